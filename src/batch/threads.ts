@@ -1,0 +1,59 @@
+import { createRequire } from 'node:module';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { Piscina } from 'piscina';
+import { InputError, messageOf, RunError } from '../errors.js';
+import { type Job, type Session, type Task, type TaskResult, WorkerDied, type Workers } from './workers.js';
+
+/** A Piscina pool of this machine's threads. An idle one does not keep the process alive. */
+export class Threads implements Workers {
+  private readonly pool: Piscina<Task, TaskResult>;
+  /** Chunks wait here, where they can be dropped: cancelling one inside Piscina can kill a thread and its scratch. */
+  private readonly gate: LimitFunction;
+  private readonly openJobs = new Set<number>();
+  private lastJob = 0;
+  private ended?: RunError;
+
+  constructor(readonly count: number) {
+    this.pool = new Piscina({
+      filename: createRequire(import.meta.url).resolve('#worker'),
+      // Otherwise idle threads are torn down, scratch and all.
+      minThreads: count,
+      maxThreads: count,
+      recordTiming: false,
+      // Node refuses to start a worker from a file under this flag, which a host program may have.
+      execArgv: process.execArgv.some((flag) => flag.startsWith('--input-type')) ? [] : undefined,
+    });
+    this.gate = pLimit(2 * count);
+    // A thread that fails while it loads leaves its tasks pending for ever.
+    this.pool.on('error', (error) => void this.end(`a worker could not start: ${messageOf(error)}`));
+  }
+
+  async open<Input, Reply>(job: Job): Promise<Session<Input, Reply>> {
+    const id = ++this.lastJob;
+    this.openJobs.add(id);
+    return {
+      run: (input, signal) => this.gate(() => this.run(id, job, input, signal)) as Promise<Reply>,
+      close: () => this.openJobs.delete(id),
+    };
+  }
+
+  close(): Promise<void> {
+    return this.end('the workers have been closed');
+  }
+
+  private async run(id: number, job: Job, input: unknown, signal?: AbortSignal): Promise<unknown> {
+    signal?.throwIfAborted();
+    if (this.ended) throw this.ended;
+    const result = await this.pool.run({ id, job, input, open: [...this.openJobs] }).catch((error) => {
+      throw this.ended ?? new WorkerDied(messageOf(error));
+    });
+    if ('reply' in result) return result.reply;
+    throw result.fault === 'input' ? new InputError(result.message) : new RunError(result.message);
+  }
+
+  private async end(reason: string): Promise<void> {
+    if (this.ended) return;
+    this.ended = new RunError(reason);
+    await this.pool.destroy();
+  }
+}

@@ -1,0 +1,53 @@
+import { quote } from '../errors.js';
+import { formatNumber } from '../formats/csv-writer.js';
+import { writeWhole } from '../formats/output.js';
+import type { GraphShape, Inspection, InspectOptions, Sample } from '../jobs/inspect.js';
+import { counted, figure, labelled, size } from '../report/wording.js';
+import { type Command, MAP_GROUPS, REPORT_SETTINGS, WORKER_SETTINGS } from './command.js';
+
+export const inspectCommand: Command<InspectOptions & { output?: string }> = {
+  usage: 'inspect <map>',
+  description: 'Say what was understood of a map',
+  positionals: { map: 'A grid or a graph' },
+  groups: { Report: REPORT_SETTINGS, ...MAP_GROUPS, General: WORKER_SETTINGS },
+  examples: [
+    ['inspect edges.csv --nodes nodes.csv', 'Check the columns, the islands and the one-way traps before a long run'],
+  ],
+
+  async perform(options) {
+    const { inspect } = await import('../jobs/inspect.js');
+    const summary = await inspect({ ...options, otherOutputs: [options.output, ...options.otherOutputs] });
+    await writeWhole(options.output ?? process.stdout, `${describe(summary).join('\n')}\n`);
+    return { summary, lines: [] };
+  },
+};
+
+function describe(found: Inspection): string[] {
+  const { cost, islands, heuristic, memory } = found;
+  const unit = found.kind === 'grid' ? 'cell' : 'node';
+  const scaled = heuristic.name === 'zero' ? '' : ` times ${Number(heuristic.scale.toPrecision(6))}`;
+  return labelled({
+    file: found.file,
+    format: found.format,
+    ...found.facts,
+    size:
+      found.kind === 'grid'
+        ? `${figure(found.width)} x ${figure(found.height)} cells, ${figure(found.freeCells)} free`
+        : `${counted(found.nodes, 'node')} (${figure(found.nodesWithCoordinates)} with coordinates), ${counted(found.arcs, 'arc')}`,
+    costs:
+      cost && `${formatNumber(cost.min)} to ${formatNumber(cost.max)} per ${found.kind === 'grid' ? 'cell' : 'arc'}`,
+    islands: `${figure(islands.count)}, the largest with ${counted(islands.largest, unit)}`,
+    ...(found.kind === 'grid' ? { movement: `${found.moves} moves, corners ${found.corners}` } : describeArcs(found)),
+    heuristic: `${heuristic.name}${scaled}${heuristic.limitingEdge ? `, limited by the edge ${heuristic.limitingEdge}` : ''}`,
+    memory: `${size(memory.map + memory.workers * memory.perWorker)} beside Node's own: ${size(memory.map)} of map, and up to ${size(memory.perWorker)} for each of ${counted(memory.workers, 'worker')}`,
+  });
+}
+
+function describeArcs({ traps, parallelArcs, selfLoops }: GraphShape): Record<string, string> {
+  const some = ({ count, examples }: Sample, fault: string): string =>
+    `${counted(count, 'node')} with ${fault}${count > 0 ? ` (${examples.map(quote).join(', ')}${count > examples.length ? ', ...' : ''})` : ''}`;
+  return {
+    'one-way traps': `${some(traps.noWayOut, 'no way out')}, ${some(traps.noWayIn, 'no way in')}`,
+    'parallel edges': `${figure(parallelArcs)} set aside for a cheaper one, and ${counted(selfLoops, 'self loop')}`,
+  };
+}

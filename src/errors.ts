@@ -1,0 +1,54 @@
+/** Bad usage or bad input: something that the user can fix. The command exits 2. */
+export class InputError extends Error {
+  override name = 'InputError';
+
+  /** Set once the message names the file at fault. */
+  file?: string;
+
+  static at(file: string, line: number | undefined, cause: string): InputError {
+    return Object.assign(new InputError(`${file}${line === undefined ? '' : `, line ${line}`}: ${cause}`), { file });
+  }
+}
+
+/** Puts a file and line on an `InputError` from code that knew neither. Any other error passes through. */
+export function located(error: unknown, file: string, line?: number): unknown {
+  return error instanceof InputError && !error.file ? InputError.at(file, line, error.message) : error;
+}
+
+/** The run broke although its input was good: a full disk, or workers that keep dying. The command exits 3. */
+export class RunError extends Error {
+  override name = 'RunError';
+}
+
+/** The user's text, cut short and with control characters escaped, for use inside a message. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}...` : text);
+}
+
+/** An error in words. Of a system error, such as "ENOENT: no such file or directory, open 'x'", only the middle. */
+export function messageOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return /^E[A-Z]+: ([^,]+),/.exec(message)?.[1] ?? message;
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function oneOf<T extends string | number>(option: string, value: unknown, choices: readonly T[]): T {
+  const choice = choices.find((candidate) => candidate === value);
+  if (choice !== undefined) return choice;
+  throw new InputError(`${option} must be one of ${choices.join(', ')}, not ${quote(String(value))}`);
+}
+
+export function inRange(option: string, value: number, least: number, most = Number.MAX_VALUE): number {
+  if (typeof value === 'number' && value >= least && value <= most) return value;
+  const range = most >= Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+  throw new InputError(`${option} must be a number ${range}, not ${value}`);
+}
+
+export function wholeInRange(option: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {
+  if (Number.isInteger(inRange(option, value, least, most))) return value;
+  throw new InputError(`${option} must be a whole number, not ${value}`);
+}

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { InputError, quote } from '../../errors.js';
+import { GraphBuilder } from '../../map/graph-builder.js';
+import { findId, internNumber } from '../../map/ids.js';
+import { Lines } from '../lines.js';
+import { extensionOf } from '../text-file.js';
+import { GRAPH_OPTIONS, type MapFormat } from './format.js';
+import { readNodes } from './nodes.js';
+
+/** The 9th DIMACS challenge's `.gr`: `p sp NODES ARCS`, which real files may lack, and `a FROM TO COST` lines. */
+export const dimacs: MapFormat = {
+  title: 'DIMACS graph',
+  options: [...GRAPH_OPTIONS, 'nodes'],
+  recognises: ({ path, head }) => extensionOf(path) === 'gr' || /^p[ \t]+sp[ \t]+\d+[ \t]+\d+[ \t]*$/im.test(head),
+
+  async read(file, options) {
+    const builder = new GraphBuilder(options);
+    const { ids } = builder;
+    const lines = new Lines(file);
+    const declared = { nodes: 0, arcs: -1 };
+    let arcs = 0;
+
+    await lines.forEach(() => {
+      const kind = lines.word();
+      if (kind === 'a' || kind === 'A') {
+        const from = internNumber(ids, lines.count("the arc's first node"));
+        const to = internNumber(ids, lines.count("the arc's second node"));
+        builder.addEdge(from, to, lines.number('the cost'));
+        lines.expectEnd();
+        arcs++;
+      } else if (kind === 'p' || kind === 'P') {
+        if (declared.arcs >= 0 || arcs > 0)
+          throw new InputError('there can be one p line, and it comes before the arcs');
+        if (lines.word().toLowerCase() !== 'sp')
+          throw new InputError('expected a shortest-path problem: p sp NODES ARCS');
+        declared.nodes = lines.count('the number of nodes');
+        declared.arcs = lines.count('the number of arcs');
+        builder.reserve(declared.nodes, declared.arcs);
+      } else if (!/^[c#]/i.test(kind)) {
+        throw new InputError(`expected a line that starts with a, p or c, not ${quote(kind)}`);
+      }
+    });
+
+    if (arcs < declared.arcs)
+      throw new InputError(`the p line promises ${declared.arcs} arcs, but the file ends after ${arcs}`);
+    if (declared.arcs >= 0 && arcs > declared.arcs) {
+      options.onNote?.(`${file.path}: the p line promises ${declared.arcs} arcs, and all ${arcs} were read`);
+    }
+    // A declared node exists even if no arc touches it. Some files count from 0.
+    const first = findId(ids, '0') >= 0 ? 0 : 1;
+    for (let id = first; id < first + declared.nodes; id++) internNumber(ids, id);
+
+    const nodes = options.nodes ?? coordinatesBeside(file.path);
+    const facts = nodes === undefined ? undefined : await readNodes(nodes, builder, options);
+    return { map: builder.build(), companions: nodes === undefined ? [] : [nodes], facts };
+  },
+};
+
+function coordinatesBeside(path: string): string | undefined {
+  const stem = path.replace(/\.gr(?:\.gz)?$/i, '');
+  return ['.co', '.co.gz', '.CO'].map((ending) => stem + ending).find(existsSync);
+}

@@ -1,0 +1,65 @@
+import { InputError } from '../../errors.js';
+import { compounds, GOAL_NODE_NAMES, type Header, nameKey, START_NODE_NAMES } from '../table/header.js';
+import type { MapOptions } from './format.js';
+
+const COST_NAMES = ['cost', 'weight'];
+const MEASURE_NAMES = [
+  ...compounds(['length', 'distance', 'dist', 'len'], ['', 'm', 'km', 'metres', 'meters', 'mi', 'miles', 'ft']),
+  ...compounds(['time', 'traveltime', 'duration', 'freeflowtime'], ['', 's', 'sec', 'seconds', 'min', 'minutes', 'h']),
+  ...['w', 'km', 'metres', 'meters', 'miles', 'seconds', 'minutes', 'impedance'],
+];
+
+/** Which column plays each part in an edge table. -1 is a part that no column plays. */
+export interface EdgeColumns {
+  from: number;
+  to: number;
+  cost: number;
+  /** The cost of going backward. A negative number here, or in `forward`, closes that direction. */
+  reverse: number;
+  forward: number;
+  directed: number;
+  undirected: number;
+  type: number;
+  sums: number[];
+}
+
+export function namesBothEnds(header: Header, { from, to }: MapOptions): boolean {
+  return header.has(from ? [nameKey(from)] : START_NODE_NAMES) && header.has(to ? [nameKey(to)] : GOAL_NODE_NAMES);
+}
+
+export function edgeColumns(header: Header, options: MapOptions): EdgeColumns {
+  const from = options.from
+    ? header.named('--from', options.from)
+    : header.find("an edge's start", START_NODE_NAMES, '--from');
+  const to = options.to ? header.named('--to', options.to) : header.find("an edge's end", GOAL_NODE_NAMES, '--to');
+  if (from === to) throw new InputError(`both ends of an edge would be the column ${header.list([from])}`);
+  const cost = costColumn(header, options);
+  // pgRouting pairs each cost with its reverse. Another measure, such as a length, takes its directions from that pair.
+  const own = cost < 0 ? -1 : header.find('the reverse cost', [`reverse${nameKey(header.names[cost])}`]);
+  const reverse = own >= 0 ? own : header.find('the reverse cost', ['reversecost']);
+  const forward = own < 0 && reverse >= 0 && header.has(['cost']) ? header.find('the cost', ['cost']) : cost;
+  return {
+    from,
+    to,
+    cost,
+    reverse,
+    forward,
+    directed: header.find('the direction', ['directed']),
+    undirected: header.find('the direction', ['undirected']),
+    type: header.find('the direction', ['type']),
+    sums: (options.sum ?? []).map((name) => header.named('--sum', name)),
+  };
+}
+
+function costColumn(header: Header, { cost, unweighted }: MapOptions): number {
+  if (unweighted) return -1;
+  if (cost) return header.named('--cost', cost);
+  // A column that is called the cost is the cost, whatever lengths and times stand beside it.
+  const found = header.find(
+    'the cost',
+    header.has(['cost']) ? COST_NAMES : [...COST_NAMES, ...MEASURE_NAMES],
+    '--cost',
+  );
+  if (found >= 0) return found;
+  throw new InputError(`none of the columns ${header.list()} is a cost. Name one with --cost, or give --unweighted`);
+}

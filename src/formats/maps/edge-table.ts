@@ -1,0 +1,103 @@
+import { InputError, quote } from '../../errors.js';
+import { GraphBuilder } from '../../map/graph-builder.js';
+import type { Shape } from '../table/dialect.js';
+import { Header } from '../table/header.js';
+import { looksNumeric } from '../table/numbers.js';
+import { Table } from '../table/table.js';
+import type { TextFile } from '../text-file.js';
+import { type EdgeColumns, edgeColumns, namesBothEnds } from './edge-columns.js';
+import { GRAPH_OPTIONS, type MapFormat, type MapOptions } from './format.js';
+import { readNodes } from './nodes.js';
+import { NEEDS_CELLS } from './number-grid.js';
+
+/** A row for each edge, as pgRouting, OSMnx, GMNS, Gephi and spreadsheets write them. */
+export const edgeTable: MapFormat = {
+  title: 'edge table',
+  options: [...GRAPH_OPTIONS, 'nodes', 'from', 'to', 'cost', 'sum', 'unweighted'],
+  recognises: () => true,
+
+  async read(file, options) {
+    const table = openEdges(file, options);
+    const header = table.header ?? new Header(['from', 'to', 'cost'].slice(0, table.sample[0].length));
+    const columns = table.locating(() => edgeColumns(header, options));
+    const builder = new GraphBuilder(
+      options,
+      columns.sums.map((column) => header.names[column]),
+    );
+    await table.forEach(rowReader(table, header, columns, builder));
+
+    const { from, to, cost, reverse, directed, undirected, type } = columns;
+    const directions = [reverse, directed, undirected, type].filter((column) => column >= 0);
+    // OSMnx, which has `key` and `reversed`, writes a two-way street as two rows.
+    if (directions.length === 0 && !options.undirected && header.has(['oneway']) && !header.has(['key', 'reversed'])) {
+      options.onNote?.(
+        `${file.path}: each row is one-way, whatever its "oneway" says. A column named "directed" is honoured`,
+      );
+    }
+    const facts = {
+      columns: `from ${header.list([from])}, to ${header.list([to])}, cost ${cost < 0 ? '1' : header.list([cost])}`,
+      direction: options.undirected ? 'two-way' : directions.length > 0 ? `by ${header.list(directions)}` : 'one-way',
+      ...(options.nodes === undefined ? {} : await readNodes(options.nodes, builder, options)),
+    };
+    return { map: builder.build(), companions: options.nodes === undefined ? [] : [options.nodes], facts };
+  },
+};
+
+function openEdges(file: TextFile, options: MapOptions): Table {
+  const named = options.format !== undefined;
+  const shape: Shape = {
+    expected: 'the columns from, to and cost. Name others with --from, --to and --cost',
+    isHeader: (header) => namesBothEnds(header, options),
+    isPlainRow: (fields) =>
+      (fields.length === 3 && looksNumeric(fields[2])) ||
+      ((!named || (fields.length === 2 && options.unweighted === true)) && fields.every(looksNumeric)),
+  };
+  const table = new Table(file, shape, options);
+  const bare = !table.header && table.sample.every((fields) => fields.slice(0, -1).every(looksNumeric));
+  if (bare && !named) throw InputError.at(file.path, table.line, NEEDS_CELLS);
+  return table;
+}
+
+function rowReader(
+  table: Table,
+  { names }: Header,
+  columns: EdgeColumns,
+  builder: GraphBuilder,
+): (fields: string[]) => void {
+  const { cost, forward, reverse, directed, undirected, type } = columns;
+  const numberIn = (column: number): ((fields: string[]) => number) => {
+    if (column < 0) return () => 1;
+    const numbers = table.numbers(names[column], column);
+    return (fields) => numbers.read(fields[column]);
+  };
+  const [costOf, forwardOf, reverseOf] = [cost, forward, reverse].map(numberIn);
+  const sumsOf = columns.sums.map(numberIn);
+  const nodeIn = (fields: string[], column: number): number => {
+    if (fields[column] === '') throw new InputError(`${names[column]} is blank`);
+    return builder.node(fields[column]);
+  };
+
+  return (fields) => {
+    const from = nodeIn(fields, columns.from);
+    const to = nodeIn(fields, columns.to);
+    for (let i = 0; i < sumsOf.length; i++) builder.measured[i] = sumsOf[i](fields);
+    if (reverse >= 0) {
+      const backward = reverseOf(fields);
+      if (forwardOf(fields) >= 0) builder.addEdge(from, to, costOf(fields));
+      if (backward >= 0) builder.addEdge(to, from, forward === cost && cost >= 0 ? backward : costOf(fields));
+      return;
+    }
+    const twoWay =
+      (directed >= 0 && truthOf(names[directed], fields[directed]) === false) ||
+      (undirected >= 0 && truthOf(names[undirected], fields[undirected]) === true) ||
+      (type >= 0 && fields[type].trim().toLowerCase() === 'undirected');
+    builder.addEdge(from, to, costOf(fields), twoWay);
+  };
+}
+
+function truthOf(name: string, text: string): boolean | undefined {
+  if (text === '') return undefined;
+  if (/^(?:1(?:[.,]0+)?|true|t|yes|y)$/i.test(text)) return true;
+  if (/^(?:0(?:[.,]0+)?|false|f|no|n)$/i.test(text)) return false;
+  throw new InputError(`${name} must be true or false, not ${quote(text)}`);
+}

@@ -1,0 +1,107 @@
+import { InputError, oneOf, quote } from '../../errors.js';
+import { withRoom } from '../../map/arrays.js';
+import { buildGrid } from '../../map/grid.js';
+import { checkSize, MAX_COST } from '../../map/limits.js';
+import { readJson } from '../json.js';
+import type { Shape } from '../table/dialect.js';
+import { looksNumeric } from '../table/numbers.js';
+import { Table } from '../table/table.js';
+import { extensionOf, type TextFile } from '../text-file.js';
+import { CELL_MEANINGS, GRID_OPTIONS, type MapFormat, type MapOptions, type MapReading } from './format.js';
+
+export const NEEDS_CELLS =
+  'a table of numbers is ambiguous. For a grid, give --cells walls (0 free, 1 wall), --cells costs (0 wall) or ' +
+  '--cells marked (0 free, 1 start, 2 wall, 3 goal). For rows of from, to and cost, give --format edges';
+
+const SHAPE: Shape = {
+  expected: 'rows of numbers',
+  isHeader: () => false,
+  isPlainRow: (fields) => fields.every(looksNumeric),
+  positional: true,
+};
+
+/** A number for each cell, as a table or as a JSON array of rows. */
+export const numberGrid: MapFormat = {
+  title: 'table of cells',
+  options: [...GRID_OPTIONS, 'cells'],
+  recognises: (file, { cells }) => cells !== undefined || isJsonArray(file),
+
+  async read(file, options) {
+    if (options.cells === undefined) throw new InputError(NEEDS_CELLS);
+    const cells = new Cells(oneOf('--cells', options.cells, CELL_MEANINGS));
+    if (isJsonArray(file) || extensionOf(file.path) === 'json') {
+      for (const row of await readJsonRows(file)) cells.addRow(row);
+      return cells.finish(options);
+    }
+    const table = new Table(file, SHAPE, options);
+    const numbers = table.numbers('a cell');
+    await table.forEach((fields) => {
+      if (
+        cells.height === 0 &&
+        fields.length > 3 &&
+        fields.every((field, x) => field === String(x)) &&
+        cells.meaning === 'costs'
+      ) {
+        throw new InputError('this row could be column numbers. Delete it, or if it is cells, write its 0 as 0.0');
+      }
+      cells.addRow(fields.map((field) => numbers.read(field)));
+    });
+    return cells.finish(options);
+  },
+};
+
+function isJsonArray({ head }: TextFile): boolean {
+  return /^\s*\[\s*\[/.test(head);
+}
+
+export async function readJsonRows(file: TextFile): Promise<unknown[][]> {
+  const { value } = await readJson(file);
+  if (Array.isArray(value) && value.every(Array.isArray)) return value;
+  throw new InputError('expected a JSON array of arrays');
+}
+
+class Cells {
+  height = 0;
+  private width = 0;
+  private costs: Uint8Array | Float64Array;
+  private readonly marks = { starts: [] as number[], goals: [] as number[] };
+
+  constructor(readonly meaning: (typeof CELL_MEANINGS)[number]) {
+    this.costs = meaning === 'costs' ? new Float64Array(0) : new Uint8Array(0);
+  }
+
+  addRow(values: unknown[]): void {
+    if (this.height === 0) this.width = values.length;
+    const { width } = this;
+    if (values.length !== width)
+      throw new InputError(`row ${this.height} has ${values.length} cells, but row 0 has ${width}`);
+    checkSize('cells', (this.height + 1) * width);
+    this.costs = withRoom(this.costs, (this.height + 1) * width);
+    for (let x = 0, cell = this.height * width; x < width; x++, cell++) {
+      const value = values[x];
+      const cost = typeof value === 'number' ? this.costOf(value, cell) : NaN;
+      if (!(cost >= 0 && cost <= MAX_COST)) {
+        const legal = { walls: '0 or 1', costs: '0 or more', marked: '0, 1, 2 or 3' }[this.meaning];
+        const found = typeof value === 'number' ? value : typeof value === 'string' ? quote(value) : 'not a number';
+        throw new InputError(`cell ${x},${this.height} is ${found}, but --cells ${this.meaning} takes ${legal}`);
+      }
+      this.costs[cell] = cost;
+    }
+    this.height++;
+  }
+
+  finish(options: MapOptions): MapReading {
+    const { width, height, costs, meaning } = this;
+    const map = buildGrid({ width, height, costAt: (cell) => costs[cell] }, options);
+    return { map, marks: meaning === 'marked' ? this.marks : undefined, facts: { cells: meaning } };
+  }
+
+  private costOf(value: number, cell: number): number {
+    if (this.meaning === 'costs') return value;
+    if (this.meaning === 'walls') return [1, 0][value];
+    // Two marks of a kind are enough to show that there is no single query.
+    const marked = value === 1 ? this.marks.starts : value === 3 ? this.marks.goals : undefined;
+    if (marked && marked.length < 2) marked.push(cell);
+    return [1, 1, 0, 1][value];
+  }
+}

@@ -1,0 +1,61 @@
+import { InputError, located, oneOf } from '../../errors.js';
+import { checkMovement } from '../../map/moves.js';
+import { TextFile } from '../text-file.js';
+import { adjacency } from './adjacency.js';
+import { dimacs } from './dimacs.js';
+import { edgeTable } from './edge-table.js';
+import type { MapFormat, MapOptions, MapReading } from './format.js';
+import { geoJson } from './geojson.js';
+import { movingAi, parseTerrain } from './movingai.js';
+import { numberGrid } from './number-grid.js';
+import { ros } from './ros.js';
+
+/** The first that recognises a file reads it. */
+const FORMATS: Record<string, MapFormat> = {
+  movingai: movingAi,
+  dimacs,
+  ros,
+  geojson: geoJson,
+  cells: numberGrid,
+  adjacency,
+  edges: edgeTable,
+};
+
+export const FORMAT_NAMES = Object.keys(FORMATS);
+const FORMAT_OPTIONS = [...new Set(Object.values(FORMATS).flatMap(({ options }) => options))];
+
+export interface LoadedMap extends MapReading {
+  title: string;
+  /** Every file that was read, the map's own first. */
+  files: string[];
+}
+
+export async function readMap(path: string, options: MapOptions = {}): Promise<LoadedMap> {
+  // Faults in the options show before a long read, and without being blamed on the file.
+  checkMovement(options);
+  parseTerrain(options.terrain ?? '');
+  if (options.cost !== undefined && options.unweighted) throw new InputError('give --cost or --unweighted, not both');
+  const named = options.format === undefined ? undefined : FORMATS[oneOf('--format', options.format, FORMAT_NAMES)];
+
+  const file = await TextFile.open(path, options.encoding);
+  try {
+    const format = named ?? (Object.values(FORMATS).find(({ recognises }) => recognises(file, options)) as MapFormat);
+    const stray = FORMAT_OPTIONS.find((key) => isGiven(options[key]) && !format.options.includes(key));
+    if (stray) throw new InputError(`${flagOf(stray)} does not apply to this ${format.title}`);
+    const reading = await format.read(file, options);
+    const altered = reading.altered || (options.clearance ?? 0) > 0;
+    return { ...reading, altered, title: format.title, files: [path, ...(reading.companions ?? [])] };
+  } catch (error) {
+    throw located(error, path);
+  } finally {
+    file.close();
+  }
+}
+
+function isGiven(value: unknown): boolean {
+  return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
+}
+
+function flagOf(key: string): string {
+  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}

@@ -1,0 +1,40 @@
+import { InputError, quote } from '../../errors.js';
+import type { Locator } from '../../map/locator.js';
+import { Lines } from '../lines.js';
+import { extensionOf, type TextFile } from '../text-file.js';
+import { QueryList, type QueryStream } from './query-list.js';
+
+export function isP2p({ path, head }: TextFile): boolean {
+  return extensionOf(path) === 'p2p' || /^p aux sp p2p \d/im.test(head);
+}
+
+/** The 9th DIMACS challenge's point-to-point queries: `p aux sp p2p COUNT`, then `q START GOAL` lines. */
+export function readP2p(file: TextFile, locator: Locator): QueryStream {
+  const lines = new Lines(file);
+  const list = new QueryList();
+  let promised = 0;
+  const onLine = (): void => {
+    const kind = lines.word().toLowerCase();
+    if (kind === 'q') {
+      const [start, goal] = [lines.count('the start'), lines.count('the goal')].map(String);
+      lines.expectEnd();
+      list.row.raw(`${list.count + 1},${start},${goal}`);
+      list.add(locator.byId(start), locator.byId(goal));
+      list.end();
+    } else if (kind === 'p') {
+      promised += lines.lastCount();
+    } else if (!/^[c#]/.test(kind)) {
+      throw new InputError(`expected a line that starts with q, p or c, not ${quote(kind)}`);
+    }
+  };
+  async function* scan(): AsyncGenerator<void> {
+    yield* lines.scan(onLine);
+    if (list.count >= promised) return;
+    throw InputError.at(
+      file.path,
+      undefined,
+      `the p line promises ${promised} queries, but the file ends after ${list.count}`,
+    );
+  }
+  return { extraColumns: [], batches: list.batches(scan()) };
+}

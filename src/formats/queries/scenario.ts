@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { InputError, quote } from '../../errors.js';
+import type { Locator } from '../../map/locator.js';
+import { Lines } from '../lines.js';
+import { plainNumber } from '../table/numbers.js';
+import { extensionOf, TextFile } from '../text-file.js';
+import { writeCell } from './places.js';
+import { QueryList, type QueryStream } from './query-list.js';
+
+const FIELDS = ['bucket', 'map width', 'map height', 'start x', 'start y', 'goal x', 'goal y', 'length'];
+
+export function isScenario({ path, head }: Pick<TextFile, 'path' | 'head'>): boolean {
+  return extensionOf(path) === 'scen' || /^version 1(?:\.0)?\s*\n\d+\s/i.test(head);
+}
+
+/** One row of a MovingAI `.scen` file, in either dialect. Only the map's name can hold spaces. */
+function parseRow(text: string): { map: string; numbers: number[] } | undefined {
+  if (/^(?:version\b|#)/i.test(text)) return undefined;
+  const words = text.split(/\s+/);
+  if (words.length < 9) throw new InputError(`a scenario row has 9 fields, and this has ${words.length}`);
+  const numbers = [words[0], ...words.slice(-7)].map((word, i) => {
+    const value = plainNumber(word.replace(',', '.'));
+    if (i === 7 ? Number.isFinite(value) : Number.isInteger(value)) return value;
+    throw new InputError(`the ${FIELDS[i]} must be a ${i === 7 ? '' : 'whole '}number, not ${quote(word)}`);
+  });
+  return { map: words.slice(1, -7).join(' ').replaceAll('\\', '/'), numbers };
+}
+
+/** `lengthsHold` says whether the map is under the rules that the published lengths assume. */
+export function readScenario(file: TextFile, locator: Locator, lengthsHold: boolean): QueryStream {
+  const { map } = locator;
+  if (map.kind !== 'grid' || map.frame)
+    throw InputError.at(file.path, undefined, 'a scenario needs a grid of plain cells');
+  const lines = new Lines(file);
+  const list = new QueryList();
+  const { row } = list;
+  let named: string | undefined;
+  const onLine = (): void => {
+    const parsed = parseRow(lines.rest());
+    if (!parsed) return;
+    const [bucket, width, height, startX, startY, goalX, goalY, length] = parsed.numbers;
+    if (width !== map.width || height !== map.height) {
+      throw new InputError(
+        `the scenario is for a map of ${width} x ${height} cells, but the map is ${map.width} x ${map.height}`,
+      );
+    }
+    named ??= parsed.map;
+    if (parsed.map !== named && basename(parsed.map) !== basename(named)) {
+      throw new InputError(
+        `a run has one map, but this row is for ${quote(parsed.map)} and the first for ${quote(named)}`,
+      );
+    }
+    row.raw(`${list.count + 1},`);
+    writeCell(row, startX, startY);
+    row.comma();
+    writeCell(row, goalX, goalY);
+    list.add(locator.byPoint(startX, startY), locator.byPoint(goalX, goalY));
+    const cost = length === 0 && (startX !== goalX || startY !== goalY) ? Infinity : length;
+    if (lengthsHold) row.raw(`,${cost === Infinity ? 'unreachable' : cost}`);
+    row.raw(`,${bucket}`);
+    // Lengths are published with as few as two decimals, or six digits.
+    list.end(lengthsHold ? { cost, slack: Math.max(0.0051, 1e-5 * length) } : undefined);
+  };
+  return {
+    extraColumns: lengthsHold ? ['reference', 'bucket'] : ['bucket'],
+    batches: list.batches(lines.scan(onLine)),
+  };
+}
+
+/** A scenario names its map by a path that is rarely where the map lies, so this looks in the usual places. */
+export async function findScenarioMap(path: string, encoding?: string): Promise<string> {
+  const file = await TextFile.open(path, encoding);
+  const lines = new Lines(file);
+  let named: string | undefined;
+  const scan = lines.scan(() => {
+    named ??= parseRow(lines.rest())?.map;
+  });
+  await scan.next().finally(() => file.close());
+  const stem = basename(path)
+    .replace(/\.scen(?:\.gz)?$/i, '')
+    .replace(/\.map$/i, '');
+  const names = [...(named === undefined ? [] : [basename(named), named]), `${stem}.map`];
+  const folders = ['.', 'maps', '..', '../maps', '../..'].map((folder) => join(dirname(path), folder));
+  const found = folders
+    .flatMap((folder) => names.flatMap((name) => [join(folder, name), join(folder, `${name}.gz`)]))
+    .find(existsSync);
+  if (found) return found;
+  throw InputError.at(
+    path,
+    undefined,
+    `its map ${quote(names[0])} is not beside it. Give both: pathmill run MAP SCENARIO`,
+  );
+}

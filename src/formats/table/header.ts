@@ -1,0 +1,69 @@
+import { InputError, quote } from '../../errors.js';
+
+/** A name without its case, spaces and punctuation, and without a unit in brackets: "Start X (m)" is `startx`. */
+export function nameKey(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/(?<=\S)\s?(?:\([^()]*\)|\[[^[\]]*\])$/, '')
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** Every name made of one word from each list. */
+export function compounds(firsts: readonly string[], seconds: readonly string[]): string[] {
+  return firsts.flatMap((first) => seconds.map((second) => first + second));
+}
+
+export const X_NAMES = ['x', 'xcoord', 'xcoordinate', 'coordx', 'posx', 'xpos', 'easting'];
+export const Y_NAMES = ['y', 'ycoord', 'ycoordinate', 'coordy', 'posy', 'ypos', 'northing'];
+export const LON_NAMES = ['lon', 'lng', 'long', 'longitude'];
+export const LAT_NAMES = ['lat', 'latitude'];
+export const START_WORDS = ['start', 'from', 'source', 'origin', 'src', 'orig'];
+export const GOAL_WORDS = ['goal', 'to', 'target', 'destination', 'dest', 'dst', 'end', 'tgt'];
+const NODE_SUFFIXES = ['', 'id', 'node', 'nodeid', 'vid', 'vertex'];
+export const START_NODE_NAMES = [...compounds(START_WORDS, NODE_SUFFIXES), 'u', 'tail', 'node1', 'anode', 'onodeid'];
+export const GOAL_NODE_NAMES = [...compounds(GOAL_WORDS, NODE_SUFFIXES), 'v', 'head', 'node2', 'bnode', 'dnodeid'];
+
+/** A table's column names. Columns are numbered from 0, and -1 is one that is not there. */
+export class Header {
+  private readonly keys: string[];
+
+  constructor(readonly names: string[]) {
+    this.keys = names.map(nameKey);
+  }
+
+  matches(keys: readonly string[]): number[] {
+    return this.keys.flatMap((key, column) => (keys.includes(key) ? [column] : []));
+  }
+
+  has(keys: readonly string[]): boolean {
+    return this.keys.some((key) => keys.includes(key));
+  }
+
+  /** The one column with any of these keys. `option` is how the user can choose among several. */
+  find(role: string, keys: readonly string[], option?: string): number {
+    const found = this.matches(keys);
+    if (found.length <= 1) return found[0] ?? -1;
+    const advice = option ? `Choose one with ${option}` : 'Rename or remove all but one';
+    throw new InputError(`${role} could be the column ${this.list(found, ' or ')}. ${advice}`);
+  }
+
+  /** As `find`, but the first of `keys` is our own name for the column, and beats its synonyms. */
+  prefer(role: string, keys: readonly string[]): number {
+    return this.find(role, this.has(keys.slice(0, 1)) ? keys.slice(0, 1) : keys);
+  }
+
+  /** The column that the user named with `option`, in any case and spacing. */
+  named(option: string, name: string): number {
+    const spelled = (text: string): string => text.toLowerCase().replace(/[\s_-]+/g, ' ');
+    const alike = this.names.flatMap((candidate, column) => (spelled(candidate) === spelled(name) ? [column] : []));
+    const found = alike.length > 1 ? alike.filter((column) => this.names[column] === name) : alike;
+    if (found.length === 1) return found[0];
+    const fault = alike.length === 0 ? 'is not a column' : 'fits several columns';
+    throw new InputError(`${option} ${quote(name)} ${fault}. The columns are ${this.list()}`);
+  }
+
+  list(columns = this.names.map((_, column) => column), joiner = ', '): string {
+    const shown = columns.slice(0, 40).map((column) => quote(this.names[column]));
+    return [...shown, ...(columns.length > shown.length ? ['more'] : [])].join(joiner);
+  }
+}

@@ -1,0 +1,105 @@
+import { InputError, quote } from '../../errors.js';
+
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+
+const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+/** 1,234 or 1.234: three decimals, or a thousand and more. */
+const EITHER = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+/** The whole of a number under each mark, with its thousands grouped or not. */
+const FORMS: Record<DecimalMark, RegExp> = {
+  point: /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[,'’\s]\d{3})+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i,
+  comma: /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,\d+)?|,\d+)(?:e[+-]?\d+)?$/i,
+};
+
+/** NaN unless `text` is a decimal number. `Number` alone would also take '', '0x1f' and 'Infinity'. */
+export function plainNumber(text: string): number {
+  return PLAIN.test(text) ? Number(text) : NaN;
+}
+
+/** Whether `text` is a number under either decimal mark. */
+export function looksNumeric(text: string): boolean {
+  return marksOf(tidy(text)).length > 0;
+}
+
+function tidy(text: string): string {
+  return text.trim().replace(/^−/, '-');
+}
+
+function marksOf(text: string): DecimalMark[] {
+  return DECIMAL_MARKS.filter((mark) => FORMS[mark].test(text));
+}
+
+/**
+ * Reads the numbers of one column. Most say for themselves which mark is the decimal one. One that could go either
+ * way, such as 1,234, follows the rest of its column, and is refused if that leaves it open or points both ways.
+ */
+export class NumberColumn {
+  private readonly proof = new Map<DecimalMark, string>();
+  private assumed?: { mark: DecimalMark; text: string };
+
+  /** `usual` is the mark that goes with the file's delimiter, if any, and `given` the user's word on it. */
+  constructor(
+    private readonly name: string,
+    sample: string[],
+    private readonly usual?: DecimalMark,
+    private readonly given?: DecimalMark,
+  ) {
+    for (const text of sample) {
+      const marks = marksOf(tidy(text));
+      if (marks.length === 1) this.proof.set(marks[0], text);
+    }
+  }
+
+  read(text: string): number {
+    const value = wholeNumber(text) ?? Number(this.normalize(text));
+    if (Number.isFinite(value)) return value + 0;
+    throw new InputError(`${this.name} ${quote(text)} is too large`);
+  }
+
+  /** The number as JavaScript writes it, with the digits that the user gave. */
+  normalize(field: string): string {
+    const settled = this.given ? this.given === 'point' : this.proof.size === 1 && this.proof.has('point');
+    if (settled && this.assumed?.mark !== 'comma' && PLAIN.test(field)) return field;
+    const text = tidy(field);
+    const marks = marksOf(text).filter((mark) => mark === (this.given ?? mark));
+    if (marks.length === 0) {
+      throw new InputError(text === '' ? `${this.name} is blank` : `${this.name} must be a number, not ${quote(text)}`);
+    }
+    if (marks.length === 1) this.proof.set(marks[0], text);
+    const mark = marks.length === 2 && EITHER.test(text) ? this.settle(text) : marks[0];
+    for (const [proven, witness] of this.proof) {
+      if (this.assumed && this.assumed.mark !== proven) throw this.ambiguous(this.assumed.text, witness);
+    }
+    return mark === 'point' ? text.replace(/[,'’\s]/g, '') : text.replace(/[.'’\s]/g, '').replace(',', '.');
+  }
+
+  private settle(text: string): DecimalMark {
+    const [proven] = this.proof.keys();
+    const own = text.includes('.') ? 'point' : 'comma';
+    const mark = this.assumed?.mark ?? proven ?? (own === 'point' || this.usual === 'comma' ? own : undefined);
+    // Nothing but proof makes a thousand out of 1.234 or 1,234.
+    if (!mark || (mark !== own && mark !== proven)) throw this.ambiguous(text, this.assumed?.text);
+    this.assumed = { mark, text };
+    return mark;
+  }
+
+  private ambiguous(text: string, witness?: string): InputError {
+    const beside = witness === undefined ? '' : ` in a column that also has ${quote(witness)}`;
+    return new InputError(
+      `${this.name} ${quote(text)}${beside} could have three decimals or be over a thousand. Give --decimal point or --decimal comma`,
+    );
+  }
+}
+
+/** The commonest case, without a regular expression. */
+function wholeNumber(text: string): number | undefined {
+  if (text.length === 0 || text.length > 15) return undefined;
+  let value = 0;
+  for (let i = 0; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    if (digit < 0 || digit > 9) return undefined;
+    value = value * 10 + digit;
+  }
+  return value;
+}

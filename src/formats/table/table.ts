@@ -1,0 +1,173 @@
+import { finished } from 'node:stream/promises';
+import { Parser } from 'csv-parse';
+import { codeOf, InputError, located, messageOf, oneOf, quote } from '../../errors.js';
+import { countLines, MAX_LINE, type TextFile } from '../text-file.js';
+import { type Dialect, findDialect, type Shape } from './dialect.js';
+import type { Header } from './header.js';
+import { DECIMAL_MARKS, type DecimalMark, NumberColumn } from './numbers.js';
+
+export interface TextOptions {
+  /** How text files are encoded. The default is UTF-8. */
+  encoding?: string;
+  /** The decimal mark, for tables whose own numbers leave it open. */
+  decimal?: DecimalMark;
+  /** Told of whatever was skipped or assumed on the way. */
+  onNote?: (note: string) => void;
+}
+
+/** The one reader of every table: edges, nodes, queries, points and number grids. */
+export class Table {
+  readonly header?: Header;
+  /** The first rows, roughly split. */
+  readonly sample: string[][];
+  /** The line of the row being read, and before that of the header. */
+  line: number;
+  private readonly dialect: Dialect;
+
+  constructor(
+    readonly file: TextFile,
+    private readonly shape: Shape,
+    private readonly options: TextOptions,
+  ) {
+    if (options.decimal !== undefined) oneOf('--decimal', options.decimal, DECIMAL_MARKS);
+    this.dialect = findDialect(file, shape);
+    ({ header: this.header, sample: this.sample, line: this.line } = this.dialect);
+    const { title } = this.dialect;
+    if (title) options.onNote?.(`${file.path}: skipped the title above line ${this.line}, ${quote(title)}`);
+  }
+
+  /** A reader for one column's numbers, or with no column for those of the whole table. */
+  numbers(name: string, column?: number): NumberColumn {
+    const sample =
+      column === undefined ? this.sample.flat().slice(0, 1000) : this.sample.map((row) => row[column] ?? '');
+    return new NumberColumn(name, sample, this.dialect.delimiter === ';' ? 'comma' : undefined, this.options.decimal);
+  }
+
+  /** Runs `action`, and gives its complaints this file and the current line. */
+  locating<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      throw located(error, this.file.path, this.line);
+    }
+  }
+
+  async forEach(onRow: (fields: string[]) => void): Promise<void> {
+    for await (const _ of this.scan(onRow));
+  }
+
+  /** Calls `onRow` with each row, padded to the table's width, and pauses after each block of the file. */
+  async *scan(onRow: (fields: string[]) => void): AsyncGenerator<void> {
+    const { delimiter, header } = this.dialect;
+    const parser = new RowParser(delimiter);
+    let width = header?.names.length ?? 0;
+    let atHeader = header !== undefined;
+    let next = this.dialect.line;
+    let [quoted, comments] = [false, 0];
+    const deliver = (): void => {
+      for (const fields of parser.rows.splice(0)) {
+        this.line = next;
+        next += 1 + (quoted ? this.linesInside(fields) : 0);
+        let filled = fields.length;
+        while (filled > 0 && fields[filled - 1] === '') filled--;
+        if (filled === 0) continue;
+        if (atHeader) {
+          // A column with no name may hold notes, but only if the header leaves room for it.
+          if (delimiter !== ' ') width = Math.max(width, fields.length);
+          atHeader = false;
+        } else if (
+          fields[0][0] === '#' &&
+          (delimiter === ' ' ? fields[0] === '#' || filled < width : isComment(fields, width))
+        ) {
+          comments++;
+        } else {
+          width ||= filled;
+          if (filled > width || (filled < width && (!header || delimiter === ' ')))
+            throw this.wrongWidth(filled, width);
+          while (fields.length < width) fields.push('');
+          if (fields.length > width) fields.length = width;
+          onRow(fields);
+        }
+      }
+      this.line = next;
+      if (parser.errored) throw new InputError(quoteFault(parser.errored));
+    };
+    for await (const block of this.file.blocks()) {
+      let text = dropLines(block.text, this.dialect.line - block.line);
+      if (delimiter === ' ') text = text.replace(/"[^"\n]*"|[ \t]+/g, collapse).replace(/^ | $/gm, '');
+      quoted ||= text.includes('"');
+      parser.write(text);
+      this.locating(deliver);
+      yield;
+    }
+    await finished(parser.end(), { readable: false }).catch(() => {});
+    this.locating(deliver);
+    if (comments > 0) this.options.onNote?.(`${this.file.path}: skipped ${comments} comment line(s) among the rows`);
+    yield;
+  }
+
+  private linesInside(fields: string[]): number {
+    let lines = 0;
+    for (const field of fields) {
+      if (!field.includes('\n')) continue;
+      // csv-parse puts the opening quote back on a field whose closing quote it had to forgive.
+      if (field[0] === '"') throw new InputError(UNCLOSED);
+      lines += countLines(field);
+    }
+    return lines;
+  }
+
+  private wrongWidth(found: number, width: number): InputError {
+    const model = this.header ? 'the header' : 'the first row';
+    const { delimiter } = this.dialect;
+    const causes =
+      delimiter === ',' ? 'A comma inside a value, even a decimal one, needs' : 'A separator inside a value needs';
+    const advice = found > width && !this.shape.positional ? `. ${causes} double quotes around the value` : '';
+    return new InputError(`the row has ${found} fields, but ${model} has ${width}${advice}`);
+  }
+}
+
+/** Keeps csv-parse's rows as it makes them: passing each through the stream would cost as much as parsing it. */
+class RowParser extends Parser {
+  readonly rows: string[][] = [];
+
+  constructor(delimiter: string) {
+    // Empty lines are kept, so that rows can be given their line numbers by counting.
+    super({
+      delimiter,
+      record_delimiter: '\n',
+      trim: true,
+      relax_column_count: true,
+      relax_quotes: true,
+      max_record_size: MAX_LINE,
+    });
+    this.on('error', () => {});
+  }
+
+  override push(row: string[] | null): boolean {
+    if (row) this.rows.push(row);
+    return true;
+  }
+}
+
+const UNCLOSED = 'a quote opens here and is not closed';
+
+function quoteFault(error: Error): string {
+  if (['CSV_QUOTE_NOT_CLOSED', 'CSV_MAX_RECORD_SIZE'].includes(codeOf(error) ?? '')) return UNCLOSED;
+  return codeOf(error)?.includes('QUOTE') ? 'text follows a closing quote' : messageOf(error);
+}
+
+/** An id may start with # too, so a comment is a row that could not be data. */
+function isComment(fields: string[], width: number): boolean {
+  return fields.length < width || fields.every((field, column) => column === 0 || field === '');
+}
+
+function collapse(match: string): string {
+  return match[0] === '"' ? match : ' ';
+}
+
+function dropLines(text: string, count: number): string {
+  let from = 0;
+  for (let i = 0; i < count && from < text.length; i++) from = text.indexOf('\n', from) + 1;
+  return text.slice(from);
+}

@@ -1,0 +1,117 @@
+import { quote } from '../errors.js';
+import type { MapOptions } from '../formats/maps/format.js';
+import { readMap } from '../formats/maps/read-map.js';
+import { checkOutputs } from '../formats/output.js';
+import { bytesIn } from '../map/arrays.js';
+import { type Graph, nodeId } from '../map/graph.js';
+import type { Grid } from '../map/grid.js';
+import { FROM_CORE, TO_CORE } from '../map/islands.js';
+import { makePlan, scratchBytes } from '../search/plan.js';
+import { type JobOptions, threadCount } from './options.js';
+
+export interface InspectOptions extends MapOptions, JobOptions {
+  map: string;
+  /** Files that the caller will write, which must not be inputs. */
+  otherOutputs?: (string | undefined)[];
+}
+
+interface Shape {
+  cost?: { min: number; max: number };
+  /** Parts that no step joins, in either direction. */
+  islands: { count: number; largest: number };
+}
+
+export interface GridShape extends Shape, Pick<Grid, 'kind' | 'width' | 'height' | 'moves' | 'corners'> {
+  freeCells: number;
+}
+
+export interface GraphShape extends Shape {
+  kind: 'graph';
+  nodes: number;
+  arcs: number;
+  parallelArcs: number;
+  selfLoops: number;
+  nodesWithCoordinates: number;
+  /** Nodes on the main island from which its core cannot be reached, and ones that cannot be reached from it. */
+  traps: { noWayOut: Sample; noWayIn: Sample };
+}
+
+export interface Sample {
+  count: number;
+  examples: string[];
+}
+
+export type Inspection = (GridShape | GraphShape) & {
+  file: string;
+  format: string;
+  facts: Record<string, string>;
+  heuristic: { name: string; scale: number; limitingEdge?: string };
+  /** In bytes: the shared map, and the most that each worker's search can touch. */
+  memory: { map: number; perWorker: number; workers: number };
+};
+
+/** Says what was understood of a map. */
+export async function inspect(options: InspectOptions): Promise<Inspection> {
+  const { map, title, facts = {}, files } = await readMap(options.map, options);
+  checkOutputs(options.otherOutputs ?? [], files);
+  const plan = await makePlan(map, {});
+  const { name, scale, limitingArc } = plan.heuristic;
+  const limitingEdge =
+    map.kind === 'graph' ? limitingArc?.map((node) => quote(nodeId(map, node))).join(' -> ') : undefined;
+  const perWorker = scratchBytes(plan);
+  return {
+    file: options.map,
+    format: title,
+    facts,
+    ...(map.kind === 'grid' ? gridShape(map) : graphShape(map)),
+    heuristic: { name, scale, limitingEdge },
+    memory: { map: bytesIn(plan), perWorker, workers: threadCount(options, perWorker) },
+  };
+}
+
+function gridShape({ kind, width, height, moves, corners, freeCount, minCost, maxCost, island }: Grid): GridShape {
+  const sizes = new Int32Array(island.length + 1);
+  for (let cell = 0; cell < island.length; cell++) if (island[cell] > 0) sizes[island[cell]]++;
+  const cost = freeCount > 0 ? { min: minCost, max: maxCost } : undefined;
+  return { kind, width, height, moves, corners, freeCells: freeCount, cost, islands: islandsOf(sizes) };
+}
+
+function graphShape(graph: Graph): GraphShape {
+  const { component, island, core } = graph.reach;
+  const main = island[core.indexOf(FROM_CORE | TO_CORE)];
+  const sizes = new Int32Array(island.length + 1);
+  const traps: GraphShape['traps'] = { noWayOut: { count: 0, examples: [] }, noWayIn: { count: 0, examples: [] } };
+  const add = (sample: Sample, node: number): void => {
+    if (sample.count++ < 3) sample.examples.push(nodeId(graph, node));
+  };
+  let nodesWithCoordinates = 0;
+  for (const node of graph.nodeAt) {
+    const part = component[node];
+    sizes[island[part]]++;
+    if (graph.points && !Number.isNaN(graph.points[2 * node])) nodesWithCoordinates++;
+    if (island[part] === main && !(core[part] & TO_CORE)) add(traps.noWayOut, node);
+    if (island[part] === main && !(core[part] & FROM_CORE)) add(traps.noWayIn, node);
+  }
+  const costs = graph.reweighting?.cost ?? graph.weight;
+  return {
+    kind: 'graph',
+    nodes: graph.nodeCount,
+    arcs: costs.length,
+    parallelArcs: graph.dropped.parallel,
+    selfLoops: graph.dropped.loops,
+    nodesWithCoordinates,
+    cost:
+      costs.length > 0
+        ? { min: costs.reduce((a, b) => Math.min(a, b)), max: costs.reduce((a, b) => Math.max(a, b)) }
+        : undefined,
+    islands: islandsOf(sizes),
+    traps,
+  };
+}
+
+function islandsOf(sizes: Int32Array): Shape['islands'] {
+  return {
+    count: sizes.reduce((count, size) => count + Math.sign(size), 0),
+    largest: sizes.reduce((a, b) => Math.max(a, b)),
+  };
+}

@@ -1,0 +1,167 @@
+import { Readable } from 'node:stream';
+import { inOrder } from '../batch/in-order.js';
+import { Threads } from '../batch/threads.js';
+import type { Session } from '../batch/workers.js';
+import { InputError } from '../errors.js';
+import { Locator } from '../map/locator.js';
+import { placeOf, type RouteMap } from '../map/map.js';
+import { makePlan, type Plan, type SearchOptions, scratchBytes } from '../search/plan.js';
+import { OK, STATUSES, type Status } from '../search/status.js';
+import { type JobOptions, threadCount } from './options.js';
+import { answerRoutes, FIELD, type RouteJob, type RouteReply } from './run/answer.js';
+
+/** A node's id, a grid's `[x, y]`, or a point to snap to a graph's nearest node. */
+export type Place = string | number | readonly [x: number, y: number] | { lon: number; lat: number };
+
+export interface Query {
+  start: Place;
+  goal: Place;
+}
+
+export interface Route<Q extends Query = Query> {
+  query: Q;
+  status: Status;
+  /** Absent unless the status is `ok`, as are `path` and `sums`. */
+  cost?: number;
+  /** With the option `paths`: every cell or node id from start to goal. */
+  path?: ([x: number, y: number] | string)[];
+  /** The map's further measures, added up along the route. */
+  sums?: Record<string, number>;
+  expanded: number;
+  generated: number;
+  reopened: number;
+}
+
+export interface PlannerOptions extends SearchOptions, JobOptions {
+  paths?: boolean;
+  /** A point further than this from every node is off the map. The default is 500 m, or the longest edge's span. */
+  snapLimit?: number;
+}
+
+interface Ends {
+  start: Int32Array;
+  goal: Int32Array;
+}
+
+const BATCH_LENGTH = 4096;
+
+/** Prepares to plan routes on `map`. */
+export async function createPlanner(map: RouteMap, options: PlannerOptions = {}): Promise<Planner> {
+  const job: RouteJob = { kind: 'routes', plan: await makePlan(map, options), paths: options.paths };
+  const threads = threadCount(options, scratchBytes(job.plan));
+  return new Planner(job, await answerRoutes(job), new Locator(map, options.snapLimit), threads);
+}
+
+export class Planner {
+  private pool?: { workers: Threads; session: Promise<Session<Ends, RouteReply>> };
+  private closed = false;
+
+  /** Use `createPlanner`. */
+  constructor(
+    private readonly job: RouteJob,
+    private readonly answerHere: (ends: Ends) => RouteReply,
+    private readonly locator: Locator,
+    private readonly threads: number,
+  ) {}
+
+  /** Whether every cost is guaranteed to be the least. */
+  get optimal(): boolean {
+    return this.job.plan.optimal;
+  }
+
+  /** Plans one route on the calling thread. */
+  route(start: Place, goal: Place): Route {
+    const query = { start, goal };
+    return toRoute(this.job, query, this.answerHere(this.locateAll([query])), 0);
+  }
+
+  /** Plans on worker threads, and yields the routes in the order of `queries`, which it reads only a little ahead. */
+  async *routes<Q extends Query>(
+    queries: Iterable<Q> | AsyncIterable<Q>,
+    { signal }: { signal?: AbortSignal } = {},
+  ): AsyncGenerator<Route<Q>> {
+    if (this.closed) throw new InputError('the planner has been closed');
+    if (!this.pool) {
+      const workers = new Threads(this.threads);
+      this.pool = { workers, session: workers.open(this.job) };
+    }
+    const { workers } = this.pool;
+    const session = await this.pool.session;
+    const answers = inOrder<Ends & { length: number; queries: Q[] }, RouteReply>({
+      batches: this.batchesOf(queries),
+      solve: ({ start, goal }, from, to, stop) =>
+        session.run({ start: start.slice(from, to), goal: goal.slice(from, to) }, stop),
+      describe: (batch, index) =>
+        `the query ${JSON.stringify([batch.queries[index].start, batch.queries[index].goal])}`,
+      workers,
+      signal,
+    });
+    for await (const { batch, from, reply } of answers) {
+      for (let i = 0; i < reply.done; i++) {
+        signal?.throwIfAborted();
+        yield toRoute(this.job, batch.queries[from + i], reply, i);
+      }
+    }
+  }
+
+  /** Stops the threads. A batch that is still running rejects. */
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.pool?.workers.close();
+  }
+
+  /** A batch is whatever is ready, so a source that waits for an answer before its next query does not stall. */
+  private async *batchesOf<Q extends Query>(
+    source: Iterable<Q> | AsyncIterable<Q>,
+  ): AsyncGenerator<Ends & { length: number; queries: Q[] }> {
+    const stream = Readable.from(source, { highWaterMark: BATCH_LENGTH });
+    for await (const first of stream) {
+      const queries: Q[] = [first];
+      while (queries.length < BATCH_LENGTH && stream.readableLength > 0) queries.push(stream.read());
+      yield { ...this.locateAll(queries), length: queries.length, queries };
+    }
+  }
+
+  private locateAll(queries: Query[]): Ends {
+    const ends = { start: new Int32Array(queries.length), goal: new Int32Array(queries.length) };
+    for (let i = 0; i < queries.length; i++) {
+      ends.start[i] = locate(this.locator, queries[i].start);
+      ends.goal[i] = locate(this.locator, queries[i].goal);
+    }
+    return ends;
+  }
+}
+
+function locate(locator: Locator, place: Place): number {
+  if (typeof place === 'string' || typeof place === 'number') return locator.byId(String(place));
+  if (Array.isArray(place)) return locator.byPoint(place[0], place[1]);
+  if (place && 'lon' in place && locator.map.kind === 'graph') return locator.byPoint(place.lon, place.lat, true);
+  throw new InputError(`a place is a node's id, [x, y], or on a graph { lon, lat }, not ${JSON.stringify(place)}`);
+}
+
+function toRoute<Q extends Query>(
+  { plan, paths: withPath }: RouteJob,
+  query: Q,
+  { numbers, stride, paths }: RouteReply,
+  index: number,
+): Route<Q> {
+  const { map }: Plan = plan;
+  const at = index * stride;
+  const route: Route<Q> = {
+    query,
+    status: STATUSES[numbers[at + FIELD.status]],
+    expanded: numbers[at + FIELD.expanded],
+    generated: numbers[at + FIELD.generated],
+    reopened: numbers[at + FIELD.reopened],
+  };
+  if (numbers[at + FIELD.status] !== OK) return route;
+  route.cost = numbers[at + FIELD.cost];
+  if (withPath) {
+    const nodes = paths.subarray(index === 0 ? 0 : numbers[at - stride + FIELD.pathEnd], numbers[at + FIELD.pathEnd]);
+    route.path = Array.from(nodes, (node) => placeOf(map, node));
+  }
+  if (map.kind === 'graph' && map.measures.length > 0) {
+    route.sums = Object.fromEntries(map.measures.map(({ name }, i) => [name, numbers[at + FIELD.count + i]]));
+  }
+  return route;
+}

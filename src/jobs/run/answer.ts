@@ -1,0 +1,106 @@
+import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
+import { CsvWriter } from '../../formats/csv-writer.js';
+import type { Queries } from '../../formats/queries/query-list.js';
+import { type RowOptions, writePath } from '../../formats/route-rows.js';
+import { IntList } from '../../map/arrays.js';
+import { sumAlong } from '../../map/measure.js';
+import type { Plan } from '../../search/plan.js';
+import { Router } from '../../search/router.js';
+import { OK, STATUSES } from '../../search/status.js';
+
+export interface RouteJob extends RowOptions {
+  kind: 'routes';
+  plan: Plan;
+}
+
+/** Each answer is this many numbers, followed by one for each of the map's measures. */
+export const FIELD = { status: 0, cost: 1, expanded: 2, generated: 3, reopened: 4, micros: 5, pathEnd: 6, count: 7 };
+
+export interface RouteReply extends Reply {
+  /** The numbers of each answer in turn, `stride` apart. */
+  numbers: Float64Array;
+  stride: number;
+  /** The report's rows, if the queries came with their text. */
+  rows: Uint8Array;
+  /** Otherwise, the nodes of each path in turn. */
+  paths: Int32Array;
+}
+
+const STATUS_FIELDS = STATUSES.map((status) => `,${status},`);
+
+/** Runs in a worker: sets up a search, and returns the function that answers each chunk with it. */
+export async function answerRoutes(
+  job: RouteJob,
+): Promise<(queries: Queries | Pick<Queries, 'start' | 'goal'>) => RouteReply> {
+  const router = await Router.create(job.plan);
+  const { outcome } = router;
+  const { map } = job.plan;
+  const sums =
+    map.kind === 'graph'
+      ? map.measures.map(
+          ({ values }) =>
+            (path: Int32Array) =>
+              sumAlong(map, values, path),
+        )
+      : [];
+  const stride = FIELD.count + sums.length;
+  const row = new CsvWriter();
+  const paths = new IntList();
+
+  function writeRow({ text, cuts }: Queries, query: number, numbers: Float64Array): void {
+    const at = query * stride;
+    const status = numbers[at + FIELD.status];
+    row.copy(text, cuts[2 * query], cuts[2 * query + 1]);
+    row.raw(STATUS_FIELDS[status]);
+    if (status === OK) row.number(outcome.cost);
+    for (let field = FIELD.expanded; field <= FIELD.reopened; field++) {
+      row.comma();
+      row.number(numbers[at + field]);
+    }
+    row.copy(text, cuts[2 * query + 1], cuts[2 * query + 2]);
+    if (job.paths) row.comma();
+    if (job.paths && status === OK) writePath(row, map, outcome.path.view());
+    if (job.timing) row.raw(`,${numbers[at + FIELD.micros].toFixed(1)}`);
+    for (let field = FIELD.count; field < stride; field++) {
+      row.comma();
+      if (status === OK) row.number(numbers[at + field]);
+    }
+    row.endRow();
+  }
+
+  return (queries) => {
+    const { start, goal } = queries;
+    const numbers = new Float64Array(start.length * stride);
+    const began = performance.now();
+    let [done, now] = [0, began];
+    paths.length = row.length = 0;
+    for (
+      ;
+      done < start.length && now - began < CHUNK_LIMIT.ms && row.length + 4 * paths.length < CHUNK_LIMIT.bytes;
+      done++
+    ) {
+      const at = done * stride;
+      const before = job.timing ? performance.now() : now;
+      numbers[at + FIELD.status] = router.route(start[done], goal[done]);
+      now = performance.now();
+      numbers[at + FIELD.cost] = outcome.cost;
+      numbers[at + FIELD.expanded] = outcome.expanded;
+      numbers[at + FIELD.generated] = outcome.generated;
+      numbers[at + FIELD.reopened] = outcome.reopened;
+      numbers[at + FIELD.micros] = 1000 * (now - before);
+      for (let i = 0; i < sums.length; i++) numbers[at + FIELD.count + i] = sums[i](outcome.path.view());
+      if ('text' in queries) writeRow(queries, done, numbers);
+      else if (job.paths) for (const node of outcome.path.view()) paths.push(node);
+      numbers[at + FIELD.pathEnd] = paths.length;
+    }
+    const ms = performance.now() - began;
+    return {
+      done,
+      ms,
+      numbers: numbers.slice(0, done * stride),
+      stride,
+      rows: row.take(),
+      paths: paths.view().slice(),
+    };
+  };
+}

@@ -1,0 +1,60 @@
+import { InputError } from '../errors.js';
+import type { Graph } from './graph.js';
+import { GraphBuilder, type GraphRules } from './graph-builder.js';
+import { buildGrid, type Grid, type GridRules } from './grid.js';
+
+export interface GridArrays extends GridRules {
+  width: number;
+  height: number;
+  /** Row by row from the top left: each cell's cost, or 0 for a wall. */
+  costs: ArrayLike<number>;
+}
+
+export interface GraphArrays extends GraphRules {
+  /** Edge i leads from `from[i]` to `to[i]`. Ids are text, and a number stands for its digits. */
+  from: ArrayLike<string | number>;
+  to: ArrayLike<string | number>;
+  cost: ArrayLike<number>;
+  /** Further values for each edge, which are added up along each route. */
+  sums?: Record<string, ArrayLike<number>>;
+  /** Coordinates for any of the nodes. With `geographic`, x is the longitude and y the latitude. */
+  nodes?: { id: ArrayLike<string | number>; x: ArrayLike<number>; y: ArrayLike<number>; geographic?: boolean };
+}
+
+/** Copies the arrays into a grid that threads can share. */
+export function createGrid(arrays: GridArrays): Grid {
+  const { width, height, costs } = arrays;
+  checkLengths(width * height, { costs });
+  return buildGrid({ width, height, costAt: (cell) => numberAt(costs, cell) }, arrays);
+}
+
+/** Copies the arrays into a graph that threads can share. */
+export function createGraph(arrays: GraphArrays): Graph {
+  const { from, to, cost, sums = {}, nodes } = arrays;
+  checkLengths(from.length, { ...sums, to, cost });
+  const measures = Object.values(sums);
+  const builder = new GraphBuilder(arrays, Object.keys(sums));
+  builder.reserve(0, from.length);
+  for (let edge = 0; edge < from.length; edge++) {
+    for (let i = 0; i < measures.length; i++) builder.measured[i] = numberAt(measures[i], edge);
+    builder.addEdge(builder.node(String(from[edge])), builder.node(String(to[edge])), numberAt(cost, edge));
+  }
+  if (nodes) {
+    const { id, x, y, geographic = false } = nodes;
+    checkLengths(id.length, { x, y });
+    builder.geographic = geographic;
+    for (let i = 0; i < id.length; i++) builder.place(builder.node(String(id[i])), numberAt(x, i), numberAt(y, i));
+  }
+  return builder.build();
+}
+
+function checkLengths(length: number, arrays: Record<string, ArrayLike<unknown>>): void {
+  for (const [name, array] of Object.entries(arrays)) {
+    if (array?.length !== length) throw new InputError(`${name} must have ${length} items, not ${array?.length}`);
+  }
+}
+
+function numberAt(array: ArrayLike<number>, index: number): number {
+  if (Number.isFinite(array[index])) return array[index];
+  throw new InputError(`item ${index} of an array must be a finite number, not ${String(array[index])}`);
+}

@@ -1,0 +1,131 @@
+import { InputError, inRange } from '../errors.js';
+import { shared } from './arrays.js';
+import { keepClear } from './clearance.js';
+import { gridIslands } from './islands.js';
+import { checkSize, MAX_COST } from './limits.js';
+import { checkMovement, type Movement } from './moves.js';
+
+/** Where a robot's grid lies in the world: the side of a cell and the lower left corner, in metres. */
+export interface Frame {
+  resolution: number;
+  x: number;
+  y: number;
+}
+
+/** A read-only grid in shared memory. The cell at column x and row y is node `y * width + x`. */
+export interface Grid extends Movement {
+  kind: 'grid';
+  width: number;
+  height: number;
+  nodeCount: number;
+  freeCount: number;
+  /** For each free cell, which of the eight around it are free: one bit a direction. */
+  neighbours: Uint8Array;
+  /** 0 for a wall. Two free cells have the same label exactly when a route joins them. */
+  island: Int32Array;
+  /** Absent on a uniform grid, where every free cell costs `minCost`. */
+  cost?: Float64Array;
+  minCost: number;
+  maxCost: number;
+  frame?: Frame;
+}
+
+export interface GridRules extends Partial<Movement> {
+  /** The distance that the agent keeps from every wall: in cells, or in metres on a ROS map. */
+  clearance?: number;
+}
+
+export interface Terrain {
+  width: number;
+  height: number;
+  /** The cost of crossing a cell, or 0 for a wall. */
+  costAt(cell: number): number;
+  frame?: Frame;
+}
+
+export function checkGridSize(width: number, height: number): void {
+  if (!(Number.isInteger(width) && Number.isInteger(height) && width > 0 && height > 0)) {
+    throw new InputError(`a grid cannot be ${width} wide and ${height} high`);
+  }
+  checkSize('cells', width * height);
+}
+
+export function buildGrid({ width, height, costAt, frame }: Terrain, rules: GridRules): Grid {
+  checkGridSize(width, height);
+  const movement = checkMovement(rules);
+  const nodeCount = width * height;
+  const free = new Uint8Array(nodeCount);
+  for (let cell = 0; cell < nodeCount; cell++) {
+    const cost = costAt(cell);
+    if (!(cost >= 0 && cost <= MAX_COST)) {
+      throw new InputError(`cell ${cell % width},${Math.floor(cell / width)} cannot cost ${cost}`);
+    }
+    if (cost > 0) free[cell] = 1;
+  }
+  const clearance = inRange('--clearance', rules.clearance ?? 0, 0);
+  if (clearance > 0) keepClear(free, width, clearance / (frame?.resolution ?? 1));
+  const neighbours = freeNeighbours(free, width);
+  const island = gridIslands(free, neighbours, width, movement);
+  return { kind: 'grid', width, height, nodeCount, ...movement, neighbours, island, ...cellCosts(free, costAt), frame };
+}
+
+function cellCosts(
+  free: Uint8Array,
+  costAt: Terrain['costAt'],
+): Pick<Grid, 'freeCount' | 'cost' | 'minCost' | 'maxCost'> {
+  let [freeCount, minCost, maxCost] = [0, Infinity, 0];
+  for (let cell = 0; cell < free.length; cell++) {
+    if (free[cell] === 0) continue;
+    const cost = costAt(cell);
+    if (cost < minCost) minCost = cost;
+    if (cost > maxCost) maxCost = cost;
+    freeCount++;
+  }
+  if (freeCount === 0) return { freeCount, minCost: 1, maxCost: 1 };
+  if (minCost === maxCost) return { freeCount, minCost, maxCost };
+  const cost = shared(Float64Array, free.length);
+  for (let cell = 0; cell < free.length; cell++) if (free[cell] === 1) cost[cell] = costAt(cell);
+  return { freeCount, cost, minCost, maxCost };
+}
+
+function freeNeighbours(free: Uint8Array, width: number): Uint8Array {
+  const neighbours = shared(Uint8Array, free.length);
+  const walls = new Uint8Array(width);
+  for (let first = 0; first < free.length; first += width) {
+    const above = first > 0 ? free.subarray(first - width, first) : walls;
+    const below = first + width < free.length ? free.subarray(first + width, first + 2 * width) : walls;
+    for (let x = 0, cell = first; x < width; x++, cell++) {
+      if (free[cell] === 0) continue;
+      let set = (below[x] << 1) | (above[x] << 3);
+      if (x + 1 < width) set |= free[cell + 1] | (below[x + 1] << 4) | (above[x + 1] << 7);
+      if (x > 0) set |= (free[cell - 1] << 2) | (below[x - 1] << 5) | (above[x - 1] << 6);
+      neighbours[cell] = set;
+    }
+  }
+  return neighbours;
+}
+
+/** Metres as people type them fall a rounding error short of a cell's edge: 0.15 / 0.05 is 2.9999999999999996. */
+const EDGE_SLACK = 1e-9;
+
+/** The cell at a column and row, or at metres in the grid's frame. -1 outside the grid. */
+export function cellAt({ width, height, frame }: Grid, x: number, y: number): number {
+  const column = frame ? Math.floor((x - frame.x) / frame.resolution + EDGE_SLACK) : x;
+  const row = frame ? height - 1 - Math.floor((y - frame.y) / frame.resolution + EDGE_SLACK) : y;
+  return column >= 0 && column < width && row >= 0 && row < height ? row * width + column : -1;
+}
+
+/** A cell's column, or the metres of its centre. */
+export function cellX({ width, frame }: Grid, cell: number): number {
+  return frame ? toNanometre(frame.x + ((cell % width) + 0.5) * frame.resolution) : cell % width;
+}
+
+/** A cell's row, or the metres of its centre. */
+export function cellY({ width, height, frame }: Grid, cell: number): number {
+  const row = Math.floor(cell / width);
+  return frame ? toNanometre(frame.y + (height - row - 0.5) * frame.resolution) : row;
+}
+
+function toNanometre(metres: number): number {
+  return Math.round(metres * 1e9) / 1e9 + 0;
+}

@@ -1,0 +1,139 @@
+import { shared } from './arrays.js';
+import { legalSteps, type Movement, stepOffsets } from './moves.js';
+import type { Adjacency } from './network.js';
+
+/** Union-find over `labels`, where a member holds its parent's number plus 1 and a parent never follows its child. */
+function unite(labels: Int32Array, one: number, other: number): void {
+  const a = rootOf(labels, one);
+  const b = rootOf(labels, other);
+  labels[Math.max(a, b)] = Math.min(a, b) + 1;
+}
+
+function rootOf(labels: Int32Array, member: number): number {
+  let node = member;
+  while (labels[node] - 1 !== node) {
+    labels[node] = labels[labels[node] - 1];
+    node = labels[node] - 1;
+  }
+  return node;
+}
+
+/** Gives each member the label of its root. One pass is enough, since parents come first. */
+function flatten(labels: Int32Array): Int32Array {
+  for (let node = 0; node < labels.length; node++) if (labels[node] > 0) labels[node] = labels[labels[node] - 1];
+  return labels;
+}
+
+/** Labels each free cell with the number, plus 1, of the first cell on its island. Walls get 0. */
+export function gridIslands(free: Uint8Array, neighbours: Uint8Array, width: number, movement: Movement): Int32Array {
+  const legal = legalSteps(movement);
+  const offset = stepOffsets(width);
+  // Under the stricter corner rules, two straight steps can stand in for any diagonal one.
+  const towardEarlierCells = movement.corners === 'always' ? 0b11001100 : 0b00001100;
+  const labels = shared(Int32Array, free.length);
+  for (let cell = 0; cell < free.length; cell++) {
+    if (free[cell] === 0) continue;
+    labels[cell] = cell + 1;
+    for (let steps = legal[neighbours[cell]] & towardEarlierCells; steps !== 0; steps &= steps - 1) {
+      unite(labels, cell, cell + offset[31 - Math.clz32(steps & -steps)]);
+    }
+  }
+  return flatten(labels);
+}
+
+/** Labels on a digraph that prove most unreachable goals to be so, at once. */
+export interface Reachability {
+  /** Each node's strongly connected component. An arc never leads to a component with a higher number. */
+  component: Int32Array;
+  /** The rest is by component. Its island ignores the direction of arcs. */
+  island: Int32Array;
+  /** `FROM_CORE` and `TO_CORE`, where the core is the largest component. */
+  core: Uint8Array;
+}
+
+export const FROM_CORE = 1;
+export const TO_CORE = 2;
+
+/** False only if no route leads from `start` to `goal`. */
+export function mayReach({ component, island, core }: Reachability, start: number, goal: number): boolean {
+  const from = component[start];
+  const to = component[goal];
+  if (from === to) return true;
+  if (from < to || island[from] !== island[to]) return false;
+  return (core[from] & ~core[to] & FROM_CORE) === 0 && (core[to] & ~core[from] & TO_CORE) === 0;
+}
+
+export function labelReachability(
+  { firstOut, head }: Adjacency,
+  { component, members, count }: Components,
+): Reachability {
+  const island = shared(Int32Array, count);
+  for (let i = 0; i < count; i++) island[i] = i + 1;
+  const core = shared(Uint8Array, count);
+  const size = new Int32Array(count);
+  for (let node = 0; node < component.length; node++) size[component[node]]++;
+  core[size.reduce((best, _, i) => (size[i] > size[best] ? i : best), 0)] = FROM_CORE | TO_CORE;
+
+  const forArcsLeaving = (node: number, visit: (from: number, to: number) => void): void => {
+    for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) {
+      if (component[head[arc]] !== component[node]) visit(component[node], component[head[arc]]);
+    }
+  };
+  const pull = (from: number, to: number): void => {
+    unite(island, from, to);
+    core[from] |= core[to] & TO_CORE;
+  };
+  const push = (from: number, to: number): void => {
+    core[to] |= core[from] & FROM_CORE;
+  };
+  for (let i = 0; i < members.length && count > 1; i++) forArcsLeaving(members[i], pull);
+  for (let i = members.length - 1; i >= 0 && count > 1; i--) forArcsLeaving(members[i], push);
+  return { component, island: flatten(island), core };
+}
+
+export interface Components {
+  count: number;
+  component: Int32Array;
+  /** The nodes, sorted by component. */
+  members: Int32Array;
+  /** When the depth-first search first met each node. */
+  preorder: Int32Array;
+}
+
+/** Tarjan's strongly connected components, with explicit stacks because a road can be millions of nodes deep. */
+export function strongComponents({ firstOut, head }: Adjacency): Components {
+  const nodeCount = firstOut.length - 1;
+  const component = shared(Int32Array, nodeCount).fill(-1);
+  const preorder = shared(Int32Array, nodeCount).fill(-1);
+  // Finished nodes fill this from the front, and Tarjan's stack of unfinished ones grows from the back.
+  const members = new Int32Array(nodeCount);
+  const [trail, nextArc, low] = [0, 1, 2].map(() => new Int32Array(nodeCount));
+  let [count, met, finished, top, depth] = [0, 0, 0, nodeCount, -1];
+
+  const enter = (node: number): void => {
+    trail[++depth] = members[--top] = node;
+    nextArc[depth] = firstOut[node];
+    low[depth] = preorder[node] = met++;
+  };
+  for (let root = 0; root < nodeCount; root++) {
+    if (preorder[root] < 0) enter(root);
+    while (depth >= 0) {
+      const node = trail[depth];
+      if (nextArc[depth] < firstOut[node + 1]) {
+        const next = head[nextArc[depth]++];
+        if (preorder[next] < 0) enter(next);
+        else if (component[next] < 0) low[depth] = Math.min(low[depth], preorder[next]);
+        continue;
+      }
+      if (low[depth] === preorder[node]) {
+        while (component[node] < 0) {
+          component[members[top]] = count;
+          members[finished++] = members[top++];
+        }
+        count++;
+      } else low[depth - 1] = Math.min(low[depth - 1], low[depth]);
+      depth--;
+    }
+  }
+  return { count, component, members, preorder };
+}

@@ -1,0 +1,23 @@
+import { type Graph, nodeId } from './graph.js';
+import { cellX, cellY, type Grid } from './grid.js';
+import { mayReach } from './islands.js';
+
+/** What routes are planned on. It is plain data, so a thread that receives it shares its arrays. */
+export type RouteMap = Grid | Graph;
+
+/** Stands for the node of a place that the map does not have. */
+export const OFF_MAP = -1;
+
+export function isWall(map: RouteMap, node: number): boolean {
+  return map.kind === 'grid' && map.island[node] === 0;
+}
+
+/** False only if island labels prove that no route leads from `start` to `goal`. */
+export function mayConnect(map: RouteMap, start: number, goal: number): boolean {
+  return map.kind === 'grid' ? map.island[start] === map.island[goal] : mayReach(map.reach, start, goal);
+}
+
+/** A node as users name it: a cell's `[x, y]`, or a graph node's id. */
+export function placeOf(map: RouteMap, node: number): [x: number, y: number] | string {
+  return map.kind === 'grid' ? [cellX(map, node), cellY(map, node)] : nodeId(map, node);
+}

@@ -1,0 +1,38 @@
+import type { Graph } from './graph.js';
+import type { Grid } from './grid.js';
+import type { RouteMap } from './map.js';
+import { findArc } from './network.js';
+
+/** The cost of a path in the input's own terms, which on a reweighted graph are not the search's. */
+export function pathCost(map: RouteMap, path: Int32Array): number {
+  return map.kind === 'grid' ? gridPathCost(map, path) : sumAlong(map, map.reweighting?.cost ?? map.weight, path);
+}
+
+/** Adds up one value per arc along a path. */
+export function sumAlong(graph: Graph, values: Float64Array, path: Int32Array): number {
+  let [sum, magnitude] = [0, 0];
+  for (let i = 1; i < path.length; i++) {
+    const value = values[findArc(graph, path[i - 1], path[i])];
+    sum += value;
+    magnitude += Math.abs(value);
+  }
+  return withoutNoise(sum, magnitude);
+}
+
+/** Where terms of both signs cancel, what is left may be rounding alone: 0.1 + 0.2 - 0.3 is 0. */
+export function withoutNoise(sum: number, magnitude: number): number {
+  if (Number.isInteger(sum) || Math.abs(sum) > magnitude / 100) return sum;
+  const scale = 10 ** (14 - Math.ceil(Math.log10(magnitude)));
+  return Number.isFinite(scale) ? Math.round(sum * scale) / scale + 0 : sum;
+}
+
+function gridPathCost({ width, cost, minCost }: Grid, path: Int32Array): number {
+  let [straight, diagonal] = [0, 0];
+  for (let i = 1; i < path.length; i++) {
+    const [from, to] = [path[i - 1], path[i]];
+    const mean = cost ? (cost[from] + cost[to]) / 2 : 1;
+    if (from % width !== to % width && Math.floor(from / width) !== Math.floor(to / width)) diagonal += mean;
+    else straight += mean;
+  }
+  return (straight + diagonal * Math.SQRT2) * (cost ? 1 : minCost);
+}

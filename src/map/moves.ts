@@ -1,0 +1,41 @@
+import { oneOf } from '../errors.js';
+
+export const CORNER_RULES = ['never', 'one', 'always'] as const;
+
+export interface Movement {
+  /** 8 (the default) allows diagonal steps. */
+  moves: 4 | 8;
+  /** When a diagonal step may cut a corner: `never` (the default), past `one` wall, or `always`. */
+  corners: (typeof CORNER_RULES)[number];
+}
+
+/** Directions 0 to 3 are straight (east, south, west, north); diagonal 4 + d lies between d and d + 1. */
+export const DX = Int8Array.of(1, 0, -1, 0, 1, -1, -1, 1);
+export const DY = Int8Array.of(0, 1, 0, -1, 1, 1, -1, -1);
+export const STEP_LENGTH = Float64Array.from(DX, (_, direction) => (direction < 4 ? 1 : Math.SQRT2));
+
+export function checkMovement({ moves = 8, corners = 'never' }: Partial<Movement>): Movement {
+  return { moves: oneOf('--moves', moves, [4, 8] as const), corners: oneOf('--corners', corners, CORNER_RULES) };
+}
+
+export function isDefaultMovement({ moves, corners }: Movement): boolean {
+  return moves === 8 && corners === 'never';
+}
+
+/** What a step in each direction adds to a cell's number. */
+export function stepOffsets(width: number): Int32Array {
+  return Int32Array.from(DX, (dx, direction) => dx + DY[direction] * width);
+}
+
+/** Maps the set of a cell's free neighbours, one bit a direction, to the set of its legal steps. */
+export function legalSteps({ moves, corners }: Movement): Uint8Array {
+  const sidesNeeded = { never: 2, one: 1, always: 0 }[corners];
+  return Uint8Array.from({ length: 256 }, (_, free) => {
+    let legal = free & 15;
+    for (let side = 0; side < 4 && moves === 8; side++) {
+      const freeSides = ((free >> side) & 1) + ((free >> ((side + 1) & 3)) & 1);
+      if (freeSides >= sidesNeeded) legal |= free & (16 << side);
+    }
+    return legal;
+  });
+}

@@ -1,0 +1,49 @@
+import { shared } from './arrays.js';
+
+/** Who points at whom: the arcs that leave `node` are `firstOut[node]` up to, but not including, `firstOut[node + 1]`. */
+export interface Adjacency {
+  firstOut: Int32Array;
+  head: Int32Array;
+}
+
+/** A weighted digraph in compressed sparse rows, without loops or parallel arcs. No weight is negative. */
+export interface Network extends Adjacency {
+  nodeCount: number;
+  weight: Float64Array;
+}
+
+/** Counting sort's first half: where each key's group starts, and last where they all end. */
+export function groupStarts(keys: Int32Array, keyCount: number): Int32Array {
+  const first = shared(Int32Array, keyCount + 1);
+  for (let i = 0; i < keys.length; i++) first[keys[i] + 1]++;
+  for (let key = 0; key < keyCount; key++) first[key + 1] += first[key];
+  return first;
+}
+
+/** The same nodes with every arc turned round. Each node's arcs come out sorted by head. */
+export function reversed({ nodeCount, firstOut, head, weight }: Network): Network {
+  const firstIn = groupStarts(head, nodeCount);
+  const next = firstIn.slice();
+  const tail = shared(Int32Array, head.length);
+  const weightIn = shared(Float64Array, head.length);
+  for (let node = 0; node < nodeCount; node++) {
+    for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) {
+      const slot = next[head[arc]]++;
+      tail[slot] = node;
+      weightIn[slot] = weight[arc];
+    }
+  }
+  return { nodeCount, firstOut: firstIn, head: tail, weight: weightIn };
+}
+
+/** The arc from `from` to `to`, which must exist. Each node's arcs must be sorted by head. */
+export function findArc({ firstOut, head }: Adjacency, from: number, to: number): number {
+  let low = firstOut[from];
+  let high = firstOut[from + 1] - 1;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (head[middle] < to) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,19 @@
+/** Returns a whole number from 0 up to, but not including, `below`. */
+export type Random = (below: number) => number;
+
+/** The same numbers for the same seed on every machine: a Weyl sequence through a 32-bit mixer. */
+export function seededRandom(seed: number): Random {
+  let state = mix(seed ^ mix(seed / 2 ** 32));
+  const next = (): number => {
+    state = (state + 0x9e3779b9) | 0;
+    return mix(state) >>> 0;
+  };
+  return (below) => Math.floor(((next() + (next() >>> 12) / 2 ** 20) / 2 ** 32) * below);
+}
+
+/** Spreads every bit of `value` over all 32. */
+export function mix(value: number): number {
+  let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+  return bits ^ (bits >>> 16);
+}

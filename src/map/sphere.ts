@@ -1,0 +1,16 @@
+/** The Earth's mean radius, in metres. */
+export const EARTH_RADIUS = 6_371_008.8;
+export const RADIANS = Math.PI / 180;
+
+/** Metres between two points given in degrees, by the haversine formula. */
+export function greatCircle(lon1: number, lat1: number, lon2: number, lat2: number): number {
+  const north = Math.sin(((lat2 - lat1) * RADIANS) / 2);
+  const east = Math.sin(((lon2 - lon1) * RADIANS) / 2);
+  const haversine = north * north + Math.cos(lat1 * RADIANS) * Math.cos(lat2 * RADIANS) * east * east;
+  return 2 * EARTH_RADIUS * Math.asin(Math.min(1, Math.sqrt(haversine)));
+}
+
+/** Whether every known x, y pair could be a longitude and a latitude. */
+export function fitDegrees(points: Float64Array): boolean {
+  return points.every((value, i) => !(Math.abs(value) > (i & 1 ? 90 : 360)));
+}

@@ -1,0 +1,52 @@
+import { DX, DY, legalSteps, type Movement, STEP_LENGTH } from '../../map/moves.js';
+
+/**
+ * The steps worth trying on a uniform grid, at `[arrival * 256 + free neighbours]`.
+ *
+ * A step is dropped when the parent gets to its end more cheaply without this cell, or as cheaply by the same two steps
+ * in the canonical order: diagonal before straight, horizontal before vertical. Whichever optimal parent a cell keeps,
+ * each cell still has an optimal predecessor that does not drop it, namely the one whose step comes last in that order.
+ */
+export function canonicalSteps(movement: Movement): Uint8Array {
+  const legal = legalSteps(movement);
+  const table = new Uint8Array(8 * 256);
+  for (let free = 0; free < 256; free++) {
+    const exits = Array.from(DX, (_, from) => legal[seenFrom(from, free)]);
+    for (let arrival = 0; arrival < 8; arrival++) {
+      const parent = arrival ^ 2;
+      let steps = legal[free] & ~(1 << parent);
+      for (let first = 0; first < 8; first++) {
+        const via = NEXT_TO[parent][first];
+        if (!((exits[parent] >> first) & 1) || via < 0) continue;
+        steps &= ~(1 << via);
+        for (let second = 0; second < 8; second++) {
+          const end = NEXT_TO[via][second];
+          if (!((exits[via] >> second) & 1) || end < 0) continue;
+          const saving = STEP_LENGTH[arrival] + STEP_LENGTH[end] - (STEP_LENGTH[first] + STEP_LENGTH[second]);
+          if (saving > 0 || (saving === 0 && ORDER[first] < ORDER[arrival])) steps &= ~(1 << end);
+        }
+      }
+      table[arrival * 256 + free] = steps;
+    }
+  }
+  return table;
+}
+
+const ORDER = [1, 2, 1, 2, 0, 0, 0, 0];
+const CENTRE = -1;
+const OUTSIDE = -2;
+
+/** `[neighbour][direction]`: which neighbour of the centre lies one step from that one. */
+const NEXT_TO = Array.from(DX, (_, from) =>
+  Array.from(DX, (_, direction) => {
+    const [x, y] = [DX[from] + DX[direction], DY[from] + DY[direction]];
+    if (Math.abs(x) > 1 || Math.abs(y) > 1) return OUTSIDE;
+    return x === 0 && y === 0 ? CENTRE : DX.findIndex((dx, to) => dx === x && DY[to] === y);
+  }),
+);
+
+/** The free neighbours of one of the centre's neighbours, as far as the 3 x 3 block shows them. */
+function seenFrom(neighbour: number, free: number): number {
+  const isFree = (cell: number): boolean => cell === CENTRE || (cell >= 0 && ((free >> cell) & 1) === 1);
+  return NEXT_TO[neighbour].reduce((set, cell, direction) => (isFree(cell) ? set | (1 << direction) : set), 0);
+}

@@ -1,0 +1,31 @@
+import { IntList } from '../map/arrays.js';
+
+/** What a search found. One is reused from query to query, so that a query allocates nothing. */
+export class Outcome {
+  /** Infinity if there is no route, or if the search gave up. */
+  cost = Infinity;
+  gaveUp = false;
+  expanded = 0;
+  generated = 0;
+  reopened = 0;
+  /** From start to goal. A search may leave it empty unless its plan asks for paths. */
+  readonly path = new IntList();
+
+  reset(): void {
+    this.cost = Infinity;
+    this.gaveUp = false;
+    this.expanded = this.generated = this.reopened = this.path.length = 0;
+  }
+}
+
+/**
+ * Finds a route between two open nodes and writes it to `outcome`, which arrives reset.
+ * A search belongs to one thread and owns its scratch. Its answer never depends on earlier queries.
+ */
+export type Search = (start: number, goal: number, outcome: Outcome) => void;
+
+/** A heuristic's guess at the cost from `node` to `goal`. */
+export type Estimate = (node: number, goal: number) => number;
+
+/** Values this close, relative to their size, count as equal: rounding is never a result. */
+export const TOLERANCE = 1e-8;

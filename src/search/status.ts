@@ -1,0 +1,22 @@
+import { isWall, OFF_MAP, type RouteMap } from '../map/map.js';
+
+/** A status travels between threads as its place in this list. */
+export const STATUSES = [
+  'ok',
+  'unreachable',
+  'start_blocked',
+  'goal_blocked',
+  'start_off_map',
+  'goal_off_map',
+  'limit',
+] as const;
+export type Status = (typeof STATUSES)[number];
+export const [OK, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, START_OFF_MAP, GOAL_OFF_MAP, LIMIT] = STATUSES.keys();
+
+/** `OK` if both ends are open nodes, else the fault. The start is judged first. */
+export function judgeEnds(map: RouteMap, start: number, goal: number): number {
+  if (start === OFF_MAP) return START_OFF_MAP;
+  if (isWall(map, start)) return START_BLOCKED;
+  if (goal === OFF_MAP) return GOAL_OFF_MAP;
+  return isWall(map, goal) ? GOAL_BLOCKED : OK;
+}
