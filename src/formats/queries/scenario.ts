@@ -32,6 +32,7 @@ export function readScenario(file: TextFile, locator: Locator, lengthsHold: bool
   const { map } = locator;
   if (map.kind !== 'grid' || map.frame)
     throw InputError.at(file.path, undefined, 'a scenario needs a grid of plain cells');
+  if (file.head.trim() === '') throw InputError.at(file.path, undefined, 'the file is empty');
   const lines = new Lines(file);
   const list = new QueryList();
   const { row } = list;

@@ -34,7 +34,8 @@ interface Line {
 /** The comma is late because it is also a decimal mark, and the space last because it is also part of a name. */
 const DELIMITERS = ['\t', ';', '|', ',', ' '];
 const SAMPLE_LINES = 200;
-const COMMENT = /^\s*(?:#+|%|\/\/)\s*/;
+/** A mark that runs into a row's first field, as in `#3,b,1`, is part of that field. */
+const COMMENT = /^\s*(?:#+(?!#)|%|\/\/)(?:\s+|(?=[^,;|\t]*$))/;
 
 /** The right delimiter is the one under which a line has the columns that we need, and the lines below agree with it. */
 export function findDialect(file: TextFile, shape: Shape): Dialect {

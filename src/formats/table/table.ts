@@ -67,7 +67,7 @@ export class Table {
     const deliver = (): void => {
       for (const fields of parser.rows.splice(0)) {
         this.line = next;
-        next += 1 + (quoted ? this.linesInside(fields) : 0);
+        next += 1 + (quoted ? countLines(fields.join('')) : 0);
         let filled = fields.length;
         while (filled > 0 && fields[filled - 1] === '') filled--;
         if (filled === 0) continue;
@@ -106,17 +106,6 @@ export class Table {
     yield;
   }
 
-  private linesInside(fields: string[]): number {
-    let lines = 0;
-    for (const field of fields) {
-      if (!field.includes('\n')) continue;
-      // csv-parse puts the opening quote back on a field whose closing quote it had to forgive.
-      if (field[0] === '"') throw new InputError(UNCLOSED);
-      lines += countLines(field);
-    }
-    return lines;
-  }
-
   private wrongWidth(found: number, width: number): InputError {
     const model = this.header ? 'the header' : 'the first row';
     const { delimiter } = this.dialect;
@@ -150,11 +139,9 @@ class RowParser extends Parser {
   }
 }
 
-const UNCLOSED = 'a quote opens here and is not closed';
-
 function quoteFault(error: Error): string {
-  if (['CSV_QUOTE_NOT_CLOSED', 'CSV_MAX_RECORD_SIZE'].includes(codeOf(error) ?? '')) return UNCLOSED;
-  return codeOf(error)?.includes('QUOTE') ? 'text follows a closing quote' : messageOf(error);
+  const unclosed = /QUOTE|MAX_RECORD_SIZE/.test(codeOf(error) ?? '');
+  return unclosed ? 'a quote opens in this row, and does not close where its field ends' : messageOf(error);
 }
 
 /** An id may start with # too, so a comment is a row that could not be data. */

@@ -1,8 +1,8 @@
 import type { RouteMap } from '../../map/map.js';
 import { pathCost } from '../../map/measure.js';
 import { successorsOf } from '../../map/successors.js';
-import { MinHeap } from '../heap.js';
 import { type Estimate, type Search, TOLERANCE } from '../search.js';
+import { BucketQueue } from './bucket-queue.js';
 
 export interface BestFirstRules {
   /** The open list is ordered by f = `gWeight` * g + `hWeight` * h. */
@@ -20,6 +20,8 @@ const STAMP_STEP = 4;
 const LAST_STAMP = 2 ** 30;
 /** Sums of the same steps in another order differ by about this much. */
 const ROUNDING = 1e-13;
+/** About as many as there are nodes on a large search's frontier, so that a bucket holds about one. */
+const BUCKETS_PER_STEP = 1024;
 
 /**
  * Best-first search on any map: A*, weighted A*, Dijkstra and greedy search differ only in `rules`.
@@ -28,7 +30,7 @@ const ROUNDING = 1e-13;
 export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRules): Search {
   const { gWeight, hWeight, reopen, maxExpansions } = rules;
   const arcs = successorsOf(map);
-  const open = new MinHeap();
+  const open = new BucketQueue(BUCKETS_PER_STEP / typicalStep(map));
   // Sixteen bytes a node, side by side: g at [2n] of one view, mark and parent at [4n + 2] and [4n + 3] of the other.
   const g = new Float64Array(2 * map.nodeCount);
   const state = new Int32Array(g.buffer);
@@ -92,4 +94,12 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
     outcome.generated = generated;
     outcome.reopened = reopened;
   };
+}
+
+/** The median cost of a sample of steps. */
+function typicalStep(map: RouteMap): number {
+  const costs = map.kind === 'grid' ? (map.cost ?? [map.minCost]) : map.weight;
+  const sample = Float64Array.from({ length: 999 }, (_, i) => costs[Math.floor((i * costs.length) / 999)]);
+  const positive = sample.filter((cost) => cost > 1e-100).sort();
+  return positive[positive.length >> 1] ?? 1;
 }

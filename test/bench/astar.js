@@ -1,0 +1,63 @@
+// A* and Dijkstra against other planners, on one thread, and the gain from a second.
+import { geometricMean, ours, pathmill, race, sample, show, table, times } from './context.js';
+import { gppcEntry, ngraphGrid, ngraphRoads, pathFindingJs, routingKit } from './peers.js';
+
+export function gridAStar({ grids, rounds, peers }) {
+  const rows = grids.map(({ name, file, queries }) => {
+    const [many, few] = [sample(queries, 500), sample(queries, 30)];
+    const warthog = gppcEntry(peers['warthog-astar'], file);
+    const native = race(rounds, { us: () => ours(file, many), warthog: warthog && (() => warthog(many)) });
+    const npm = race(1, {
+      us: () => ours(file, few),
+      pf: () => pathFindingJs(file, few),
+      ngraph: () => ngraphGrid(file, few),
+    });
+    const ratios = [native.warthog?.time / native.us.time, npm.pf.time / npm.us.time, npm.ngraph.time / npm.us.time];
+    return { cells: [name, show(native.us.time), show(native.warthog?.time), ...ratios.map(times)], ratios };
+  });
+  const means = [0, 1, 2].map((peer) => times(geometricMean(rows.map(({ ratios }) => ratios[peer]))));
+  table(
+    'A* on grids, µs a query',
+    ['Map', 'pathmill', 'Warthog A*', 'Against Warthog', 'Against PathFinding.js', 'Against ngraph.path'],
+    [...rows.map(({ cells }) => cells), ['Geometric mean', '', '', ...means]],
+  );
+}
+
+export function roadSearch({ roads, rounds, peers }) {
+  const rows = roads.map(({ name, file, queries }) => {
+    const some = sample(queries, 250);
+    const kit = routingKit(peers.routingkit, file);
+    const { dijkstra, theirs, astar, nba } = race(rounds, {
+      dijkstra: () => ours(file, some, '--algorithm', 'dijkstra'),
+      theirs: kit && (() => kit.dijkstra(some)),
+      astar: () => ours(file, some),
+      nba: ngraphRoads(file, some),
+    });
+    return [
+      name,
+      show(dijkstra.time),
+      show(theirs?.time),
+      times(theirs?.time / dijkstra.time),
+      show(astar.time),
+      show(nba?.time),
+      times(nba?.time / astar.time),
+    ];
+  });
+  table(
+    'Roads, µs a query',
+    ['Map', '`dijkstra`', 'RoutingKit Dijkstra', 'Ratio', '`astar`', 'ngraph.path NBA*', 'Ratio'],
+    rows,
+  );
+}
+
+export function scaling({ longest, rounds }) {
+  const on = (workers) => () => ({
+    time: pathmill(['run', longest.queries, '--workers', workers, '-o', 'report.csv']).seconds,
+  });
+  const { one, two } = race(rounds, { one: on(1), two: on(2) });
+  table(
+    'Whole process, seconds',
+    ['Map', '1 worker', '2 workers', 'Ratio'],
+    [[longest.name, show(one.time), show(two.time), times(one.time / two.time)]],
+  );
+}

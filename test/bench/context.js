@@ -1,0 +1,128 @@
+// What every part of the benchmark shares: the maps, a scratch folder, and a way to race contestants.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+import { parse } from 'csv-parse/sync';
+
+export const command = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'pathmill-bench-'));
+process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
+
+export function save(name, content) {
+  const file = path.join(scratch, name);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, content);
+  return file;
+}
+
+export const readText = (file) =>
+  (file.endsWith('.gz') ? gunzipSync(fs.readFileSync(file)) : fs.readFileSync(file)).toString();
+export const linesOf = (file) => readText(file).trim().split(/\r?\n/);
+export const readCsv = (file) => parse(readText(file), { columns: true });
+
+/** Grids are NAME.map with NAME.map.scen, and roads NAME.gr or NAME.gr.gz with NAME.queries.csv. */
+export function findMaps(folder, names) {
+  const files = fs
+    .readdirSync(folder, { recursive: true })
+    .map((file) => path.resolve(folder, file))
+    .sort();
+  const found = (pattern, queriesOf) =>
+    files
+      .filter((file) => pattern.test(file))
+      .map((file) => ({ name: path.basename(file).replace(pattern, ''), file, queries: queriesOf(file) }))
+      .filter(({ name, queries }) => files.includes(queries) && (!names || names.includes(name)));
+  const road = /\.gr(\.gz)?$/;
+  return {
+    grids: found(/\.map$/, (file) => `${file}.scen`),
+    roads: found(road, (file) => file.replace(road, '.queries.csv')),
+  };
+}
+
+/** At most `count` of a file's rows, evenly spread, `times` over, under its first line. */
+export function sample(file, count, times = 1) {
+  const [head, ...rows] = linesOf(file);
+  const kept = rows.filter((_, i) => i % Math.ceil(rows.length / count) === 0);
+  return save(`${count}x${times}-${path.basename(file)}`, `${[head, ...Array(times).fill(kept).flat()].join('\n')}\n`);
+}
+
+export function execute(program, args, options = {}) {
+  const began = performance.now();
+  const result = spawnSync(program, args.map(String), {
+    cwd: scratch,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+    ...options,
+  });
+  if (result.error?.code === 'ETIMEDOUT') return undefined;
+  if (result.status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${result.error ?? result.stderr}`);
+  return { seconds: (performance.now() - began) / 1000, stdout: result.stdout };
+}
+
+const reportPeak = `data:text/javascript,import { isMainThread } from 'node:worker_threads'; import fs from 'node:fs';
+  if (isMainThread) process.on('exit', () => fs.writeFileSync('peak', String(process.resourceUsage().maxRSS * 1024)));`;
+
+/** Runs the real command. Returns the whole process's seconds and its summary, and on request its peak memory. */
+export function pathmill(args, { peak = false, ...options } = {}) {
+  const node = peak ? ['--import', reportPeak] : [];
+  const result = execute(
+    process.execPath,
+    [...node, command, ...args, '--quiet', '--summary', 'summary.json'],
+    options,
+  );
+  const read = (name) => JSON.parse(readText(path.join(scratch, name)));
+  return result && { ...result, summary: read('summary.json'), peak: peak ? read('peak') : undefined };
+}
+
+/** Our search time on one thread, in microseconds a query: the mean of the report's `micros` column. */
+export function ours(map, queries, ...options) {
+  const { summary } = pathmill(['run', map, queries, '--workers', 1, '--timing', '-o', 'report.csv', ...options]);
+  const rows = readCsv(path.join(scratch, 'report.csv'));
+  return {
+    time: mean(rows.map((row) => +row.micros)),
+    costs: rows.map((row) => (row.cost ? +row.cost : Infinity)),
+    summary,
+  };
+}
+
+/**
+ * Runs the contestants in turn, `rounds` times over, so that a slow spell of the machine falls on all alike.
+ * Keeps each one's fastest round, and fails unless all that give costs agree.
+ */
+export function race(rounds, contestants) {
+  const best = {};
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, contestant] of Object.entries(contestants)) {
+      const result = contestant ? contestant() : undefined;
+      if (result && !(best[name]?.time <= result.time)) best[name] = result;
+    }
+  }
+  const [[model, { costs = [] }], ...others] = Object.entries(best);
+  for (const [name, other] of others.filter(([, result]) => result.costs)) {
+    const wrong = costs.findIndex(
+      (cost, i) =>
+        cost !== other.costs[i] && !(Math.abs(cost - other.costs[i]) <= 1e-6 * Math.min(cost, other.costs[i])),
+    );
+    if (wrong >= 0)
+      throw new Error(`query ${wrong + 1}: ${model} says ${costs[wrong]}, but ${name} says ${other.costs[wrong]}`);
+  }
+  return best;
+}
+
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+export const geometricMean = (values) => Math.exp(mean(values.map(Math.log)));
+export const show = (value) =>
+  Number.isFinite(value)
+    ? (value >= 100 ? Math.round(value) : +value.toPrecision(3)).toLocaleString('en-US')
+    : 'not run';
+export const times = (value) => (Number.isFinite(value) ? `${value.toFixed(value < 10 ? 2 : 1)}x` : 'not run');
+
+/** Prints a Markdown table. */
+export function table(title, header, rows) {
+  const lines = [header, header.map((_, i) => (i === 0 ? '---' : '--:')), ...rows].map(
+    (cells) => `| ${cells.join(' | ')} |`,
+  );
+  if (rows.length > 0) console.log(`\n${title}\n\n${lines.join('\n')}`);
+}

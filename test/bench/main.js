@@ -1,0 +1,33 @@
+// npm run bench -- [FOLDER] [options]. docs/performance.md has the method.
+import os from 'node:os';
+import path from 'node:path';
+import yargs from 'yargs';
+import { gridAStar, roadSearch, scaling } from './astar.js';
+import { findMaps, linesOf } from './context.js';
+import { allocation, hugeGraph, manyQueries } from './memory.js';
+
+const parts = { gridAStar, roadSearch, scaling, allocation, manyQueries, hugeGraph };
+const program = (describe) => ({ describe, type: 'string', coerce: (file) => path.resolve(file), group: 'Peers:' });
+const list = (describe) => ({ describe, type: 'string', coerce: (names) => names.split(',') });
+const options = yargs(process.argv.slice(2))
+  .command('$0 [folder]', 'Times pathmill beside other planners, on the maps in a folder', (command) =>
+    command.default('folder', 'datasets'),
+  )
+  .options({
+    maps: list('Only the maps with these names'),
+    only: list(`Only these parts: ${Object.keys(parts).join(', ')}`),
+    rounds: { describe: 'How often each contestant runs. Its fastest round counts', default: 3 },
+    'warthog-astar': program("Warthog-Astar's GPPC program"),
+    routingkit: program("The folder with RoutingKit's command-line tools"),
+  })
+  .strict()
+  .parse();
+
+const { grids, roads } = findMaps(options.folder, options.maps);
+const [longest] = grids.toSorted((a, b) => linesOf(b.queries).length - linesOf(a.queries).length);
+if (!longest) throw new Error(`${options.folder} has no NAME.map with a NAME.map.scen`);
+console.log(
+  `Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model.trim()}, best of ${options.rounds}`,
+);
+for (const name of options.only ?? Object.keys(parts))
+  await parts[name]({ grids, roads, longest, rounds: options.rounds, peers: options });

@@ -1,0 +1,170 @@
+import fs from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { answers, cellQueries, dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { answersOf, expectLegal, graphProblem, graphs, gridProblem, grids, isClose } from '../support/oracle.js';
+
+const tiny = { 'e.csv': 'from,to,cost,metres\na,b,2.5,40\n', 'q.csv': 'start,goal\na,b\n' };
+
+function expectReport(problem, files, args) {
+  const wanted = [...answersOf(problem)];
+  const header = problem.map.kind === 'grid' ? 'sx,sy,gx,gy' : 'start,goal';
+  const queries = [header, ...wanted.map(({ start, goal }) => [start, goal].map(problem.placeOf))].join('\n');
+  const rows = folder({ ...files, 'q.csv': queries }).rows(`run ${args} --paths`);
+  expect(rows.map((row, i) => isClose(row.cost === '' ? Infinity : Number(row.cost), wanted[i].best))).toEqual(
+    wanted.map(() => true),
+  );
+  for (const [i, { path, cost }] of rows.entries())
+    if (path) expectLegal(problem, { path: JSON.parse(path), cost: Number(cost) }, wanted[i].start, wanted[i].goal);
+}
+
+test('the command agrees with the oracle on grids', () =>
+  fc.assert(
+    fc.property(grids(), (grid) => {
+      const rows = Array.from({ length: grid.height }, (_, y) =>
+        grid.costs.slice(y * grid.width, (y + 1) * grid.width),
+      );
+      expectReport(
+        gridProblem(grid),
+        { 'm.csv': rows.join('\n') },
+        `m.csv q.csv --cells costs --moves ${grid.moves} --corners ${grid.corners}`,
+      );
+    }),
+    { numRuns: 6 },
+  ));
+
+test('the command agrees with the oracle on graphs', () =>
+  fc.assert(
+    fc.property(graphs(), (graph) => {
+      const files = {
+        'e.csv': ['from,to,cost', ...graph.arcs.map(([a, b, cost]) => `n${a},n${b},${cost}`)].join('\n'),
+        'n.csv': [
+          graph.geographic ? 'id,lon,lat' : 'id,x,y',
+          ...graph.points.map((point, node) => `n${node},${point}`),
+        ].join('\n'),
+      };
+      expectReport(graphProblem(graph), files, 'e.csv q.csv --nodes n.csv');
+    }),
+    { numRuns: 6 },
+  ));
+
+test('any number of workers writes the same bytes, gzipped or not', () => {
+  const here = folder();
+  const args = ['run', dataset('maze.map.scen'), '--paths', '--workers'];
+  const { stdout } = here.exits(0, [...args, 1]);
+  here.exits(0, [...args, 3, '-o', 'r.csv']);
+  here.exits(0, [...args, 2, '-o', 'r.csv.gz']);
+  expect([
+    here.read('r.csv') === stdout,
+    gunzipSync(fs.readFileSync(here.at('r.csv.gz'))).toString() === stdout,
+  ]).toEqual([true, true]);
+  expect(here.list()).toEqual(['r.csv', 'r.csv.gz']);
+});
+
+test('the columns come in their order, and the summary as JSON', () => {
+  const here = folder({ ...tiny, 'q.csv': 'id,start,goal,reference\n=x,a,b,2.5\n,b,a,unreachable\n' });
+  const { stdout, stderr } = here.exits(0, 'run e.csv q.csv --paths --timing --sum metres --summary s.json');
+  expect(stdout.replace(/,\d+\.\d,(\d*)$/gm, ',T,$1')).toBe(
+    'id,start,goal,status,cost,expanded,generated,reopened,reference,path,micros,metres\n' +
+      `'=x,a,b,ok,2.5,1,2,0,2.5,"[""a"",""b""]",T,40\n2,b,a,unreachable,,0,0,0,unreachable,,T,\n`,
+  );
+  expect(stderr).toMatch(/1 ok, 1 unreachable.*are guaranteed optimal.*queries per second/s);
+  expect(JSON.parse(here.read('s.json'))).toMatchObject({
+    queries: 2,
+    statuses: { ok: 1, unreachable: 1 },
+    cost: { mean: 2.5 },
+    optimal: true,
+  });
+  expect(here.exits(0, 'run e.csv q.csv --quiet').stderr).toBe('');
+});
+
+test.each([
+  ['2.5', 0],
+  ['2.54', 1],
+  ['2.50000001', 0],
+  ['3', 1],
+  ['unreachable', 1],
+  ['0.25e1', 0],
+])('the reference %s exits %i, with the whole report', (reference, code) => {
+  const here = folder({ ...tiny, 'q.csv': `start,goal,reference\na,b,${reference}\n` });
+  expect(here.exits(code, 'run e.csv q.csv -o r.csv --quiet').stderr).toMatch(
+    code ? /query 1 \(a,b\) costs 2.5/ : /^$/,
+  );
+  expect(answers(rowsOf(here.read('r.csv')))).toEqual([2.5]);
+});
+
+test('an inexact search is not held to references', () => {
+  expect(folder().exits(0, ['run', dataset('maze.map.scen'), '--algorithm', 'greedy']).stderr).toMatch(
+    /not guaranteed optimal/,
+  );
+});
+
+test('a node without coordinates turns the default heuristic off, and a named one is refused', () => {
+  const here = folder({
+    'e.csv': 'x,s,1\nx,t,5\ns,m,1\nm,t,1\n',
+    'n.csv': 'id,x,y\nx,1001,0\ns,1000,0\nt,1010,0\n',
+    'q.csv': 'x,t\n',
+  });
+  expect(answers(here.rows('run e.csv q.csv --nodes n.csv'))).toEqual([3]);
+  expect(here.refusal('run e.csv q.csv --nodes n.csv --heuristic euclidean')).toMatch(/"m" has none/);
+});
+
+test('marks are a query, and queries can come from a pipe', () => {
+  const here = folder({ ...tiny, 'm.txt': '1 2 3\n0 0 0\n' });
+  expect(answers(here.rows('run m.txt --cells marked'))).toEqual([4]);
+  expect(answers(rowsOf(here.shell('cat q.csv | pathmill run e.csv /dev/stdin').stdout))).toEqual([2.5]);
+});
+
+test('bad input late in the file leaves the old report, and nothing else', () => {
+  const here = folder({
+    'm.map': mapText('...'),
+    'q.csv': cellQueries(...Array(30_000).fill('0,0,2,0'), '0,0,x,0'),
+    'r.csv': 'old',
+  });
+  expect(here.refusal('run m.map q.csv -o r.csv')).toMatch(/q\.csv, line 30002: goal_x must be a number, not "x"/);
+  expect([here.read('r.csv'), here.list()]).toEqual(['old', ['m.map', 'q.csv', 'r.csv']]);
+});
+
+test('no output replaces an input, under any name', () => {
+  const files = { 'g.gr': 'a 1 2 1\n', 'g.co': 'v 1 0 0\n', 'q.csv': 'start,goal\n1,2\n' };
+  const here = folder(files);
+  fs.symlinkSync('q.csv', here.at('soft'));
+  fs.linkSync(here.at('g.gr'), here.at('hard'));
+  for (const option of ['-o g.co', '-o soft', '-o hard', '--summary ./q.csv', '-o r --summary r'])
+    expect(here.refusal(`run g.gr q.csv ${option}`)).toMatch(/would replace/);
+  for (const [name, content] of Object.entries(files)) expect(here.read(name)).toBe(content);
+});
+
+test.each([
+  ['--workers abc', /--workers must be a number/],
+  ['--workers 0', /--workers/],
+  ['--max-expansions 1.5', /whole/],
+  ['--weight -1', /--weight/],
+  ['--algorithm bfs', /astar, dijkstra/],
+  ['--wieght 2', /wieght/],
+  ['--encoding klingon', /--encoding/],
+  ['-o nowhere/r.csv', /folder does not exist/],
+  ['-o', /o/],
+])('%s is bad usage', (option, message) => expect(folder(tiny).refusal(`run e.csv q.csv ${option}`)).toMatch(message));
+
+test('inspect says what it understood', () => {
+  const here = folder({
+    'e.csv': 'u,v,time\na,b,10\na,b,12\nb,a,5\nb,c,9\nx,y,9\n',
+    'n.csv': 'id,x,y\na,0,0\nb,30,40\nc,30,41\nx,1,1\ny,2,2\n',
+  });
+  const { stdout } = here.exits(0, 'inspect e.csv --nodes n.csv');
+  for (const fact of [
+    /edge table/,
+    /cost "time"/,
+    /5 nodes.*4 arcs/,
+    /5 to 10/,
+    /islands +2/,
+    /1 node with no way out \("c"\)/,
+    /parallel edges +1/,
+    /times 0.1, limited by the edge "b" -> "a"/,
+    /memory +\d/,
+  ]) {
+    expect(stdout).toMatch(fact);
+  }
+});

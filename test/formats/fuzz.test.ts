@@ -1,0 +1,97 @@
+// Any bytes give a map, or an InputError that names the file, which the command turns into a clean exit 2.
+import fc from 'fast-check';
+import { encode } from 'fast-png';
+import { expect, test } from 'vitest';
+import { readMap } from '../../src/formats/maps/read-map.js';
+import { InputError } from '../../src/index.js';
+import { folder, mapText } from '../support/folder.js';
+import '../support/oracle.js';
+import { queryRows } from './support.js';
+
+const ROS = 'resolution: 0.05\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.2\nimage: ';
+const SOUND = {
+  'm.map': mapText('..@', 'S.T'),
+  'cells.csv': '0,1,0\n0,0,0\n',
+  'cells.json': '[[0, 1], [0, 0]]',
+  'g.gr': 'c x\np sp 3 2\na 1 2 5\na 2 3 1.5\n',
+  'n.co': 'p aux sp co 2\nv 1 0 0\nv 2 -3 4\n',
+  'n.csv': 'id,lon,lat\n1,10,50\n2,10.5,"50,5"\n',
+  'e.csv': 'Roads\nfrom;to;cost;directed\n"a";b;1,5;0\nb;c;2;true\n',
+  'g.json': '{"A": [["B", 1]], "B": {"A": 2}}',
+  'r.geojson':
+    '{"features": [{"type": "Feature", "properties": {"oneway": "yes"}, "geometry": {"type": "LineString", "coordinates": [[0, 0], [1, 1]]}}]}',
+  'pgm.yaml': `${ROS}i.pgm`,
+  'png.yaml': `${ROS}i.png`,
+  'i.pgm': 'P2\n# x\n2 2 255\n0 255 255 254\n',
+  'i.png': encode({ width: 2, height: 1, data: Uint8Array.of(0, 255), channels: 1 }),
+  'q.csv': 'id,start_x,start_y,goal_x,goal_y,reference\na,0,0,1,1,1.41\n',
+  'q.scen': 'version 1\n0\tm.map\t3\t2\t0\t0\t1\t1\t1.41421\n',
+  'q.p2p': 'p aux sp p2p 1\nq 1 2\n',
+};
+
+const TOKENS = [
+  '"',
+  ',',
+  ';',
+  '\n',
+  '\r',
+  ' ',
+  '\t',
+  '#',
+  '-',
+  '.',
+  '0',
+  '9',
+  '1e999',
+  '99999999999999999999',
+  '[',
+  ']',
+  '{',
+  '}',
+  ':',
+  'null',
+  '[]',
+  '*a',
+  '\\',
+  'é',
+];
+const edit = fc.tuple(
+  fc.nat(),
+  fc.nat(4),
+  fc.oneof(
+    { weight: 5, arbitrary: fc.constantFrom('', ...TOKENS) },
+    { weight: 1, arbitrary: fc.uint8Array({ maxLength: 3 }) },
+  ),
+);
+const damaged = (sound) =>
+  fc.array(edit, { maxLength: 4 }).map((edits) =>
+    edits.reduce((bytes, [at, cut, put]) => {
+      const from = at % (bytes.length + 1);
+      return Buffer.concat([bytes.subarray(0, from), Buffer.from(put), bytes.subarray(from + cut)]);
+    }, Buffer.from(sound)),
+  );
+
+test.each(Object.keys(SOUND))('damage to %s', async (name) => {
+  const here = folder(SOUND);
+  const read = async () => {
+    if (name.startsWith('q.'))
+      return queryRows(await readMap(here.at(name === 'q.p2p' ? 'g.gr' : 'm.map')), here.at(name));
+    if (name.startsWith('n.')) return readMap(here.at('g.gr'), { nodes: here.at(name) });
+    if (name.startsWith('i.')) return readMap(here.at(`${name.slice(2)}.yaml`));
+    return readMap(here.at(name), { cells: name.startsWith('cells') ? 'walls' : undefined });
+  };
+  await read();
+  await fc.assert(
+    fc.asyncProperty(
+      fc.oneof({ weight: 9, arbitrary: damaged(SOUND[name]) }, { weight: 1, arbitrary: fc.uint8Array() }),
+      async (bytes) => {
+        here.write(name, bytes);
+        await read().catch((error) => {
+          expect(error, error.stack).toBeInstanceOf(InputError);
+          expect(error.file).toBeDefined();
+        });
+      },
+    ),
+    { numRuns: Number(process.env.RUNS ?? 300) },
+  );
+});

@@ -1,0 +1,38 @@
+import { readMap } from '../../src/formats/maps/read-map.js';
+import { openQueries } from '../../src/formats/queries/read-queries.js';
+import { nodeId } from '../../src/map/graph.js';
+import { isWall } from '../../src/map/map.js';
+import { folder } from '../support/folder.js';
+
+/** A graph's arcs as sorted text, or a grid's rows of costs. */
+export function contentsOf(map) {
+  if (map.kind === 'grid') {
+    const costOf = (cell) => (isWall(map, cell) ? 0 : (map.cost?.[cell] ?? map.minCost));
+    return Array.from({ length: map.height }, (_, y) =>
+      Array.from({ length: map.width }, (_, x) => costOf(y * map.width + x)),
+    );
+  }
+  return Array.from(map.head, (head, arc) => {
+    const tail = map.firstOut.findLastIndex((first) => first <= arc);
+    return `${nodeId(map, tail)}>${nodeId(map, head)} ${+(map.reweighting?.cost ?? map.weight)[arc].toPrecision(9)}`;
+  }).sort();
+}
+
+export async function contents(name, content, options = {}, others = {}) {
+  const here = folder({ [name]: content, ...others });
+  return contentsOf((await readMap(here.at(name), { ...options, nodes: options.nodes && here.at(options.nodes) })).map);
+}
+
+/** What the queries bring to their report rows. */
+export async function queryRows(loaded, path, options = {}) {
+  const source = await openQueries(path, loaded, options);
+  const rows = [];
+  try {
+    for await (const { length, text, cuts } of source.batches) {
+      for (let i = 0; i < length; i++) rows.push(Buffer.from(text.subarray(cuts[2 * i], cuts[2 * i + 2])).toString());
+    }
+  } finally {
+    source.close();
+  }
+  return rows;
+}

@@ -1,0 +1,182 @@
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { CsvWriter, csvField, formatNumber } from '../../src/formats/csv-writer.js';
+import { readMap } from '../../src/formats/maps/read-map.js';
+import { folder, mapText } from '../support/folder.js';
+import '../support/oracle.js';
+import { contents, queryRows } from './support.js';
+
+describe('an edge table', () => {
+  const clean = 'from,to,cost\nKöln,b,1.5\nb,#3,1250\n#3,Köln,0.125\n';
+  const arcs = ['#3>Köln 0.125', 'Köln>b 1.5', 'b>#3 1250'];
+
+  test.each(
+    Object.entries({
+      'nothing odd': clean,
+      'a byte-order mark and CRLF': `\ufeff${clean.replaceAll('\n', '\r\n')}`,
+      'bare CR and no last line end': clean.trim().replaceAll('\n', '\r'),
+      tabs: clean.replaceAll(',', '\t'),
+      bars: clean.replaceAll(',', ' | '),
+      'aligned spaces': clean.replaceAll(',', ' \t  ').replace(/^/gm, '  '),
+      'semicolons and decimal commas': `sep=;\n${clean.replaceAll(',', ';').replaceAll('.', ',')}`,
+      'grouped thousands': clean.replaceAll(',', ';').replaceAll('.', ',').replace('1250', '1.250,0'),
+      'thousands that the column settles': clean.replace('1250', '"1,250"'),
+      'every field quoted': clean.replace(/[^,\n]+/g, '"$&"'),
+      synonyms: clean.replace('from,to,cost', ' From Node ID ,TO_NODE_ID, Travel Time (s)'),
+      'a title, comments and empty rows': `Roads from A to B,,\n# by hand\n\n${clean.replace('\nb,', '\n,,\n# closed, in May\n\nb,')}\n,,\n`,
+      'a header that is a comment': `# ${clean}`,
+      'no header': clean.replace(/.*\n/, ''),
+      'a title and no header': clean.replace(/.*/, 'Our roads'),
+      'separators after each row': clean.replaceAll('\n', ',,\n'),
+      'other columns':
+        'cost,note,to,length,from\n1.5,"two\nlines, ""quoted""",b,9,Köln\n1250,5" pipe,#3,9,b\n0.125,,Köln,9,#3\n',
+    }),
+  )('reads the same with %s', async (_, text) => expect(await contents('e.csv', text)).toEqual(arcs));
+
+  test('reads the same gzipped, and in a named encoding', async () => {
+    expect(await contents('e.CSV.GZ', gzipSync(clean))).toEqual(arcs);
+    expect(await contents('e.csv', Buffer.from(`\ufeff${clean}`, 'utf16le'), { encoding: 'utf-16le' })).toEqual(arcs);
+    expect(
+      await contents('e.csv', Buffer.from('from,to,cost\n\x80,\xe9,1', 'latin1'), { encoding: 'windows-1252' }),
+    ).toEqual(['€>é 1']);
+  });
+
+  test.each([
+    ['from,to,cost\na,b,1\n\n"x\ny",b,1\nb,c,\n', /line 6: cost is blank/],
+    ['from,to,cost\na,b,0x10\n', /line 2: cost must be a number, not "0x10"/],
+    ['from,to,cost\n,b,1\n', /line 2: from is blank/],
+    ['from,to,cost\na,b,1,5\n', /line 2: the row has 4 fields, but the header has 3/],
+    ['from,to,cost\na,b,-1\n', /line 2.*--allow-negative/],
+    ['from,to,length,time\na,b,1,2\n', /line 1.*"length" or "time".*--cost/],
+    ['from,to,cost,weight\na,b,1,2\n', /"cost" or "weight"/],
+    ['u,source,v,cost\na,a,b,1\n', /"u" or "source".*--from/],
+    ['from,to\na,b\n', /--cost.*--unweighted/],
+    ['here,there,price\na,b,1\n', /line 1: found "here", "there", "price".*--from/],
+    ['a,b,1\nfrom,to,cost\nb,c,1\n', /line 1.*above the header/],
+    ['from,to,cost,name\na,b,1,"High St\nb,c,2,"Low St"\n', /line 2: a quote opens/],
+    ['from,to,cost\na,b,1\n"b,c,2\nc,d,3\n', /line 3: a quote opens/],
+    ['from\tto\tcost\na\tb\t1,234\n', /line 2.*--decimal/],
+    [`from;to;cost\na;b;1.234\n${'a;b;7\n'.repeat(300)}b;c;1,5\n`, /"1.234".*"1,5".*--decimal/],
+    ['from,to,cost,directed\na,b,1,maybe\n', /directed must be true or false/],
+    ['1,2,3\n', /--cells.*--format edges/],
+    ['\n\n', /empty/],
+    [Buffer.from('from,to,cost\na,b,1\nK\xf6ln,b,1\n', 'latin1'), /line 3.*--encoding/],
+    [Buffer.from('from,to,cost\n', 'utf16le'), /--encoding utf-16le/],
+  ])('names the cause: %j', (text, message) => expect(contents('e.csv', text)).rejects.toThrow(message));
+
+  test('counts lines across blocks and split CRLF', async () => {
+    const text = `from,to,cost\r\n${'a,bb,1\r\n'.repeat(40_000)}a,b,x\r\n`;
+    for (const padding of ['', ' ', '  ', '   '])
+      await expect(contents('e.csv', padding + text)).rejects.toThrow(/line 40002:/);
+  });
+
+  test.each([
+    ['from\tto\tcost\na\tb\t1,234\n', { decimal: 'point' }, ['a>b 1234']],
+    ['from\tto\tcost\na\tb\t1,234\n', { decimal: 'comma' }, ['a>b 1.234']],
+    ['from;to;cost\na;b;1,234\n', {}, ['a>b 1.234']],
+    ['# Nodes: 3\n# FromNodeId\tToNodeId\n1\t2\n', { unweighted: true }, ['1>2 1']],
+    ['1 2 5\n', { format: 'edges', undirected: true }, ['1>2 5', '2>1 5']],
+    ['A,B,Price\nx,y,2\n', { from: 'b', to: 'a', cost: 'price' }, ['y>x 2']],
+    ['source,target,cost,reverse_cost\na,b,2,-1\nb,c,-1,3\nc,d,4,5\n', {}, ['a>b 2', 'c>b 3', 'c>d 4', 'd>c 5']],
+    ['source,target,cost,reverse_cost,length\na,b,2,-1,7\nb,c,-1,3,8\n', { cost: 'length' }, ['a>b 7', 'c>b 8']],
+    ['source,target,cost,reverse_cost,cost_s,reverse_cost_s\na,b,1,1,6,9\n', { cost: 'cost_s' }, ['a>b 6', 'b>a 9']],
+    ['Source,Target,Type,Weight\na,b,Undirected,1\nb,c,Directed,1\n', {}, ['a>b 1', 'b>a 1', 'b>c 1']],
+    ['from_node_id,to_node_id,directed,length\n1,2,0,4\n2,3,TRUE,5\n', {}, ['1>2 4', '2>1 4', '2>3 5']],
+    ['u,v,key,oneway,length\na,b,0,False,4\na,b,1,False,3\n', {}, ['a>b 3']],
+  ])('honours %j with %j', async (text, options, expected) =>
+    expect(await contents('e.txt', text, options)).toEqual(expected),
+  );
+
+  test('says what it skipped', async () => {
+    const notes = [];
+    await contents('e.csv', 'March\nfrom,to,cost\na,b,1\n# gone\n', { onNote: (note) => notes.push(note) });
+    expect(notes).toEqual([expect.stringMatching(/title.*"March"/), expect.stringMatching(/1 comment/)]);
+  });
+});
+
+describe('a query table', () => {
+  const read = async (map, text, options = {}) => {
+    const here = folder({
+      'm.map': mapText('...', '...'),
+      'e.csv': 'from,to,cost\na,b,1\n',
+      'n.csv': 'lat,lon,id\n50,10,a\n50,10.01,b\n',
+      'q.csv': text,
+    });
+    return queryRows(
+      await readMap(here.at(map), map === 'e.csv' ? { nodes: here.at('n.csv') } : {}),
+      here.at('q.csv'),
+      options,
+    );
+  };
+
+  test.each([
+    'Start X;Start Y;Goal X;Goal Y\n0;1;2,0;0',
+    'gy gx sy sx\n0 2 1 0',
+    ',x1,y1,x2,y2\n9,0.0,1.0,2.0,0.0',
+    'Picks\n0,1,2,0',
+    'start_row,start_col,end_row,end_col\n1,0,0,2',
+  ])('on a grid: %j', async (text) => expect(await read('m.map', text)).toEqual(['1,0,1,2,0']));
+
+  test.each(['a,b', 'Origin\tDestination\na\tb', 'Trips, March\nid,start,goal\n,a,b', 'u v\na b'])(
+    'on a graph: %j',
+    async (text) => expect(await read('e.csv', text)).toEqual(['1,a,b']),
+  );
+
+  test.each([
+    ['m.map', '0,0,1.5,0', /line 1: 1.5, 0 is not a cell/],
+    ['m.map', 'r1,c1,r2,c2\n0,0,1,0', /line 1: found "r1"/],
+    ['m.map', '0,0,1\n0,0,1,0', /line 1.*unlike the rows/],
+    ['m.map', '0,0,1,0\n0,0,1', /line 2: the row has 3 fields/],
+    ['e.csv', 'depot,customer\na,b', /line 1: found "depot", "customer"/],
+    ['e.csv', 'start,goal,reference\na,b,soon', /reference must be a number/],
+  ])('on %s names the cause: %j', (map, text, message) => expect(read(map, text)).rejects.toThrow(message));
+
+  test('snaps points, and notices swapped axes', async () => {
+    const notes = [];
+    const options = { onNote: (note) => notes.push(note) };
+    expect(await read('e.csv', 'from_lat,from_lng,to_lat,to_lng\n50.001,10,50,10.01', options)).toEqual([
+      '1,a,b,111.195,0',
+    ]);
+    expect(await read('e.csv', 'start_x,start_y,goal\n10,50.001,b', { ...options, snapLimit: 100 })).toEqual([
+      '1,,b,,',
+    ]);
+    expect(notes).toEqual([]);
+    await read('e.csv', 'start_lon,start_lat,goal_lon,goal_lat\n50,10,50,10.01', options);
+    expect(notes).toEqual([expect.stringMatching(/swapped/)]);
+  });
+});
+
+describe('writing', () => {
+  test('numbers as bytes match numbers as text', () => {
+    const numbers = fc.oneof(
+      fc.double(),
+      fc.maxSafeInteger(),
+      fc.tuple(fc.nat(), fc.nat(12)).map(([n, e]) => n / 10 ** e),
+      fc.nat(9).map((e) => 10 ** e - 1e-13),
+      fc.nat().map((n) => n * Math.SQRT2 * 1e-4),
+    );
+    fc.assert(
+      fc.property(numbers, (value) => {
+        const writer = new CsvWriter();
+        writer.number(value);
+        expect(Buffer.from(writer.take()).toString()).toBe(formatNumber(value));
+      }),
+      { numRuns: 5000 },
+    );
+    expect([0.1 + 0.2, 2 ** 53 - 1, Infinity].map(formatNumber)).toEqual(['0.3', '9007199254740991', '']);
+  });
+
+  test('formulas stay text', () =>
+    expect(['=A1', '@x', '+a', '-2+3', '\t=1', '-7', '+1.5', 'a,"b"', ' a'].map(csvField)).toEqual([
+      "'=A1",
+      "'@x",
+      "'+a",
+      "'-2+3",
+      "'\t=1",
+      '-7',
+      '+1.5',
+      '"a,""b"""',
+      '" a"',
+    ]));
+});

@@ -1,0 +1,179 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { createGraph, createGrid, createPlanner } from '../../src/index.js';
+import { BucketQueue } from '../../src/search/astar/bucket-queue.js';
+import {
+  answersOf,
+  drawn,
+  expectExact,
+  expectLegal,
+  graphProblem,
+  graphs,
+  gridProblem,
+  grids,
+  negativeGraphs,
+  problems,
+} from '../support/oracle.js';
+
+const FORMULAS = {
+  zero: () => 0,
+  chebyshev: (dx, dy) => Math.max(dx, dy),
+  euclidean: (dx, dy) => Math.hypot(dx, dy),
+  octile: (dx, dy) => Math.abs(dx - dy) + Math.SQRT2 * Math.min(dx, dy),
+  manhattan: (dx, dy) => dx + dy,
+};
+
+test.each(['astar', 'dijkstra'])('%s agrees with the oracle', (algorithm) =>
+  fc.assert(
+    fc.asyncProperty(fc.oneof(problems(), problems(), negativeGraphs().map(graphProblem)), async (problem) => {
+      const planner = await createPlanner(problem.map, { algorithm, paths: true });
+      expect(planner.optimal).toBe(true);
+      expectExact(problem, planner);
+    }),
+    { numRuns: 250 },
+  ),
+);
+
+test.each([...Object.keys(FORMULAS), 'haversine'])('%s is admissible on any graph, whatever its units', (heuristic) =>
+  fc.assert(
+    fc.asyncProperty(graphs().map(graphProblem), async (problem) =>
+      expectExact(problem, await createPlanner(problem.map, { heuristic })),
+    ),
+  ),
+);
+
+test.each(Object.keys(FORMULAS))('%s expands all cells with f < C*, and none with f > C*', (heuristic) =>
+  fc.assert(
+    fc.asyncProperty(grids({ moves: heuristic === 'manhattan' ? [4] : [4, 8] }), async (grid) => {
+      const problem = gridProblem(grid);
+      const planner = await createPlanner(problem.map, { heuristic });
+      const cheapest = Math.min(...grid.costs.filter((cost) => cost > 0));
+      for (const { start, goal, best, distance } of answersOf(problem, 2)) {
+        if (best === Infinity) continue;
+        const [goalX, goalY] = problem.placeOf(goal);
+        const f = problem.open.map((node) => {
+          const [x, y] = problem.placeOf(node);
+          return distance[node] + cheapest * FORMULAS[heuristic](Math.abs(x - goalX), Math.abs(y - goalY));
+        });
+        const { cost, expanded, generated, reopened } = planner.route(problem.placeOf(start), [goalX, goalY]);
+        const [least, most] = [
+          f.filter((value) => value < best - 1e-6).length,
+          f.filter((value) => value < best + 1e-6).length - 1,
+        ];
+        const sound =
+          Math.abs(cost - best) < 1e-9 &&
+          least <= expanded &&
+          expanded <= most &&
+          generated > expanded &&
+          reopened === 0;
+        if (!sound)
+          expect.fail(JSON.stringify({ start, goal, cost, best, least, expanded, most, generated, reopened }));
+      }
+    }),
+  ),
+);
+
+test.each([
+  [{ weight: 1.5 }, 1.5],
+  [{ weight: 5 }, 5],
+  [{ algorithm: 'greedy' }, Infinity],
+])('%o gives legal routes within its bound', (options, bound) =>
+  fc.assert(
+    fc.asyncProperty(problems(), async (problem) => {
+      const planner = await createPlanner(problem.map, { ...options, paths: true });
+      expect(planner.optimal).toBe(false);
+      for (const { start, goal, best } of answersOf(problem, 2)) {
+        const route = planner.route(problem.placeOf(start), problem.placeOf(goal));
+        expect(route.status).toBe(best === Infinity ? 'unreachable' : 'ok');
+        if (route.path) expectLegal(problem, route, start, goal);
+        if (route.path && best > 0) expect(route.cost / best).toBeLessThan(bound + 1e-9);
+      }
+    }),
+  ),
+);
+
+test('Manhattan distance is not promised to be optimal with diagonal steps', async () => {
+  expect((await createPlanner(drawn(['..']), { heuristic: 'manhattan' })).optimal).toBe(false);
+});
+
+test('weighted A* reopens a node when a cheaper route to it turns up', async () => {
+  const graph = createGraph({
+    from: ['s', 's', 'a', 'b'],
+    to: ['a', 'b', 'b', 'g'],
+    cost: [2, 9, 5, 30],
+    nodes: { id: ['s', 'a', 'b', 'g'], x: [4, 6, 1, 0], y: [0, 0, 0, 0] },
+  });
+  const route = (await createPlanner(graph, { weight: 3, paths: true })).route('s', 'g');
+  expect(route).toMatchObject({ cost: 37, path: ['s', 'a', 'b', 'g'], expanded: 4, reopened: 1 });
+});
+
+test('whole costs are exact up to 2^53', async () => {
+  const big = 2 ** 52;
+  const graph = createGraph({ from: ['s', 's', 'a'], to: ['g', 'a', 'g'], cost: [2 * big - 1, big, big - 2] });
+  expect((await createPlanner(graph)).route('s', 'g').cost).toBe(2 * big - 2);
+});
+
+test.each(['astar', 'dijkstra'])('%s follows a route whose f passes 32 bits', async (algorithm) => {
+  const [width, height] = [1000, 901];
+  const isFree = (x, y) => y % 2 === 0 || x === (y % 4 === 1 ? width - 1 : 0);
+  const costs = Uint8Array.from({ length: width * height }, (_, i) => isFree(i % width, Math.floor(i / width)));
+  const planner = await createPlanner(createGrid({ width, height, costs }), { algorithm });
+  expect(planner.route([0, 0], [width - 1, height - 1]).cost).toBe(451 * 999 + 900);
+});
+
+test('a frontier larger than the open list makes it grow, and no answer changes', async () => {
+  const side = 1200;
+  const planner = await createPlanner(
+    createGrid({ width: side, height: side, costs: new Uint8Array(side * side).fill(1) }),
+    { algorithm: 'dijkstra' },
+  );
+  const [first, second] = [0, 1].map(() => planner.route([600, 600], [0, 1]));
+  expect(first.cost).toBeCloseTo(1 + 599 * Math.SQRT2, 9);
+  expect(second).toEqual(first);
+});
+
+test('stamps wrap round without a trace of earlier queries', async () => {
+  const planner = await createPlanner(drawn(['....#...', '.##.#.#.', '......#.']));
+  const far = planner.route([0, 0], [7, 2]);
+  for (let wait = 2040; wait < 2050; wait++) {
+    for (let i = 0; i < wait; i++) planner.route([0, 2], [0, 2]);
+    expect(planner.route([0, 0], [7, 2])).toEqual(far);
+  }
+});
+
+test.each([{}, { heuristic: 'euclidean' }])('the limit allows exactly that many expansions: %o', async (options) => {
+  const planner = await createPlanner(drawn(['......']), { ...options, maxExpansions: 3 });
+  expect(planner.route([0, 0], [3, 0])).toMatchObject({ status: 'ok', expanded: 3 });
+  expect(planner.route([0, 0], [4, 0])).toMatchObject({ status: 'limit', expanded: 3 });
+});
+
+test('the bucket queue sorts any keys, however they fit its buckets', () => {
+  const keys = fc.oneof(
+    fc.nat(20_000),
+    fc.double({ min: 0, max: 3, noNaN: true }),
+    fc.constantFrom(1e17, 1e300, Infinity),
+  );
+  fc.assert(
+    fc.property(
+      fc.array(fc.option(keys, { freq: 3 }), { maxLength: 300, size: 'max' }),
+      fc.constantFrom(1e-3, 1, 1024),
+      (steps, width) => {
+        const queue = new BucketQueue(width);
+        for (const _round of [1, 2]) {
+          const waiting = new Set();
+          queue.clear();
+          for (const [node, key] of steps.entries()) {
+            if (key !== null) {
+              queue.push(node, key);
+              waiting.add(node);
+            } else if (waiting.size > 0) {
+              const least = Math.min(...[...waiting].map((other) => steps[other]));
+              const popped = queue.pop();
+              expect([steps[popped], waiting.delete(popped), queue.size]).toEqual([least, true, waiting.size]);
+            }
+          }
+        }
+      },
+    ),
+  );
+});

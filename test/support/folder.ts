@@ -1,0 +1,64 @@
+// A scratch folder in which to run the real command, or the library's `run`.
+import { spawn, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parse } from 'csv-parse/sync';
+import { expect, onTestFinished } from 'vitest';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+export const command = path.join(root, 'dist/src/cli/main.js');
+export const dataset = (name) => path.join(root, 'datasets', name);
+export const rowsOf = (text) => parse(text, { columns: true });
+export const mapText = (...rows) =>
+  `type octile\nheight ${rows.length}\nwidth ${rows[0].length}\nmap\n${rows.join('\n')}\n`;
+export const cellQueries = (...queries) => `start_x,start_y,goal_x,goal_y\n${queries.join('\n')}\n`;
+/** Each row's cost, or its status if it has none. */
+export const answers = (rows) => rows.map(({ status, cost }) => (status === 'ok' ? Number(cost) : status));
+
+export function folder(files = {}) {
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'pathmill-'));
+  onTestFinished(() => fs.rmSync(cwd, { recursive: true, force: true }));
+  const at = (name) => path.join(cwd, name);
+  const argv = (args) => [command, ...(Array.isArray(args) ? args : args.split(' ')).map(String)];
+  const here = {
+    cwd,
+    at,
+    list: (name = '.') => fs.readdirSync(at(name)).sort(),
+    read: (name) => fs.readFileSync(at(name), 'utf8'),
+    write(name, content) {
+      fs.mkdirSync(path.dirname(at(name)), { recursive: true });
+      fs.writeFileSync(at(name), content);
+      return at(name);
+    },
+    start(args, options = {}) {
+      const child = spawn(process.execPath, argv(args), { cwd, stdio: 'ignore', ...options });
+      onTestFinished(() => void child.kill('SIGKILL'));
+      return child;
+    },
+    exits(code, args, options = {}) {
+      const result = spawnSync(process.execPath, argv(args), {
+        cwd,
+        encoding: 'utf8',
+        maxBuffer: 2 ** 28,
+        timeout: 100_000,
+        ...options,
+      });
+      expect(result.status, result.stderr).toBe(code);
+      expect(result.stderr).not.toMatch(/^\s+at .*:\d+:\d+/m);
+      return result;
+    },
+    rows: (args) => rowsOf(here.exits(0, args).stdout),
+    refusal: (args) => here.exits(2, args).stderr,
+    /** A line of bash, in which `pathmill` is the built command. */
+    shell: (line) =>
+      spawnSync('bash', ['-c', `pathmill() { "$NODE" "$MAIN" "$@"; }\n${line}`], {
+        cwd,
+        encoding: 'utf8',
+        env: { ...process.env, NODE: process.execPath, MAIN: command },
+      }),
+  };
+  for (const [name, content] of Object.entries(files)) here.write(name, content);
+  return here;
+}
