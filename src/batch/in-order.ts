@@ -2,9 +2,9 @@ import { RunError } from '../errors.js';
 import { WorkerDied } from './workers.js';
 
 /** Chunks are sized to take about this long: short enough to end together, long enough to hide the round trip. */
-const CHUNK_MS = 25;
+const CHUNK_MS = 40;
 /** A worker hands back what it has not reached after this long, or once its reply is this large. */
-export const CHUNK_LIMIT = { ms: 100, bytes: 2 ** 22 };
+export const CHUNK_LIMIT = { ms: 150, bytes: 2 ** 22 };
 /** How many chunks per worker may be under way, or finished and waiting for an earlier one. */
 const WINDOW = 8;
 const TRIES = 3;

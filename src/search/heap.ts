@@ -9,6 +9,7 @@ export class MinHeap {
   /** Entries start at 1, and the slot after the last holds Infinity, so a missing right child never wins. */
   private keys = new Float64Array(1024).fill(-Infinity, 0, 1);
   private nodes = new Int32Array(1024);
+  private incoming = NaN;
 
   clear(): void {
     this.size = 0;
@@ -19,7 +20,14 @@ export class MinHeap {
     return this.keys[1];
   }
 
+  /** V8 allocates a number to pass it to a call that it does not inline, and it always inlines one this small. */
   push(node: number, key: number): void {
+    this.incoming = key;
+    this.insert(node);
+  }
+
+  private insert(node: number): void {
+    const key = this.incoming;
     let slot = ++this.size;
     if (slot + 1 === this.keys.length) this.grow();
     const { keys, nodes } = this;

@@ -25,6 +25,7 @@ export class BucketQueue {
   private links = new Int32Array(this.keys.buffer);
   private spare = 0;
   private used = 0;
+  private incoming = NaN;
 
   constructor(private readonly bucketsPerUnit: number) {}
 
@@ -38,7 +39,14 @@ export class BucketQueue {
     this.size = this.current = this.cursor = this.spare = this.used = 0;
   }
 
+  /** Kept small for the same reason as `MinHeap.push`. */
   push(node: number, key: number): void {
+    this.incoming = key;
+    this.insert(node);
+  }
+
+  private insert(node: number): void {
+    const key = this.incoming;
     this.size++;
     const ahead = Math.floor(key * this.bucketsPerUnit) - this.current;
     if (!(ahead > 0 && ahead < RING)) {

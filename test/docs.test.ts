@@ -1,0 +1,35 @@
+// Runs the docs: ```sh blocks of pathmill commands, ```js run blocks, and blocks marked file=NAME as their inputs.
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { folder, root } from './support/folder.js';
+
+const pages = [
+  'README.md',
+  ...fs
+    .readdirSync(path.join(root, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+
+test.each(pages)('%s works as written', (page) => {
+  const text = fs.readFileSync(path.join(root, page), 'utf8');
+  const here = folder();
+  fs.cpSync(path.join(root, 'datasets'), here.at('datasets'), { recursive: true });
+  fs.mkdirSync(here.at('node_modules'));
+  fs.symlinkSync(root, here.at('node_modules/pathmill'));
+
+  for (const [, link] of text.matchAll(/\]\(([^)#:]+)[)#]/g))
+    expect(fs.existsSync(path.join(root, path.dirname(page), link)), link).toBe(true);
+  for (const [, kind, code] of text.matchAll(/^```(.*)\n([\s\S]*?)^```/gm)) {
+    const name = /file=(\S+)/.exec(kind)?.[1];
+    if (name) here.write(name, code);
+    const commands =
+      kind === 'sh' ? code.replace('npm ci && npm start --', 'pathmill').replaceAll('\\\n', '').split('\n') : [];
+    if (kind === 'js run') commands.push(`"$NODE" ${here.write('example.mjs', code)}`);
+    for (const line of commands.filter((command) => command !== '' && !command.startsWith('npm '))) {
+      const { status, stderr } = here.shell(line);
+      expect(status, `${line}\n${stderr}`).toBe(Number(/# exits (\d)/.exec(line)?.[1] ?? 0));
+    }
+  }
+});
