@@ -3,7 +3,7 @@ import { readMap } from './formats/maps/read-map.js';
 import type { RouteMap } from './map/map.js';
 
 export { InputError, RunError } from './errors.js';
-export type { JobOptions, Progress } from './jobs/options.js';
+export { type MatrixOptions, type MatrixSummary, matrix } from './jobs/matrix/matrix.js';
 export {
   createPlanner,
   type Place,
@@ -13,7 +13,11 @@ export {
   type Route,
 } from './jobs/planner.js';
 export { type RunOptions, type RunSummary, run } from './jobs/run/run.js';
+export type { JobOptions, Progress } from './jobs/workbench.js';
 export { createGraph, createGrid, type GraphArrays, type GridArrays } from './map/from-arrays.js';
+export type { MapView } from './search/heuristics/map-view.js';
+export type { HeuristicFactory, Precompute } from './search/heuristics/module.js';
+export type { Estimate } from './search/search.js';
 export type { Status } from './search/status.js';
 export type { MapOptions, RouteMap };
 

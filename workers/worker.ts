@@ -6,6 +6,8 @@ type Answer = (input: never) => unknown;
 /** Each kind of job loads only its own code. */
 const KINDS: Record<string, () => Promise<(job: never) => Promise<Answer>>> = {
   routes: async () => (await import('../src/jobs/run/answer.js')).answerRoutes,
+  matrix: async () => (await import('../src/jobs/matrix/answer.js')).answerMatrix,
+  labels: async () => (await import('../src/search/hub/labeller.js')).labeller,
 };
 
 const attached = new Map<number, Promise<Answer>>();

@@ -1,13 +1,25 @@
 import type { Argv, CommandModule } from 'yargs';
 import { writeWhole } from '../formats/output.js';
-import type { JobOptions } from '../jobs/options.js';
-import { GRAPH_SETTINGS, GRID_SETTINGS, INPUT_SETTINGS, parseSetting, type Settings } from '../jobs/settings.js';
+import {
+  camelCase,
+  GRAPH_SETTINGS,
+  GRID_SETTINGS,
+  INPUT_SETTINGS,
+  parseSetting,
+  type Settings,
+} from '../jobs/settings.js';
+import type { JobOptions } from '../jobs/workbench.js';
 import { ProgressDisplay } from './progress.js';
 
 export const MAP_GROUPS = { Input: INPUT_SETTINGS, Grids: GRID_SETTINGS, Graphs: GRAPH_SETTINGS };
 
 export const REPORT_SETTINGS = {
   output: ['path', 'Where the report goes (default: standard output). A name that ends in .gz is gzipped'],
+} satisfies Settings;
+
+export const RESUMABLE_SETTINGS = {
+  ...REPORT_SETTINGS,
+  resume: ['flag', 'Continue an unfinished run from its checkpoint. With none, just run'],
 } satisfies Settings;
 
 export const WORKER_SETTINGS = {
@@ -38,7 +50,7 @@ export interface Command<Options> {
   /** The options, by the heading that they have in the help. */
   groups: Record<string, Settings>;
   examples: [command: string, purpose: string][];
-  perform(options: Options & JobOptions & { otherOutputs: (string | undefined)[] }): Promise<Ending>;
+  perform(options: Options & JobOptions): Promise<Ending>;
 }
 
 /** Gives a command what all have: typed options, help, progress, notes, the summary and the exit code. */
@@ -65,7 +77,14 @@ export function toYargs<Options>(command: Command<Options>, signal: AbortSignal)
       return yargs.example(command.examples.map(([line, purpose]) => [`# ${purpose}\n$0 ${line}`]));
     },
     async handler(argv): Promise<void> {
-      const { quiet, summary: summaryPath, ...options } = argv as { quiet?: boolean; summary?: string };
+      const given = Object.entries(argv).flatMap(([name, value]) =>
+        name === 'output' && value === '-' ? [] : [[camelCase(name), value]],
+      );
+      const {
+        quiet,
+        summary: summaryPath,
+        ...options
+      }: { quiet?: boolean; summary?: string } = Object.fromEntries(given);
       const display = quiet
         ? undefined
         : await ProgressDisplay.on(process.stderr, 'output' in options || !process.stdout.isTTY);

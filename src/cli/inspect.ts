@@ -16,7 +16,7 @@ export const inspectCommand: Command<InspectOptions & { output?: string }> = {
 
   async perform(options) {
     const { inspect } = await import('../jobs/inspect.js');
-    const summary = await inspect({ ...options, otherOutputs: [options.output, ...options.otherOutputs] });
+    const summary = await inspect({ ...options, otherOutputs: [options.output, ...(options.otherOutputs ?? [])] });
     await writeWhole(options.output ?? process.stdout, `${describe(summary).join('\n')}\n`);
     return { summary, lines: [] };
   },

@@ -4,6 +4,7 @@ import yargs from 'yargs';
 import { codeOf, InputError, messageOf, RunError } from '../errors.js';
 import { toYargs } from './command.js';
 import { inspectCommand } from './inspect.js';
+import { matrixCommand } from './matrix.js';
 import { runCommand } from './run.js';
 
 const interrupt = new AbortController();
@@ -23,9 +24,18 @@ try {
   await yargs(process.argv.slice(2))
     .scriptName('pathmill')
     .usage('Plans many routes on one map, on every core.\n\nUsage: $0 <command> [options]')
-    .command([toYargs(runCommand, interrupt.signal), toYargs(inspectCommand, interrupt.signal)])
+    .command([
+      toYargs(runCommand, interrupt.signal),
+      toYargs(matrixCommand, interrupt.signal),
+      toYargs(inspectCommand, interrupt.signal),
+    ])
     .epilogue('Each command has its own help, with examples: pathmill run --help')
-    .parserConfiguration({ 'parse-numbers': false, 'parse-positional-numbers': false, 'dot-notation': false })
+    .parserConfiguration({
+      'parse-numbers': false,
+      'parse-positional-numbers': false,
+      'dot-notation': false,
+      'camel-case-expansion': false,
+    })
     .demandCommand(1, 'give a command, such as: pathmill run MAP QUERIES')
     .strict()
     .recommendCommands()

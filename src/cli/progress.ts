@@ -1,5 +1,5 @@
 import type { SingleBar } from 'cli-progress';
-import type { Progress } from '../jobs/options.js';
+import type { Progress } from '../jobs/workbench.js';
 import { duration, figure } from '../report/wording.js';
 
 const PLAIN_LINE_MS = 30_000;

@@ -18,3 +18,8 @@ export async function readJson(file: TextFile): Promise<{ value: unknown; text: 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** A larger number has already lost digits in parsing. */
+export function isJsonId(value: unknown): boolean {
+  return typeof value === 'string' || Number.isSafeInteger(value);
+}

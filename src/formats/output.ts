@@ -1,52 +1,115 @@
 import { randomUUID } from 'node:crypto';
-import {
-  appendFileSync,
-  closeSync,
-  createWriteStream,
-  fsyncSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { createWriteStream, lstatSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { type FileHandle, open, rename, rm } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
-import { gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 import { codeOf, InputError, messageOf, RunError } from '../errors.js';
 import { isGzipped } from './text-file.js';
 
-/** Where a report goes. */
+export type Target = string | Writable;
+export type Bytes = Uint8Array | string;
+
+/** Where a file's bytes go as they are made. */
 export interface Output {
   /** Resolves when there is room for more. */
-  write(data: Uint8Array | string): Promise<void>;
-  /** Declares the report whole. */
+  write(data: Bytes): Promise<void>;
+  /** Declares the file whole. */
   commit(): Promise<void>;
-  /** Leaves any older report as it was. Does nothing after `commit`. */
-  abandon(): void;
+  /** Unless it has been committed, leaves any older file as it was. */
+  close(): Promise<void>;
 }
 
-export function openOutput(target: string | Writable): Output {
-  if (typeof target !== 'string') return streamOutput(target, 'the output');
-  const existing = checkWritable(target);
-  // A device or a named pipe cannot be replaced, only written to.
-  return existing && !existing.isFile()
-    ? streamOutput(createWriteStream(target), target, true)
-    : fileOutput(target, existing?.mode);
+export async function openOutput(target: Target): Promise<Output> {
+  if (typeof target !== 'string') return streamOutput(target, 'the output', false);
+  if (!isReplaceable(target)) return streamOutput(createWriteStream(target, { flags: 'a' }), target, true);
+  const draft = await Draft.open(target, `.${randomUUID().slice(0, 8)}.partial`, 'wx');
+  return {
+    write: async (data) => void (await draft.append(data)),
+    commit: () => draft.commit(),
+    close: () => draft.close().finally(() => rm(draft.path, { force: true })),
+  };
 }
 
-export async function writeWhole(target: string | Writable, data: Uint8Array | string): Promise<void> {
-  const output = openOutput(target);
+export async function writeWhole(target: Target, data: string | Iterable<Bytes> | AsyncIterable<Bytes>): Promise<void> {
+  const output = await openOutput(target);
   try {
-    await output.write(data);
+    for await (const piece of typeof data === 'string' ? [data] : data) await output.write(piece);
     await output.commit();
   } finally {
-    output.abandon();
+    await output.close();
   }
 }
 
+/** A file beside its final place, which it takes in one step once it is whole. */
+export class Draft {
+  private constructor(
+    private readonly name: string,
+    readonly path: string,
+    readonly file: FileHandle,
+  ) {}
+
+  static async open(name: string, suffix: string, flags: string): Promise<Draft> {
+    const path = finalPath(name) + suffix;
+    return new Draft(name, path, await creating(name, () => open(path, flags, checkWritable(name)?.mode)));
+  }
+
+  /** Returns the bytes as stored. Each piece of a gzipped file is a member of its own, so it can be cut between any two. */
+  async append(data: Bytes): Promise<Uint8Array> {
+    const stored = isGzipped(this.name)
+      ? await promisify(gzip)(data, { level: 3 })
+      : typeof data === 'string'
+        ? Buffer.from(data)
+        : data;
+    await writing(this.name, () => this.file.appendFile(stored));
+    return stored;
+  }
+
+  commit(): Promise<void> {
+    return writing(this.name, async () => {
+      await this.file.sync();
+      await this.file.close();
+      await rename(this.path, finalPath(this.name));
+    });
+  }
+
+  close(): Promise<void> {
+    return this.file.close();
+  }
+}
+
+/** A failure to write breaks the run. */
+export async function writing<T>(name: string, action: () => Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw new RunError(`cannot write ${name}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** A file that cannot even be made is bad usage, unless the disk is full. */
+export function creating<T>(name: string, action: () => Promise<T>): Promise<T> {
+  return writing(name, action).catch((error: RunError) => {
+    throw ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error.cause) ?? '') ? error : new InputError(error.message);
+  });
+}
+
+/** False for a device, a named pipe or an open descriptor, which can only be written to. */
+export function isReplaceable(path: string): boolean {
+  return !/^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path) && checkWritable(path)?.isFile() !== false;
+}
+
+/** Where a link leads, even if nothing is there yet. */
+export function finalPath(path: string): string {
+  let final = path;
+  while (lstatSync(final, { throwIfNoEntry: false })?.isSymbolicLink())
+    final = resolve(dirname(final), readlinkSync(final));
+  return final;
+}
+
 /** Refuses an output that is also an input or another output, under any name. */
-export function checkOutputs(outputs: (string | Writable | undefined)[], inputs: (string | undefined)[]): void {
+export function checkOutputs(outputs: (Target | undefined)[], inputs: (string | undefined)[]): void {
   const taken = new Map(
     inputs.flatMap((path) => (path === undefined ? [] : [[identityOf(path), `the input ${path}`]])),
   );
@@ -58,7 +121,7 @@ export function checkOutputs(outputs: (string | Writable | undefined)[], inputs:
   }
 }
 
-function checkWritable(path: string): (ReturnType<typeof statSync> & { mode: number }) | undefined {
+function checkWritable(path: string): Stats | undefined {
   try {
     if (path === '') throw new Error('the name is empty');
     const existing = statSync(path, { throwIfNoEntry: false });
@@ -81,51 +144,12 @@ function identityOf(path: string): string {
   }
 }
 
-function broken(name: string, error: unknown): RunError {
-  return new RunError(`cannot write ${name}: ${messageOf(error)}`, { cause: error });
-}
-
-function streamOutput(stream: Writable, name: string, owned = false): Output {
+function streamOutput(stream: Writable, name: string, owned: boolean): Output {
   // The callback of `write` reports the error.
   if (stream.listenerCount('error') === 0) stream.on('error', () => {});
   return {
-    write: (data) =>
-      new Promise((done, fail) => stream.write(data, (error) => (error ? fail(broken(name, error)) : done()))),
-    commit: async () => void (owned && stream.end()),
-    abandon: () => void (owned && stream.destroy()),
-  };
-}
-
-function fileOutput(path: string, mode?: number): Output {
-  const final = mode === undefined ? path : realpathSync(path);
-  const partial = join(dirname(final), `.${basename(final).slice(0, 100)}.${randomUUID().slice(0, 8)}.partial`);
-  let file: number | undefined;
-  try {
-    file = openSync(partial, 'wx', mode);
-  } catch (error) {
-    throw codeOf(error) === 'ENOSPC'
-      ? broken(path, error)
-      : new InputError(`cannot write ${path}: ${messageOf(error)}`);
-  }
-  const attempt = async (action: (descriptor: number) => void): Promise<void> => {
-    try {
-      action(file as number);
-    } catch (error) {
-      throw broken(path, error);
-    }
-  };
-  const abandon = (): void => {
-    if (file !== undefined) closeSync(file);
-    file = undefined;
-    rmSync(partial, { force: true });
-  };
-  return {
-    write: (data) => attempt((descriptor) => appendFileSync(descriptor, isGzipped(path) ? gzipSync(data) : data)),
-    commit: () =>
-      attempt((descriptor) => {
-        fsyncSync(descriptor);
-        renameSync(partial, final);
-      }),
-    abandon,
+    write: (data) => writing(name, () => promisify<Bytes, void>(stream.write).call(stream, data)),
+    commit: async () => {},
+    close: async () => void (owned && stream.end()),
   };
 }

@@ -2,6 +2,7 @@ import { InputError, quote } from '../errors.js';
 import { nodeId } from '../map/graph.js';
 import { cellX, cellY } from '../map/grid.js';
 import type { RouteMap } from '../map/map.js';
+import { STATUSES } from '../search/status.js';
 import type { CsvWriter } from './csv-writer.js';
 
 export interface RowOptions {
@@ -15,8 +16,19 @@ export function endColumns(map: RouteMap): string[] {
   return map.kind === 'grid' ? ['start_x', 'start_y', 'goal_x', 'goal_y'] : ['start', 'goal'];
 }
 
-export function routeColumns(map: RouteMap, extraColumns: string[], { paths, timing }: RowOptions): string[] {
-  const columns = ['id', ...endColumns(map), 'status', 'cost', 'expanded', 'generated', 'reopened', ...extraColumns];
+/** Each status by its number, between its commas. */
+export const STATUS_FIELDS = STATUSES.map((status) => `,${status},`);
+
+export function routeColumns(map: RouteMap, extraColumns: string[], options: RowOptions): string[] {
+  return withAddedColumns(
+    ['id', ...endColumns(map), 'status', 'cost', 'expanded', 'generated', 'reopened', ...extraColumns],
+    map,
+    options,
+  );
+}
+
+export function withAddedColumns(first: string[], map: RouteMap, { paths, timing }: RowOptions): string[] {
+  const columns = [...first];
   if (paths) columns.push('path');
   if (timing) columns.push('micros');
   for (const { name } of map.kind === 'graph' ? map.measures : []) {

@@ -1,18 +1,16 @@
 import { quote } from '../errors.js';
 import type { MapOptions } from '../formats/maps/format.js';
-import { readMap } from '../formats/maps/read-map.js';
-import { checkOutputs } from '../formats/output.js';
 import { bytesIn } from '../map/arrays.js';
 import { type Graph, nodeId } from '../map/graph.js';
 import type { Grid } from '../map/grid.js';
 import { FROM_CORE, TO_CORE } from '../map/islands.js';
-import { makePlan, scratchBytes } from '../search/plan.js';
-import { type JobOptions, threadCount } from './options.js';
+import { ALGORITHMS } from '../search/algorithms.js';
+import { tightestGeometric } from '../search/heuristics/geometric.js';
+import { loadInputs } from './run/inputs.js';
+import { type JobOptions, Workbench } from './workbench.js';
 
 export interface InspectOptions extends MapOptions, JobOptions {
   map: string;
-  /** Files that the caller will write, which must not be inputs. */
-  otherOutputs?: (string | undefined)[];
 }
 
 interface Shape {
@@ -52,20 +50,21 @@ export type Inspection = (GridShape | GraphShape) & {
 
 /** Says what was understood of a map. */
 export async function inspect(options: InspectOptions): Promise<Inspection> {
-  const { map, title, facts = {}, files } = await readMap(options.map, options);
-  checkOutputs(options.otherOutputs ?? [], files);
-  const plan = await makePlan(map, {});
-  const { name, scale, limitingArc } = plan.heuristic;
+  const { map, title, facts = {}, files } = await loadInputs(options, []);
+  const heuristic = tightestGeometric(map);
+  const { name, scale, limitingArc } = heuristic;
   const limitingEdge =
     map.kind === 'graph' ? limitingArc?.map((node) => quote(nodeId(map, node))).join(' -> ') : undefined;
-  const perWorker = scratchBytes(plan);
+  const perWorker = ALGORITHMS.astar.scratchBytes * map.nodeCount;
+  const bench = new Workbench(options);
+  bench.expectScratch(perWorker);
   return {
-    file: options.map,
+    file: files[0],
     format: title,
     facts,
     ...(map.kind === 'grid' ? gridShape(map) : graphShape(map)),
     heuristic: { name, scale, limitingEdge },
-    memory: { map: bytesIn(plan), perWorker, workers: threadCount(options, perWorker) },
+    memory: { map: bytesIn([map, heuristic]), perWorker, workers: bench.threadCount },
   };
 }
 

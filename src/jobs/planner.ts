@@ -1,14 +1,14 @@
 import { Readable } from 'node:stream';
 import { inOrder } from '../batch/in-order.js';
-import { Threads } from '../batch/threads.js';
 import type { Session } from '../batch/workers.js';
 import { InputError } from '../errors.js';
 import { Locator } from '../map/locator.js';
 import { placeOf, type RouteMap } from '../map/map.js';
-import { makePlan, type Plan, type SearchOptions, scratchBytes } from '../search/plan.js';
+import { checkSearchOptions, type SearchOptions } from '../search/plan.js';
 import { OK, STATUSES, type Status } from '../search/status.js';
-import { type JobOptions, threadCount } from './options.js';
+import { chooseMethod, type IndexOptions, withIndex } from './prepare.js';
 import { answerRoutes, FIELD, type RouteJob, type RouteReply } from './run/answer.js';
+import { type JobOptions, Workbench } from './workbench.js';
 
 /** A node's id, a grid's `[x, y]`, or a point to snap to a graph's nearest node. */
 export type Place = string | number | readonly [x: number, y: number] | { lon: number; lat: number };
@@ -32,8 +32,7 @@ export interface Route<Q extends Query = Query> {
   reopened: number;
 }
 
-export interface PlannerOptions extends SearchOptions, JobOptions {
-  paths?: boolean;
+export interface PlannerOptions extends SearchOptions, IndexOptions, JobOptions {
   /** A point further than this from every node is off the map. The default is 500 m, or the longest edge's span. */
   snapLimit?: number;
 }
@@ -45,15 +44,22 @@ interface Ends {
 
 const BATCH_LENGTH = 4096;
 
-/** Prepares to plan routes on `map`. */
+/** Prepares to plan routes on `map`. With no batch to weigh, `auto` is the method that answers fastest. */
 export async function createPlanner(map: RouteMap, options: PlannerOptions = {}): Promise<Planner> {
-  const job: RouteJob = { kind: 'routes', plan: await makePlan(map, options), paths: options.paths };
-  const threads = threadCount(options, scratchBytes(job.plan));
-  return new Planner(job, await answerRoutes(job), new Locator(map, options.snapLimit), threads);
+  checkSearchOptions(options);
+  const bench = new Workbench(options);
+  try {
+    const { plan } = await withIndex(bench, map, options, (index) => chooseMethod(bench, index, options));
+    const job: RouteJob = { kind: 'routes', plan, paths: options.paths };
+    return new Planner(job, await answerRoutes(job), new Locator(map, options.snapLimit), bench);
+  } catch (error) {
+    await bench.close();
+    throw error;
+  }
 }
 
 export class Planner {
-  private pool?: { workers: Threads; session: Promise<Session<Ends, RouteReply>> };
+  private session?: Promise<Session<Ends, RouteReply>>;
   private closed = false;
 
   /** Use `createPlanner`. */
@@ -61,8 +67,13 @@ export class Planner {
     private readonly job: RouteJob,
     private readonly answerHere: (ends: Ends) => RouteReply,
     private readonly locator: Locator,
-    private readonly threads: number,
+    private readonly bench: Workbench,
   ) {}
+
+  /** The algorithm that runs, which is what `auto` chose. */
+  get algorithm(): string {
+    return this.job.plan.algorithm;
+  }
 
   /** Whether every cost is guaranteed to be the least. */
   get optimal(): boolean {
@@ -81,12 +92,9 @@ export class Planner {
     { signal }: { signal?: AbortSignal } = {},
   ): AsyncGenerator<Route<Q>> {
     if (this.closed) throw new InputError('the planner has been closed');
-    if (!this.pool) {
-      const workers = new Threads(this.threads);
-      this.pool = { workers, session: workers.open(this.job) };
-    }
-    const { workers } = this.pool;
-    const session = await this.pool.session;
+    const workers = await this.bench.workers();
+    this.session ??= workers.open(this.job);
+    const session = await this.session;
     const answers = inOrder<Ends & { length: number; queries: Q[] }, RouteReply>({
       batches: this.batchesOf(queries),
       solve: ({ start, goal }, from, to, stop) =>
@@ -107,7 +115,7 @@ export class Planner {
   /** Stops the threads. A batch that is still running rejects. */
   async close(): Promise<void> {
     this.closed = true;
-    await this.pool?.workers.close();
+    await this.bench.close();
   }
 
   /** A batch is whatever is ready, so a source that waits for an answer before its next query does not stall. */
@@ -145,7 +153,7 @@ function toRoute<Q extends Query>(
   { numbers, stride, paths }: RouteReply,
   index: number,
 ): Route<Q> {
-  const { map }: Plan = plan;
+  const { map } = plan;
   const at = index * stride;
   const route: Route<Q> = {
     query,

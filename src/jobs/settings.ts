@@ -1,7 +1,8 @@
 import { InputError, quote } from '../errors.js';
 import { FORMAT_NAMES } from '../formats/maps/read-map.js';
 import { plainNumber } from '../formats/table/numbers.js';
-import { GEOMETRIC_NAMES } from '../search/heuristics/geometric.js';
+import { HEURISTIC_FORMS } from '../search/heuristics/heuristic.js';
+import { isModulePath } from '../search/heuristics/module.js';
 import { ALGORITHM_NAMES } from '../search/plan.js';
 
 /** An option as users write it. A `list` may be given several times. Ranges and choices are checked where it is used. */
@@ -38,10 +39,24 @@ export const GRAPH_SETTINGS = {
 } satisfies Settings;
 
 export const SEARCH_SETTINGS = {
-  algorithm: ['text', `${ALGORITHM_NAMES.join(', ')} (default astar)`],
-  heuristic: ['text', `${GEOMETRIC_NAMES.join(', ')} (default: the tightest that is admissible)`],
+  algorithm: ['text', `${ALGORITHM_NAMES.join(', ')} (default astar, and for a matrix auto)`],
+  heuristic: ['text', `${HEURISTIC_FORMS} (default: the tightest that is admissible)`],
   weight: ['number', 'A* orders nodes by g + weight * h (default 1)'],
+  'tie-break': ['text', 'goal or start: of nodes with equal f, expand first the one with the larger or the smaller g'],
+  reopen: ['flag', 'With --no-reopen, A* never expands a node twice'],
   'max-expansions': ['number', 'Give a query the status "limit" after this many expansions'],
+} satisfies Settings;
+
+export const INDEX_SETTINGS = {
+  index: ['path', 'Keep the preprocessing in this file for later runs'],
+  memory: ['text', 'The most that an index may take, such as 512MB (default 4GB)'],
+  verify: ['number', 'Solve this many sampled queries again with Dijkstra, and exit 1 if any differs'],
+} satisfies Settings;
+
+export const MATRIX_SETTINGS = {
+  sources: ['path', 'A table of points: x,y or lon,lat or node, and an optional id (default: every node)'],
+  targets: ['path', 'The same for the targets (default: the sources)'],
+  wide: ['flag', 'One row for each source and one column for each target'],
 } satisfies Settings;
 
 export const ROW_SETTINGS = {
@@ -62,4 +77,41 @@ export function parseSetting(name: string, [type]: Setting, given: unknown): str
   throw new InputError(
     `${name} must be ${wanted}, not ${quote(typeof value === 'object' ? JSON.stringify(value) : String(value))}`,
   );
+}
+
+export function camelCase(name: string): string {
+  return name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+const DEFAULTS: Record<string, unknown> = {
+  moves: 8,
+  corners: 'never',
+  clearance: 0,
+  weight: 1,
+  reopen: true,
+  sum: [],
+};
+
+/** The options that can change a report, by their flags, less those left at their defaults. Files count by content. */
+export function outputSettings(options: object): Record<string, unknown> {
+  const given: Record<string, unknown> = { ...options };
+  const settings: Settings = {
+    ...INPUT_SETTINGS,
+    ...GRID_SETTINGS,
+    ...GRAPH_SETTINGS,
+    ...SEARCH_SETTINGS,
+    ...ROW_SETTINGS,
+    ...MATRIX_SETTINGS,
+  };
+  const entries: [string, unknown][] = Object.entries(settings).flatMap(([name, [type]]): [string, unknown][] => {
+    const value = given[camelCase(name)];
+    const usual = value === undefined || JSON.stringify(value) === JSON.stringify(DEFAULTS[name] ?? false);
+    return usual || type === 'path' || (name === 'heuristic' && isModulePath(String(value)))
+      ? []
+      : [[`--${name}`, value]];
+  });
+  // These two decide what `auto` picks, and the first also how much of a hierarchy is tabulated.
+  if (given.algorithm === 'auto' || given.algorithm === 'ch') entries.push(['--memory', given.memory]);
+  if (given.algorithm === 'auto') entries.push(['--index', given.index === undefined ? undefined : 'given']);
+  return Object.fromEntries(entries);
 }

@@ -1,4 +1,4 @@
-export type NumberArray = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float64Array;
+export type NumberArray = Uint8Array | Int16Array | Int32Array | Float64Array;
 
 interface ArrayType<T> {
   readonly BYTES_PER_ELEMENT: number;
@@ -34,9 +34,30 @@ export class IntList {
     this.items[this.length++] = item;
   }
 
+  /** Makes the list `count` longer, and returns the array in which to fill those items. */
+  extend(count: number): Int32Array {
+    this.length += count;
+    if (this.length > this.items.length) this.items = withRoom(this.items, this.length);
+    return this.items;
+  }
+
   /** Valid until the next push. */
   view(): Int32Array {
     return this.items.subarray(0, this.length);
+  }
+}
+
+/** Sorts a range of ascending indices, stably. Nearly every range is a few items long, less than a call to `sort` costs. */
+export function sortByKey(items: Int32Array, from: number, to: number, key: Int32Array): void {
+  if (to - from > 32) {
+    items.subarray(from, to).sort((a, b) => key[a] - key[b] || a - b);
+    return;
+  }
+  for (let i = from + 1; i < to; i++) {
+    const item = items[i];
+    let slot = i;
+    for (; slot > from && key[items[slot - 1]] > key[item]; slot--) items[slot] = items[slot - 1];
+    items[slot] = item;
   }
 }
 
@@ -46,4 +67,12 @@ export function bytesIn(value: unknown, seen = new Set<unknown>()): number {
   seen.add(value);
   if (ArrayBuffer.isView(value)) return value.byteLength;
   return Object.values(value).reduce((sum: number, part) => sum + bytesIn(part, seen), 0);
+}
+
+/** `value` with each typed array in it, at any depth of plain objects and arrays, copied to shared memory. */
+export function shareAll(value: unknown): unknown {
+  if (ArrayBuffer.isView(value) && 'length' in value) return sharedCopy(value as NumberArray);
+  if (Array.isArray(value)) return value.map(shareAll);
+  if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, shareAll(part)]));
 }

@@ -1,5 +1,5 @@
 import { InputError, quote } from '../errors.js';
-import { shared, withRoom } from './arrays.js';
+import { shared, sortByKey, withRoom } from './arrays.js';
 import { type Graph, nodeId } from './graph.js';
 import { emptyIds, idAt, internId, reserveIds, shareIds } from './ids.js';
 import { labelReachability, strongComponents } from './islands.js';
@@ -187,24 +187,18 @@ function gather<T extends Int32Array | Float64Array>(
   return gathered;
 }
 
-/** Stable. Nearly every range is a few items long, where a call to `sort` would cost more than the sorting. */
-function sortByKey(items: Int32Array, from: number, to: number, key: Int32Array): void {
-  if (to - from > 32) {
-    items.subarray(from, to).sort((a, b) => key[a] - key[b] || a - b);
-    return;
-  }
-  for (let i = from + 1; i < to; i++) {
-    const item = items[i];
-    let slot = i;
-    for (; slot > from && key[items[slot - 1]] > key[item]; slot--) items[slot] = items[slot - 1];
-    items[slot] = item;
-  }
-}
-
 function reweighted(graph: Graph): Graph {
   const found = findPotentials(graph, graph.whole);
   if ('cycle' in found) throw negativeCycle(found.cycle.map((node) => nodeId(graph, node)));
   const { potential } = found;
+  const sizes = graph.weight
+    .map(Math.abs)
+    .filter((size) => size > 0)
+    .sort();
+  const deepest = -potential.reduce((least, value) => Math.min(least, value));
+  if (deepest > (graph.whole ? 2 ** 52 : 1e8 * sizes[sizes.length >> 1])) {
+    throw new InputError(`a route that costs ${-deepest} is too far below the usual cost for the others to stay exact`);
+  }
   return { ...graph, weight: reducedCosts(graph, potential), reweighting: { cost: graph.weight, potential } };
 }
 

@@ -56,7 +56,8 @@ export class Locator {
     if (2 * missed > places) return `${missed} of ${places} points miss the map. Are they in its units?`;
     if (2 * unknownIds > places)
       return `${unknownIds} of ${places} node ids are not in the map. Ids are text: 7, 07 and 7.0 differ`;
-    return undefined;
+    if (!this.snappers[0]?.mayBeDegrees()) return undefined;
+    return 'x and y were taken as points on a plane. If they are degrees, name the columns lon and lat';
   }
 
   private nearest(x: number, y: number, degrees: boolean): number {

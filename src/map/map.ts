@@ -1,6 +1,7 @@
 import { type Graph, nodeId } from './graph.js';
 import { cellX, cellY, type Grid } from './grid.js';
 import { mayReach } from './islands.js';
+import { backward, type Network } from './network.js';
 
 /** What routes are planned on. It is plain data, so a thread that receives it shares its arrays. */
 export type RouteMap = Grid | Graph;
@@ -20,4 +21,19 @@ export function mayConnect(map: RouteMap, start: number, goal: number): boolean 
 /** A node as users name it: a cell's `[x, y]`, or a graph node's id. */
 export function placeOf(map: RouteMap, node: number): [x: number, y: number] | string {
   return map.kind === 'grid' ? [cellX(map, node), cellY(map, node)] : nodeId(map, node);
+}
+
+/** Whether sums of costs have no rounding error, so that no allowance may be made for any. */
+export function hasWholeCosts(map: RouteMap): boolean {
+  return map.kind === 'graph' && map.whole;
+}
+
+/** The map with every step turned round. Steps on a grid go both ways. */
+export function backwardOf(map: RouteMap): Grid | Network {
+  return map.kind === 'grid' ? map : backward(map);
+}
+
+/** The strongly connected component of each node. A grid's walls are component 0. */
+export function componentsOf(map: RouteMap): Int32Array {
+  return map.kind === 'grid' ? map.island : map.reach.component;
 }

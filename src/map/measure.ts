@@ -10,7 +10,8 @@ export function pathCost(map: RouteMap, path: Int32Array): number {
 
 /** Adds up one value per arc along a path. */
 export function sumAlong(graph: Graph, values: Float64Array, path: Int32Array): number {
-  let [sum, magnitude] = [0, 0];
+  let sum = 0;
+  let magnitude = 0;
   for (let i = 1; i < path.length; i++) {
     const value = values[findArc(graph, path[i - 1], path[i])];
     sum += value;
@@ -27,7 +28,8 @@ export function withoutNoise(sum: number, magnitude: number): number {
 }
 
 function gridPathCost({ width, cost, minCost }: Grid, path: Int32Array): number {
-  let [straight, diagonal] = [0, 0];
+  let straight = 0;
+  let diagonal = 0;
   for (let i = 1; i < path.length; i++) {
     const [from, to] = [path[i - 1], path[i]];
     const mean = cost ? (cost[from] + cost[to]) / 2 : 1;

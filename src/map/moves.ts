@@ -14,6 +14,10 @@ export const DX = Int8Array.of(1, 0, -1, 0, 1, -1, -1, 1);
 export const DY = Int8Array.of(0, 1, 0, -1, 1, 1, -1, -1);
 export const STEP_LENGTH = Float64Array.from(DX, (_, direction) => (direction < 4 ? 1 : Math.SQRT2));
 
+/** Whole step lengths whose ratio is the square root of 2 to within 2e-15. Their sum along any route is exact. */
+export const STRAIGHT = 15_994_428;
+export const DIAGONAL = 22_619_537;
+
 export function checkMovement({ moves = 8, corners = 'never' }: Partial<Movement>): Movement {
   return { moves: oneOf('--moves', moves, [4, 8] as const), corners: oneOf('--corners', corners, CORNER_RULES) };
 }

@@ -21,7 +21,7 @@ export function groupStarts(keys: Int32Array, keyCount: number): Int32Array {
 }
 
 /** The same nodes with every arc turned round. Each node's arcs come out sorted by head. */
-export function reversed({ nodeCount, firstOut, head, weight }: Network): Network {
+function reversed({ nodeCount, firstOut, head, weight }: Network): Network {
   const firstIn = groupStarts(head, nodeCount);
   const next = firstIn.slice();
   const tail = shared(Int32Array, head.length);
@@ -36,7 +36,7 @@ export function reversed({ nodeCount, firstOut, head, weight }: Network): Networ
   return { nodeCount, firstOut: firstIn, head: tail, weight: weightIn };
 }
 
-/** The arc from `from` to `to`, which must exist. Each node's arcs must be sorted by head. */
+/** The arc from `from` to `to`, if it exists. Each node's arcs must be sorted by head. */
 export function findArc({ firstOut, head }: Adjacency, from: number, to: number): number {
   let low = firstOut[from];
   let high = firstOut[from + 1] - 1;
@@ -46,4 +46,17 @@ export function findArc({ firstOut, head }: Adjacency, from: number, to: number)
     else high = middle;
   }
   return low;
+}
+
+/** The network with every arc turned round, which is `network` itself if each arc has an equal one back. */
+export function backward(network: Network): Network {
+  const { nodeCount, firstOut, head, weight } = network;
+  for (let node = 0; node < nodeCount; node++) {
+    for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) {
+      const back = findArc(network, head[arc], node);
+      if (back === firstOut[head[arc] + 1] || head[back] !== node || weight[back] !== weight[arc])
+        return reversed(network);
+    }
+  }
+  return network;
 }

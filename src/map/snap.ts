@@ -54,6 +54,16 @@ export class Snapper {
     return best < 0 ? -1 : this.nodes[best];
   }
 
+  /** Whether the plane that it snaps on looks like a small part of the globe. */
+  mayBeDegrees(): boolean {
+    const { minX, maxX, minY, maxY } = this.index;
+    return (
+      !this.spherical &&
+      fitDegrees(this.points) &&
+      Math.hypot(maxX - minX, maxY - minY) < Math.min(5, Math.abs(minY) / 2)
+    );
+  }
+
   private around(x: number, y: number, radius: number): number[] {
     if (!this.spherical) return this.index.search(x - radius, y - radius, x + radius, y + radius);
     const angle = radius / EARTH_RADIUS;

@@ -1,49 +1,120 @@
-import type { RouteMap } from '../map/map.js';
-import { bestFirst } from './astar/best-first.js';
+import { InputError } from '../errors.js';
+import type { Grid } from '../map/grid.js';
+import { backwardOf, hasWholeCosts, type RouteMap } from '../map/map.js';
+import { type BestFirstRules, bestFirst } from './astar/best-first.js';
+import type { TieBreak } from './astar/tie-heap.js';
 import { uniformAStar } from './astar/uniform.js';
-import { type Geometric, geometricEstimate } from './heuristics/geometric.js';
-import { METRICS, type Metric } from './heuristics/metrics.js';
-import type { Search } from './search.js';
+import { bidirectional } from './bidirectional.js';
+import { hierarchySearch } from './ch/crossing.js';
+import { Climbs } from './ch/query.js';
+import { jumpPointSearch, suitsJps } from './grid/jps.js';
+import { type Heuristic, onlyGeometric } from './heuristics/heuristic.js';
+import { METRICS } from './heuristics/metrics.js';
+import { HubQuery } from './hub/query.js';
+import type { IndexParts } from './index-parts.js';
+import type { Estimate, Search } from './search.js';
+import { treeSearch } from './tree.js';
 
 /** All that a thread needs to make its own search. It is plain data, and its arrays are shared. */
-export interface SearchPlan {
+export interface Settings<Index = unknown> {
   map: RouteMap;
-  heuristic: Geometric;
+  heuristic: Heuristic;
   weight: number;
+  tieBreak?: TieBreak;
+  reopen: boolean;
   maxExpansions: number;
+  needsPath: boolean;
+  index: Index;
 }
 
-export interface Algorithm {
+export interface Plan extends Settings {
+  algorithm: AlgorithmName;
+  /** Whether every cost is guaranteed to be the least. */
+  optimal: boolean;
+}
+
+export interface Algorithm<Index = unknown> {
   /** Which of the options that only some algorithms have it takes. */
-  takes: readonly ('heuristic' | 'weight')[];
-  isOptimal(plan: SearchPlan): boolean;
-  search(plan: SearchPlan): Search;
+  takes: readonly ('heuristic' | 'weight' | 'tieBreak' | 'reopen')[];
+  /** The most that one thread's search can touch for each node of the map, beside its open list. */
+  scratchBytes: number;
+  /** Whether `expanded` counts the map's own nodes, so that it can be compared with that of A*. */
+  countsNodes: boolean;
+  /** Runs once, and its result is shared by all threads. */
+  prepare(index: IndexParts): Promise<Index>;
+  /** The default is always. */
+  isOptimal?(settings: Settings<Index>): boolean;
+  search(settings: Settings<Index>, estimate: Estimate): Search;
+}
+
+function define<Index = undefined>(algorithm: Partial<Algorithm<Index>> & Pick<Algorithm<Index>, 'search'>): Algorithm {
+  return { takes: [], scratchBytes: 16, countsNodes: true, prepare: async () => undefined, ...algorithm };
 }
 
 export const ALGORITHMS = {
-  astar: {
-    takes: ['heuristic', 'weight'],
-    isOptimal: ({ heuristic, weight }) => heuristic.admissible && weight <= 1,
+  astar: define({
+    takes: ['heuristic', 'weight', 'tieBreak', 'reopen'],
+    isOptimal: ({ heuristic, weight }) => weight === 0 || (heuristic.consistent && weight <= 1),
     search: aStar,
-  },
-  dijkstra: { takes: [], isOptimal: () => true, search: aStar },
-  greedy: {
-    takes: ['heuristic'],
+  }),
+  dijkstra: define({ takes: ['tieBreak'], search: aStar }),
+  greedy: define({
+    takes: ['heuristic', 'tieBreak'],
     isOptimal: () => false,
-    search: ({ map, heuristic, maxExpansions }) =>
-      bestFirst(map, geometricEstimate(map, heuristic), { gWeight: 0, hWeight: 1, reopen: false, maxExpansions }),
-  },
-} satisfies Record<string, Algorithm>;
+    search: (settings, estimate) =>
+      bestFirst(settings.map, estimate, { ...settings, gWeight: 0, hWeight: 1, reopen: false }),
+  }),
+  bidirectional: define({
+    takes: ['heuristic'],
+    scratchBytes: 32,
+    prepare: async ({ map }) => backwardOf(map),
+    isOptimal: ({ heuristic }) => heuristic.consistent,
+    search: ({ map, heuristic, index, maxExpansions }, estimate) =>
+      bidirectional(map, estimate, {
+        backward: index,
+        balanced: heuristic.consistent && hasRoomForHalves(map),
+        maxExpansions,
+      }),
+  }),
+  tree: define({ scratchBytes: 24, search: ({ map, needsPath }) => treeSearch(map, needsPath) }),
+  jps: define({
+    countsNodes: false,
+    prepare(index) {
+      if (suitsJps(index.map)) return index.jumps(index.map);
+      throw new InputError(
+        'jps is exact only on a uniform grid with --moves 8 and --corners never. Use astar, ch or hub',
+      );
+    },
+    search: ({ map, index, maxExpansions, needsPath }) => jumpPointSearch(map as Grid, index, maxExpansions, needsPath),
+  }),
+  ch: define({
+    scratchBytes: 24,
+    countsNodes: false,
+    prepare: async (index) => ({ hierarchy: await index.hierarchy(), summit: await index.summit() }),
+    search: ({ map, index: { hierarchy, summit }, needsPath }) =>
+      hierarchySearch(map, hierarchy, new Climbs(hierarchy, summit), needsPath),
+  }),
+  hub: define({
+    countsNodes: false,
+    prepare: (index) => index.labels(),
+    search: ({ map, index, needsPath }) => hierarchySearch(map, index.hierarchy, new HubQuery(index), needsPath),
+  }),
+};
 
 export type AlgorithmName = keyof typeof ALGORITHMS;
 
-function aStar({ map, heuristic, weight, maxExpansions }: SearchPlan): Search {
-  const metric = weight === 1 ? octantLinear(heuristic) : undefined;
-  if (map.kind === 'grid' && !map.cost && metric) return uniformAStar(map, metric, maxExpansions);
-  const hWeight = heuristic.scale === 0 ? 0 : weight;
-  return bestFirst(map, geometricEstimate(map, heuristic), { gWeight: 1, hWeight, reopen: true, maxExpansions });
+function aStar(settings: Settings, estimate: Estimate): Search {
+  const { map, heuristic, weight, tieBreak, maxExpansions } = settings;
+  const geometric = onlyGeometric(heuristic);
+  if (map.kind === 'grid' && !map.cost && weight === 1 && !tieBreak && geometric?.admissible) {
+    const { name } = geometric;
+    if (name !== 'euclidean' && name !== 'haversine') return uniformAStar(map, METRICS[name], maxExpansions);
+  }
+  const rules: BestFirstRules = { ...settings, gWeight: 1, hWeight: geometric?.scale === 0 ? 0 : weight };
+  return bestFirst(map, estimate, rules);
 }
 
-function octantLinear({ name, admissible }: Geometric): Metric | undefined {
-  return admissible && name !== 'euclidean' && name !== 'haversine' ? METRICS[name] : undefined;
+/** Near 2^53, a whole cost plus half an estimate is rounded by more than 1. */
+function hasRoomForHalves(map: RouteMap): boolean {
+  return !(map.kind === 'graph' && hasWholeCosts(map)) || map.weight.reduce((sum, weight) => sum + weight, 0) < 2 ** 46;
 }

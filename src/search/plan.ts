@@ -1,52 +1,64 @@
-import { inRange, oneOf, wholeInRange } from '../errors.js';
-import type { RouteMap } from '../map/map.js';
-import { ALGORITHMS, type Algorithm, type AlgorithmName, type SearchPlan } from './algorithms.js';
-import { GEOMETRIC_NAMES, prepareGeometric, tightestGeometric } from './heuristics/geometric.js';
+import { InputError, inRange, oneOf, wholeInRange } from '../errors.js';
+import { ALGORITHMS, type AlgorithmName, type Plan } from './algorithms.js';
+import { TIE_BREAKS, type TieBreak } from './astar/tie-heap.js';
+import { heuristicNamed } from './heuristics/heuristic.js';
+import type { IndexParts } from './index-parts.js';
 
 export interface SearchOptions {
-  /** The default is `astar`. */
-  algorithm?: AlgorithmName;
-  /** The default is the tightest geometric one that is admissible on the map. */
+  /** The default is `astar`, and for a matrix `auto`. */
+  algorithm?: AlgorithmName | 'auto';
+  /** A name, or the path of a module. The default is the tightest geometric one that is admissible on the map. */
   heuristic?: string;
   /** A* orders nodes by g + `weight` * h. Above 1 it is faster, and its costs are at most that many times the best. */
   weight?: number;
+  /** Breaks ties in f by the larger g (`goal`) or the smaller. The default is whichever fixed rule is fastest. */
+  tieBreak?: TieBreak;
+  /** With false, A* never expands a node twice, and an inconsistent heuristic can make its routes dearer. */
+  reopen?: boolean;
   /** A query that needs more expansions than this gets the status `limit`. */
   maxExpansions?: number;
-  onNote?: (note: string) => void;
+  /** Whether every cell or node of each route is wanted. */
+  paths?: boolean;
 }
 
-export interface Plan extends SearchPlan {
-  algorithm: AlgorithmName;
-  /** Whether every cost is guaranteed to be the least. */
-  optimal: boolean;
-}
-
-export const ALGORITHM_NAMES = Object.keys(ALGORITHMS) as AlgorithmName[];
+export const ALGORITHM_NAMES = [...Object.keys(ALGORITHMS), 'auto'] as (AlgorithmName | 'auto')[];
 
 /** Finds the faults that need no map to be seen. */
-export function checkSearchOptions({ algorithm, heuristic, weight, maxExpansions }: SearchOptions): void {
+export function checkSearchOptions({ algorithm, heuristic, weight, tieBreak, maxExpansions }: SearchOptions): void {
   if (algorithm !== undefined) oneOf('--algorithm', algorithm, ALGORITHM_NAMES);
-  if (heuristic !== undefined) oneOf('--heuristic', heuristic, GEOMETRIC_NAMES);
   if (weight !== undefined) inRange('--weight', weight, 0, 1e9);
+  if (tieBreak !== undefined) oneOf('--tie-break', tieBreak, TIE_BREAKS);
   if (maxExpansions !== undefined) wholeInRange('--max-expansions', maxExpansions, 0);
-}
-
-export async function makePlan(map: RouteMap, options: SearchOptions): Promise<Plan> {
-  checkSearchOptions(options);
-  const { algorithm = 'astar', maxExpansions = Infinity } = options;
-  const { takes, isOptimal }: Algorithm = ALGORITHMS[algorithm];
-  for (const option of ['heuristic', 'weight'] as const) {
-    if (options[option] !== undefined && !takes.includes(option))
-      options.onNote?.(`${algorithm} has no use for --${option}`);
+  if (algorithm === 'auto' && maxExpansions !== undefined) {
+    throw new InputError('--max-expansions needs a named --algorithm, since each counts expansions in its own way');
   }
-  const name = takes.includes('heuristic') ? options.heuristic : 'zero';
-  const heuristic =
-    name === undefined ? tightestGeometric(map) : prepareGeometric(map, oneOf('--heuristic', name, GEOMETRIC_NAMES));
-  const plan = { map, heuristic, weight: takes.includes('weight') ? (options.weight ?? 1) : 1, maxExpansions };
-  return { ...plan, algorithm, optimal: isOptimal(plan) };
+  heuristicNamed(heuristic);
 }
 
-/** The most memory that one thread's search can come to use, beside its open list. */
-export function scratchBytes({ map }: Plan): number {
-  return 16 * map.nodeCount;
+/** The options that were given, and that `algorithm` has no use for. */
+export function unusedOptions(algorithm: AlgorithmName | 'auto', options: SearchOptions): string[] {
+  const takes: readonly string[] = algorithm === 'auto' ? [] : ALGORITHMS[algorithm].takes;
+  const flags = { heuristic: '--heuristic', weight: '--weight', tieBreak: '--tie-break', reopen: '--no-reopen' };
+  return Object.entries(flags).flatMap(([key, flag]) =>
+    options[key as keyof typeof flags] === undefined || takes.includes(key) ? [] : [flag],
+  );
+}
+
+/** Does whatever preprocessing `algorithm` and its heuristic need. */
+export async function makePlan(algorithm: AlgorithmName, index: IndexParts, options: SearchOptions): Promise<Plan> {
+  const { map } = index;
+  const { takes, prepare, isOptimal } = ALGORITHMS[algorithm];
+  const settings = {
+    map,
+    heuristic: await heuristicNamed(takes.includes('heuristic') ? options.heuristic : 'zero')(index),
+    weight: takes.includes('weight') ? (options.weight ?? 1) : 1,
+    tieBreak: options.tieBreak,
+    reopen: options.reopen ?? true,
+    maxExpansions: options.maxExpansions ?? Infinity,
+    // Further measures, and costs before reweighting, are added up along the path.
+    needsPath:
+      options.paths === true || (map.kind === 'graph' && (map.measures.length > 0 || map.reweighting !== undefined)),
+    index: await prepare(index),
+  };
+  return { ...settings, algorithm, optimal: isOptimal?.(settings) ?? true };
 }

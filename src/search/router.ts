@@ -1,6 +1,8 @@
-import { mayConnect, type RouteMap } from '../map/map.js';
+import { mayConnect } from '../map/map.js';
+import { pathCost } from '../map/measure.js';
+import type { Plan } from './algorithms.js';
 import { ALGORITHMS } from './algorithms.js';
-import type { Plan } from './plan.js';
+import { estimateFor } from './heuristics/heuristic.js';
 import { Outcome, type Search } from './search.js';
 import { judgeEnds, LIMIT, OK, UNREACHABLE } from './status.js';
 
@@ -10,23 +12,30 @@ export class Router {
   readonly outcome = new Outcome();
 
   private constructor(
-    private readonly map: RouteMap,
+    private readonly plan: Plan,
     private readonly search: Search,
   ) {}
 
   static async create(plan: Plan): Promise<Router> {
-    return new Router(plan.map, ALGORITHMS[plan.algorithm].search(plan));
+    return new Router(plan, ALGORITHMS[plan.algorithm].search(plan, await estimateFor(plan.map, plan.heuristic)));
   }
 
   /** Returns the status. */
   route(start: number, goal: number): number {
-    const { map, outcome } = this;
+    const { outcome } = this;
+    const { map, maxExpansions } = this.plan;
     outcome.reset();
     const status = judgeEnds(map, start, goal);
     if (status !== OK) return status;
     if (!mayConnect(map, start, goal)) return UNREACHABLE;
     this.search(start, goal, outcome);
-    if (outcome.gaveUp) return LIMIT;
-    return outcome.cost === Infinity ? UNREACHABLE : OK;
+    if (outcome.gaveUp || outcome.expanded > maxExpansions) {
+      outcome.cost = Infinity;
+      outcome.expanded = maxExpansions;
+      return LIMIT;
+    }
+    if (outcome.cost === Infinity) return UNREACHABLE;
+    if (map.kind === 'graph' && map.reweighting) outcome.cost = pathCost(map, outcome.path.view());
+    return OK;
   }
 }

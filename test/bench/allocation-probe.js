@@ -23,8 +23,12 @@ const settled = () => {
 const empty = settled();
 const planner = await createPlanner(map, { weight: +weight });
 const expandAll = () => queries.reduce((sum, [start, goal]) => sum + planner.route(start, goal).expanded, 0);
-for (let warm = 0; warm < 3; warm++) expandAll();
-const before = settled();
+expandAll();
+const scratch = (settled().arrayBuffers - empty.arrayBuffers) / map.nodeCount;
+// A full collection throws optimised code away, so warm up after it.
+for (let warm = 0; warm < 2; warm++) expandAll();
+globalThis.gc({ type: 'minor' });
+const before = process.memoryUsage();
 const expanded = expandAll();
 const heap = (process.memoryUsage().heapUsed - before.heapUsed) / expanded;
-console.log(JSON.stringify({ heap, scratch: (before.arrayBuffers - empty.arrayBuffers) / map.nodeCount }));
+console.log(JSON.stringify({ heap, scratch }));

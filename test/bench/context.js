@@ -18,6 +18,18 @@ export function save(name, content) {
   return file;
 }
 
+/** Writes `count` lines without holding them all. */
+export function saveLines(name, head, count, lineAt) {
+  const file = save(name, `${head}\n`);
+  for (let from = 0; from < count; from += 1e5) {
+    fs.appendFileSync(
+      file,
+      `${Array.from({ length: Math.min(1e5, count - from) }, (_, i) => lineAt(from + i)).join('\n')}\n`,
+    );
+  }
+  return file;
+}
+
 export const readText = (file) =>
   (file.endsWith('.gz') ? gunzipSync(fs.readFileSync(file)) : fs.readFileSync(file)).toString();
 export const linesOf = (file) => readText(file).trim().split(/\r?\n/);
@@ -53,6 +65,7 @@ export function execute(program, args, options = {}) {
   const result = spawnSync(program, args.map(String), {
     cwd: scratch,
     encoding: 'utf8',
+    killSignal: 'SIGKILL',
     maxBuffer: 2 ** 28,
     ...options,
   });
@@ -79,7 +92,8 @@ export function pathmill(args, { peak = false, ...options } = {}) {
 /** Our search time on one thread, in microseconds a query: the mean of the report's `micros` column. */
 export function ours(map, queries, ...options) {
   const { summary } = pathmill(['run', map, queries, '--workers', 1, '--timing', '-o', 'report.csv', ...options]);
-  const rows = readCsv(path.join(scratch, 'report.csv'));
+  // A path makes a row too long to be worth parsing in full.
+  const rows = parse(readText(path.join(scratch, 'report.csv')).replace(/"\[.*\]"/g, ''), { columns: true });
   return {
     time: mean(rows.map((row) => +row.micros)),
     costs: rows.map((row) => (row.cost ? +row.cost : Infinity)),

@@ -3,10 +3,22 @@ import os from 'node:os';
 import path from 'node:path';
 import yargs from 'yargs';
 import { gridAStar, roadSearch, scaling } from './astar.js';
+import { auto, gridIndexes, matrices, roadIndexes } from './bulk.js';
 import { findMaps, linesOf } from './context.js';
 import { allocation, hugeGraph, manyQueries } from './memory.js';
 
-const parts = { gridAStar, roadSearch, scaling, allocation, manyQueries, hugeGraph };
+const parts = {
+  gridAStar,
+  roadSearch,
+  scaling,
+  gridIndexes,
+  roadIndexes,
+  matrices,
+  auto,
+  allocation,
+  manyQueries,
+  hugeGraph,
+};
 const program = (describe) => ({ describe, type: 'string', coerce: (file) => path.resolve(file), group: 'Peers:' });
 const list = (describe) => ({ describe, type: 'string', coerce: (names) => names.split(',') });
 const options = yargs(process.argv.slice(2))
@@ -18,6 +30,10 @@ const options = yargs(process.argv.slice(2))
     only: list(`Only these parts: ${Object.keys(parts).join(', ')}`),
     rounds: { describe: 'How often each contestant runs. Its fastest round counts', default: 3 },
     'warthog-astar': program("Warthog-Astar's GPPC program"),
+    'warthog-jps2': program("Warthog-JPS2's"),
+    'warthog-jpsplus': program("Warthog-JPSplus's"),
+    sgch: program("2019-SGCH-JPD's"),
+    'pinned-targets': program('A program that times a matrix with RoutingKit: see peers.js'),
     routingkit: program("The folder with RoutingKit's command-line tools"),
   })
   .strict()

@@ -1,7 +1,7 @@
 // What a search allocates, and how a run's memory grows.
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { execute, pathmill, sample, save, show, table, times } from './context.js';
+import { execute, pathmill, sample, save, saveLines, show, table, times } from './context.js';
 
 const probe = fileURLToPath(new URL('allocation-probe.js', import.meta.url));
 
@@ -19,18 +19,6 @@ export function allocation({ longest, roads }) {
     ['A* on', 'Allocated per expansion', 'Scratch per node, with the open list'],
     rows,
   );
-}
-
-/** Writes `count` lines without holding them all. */
-export function saveLines(name, head, count, lineAt) {
-  const file = save(name, `${head}\n`);
-  for (let from = 0; from < count; from += 1e5) {
-    fs.appendFileSync(
-      file,
-      `${Array.from({ length: Math.min(1e5, count - from) }, (_, i) => lineAt(from + i)).join('\n')}\n`,
-    );
-  }
-  return file;
 }
 
 export function manyQueries() {

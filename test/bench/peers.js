@@ -104,7 +104,7 @@ export function ngraphRoads(map, queries) {
 }
 
 /** An entry of the Grid-based Path Planning Competition. Returns nothing if it takes too long to preprocess. */
-export function gppcEntry(program, map, limitSeconds = 60) {
+export function gppcEntry(program, map, limitSeconds = 30) {
   if (!program) return undefined;
   fs.mkdirSync(path.join(scratch, 'index_data'), { recursive: true });
   const build = execute(program, ['-pre', map], { timeout: 1000 * limitSeconds })?.seconds;
@@ -140,6 +140,10 @@ export function routingKit(folder, map) {
     ),
   ];
   const tool = (name, args) => execute(path.join(folder, name), args);
+  const distances = () =>
+    Array.from(new Uint32Array(new Uint8Array(fs.readFileSync(path.join(scratch, 'distance'))).buffer), (cost) =>
+      cost >= 2 ** 31 - 1 ? Infinity : cost,
+    );
   const answer = (name, inputs, queries) => {
     const rows = readCsv(queries);
     const ends = ['start', 'goal'].map((end) =>
@@ -149,12 +153,25 @@ export function routingKit(folder, map) {
       ),
     );
     const { stdout } = tool(name, [...inputs, ...ends, 'distance']);
-    const distances = new Uint32Array(new Uint8Array(fs.readFileSync(path.join(scratch, 'distance'))).buffer);
     // It prints a whole number of microseconds, rounded down.
     return {
       time: +/avg running time : (\d+)/.exec(stdout)[1],
-      costs: Array.from(distances, (cost) => (cost >= 2 ** 31 - 1 ? Infinity : cost)),
+      costs: distances(),
     };
   };
-  return { dijkstra: (queries) => answer('run_dijkstra', graph, queries) };
+  return {
+    dijkstra: (queries) => answer('run_dijkstra', graph, queries),
+    contract: () => ({ time: tool('compute_contraction_hierarchy', [...graph, 'ch']).seconds }),
+    query: (queries) => answer('run_contraction_hierarchy_query', ['ch'], queries),
+    /** `program` takes the hierarchy and the three vectors, and prints the seconds of the pinning and the searches. */
+    matrix(program, sources, targets) {
+      const ends = Object.entries({ sources, targets }).map(([name, ids]) =>
+        vector(
+          name,
+          ids.map((id) => id - least),
+        ),
+      );
+      return { time: +execute(program, ['ch', ...ends, 'distance']).stdout, costs: distances() };
+    },
+  };
 }

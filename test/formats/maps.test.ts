@@ -63,8 +63,10 @@ describe('grids', () => {
     ['m.map', mapText('.'), { terrain: 'S=0' }, /--terrain/],
     ['m.map', mapText('.'), { cost: 'time' }, /--cost does not apply/],
     ['m.csv', '0,1\n0,2\n', { cells: 'walls' }, /line 2: cell 1,1 is 2/],
+    ['m.csv', 'inf,1,inf\n1,1,1\n', { cells: 'costs' }, /line 1/],
+    ['m.txt', '0 0 0\n# # 0\n', { cells: 'walls' }, /line 2/],
     ['m.csv', '#REF!,1,1\n1,1,1\n', { cells: 'costs' }, /line 1/],
-    ['m.csv', '0,1,2,3\n1,1,1,1\n', { cells: 'costs' }, /column numbers/],
+    ['m.csv', '0,1,2,3,4\n1,1,1,1,1\n', { cells: 'costs' }, /column numbers/],
     ['m.csv', ',0,1\n0,1,1\n1,1,1\n', { cells: 'costs' }, /line 1/],
     ['m.json', '[[0, 1], [0]]', { cells: 'walls' }, /row 1 has 1 cells/],
     ['m.json', '[[0]]', {}, /--cells/],
@@ -112,6 +114,17 @@ describe('graphs', () => {
     ['g.json', '{"A": [],\n\n}', /line 3: this is not JSON/],
   ])('%s %j is refused', (name, text, message) => expect(contents(name, text)).rejects.toThrow(message));
 
+  test("the nodes' id is the column that the edges use, and OSMnx's x and y are degrees", async () => {
+    const here = folder({
+      'e.csv': 'u,v,cost,reverse_cost,t,reverse_t\n1,2,1,9,3,30\n2,3,2,9,4,40\n',
+      'n.csv': 'id,osmid,y,x\n0,1,60,10.006\n1,2,60.004,10\n2,3,60.02,10\n',
+    });
+    const planner = await createPlanner(await loadMap(here.at('e.csv'), { nodes: here.at('n.csv'), sum: ['t'] }), {
+      paths: true,
+    });
+    expect(planner.route([10, 60.02], [10, 60])).toMatchObject({ path: ['3', '2', '1'], cost: 18, sums: { t: 70 } });
+  });
+
   test('JSON past its limit is refused unread', async () => {
     const file = folder().write('g.json', '{"A": []}'.padEnd(70_000));
     fs.truncateSync(file, 2 ** 29);
@@ -139,6 +152,7 @@ describe('graphs', () => {
   test.each([
     ['id,lon,lat\na,10,95\n', /n.csv, line 2.*not on Earth/],
     ['id,x,y\na,1,1\na,1,2\n', /line 3: node "a" was already given/],
+    ['id,x,y\n1.0,1,1\n', /no coordinates for 2 of the edges' 2 nodes.*"1.0"/],
     ['id,x,y\na,1,\n', /line 2: y is blank/],
   ])('the nodes %j are refused', (nodes, message) =>
     expect(contents('e.csv', 'a,b,1', { nodes: 'n.csv' }, { 'n.csv': nodes })).rejects.toThrow(message),
@@ -158,6 +172,8 @@ describe('GeoJSON', () => {
     [{}, [forward, backward]],
     [{ oneway: 'yes' }, [forward]],
     [{ ONEWAY: true }, [forward]],
+    [{ oneway: 'T', fclass: 'primary' }, [backward]],
+    [{ cost: -1, reverse_cost: 5 }, [backward]],
     [{ oneway: -1 }, [backward]],
     [{ junction: 'roundabout', oneway: null }, [forward]],
     [{ highway: 'motorway', oneway: 'no' }, [forward, backward]],
@@ -165,6 +181,18 @@ describe('GeoJSON', () => {
   ])('direction from %j', async (properties, arcs) =>
     expect(await contents('r.geojson', text(line(properties, 0, 1)))).toEqual(arcs),
   );
+
+  test('the way back can have its own cost, as pgRouting and OSMnx give it', async () => {
+    const arcs = ['(0 0)>(1 0) 5', '(1 0)>(0 0) 50'];
+    expect(await contents('r.geojson', text(line({ cost: 5, reverse_cost: 50 }, 0, 1)), { cost: 'cost' })).toEqual(
+      arcs,
+    );
+    const twins = text(
+      line({ u: 1, v: 2, oneway: false, t: 5 }, 0, 1),
+      line({ u: 2, v: 1, oneway: false, t: 50 }, 1, 0),
+    );
+    expect(await contents('r.geojson', twins, { cost: 't' })).toEqual(arcs);
+  });
 
   test('lines join inside each other, and share a property out by length', async () => {
     const file = folder().write(

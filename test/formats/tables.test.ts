@@ -57,8 +57,12 @@ describe('an edge table', () => {
     ['from,to,cost,name\na,b,1,"High St\nb,c,2,"Low St"\n', /line 2: a quote opens/],
     ['from,to,cost\na,b,1\n"b,c,2\nc,d,3\n', /line 3: a quote opens/],
     ['from\tto\tcost\na\tb\t1,234\n', /line 2.*--decimal/],
-    [`from;to;cost\na;b;1.234\n${'a;b;7\n'.repeat(300)}b;c;1,5\n`, /"1.234".*"1,5".*--decimal/],
+    [`from;to;cost\na;b;1.234\n${'a;b;7.125\n'.repeat(300)}b;c;1,5\n`, /"7.125".*"1,5".*--decimal/],
     ['from,to,cost,directed\na,b,1,maybe\n', /directed must be true or false/],
+    ['a,b,\nb,c,2\n', /line 1/],
+    ['from,to,cost,\na,b,1,5\n', /line 2: the row has 4 fields/],
+    ['from;to;cost\na;b;1.200\nb;c;950\n', /--decimal/],
+    ['from,to,cost,note\na,b,1,"\nb,c,1,"\n', /lone quote/],
     ['1,2,3\n', /--cells.*--format edges/],
     ['\n\n', /empty/],
     [Buffer.from('from,to,cost\na,b,1\nK\xf6ln,b,1\n', 'latin1'), /line 3.*--encoding/],
@@ -74,6 +78,10 @@ describe('an edge table', () => {
   test.each([
     ['from\tto\tcost\na\tb\t1,234\n', { decimal: 'point' }, ['a>b 1234']],
     ['from\tto\tcost\na\tb\t1,234\n', { decimal: 'comma' }, ['a>b 1.234']],
+    [' source | target | cost\n--------+--------+-----\n 1 | 2 | 3\n(1 row)\n', {}, ['1>2 3']],
+    ['from,to,cost,note\n#1,b,1\n', {}, ['#1>b 1']],
+    ['[[1, "b", 2]]', { format: 'edges' }, ['1>b 2']],
+    ['u,v,cost_s,reverse_cost_s,length\na,b,-1,2,5\n', { cost: 'length' }, ['b>a 5']],
     ['from;to;cost\na;b;1,234\n', {}, ['a>b 1.234']],
     ['# Nodes: 3\n# FromNodeId\tToNodeId\n1\t2\n', { unweighted: true }, ['1>2 1']],
     ['1 2 5\n', { format: 'edges', undirected: true }, ['1>2 5', '2>1 5']],
@@ -118,16 +126,20 @@ describe('a query table', () => {
     'start_row,start_col,end_row,end_col\n1,0,0,2',
   ])('on a grid: %j', async (text) => expect(await read('m.map', text)).toEqual(['1,0,1,2,0']));
 
-  test.each(['a,b', 'Origin\tDestination\na\tb', 'Trips, March\nid,start,goal\n,a,b', 'u v\na b'])(
-    'on a graph: %j',
-    async (text) => expect(await read('e.csv', text)).toEqual(['1,a,b']),
-  );
+  test.each([
+    'a,b',
+    'Origin\tDestination\na\tb',
+    'Trips, March\nid,start,goal\n,a,b',
+    'u v\na b',
+    'source,start_lon,start_lat,goal\nweb,10,50,b',
+  ])('on a graph: %j', async (text) => expect(await read('e.csv', text)).toEqual([expect.stringMatching(/^1,a,b\b/)]));
 
   test.each([
     ['m.map', '0,0,1.5,0', /line 1: 1.5, 0 is not a cell/],
     ['m.map', 'r1,c1,r2,c2\n0,0,1,0', /line 1: found "r1"/],
     ['m.map', '0,0,1\n0,0,1,0', /line 1.*unlike the rows/],
     ['m.map', '0,0,1,0\n0,0,1', /line 2: the row has 3 fields/],
+    ['e.csv', 't1,a,b\nid,start,goal\nt2,b,a', /line 1.*above the header/],
     ['e.csv', 'depot,customer\na,b', /line 1: found "depot", "customer"/],
     ['e.csv', 'start,goal,reference\na,b,soon', /reference must be a number/],
   ])('on %s names the cause: %j', (map, text, message) => expect(read(map, text)).rejects.toThrow(message));

@@ -125,6 +125,11 @@ test('a cycle that is negative only by rounding is not', async () => {
   expect((await createPlanner(graph)).route('b', 'a').cost).toBeCloseTo(-0.3, 12);
 });
 
+test('a negative cost that would round the others away is refused', () =>
+  expect(() =>
+    createGraph({ from: [...'abaz'], to: [...'bccb'], cost: [0.1, 0.2, 0.31, -1e14], allowNegative: true }),
+  ).toThrow(/stay exact/));
+
 test('a chain of 200,000 negative arcs listed backward loads', () => {
   const from = Int32Array.from({ length: 200_000 }, (_, i) => 200_000 - i);
   const graph = createGraph({ from, to: from.map((node) => node + 1), cost: from.map(() => -1), allowNegative: true });

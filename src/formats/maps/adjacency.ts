@@ -1,9 +1,9 @@
 import { InputError, quote } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
-import { isRecord, readJson } from '../json.js';
+import { isJsonId, isRecord, readJson } from '../json.js';
 import { countLines, extensionOf } from '../text-file.js';
 import { GRAPH_OPTIONS, type MapFormat } from './format.js';
-import { readNodes } from './nodes.js';
+import { withNodes } from './nodes.js';
 
 /** `{"A": [["B", 1]]}`, or `{"A": {"B": 1}}`. */
 export const adjacency: MapFormat = {
@@ -25,12 +25,11 @@ export const adjacency: MapFormat = {
       const from = builder.node(id);
       for (const edge of edges) {
         if (!Array.isArray(edge) || edge.length !== 2 || typeof edge[1] !== 'number') throw fault();
-        if (typeof edge[0] !== 'string' && !Number.isSafeInteger(edge[0])) throw fault();
+        if (!isJsonId(edge[0])) throw fault();
         builder.addEdge(from, builder.node(String(edge[0])), edge[1]);
       }
     }
-    const facts = options.nodes === undefined ? undefined : await readNodes(options.nodes, builder, options);
-    return { map: builder.build(), companions: options.nodes === undefined ? [] : [options.nodes], facts };
+    return withNodes(options.nodes, builder, options);
   },
 };
 

@@ -5,7 +5,7 @@ import { findId, internNumber } from '../../map/ids.js';
 import { Lines } from '../lines.js';
 import { extensionOf } from '../text-file.js';
 import { GRAPH_OPTIONS, type MapFormat } from './format.js';
-import { readNodes } from './nodes.js';
+import { withNodes } from './nodes.js';
 
 /** The 9th DIMACS challenge's `.gr`: `p sp NODES ARCS`, which real files may lack, and `a FROM TO COST` lines. */
 export const dimacs: MapFormat = {
@@ -50,9 +50,7 @@ export const dimacs: MapFormat = {
     const first = findId(ids, '0') >= 0 ? 0 : 1;
     for (let id = first; id < first + declared.nodes; id++) internNumber(ids, id);
 
-    const nodes = options.nodes ?? coordinatesBeside(file.path);
-    const facts = nodes === undefined ? undefined : await readNodes(nodes, builder, options);
-    return { map: builder.build(), companions: nodes === undefined ? [] : [nodes], facts };
+    return withNodes(options.nodes ?? coordinatesBeside(file.path), builder, options);
   },
 };
 

@@ -6,6 +6,7 @@ const COST_NAMES = ['cost', 'weight'];
 const MEASURE_NAMES = [
   ...compounds(['length', 'distance', 'dist', 'len'], ['', 'm', 'km', 'metres', 'meters', 'mi', 'miles', 'ft']),
   ...compounds(['time', 'traveltime', 'duration', 'freeflowtime'], ['', 's', 'sec', 'seconds', 'min', 'minutes', 'h']),
+  ...compounds(['cost'], ['s', 'm', 'min', 'len', 'time']),
   ...['w', 'km', 'metres', 'meters', 'miles', 'seconds', 'minutes', 'impedance'],
 ];
 
@@ -20,7 +21,8 @@ export interface EdgeColumns {
   directed: number;
   undirected: number;
   type: number;
-  sums: number[];
+  /** Each further measure, and the column that holds it for the way back. */
+  sums: { forward: number; backward: number }[];
 }
 
 export function namesBothEnds(header: Header, { from, to }: MapOptions): boolean {
@@ -34,10 +36,14 @@ export function edgeColumns(header: Header, options: MapOptions): EdgeColumns {
   const to = options.to ? header.named('--to', options.to) : header.find("an edge's end", GOAL_NODE_NAMES, '--to');
   if (from === to) throw new InputError(`both ends of an edge would be the column ${header.list([from])}`);
   const cost = costColumn(header, options);
-  // pgRouting pairs each cost with its reverse. Another measure, such as a length, takes its directions from that pair.
-  const own = cost < 0 ? -1 : header.find('the reverse cost', [`reverse${nameKey(header.names[cost])}`]);
-  const reverse = own >= 0 ? own : header.find('the reverse cost', ['reversecost']);
-  const forward = own < 0 && reverse >= 0 && header.has(['cost']) ? header.find('the cost', ['cost']) : cost;
+  const reverseOf = (column: number): number =>
+    column < 0 || nameKey(header.names[column]) === ''
+      ? -1
+      : header.find('the way back', reverseNames(header.names[column]));
+  // pgRouting pairs each cost with its reverse. A measure with no pair, such as a length, takes its directions from one.
+  const paired = [cost, ...header.matches(['cost']), ...header.names.keys()].find((column) => reverseOf(column) >= 0);
+  const forward = paired ?? cost;
+  const reverse = paired === undefined ? header.find('the way back', reverseNames('cost')) : reverseOf(paired);
   return {
     from,
     to,
@@ -45,9 +51,11 @@ export function edgeColumns(header: Header, options: MapOptions): EdgeColumns {
     reverse,
     forward,
     directed: header.find('the direction', ['directed']),
-    undirected: header.find('the direction', ['undirected']),
+    undirected: header.find('the direction', ['undirected', 'bidirectional', 'twoway']),
     type: header.find('the direction', ['type']),
-    sums: (options.sum ?? []).map((name) => header.named('--sum', name)),
+    sums: (options.sum ?? [])
+      .map((name) => header.named('--sum', name))
+      .map((column) => ({ forward: column, backward: reverseOf(column) < 0 ? column : reverseOf(column) })),
   };
 }
 
@@ -62,4 +70,9 @@ function costColumn(header: Header, { cost, unweighted }: MapOptions): number {
   );
   if (found >= 0) return found;
   throw new InputError(`none of the columns ${header.list()} is a cost. Name one with --cost, or give --unweighted`);
+}
+
+/** The keys of the column that holds `name` for the way back. A shapefile cuts `reverse_cost` to ten letters. */
+export function reverseNames(name: string): string[] {
+  return nameKey(name) === 'cost' ? ['reversecost', 'reverseco', 'rcost', 'revcost'] : [`reverse${nameKey(name)}`];
 }

@@ -1,14 +1,15 @@
 import { InputError, quote } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
+import { isJsonId } from '../json.js';
 import type { Shape } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import { Table } from '../table/table.js';
 import type { TextFile } from '../text-file.js';
 import { type EdgeColumns, edgeColumns, namesBothEnds } from './edge-columns.js';
-import { GRAPH_OPTIONS, type MapFormat, type MapOptions } from './format.js';
-import { readNodes } from './nodes.js';
-import { NEEDS_CELLS } from './number-grid.js';
+import { GRAPH_OPTIONS, type MapFormat, type MapOptions, type MapReading } from './format.js';
+import { withNodes } from './nodes.js';
+import { isJsonArray, NEEDS_CELLS, readJsonRows } from './number-grid.js';
 
 /** A row for each edge, as pgRouting, OSMnx, GMNS, Gephi and spreadsheets write them. */
 export const edgeTable: MapFormat = {
@@ -17,12 +18,13 @@ export const edgeTable: MapFormat = {
   recognises: () => true,
 
   async read(file, options) {
+    if (isJsonArray(file)) return readJsonEdges(file, options);
     const table = openEdges(file, options);
     const header = table.header ?? new Header(['from', 'to', 'cost'].slice(0, table.sample[0].length));
     const columns = table.locating(() => edgeColumns(header, options));
     const builder = new GraphBuilder(
       options,
-      columns.sums.map((column) => header.names[column]),
+      columns.sums.map(({ forward }) => header.names[forward]),
     );
     await table.forEach(rowReader(table, header, columns, builder));
 
@@ -37,11 +39,24 @@ export const edgeTable: MapFormat = {
     const facts = {
       columns: `from ${header.list([from])}, to ${header.list([to])}, cost ${cost < 0 ? '1' : header.list([cost])}`,
       direction: options.undirected ? 'two-way' : directions.length > 0 ? `by ${header.list(directions)}` : 'one-way',
-      ...(options.nodes === undefined ? {} : await readNodes(options.nodes, builder, options)),
     };
-    return { map: builder.build(), companions: options.nodes === undefined ? [] : [options.nodes], facts };
+    return withNodes(options.nodes, builder, options, facts);
   },
 };
+
+async function readJsonEdges(file: TextFile, options: MapOptions): Promise<MapReading> {
+  if (options.from ?? options.to ?? options.cost ?? options.sum?.[0])
+    throw new InputError('a JSON array has no column names');
+  const builder = new GraphBuilder(options);
+  for (const [index, row] of (await readJsonRows(file)).entries()) {
+    const cost = options.unweighted ? 1 : row[2];
+    if (row.length > 3 || !isJsonId(row[0]) || !isJsonId(row[1]) || typeof cost !== 'number') {
+      throw new InputError(`edge ${index + 1} must be [from, to, cost]`);
+    }
+    builder.addEdge(builder.node(String(row[0])), builder.node(String(row[1])), cost);
+  }
+  return withNodes(options.nodes, builder, options);
+}
 
 function openEdges(file: TextFile, options: MapOptions): Table {
   const named = options.format !== undefined;
@@ -71,7 +86,12 @@ function rowReader(
     return (fields) => numbers.read(fields[column]);
   };
   const [costOf, forwardOf, reverseOf] = [cost, forward, reverse].map(numberIn);
-  const sumsOf = columns.sums.map(numberIn);
+  const [measureForward, measureBackward] = (['forward', 'backward'] as const).map((way) => {
+    const readers = columns.sums.map((sum) => numberIn(sum[way]));
+    return (fields: string[]): void => {
+      for (let i = 0; i < readers.length; i++) builder.measured[i] = readers[i](fields);
+    };
+  });
   const nodeIn = (fields: string[], column: number): number => {
     if (fields[column] === '') throw new InputError(`${names[column]} is blank`);
     return builder.node(fields[column]);
@@ -80,10 +100,11 @@ function rowReader(
   return (fields) => {
     const from = nodeIn(fields, columns.from);
     const to = nodeIn(fields, columns.to);
-    for (let i = 0; i < sumsOf.length; i++) builder.measured[i] = sumsOf[i](fields);
+    measureForward(fields);
     if (reverse >= 0) {
       const backward = reverseOf(fields);
       if (forwardOf(fields) >= 0) builder.addEdge(from, to, costOf(fields));
+      measureBackward(fields);
       if (backward >= 0) builder.addEdge(to, from, forward === cost && cost >= 0 ? backward : costOf(fields));
       return;
     }

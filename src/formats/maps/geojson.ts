@@ -2,12 +2,11 @@ import { InputError, quote } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import { greatCircle } from '../../map/sphere.js';
 import { isRecord, readJson } from '../json.js';
-import { plainNumber } from '../table/numbers.js';
 import { extensionOf } from '../text-file.js';
-import { GRAPH_OPTIONS, type MapFormat, type MapOptions } from './format.js';
+import { GRAPH_OPTIONS, type MapFormat } from './format.js';
+import { linkOf, type Properties, waysOf } from './geojson-ways.js';
 
 type Position = [lon: number, lat: number];
-type Properties = Record<string, unknown>;
 
 /** Names for a line's own length, where no property has them. */
 const LENGTH_NAMES = ['length', 'metres', 'meters'];
@@ -32,12 +31,15 @@ export const geoJson: MapFormat = {
     );
     builder.geographic = true;
 
+    const links = new Set(features.map((feature) => linkOf(propertiesOf(feature))));
     let skipped = 0;
     for (const [index, feature] of features.entries()) {
       try {
         const lines = linesOf(isRecord(feature) && feature.type === 'Feature' ? feature.geometry : feature);
         if (lines.length === 0) skipped++;
-        else addFeature(builder, lines, propertiesOf(feature), [cost, ...sums], options);
+        else
+          for (const { backward, values } of waysOf(propertiesOf(feature), [cost, ...sums], links, options))
+            addWay(builder, lines, values, backward);
       } catch (error) {
         throw error instanceof InputError ? new InputError(`feature ${index + 1}: ${error.message}`) : error;
       }
@@ -88,19 +90,16 @@ function linesOf(geometry: unknown, nested = false): Position[][] {
 }
 
 /** A property is the whole feature's, so each segment gets the share that its length gives it. */
-function addFeature(
+function addWay(
   builder: GraphBuilder,
   lines: Position[][],
-  properties: Properties,
-  measures: (string | undefined)[],
-  options: MapOptions,
+  [cost, ...sums]: (number | undefined)[],
+  backward: boolean,
 ): void {
   const segments = lines.flatMap((line) =>
     line.slice(1).map((to, i) => ({ from: line[i], to, metres: greatCircle(line[i][0], line[i][1], to[0], to[1]) })),
   );
   const total = segments.reduce((sum, { metres }) => sum + metres, 0);
-  const [cost, ...sums] = measures.map((name) => (name === undefined ? undefined : numberIn(properties, name)));
-  const direction = options.undirected ? 0 : directionOf(properties);
   const nodeAt = ([lon, lat]: Position): number => {
     const node = builder.node(`(${lon} ${lat})`);
     builder.place(node, lon, lat);
@@ -111,37 +110,6 @@ function addFeature(
       value === undefined ? metres : value * (total > 0 ? metres / total : 1 / segments.length);
     builder.measured.set(sums.map(share));
     const [one, other] = [nodeAt(from), nodeAt(to)];
-    builder.addEdge(direction < 0 ? other : one, direction < 0 ? one : other, share(cost), direction === 0);
+    builder.addEdge(backward ? other : one, backward ? one : other, share(cost));
   }
-}
-
-function numberIn(properties: Properties, name: string): number {
-  const value = properties[name];
-  const number = typeof value === 'string' ? plainNumber(value.trim()) : value;
-  if (typeof number === 'number' && Number.isFinite(number)) return number;
-  const found =
-    typeof value === 'string' ? quote(value) : value === undefined || value === null ? 'missing' : 'not one';
-  throw new InputError(`the property ${quote(name)} must be a number, and is ${found}`);
-}
-
-/** 1 is forward, -1 backward and 0 both ways. */
-function directionOf(properties: Properties): number {
-  const oneway = tagOf(properties, 'oneway');
-  if (oneway === '')
-    return Number(tagOf(properties, 'junction') === 'roundabout' || tagOf(properties, 'highway') === 'motorway');
-  if (['yes', 'true', '1'].includes(oneway)) return 1;
-  if (['-1', 'reverse'].includes(oneway)) return -1;
-  if (['no', 'false', '0', 'alternating', 'reversible'].includes(oneway)) return 0;
-  throw new InputError(`oneway must be yes, no or -1, not ${quote(oneway)}. To ignore directions, give --undirected`);
-}
-
-/** An OpenStreetMap tag in lower case, or ''. GDAL packs the less common ones into `other_tags`. */
-function tagOf(properties: Properties, key: string): string {
-  const name = Object.keys(properties).find((candidate) => candidate.toLowerCase() === key);
-  const packed =
-    typeof properties.other_tags === 'string'
-      ? new RegExp(`"${key}"=>"([^"]*)"`).exec(properties.other_tags)?.[1]
-      : undefined;
-  const value = (name === undefined ? undefined : properties[name]) ?? packed ?? '';
-  return typeof value === 'object' ? 'a list' : String(value).trim().toLowerCase();
 }

@@ -1,15 +1,17 @@
 import { InputError, quote } from '../../errors.js';
+import { nodeId } from '../../map/graph.js';
 import type { GraphBuilder } from '../../map/graph-builder.js';
-import { internNumber } from '../../map/ids.js';
+import { findId, internNumber } from '../../map/ids.js';
 import { Lines } from '../lines.js';
 import type { Shape } from '../table/dialect.js';
 import { Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import { Table, type TextOptions } from '../table/table.js';
 import { extensionOf, TextFile } from '../text-file.js';
+import type { MapReading } from './format.js';
 
 /** From the surest to the least sure: a file may well have both an id and a name. */
-const ID_NAMES = [['nodeid'], ['id'], ['node', 'osmid', 'vertex', 'vertexid', 'vid'], ['name', 'label']];
+const ID_NAMES = ['nodeid', 'id', 'node', 'osmid', 'vertex', 'vertexid', 'vid', 'name', 'label'];
 
 const SHAPE: Shape = {
   expected: 'the columns id, x and y, or id, lon and lat',
@@ -17,50 +19,62 @@ const SHAPE: Shape = {
   isPlainRow: (fields) => fields.length === 3 && fields.slice(1).every(looksNumeric),
 };
 
-/** Gives `builder`'s nodes their coordinates, from a table or a DIMACS `.co` file. Returns what was understood. */
-export async function readNodes(
-  path: string,
+/** Builds the graph, with coordinates from the table or DIMACS `.co` file at `path`, if there is one. */
+export async function withNodes(
+  path: string | undefined,
   builder: GraphBuilder,
   options: TextOptions,
-): Promise<Record<string, string>> {
+  facts: Record<string, string> = {},
+): Promise<MapReading> {
+  if (path === undefined) return { map: builder.build(), facts };
+  const known = builder.ids.count;
   const file = await TextFile.open(path, options.encoding);
-  try {
-    if (extensionOf(path) !== 'co' && !/^p aux sp co/im.test(file.head))
-      return await readTable(new Table(file, SHAPE, options), builder);
-    await readDimacs(file, builder);
-    return { coordinates: path };
-  } finally {
-    file.close();
+  const isDimacs = extensionOf(path) === 'co' || /^p aux sp co/im.test(file.head);
+  const read = async (): Promise<string> =>
+    isDimacs ? readDimacs(file, builder) : readTable(new Table(file, SHAPE, options), builder);
+  const coordinates = await read().finally(() => file.close());
+
+  const map = builder.build();
+  const unplaced = map.nodeAt.subarray(0, known).filter((node) => Number.isNaN(map.points?.[2 * node] ?? NaN));
+  if (unplaced.length > 0) {
+    const cause = `no coordinates for ${unplaced.length} of the edges' ${known} nodes, such as ${quote(nodeId(map, unplaced[0]))}`;
+    if (unplaced.length === known && map.nodeCount > known)
+      throw InputError.at(path, undefined, `${cause}. Its own ids are like ${quote(nodeId(map, map.nodeAt[known]))}`);
+    options.onNote?.(`${path}: ${cause}`);
   }
+  return { map, companions: [path], facts: { ...facts, coordinates } };
 }
 
 function inDegrees(header: Header): boolean {
   return header.has(LON_NAMES) && header.has(LAT_NAMES);
 }
 
-async function readTable(table: Table, builder: GraphBuilder): Promise<Record<string, string>> {
+async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
   const header = table.header ?? new Header(['id', 'x', 'y']);
-  builder.geographic = inDegrees(header);
   const [id, x, y] = table.locating(() => {
-    const idNames = ID_NAMES.find((names) => header.has(names));
-    if (!idNames) throw new InputError(`expected a column with the node's id, but the columns are ${header.list()}`);
-    const [xNames, yNames] = builder.geographic ? [LON_NAMES, LAT_NAMES] : [X_NAMES, Y_NAMES];
-    return [
-      header.prefer("the node's id", idNames),
-      header.prefer(xNames[0], xNames),
-      header.prefer(yNames[0], yNames),
-    ];
+    // Of several columns that could be the id, it is the one that names the edges' nodes.
+    const hits = (column: number): number =>
+      table.sample.filter((row) => findId(builder.ids, row[column] ?? '') >= 0).length;
+    const [named] = ID_NAMES.flatMap((name) => header.matches([name])).sort((a, b) => hits(b) - hits(a));
+    if (named === undefined)
+      throw new InputError(`expected a column with the node's id, but the columns are ${header.list()}`);
+    const [xNames, yNames] = inDegrees(header) ? [LON_NAMES, LAT_NAMES] : [X_NAMES, Y_NAMES];
+    return [named, header.prefer(xNames[0], xNames), header.prefer(yNames[0], yNames)];
   });
+  // OSMnx calls its longitudes and latitudes x and y, and keeps those names for metres once it has projected them.
+  const isSmall = (row: string[]): boolean =>
+    !(Math.abs(Number.parseFloat(row[x])) > 180 || Math.abs(Number.parseFloat(row[y])) > 90);
+  builder.geographic = inDegrees(header) || (header.has(['osmid']) && table.sample.every(isSmall));
   const [xs, ys] = [x, y].map((column) => table.numbers(header.names[column], column));
   await table.forEach((fields) => {
     if (fields[id] === '') throw new InputError(`${header.names[id]} is blank`);
     const node = builder.node(fields[id]);
     if (fields[x] !== '' || fields[y] !== '') builder.place(node, xs.read(fields[x]), ys.read(fields[y]));
   });
-  return { coordinates: `${table.file.path}, columns ${header.list([id, x, y])}` };
+  return `${table.file.path}, columns ${header.list([id, x, y])}${builder.geographic ? ' in degrees' : ''}`;
 }
 
-async function readDimacs(file: TextFile, builder: GraphBuilder): Promise<void> {
+async function readDimacs(file: TextFile, builder: GraphBuilder): Promise<string> {
   const lines = new Lines(file);
   let missing = 0;
   await lines.forEach(() => {
@@ -77,4 +91,5 @@ async function readDimacs(file: TextFile, builder: GraphBuilder): Promise<void> 
   });
   if (missing > 0)
     throw InputError.at(file.path, undefined, `the file ends ${missing} nodes short of what its p line promises`);
+  return file.path;
 }

@@ -36,13 +36,10 @@ export const numberGrid: MapFormat = {
     const table = new Table(file, SHAPE, options);
     const numbers = table.numbers('a cell');
     await table.forEach((fields) => {
-      if (
-        cells.height === 0 &&
-        fields.length > 3 &&
-        fields.every((field, x) => field === String(x)) &&
-        cells.meaning === 'costs'
-      ) {
-        throw new InputError('this row could be column numbers. Delete it, or if it is cells, write its 0 as 0.0');
+      if (cells.height === 0 && fields.length > 2 && fields.every((field, x) => field === String(x))) {
+        if (fields.length > 4)
+          throw new InputError('this row could be column numbers. Delete it, or if it is cells, write its 0 as 0.0');
+        options.onNote?.(`${file.path}: the first row, ${fields}, was read as cells and not as column numbers`);
       }
       cells.addRow(fields.map((field) => numbers.read(field)));
     });
@@ -50,7 +47,7 @@ export const numberGrid: MapFormat = {
   },
 };
 
-function isJsonArray({ head }: TextFile): boolean {
+export function isJsonArray({ head }: TextFile): boolean {
   return /^\s*\[\s*\[/.test(head);
 }
 

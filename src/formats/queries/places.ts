@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.js';
-import { nodeId } from '../../map/graph.js';
+import { nodeId, nodeNamed } from '../../map/graph.js';
 import type { Locator } from '../../map/locator.js';
 import { OFF_MAP } from '../../map/map.js';
 import { type CsvWriter, csvField } from '../csv-writer.js';
@@ -26,22 +26,32 @@ export function placeNames(role: string, node: string[], words: string[]): Place
 }
 
 /** The surest way in which `header` gives the place on this map. */
-export function formOf(header: Header, names: PlaceNames, { map }: Locator): 'node' | 'plane' | 'sphere' | undefined {
+export function formOf(
+  header: Header,
+  names: PlaceNames,
+  { map }: Locator,
+  sample: string[][] = [],
+): 'node' | 'plane' | 'sphere' | undefined {
   const has = (form: 'plane' | 'sphere'): boolean => names[form].every((keys) => header.has(keys));
   if (map.kind === 'grid') return has('plane') ? 'plane' : undefined;
-  if (header.has(names.node)) return 'node';
-  return (map.geographic ? (['sphere', 'plane'] as const) : (['plane', 'sphere'] as const)).find(has);
+  const point = (map.geographic ? (['sphere', 'plane'] as const) : (['plane', 'sphere'] as const)).find(has);
+  const columns = header.matches(names.node);
+  // Beside coordinates, a column such as "origin" may be a mere label.
+  const namesNodes = sample.some((row) => columns.some((column) => nodeNamed(map, row[column] ?? '') >= 0));
+  return columns.length > 0 && (namesNodes || !point || !map.points) ? 'node' : point;
 }
 
 /** Reads one place from each row of a table. */
 export interface PlaceReader {
   snaps: boolean;
+  /** The column with the node's id, if the place is given that way. */
+  column?: number;
   /** Returns the node, and writes the place to `row` as a report shows it. */
   read(fields: string[], row: CsvWriter): number;
 }
 
 export function placeReader(table: Table, header: Header, names: PlaceNames, locator: Locator): PlaceReader {
-  const form = formOf(header, names, locator) ?? 'node';
+  const form = formOf(header, names, locator, table.sample) ?? 'node';
   if (form === 'node') {
     const column = header.prefer(names.role, names.node);
     const read = (fields: string[], row: CsvWriter): number => {
@@ -49,7 +59,7 @@ export function placeReader(table: Table, header: Header, names: PlaceNames, loc
       row.raw(csvField(fields[column]));
       return locator.byId(fields[column]);
     };
-    return { snaps: false, read };
+    return { snaps: false, column, read };
   }
 
   const { map } = locator;

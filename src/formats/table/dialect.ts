@@ -51,17 +51,21 @@ export function findDialect(file: TextFile, shape: Shape): Dialect {
   for (const delimiter of DELIMITERS) {
     if (delimiter !== ' ' && !lines.some(({ text }) => text.includes(delimiter))) continue;
     const rows = lines.map(({ text }) => split(text.replace(COMMENT, ''), delimiter));
-    const starts = rows.flatMap((fields, index) =>
+    const headers = rows.flatMap((fields, index) =>
       !fields.every(isNumberOrBlank) && shape.isHeader(new Header(fields)) ? [index] : [],
     );
-    const headed = starts.length > 0;
-    if (!headed) starts.push(rows.findIndex((fields, index) => !lines[index].comment && shape.isPlainRow(fields)));
-    for (const index of starts.filter((start) => start >= 0)) {
+    const firstPlain = rows.findIndex((fields, index) => !lines[index].comment && shape.isPlainRow(fields));
+    for (const [index, headed] of [
+      ...headers.map((start) => [start, true] as const),
+      ...(firstPlain < 0 ? [] : [[firstPlain, false] as const]),
+    ]) {
+      // Under a real separator, a line with the right names is the header, however badly the rows fit it.
+      if (!headed && delimiter !== ' ' && headers.some((start) => !lines[start].comment)) continue;
       if (rows[index].length === 1 && delimiter !== ' ') continue;
       const below = rows.filter((_, other) => other > index && !lines[other].comment).slice(0, 20);
       const fit = agreement(rows[index].length, below, headed && delimiter !== ' ');
       // A comment may be a header, as NumPy and SNAP write one, but only if the rows bear it out.
-      if (lines[index].comment && fit < 0.5) continue;
+      if ((lines[index].comment && fit < 0.5) || (headed && delimiter === ' ' && fit === 0)) continue;
       const score = (fit < 0.5 ? fit : 1) + (headed ? 0.5 : 0) - (lines[index].comment ? 0.25 : 0);
       if (!best || score > best.score) best = { delimiter, rows, index, headed, score };
     }
@@ -74,8 +78,17 @@ export function findDialect(file: TextFile, shape: Shape): Dialect {
     const filled = fields.filter((field) => field !== '');
     const unknownHeader = !headed && !shape.positional && filled.length >= rows[index].length;
     if (unknownHeader) throw unknownColumns(file.path, line, fields, shape);
-    const numbers = filled.filter(looksNumeric).length;
-    const data = headed ? shape.isPlainRow(fields) && (delimiter !== ' ' || numbers > 1) : 2 * numbers > filled.length;
+    const numbers = filled.filter(
+      (field) => looksNumeric(field) || /^[+-]?(?:inf(?:inity)?|nan?)$/i.test(field),
+    ).length;
+    const width = rows[index].length;
+    const holdsRow = [2, 3, 4].some((length) =>
+      filled.some((_, from) => from + length <= filled.length && shape.isPlainRow(filled.slice(from, from + length))),
+    );
+    const data = headed
+      ? (shape.isPlainRow(fields) || (filled.length === width && holdsRow)) && (delimiter !== ' ' || numbers > 1)
+      : 2 * numbers > filled.length ||
+        (filled.length > 1 && filled.length === width - 1 && text.trimEnd().endsWith(delimiter));
     if (data) {
       const cause = headed ? 'looks like a row, but is above the header' : 'is unlike the rows below it';
       throw InputError.at(file.path, line, `${quote(text)} ${cause}. Correct it, or start it with # if it is a title`);

@@ -19,7 +19,7 @@ export const LON_NAMES = ['lon', 'lng', 'long', 'longitude'];
 export const LAT_NAMES = ['lat', 'latitude'];
 export const START_WORDS = ['start', 'from', 'source', 'origin', 'src', 'orig'];
 export const GOAL_WORDS = ['goal', 'to', 'target', 'destination', 'dest', 'dst', 'end', 'tgt'];
-const NODE_SUFFIXES = ['', 'id', 'node', 'nodeid', 'vid', 'vertex'];
+const NODE_SUFFIXES = ['', 'id', 'node', 'nodeid', 'vid', 'vertex', 'station', 'stationid', 'stop', 'stopid'];
 export const START_NODE_NAMES = [...compounds(START_WORDS, NODE_SUFFIXES), 'u', 'tail', 'node1', 'anode', 'onodeid'];
 export const GOAL_NODE_NAMES = [...compounds(GOAL_WORDS, NODE_SUFFIXES), 'v', 'head', 'node2', 'bnode', 'dnodeid'];
 

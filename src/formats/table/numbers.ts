@@ -36,6 +36,7 @@ function marksOf(text: string): DecimalMark[] {
  */
 export class NumberColumn {
   private readonly proof = new Map<DecimalMark, string>();
+  private readonly hasSmallWholes: boolean;
   private assumed?: { mark: DecimalMark; text: string };
 
   /** `usual` is the mark that goes with the file's delimiter, if any, and `given` the user's word on it. */
@@ -45,6 +46,7 @@ export class NumberColumn {
     private readonly usual?: DecimalMark,
     private readonly given?: DecimalMark,
   ) {
+    this.hasSmallWholes = sample.some((text) => /^\d{1,3}$/.test(text));
     for (const text of sample) {
       const marks = marksOf(tidy(text));
       if (marks.length === 1) this.proof.set(marks[0], text);
@@ -77,7 +79,9 @@ export class NumberColumn {
   private settle(text: string): DecimalMark {
     const [proven] = this.proof.keys();
     const own = text.includes('.') ? 'point' : 'comma';
-    const mark = this.assumed?.mark ?? proven ?? (own === 'point' || this.usual === 'comma' ? own : undefined);
+    // Among semicolons, 1.200 beside 950 is how a spreadsheet shows whole numbers.
+    const plausible = own === 'point' ? this.usual !== 'comma' || !this.hasSmallWholes : this.usual === 'comma';
+    const mark = this.assumed?.mark ?? proven ?? (plausible ? own : undefined);
     // Nothing but proof makes a thousand out of 1.234 or 1,234.
     if (!mark || (mark !== own && mark !== proven)) throw this.ambiguous(text, this.assumed?.text);
     this.assumed = { mark, text };

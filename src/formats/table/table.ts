@@ -60,27 +60,38 @@ export class Table {
   async *scan(onRow: (fields: string[]) => void): AsyncGenerator<void> {
     const { delimiter, header } = this.dialect;
     const parser = new RowParser(delimiter);
-    let width = header?.names.length ?? 0;
+    const named = header?.names.length ?? 0;
+    let width = named;
     let atHeader = header !== undefined;
     let next = this.dialect.line;
-    let [quoted, comments] = [false, 0];
+    let [quoted, comments, gaps] = [false, 0, 0];
     const deliver = (): void => {
       for (const fields of parser.rows.splice(0)) {
         this.line = next;
         next += 1 + (quoted ? countLines(fields.join('')) : 0);
         let filled = fields.length;
         while (filled > 0 && fields[filled - 1] === '') filled--;
-        if (filled === 0) continue;
-        if (atHeader) {
+        if (filled === 0) {
+          if (fields.length > 1 && width > 0) gaps++;
+        } else if (atHeader) {
           // A column with no name may hold notes, but only if the header leaves room for it.
           if (delimiter !== ' ') width = Math.max(width, fields.length);
           atHeader = false;
-        } else if (
-          fields[0][0] === '#' &&
-          (delimiter === ' ' ? fields[0] === '#' || filled < width : isComment(fields, width))
-        ) {
+        } else if (fields[0] < '0' && isRemark(fields, filled, width, delimiter)) {
           comments++;
         } else {
+          if (gaps > 0 && this.shape.positional)
+            this.options.onNote?.(`${this.file.path}: skipped ${gaps} row(s) of empty cells above line ${this.line}`);
+          gaps = 0;
+          if (quoted && fields.some((field) => field[0] === '\n'))
+            throw new InputError('a lone quote makes one field of several lines');
+          if (
+            filled > named &&
+            header &&
+            delimiter === ',' &&
+            /^-?\d+,\d+$/.test(fields.slice(named - 1, filled).join())
+          )
+            throw this.wrongWidth(filled, named);
           width ||= filled;
           if (filled > width || (filled < width && (!header || delimiter === ' ')))
             throw this.wrongWidth(filled, width);
@@ -144,9 +155,14 @@ function quoteFault(error: Error): string {
   return unclosed ? 'a quote opens in this row, and does not close where its field ends' : messageOf(error);
 }
 
-/** An id may start with # too, so a comment is a row that could not be data. */
-function isComment(fields: string[], width: number): boolean {
-  return fields.length < width || fields.every((field, column) => column === 0 || field === '');
+/** A comment, or the rule and the count that psql prints. An id may start with # too, so it must be unfit for data. */
+function isRemark(fields: string[], filled: number, width: number, delimiter: string): boolean {
+  const text = fields.slice(0, filled).join(' ');
+  if (/^(?:-{3}[-+ ]*|\(\d+ rows?\))$/.test(text)) return true;
+  if (text[0] !== '#') return false;
+  if (delimiter === ' ')
+    return fields[0] === '#' ? filled !== width || /\p{L}/u.test(text) : filled === 1 && width !== 1;
+  return filled === 1 || (filled < width && /^#+\s/.test(fields[0]));
 }
 
 function collapse(match: string): string {

@@ -1,12 +1,12 @@
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
 import { CsvWriter } from '../../formats/csv-writer.js';
 import type { Queries } from '../../formats/queries/query-list.js';
-import { type RowOptions, writePath } from '../../formats/route-rows.js';
+import { type RowOptions, STATUS_FIELDS, writePath } from '../../formats/route-rows.js';
 import { IntList } from '../../map/arrays.js';
 import { sumAlong } from '../../map/measure.js';
-import type { Plan } from '../../search/plan.js';
+import type { Plan } from '../../search/algorithms.js';
 import { Router } from '../../search/router.js';
-import { OK, STATUSES } from '../../search/status.js';
+import { OK } from '../../search/status.js';
 
 export interface RouteJob extends RowOptions {
   kind: 'routes';
@@ -25,8 +25,6 @@ export interface RouteReply extends Reply {
   /** Otherwise, the nodes of each path in turn. */
   paths: Int32Array;
 }
-
-const STATUS_FIELDS = STATUSES.map((status) => `,${status},`);
 
 /** Runs in a worker: sets up a search, and returns the function that answers each chunk with it. */
 export async function answerRoutes(

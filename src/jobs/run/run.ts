@@ -1,111 +1,198 @@
-import type { Writable } from 'node:stream';
-import { inOrder } from '../../batch/in-order.js';
-import { Threads } from '../../batch/threads.js';
+import { wholeInRange } from '../../errors.js';
+import { type Report, sidecarsOf } from '../../formats/checkpoint/report.js';
 import { csvLine } from '../../formats/csv-writer.js';
-import type { MapOptions } from '../../formats/maps/format.js';
-import { readMap } from '../../formats/maps/read-map.js';
-import { checkOutputs, openOutput } from '../../formats/output.js';
 import { describeQuery, type Queries, type QueryBatch, sliceQueries } from '../../formats/queries/query-list.js';
-import { openQueries, type QueryOptions } from '../../formats/queries/read-queries.js';
-import { findScenarioMap, isScenario } from '../../formats/queries/scenario.js';
+import { openQueries, type QueryOptions, type QuerySource } from '../../formats/queries/read-queries.js';
 import { type RowOptions, routeColumns } from '../../formats/route-rows.js';
-import { checkSearchOptions, makePlan, type SearchOptions, scratchBytes } from '../../search/plan.js';
-import { type JobOptions, threadCount } from '../options.js';
-import type { RouteJob, RouteReply } from './answer.js';
-import { addReply, emptyTally, type Tally } from './tally.js';
+import { seededRandom } from '../../map/random.js';
+import type { Plan } from '../../search/algorithms.js';
+import { autoWouldBeQuicker } from '../../search/auto/choose.js';
+import { checkSearchOptions, type SearchOptions } from '../../search/plan.js';
+import { LIMIT } from '../../search/status.js';
+import { chooseMethod, type IndexOptions, type IndexSummary, memoryBytes, withIndex } from '../prepare.js';
+import { MAX_VERIFY, type Sampled, type VerifyOptions, verify } from '../verify.js';
+import { type JobOptions, Workbench } from '../workbench.js';
+import { answersTo, identify, inputsOf, noteResumed, type OutputOptions, withReport } from '../write-report.js';
+import { FIELD, type RouteJob, type RouteReply } from './answer.js';
+import { type InputOptions, loadInputs } from './inputs.js';
+import { Lookahead } from './lookahead.js';
+import { addReply, type Check, type CostRange, costRange, emptyTally, type Tally } from './tally.js';
 
-export interface RunOptions extends MapOptions, QueryOptions, SearchOptions, RowOptions, JobOptions {
-  /** The map's path, or that of a `.scen` file, which names its own map. */
-  map: string;
-  queries?: string;
-  /** A path gets the report only once it is whole. A stream gets rows as they come, and is left open. */
-  output: string | Writable;
-  /** Other files that the caller will write, which must not be inputs either. */
-  otherOutputs?: (string | undefined)[];
-}
+export interface RunOptions
+  extends InputOptions,
+    QueryOptions,
+    SearchOptions,
+    IndexOptions,
+    VerifyOptions,
+    RowOptions,
+    OutputOptions,
+    JobOptions {}
 
-export interface RunSummary extends Omit<Tally, 'cost' | 'expanded'> {
+/** What the summaries of `run` and `matrix` share. */
+export interface Summary {
   map: string;
   algorithm: string;
-  heuristic: string;
-  weight: number;
+  /** Why `auto` chose it. */
+  reason?: string;
   /** Whether every cost is guaranteed to be the least. */
   optimal: boolean;
   workers: number;
-  /** Absent if no query is `ok`. */
-  cost?: { min: number; mean: number; max: number };
-  expanded: { total: number; mean: number; max: number };
+  statuses: Tally['statuses'];
+  /** Absent if nothing is `ok`. */
+  cost?: CostRange;
+  index?: IndexSummary;
+  verified?: Check;
   /** By the clock, but for `threads`, which adds up the time that workers spent on chunks. */
-  seconds: { load: number; queries: number; threads: number; total: number };
+  seconds: { load: number; prepare: number; queries: number; threads: number; total: number };
+}
+
+export interface RunSummary extends Summary, Omit<Tally, 'cost' | 'expanded'> {
+  heuristic: string;
+  weight: number;
+  expanded: { total: number; mean: number; max: number };
   queriesPerSecond: number;
+  hint?: string;
 }
 
 /** Answers a file of queries on a map, and writes the report. */
 export async function run(options: RunOptions): Promise<RunSummary> {
-  const began = performance.now();
+  return new Workbench(options).use((bench) => runAt(bench, options));
+}
+
+export function checkRunOptions(options: SearchOptions & IndexOptions & VerifyOptions): void {
   checkSearchOptions(options);
-  threadCount(options);
-  const scenarioAlone = options.queries === undefined && isScenario({ path: options.map, head: '' });
-  const queriesPath = scenarioAlone ? options.map : options.queries;
-  const mapPath = scenarioAlone ? await findScenarioMap(options.map, options.encoding) : options.map;
-  const outputs = [options.output, ...(options.otherOutputs ?? [])];
-  checkOutputs(outputs, [mapPath, queriesPath]);
-  const loaded = await readMap(mapPath, options);
-  checkOutputs(outputs, loaded.files);
+  memoryBytes(options);
+  wholeInRange('--verify', options.verify ?? 0, 0, MAX_VERIFY);
+}
 
-  const queries = await openQueries(queriesPath, loaded, options);
-  const cleanups: (() => unknown)[] = [queries.close];
-  try {
-    const header = csvLine(routeColumns(loaded.map, queries.extraColumns, options));
-    const plan = await makePlan(loaded.map, options);
-    const output = openOutput(options.output);
-    options.signal?.addEventListener('abort', output.abandon);
-    cleanups.push(output.abandon, () => options.signal?.removeEventListener('abort', output.abandon));
-    const workers = new Threads(threadCount(options, scratchBytes(plan)));
-    cleanups.push(() => workers.close());
-    const job: RouteJob = { kind: 'routes', plan, paths: options.paths, timing: options.timing };
-    const session = await workers.open<Queries, RouteReply>(job);
+export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSummary> {
+  const began = performance.now();
+  const options = { ...given, algorithm: given.algorithm ?? 'astar' };
+  checkRunOptions(options);
+  const loaded = await loadInputs(
+    options,
+    [options.output, ...sidecarsOf(options.output), options.index],
+    Object.values(inputsOf([], options, {})),
+  );
+  const { map } = loaded;
+  const queries = await openQueries(loaded.queries, loaded, options);
+  bench.defer(queries.close);
+  const header = csvLine(routeColumns(map, queries.extraColumns, options));
+  const identity = (): ReturnType<typeof identify> =>
+    identify('run', inputsOf(loaded.files, options, { 'query file': loaded.queries }), options);
 
-    const loadedAt = performance.now();
-    const tally = emptyTally();
-    let threadMs = 0;
-    const answers = inOrder<QueryBatch, RouteReply>({
-      batches: queries.batches,
-      solve: (batch, from, to, signal) => session.run(sliceQueries(batch, from, to), signal),
-      describe: describeQuery,
-      workers,
-      signal: options.signal,
-    });
-    await output.write(header);
-    for await (const { batch, from, reply } of answers) {
-      await output.write(reply.rows);
-      addReply(tally, batch, from, reply, plan.optimal);
-      threadMs += reply.ms;
-      options.onProgress?.({ unit: 'queries', done: tally.queries, total: queries.expected() });
+  const { plan, reason, index, tally, answered, sample, times } = await withReport(
+    bench,
+    options,
+    identity,
+    async (report: Report<Tally>) => {
+      const loadedAt = performance.now();
+      const ahead = new Lookahead(queries.batches);
+      const method = await withIndex(bench, map, options, (parts) =>
+        chooseMethod(bench, parts, options, () => ahead.rank(parts)),
+      );
+      const preparedAt = performance.now();
+      noteResumed(bench, report, 'query', 'queries');
+      const answers = await answerAll(
+        bench,
+        options,
+        method.plan,
+        { ...queries, batches: ahead.batches(report.resumed?.done ?? 0) },
+        header,
+        report,
+      );
+      return {
+        ...method,
+        ...answers,
+        times: {
+          load: loadedAt - began,
+          prepare: preparedAt - loadedAt,
+          queries: performance.now() - preparedAt,
+          threads: answers.threadMs,
+        },
+      };
+    },
+  );
+  const verified = options.verify ? await verify(bench, map, sample) : undefined;
+
+  const slow =
+    given.algorithm === undefined &&
+    plan.optimal &&
+    times.queries > 5000 &&
+    autoWouldBeQuicker(map, times.threads / 1000);
+  return {
+    map: loaded.files[0],
+    algorithm: plan.algorithm,
+    reason,
+    heuristic: plan.heuristic.name,
+    weight: plan.weight,
+    optimal: plan.optimal,
+    workers: (await bench.workers()).count,
+    ...tally,
+    cost: costRange(tally),
+    expanded: { ...tally.expanded, mean: tally.expanded.total / Math.max(1, tally.queries) },
+    index,
+    verified,
+    seconds: inSeconds({ ...times, total: performance.now() - began }),
+    queriesPerSecond: (1000 * answered) / times.queries,
+    hint: slow ? '--algorithm auto would find the same costs far sooner' : undefined,
+  };
+}
+
+export function inSeconds<Times extends Record<string, number>>(milliseconds: Times): Times {
+  return Object.fromEntries(Object.entries(milliseconds).map(([name, ms]) => [name, ms / 1000])) as Times;
+}
+
+async function answerAll(
+  bench: Workbench,
+  options: RunOptions,
+  plan: Plan,
+  queries: QuerySource,
+  header: string,
+  report: Report<Tally>,
+): Promise<{ tally: Tally; answered: number; sample: Sampled[]; threadMs: number }> {
+  const tally = report.resumed?.state ?? emptyTally();
+  const job: RouteJob = { kind: 'routes', plan, paths: options.paths, timing: options.timing };
+  const reservoir = new Reservoir(options.verify ?? 0);
+  let [answered, threadMs] = [0, 0];
+  if (!report.resumed) await report.write(header, 0, tally);
+  const answers = answersTo<QueryBatch, Queries, RouteReply>(bench, {
+    job,
+    batches: queries.batches,
+    slice: sliceQueries,
+    describe: describeQuery,
+  });
+  for await (const { batch, from, reply } of answers) {
+    addReply(tally, batch, from, reply, plan.optimal);
+    await report.write(reply.rows, tally.queries, tally);
+    reservoir.offer(batch, from, reply);
+    answered += reply.done;
+    threadMs += reply.ms;
+    bench.options.onProgress?.({ unit: 'queries', done: tally.queries, total: queries.expected() });
+  }
+  return { tally, answered, sample: reservoir.sample, threadMs };
+}
+
+/** An even, seeded sample of the answers, however many come. */
+class Reservoir {
+  readonly sample: Sampled[] = [];
+  private readonly random = seededRandom(0);
+  private seen = 0;
+
+  constructor(private readonly size: number) {}
+
+  offer(batch: QueryBatch, from: number, { done, numbers, stride }: RouteReply): void {
+    for (let i = 0; i < done && this.size > 0; i++) {
+      if (numbers[i * stride + FIELD.status] === LIMIT) continue;
+      const slot = ++this.seen <= this.size ? this.seen - 1 : this.random(this.seen);
+      if (slot >= this.size) continue;
+      const query = from + i;
+      this.sample[slot] = {
+        start: batch.start[query],
+        goal: batch.goal[query],
+        cost: numbers[i * stride + FIELD.cost],
+        name: describeQuery(batch, query),
+      };
     }
-    await output.commit();
-
-    const ended = performance.now();
-    const { cost, expanded, statuses } = tally;
-    return {
-      map: mapPath,
-      algorithm: plan.algorithm,
-      heuristic: plan.heuristic.name,
-      weight: plan.weight,
-      optimal: plan.optimal,
-      workers: workers.count,
-      ...tally,
-      cost: statuses.ok > 0 ? { min: cost.min, mean: cost.total / statuses.ok, max: cost.max } : undefined,
-      expanded: { ...expanded, mean: expanded.total / Math.max(1, tally.queries) },
-      seconds: {
-        load: (loadedAt - began) / 1000,
-        queries: (ended - loadedAt) / 1000,
-        threads: threadMs / 1000,
-        total: (ended - began) / 1000,
-      },
-      queriesPerSecond: (1000 * tally.queries) / (ended - loadedAt),
-    };
-  } finally {
-    for (const cleanup of cleanups) await cleanup();
   }
 }

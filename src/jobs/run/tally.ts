@@ -80,3 +80,13 @@ export function compare(check: Check, found: number, { cost, slack }: Reference,
   if (found === cost || (cost !== Infinity && Math.abs(found - cost) <= slack + TOLERANCE * Math.abs(cost))) return;
   if (check.wrong++ < 5) check.examples.push(`${lead()} ${cost === Infinity ? 'unreachable' : formatNumber(cost)}`);
 }
+
+export interface CostRange {
+  min: number;
+  mean: number;
+  max: number;
+}
+
+export function costRange({ cost, statuses }: Pick<Tally, 'cost' | 'statuses'>): CostRange | undefined {
+  return statuses.ok > 0 ? { min: cost.min, mean: cost.total / statuses.ok, max: cost.max } : undefined;
+}

@@ -1,8 +1,8 @@
 import type { Grid } from '../../map/grid.js';
 import { legalSteps, stepOffsets } from '../../map/moves.js';
+import { canonicalSteps } from '../grid/canonical.js';
 import type { Metric } from '../heuristics/metrics.js';
 import type { Outcome, Search } from '../search.js';
-import { canonicalSteps } from './canonical.js';
 import { regionOf, riseTable } from './rises.js';
 
 // A cell's whole state is one word: f modulo 2^18 on top, then the query's stamp, then the direction of arrival.

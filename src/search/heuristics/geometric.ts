@@ -12,7 +12,6 @@ export const GEOMETRIC_NAMES = [...Object.keys(METRICS), 'haversine'] as Geometr
 
 /** A distance times the least that any step of the map costs per unit of that distance. */
 export interface Geometric {
-  kind: 'geometric';
   name: GeometricName;
   admissible: boolean;
   scale: number;
@@ -22,13 +21,13 @@ export interface Geometric {
   vectors?: Float64Array;
 }
 
-const ZERO: Geometric = { kind: 'geometric', name: 'zero', admissible: true, scale: 0 };
+const ZERO: Geometric = { name: 'zero', admissible: true, scale: 0 };
 
 export function prepareGeometric(map: RouteMap, name: GeometricName): Geometric {
   if (name === 'zero') return ZERO;
   if (map.kind === 'grid') {
     if (name === 'haversine') throw new InputError('haversine needs longitudes and latitudes, and this map is a grid');
-    return { kind: 'geometric', name, admissible: name !== 'manhattan' || map.moves === 4, scale: map.minCost };
+    return { name, admissible: name !== 'manhattan' || map.moves === 4, scale: map.minCost };
   }
   if (!map.points) throw new InputError(`${name} needs the nodes' coordinates. Give them with --nodes`);
   const unplaced = unplacedNode(map, map.points);

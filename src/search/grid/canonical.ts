@@ -32,6 +32,24 @@ export function canonicalSteps(movement: Movement): Uint8Array {
   return table;
 }
 
+/** Of the canonical steps, those that an open grid would not have: the ones that a wall forces. */
+export function forcedSteps(movement: Movement): Uint8Array {
+  const canonical = canonicalSteps(movement);
+  const legal = legalSteps(movement);
+  return canonical.map((steps, index) => {
+    const [arrival, free] = [index >> 8, index & 255];
+    return (legal[free] >> (arrival ^ 2)) & 1 ? steps & ~canonical[256 * arrival + 255] : 0;
+  });
+}
+
+/** The two directions in which a leg may go on after its first, at `[2 * first]` and the next. -1 for any other. */
+export function sidesOf({ moves }: Movement): Int8Array {
+  const sides = new Int8Array(16).fill(-1);
+  if (moves === 8) sides.set([0, 1, 1, 2, 2, 3, 3, 0], 8);
+  else sides.set([1, 3, -1, -1, 1, 3]);
+  return sides;
+}
+
 const ORDER = [1, 2, 1, 2, 0, 0, 0, 0];
 const CENTRE = -1;
 const OUTSIDE = -2;

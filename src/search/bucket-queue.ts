@@ -1,7 +1,19 @@
-import { withRoom } from '../../map/arrays.js';
-import { MinHeap } from '../heap.js';
+import { withRoom } from '../map/arrays.js';
+import type { Grid } from '../map/grid.js';
+import type { Network } from '../map/network.js';
+import { MinHeap } from './heap.js';
 
 const RING = 8192;
+/** About as many as there are nodes on a large search's frontier, so that a bucket holds about one. */
+const BUCKETS_PER_STEP = 1024;
+
+/** A queue whose buckets suit the median cost of a sample of the map's steps. */
+export function queueFor(map: Grid | Network): BucketQueue {
+  const costs = 'weight' in map ? map.weight : (map.cost ?? [map.minCost]);
+  const sample = Float64Array.from({ length: 999 }, (_, i) => costs[Math.floor((i * costs.length) / 999)]);
+  const positive = sample.filter((cost) => cost > 1e-100).sort();
+  return new BucketQueue(BUCKETS_PER_STEP / (positive[positive.length >> 1] ?? 1));
+}
 
 /**
  * An exact priority queue that takes nearly constant time when keys grow in small steps, as they do in a search.

@@ -1,0 +1,35 @@
+import type { MatrixOptions } from '../jobs/matrix/matrix.js';
+import { INDEX_SETTINGS, MATRIX_SETTINGS, ROW_SETTINGS, SEARCH_SETTINGS } from '../jobs/settings.js';
+import { labelled } from '../report/wording.js';
+import { type Command, MAP_GROUPS, RESUMABLE_SETTINGS, WORKER_SETTINGS } from './command.js';
+import { describeCost, describeMethod, describeStatuses, describeTime, failuresOf } from './summary.js';
+
+export const matrixCommand: Command<Omit<MatrixOptions, 'output'> & { output?: string }> = {
+  usage: 'matrix <map>',
+  description: 'Find the cost from every source to every target',
+  positionals: { map: 'A grid or a graph' },
+  groups: {
+    Matrix: MATRIX_SETTINGS,
+    Report: { ...RESUMABLE_SETTINGS, paths: ROW_SETTINGS.paths },
+    Search: { ...SEARCH_SETTINGS, ...INDEX_SETTINGS },
+    ...MAP_GROUPS,
+    General: WORKER_SETTINGS,
+  },
+  examples: [
+    ['matrix roads.geojson --sources depots.csv --targets customers.csv --wide -o metres.csv', 'A row for each depot'],
+    ['matrix edges.csv -o all-pairs.csv.gz', 'Every node to every node'],
+  ],
+
+  async perform(options) {
+    const { matrix } = await import('../jobs/matrix/matrix.js');
+    const summary = await matrix({ ...options, output: options.output ?? process.stdout });
+    const pairs = summary.sources * summary.targets;
+    const lines = labelled({
+      pairs: describeStatuses(pairs, summary),
+      cost: describeCost(summary),
+      ...describeMethod(summary),
+      time: describeTime(summary, pairs / summary.seconds.queries, 'pairs'),
+    });
+    return { summary, lines, failures: failuresOf(summary.verified, "Dijkstra's") };
+  },
+};

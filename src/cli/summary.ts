@@ -1,0 +1,44 @@
+import type { Summary } from '../jobs/run/run.js';
+import type { Check } from '../jobs/run/tally.js';
+import { counted, duration, figure, size } from '../report/wording.js';
+
+export function describeStatuses(total: number, { statuses }: Summary): string {
+  const counts = Object.entries(statuses).flatMap(([status, count]) =>
+    count > 0 ? [`${figure(count)} ${status}`] : [],
+  );
+  return counts.length > 0 ? `${figure(total)}: ${counts.join(', ')}` : '0';
+}
+
+export function describeCost({ cost }: Summary): string | undefined {
+  return cost && `min ${figure(cost.min)}, mean ${figure(cost.mean)}, max ${figure(cost.max)}`;
+}
+
+/** `details` follow the algorithm's name. */
+export function describeMethod(
+  { algorithm, optimal, reason, index, seconds, verified }: Summary,
+  details: string[] = [],
+): Record<string, string | undefined> {
+  return {
+    method: `${[algorithm, ...details].join(', ')}. Costs are ${optimal ? '' : 'not '}guaranteed optimal`,
+    auto: reason && `chose ${algorithm}: ${reason}`,
+    index:
+      index && `${size(index.bytes)}, ${index.built.length > 0 ? 'built' : 'loaded'} in ${duration(seconds.prepare)}`,
+    verified: describeCheck(verified),
+  };
+}
+
+export function describeCheck(check?: Check): string | undefined {
+  return check?.checked ? `${figure(check.checked - check.wrong)} of ${figure(check.checked)} agree` : undefined;
+}
+
+export function describeTime({ seconds, workers }: Summary, perSecond: number, unit: string): string {
+  return `${duration(seconds.total)}: ${duration(seconds.load)} to load, then ${figure(perSecond)} ${unit} per second on ${counted(workers, 'worker')}`;
+}
+
+export function failuresOf(check: Check | undefined, against: string): string[] {
+  if (!check?.wrong) return [];
+  return [
+    `pathmill: ${figure(check.wrong)} of ${counted(check.checked, 'cost')} differ from ${against}`,
+    ...check.examples.map((example) => `  ${example}`),
+  ];
+}

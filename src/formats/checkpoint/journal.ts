@@ -1,0 +1,77 @@
+// A checkpoint file has a line for the run's identity, then one for each mark. Each line is a CRC-32 and its JSON.
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
+import { codeOf, InputError, messageOf } from '../../errors.js';
+
+export const CHECKPOINT_FORMAT = 1;
+
+/** All that decides a report's bytes. */
+export interface Identity {
+  format: number;
+  /** The SHA-256 of each input by its role, or null for a pipe. */
+  inputs: Record<string, string | null>;
+  options: Record<string, unknown>;
+}
+
+/** The report was good up to here. */
+export interface Mark<State> {
+  /** Items answered. */
+  done: number;
+  /** The length and CRC-32 of the file up to here. */
+  bytes: number;
+  crc: number;
+  state: State;
+}
+
+export function journalLine(entry: Identity | Mark<unknown>): string {
+  const json = JSON.stringify(entry);
+  return `${crc32(json)} ${json}\n`;
+}
+
+/** As far as it is sound. Undefined if there is none. */
+export async function readJournal<State>(
+  path: string,
+): Promise<{ identity?: Identity; marks: Mark<State>[] } | undefined> {
+  const text = await readFile(path, 'utf8').catch((error) => {
+    if (codeOf(error) !== 'ENOENT') throw InputError.at(path, undefined, messageOf(error));
+  });
+  if (text === undefined) return undefined;
+  const entries = [];
+  for (const line of text.split('\n')) {
+    const json = line.slice(line.indexOf(' ') + 1);
+    if (json === '' || `${crc32(json)} ${json}` !== line) break;
+    entries.push(JSON.parse(json));
+  }
+  return { identity: entries[0], marks: entries.slice(1) };
+}
+
+export async function hashFile(path: string): Promise<string | null> {
+  try {
+    if (!(await stat(path)).isFile()) return null;
+    const hash = createHash('sha256');
+    for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk);
+    return hash.digest('hex');
+  } catch (error) {
+    throw InputError.at(path, undefined, messageOf(error));
+  }
+}
+
+/** In words, what makes `now` another run than `before`. */
+export function differences(before: Identity, now: Identity): string[] {
+  if (before.format !== now.format)
+    return [`the checkpoint has format ${before.format}, and this version reads format ${now.format}`];
+  const keys = (part: 'inputs' | 'options'): string[] => Object.keys({ ...before[part], ...now[part] });
+  const shown = (value: unknown): string => JSON.stringify(value) ?? 'not given';
+  return [
+    ...keys('inputs').flatMap((role) => {
+      if (now.inputs[role] === null) return [`the ${role} is a pipe, which cannot be compared`];
+      return before.inputs[role] === now.inputs[role] ? [] : [`the ${role} has changed`];
+    }),
+    ...keys('options').flatMap((name) => {
+      const [was, is] = [shown(before.options[name]), shown(now.options[name])];
+      return was === is ? [] : [`${name} was ${was} and is ${is}`];
+    }),
+  ];
+}

@@ -1,0 +1,169 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { appendFile, rename, rm, writeFile } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
+import { InputError } from '../../errors.js';
+import { type Bytes, creating, Draft, finalPath, isReplaceable, openOutput, type Target, writing } from '../output.js';
+import { claim } from './claim.js';
+import { differences, type Identity, journalLine, type Mark, readJournal } from './journal.js';
+
+const MARK_MS = 1000;
+const BUFFER_BYTES = 2 ** 20;
+/** The journal is cut back to its last marks when it has this many. */
+const MAX_MARKS = 1000;
+
+/** A report being written, with the state of its job at each point. */
+export interface Report<State> {
+  /** What an earlier run had done, if this continues one. The header is then written already. */
+  resumed?: { done: number; state: State };
+  /** `done` and `state` must include `rows`. */
+  write(rows: Bytes, done: number, state: State): Promise<void>;
+  commit(): Promise<void>;
+  /** Unless it has been committed, leaves any older report as it was, and with `keep` the checkpoint too. */
+  close(keep: boolean): Promise<void>;
+}
+
+export interface ReportOptions {
+  /** Continues from the checkpoint that an unfinished run left beside the report. With none, it just runs. */
+  resume?: boolean;
+  signal?: AbortSignal;
+  onNote?: (note: string) => void;
+}
+
+/** The files that lie beside a report until it is whole. */
+export function sidecarsOf(target: Target): string[] {
+  if (typeof target !== 'string' || !isReplaceable(target)) return [];
+  return ['.partial', '.checkpoint', '.lock'].map((suffix) => finalPath(target) + suffix);
+}
+
+export async function openReport<State>(
+  target: Target,
+  identify: () => Promise<Identity>,
+  options: ReportOptions,
+): Promise<Report<State>> {
+  if (sidecarsOf(target).length === 0) {
+    if (options.resume) throw new InputError('--resume needs a report file: give -o FILE');
+    return openOutput(target);
+  }
+  const name = target as string;
+  const [partial, journal, lock] = sidecarsOf(name);
+  const release = await claim(lock, name);
+  options.signal?.addEventListener('abort', release);
+  const letGo = (): void => {
+    options.signal?.removeEventListener('abort', release);
+    release();
+  };
+  try {
+    const identity = await identify();
+    const marks = await marksToResume<State>(name, identity, options);
+    await creating(name, () => saveJournal(journal, identity, marks));
+    if (marks.length === 0) await rm(partial, { force: true });
+    const draft = await Draft.open(name, '.partial', 'a');
+    await draft.file.truncate(marks.at(-1)?.bytes ?? 0);
+    return new CheckpointedReport(name, draft, journal, identity, marks, letGo);
+  } catch (error) {
+    letGo();
+    throw error;
+  }
+}
+
+/** The marks that the partial file bears out. Nothing was flushed to the disk, so a crash may have torn either file. */
+async function marksToResume<State>(
+  name: string,
+  identity: Identity,
+  { resume, onNote }: ReportOptions,
+): Promise<Mark<State>[]> {
+  const [partial, journal] = sidecarsOf(name);
+  const found = await readJournal<State>(journal);
+  if (!resume || !found?.identity) {
+    if (found)
+      onNote?.(
+        `${name}: starting afresh, as ${resume ? 'the checkpoint is damaged' : 'an unfinished run is continued only with --resume'}`,
+      );
+    return [];
+  }
+  const changes = differences(found.identity, identity);
+  if (changes.length > 0)
+    throw new InputError(`cannot resume ${name}: ${changes.join(', and ')}. Leave out --resume to start afresh`);
+
+  const { marks } = found;
+  let [sound, bytes, crc] = [0, 0, 0];
+  reading: for await (let chunk of existsSync(partial)
+    ? createReadStream(partial, { highWaterMark: BUFFER_BYTES })
+    : []) {
+    while (chunk.length > 0 && sound < marks.length) {
+      const piece = chunk.subarray(0, marks[sound].bytes - bytes);
+      [chunk, bytes, crc] = [chunk.subarray(piece.length), bytes + piece.length, crc32(piece, crc)];
+      if (bytes === marks[sound].bytes && crc !== marks[sound].crc) break reading;
+      if (bytes === marks[sound].bytes) sound++;
+    }
+  }
+  if (sound < marks.length) onNote?.(`${partial} has a torn tail, which will be done again`);
+  return marks.slice(0, sound);
+}
+
+async function saveJournal(path: string, identity: Identity, marks: Mark<unknown>[]): Promise<void> {
+  try {
+    await writeFile(`${path}.new`, [identity, ...marks].map(journalLine).join(''));
+    await rename(`${path}.new`, path);
+  } finally {
+    await rm(`${path}.new`, { force: true });
+  }
+}
+
+class CheckpointedReport<State> implements Report<State> {
+  readonly resumed?: Mark<State>;
+  private readonly waiting: Uint8Array[] = [];
+  private waitingBytes = 0;
+  private bytes: number;
+  private crc: number;
+  private markedAt = performance.now();
+  private committed = false;
+
+  constructor(
+    private readonly name: string,
+    private readonly draft: Draft,
+    private readonly journal: string,
+    private readonly identity: Identity,
+    private marks: Mark<State>[],
+    private readonly release: () => void,
+  ) {
+    this.resumed = structuredClone(marks.at(-1));
+    this.bytes = this.resumed?.bytes ?? 0;
+    this.crc = this.resumed?.crc ?? 0;
+  }
+
+  async write(rows: Bytes, done: number, state: State): Promise<void> {
+    this.waiting.push(typeof rows === 'string' ? Buffer.from(rows) : rows);
+    this.waitingBytes += rows.length;
+    const due = performance.now() - this.markedAt >= MARK_MS;
+    if (due || this.waitingBytes >= BUFFER_BYTES) await this.flush();
+    if (!due || this.bytes === (this.marks.at(-1)?.bytes ?? 0)) return;
+    const mark = { done, bytes: this.bytes, crc: this.crc, state: structuredClone(state) };
+    const full = this.marks.push(mark) >= MAX_MARKS;
+    if (full) this.marks = this.marks.slice(-MAX_MARKS / 10);
+    await writing(this.name, () =>
+      full ? saveJournal(this.journal, this.identity, this.marks) : appendFile(this.journal, journalLine(mark)),
+    );
+    this.markedAt = performance.now();
+  }
+
+  async commit(): Promise<void> {
+    await this.flush();
+    await this.draft.commit();
+    this.committed = true;
+  }
+
+  async close(keep: boolean): Promise<void> {
+    await this.draft.close();
+    if (this.committed || !keep) for (const path of [this.draft.path, this.journal]) await rm(path, { force: true });
+    this.release();
+  }
+
+  private async flush(): Promise<void> {
+    if (this.waitingBytes === 0) return;
+    this.waitingBytes = 0;
+    const stored = await this.draft.append(Buffer.concat(this.waiting.splice(0)));
+    this.bytes += stored.length;
+    this.crc = crc32(stored, this.crc);
+  }
+}

@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import { shared } from '../map/arrays.js';
+
+const ARRAY_TYPES = {
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+  BigInt64Array,
+  BigUint64Array,
+};
+
+/** Plain data in two parts: JSON for its structure, and the bytes of its typed arrays in the order that it lists them. */
+export interface Packed {
+  skeleton: string;
+  buffers: Uint8Array[];
+}
+
+/** `["object", entries]`, `["list", items]`, `[array type, length]`, `["number", text]` or `["same", count]`. */
+type Bone = [kind: string, content: unknown] | string | number | boolean | null;
+
+/** An object that occurs twice is stored once, and is one object again when unpacked. */
+export function pack(value: unknown): Packed {
+  const buffers: Uint8Array[] = [];
+  const seen = new Map<unknown, number>();
+  const boneOf = (part: unknown): Bone => {
+    if (typeof part === 'number' && !Number.isFinite(part)) return ['number', String(part)];
+    if (typeof part !== 'object' || part === null) return (part ?? null) as Bone;
+    if (seen.has(part)) return ['same', seen.get(part)];
+    seen.set(part, seen.size);
+    if (Array.isArray(part)) return ['list', part.map(boneOf)];
+    const type = Object.entries(ARRAY_TYPES).find(([, Type]) => part instanceof Type)?.[0];
+    if (type) {
+      const array = part as Uint8Array;
+      buffers.push(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+      return [type, array.length];
+    }
+    if (Object.prototype.toString.call(part) !== '[object Object]')
+      throw new TypeError(`a ${part.constructor.name} cannot be stored or sent`);
+    return ['object', Object.entries(part).flatMap(([key, item]) => (item === undefined ? [] : [[key, boneOf(item)]]))];
+  };
+  return { skeleton: JSON.stringify(boneOf(value)), buffers };
+}
+
+/** Makes the value with empty shared arrays, of at most `maxBytes` in all. The caller fills `buffers`. */
+export function unpack(skeleton: string, maxBytes: number): { value: unknown; buffers: Uint8Array[] } {
+  const buffers: Uint8Array[] = [];
+  const seen: unknown[] = [];
+  let bytes = 0;
+  const partOf = (bone: Bone): unknown => {
+    if (!Array.isArray(bone)) return bone;
+    const [kind, content] = bone;
+    if (kind === 'number') return Number(content);
+    if (kind === 'same') return seen[content as number];
+    const place = seen.push(undefined) - 1;
+    if (kind === 'list') seen[place] = (content as Bone[]).map(partOf);
+    else if (kind === 'object')
+      seen[place] = Object.fromEntries((content as [string, Bone][]).map(([key, item]) => [key, partOf(item)]));
+    else {
+      if (!Object.hasOwn(ARRAY_TYPES, kind)) throw new TypeError('unknown kind of array');
+      const Type = ARRAY_TYPES[kind as 'Int32Array'];
+      bytes += Type.BYTES_PER_ELEMENT * (content as number);
+      if (!(bytes <= maxBytes)) throw new RangeError('the arrays are larger than their data');
+      const array = shared(Type, content as number);
+      buffers.push(new Uint8Array(array.buffer));
+      seen[place] = array;
+    }
+    return seen[place];
+  };
+  return { value: partOf(JSON.parse(skeleton)), buffers };
+}
+
+/** The buffers in pieces of at most `size` bytes. */
+export function* piecesOf(buffers: Uint8Array[], size = 2 ** 24): Generator<Uint8Array> {
+  for (const buffer of buffers) for (let at = 0; at < buffer.length; at += size) yield buffer.subarray(at, at + size);
+}
+
+export function hashOf({ skeleton, buffers }: Packed): string {
+  const hash = createHash('sha256').update(skeleton);
+  for (const piece of piecesOf(buffers)) hash.update(piece);
+  return hash.digest('hex');
+}

@@ -1,0 +1,65 @@
+import { backwardOf } from '../../map/map.js';
+import { duration } from '../../report/wording.js';
+import type { Plan } from '../../search/algorithms.js';
+import { contractIfItPays, rankMethods, unlessRefused } from '../../search/auto/choose.js';
+import { LANES, wholeTree } from '../../search/auto/costs.js';
+import type { IndexParts } from '../../search/index-parts.js';
+import { type Ends, type RowMethod, sweepMethod } from '../../search/matrix/rows.js';
+import { type SearchOptions, unusedOptions } from '../../search/plan.js';
+import { chooseMethod, type IndexOptions } from '../prepare.js';
+import type { Workbench } from '../workbench.js';
+
+export interface MatrixMethod {
+  method: RowMethod | Plan;
+  /** As the summary names it. */
+  algorithm: string;
+  reason?: string;
+}
+
+/** A many-to-many method wherever one will do, and otherwise a plan that answers pair by pair. */
+export async function chooseMatrixMethod(
+  bench: Workbench,
+  index: IndexParts,
+  ends: Ends,
+  options: SearchOptions & IndexOptions,
+): Promise<MatrixMethod> {
+  const { map, sources, targets } = ends;
+  const { algorithm = 'auto' } = options;
+  const needsPath = options.paths || (map.kind === 'graph' && map.measures.length > 0);
+  if (needsPath || options.maxExpansions !== undefined || !['auto', 'ch', 'dijkstra', 'tree'].includes(algorithm)) {
+    const start = Int32Array.from({ length: 64 }, (_, i) => sources[(i * 7919) % sources.length]);
+    const goal = start.map((_, i) => targets[(1 + i * 104_729) % targets.length]);
+    const glimpse = { start, goal, count: sources.length * targets.length, newStarts: sources.length };
+    const { plan, reason } = await chooseMethod(bench, index, options, () => rankMethods(index, glimpse));
+    return { method: plan, algorithm: plan.algorithm, reason };
+  }
+  for (const flag of unusedOptions('auto', options)) bench.options.onNote?.(`${algorithm} has no use for ${flag}`);
+  if (algorithm === 'ch') return { method: sweepMethod(ends, await index.hierarchy()), algorithm };
+  if (algorithm !== 'auto') return { method: { name: 'source trees' }, algorithm };
+
+  // Every worker grows each target's tree for itself, and keeps a column of the matrix for each.
+  const fromTargets =
+    targets.length < sources.length / LANES && 8 * sources.length * targets.length < index.builder.memory / 16;
+  const trees = {
+    algorithm: `a tree from each ${fromTargets ? 'target' : 'source'}`,
+    seconds: (wholeTree(map) * (fromTargets ? targets.length : sources.length / LANES)) / 1e9,
+  };
+  const hierarchy = await unlessRefused(() =>
+    contractIfItPays(index, options.index === undefined ? 1e9 * trees.seconds : Infinity),
+  );
+  if (hierarchy) {
+    const reason =
+      options.index === undefined
+        ? `it repays its index, as ${trees.algorithm} would take about ${duration(trees.seconds)}`
+        : 'it answers fastest once its index is built';
+    return { method: sweepMethod(ends, hierarchy), algorithm: 'ch', reason };
+  }
+  const method: RowMethod = fromTargets
+    ? { name: 'target trees', backward: backwardOf(map) }
+    : { name: 'source trees' };
+  return {
+    method,
+    algorithm: 'tree',
+    reason: `${trees.algorithm} takes about ${duration(trees.seconds)}, and a hierarchy would take longer or not fit --memory`,
+  };
+}

@@ -1,0 +1,122 @@
+import { InputError, quote } from '../errors.js';
+import { readIndex, writeIndex } from '../formats/index-file.js';
+import { bytesIn } from '../map/arrays.js';
+import type { RouteMap } from '../map/map.js';
+import { duration, size } from '../report/wording.js';
+import { ALGORITHMS, type Plan } from '../search/algorithms.js';
+import { type Candidate, unlessRefused } from '../search/auto/choose.js';
+import { IndexTooLarge } from '../search/builder.js';
+import { suitsJps } from '../search/grid/jps.js';
+import { IndexParts } from '../search/index-parts.js';
+import { makePlan, type SearchOptions, unusedOptions } from '../search/plan.js';
+import type { Workbench } from './workbench.js';
+
+export interface IndexOptions {
+  /** A file that keeps preprocessing for later runs. */
+  index?: string;
+  /** The most that an index may take: megabytes, or text such as `512MB` or `8GB`. The default is 4 GB. */
+  memory?: number | string;
+}
+
+export interface IndexSummary {
+  bytes: number;
+  /** The parts that had to be built. The rest came from the file. */
+  built: string[];
+}
+
+export interface Method {
+  plan: Plan;
+  /** Why `auto` chose it. */
+  reason?: string;
+}
+
+export function memoryBytes({ memory = '4GB' }: IndexOptions): number {
+  const [, amount, unit = 'm', binary] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(i)?)?b?$/i.exec(String(memory)) ?? [];
+  const power = /\d ?b$/i.test(String(memory)) ? 0 : 'kmgt'.indexOf(unit.toLowerCase()) + 1;
+  if (Number(amount) > 0) return Number(amount) * (binary ? 1024 : 1000) ** power;
+  throw new InputError(`--memory must be a size such as 512MB or 8GB, not ${quote(String(memory))}`);
+}
+
+/** Runs `prepare` with the parts that `--index` holds, and saves any that it adds. */
+export async function withIndex<T>(
+  bench: Workbench,
+  map: RouteMap,
+  options: IndexOptions & SearchOptions,
+  prepare: (index: IndexParts) => Promise<T>,
+): Promise<T & { index?: IndexSummary }> {
+  const { onNote } = bench.options;
+  const { index: path, algorithm = 'auto' } = options;
+  bench.expectScratch(map.nodeCount * ALGORITHMS[algorithm === 'auto' ? 'ch' : algorithm].scratchBytes);
+  const stored = path === undefined ? {} : await readIndex(path, map);
+  const index = new IndexParts(map, bench.builder(memoryBytes(options)), 'parts' in stored ? stored.parts : {});
+  try {
+    const prepared = await prepare(index);
+    if (Object.keys(index.parts).length > 0)
+      return { ...prepared, index: { bytes: bytesIn(index.parts), built: index.built } };
+    if (path !== undefined) onNote?.(`this method needs no index, so ${path} is not written`);
+    return prepared as T & { index?: IndexSummary };
+  } catch (error) {
+    if (!(error instanceof IndexTooLarge)) throw error;
+    const smaller =
+      'hierarchy' in index.parts && algorithm === 'hub'
+        ? 'ch'
+        : suitsJps(map) && 'jumps' in index.parts && algorithm !== 'jps'
+          ? 'jps'
+          : 'astar';
+    const advice = `Raise --memory, or use --algorithm ${smaller}${smaller === 'astar' ? ' with its default heuristic' : ''} or auto`;
+    throw new InputError(
+      `the index would take about ${size(error.bytes)}, and --memory allows ${size(index.builder.memory)}. ${advice}`,
+    );
+  } finally {
+    if (path !== undefined && index.built.length > 0 && !bench.options.signal?.aborted) {
+      if ('fault' in stored) onNote?.(`${path} ${stored.fault}, so it was rebuilt`);
+      await writeIndex(path, map, index.parts);
+    }
+  }
+}
+
+/** The named algorithm, or for `auto` the first of the ranked methods whose index fits. */
+export async function chooseMethod(
+  bench: Workbench,
+  index: IndexParts,
+  options: SearchOptions & IndexOptions,
+  rank?: () => Promise<Candidate[]>,
+): Promise<Method> {
+  const { algorithm = 'astar', paths } = options;
+  for (const flag of unusedOptions(algorithm, options)) bench.options.onNote?.(`${algorithm} has no use for ${flag}`);
+  if (algorithm !== 'auto') return { plan: await makePlan(algorithm, index, options) };
+
+  // The choice must not hang on whether the file is there yet, so a kept index counts as free.
+  const kept = !rank || options.index !== undefined;
+  const ranked = kept ? fastestFirst(index.map) : await rank();
+  for (const [place, { algorithm: name, heuristic }] of ranked.entries()) {
+    const plan = await unlessRefused(() => makePlan(name, index, { heuristic, paths }));
+    if (!plan) continue;
+    const tooLarge = place === 0 ? '' : `. ${ranked.slice(0, place).map(nameOf).join(' and ')} would not fit --memory`;
+    return {
+      plan,
+      reason: (kept ? 'it answers fastest once its index is built' : compared(ranked.slice(place))) + tooLarge,
+    };
+  }
+  throw new Error('plain A* needs no index, so it cannot be refused');
+}
+
+function fastestFirst(map: RouteMap): Candidate[] {
+  const third: Omit<Candidate, 'seconds'> = suitsJps(map)
+    ? { algorithm: 'jps' }
+    : { algorithm: 'astar', heuristic: 'landmarks' };
+  return ([{ algorithm: 'hub' }, { algorithm: 'ch' }, third, { algorithm: 'astar' }] as const).map((method) => ({
+    ...method,
+    seconds: 0,
+  }));
+}
+
+function nameOf({ algorithm, heuristic }: { algorithm: string; heuristic?: string }): string {
+  return heuristic ? `${algorithm} with ${heuristic}` : algorithm;
+}
+
+/** Why the first of these was chosen. */
+function compared([chosen, ...others]: { algorithm: string; heuristic?: string; seconds: number }[]): string {
+  const against = others.map((other) => `${duration(other.seconds)} for ${nameOf(other)}`).join(', ');
+  return `an estimated ${duration(chosen.seconds)}${against ? `, against ${against}` : ', too little for an index to repay itself'}`;
+}

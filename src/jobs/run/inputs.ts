@@ -1,0 +1,27 @@
+import type { MapOptions } from '../../formats/maps/format.js';
+import { type LoadedMap, readMap } from '../../formats/maps/read-map.js';
+import { checkOutputs, type Target } from '../../formats/output.js';
+import { findScenarioMap, isScenario } from '../../formats/queries/scenario.js';
+import type { JobOptions } from '../workbench.js';
+
+export interface InputOptions extends MapOptions, Pick<JobOptions, 'otherOutputs'> {
+  /** The map's path, or that of a `.scen` file, which names its own map. */
+  map: string;
+  queries?: string;
+}
+
+/** Reads the map, having made sure that none of `outputs` is an input. Says where the queries are. */
+export async function loadInputs(
+  options: InputOptions,
+  outputs: (Target | undefined)[],
+  inputs: (string | undefined)[] = [],
+): Promise<LoadedMap & { queries?: string }> {
+  const scenarioAlone = options.queries === undefined && isScenario({ path: options.map, head: '' });
+  const queries = scenarioAlone ? options.map : options.queries;
+  const path = scenarioAlone ? await findScenarioMap(options.map, options.encoding) : options.map;
+  const written = [...outputs, ...(options.otherOutputs ?? [])];
+  checkOutputs(written, [path, queries, options.nodes, ...inputs]);
+  const loaded = await readMap(path, options);
+  checkOutputs(written, loaded.files);
+  return { ...loaded, queries };
+}

@@ -1,0 +1,100 @@
+import { setImmediate } from 'node:timers/promises';
+import { defaultThreadCount } from '../batch/capacity.js';
+import { Threads } from '../batch/threads.js';
+import type { Workers } from '../batch/workers.js';
+import { wholeInRange } from '../errors.js';
+import type { Builder } from '../search/builder.js';
+
+/** How far a step of a job has come. */
+export interface Progress {
+  /** What is being counted, such as "queries". */
+  unit: string;
+  done: number;
+  /** May be an estimate, and is NaN where there is none. */
+  total: number;
+}
+
+/** What every long job takes. */
+export interface JobOptions {
+  /** The default is one a core, or fewer if a CPU quota or the free memory demands it. */
+  workers?: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Told of whatever was skipped or assumed on the way. */
+  onNote?: (note: string) => void;
+  /** Files that the caller will write too, which must not be inputs either. */
+  otherOutputs?: (string | undefined)[];
+}
+
+const TICK_MS = 50;
+
+/** The workers of one job, which start when first needed, and whatever else must be let go when it ends. */
+export class Workbench {
+  private readonly cleanups: (() => unknown)[] = [];
+  private scratchBytes = 0;
+  private local?: Threads;
+
+  /** With a `parent`, the workers are the parent's. */
+  constructor(
+    readonly options: JobOptions,
+    private readonly parent?: Workbench,
+  ) {
+    if (options.workers !== undefined) wholeInRange('--workers', options.workers, 1, 1024);
+  }
+
+  async use<T>(job: (bench: Workbench) => Promise<T>): Promise<T> {
+    try {
+      return await job(this);
+    } finally {
+      await this.close();
+    }
+  }
+
+  defer(cleanup: () => unknown): void {
+    this.cleanups.push(cleanup);
+  }
+
+  async close(): Promise<void> {
+    for (const cleanup of this.cleanups.splice(0).reverse()) await cleanup();
+  }
+
+  /** What each thread will need, which bounds how many there are by default. */
+  expectScratch(bytes: number): void {
+    this.scratchBytes = Math.max(this.scratchBytes, bytes);
+    this.parent?.expectScratch(bytes);
+  }
+
+  get threadCount(): number {
+    return (
+      this.parent?.threadCount ?? this.local?.count ?? this.options.workers ?? defaultThreadCount(this.scratchBytes)
+    );
+  }
+
+  threads(): Workers {
+    if (this.parent) return this.parent.threads();
+    if (!this.local) {
+      const threads = new Threads(this.threadCount);
+      this.defer(() => threads.close());
+      this.local = threads;
+    }
+    return this.local;
+  }
+
+  /** Whatever answers the job's queries. */
+  async workers(): Promise<Workers> {
+    return this.threads();
+  }
+
+  builder(memory: number): Builder {
+    const { signal, onProgress } = this.options;
+    let last = performance.now();
+    const tick = async (unit: string, done: number, total: number): Promise<void> => {
+      if (performance.now() - last < TICK_MS) return;
+      onProgress?.({ unit, done, total });
+      await setImmediate();
+      signal?.throwIfAborted();
+      last = performance.now();
+    };
+    return { memory, patience: Infinity, lanes: this.threadCount, tick, share: (job) => this.threads().open(job) };
+  }
+}

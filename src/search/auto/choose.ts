@@ -1,0 +1,137 @@
+import type { RouteMap } from '../../map/map.js';
+import type { AlgorithmName } from '../algorithms.js';
+import { IndexTooLarge, NotWorthIt } from '../builder.js';
+import type { Hierarchy } from '../ch/hierarchy.js';
+import { Ramp } from '../ch/ramp.js';
+import { suitsJps } from '../grid/jps.js';
+import { estimateLabelSize } from '../hub/labels.js';
+import type { IndexParts } from '../index-parts.js';
+import { makePlan } from '../plan.js';
+import { Router } from '../router.js';
+import { judgeEnds, OK } from '../status.js';
+import * as costs from './costs.js';
+
+/** Some queries of a batch. */
+export interface Glimpse {
+  start: Int32Array;
+  goal: Int32Array;
+  /** How many queries they stand for. */
+  count: number;
+  /** How many of all those have another start than the query before. */
+  newStarts: number;
+}
+
+export interface Candidate {
+  algorithm: AlgorithmName;
+  heuristic?: string;
+  /** Estimated, for its preprocessing and all the queries. */
+  seconds: number;
+}
+
+const LANDMARKS = 8;
+
+/**
+ * The exact methods for a batch, soonest done first. A few trial queries say what a search takes here, and each stage
+ * of preprocessing is carried out only if it promises to repay itself, so that the next can be judged from it.
+ */
+export async function rankMethods(index: IndexParts, batch: Glimpse): Promise<Candidate[]> {
+  const { map } = index;
+  const candidates: Candidate[] = [];
+  const best = (): number => 1e9 * Math.min(...candidates.map(({ seconds }) => seconds));
+  const consider = (algorithm: AlgorithmName, build: number, query: number, heuristic?: string): void => {
+    candidates.push({ algorithm, heuristic, seconds: (build + (batch.count * query) / costs.LANES) / 1e9 });
+  };
+
+  const aStar = costs.aStarQuery(map, await tryOut('astar', index, batch, batch.count < 1000 ? 3 : 8));
+  consider('astar', 0, aStar);
+  if (2 * batch.newStarts < batch.count)
+    consider('tree', costs.wholeTree(map), 200 + (costs.wholeTree(map) * batch.newStarts) / batch.count);
+  if (map.kind === 'graph' || map.cost) {
+    consider(
+      'astar',
+      (map.kind === 'graph' ? 2 : 1) * LANDMARKS * 1.3 * costs.wholeTree(map),
+      aStar / 3,
+      `landmarks:${LANDMARKS}`,
+    );
+  }
+  await unlessRefused(async () => {
+    if (suitsJps(map) && best() > 1.5 * costs.jumpsBuild(map))
+      consider('jps', 0, costs.jpsQuery(await tryOut('jps', index, batch, 16)));
+    const hierarchy = await contractIfItPays(index, best() - (3000 * batch.count) / costs.LANES);
+    if (!hierarchy) return;
+    const { ch, hub } = costs.afterContraction(
+      hierarchy,
+      estimateLabelSize(hierarchy),
+      meanRamp(map, hierarchy, batch),
+    );
+    consider('ch', ch.build, ch.query);
+    consider('hub', hub.build, hub.query);
+  });
+  return candidates.sort((a, b) => a.seconds - b.seconds);
+}
+
+/** Builds the hierarchy if that should take less than `saving` nanoseconds, and gives up if it takes much more. */
+export async function contractIfItPays(index: IndexParts, saving: number): Promise<Hierarchy | undefined> {
+  if (index.built.includes('hierarchy')) return index.hierarchy();
+  if (saving < 1.5e8 + (index.map.kind === 'grid' ? costs.jumpsBuild(index.map) : 0)) return undefined;
+  if (saving === Infinity) return index.hierarchy();
+  const { network } = await index.overlay();
+  if (1.3 * costs.hierarchyBuild(network.nodeCount, network.head.length) > saving) return undefined;
+  index.builder.patience = (1.5 * saving) / costs.WITNESS_ARC;
+  return index.hierarchy();
+}
+
+/** Whether a plain search that kept threads busy for `seconds` took several times as long as preprocessing would. */
+export function autoWouldBeQuicker(map: RouteMap, seconds: number): boolean {
+  const build =
+    map.kind === 'graph'
+      ? costs.hierarchyBuild(map.nodeCount, map.head.length)
+      : map.cost
+        ? 30 * costs.wholeTree(map)
+        : costs.jumpsBuild(map);
+  return (1e9 * seconds) / costs.LANES > 2.5 * build;
+}
+
+/** Undefined if the preprocessing in `action` would not fit, or was given up. */
+export async function unlessRefused<T>(action: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await action();
+  } catch (error) {
+    if (error instanceof IndexTooLarge || error instanceof NotWorthIt) return undefined;
+    throw error;
+  }
+}
+
+/** The mean work of a few queries from all over the batch. */
+async function tryOut(
+  algorithm: AlgorithmName,
+  index: IndexParts,
+  { start, goal }: Glimpse,
+  trials: number,
+): Promise<costs.Work> {
+  const router = await Router.create(await makePlan(algorithm, index, {}));
+  const work = { expanded: 0, generated: 0 };
+  let tried = 0;
+  // Queries that need no search say little, so a few more make up for them.
+  for (let searched = 0; searched < trials && tried < Math.min(start.length, 8 * trials); tried++) {
+    const query = spread(tried, start.length);
+    router.route(start[query], goal[query]);
+    work.expanded += router.outcome.expanded;
+    work.generated += router.outcome.generated;
+    if (router.outcome.expanded > 0) searched++;
+  }
+  return { expanded: work.expanded / Math.max(1, tried), generated: work.generated / Math.max(1, tried) };
+}
+
+function meanRamp(map: RouteMap, hierarchy: Hierarchy, { start }: Glimpse): number {
+  const ramp = new Ramp(map, hierarchy);
+  const ends = Array.from({ length: Math.min(32, start.length) }, (_, i) => start[spread(i, start.length)]).filter(
+    (end) => judgeEnds(map, end, end) === OK,
+  );
+  return Math.max(1, ends.reduce((sum, end) => sum + ramp.connect(end).count, 0) / Math.max(1, ends.length));
+}
+
+/** The golden ratio spreads any number of picks evenly. */
+function spread(pick: number, length: number): number {
+  return Math.floor(((0.5 + pick * 0.618033988749895) % 1) * length);
+}

@@ -1,0 +1,61 @@
+// What each method takes, in nanoseconds of one thread. The constants are fitted to the benchmark's maps. They need
+// only rank the methods, and they are fixed so that the choice, and so the report, is the same on every machine.
+import type { RouteMap } from '../../map/map.js';
+import type { Hierarchy } from '../ch/hierarchy.js';
+import { summitSize } from '../ch/summit.js';
+
+/** The threads that queries and labels are assumed to be spread over. Contraction has one. */
+export const LANES = 2;
+/** Of one arc that contraction looks at. */
+export const WITNESS_ARC = 18;
+
+export interface Work {
+  expanded: number;
+  generated: number;
+}
+
+export function openNodes(map: RouteMap): number {
+  return map.kind === 'grid' ? map.freeCount : map.nodeCount;
+}
+
+export function aStarQuery(map: RouteMap, { expanded }: Work): number {
+  return 500 + expanded * (map.kind === 'grid' && !map.cost ? 35 : 150);
+}
+
+export function wholeTree(map: RouteMap): number {
+  return 120 * openNodes(map);
+}
+
+export function jumpsBuild(map: RouteMap): number {
+  return 1e7 + 120 * map.nodeCount;
+}
+
+export function jpsQuery({ expanded, generated }: Work): number {
+  return 1000 + 80 * expanded + 120 * generated;
+}
+
+/** Roads, with few arcs a node, take about the same for each node. Lattices take more, the larger they are. */
+export function hierarchyBuild(nodes: number, arcs: number): number {
+  const degree = arcs / Math.max(1, nodes);
+  const latticeLike = Math.min(1, Math.max(0, (degree - 2.5) / 2));
+  return 6e7 + nodes * Math.max(8000, 1200 * degree ** 2) * Math.max(1, nodes / 3000) ** (latticeLike / 2);
+}
+
+/** `label` is a label's mean size, and `ramp` the mean number of nodes at which an end joins the hierarchy. */
+export function afterContraction(
+  hierarchy: Hierarchy,
+  label: number,
+  ramp: number,
+): Record<'ch' | 'hub', { build: number; query: number }> {
+  const { up, down, levelStarts } = hierarchy;
+  const sides = up === down ? 1 : 2;
+  const degree = up.head.length / Math.max(1, up.nodeCount);
+  const core = 20 * up.firstOut[levelStarts[1]];
+  return {
+    ch: { build: 60 * summitSize(hierarchy) ** 2, query: 1000 + 40 * label * degree * Math.sqrt(ramp) + core },
+    hub: {
+      build: 3e7 + (sides * (up.nodeCount * label * (60 + Math.min(label, 400)) + levelStarts[1] * core)) / LANES,
+      query: 500 + 14 * label * ramp,
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import type { Grid } from '../map/grid.js';
+import type { RouteMap } from '../map/map.js';
+import { pathCost } from '../map/measure.js';
+import type { Network } from '../map/network.js';
+import { type Successors, successorsOf } from '../map/successors.js';
+import { MinHeap } from './heap.js';
+import { CLOSED, NodeStates, WAS_EXPANDED } from './node-states.js';
+import type { Estimate, Search } from './search.js';
+
+export interface BidirectionalRules {
+  /** The map with its arcs turned round. */
+  backward: Grid | Network;
+  /** Whether the estimate is known to be consistent, and safe to halve and subtract. */
+  balanced: boolean;
+  maxExpansions: number;
+}
+
+interface Half {
+  arcs: Successors;
+  open: MinHeap;
+  nodes: NodeStates;
+}
+
+/**
+ * A* from both ends, which always expands on the side with the smaller open list.
+ *
+ * With `balanced`, the halves use opposite potentials, half of (h to the goal - h from the start). They then search
+ * one reweighted graph, and can stop once their least keys add up to the best route seen. Otherwise each half is a
+ * plain A*, which is optimal for any admissible h, and they stop once either least key reaches that route.
+ */
+export function bidirectional(map: RouteMap, estimate: Estimate, rules: BidirectionalRules): Search {
+  const { balanced, maxExpansions } = rules;
+  const [ahead, behind] = [map, rules.backward].map(
+    (side): Half => ({ arcs: successorsOf(side), open: new MinHeap(), nodes: new NodeStates(map, true) }),
+  );
+
+  return (start, goal, outcome) => {
+    const potential = (forward: boolean, node: number): number => {
+      if (!balanced) return forward ? estimate(node, goal) : estimate(start, node);
+      const lead = (estimate(node, goal) - estimate(start, node)) / 2;
+      // An infinite estimate, either way, means that no route passes here.
+      return Number.isFinite(lead) ? (forward ? lead : -lead) : Infinity;
+    };
+    for (const [half, end] of [
+      [ahead, start],
+      [behind, goal],
+    ] as const) {
+      half.nodes.begin(end);
+      half.open.clear();
+      half.open.push(end, potential(half === ahead, end));
+    }
+    let best = start === goal ? 0 : Infinity;
+    let meeting = start;
+    outcome.generated = start === goal ? 1 : 2;
+
+    while (start !== goal && ahead.open.size > 0 && behind.open.size > 0) {
+      const one = ahead.open.minKey();
+      const other = behind.open.minKey();
+      if ((balanced ? one + other : Math.max(one, other)) >= best) break;
+      const forward = ahead.open.size <= behind.open.size;
+      const { arcs, open, nodes } = forward ? ahead : behind;
+      const across = (forward ? behind : ahead).nodes;
+      const { g, state, stamp, toImprove, toReopen } = nodes;
+      const node = open.pop();
+      const mark = state[4 * node + 2];
+      if (mark & CLOSED) continue;
+      if (outcome.expanded >= maxExpansions) {
+        outcome.gaveUp = true;
+        return;
+      }
+      outcome.expanded++;
+      if (mark & WAS_EXPANDED) outcome.reopened++;
+      state[4 * node + 2] = stamp | CLOSED | WAS_EXPANDED;
+
+      for (let arc = arcs.open(node), end = arcs.end; arc < end; arc++) {
+        const next = arcs.head[arc];
+        const gNext = g[2 * node] + arcs.weight[arc];
+        const nextMark = Math.max(stamp, state[4 * next + 2]);
+        if (state[4 * next + 2] >= stamp && gNext >= g[2 * next] * (nextMark & CLOSED ? toReopen : toImprove)) continue;
+        g[2 * next] = gNext;
+        state[4 * next + 2] = nextMark & ~CLOSED;
+        state[4 * next + 3] = node;
+        open.push(next, gNext + potential(forward, next));
+        outcome.generated++;
+        if (across.state[4 * next + 2] >= across.stamp && gNext + across.g[2 * next] < best) {
+          best = gNext + across.g[2 * next];
+          meeting = next;
+        }
+      }
+    }
+    if (best === Infinity) return;
+    const { path } = outcome;
+    ahead.nodes.traceBack(meeting, start, path);
+    path.view().reverse();
+    path.length--;
+    behind.nodes.traceBack(meeting, goal, path);
+    outcome.cost = pathCost(map, path.view());
+  };
+}

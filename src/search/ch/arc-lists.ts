@@ -1,0 +1,110 @@
+import { withRoom } from '../../map/arrays.js';
+import type { Network } from '../../map/network.js';
+
+/** A list longer than this is not searched at each change, but tidied now and then: a star must not take n^2 time. */
+const LONG = 512;
+
+/**
+ * The arcs on one side of each node, while contraction adds and removes them. Node v has the slots from `first[v]` up
+ * to `first[v] + size[v]`. Once v is contracted its list stays as it is, and is its arcs in the hierarchy.
+ */
+export class ArcLists {
+  readonly first: Int32Array;
+  readonly size: Int32Array;
+  head: Int32Array;
+  weight: Float64Array;
+  /** The node that a shortcut bypasses, or -1. */
+  via: Int32Array;
+  /** How many arcs of the input it stands for. */
+  hops: Int32Array;
+  private readonly room: Int32Array;
+  /** Changes to a long list that `tidy` has yet to make. */
+  private readonly pending: Int32Array;
+  private readonly slotOf: Int32Array;
+  private used: number;
+
+  constructor(
+    { nodeCount, firstOut, head, weight }: Network,
+    private readonly contracted: Uint8Array,
+  ) {
+    this.used = head.length;
+    this.first = firstOut.slice(0, nodeCount);
+    this.size = this.first.map((first, node) => firstOut[node + 1] - first);
+    this.room = this.size.slice();
+    this.pending = new Int32Array(nodeCount);
+    this.slotOf = new Int32Array(nodeCount);
+    this.head = head.slice();
+    this.weight = weight.slice();
+    this.via = new Int32Array(head.length).fill(-1);
+    this.hops = new Int32Array(head.length).fill(1);
+  }
+
+  /** Adds the arc, or improves the one that is there. Returns whether the list grew. */
+  offer(node: number, head: number, weight: number, via: number, hops: number): boolean {
+    let slot = this.find(node, head);
+    const grew = slot < 0;
+    if (grew) {
+      if (this.size[node] === this.room[node]) this.relocate(node);
+      slot = this.first[node] + this.size[node]++;
+    } else if (weight >= this.weight[slot]) return false;
+    this.head[slot] = head;
+    this.weight[slot] = weight;
+    this.via[slot] = via;
+    this.hops[slot] = hops;
+    return grew;
+  }
+
+  /** `head` must have been marked as contracted. */
+  remove(node: number, head: number): void {
+    const slot = this.find(node, head);
+    if (slot >= 0) this.copy(this.first[node] + --this.size[node], slot);
+    if (2 * this.pending[node] > this.size[node]) this.tidy(node);
+  }
+
+  /** Drops arcs to contracted nodes, and the dearer of parallel ones. */
+  tidy(node: number): void {
+    if (this.pending[node] === 0) return;
+    const { head, weight, slotOf } = this;
+    const first = this.first[node];
+    let kept = first;
+    for (let slot = first; slot < first + this.size[node]; slot++) {
+      if (this.contracted[head[slot]]) continue;
+      const twin = slotOf[head[slot]];
+      if (twin < first || twin >= kept || head[twin] !== head[slot]) {
+        slotOf[head[slot]] = kept;
+        this.copy(slot, kept++);
+      } else if (weight[slot] < weight[twin]) this.copy(slot, twin);
+    }
+    this.size[node] = kept - first;
+    this.pending[node] = 0;
+  }
+
+  private find(node: number, head: number): number {
+    if (this.size[node] > LONG || this.pending[node] > 0) this.pending[node]++;
+    else
+      for (let slot = this.first[node], end = slot + this.size[node]; slot < end; slot++)
+        if (this.head[slot] === head) return slot;
+    return -1;
+  }
+
+  private relocate(node: number): void {
+    const from = this.first[node];
+    this.first[node] = this.used;
+    this.room[node] = 2 * this.size[node] + 2;
+    this.used += this.room[node];
+    if (this.used > this.head.length) {
+      this.head = withRoom(this.head, this.used);
+      this.weight = withRoom(this.weight, this.used);
+      this.via = withRoom(this.via, this.used);
+      this.hops = withRoom(this.hops, this.used);
+    }
+    for (let i = 0; i < this.size[node]; i++) this.copy(from + i, this.first[node] + i);
+  }
+
+  private copy(from: number, to: number): void {
+    this.head[to] = this.head[from];
+    this.weight[to] = this.weight[from];
+    this.via[to] = this.via[from];
+    this.hops[to] = this.hops[from];
+  }
+}

@@ -1,0 +1,84 @@
+import { IntList } from '../../map/arrays.js';
+import type { Access } from '../access.js';
+import { MinHeap } from '../heap.js';
+import type { Side } from './hierarchy.js';
+
+/** Dijkstra's algorithm up one side of a hierarchy. */
+export class Climb {
+  /** Infinity where not reached. */
+  readonly distance: Float64Array;
+  readonly reached = new IntList();
+  readonly open = new MinHeap();
+  /** The nodes reached above the ceiling. */
+  readonly exits = new IntList();
+  expanded = 0;
+  generated = 0;
+  /** -1 where the climb began. */
+  readonly parent: Int32Array;
+  private ceiling = 0;
+
+  constructor(
+    private readonly side: Side,
+    private readonly other: Side,
+  ) {
+    this.distance = new Float64Array(side.nodeCount).fill(Infinity);
+    this.parent = new Int32Array(side.nodeCount);
+  }
+
+  /** Nodes with a rank below `ceiling` are reached, but not expanded. */
+  begin({ count, nodes, costs }: Access, ceiling: number): void {
+    const { distance, reached, open } = this;
+    for (let i = 0; i < reached.length; i++) distance[reached.items[i]] = Infinity;
+    reached.length = this.exits.length = 0;
+    this.ceiling = ceiling;
+    open.clear();
+    for (let i = 0; i < count; i++) {
+      distance[nodes[i]] = costs[i];
+      this.parent[nodes[i]] = -1;
+      reached.push(nodes[i]);
+      if (nodes[i] < ceiling) this.exits.push(nodes[i]);
+      else open.push(nodes[i], costs[i]);
+    }
+    this.expanded = 0;
+    this.generated = count;
+  }
+
+  /** Takes the nearest open node, and returns it if it was expanded, else -1. */
+  step(): number {
+    const { distance, open } = this;
+    const key = open.minKey();
+    const node = open.pop();
+    if (key > distance[node]) return -1;
+    // Stall on demand: if coming down from a higher node is cheaper, no cheapest route climbs through this one.
+    const { other } = this;
+    for (let arc = other.firstOut[node], end = other.firstOut[node + 1]; arc < end; arc++) {
+      if (distance[other.head[arc]] + other.weight[arc] < key) return -1;
+    }
+    const { firstOut, head, weight } = this.side;
+    for (let arc = firstOut[node], end = firstOut[node + 1]; arc < end; arc++) {
+      const next = head[arc];
+      const offer = key + weight[arc];
+      const known = distance[next];
+      if (offer >= known) continue;
+      if (known === Infinity) this.reached.push(next);
+      distance[next] = offer;
+      this.parent[next] = node;
+      if (next >= this.ceiling) open.push(next, offer);
+      else if (known === Infinity) this.exits.push(next);
+      this.generated++;
+    }
+    this.expanded++;
+    return node;
+  }
+
+  allTheWay(from: Access): this {
+    this.begin(from, 0);
+    while (this.open.size > 0) this.step();
+    return this;
+  }
+
+  /** Appends the ancestors of `node`, nearest first. */
+  traceBack(node: number, ranks: IntList): void {
+    for (let step = this.parent[node]; step >= 0; step = this.parent[step]) ranks.push(step);
+  }
+}

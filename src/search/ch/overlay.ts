@@ -1,0 +1,83 @@
+import { IntList, shared, withRoom } from '../../map/arrays.js';
+import type { Grid } from '../../map/grid.js';
+import { isWall, type RouteMap } from '../../map/map.js';
+import { DIAGONAL, legalSteps, STRAIGHT, stepOffsets } from '../../map/moves.js';
+import type { Network } from '../../map/network.js';
+import { Access } from '../access.js';
+import { type Builder, checkFits } from '../builder.js';
+import { CornerScanner, cornerKinds } from '../grid/corners.js';
+import type { Rays } from '../grid/rays.js';
+
+/** The graph that a hierarchy is built on: a graph itself, a uniform grid's corners, or another grid's free cells. */
+export interface Overlay {
+  network: Network;
+  /** Whether every arc is known to have an equal one back. */
+  symmetric: boolean;
+  /** The map's node for each of the network's. */
+  nodeAt: Int32Array;
+  /** Only for corners: the jumps that lead from any cell to them. */
+  rays?: Rays;
+}
+
+/** About what a finished hierarchy takes for each node and arc of its overlay. */
+const BYTES = { node: 12, arc: 32 };
+
+/** `rays` are the jumps of a uniform grid, and absent for any other map. */
+export async function overlayOf(map: RouteMap, rays: Rays | undefined, builder: Builder): Promise<Overlay> {
+  const fixed = 4 * map.nodeCount + (rays?.byteLength ?? 0);
+  const checkSize = (nodes: number, arcs: number): void =>
+    checkFits(builder, fixed + BYTES.node * nodes + BYTES.arc * arcs);
+  if (map.kind === 'graph') {
+    checkSize(map.nodeCount, map.head.length);
+    return { network: map, symmetric: false, nodeAt: new Int32Array(map.nodeCount).map((_, node) => node) };
+  }
+  checkSize(0, map.cost ? (map.freeCount * map.moves) / 2 : 0);
+  const corners = map.cost ? undefined : cornerKinds(map);
+  const cells = new IntList();
+  const numberOf = new Int32Array(map.nodeCount);
+  for (let cell = 0; cell < map.nodeCount; cell++) {
+    if (corners ? corners[map.neighbours[cell]] === 0 : isWall(map, cell)) continue;
+    numberOf[cell] = cells.length;
+    cells.push(cell);
+  }
+  const scanner = corners ? new CornerScanner(map, numberOf) : stepScanner(map, numberOf);
+
+  const nodeCount = cells.length;
+  const firstOut = shared(Int32Array, nodeCount + 1);
+  const found = new Access();
+  let head = new Int32Array(0);
+  let weight = new Float64Array(0);
+  for (let node = 0, arcs = 0; node < nodeCount; firstOut[++node] = arcs) {
+    if (node % 4096 === 0) {
+      checkSize(nodeCount, arcs / 2);
+      await builder.tick('nodes joined', node, nodeCount);
+    }
+    scanner.scan(cells.items[node], found);
+    head = withRoom(head, arcs + found.count);
+    weight = withRoom(weight, arcs + found.count);
+    for (let i = 0; i < found.count; i++, arcs++) {
+      head[arcs] = found.nodes[i];
+      weight[arcs] = found.costs[i];
+    }
+  }
+  const arcCount = firstOut[nodeCount];
+  const network = { nodeCount, firstOut, head: head.subarray(0, arcCount), weight: weight.subarray(0, arcCount) };
+  return { network, symmetric: true, nodeAt: cells.view(), rays };
+}
+
+function stepScanner(grid: Grid, numberOf: Int32Array): Pick<CornerScanner, 'scan'> {
+  const legal = legalSteps(grid);
+  const offset = stepOffsets(grid.width);
+  const cost = grid.cost as Float64Array;
+  return {
+    scan(cell, found) {
+      found.count = 0;
+      for (let direction = 0; direction < 8; direction++) {
+        if (((legal[grid.neighbours[cell]] >> direction) & 1) === 0) continue;
+        const next = cell + offset[direction];
+        found.nodes[found.count] = numberOf[next];
+        found.costs[found.count++] = ((direction < 4 ? STRAIGHT : DIAGONAL) * (cost[cell] + cost[next])) / 2;
+      }
+    },
+  };
+}

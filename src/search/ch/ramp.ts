@@ -1,0 +1,39 @@
+import type { RouteMap } from '../../map/map.js';
+import { STRAIGHT } from '../../map/moves.js';
+import { Access } from '../access.js';
+import { JumpScanner } from '../grid/jumps.js';
+import type { Hierarchy } from './hierarchy.js';
+
+/** The way from one end of a query onto the hierarchy: the node itself, or else the cell's first jump points. */
+export class Ramp extends Access {
+  private readonly scanner?: JumpScanner;
+  private node = 0;
+
+  constructor(
+    map: RouteMap,
+    private readonly hierarchy: Hierarchy,
+  ) {
+    super();
+    if (map.kind === 'grid' && hierarchy.rays) this.scanner = new JumpScanner(map, hierarchy.rays);
+  }
+
+  connect(node: number): this {
+    const { rankOf } = this.hierarchy;
+    this.node = node;
+    if (rankOf[node] >= 0) return this.only(rankOf[node]);
+    this.scanner?.scan(node, this);
+    for (let i = 0; i < this.count; i++) this.nodes[i] = rankOf[this.nodes[i] >> 3];
+    return this;
+  }
+
+  /** The length of a straight run to `target` that does not get as far as the hierarchy, else Infinity. */
+  bypass(target: number): number {
+    if (this.hierarchy.rankOf[this.node] >= 0) return Infinity;
+    return this.scanner?.legTo(target)?.length() ?? Infinity;
+  }
+}
+
+/** The cost on the map of a length in its hierarchy is `length / unit * stepCost`. Dividing first keeps whole ones whole. */
+export function scaleOf(map: RouteMap): { unit: number; stepCost: number } {
+  return { unit: map.kind === 'grid' ? STRAIGHT : 1, stepCost: map.kind === 'grid' && !map.cost ? map.minCost : 1 };
+}

@@ -1,0 +1,102 @@
+import { IntList } from '../../map/arrays.js';
+import { MinHeap } from '../heap.js';
+import type { ArcLists } from './arc-lists.js';
+
+/**
+ * Finds the shortcuts that contracting a node needs: one for each way in and out of it, unless a witness, a route
+ * that avoids the node, is as cheap. A search that gives up early only costs a needless shortcut.
+ */
+export class WitnessSearch {
+  /** Pairs of slots: the arc in, then the arc out. */
+  readonly shortcuts = new IntList();
+  /** Arcs looked at so far: a measure of time that is the same on every machine. */
+  work = 0;
+  private readonly distance: Float64Array;
+  /** For each target that has no witness yet, the most that one may cost. Otherwise -1. */
+  private readonly allowed: Float64Array;
+  private readonly reached = new IntList();
+  private readonly open = new MinHeap();
+
+  /** `slack` is 1, or a hair more if sums are rounded. */
+  constructor(
+    private readonly outgoing: ArcLists,
+    private readonly incoming: ArcLists,
+    private readonly contracted: Uint8Array,
+    private readonly slack: number,
+  ) {
+    this.distance = new Float64Array(contracted.length).fill(Infinity);
+    this.allowed = new Float64Array(contracted.length).fill(-1);
+  }
+
+  /** Each search looks at about `effort` arcs at most. */
+  findShortcuts(node: number, effort: number): void {
+    const { outgoing, incoming, allowed, shortcuts } = this;
+    const outEnd = outgoing.first[node] + outgoing.size[node];
+    shortcuts.length = 0;
+    for (let into = incoming.first[node], end = into + incoming.size[node]; into < end; into++) {
+      const source = incoming.head[into];
+      // Where arcs go both ways, one search settles a pair for both directions.
+      const outFirst = outgoing === incoming ? into + 1 : outgoing.first[node];
+      let targets = 0;
+      for (let out = outFirst; out < outEnd; out++) {
+        if (outgoing.head[out] === source) continue;
+        allowed[outgoing.head[out]] = (incoming.weight[into] + outgoing.weight[out]) * this.slack;
+        targets++;
+      }
+      if (targets === 0) continue;
+      this.search(source, node, targets, outFirst, effort);
+      for (let out = outFirst; out < outEnd; out++) {
+        if (allowed[outgoing.head[out]] < 0) continue;
+        allowed[outgoing.head[out]] = -1;
+        shortcuts.push(into);
+        shortcuts.push(out);
+      }
+    }
+  }
+
+  private search(source: number, avoided: number, targets: number, outFirst: number, effort: number): void {
+    const { distance, allowed, reached, open, contracted } = this;
+    const { first, size, head, weight } = this.outgoing;
+    const outEnd = first[avoided] + size[avoided];
+    let left = targets;
+    let work = 0;
+    let bound = 0;
+    let boundIsFor = 0;
+    reached.length = 0;
+    reached.push(source);
+    reached.push(avoided);
+    distance[source] = 0;
+    distance[avoided] = -1;
+    open.clear();
+    open.push(source, 0);
+
+    while (open.size > 0 && left > 0 && work < effort) {
+      if (boundIsFor !== left) {
+        bound = 0;
+        for (let out = outFirst; out < outEnd; out++) if (allowed[head[out]] > bound) bound = allowed[head[out]];
+        boundIsFor = left;
+      }
+      const key = open.minKey();
+      if (key > bound) break;
+      const node = open.pop();
+      if (key > distance[node]) continue;
+      const count = Math.min(size[node], effort);
+      work += count + 4;
+      for (let arc = first[node], end = arc + count; arc < end; arc++) {
+        const offer = key + weight[arc];
+        if (offer > bound) continue;
+        const next = head[arc];
+        if (offer >= distance[next] || contracted[next] !== 0) continue;
+        if (distance[next] === Infinity) reached.push(next);
+        distance[next] = offer;
+        open.push(next, offer);
+        if (offer <= allowed[next]) {
+          allowed[next] = -1;
+          left--;
+        }
+      }
+    }
+    for (let i = 0; i < reached.length; i++) distance[reached.items[i]] = Infinity;
+    this.work += work;
+  }
+}

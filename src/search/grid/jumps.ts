@@ -1,0 +1,77 @@
+import type { Grid } from '../../map/grid.js';
+import { legalSteps } from '../../map/moves.js';
+import type { Access } from '../access.js';
+import { forcedSteps, sidesOf } from './canonical.js';
+import { Leg } from './leg.js';
+import { castRays, type Rays } from './rays.js';
+
+/** Rays that stop at jump points: the cells where a wall forces a step on a route that arrives that way. */
+export function raysToJumpPoints(grid: Grid): Rays {
+  return castRays(grid, forcedSteps(grid), true);
+}
+
+/** Follows every canonical route out of a cell as far as its first jump point. */
+export class JumpScanner {
+  private readonly leg: Leg;
+  private readonly legal: Uint8Array;
+  private readonly forced: Uint8Array;
+  private readonly sides: Int8Array;
+  private readonly cutsCorners: boolean;
+  private origin = 0;
+  private steps = 0;
+  /** How far the last scan got in each direction that comes first in a leg. */
+  private readonly clear = new Int32Array(8);
+
+  constructor(
+    private readonly grid: Grid,
+    private readonly rays: Rays,
+  ) {
+    this.leg = new Leg(grid);
+    this.legal = legalSteps(grid);
+    this.forced = forcedSteps(grid);
+    this.sides = sidesOf(grid);
+    this.cutsCorners = grid.corners !== 'never';
+  }
+
+  /** Finds each jump point as `cell * 8 + direction of arrival`, for routes that begin with one of `steps`. */
+  scan(origin: number, found: Access, steps = this.legal[this.grid.neighbours[origin]]): void {
+    const { rays, sides, clear } = this;
+    const { offset } = this.leg;
+    this.origin = origin;
+    found.count = 0;
+    this.steps = steps;
+    for (let left = steps; left !== 0; left &= left - 1) {
+      const direction = 31 ^ Math.clz32(left & (0 - left));
+      let jump = rays[8 * origin + direction];
+      if (sides[2 * direction] < 0) {
+        if (jump > 0) found.add(((origin + jump * offset[direction]) << 3) | direction, 0, jump);
+        continue;
+      }
+      let taken = 0;
+      for (let turn = origin; jump > 0; jump = rays[8 * turn + direction]) {
+        taken += jump;
+        turn += jump * offset[direction];
+        // Only a diagonal that may cut corners can be forced to turn.
+        if (this.cutsCorners && this.forced[(direction << 8) | this.grid.neighbours[turn]] !== 0) {
+          found.add((turn << 3) | direction, taken, 0);
+          jump = 0;
+          break;
+        }
+        const diagonals = direction < 4 ? 0 : taken;
+        for (let side = 2 * direction; side < 2 * direction + 2; side++) {
+          const ahead = rays[8 * turn + sides[side]];
+          if (ahead > 0)
+            found.add(((turn + ahead * offset[sides[side]]) << 3) | sides[side], diagonals, taken - diagonals + ahead);
+        }
+      }
+      clear[direction] = taken - jump;
+    }
+  }
+
+  /** The leg from the last scan's origin to `cell`, if that scan passed over the cell. */
+  legTo(cell: number): Leg | undefined {
+    const leg = this.leg.between(this.origin, cell);
+    const clear = (this.steps >> leg.firstDirection) & 1 ? this.clear[leg.firstDirection] : 0;
+    return clear >= leg.firstSteps && leg.endsWithin(this.rays, this.origin) ? leg : undefined;
+  }
+}

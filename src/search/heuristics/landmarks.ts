@@ -1,0 +1,78 @@
+import { shared } from '../../map/arrays.js';
+import { backwardOf, componentsOf, hasWholeCosts, isWall, type RouteMap } from '../../map/map.js';
+import { type Builder, checkFits } from '../builder.js';
+import type { Estimate } from '../search.js';
+import { ShortestPathTree } from '../tree.js';
+
+/** Exact distances between every node and a few far-flung ones, at `[node * count + landmark]`. */
+export interface Landmarks {
+  count: number;
+  from: Float64Array;
+  /** The same array as `from` where every step goes both ways. */
+  to: Float64Array;
+}
+
+/** Each landmark is the node furthest from those before it, among the components large enough to deserve one. */
+export async function placeLandmarks(map: RouteMap, count: number, builder: Builder): Promise<Landmarks> {
+  const backward = backwardOf(map);
+  const sides = backward === map ? [map] : [map, backward];
+  checkFits(builder, 8 * count * sides.length * map.nodeCount);
+  const trees = sides.map((side) => new ShortestPathTree(side));
+  const tables = sides.map(() => shared(Float64Array, count * map.nodeCount));
+  const finest =
+    map.kind === 'grid'
+      ? map.minCost
+      : map.weight.reduce((least, weight) => (weight > 0 && weight < least ? weight : least), Infinity);
+
+  const fill = (tree: ShortestPathTree, table: Float64Array, landmark: number, source: number, quantum = 0): void => {
+    tree.plant(source, quantum);
+    let furthest = 0;
+    for (let node = 0; node < map.nodeCount; node++) {
+      const distance = tree.distanceTo(node);
+      table[node * count + landmark] = distance;
+      if (distance > furthest && distance < Infinity) furthest = distance;
+    }
+    // A difference of large distances could be out by more than a cheap arc costs. Sums of a coarser unit are exact.
+    const risky = furthest > (hasWholeCosts(map) ? 2 ** 52 : 1e6 * finest);
+    if (risky && quantum === 0) fill(tree, table, landmark, source, 2 ** (Math.ceil(Math.log2(furthest)) - 52));
+  };
+
+  const gap = eligibleNodes(map, count);
+  const furthest = (): number => gap.reduce((best, distance, node) => (distance > gap[best] ? node : best), 0);
+  // The first is the furthest from an arbitrary node.
+  trees[0].plant(furthest());
+  let source = trees[0].source;
+  for (let node = source; node >= 0; node = trees[0].grow()) if (gap[node] > 0) source = node;
+
+  for (let landmark = 0; landmark < count; landmark++, source = furthest()) {
+    await builder.tick('landmarks', landmark, count);
+    for (const [side, tree] of trees.entries()) fill(tree, tables[side], landmark, source);
+    for (let node = 0; node < gap.length; node++) gap[node] = Math.min(gap[node], tables[0][node * count + landmark]);
+  }
+  return { count, from: tables[0], to: tables[sides.length - 1] };
+}
+
+/** Infinity for a node that may become a landmark, else -1. */
+function eligibleNodes(map: RouteMap, count: number): Float64Array {
+  const component = componentsOf(map);
+  const size = new Int32Array(map.nodeCount + 1);
+  let largest = 0;
+  for (let node = 0; node < map.nodeCount; node++)
+    if (!isWall(map, node)) largest = Math.max(largest, ++size[component[node]]);
+  return Float64Array.from(component, (part) => (size[part] > 0 && size[part] * count >= largest ? Infinity : -1));
+}
+
+/** The ALT bound: by the triangle inequality, a route costs at least the difference of its ends' distances. */
+export function landmarkEstimate({ count, from, to }: Landmarks, floor: Estimate): Estimate {
+  return (node, goal) => {
+    let bound = floor(node, goal);
+    for (let here = node * count, there = goal * count, end = here + count; here < end; here++, there++) {
+      // A landmark that reaches neither gives NaN, which no comparison takes.
+      const beyond = from[there] - from[here];
+      const before = to[here] - to[there];
+      if (beyond > bound) bound = beyond;
+      if (before > bound) bound = before;
+    }
+    return bound;
+  };
+}

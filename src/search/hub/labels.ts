@@ -1,0 +1,88 @@
+import { bytesIn, shared } from '../../map/arrays.js';
+import { Access } from '../access.js';
+import { type Builder, checkFits, IndexTooLarge } from '../builder.js';
+import { Climb } from '../ch/climb.js';
+import type { Hierarchy } from '../ch/hierarchy.js';
+import { type HubLabels, type LabelJob, type LabelRange, type Labels, labeller } from './labeller.js';
+
+export const ENTRY_BYTES = 12;
+const SAMPLES = 32;
+/** Below this many nodes a round trip to a thread costs more than it saves. */
+const LEAST_SHARED = 128;
+const PIECE = 1024;
+
+/** The mean size of a label, from a sample of climbs: pruning leaves about nine tenths of what a climb expands. */
+export function estimateLabelSize({ up, down }: Hierarchy): number {
+  const climb = new Climb(up, down);
+  let expanded = 0;
+  for (let i = 0; i < SAMPLES && up.nodeCount > 0; i++) {
+    expanded += climb.allTheWay(new Access().only(Math.floor(((i + 0.5) * up.nodeCount) / SAMPLES))).expanded;
+  }
+  return Math.max(1, (0.9 * expanded) / SAMPLES);
+}
+
+export function estimateLabelBytes(hierarchy: Hierarchy): number {
+  const { up, down } = hierarchy;
+  return bytesIn(hierarchy) + (up === down ? 1 : 2) * up.nodeCount * (4 + ENTRY_BYTES * estimateLabelSize(hierarchy));
+}
+
+/** Labels the levels from the top down. The nodes of a level do not depend on each other, so threads share them. */
+export async function buildLabels(hierarchy: Hierarchy, builder: Builder): Promise<HubLabels> {
+  const { up, down, levelStarts } = hierarchy;
+  const { nodeCount } = up;
+  const estimate = estimateLabelBytes(hierarchy);
+  checkFits(builder, estimate);
+  const directions = up === down ? (['forward'] as const) : (['forward', 'backward'] as const);
+  // Pages that are never written cost no memory, so this reserves far more than the estimate, and never has to grow.
+  const room =
+    (Math.min(builder.memory, 16 * estimate + 2 ** 24) - bytesIn(hierarchy)) / directions.length - 4 * (nodeCount + 1);
+  const capacity = Math.max(
+    0,
+    Math.floor(Math.min(room / ENTRY_BYTES, (nodeCount * (nodeCount + 1)) / 2, 2 ** 31 - 1)),
+  );
+  const [forward, backward = forward] = directions.map(
+    (): Labels => ({
+      first: shared(Int32Array, nodeCount + 1),
+      hub: shared(Int32Array, capacity),
+      distance: shared(Float64Array, capacity),
+    }),
+  );
+  const job: LabelJob = { kind: 'labels', hierarchy, forward, backward };
+  const here = await labeller(job);
+  const threads = builder.lanes > 1 && estimate > 2 ** 22 ? await builder.share<LabelRange, Labels>(job) : undefined;
+
+  const store = ({ direction, from, to }: LabelRange, { first, hub, distance }: Labels): void => {
+    const labels = job[direction];
+    const base = labels.first[from];
+    if (base + hub.length > capacity) throw new IndexTooLarge(Math.max(estimate, (builder.memory * nodeCount) / to));
+    labels.hub.set(hub, base);
+    labels.distance.set(distance, base);
+    for (let node = from; node < to; node++) labels.first[node + 1] = base + first[node - from + 1];
+  };
+  try {
+    for (let level = 0; level + 1 < levelStarts.length; level++) {
+      const end = levelStarts[level + 1];
+      const piece = Math.max(
+        LEAST_SHARED / 4,
+        Math.min(level === 0 ? 0 : PIECE, Math.ceil((end - levelStarts[level]) / builder.lanes / 2)),
+      );
+      for (let from = levelStarts[level]; from < end; ) {
+        await builder.tick('nodes labelled', from, nodeCount);
+        const ranges: LabelRange[] = [];
+        for (; from < end && ranges.length < 8 * builder.lanes; from = Math.min(end, from + piece)) {
+          for (const direction of directions) ranges.push({ direction, from, to: Math.min(end, from + piece) });
+        }
+        const run = threads && end - levelStarts[level] >= LEAST_SHARED ? threads.run : here;
+        const made = await Promise.all(ranges.map((range) => run(range)));
+        for (const [i, range] of ranges.entries()) store(range, made[i]);
+      }
+    }
+  } finally {
+    threads?.close();
+  }
+  for (const labels of new Set([forward, backward])) {
+    labels.hub = labels.hub.subarray(0, labels.first[nodeCount]);
+    labels.distance = labels.distance.subarray(0, labels.first[nodeCount]);
+  }
+  return { hierarchy, forward, backward };
+}

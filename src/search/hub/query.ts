@@ -1,0 +1,112 @@
+import type { IntList } from '../../map/arrays.js';
+import type { Access } from '../access.js';
+import type { Crossing } from '../ch/crossing.js';
+import type { Side } from '../ch/hierarchy.js';
+import { Climbs } from '../ch/query.js';
+import { NO_SUMMIT } from '../ch/summit.js';
+import { Outcome } from '../search.js';
+import type { HubLabels, Labels } from './labeller.js';
+
+/**
+ * The hub label query. It spreads the start's labels over an array by hub, and looks the goal's up there. Unlike a
+ * merge, that takes any number of labels at each end, and has no branch that is hard to predict.
+ */
+export class HubQuery implements Crossing {
+  /** By hub plus 1. Slot 0 takes the offers that lose, which spares a branch. */
+  private readonly known: Float64Array;
+  private top = 0;
+  /** Labels within a core do not show the way to their hubs. */
+  private readonly climbs?: Climbs;
+
+  constructor(private readonly index: HubLabels) {
+    const { hierarchy } = index;
+    this.known = new Float64Array(hierarchy.up.nodeCount + 1).fill(Infinity);
+    if (hierarchy.levelStarts[1] > 0) this.climbs = new Climbs(hierarchy, NO_SUMMIT);
+  }
+
+  meet(from: Access, to: Access, outcome: Outcome): void {
+    const { known } = this;
+    const { forward, backward } = this.index;
+    const { first, hub, distance } = forward;
+    let entries = 0;
+    for (let i = 0; i < from.count; i++) {
+      const cost = from.costs[i];
+      const end = first[from.nodes[i] + 1];
+      entries += end - first[from.nodes[i]];
+      for (let entry = first[from.nodes[i]]; entry < end; entry++) {
+        const offer = cost + distance[entry];
+        const slot = (hub[entry] + 1) | 0;
+        known[slot & (0 - +(offer < known[slot]))] = offer;
+      }
+    }
+    let best = Infinity;
+    for (let i = 0; i < to.count; i++) {
+      const { hub: hubs, distance: distances } = backward;
+      const cost = to.costs[i];
+      const end = backward.first[to.nodes[i] + 1];
+      entries += end - backward.first[to.nodes[i]];
+      for (let entry = backward.first[to.nodes[i]]; entry < end; entry++) {
+        const length = known[(hubs[entry] + 1) | 0] + distances[entry] + cost;
+        if (length >= best) continue;
+        best = length;
+        this.top = hubs[entry];
+      }
+    }
+    for (let i = 0; i < from.count; i++) {
+      for (let entry = first[from.nodes[i]], end = first[from.nodes[i] + 1]; entry < end; entry++)
+        known[(hub[entry] + 1) | 0] = Infinity;
+    }
+    outcome.cost = best;
+    outcome.expanded = from.count + to.count;
+    outcome.generated = entries;
+  }
+
+  trace(from: Access, to: Access, ranks: IntList): void {
+    const { climbs, index } = this;
+    if (climbs) {
+      climbs.meet(from, to, new Outcome());
+      climbs.trace(from, to, ranks);
+      return;
+    }
+    this.ascend(from, index.hierarchy.up, index.forward, ranks);
+    ranks.push(this.top);
+    const descent = ranks.length;
+    this.ascend(to, index.hierarchy.down, index.backward, ranks);
+    ranks.view().subarray(descent).reverse();
+  }
+
+  /** Appends the nodes below the best hub. Each entry came from a neighbour's, so the same sum finds that again. */
+  private ascend(
+    { count, nodes, costs }: Access,
+    { firstOut, head, weight }: Side,
+    labels: Labels,
+    ranks: IntList,
+  ): void {
+    const { top } = this;
+    const { distance } = labels;
+    let node = -1;
+    for (let i = 0, least = Infinity; i < count; i++) {
+      const entry = entryOf(labels, nodes[i], top);
+      if (entry < 0 || costs[i] + distance[entry] >= least) continue;
+      least = costs[i] + distance[entry];
+      node = nodes[i];
+    }
+    for (let entry = entryOf(labels, node, top); node !== top; ) {
+      ranks.push(node);
+      const left = distance[entry];
+      let arc = firstOut[node] - 1;
+      do {
+        arc++;
+        entry = head[arc] < top || weight[arc] > left ? -1 : entryOf(labels, head[arc], top);
+      } while (entry < 0 || weight[arc] + distance[entry] !== left);
+      node = head[arc];
+    }
+  }
+}
+
+function entryOf({ first, hub }: Labels, node: number, wanted: number): number {
+  let low = first[node];
+  for (let count = first[node + 1] - low; count > 1; count -= count >> 1)
+    low += (count >> 1) & ((hub[low + (count >> 1)] - wanted - 1) >> 31);
+  return hub[low] === wanted ? low : -1;
+}

@@ -1,0 +1,116 @@
+import { shared, withRoom } from '../../map/arrays.js';
+import type { Grid } from '../../map/grid.js';
+import { isWall, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
+import type { Network } from '../../map/network.js';
+import { Access } from '../access.js';
+import { Climb } from '../ch/climb.js';
+import type { Hierarchy } from '../ch/hierarchy.js';
+import { Ramp, scaleOf } from '../ch/ramp.js';
+import { LANES, type Selection, Sweep, select } from '../ch/sweep.js';
+import { CornerScanner } from '../grid/corners.js';
+import { ShortestPathTree } from '../tree.js';
+
+/** A many-to-many method, as plain data. */
+export type RowMethod =
+  | { name: 'sweep'; hierarchy: Hierarchy; selection: Selection }
+  | { name: 'source trees' }
+  | { name: 'target trees'; backward: Grid | Network };
+
+export interface Ends {
+  map: RouteMap;
+  sources: Int32Array;
+  targets: Int32Array;
+}
+
+/**
+ * Fills `row` with the cost from one source to each target, Infinity where there is no route. Entries for an end that
+ * is not open mean nothing. Sources come in ascending order, and those up to `end` are likely to follow.
+ */
+export type RowSearch = (source: number, end: number, row: Float64Array) => void;
+
+export function isOpen(map: RouteMap, node: number): boolean {
+  return node !== OFF_MAP && !isWall(map, node);
+}
+
+/** Finds, once for all sources, the part of the hierarchy that leads down to the targets. */
+export function sweepMethod({ map, targets }: Ends, hierarchy: Hierarchy): RowMethod {
+  // A source's jump points can reach a target by any of its corners, and not only by its own jump points.
+  const scanner = map.kind === 'grid' && hierarchy.rays ? new CornerScanner(map, hierarchy.rankOf) : undefined;
+  const access = new Access();
+  const firstOut = shared(Int32Array, targets.length + 1);
+  let head = new Int32Array(0);
+  let weight = new Float64Array(0);
+  for (const [i, target] of targets.entries()) {
+    if (!isOpen(map, target)) access.count = 0;
+    else if (hierarchy.rankOf[target] >= 0) access.only(hierarchy.rankOf[target]);
+    else scanner?.scan(target, access);
+    firstOut[i + 1] = firstOut[i] + access.count;
+    head = withRoom(head, firstOut[i + 1]);
+    weight = withRoom(weight, firstOut[i + 1]);
+    head.set(access.nodes.subarray(0, access.count), firstOut[i]);
+    weight.set(access.costs.subarray(0, access.count), firstOut[i]);
+  }
+  const ends = { nodeCount: targets.length, firstOut, head: head.subarray(0, firstOut[targets.length]), weight };
+  return { name: 'sweep', hierarchy, selection: select(hierarchy, ends) };
+}
+
+export function rowSearch(ends: Ends, method: RowMethod): RowSearch {
+  if (method.name === 'sweep') return sweepRows(ends, method.hierarchy, method.selection);
+  const { map, sources, targets } = ends;
+  if (method.name === 'source trees') {
+    const tree = new ShortestPathTree(map);
+    return (source, _end, row) => distances(map, tree, sources[source], targets, row, false);
+  }
+  const tree = new ShortestPathTree(method.backward);
+  const columns = Array.from(targets, (target) =>
+    distances(map, tree, target, sources, new Float64Array(sources.length), true),
+  );
+  return (source, _end, row) => {
+    for (let target = 0; target < row.length; target++) row[target] = columns[target][source];
+  };
+}
+
+/** The tree grows only as far as the furthest of `others`. */
+function distances(
+  map: RouteMap,
+  tree: ShortestPathTree,
+  root: number,
+  others: Int32Array,
+  into: Float64Array,
+  backward: boolean,
+): Float64Array {
+  if (!isOpen(map, root)) return into;
+  tree.plant(root);
+  for (let i = 0; i < others.length; i++) {
+    const joined =
+      isOpen(map, others[i]) && (backward ? mayConnect(map, others[i], root) : mayConnect(map, root, others[i]));
+    into[i] = joined ? tree.distanceTo(others[i]) : Infinity;
+  }
+  return into;
+}
+
+function sweepRows({ map, sources, targets }: Ends, hierarchy: Hierarchy, selection: Selection): RowSearch {
+  const sweep = new Sweep(selection);
+  const climb = new Climb(hierarchy.up, hierarchy.down);
+  const ramps = Array.from({ length: LANES }, () => new Ramp(map, hierarchy));
+  const { unit, stepCost } = scaleOf(map);
+  /** The sources that the last sweep was for. */
+  let [first, last] = [0, -1];
+  return (source, end, row) => {
+    if (source < first || source > last) {
+      [first, last] = [source, Math.min(end, source + LANES) - 1];
+      sweep.clear();
+      for (let lane = 0; first + lane <= last; lane++) {
+        if (isOpen(map, sources[first + lane]))
+          sweep.seed(lane, climb.allTheWay(ramps[lane].connect(sources[first + lane])));
+      }
+      sweep.run();
+    }
+    sweep.read(source - first, row);
+    if (map.kind === 'graph' || !isOpen(map, sources[source])) return;
+    for (let i = 0; i < row.length; i++) {
+      const length = targets[i] === OFF_MAP ? Infinity : Math.min(row[i], ramps[source - first].bypass(targets[i]));
+      row[i] = (length / unit) * stepCost;
+    }
+  };
+}

@@ -1,0 +1,113 @@
+import type { Grid } from '../map/grid.js';
+import type { RouteMap } from '../map/map.js';
+import { pathCost } from '../map/measure.js';
+import type { Network } from '../map/network.js';
+import { type Successors, successorsOf } from '../map/successors.js';
+import { type BucketQueue, queueFor } from './bucket-queue.js';
+import type { Search } from './search.js';
+
+// A node's words, after the two of its distance.
+const STAMP = 2;
+const PARENT = 3;
+/** How many nodes were settled before it, or -1 while it is open. */
+const RANK = 4;
+const GENERATED = 5;
+const WORDS = 6;
+export const TREE_BYTES_PER_NODE = 4 * WORDS;
+
+/** Dijkstra's algorithm from one source, which grows only as far as it is asked to and can then go on. */
+export class ShortestPathTree {
+  source = -1;
+  settled = 0;
+  generated = 0;
+  private readonly arcs: Successors;
+  private readonly open: BucketQueue;
+  private readonly distances: Float64Array;
+  private readonly words: Int32Array;
+  private stamp = 0;
+  private quantum = 0;
+
+  constructor(map: Grid | Network) {
+    this.arcs = successorsOf(map);
+    this.open = queueFor(map);
+    this.words = new Int32Array(WORDS * map.nodeCount);
+    this.distances = new Float64Array(this.words.buffer);
+  }
+
+  /** With a `quantum`, each weight is rounded down to a multiple of it. */
+  plant(source: number, quantum = 0): void {
+    if (++this.stamp === 2 ** 31) {
+      this.words.fill(0);
+      this.stamp = 1;
+    }
+    this.source = source;
+    this.quantum = quantum;
+    this.settled = 0;
+    this.generated = 1;
+    this.distances[(WORDS / 2) * source] = 0;
+    this.words[WORDS * source + STAMP] = this.stamp;
+    this.words[WORDS * source + RANK] = -1;
+    this.open.clear();
+    this.open.push(source, 0);
+  }
+
+  /** Settles the next nearest node and returns it, or -1 if none is left. */
+  grow(): number {
+    const { arcs, open, distances, words, stamp, quantum } = this;
+    while (open.size > 0) {
+      const node = open.pop();
+      if (words[WORDS * node + RANK] >= 0) continue;
+      words[WORDS * node + RANK] = this.settled++;
+      words[WORDS * node + GENERATED] = this.generated;
+      const distance = distances[(WORDS / 2) * node];
+      for (let arc = arcs.open(node), end = arcs.end; arc < end; arc++) {
+        const next = arcs.head[arc];
+        const offer = distance + (quantum > 0 ? Math.floor(arcs.weight[arc] / quantum) * quantum : arcs.weight[arc]);
+        if (words[WORDS * next + STAMP] === stamp && offer >= distances[(WORDS / 2) * next]) continue;
+        distances[(WORDS / 2) * next] = offer;
+        words[WORDS * next + STAMP] = stamp;
+        words[WORDS * next + PARENT] = node;
+        words[WORDS * next + RANK] = -1;
+        open.push(next, offer);
+        this.generated++;
+      }
+      return node;
+    }
+    return -1;
+  }
+
+  /** Grows until `node` is settled. Infinity if it never is. */
+  distanceTo(node: number): number {
+    const { words } = this;
+    while (words[WORDS * node + STAMP] !== this.stamp || words[WORDS * node + RANK] < 0) {
+      if (this.grow() < 0) return Infinity;
+    }
+    return this.distances[(WORDS / 2) * node];
+  }
+
+  /** Only for a settled node: the counters of a search that had stopped there. */
+  workUpTo(node: number): { expanded: number; generated: number } {
+    return { expanded: this.words[WORDS * node + RANK], generated: this.words[WORDS * node + GENERATED] };
+  }
+
+  parentOf(node: number): number {
+    return this.words[WORDS * node + PARENT];
+  }
+}
+
+/** Consecutive queries from one start share a tree. Each reports the counters that it would have had alone. */
+export function treeSearch(map: RouteMap, needsPath: boolean): Search {
+  const tree = new ShortestPathTree(map);
+  return (start, goal, outcome) => {
+    if (tree.source !== start) tree.plant(start);
+    outcome.cost = tree.distanceTo(goal);
+    const found = outcome.cost < Infinity;
+    const { expanded, generated } = found ? tree.workUpTo(goal) : { expanded: tree.settled, generated: tree.generated };
+    outcome.expanded = expanded;
+    outcome.generated = generated;
+    if (!found || !needsPath) return;
+    for (let node = goal; node !== start; node = tree.parentOf(node)) outcome.path.push(node);
+    outcome.path.push(start);
+    outcome.cost = pathCost(map, outcome.path.view().reverse());
+  };
+}

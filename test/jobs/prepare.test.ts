@@ -1,0 +1,133 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { createPlanner, run } from '../../src/index.js';
+import { seededRandom } from '../../src/map/random.js';
+import { answers, cellQueries, dataset, folder, mapText, root, rowsOf } from '../support/folder.js';
+import { drawn } from '../support/oracle.js';
+
+const small = { 'm.map': mapText('.@.', '.@.', '...'), 'q.csv': cellQueries('0,0,2,0') };
+
+async function runIn(here, options) {
+  const notes = [];
+  const index = options.index && here.at(options.index);
+  const summary = await run({
+    map: here.at('m.map'),
+    queries: here.at('q.csv'),
+    output: here.at('r.csv'),
+    onNote: (note) => notes.push(note),
+    ...options,
+    index,
+  });
+  return { ...summary, notes: notes.join('\n'), costs: answers(rowsOf(here.read('r.csv'))) };
+}
+
+test.each(['i.index', 'i.gz'])('%s is reused, added to, and rebuilt when it is stale or damaged', async (index) => {
+  const here = folder(small);
+  const hub = { algorithm: 'hub', index };
+  expect((await runIn(here, { algorithm: 'ch', index })).index.built).toContain('hierarchy');
+  expect(await runIn(here, hub)).toMatchObject({ index: { built: ['labels'] }, notes: '', costs: [6] });
+  expect(await runIn(here, hub)).toMatchObject({ index: { built: [] }, costs: [6] });
+  expect(await runIn(here, { ...hub, corners: 'one' })).toMatchObject({
+    notes: expect.stringMatching(/other rules, so it was rebuilt/),
+    costs: [expect.closeTo(2 + 2 * Math.SQRT2)],
+  });
+  await runIn(here, hub);
+  const sound = fs.readFileSync(here.at(index));
+  for (const bytes of index.endsWith('gz')
+    ? []
+    : [sound.subarray(0, -20), sound.subarray(0, 30), sound.with(-30, sound.at(-30) ^ 1)]) {
+    here.write(index, bytes);
+    expect(await runIn(here, hub)).toMatchObject({ notes: expect.stringMatching(/damaged/), costs: [6] });
+    expect(fs.readFileSync(here.at(index)).equals(sound)).toBe(true);
+  }
+});
+
+test('an index of format 1 still opens', async () => {
+  const here = folder({ ...small, i: fs.readFileSync(path.join(root, 'test/stored/format-1.index')) });
+  for (const options of [
+    { algorithm: 'hub' },
+    { algorithm: 'ch' },
+    { algorithm: 'jps' },
+    { heuristic: 'landmarks:2' },
+  ]) {
+    expect(await runIn(here, { ...options, index: 'i' })).toMatchObject({ index: { built: [] }, costs: [6] });
+  }
+});
+
+test('a file that is not an index is never replaced', async () => {
+  const here = folder({ ...small, 'notes.txt': 'keep me' });
+  await expect(runIn(here, { algorithm: 'ch', index: 'notes.txt' })).rejects.toThrow(/not a pathmill index/);
+  await expect(runIn(here, { algorithm: 'ch', index: 'r.csv' })).rejects.toThrow(/would replace/);
+  expect(here.list()).toEqual(['m.map', 'notes.txt', 'q.csv']);
+  expect(here.read('notes.txt')).toBe('keep me');
+});
+
+function clutter(side, count, start) {
+  const random = seededRandom(3);
+  const rows = Array.from({ length: side }, () =>
+    Array.from({ length: side }, () => (random(8) === 0 ? '@' : '.')).join(''),
+  );
+  const queries = Array.from({ length: count }, () => [
+    start ?? [random(side), random(side)],
+    random(side),
+    random(side),
+  ]);
+  return { 'm.map': mapText(...rows), 'q.csv': `sx,sy,gx,gy\n${queries.join('\n')}` };
+}
+
+test('an index does not depend on the number of workers', async () => {
+  const here = folder(clutter(190, 10));
+  const { index } = await runIn(here, { algorithm: 'hub', index: 'one', workers: 1 });
+  await runIn(here, { algorithm: 'hub', index: 'three', workers: 3 });
+  expect(index.bytes).toBeGreaterThan(2 ** 23);
+  expect(fs.readFileSync(here.at('one')).equals(fs.readFileSync(here.at('three')))).toBe(true);
+});
+
+test('past --memory a named method is refused with advice, and auto picks another', async () => {
+  const here = folder(clutter(60, 10));
+  await expect(runIn(here, { algorithm: 'hub', memory: '0.4MB' })).rejects.toThrow(
+    /would take about \d+ kB.*allows 400 kB.*--algorithm ch/,
+  );
+  await expect(runIn(here, { algorithm: 'ch', memory: '1kB' })).rejects.toThrow(/--algorithm astar/);
+  await expect(runIn(here, { memory: 'lots' })).rejects.toThrow(/--memory must be/);
+  expect(await runIn(here, { algorithm: 'auto', index: 'i', memory: 0.4 })).toMatchObject({
+    algorithm: 'ch',
+    reason: expect.stringMatching(/hub would not fit/),
+  });
+  expect((await createPlanner(drawn(['.#.', '...']), { algorithm: 'auto', memory: '10B' })).algorithm).toBe('astar');
+});
+
+test.each([
+  ['a few queries', 'astar', clutter(60, 5)],
+  ['one start', 'tree', clutter(150, 3000, [2, 0])],
+  ['many queries', 'hub', { ...clutter(129, 150_000), 'm.map': fs.readFileSync(dataset('maze.map')) }],
+])('auto answers %s by %s, and Dijkstra agrees', async (_, algorithm, files) =>
+  expect(await runIn(folder(files), { algorithm: 'auto', verify: 5 })).toMatchObject({
+    algorithm,
+    optimal: true,
+    verified: { checked: 5, wrong: 0 },
+  }),
+);
+
+test('--verify exits 1 on a difference', () => {
+  const { stderr } = folder().exits(1, [
+    'run',
+    dataset('maze.map.scen'),
+    '--algorithm',
+    'greedy',
+    '--verify',
+    50,
+    '--quiet',
+  ]);
+  expect(stderr).toMatch(/of 50 costs differ from Dijkstra's\n.*but Dijkstra says/);
+});
+
+test('a build can be aborted', async () => {
+  const controller = new AbortController();
+  const here = folder(clutter(300, 1));
+  await expect(
+    runIn(here, { algorithm: 'ch', index: 'i', signal: controller.signal, onProgress: () => controller.abort() }),
+  ).rejects.toThrow(/abort/);
+  expect(here.list()).not.toContain('i');
+});

@@ -1,0 +1,131 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { createGraph, createGrid, createPlanner } from '../../src/index.js';
+import { seededRandom } from '../../src/map/random.js';
+import { buildHierarchy } from '../../src/search/ch/hierarchy.js';
+import { overlayOf } from '../../src/search/ch/overlay.js';
+import { drawn, expectExact, graphProblem, graphs, gridProblem, grids, negativeGraphs } from '../support/oracle.js';
+
+const METHODS = [
+  { heuristic: 'landmarks:3' },
+  { algorithm: 'bidirectional' },
+  { algorithm: 'bidirectional', heuristic: 'landmarks:2' },
+  { algorithm: 'tree' },
+  { algorithm: 'ch' },
+  { algorithm: 'hub' },
+  { tieBreak: 'goal' },
+  { tieBreak: 'start' },
+];
+const KINDS = {
+  'uniform grids': grids({ side: 22, terrains: [[1], [0.05]] }).map(gridProblem),
+  terrain: grids({
+    terrains: [
+      [1, 3],
+      [0.1, 0.7, 1.3],
+    ],
+  }).map(gridProblem),
+  graphs: graphs({ most: 60 }).map(graphProblem),
+  'negative costs': negativeGraphs().map(graphProblem),
+};
+
+async function expectAgreement(problem, options) {
+  for (const paths of [true, false]) {
+    const planner = await createPlanner(problem.map, { ...options, paths });
+    expect(planner.optimal).toBe(true);
+    expectExact(problem, planner);
+    await planner.close();
+  }
+}
+
+test.each(METHODS.flatMap((options) => Object.keys(KINDS).map((kind) => [options, kind])))(
+  '%j agrees with the oracle on %s',
+  (options, kind) => fc.assert(fc.asyncProperty(KINDS[kind], (problem) => expectAgreement(problem, options))),
+);
+
+test('jps agrees with the oracle', () =>
+  fc.assert(
+    fc.asyncProperty(
+      grids({ side: 26, terrains: [[1], [2.5]], moves: [8], corners: ['never'] }).map(gridProblem),
+      (problem) => expectAgreement(problem, { algorithm: 'jps' }),
+    ),
+  ));
+
+test.each([{ moves: 4 }, { corners: 'one' }])('jps refuses %j', (rules) =>
+  expect(createPlanner(drawn(['..'], rules), { algorithm: 'jps' })).rejects.toThrow(/jps is exact only/),
+);
+
+test.each(['jps', 'hub'])('%s jumps further than 16 bits', async (algorithm) => {
+  const costs = new Uint8Array(2 * 40_000).fill(1).fill(0, 39_000, 39_001);
+  expect(
+    (await createPlanner(createGrid({ width: 40_000, height: 2, costs }), { algorithm })).route([0, 0], [39_999, 0])
+      .cost,
+  ).toBeCloseTo(39_997 + 2 * Math.SQRT2, 7);
+});
+
+test.each([...METHODS, { algorithm: 'auto' }])('%j keeps whole costs exact up to 2^53', async (options) => {
+  const big = 2 ** 51;
+  const map = createGraph({
+    from: [...'ssagg'],
+    to: [...'gagxs'],
+    cost: [2 * big + 1, big, big, 1, big],
+    nodes: { id: [...'sagx'], x: [0, 3, 7, 7], y: [0, 1, 0, 0] },
+  });
+  expect((await createPlanner(map, options)).route('s', 'x').cost).toBe(2 * big + 1);
+});
+
+test('a shared tree reports the counters of a search on its own', () =>
+  fc.assert(
+    fc.asyncProperty(graphs().map(graphProblem), async ({ map, open, placeOf }) => {
+      const planner = await createPlanner(map, { algorithm: 'tree' });
+      const shared = open.map((goal) => planner.route('n0', placeOf(goal)));
+      const alone = open.map(
+        (goal) => [planner.route(placeOf(open.at(-1)), placeOf(open.at(-1))), planner.route('n0', placeOf(goal))][1],
+      );
+      expect(shared).toEqual(alone);
+    }),
+  ));
+
+const random = seededRandom(7);
+const HARD = {
+  // Its middle nodes have too many arcs to contract, so they are left as a core.
+  clique: () => ({
+    size: 470,
+    arcs: Array.from({ length: 470 * 430 }, (_, i) =>
+      i < 420 * 430
+        ? [Math.floor(i / 430), i % 430, 1 + random(500)]
+        : [
+            [420 + (i % 50), random(5)],
+            [random(5), 420 + (i % 50)],
+          ][i % 3 === 0 ? 0 : 1].concat(1 + random(500)),
+    ),
+  }),
+  star: () => ({
+    size: 30_000,
+    arcs: Array.from({ length: 29_997 }, (_, i) => [
+      [i % 2, i + 2, 1 + random(9)],
+      [i + 2, i % 2, 1 + random(9)],
+      [i + 2, (i + 1) % 2, 1 + random(9)],
+    ]).flat(),
+  }),
+};
+
+test.each(Object.keys(HARD).flatMap((name) => ['ch', 'hub'].map((algorithm) => [algorithm, name])))(
+  '%s is built, and exact, on a %s',
+  async (algorithm, name) => {
+    const problem = graphProblem(HARD[name]());
+    const planner = await createPlanner(problem.map, { algorithm, paths: true });
+    expectExact(
+      { ...problem, open: problem.open.filter((node) => node % Math.ceil(problem.size / 200) === 1) },
+      planner,
+    );
+    await planner.close();
+  },
+);
+
+test('a graph with no hierarchy keeps a core', async () => {
+  const { map } = graphProblem(HARD.clique());
+  const builder = { memory: Infinity, patience: Infinity, tick: async () => {} };
+  expect((await buildHierarchy(map, await overlayOf(map, undefined, builder), builder)).levelStarts[1]).toBeGreaterThan(
+    400,
+  );
+});
