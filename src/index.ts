@@ -1,8 +1,14 @@
 import type { MapOptions } from './formats/maps/format.js';
 import { readMap } from './formats/maps/read-map.js';
+import type { StudyOptions, StudySummary } from './jobs/study/study.js';
 import type { RouteMap } from './map/map.js';
 
 export { InputError, RunError } from './errors.js';
+export { type AuditOptions, type AuditSummary, audit } from './jobs/audit/audit.js';
+export { type DiffOptions, diff } from './jobs/diff/diff.js';
+export { type DrawOptions, type DrawSummary, draw } from './jobs/draw.js';
+export { type GenerateOptions, generate } from './jobs/generate/generate.js';
+export { type Inspection, type InspectOptions, inspect } from './jobs/inspect.js';
 export { type MatrixOptions, type MatrixSummary, matrix } from './jobs/matrix/matrix.js';
 export {
   createPlanner,
@@ -13,15 +19,22 @@ export {
   type Route,
 } from './jobs/planner.js';
 export { type RunOptions, type RunSummary, run } from './jobs/run/run.js';
+export { type SuiteOptions, type SuiteSummary, suite } from './jobs/suite/suite.js';
 export type { JobOptions, Progress } from './jobs/workbench.js';
 export { createGraph, createGrid, type GraphArrays, type GridArrays } from './map/from-arrays.js';
+export type { Comparison } from './report/changes.js';
 export type { MapView } from './search/heuristics/map-view.js';
 export type { HeuristicFactory, Precompute } from './search/heuristics/module.js';
 export type { Estimate } from './search/search.js';
 export type { Status } from './search/status.js';
-export type { MapOptions, RouteMap };
+export type { MapOptions, RouteMap, StudyOptions, StudySummary };
 
 /** Reads a map in any format that the command reads, into memory that threads can share. */
 export async function loadMap(path: string, options?: MapOptions): Promise<RouteMap> {
   return (await readMap(path, options)).map;
+}
+
+/** Runs the same queries under several configurations, and compares them. Its charting library loads only now. */
+export async function study(options: StudyOptions): Promise<StudySummary> {
+  return (await import('./jobs/study/study.js')).study(options);
 }

@@ -7,6 +7,7 @@ type Answer = (input: never) => unknown;
 const KINDS: Record<string, () => Promise<(job: never) => Promise<Answer>>> = {
   routes: async () => (await import('../src/jobs/run/answer.js')).answerRoutes,
   matrix: async () => (await import('../src/jobs/matrix/answer.js')).answerMatrix,
+  audit: async () => (await import('../src/jobs/audit/answer.js')).answerAudit,
   labels: async () => (await import('../src/search/hub/labeller.js')).labeller,
 };
 

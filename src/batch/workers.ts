@@ -32,3 +32,9 @@ export interface Task {
 
 /** Piscina strips a thrown error of its class, so expected failures come back as data. */
 export type TaskResult = { reply: unknown } | { fault: 'input' | 'run'; message: string };
+
+/** The heuristic modules that a job names, wherever in it they are. */
+export function modulesIn(value: unknown): { path: string; hash: string; url: string }[] {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return [];
+  return Object.entries(value).flatMap(([key, part]) => (key === 'module' ? [part] : modulesIn(part)));
+}

@@ -9,6 +9,7 @@ import {
   type Settings,
 } from '../jobs/settings.js';
 import type { JobOptions } from '../jobs/workbench.js';
+import { onInterrupt } from './interrupt.js';
 import { ProgressDisplay } from './progress.js';
 
 export const MAP_GROUPS = { Input: INPUT_SETTINGS, Grids: GRID_SETTINGS, Graphs: GRAPH_SETTINGS };
@@ -22,11 +23,12 @@ export const RESUMABLE_SETTINGS = {
   resume: ['flag', 'Continue an unfinished run from its checkpoint. With none, just run'],
 } satisfies Settings;
 
-export const WORKER_SETTINGS = {
-  workers: ['number', 'How many threads search (default: one a core)'],
+export const REDIS_SETTINGS = {
+  redis: ['url', 'Search on the machines that run "pathmill worker" with this URL (without one: $PATHMILL_REDIS_URL)'],
 } satisfies Settings;
 
 const COMMON_SETTINGS = {
+  workers: ['number', 'How many threads search (default: one a core)'],
   summary: ['path', 'Also write the summary to this file, as JSON'],
   quiet: ['flag', 'No progress, notes or summary'],
 } satisfies Settings;
@@ -36,7 +38,9 @@ export interface Ending {
   /** Goes to `--summary`. */
   summary: object;
   /** The same for people. */
-  lines: string[];
+  lines?: string[];
+  /** The command's result, if that is a few lines of text. It goes where a report would. */
+  text?: string[];
   /** Checks that failed, which even `--quiet` shows. */
   failures?: string[];
   /** The default is 1 if there are failures, else 0. */
@@ -49,13 +53,21 @@ export interface Command<Options> {
   positionals: Record<string, string>;
   /** The options, by the heading that they have in the help. */
   groups: Record<string, Settings>;
+  required?: string[];
+  /** Set if it finishes its work when it is interrupted, and must be waited for. */
+  endsItself?: boolean;
+  /** Set if its `Ending` has `text`. */
+  printsText?: boolean;
   examples: [command: string, purpose: string][];
   perform(options: Options & JobOptions): Promise<Ending>;
 }
 
 /** Gives a command what all have: typed options, help, progress, notes, the summary and the exit code. */
-export function toYargs<Options>(command: Command<Options>, signal: AbortSignal): CommandModule {
-  const groups = Object.entries({ ...command.groups, General: { ...command.groups.General, ...COMMON_SETTINGS } });
+export function toYargs<Options>(command: Command<Options>): CommandModule {
+  const groups = Object.entries<Settings>({
+    ...command.groups,
+    General: { ...command.groups.General, ...COMMON_SETTINGS },
+  });
   return {
     command: command.usage,
     describe: command.description,
@@ -67,16 +79,21 @@ export function toYargs<Options>(command: Command<Options>, signal: AbortSignal)
           const [type, describe] = setting;
           yargs.option(name, {
             describe,
+            demandOption: command.required?.includes(name),
             group: `${group}:`,
             alias: name === 'output' ? 'o' : undefined,
-            ...(type === 'flag' ? { type: 'boolean' } : { requiresArg: true }),
+            ...(type === 'flag' ? { type: 'boolean' } : { requiresArg: type !== 'url' }),
             coerce: (value: unknown) => parseSetting(`--${name}`, setting, value),
           });
         }
       }
+      // Scripts may pass this to any command. One that keeps no checkpoint has nothing to resume, and just runs.
+      if (!groups.some(([, settings]) => 'resume' in settings))
+        yargs.option('resume', { type: 'boolean', hidden: true });
       return yargs.example(command.examples.map(([line, purpose]) => [`# ${purpose}\n$0 ${line}`]));
     },
     async handler(argv): Promise<void> {
+      const { signal, exitIfInterrupted } = onInterrupt(command.endsItself === true);
       const given = Object.entries(argv).flatMap(([name, value]) =>
         name === 'output' && value === '-' ? [] : [[camelCase(name), value]],
       );
@@ -84,10 +101,11 @@ export function toYargs<Options>(command: Command<Options>, signal: AbortSignal)
         quiet,
         summary: summaryPath,
         ...options
-      }: { quiet?: boolean; summary?: string } = Object.fromEntries(given);
+      }: { quiet?: boolean; summary?: string; output?: string } = Object.fromEntries(given);
       const display = quiet
         ? undefined
         : await ProgressDisplay.on(process.stderr, 'output' in options || !process.stdout.isTTY);
+      const output = options.output ?? process.stdout;
       const notes: string[] = [];
       const onNote = (note: string): void => {
         notes.push(note);
@@ -95,12 +113,21 @@ export function toYargs<Options>(command: Command<Options>, signal: AbortSignal)
       };
       signal.addEventListener('abort', () => display?.stop());
       const ending = await command
-        .perform({ ...(options as Options), signal, onNote, onProgress: display?.show, otherOutputs: [summaryPath] })
+        .perform({
+          ...(options as Options),
+          output,
+          signal,
+          onNote,
+          onProgress: display?.show,
+          otherOutputs: [summaryPath, command.printsText ? options.output : undefined],
+        })
         .finally(() => display?.stop());
-      const { summary, lines, failures = [], exitCode = failures.length > 0 ? 1 : 0 } = ending;
+      const { summary, lines = [], text, failures = [], exitCode = failures.length > 0 ? 1 : 0 } = ending;
+      if (text) await writeWhole(output, `${text.join('\n')}\n`);
       for (const line of [...(quiet ? [] : lines), ...failures]) process.stderr.write(`${line}\n`);
       if (summaryPath) await writeWhole(summaryPath, `${JSON.stringify({ ...summary, notes }, null, 2)}\n`);
       process.exitCode = exitCode;
+      exitIfInterrupted();
     },
   };
 }

@@ -1,24 +1,22 @@
 import { quote } from '../errors.js';
 import { formatNumber } from '../formats/csv-writer.js';
-import { writeWhole } from '../formats/output.js';
 import type { GraphShape, Inspection, InspectOptions, Sample } from '../jobs/inspect.js';
 import { counted, figure, labelled, size } from '../report/wording.js';
-import { type Command, MAP_GROUPS, REPORT_SETTINGS, WORKER_SETTINGS } from './command.js';
+import { type Command, MAP_GROUPS, REPORT_SETTINGS } from './command.js';
 
-export const inspectCommand: Command<InspectOptions & { output?: string }> = {
+export const inspectCommand: Command<InspectOptions> = {
   usage: 'inspect <map>',
   description: 'Say what was understood of a map',
   positionals: { map: 'A grid or a graph' },
-  groups: { Report: REPORT_SETTINGS, ...MAP_GROUPS, General: WORKER_SETTINGS },
+  printsText: true,
+  groups: { Report: REPORT_SETTINGS, ...MAP_GROUPS },
   examples: [
     ['inspect edges.csv --nodes nodes.csv', 'Check the columns, the islands and the one-way traps before a long run'],
   ],
 
   async perform(options) {
-    const { inspect } = await import('../jobs/inspect.js');
-    const summary = await inspect({ ...options, otherOutputs: [options.output, ...(options.otherOutputs ?? [])] });
-    await writeWhole(options.output ?? process.stdout, `${describe(summary).join('\n')}\n`);
-    return { summary, lines: [] };
+    const summary = await (await import('../jobs/inspect.js')).inspect(options);
+    return { summary, text: describe(summary) };
   },
 };
 

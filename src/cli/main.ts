@@ -1,34 +1,39 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
 import yargs from 'yargs';
 import { codeOf, InputError, messageOf, RunError } from '../errors.js';
-import { toYargs } from './command.js';
+import { VERSION } from '../version.js';
+import { auditCommand } from './audit.js';
+import { type Command, toYargs } from './command.js';
+import { diffCommand } from './diff.js';
+import { drawCommand } from './draw.js';
+import { generateCommand } from './generate.js';
 import { inspectCommand } from './inspect.js';
 import { matrixCommand } from './matrix.js';
 import { runCommand } from './run.js';
+import { studyCommand } from './study.js';
+import { suiteCommand } from './suite.js';
+import { workerCommand } from './worker.js';
 
-const interrupt = new AbortController();
-for (const [signal, code] of [
-  ['SIGINT', 130],
-  ['SIGTERM', 143],
-] as const) {
-  process.on(signal, () => {
-    // Whatever must be tidied or saved listens for the abort, and does so at once.
-    interrupt.abort();
-    process.exit(code);
-  });
-}
+const COMMANDS: Command<unknown>[] = [
+  runCommand,
+  matrixCommand,
+  studyCommand,
+  auditCommand,
+  generateCommand,
+  drawCommand,
+  inspectCommand,
+  suiteCommand,
+  diffCommand,
+  workerCommand,
+];
+
 process.stderr.on('error', () => {});
 
 try {
   await yargs(process.argv.slice(2))
     .scriptName('pathmill')
     .usage('Plans many routes on one map, on every core.\n\nUsage: $0 <command> [options]')
-    .command([
-      toYargs(runCommand, interrupt.signal),
-      toYargs(matrixCommand, interrupt.signal),
-      toYargs(inspectCommand, interrupt.signal),
-    ])
+    .command(COMMANDS.map((command) => toYargs(command)))
     .epilogue('Each command has its own help, with examples: pathmill run --help')
     .parserConfiguration({
       'parse-numbers': false,
@@ -40,7 +45,7 @@ try {
     .strict()
     .recommendCommands()
     .detectLocale(false)
-    .version(createRequire(import.meta.url)('pathmill/package.json').version)
+    .version(VERSION)
     .alias('h', 'help')
     .wrap(Math.min(120, process.stdout.columns || 100))
     .fail((message, error) => {
@@ -51,7 +56,9 @@ try {
   // A reader that has seen enough, such as `head`, is no fault.
   if (!(error instanceof RunError && codeOf(error.cause) === 'EPIPE')) {
     const expected = error instanceof InputError || error instanceof RunError || error instanceof RangeError;
-    process.stderr.write(`pathmill: ${expected || !(error instanceof Error) ? messageOf(error) : error.stack}\n`);
+    const message = expected || !(error instanceof Error) ? messageOf(error) : String(error.stack);
+    // A URL that is typed in the wrong place comes back in the complaint.
+    process.stderr.write(`pathmill: ${message.replace(/(rediss?:\/+)\S*@/gi, '$1***@')}\n`);
     process.exitCode = error instanceof InputError ? 2 : 3;
   }
 }

@@ -1,10 +1,10 @@
 import type { MatrixOptions } from '../jobs/matrix/matrix.js';
 import { INDEX_SETTINGS, MATRIX_SETTINGS, ROW_SETTINGS, SEARCH_SETTINGS } from '../jobs/settings.js';
 import { labelled } from '../report/wording.js';
-import { type Command, MAP_GROUPS, RESUMABLE_SETTINGS, WORKER_SETTINGS } from './command.js';
+import { type Command, MAP_GROUPS, REDIS_SETTINGS, RESUMABLE_SETTINGS } from './command.js';
 import { describeCost, describeMethod, describeStatuses, describeTime, failuresOf } from './summary.js';
 
-export const matrixCommand: Command<Omit<MatrixOptions, 'output'> & { output?: string }> = {
+export const matrixCommand: Command<MatrixOptions> = {
   usage: 'matrix <map>',
   description: 'Find the cost from every source to every target',
   positionals: { map: 'A grid or a graph' },
@@ -13,7 +13,7 @@ export const matrixCommand: Command<Omit<MatrixOptions, 'output'> & { output?: s
     Report: { ...RESUMABLE_SETTINGS, paths: ROW_SETTINGS.paths },
     Search: { ...SEARCH_SETTINGS, ...INDEX_SETTINGS },
     ...MAP_GROUPS,
-    General: WORKER_SETTINGS,
+    General: REDIS_SETTINGS,
   },
   examples: [
     ['matrix roads.geojson --sources depots.csv --targets customers.csv --wide -o metres.csv', 'A row for each depot'],
@@ -22,7 +22,7 @@ export const matrixCommand: Command<Omit<MatrixOptions, 'output'> & { output?: s
 
   async perform(options) {
     const { matrix } = await import('../jobs/matrix/matrix.js');
-    const summary = await matrix({ ...options, output: options.output ?? process.stdout });
+    const summary = await matrix(options);
     const pairs = summary.sources * summary.targets;
     const lines = labelled({
       pairs: describeStatuses(pairs, summary),

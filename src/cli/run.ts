@@ -1,10 +1,10 @@
 import type { RunOptions, RunSummary } from '../jobs/run/run.js';
 import { INDEX_SETTINGS, ROW_SETTINGS, SEARCH_SETTINGS } from '../jobs/settings.js';
 import { figure, labelled } from '../report/wording.js';
-import { type Command, MAP_GROUPS, RESUMABLE_SETTINGS, WORKER_SETTINGS } from './command.js';
+import { type Command, MAP_GROUPS, REDIS_SETTINGS, RESUMABLE_SETTINGS } from './command.js';
 import { describeCheck, describeCost, describeMethod, describeStatuses, describeTime, failuresOf } from './summary.js';
 
-export const runCommand: Command<Omit<RunOptions, 'output'> & { output?: string }> = {
+export const runCommand: Command<RunOptions> = {
   usage: 'run <map> [queries]',
   description: 'Plan a route for each query, and report one row for each',
   positionals: {
@@ -15,7 +15,7 @@ export const runCommand: Command<Omit<RunOptions, 'output'> & { output?: string 
     Report: { ...RESUMABLE_SETTINGS, ...ROW_SETTINGS },
     Search: { ...SEARCH_SETTINGS, ...INDEX_SETTINGS },
     ...MAP_GROUPS,
-    General: WORKER_SETTINGS,
+    General: REDIS_SETTINGS,
   },
   examples: [
     ['run maze.map.scen -o routes.csv', 'A MovingAI scenario, checked against its published lengths'],
@@ -26,7 +26,7 @@ export const runCommand: Command<Omit<RunOptions, 'output'> & { output?: string 
 
   async perform(options) {
     const { run } = await import('../jobs/run/run.js');
-    const summary = await run({ ...options, output: options.output ?? process.stdout });
+    const summary = await run(options);
     const failures = [
       ...failuresOf(summary.references, 'their reference'),
       ...failuresOf(summary.verified, "Dijkstra's"),

@@ -67,7 +67,16 @@ async function readParts(reader: ByteReader, map: RouteMap, maxBytes: number): P
   if (head.version !== VERSION)
     return { fault: `has format ${Number(head.version)}, and this version reads format ${VERSION}` };
   if (head.map !== mapHash(map)) return { fault: 'is for another map or other rules' };
-  const { value, buffers } = unpack(head.skeleton, maxBytes);
+  const buffers: Uint8Array[] = [];
+  let left = maxBytes;
+  const value = unpack(head.skeleton, (bytes) => {
+    left -= bytes;
+    if (left < 0) throw new RangeError('the arrays are larger than the file');
+    const buffer = new SharedArrayBuffer(bytes);
+    // A byte array cannot span more than 4 GiB.
+    for (let at = 0; at < bytes; at += 2 ** 30) buffers.push(new Uint8Array(buffer, at, Math.min(2 ** 30, bytes - at)));
+    return buffer;
+  });
   const checksum = Buffer.alloc(8);
   for (const buffer of [...buffers, checksum]) await reader.fill(buffer);
   const sound = checksum.equals(checksumOf([Buffer.from(MAGIC), line, ...piecesOf(buffers)]));

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, lstatSync, readlinkSync, type Stats, statSync } from 'node:fs';
-import { type FileHandle, open, rename, rm } from 'node:fs/promises';
+import { createWriteStream, lstatSync, readlinkSync, rmSync, type Stats, statSync } from 'node:fs';
+import { type FileHandle, mkdir, open, rename, rmdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { promisify } from 'node:util';
@@ -21,25 +21,53 @@ export interface Output {
   close(): Promise<void>;
 }
 
-export async function openOutput(target: Target): Promise<Output> {
+export async function openOutput(target: Target, signal?: AbortSignal): Promise<Output> {
   if (typeof target !== 'string') return streamOutput(target, 'the output', false);
   if (!isReplaceable(target)) return streamOutput(createWriteStream(target, { flags: 'a' }), target, true);
   const draft = await Draft.open(target, `.${randomUUID().slice(0, 8)}.partial`, 'wx');
+  // The process may end right after an abort.
+  const discard = (): void => rmSync(draft.path, { force: true });
+  signal?.addEventListener('abort', discard);
   return {
     write: async (data) => void (await draft.append(data)),
     commit: () => draft.commit(),
-    close: () => draft.close().finally(() => rm(draft.path, { force: true })),
+    close() {
+      signal?.removeEventListener('abort', discard);
+      return draft.close().finally(discard);
+    },
   };
 }
 
-export async function writeWhole(target: Target, data: string | Iterable<Bytes> | AsyncIterable<Bytes>): Promise<void> {
-  const output = await openOutput(target);
+export async function writeWhole(
+  target: Target,
+  data: string | Iterable<Bytes> | AsyncIterable<Bytes>,
+  signal?: AbortSignal,
+): Promise<void> {
+  const output = await openOutput(target, signal);
   try {
     for await (const piece of typeof data === 'string' ? [data] : data) await output.write(piece);
     await output.commit();
   } finally {
     await output.close();
   }
+}
+
+/** Joins lines into pieces that are worth a write. */
+export async function* inBlocks(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  let block = '';
+  for await (const line of lines) {
+    block += line;
+    if (block.length < 2 ** 18) continue;
+    yield block;
+    block = '';
+  }
+  yield block;
+}
+
+/** Returns the way to take a folder back that this made and that has stayed empty. */
+export async function makeFolder(path: string): Promise<() => Promise<void>> {
+  const made = await creating(path, () => mkdir(path, { recursive: true }));
+  return async () => (made ? rmdir(path).catch(() => {}) : undefined);
 }
 
 /** A file beside its final place, which it takes in one step once it is whole. */

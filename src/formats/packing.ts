@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { shared } from '../map/arrays.js';
+import { InputError } from '../errors.js';
 
 const ARRAY_TYPES = {
   Int8Array,
@@ -41,17 +41,17 @@ export function pack(value: unknown): Packed {
       return [type, array.length];
     }
     if (Object.prototype.toString.call(part) !== '[object Object]')
-      throw new TypeError(`a ${part.constructor.name} cannot be stored or sent`);
+      throw new InputError(
+        `a ${part.constructor.name} cannot be sent to other machines, only plain objects and arrays`,
+      );
     return ['object', Object.entries(part).flatMap(([key, item]) => (item === undefined ? [] : [[key, boneOf(item)]]))];
   };
   return { skeleton: JSON.stringify(boneOf(value)), buffers };
 }
 
-/** Makes the value with empty shared arrays, of at most `maxBytes` in all. The caller fills `buffers`. */
-export function unpack(skeleton: string, maxBytes: number): { value: unknown; buffers: Uint8Array[] } {
-  const buffers: Uint8Array[] = [];
+/** `supply` gives the memory of each array in turn. */
+export function unpack(skeleton: string, supply: (bytes: number) => ArrayBufferLike): unknown {
   const seen: unknown[] = [];
-  let bytes = 0;
   const partOf = (bone: Bone): unknown => {
     if (!Array.isArray(bone)) return bone;
     const [kind, content] = bone;
@@ -64,15 +64,12 @@ export function unpack(skeleton: string, maxBytes: number): { value: unknown; bu
     else {
       if (!Object.hasOwn(ARRAY_TYPES, kind)) throw new TypeError('unknown kind of array');
       const Type = ARRAY_TYPES[kind as 'Int32Array'];
-      bytes += Type.BYTES_PER_ELEMENT * (content as number);
-      if (!(bytes <= maxBytes)) throw new RangeError('the arrays are larger than their data');
-      const array = shared(Type, content as number);
-      buffers.push(new Uint8Array(array.buffer));
-      seen[place] = array;
+      if (!(Number.isSafeInteger(content) && (content as number) >= 0)) throw new TypeError('an array has no length');
+      seen[place] = new Type(supply(Type.BYTES_PER_ELEMENT * (content as number)));
     }
     return seen[place];
   };
-  return { value: partOf(JSON.parse(skeleton)), buffers };
+  return partOf(JSON.parse(skeleton));
 }
 
 /** The buffers in pieces of at most `size` bytes. */

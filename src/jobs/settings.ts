@@ -5,8 +5,9 @@ import { HEURISTIC_FORMS } from '../search/heuristics/heuristic.js';
 import { isModulePath } from '../search/heuristics/module.js';
 import { ALGORITHM_NAMES } from '../search/plan.js';
 
-/** An option as users write it. A `list` may be given several times. Ranges and choices are checked where it is used. */
-export type Setting = readonly [type: 'text' | 'path' | 'number' | 'flag' | 'list', help: string];
+/** An option as users write it. A `list` may be given several times, and a `url` without a value.
+ * Ranges and choices are checked where it is used. */
+export type Setting = readonly [type: 'text' | 'path' | 'number' | 'flag' | 'list' | 'url', help: string];
 export type Settings = Record<string, Setting>;
 
 export const INPUT_SETTINGS = {
@@ -64,12 +65,29 @@ export const ROW_SETTINGS = {
   timing: ['flag', 'Add a column with the microseconds of each search'],
 } satisfies Settings;
 
+export const LIMIT_SETTINGS = {
+  tolerance: ['number', 'The relative change in a cost that still counts as none (default 1e-8)'],
+  'max-expansion-growth': ['number', 'Also fail if expansions grew by more than this many percent in all'],
+} satisfies Settings;
+
+/** What a job of a suite may set. */
+export const JOB_SETTINGS: Settings = {
+  ...INPUT_SETTINGS,
+  ...GRID_SETTINGS,
+  ...GRAPH_SETTINGS,
+  ...SEARCH_SETTINGS,
+  ...INDEX_SETTINGS,
+  ...ROW_SETTINGS,
+  ...LIMIT_SETTINGS,
+};
+
 /** A value from the command line or a settings file, as the type that `setting` has. */
 export function parseSetting(name: string, [type]: Setting, given: unknown): string | number | boolean | string[] {
   const values = [given].flat();
   const isText = (value: unknown): boolean => (typeof value === 'string' && value !== '') || typeof value === 'number';
   const value = values.at(-1);
   if (type === 'list' && values.every(isText)) return values.map(String);
+  if (type === 'url') return (typeof value === 'string' && value) || value !== false;
   if (type === 'flag' && typeof value === 'boolean') return value;
   if ((type === 'text' || type === 'path') && isText(value)) return String(value);
   if (type === 'number' && isText(value) && Number.isFinite(plainNumber(String(value)))) return Number(value);

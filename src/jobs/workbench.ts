@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { defaultThreadCount } from '../batch/capacity.js';
 import { Threads } from '../batch/threads.js';
@@ -18,6 +19,8 @@ export interface Progress {
 export interface JobOptions {
   /** The default is one a core, or fewer if a CPU quota or the free memory demands it. */
   workers?: number;
+  /** Sends the queries to `pathmill worker` processes through this Redis. `true` takes `$PATHMILL_REDIS_URL`. */
+  redis?: string | true;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   /** Told of whatever was skipped or assumed on the way. */
@@ -33,17 +36,22 @@ export class Workbench {
   private readonly cleanups: (() => unknown)[] = [];
   private scratchBytes = 0;
   private local?: Threads;
+  private remote?: Promise<Workers>;
 
   /** With a `parent`, the workers are the parent's. */
   constructor(
     readonly options: JobOptions,
     private readonly parent?: Workbench,
   ) {
+    // A suite's jobs all listen to one signal.
+    if (options.signal) setMaxListeners(0, options.signal);
     if (options.workers !== undefined) wholeInRange('--workers', options.workers, 1, 1024);
   }
 
   async use<T>(job: (bench: Workbench) => Promise<T>): Promise<T> {
     try {
+      // A Redis that is not there shows before any long work.
+      if (this.options.redis) await this.workers();
       return await job(this);
     } finally {
       await this.close();
@@ -52,6 +60,14 @@ export class Workbench {
 
   defer(cleanup: () => unknown): void {
     this.cleanups.push(cleanup);
+  }
+
+  /** The process may end right after an abort, so `cleanup` must not wait for anything. It may be called twice. */
+  deferEvenIfAborted(cleanup: () => void): void {
+    const { signal } = this.options;
+    signal?.addEventListener('abort', cleanup);
+    this.defer(() => signal?.removeEventListener('abort', cleanup));
+    this.defer(cleanup);
   }
 
   async close(): Promise<void> {
@@ -80,9 +96,22 @@ export class Workbench {
     return this.local;
   }
 
-  /** Whatever answers the job's queries. */
+  withNewThreads<T>(job: (bench: Workbench) => Promise<T>): Promise<T> {
+    return new Workbench({ ...this.options, workers: this.threadCount }, this.options.redis ? this : undefined).use(
+      job,
+    );
+  }
+
+  /** Whatever answers the job's queries. Nothing of Redis is loaded unless it is asked for. */
   async workers(): Promise<Workers> {
-    return this.threads();
+    const { redis, onNote } = this.options;
+    if (this.parent || !redis) return this.parent?.workers() ?? this.threads();
+    this.remote ??= import('../batch/redis/remote.js').then(async ({ RemoteWorkers }) => {
+      const workers = await RemoteWorkers.connect(redis, onNote);
+      this.defer(() => workers.close());
+      return workers;
+    });
+    return this.remote;
   }
 
   builder(memory: number): Builder {

@@ -37,3 +37,15 @@ export function backwardOf(map: RouteMap): Grid | Network {
 export function componentsOf(map: RouteMap): Int32Array {
   return map.kind === 'grid' ? map.island : map.reach.component;
 }
+
+/** The same for two nodes exactly when steps join them, whichever way those point. */
+export function islandOf(map: RouteMap, node: number): number {
+  return map.kind === 'grid' ? map.island[node] : map.reach.island[map.reach.component[node]];
+}
+
+/** A grid's free cells, or a graph's nodes in the order of the input. */
+export function openNodes(map: RouteMap): Int32Array {
+  return map.kind === 'graph'
+    ? map.nodeAt.slice()
+    : new Int32Array(map.nodeCount).map((_, cell) => cell).filter((cell) => !isWall(map, cell));
+}

@@ -27,3 +27,17 @@ export function labelled(entries: Record<string, string | undefined>): string[] 
   const width = Math.max(...shown.map(([label]) => label.length));
   return shown.map(([label, value]) => `${label.padEnd(width)}  ${value}`);
 }
+
+/** A table for a terminal: the first `labels` columns to the left, and the figures to the right. */
+export function aligned(rows: string[][], labels = 1): string[] {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const pad = (cell: string, column: number): string =>
+    column < labels ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
+  return rows.map((row) =>
+    row
+      .map(pad)
+      .join('  ')
+      .replace(/\p{Cc}/gu, ' ')
+      .trimEnd(),
+  );
+}

@@ -69,6 +69,7 @@ export function bidirectional(map: RouteMap, estimate: Estimate, rules: Bidirect
         return;
       }
       outcome.expanded++;
+      outcome.trail?.push(node);
       if (mark & WAS_EXPANDED) outcome.reopened++;
       state[4 * node + 2] = stamp | CLOSED | WAS_EXPANDED;
 

@@ -4,6 +4,7 @@ import { TOLERANCE } from './search.js';
 
 export const CLOSED = 1;
 export const WAS_EXPANDED = 2;
+export const NECESSARY = 4;
 /** A node's mark is the stamp of the last query that reached it, plus flags in the bits below this. */
 const STAMP_STEP = 32;
 const LAST_STAMP = 2 ** 30;

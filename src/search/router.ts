@@ -3,7 +3,7 @@ import { pathCost } from '../map/measure.js';
 import type { Plan } from './algorithms.js';
 import { ALGORITHMS } from './algorithms.js';
 import { estimateFor } from './heuristics/heuristic.js';
-import { Outcome, type Search } from './search.js';
+import { type Estimate, Outcome, type Search } from './search.js';
 import { judgeEnds, LIMIT, OK, UNREACHABLE } from './status.js';
 
 /** One thread's way to answer queries under a plan. It searches only when the ends and their islands leave it open. */
@@ -13,11 +13,13 @@ export class Router {
 
   private constructor(
     private readonly plan: Plan,
+    readonly estimate: Estimate,
     private readonly search: Search,
   ) {}
 
   static async create(plan: Plan): Promise<Router> {
-    return new Router(plan, ALGORITHMS[plan.algorithm].search(plan, await estimateFor(plan.map, plan.heuristic)));
+    const estimate = await estimateFor(plan.map, plan.heuristic);
+    return new Router(plan, estimate, ALGORITHMS[plan.algorithm].search(plan, estimate));
   }
 
   /** Returns the status. */

@@ -11,10 +11,16 @@ export class Outcome {
   /** From start to goal. A search may leave it empty unless its plan asks for paths. */
   readonly path = new IntList();
 
+  /** If set, gets every node that is expanded. The hierarchies and the constant-time grid A* keep no trail. */
+  trail?: IntList;
+  /** If above 0, best-first search counts as `necessary` the distinct expanded nodes whose g + h is below it. */
+  bound = 0;
+  necessary = 0;
+
   reset(): void {
     this.cost = Infinity;
     this.gaveUp = false;
-    this.expanded = this.generated = this.reopened = this.path.length = 0;
+    this.expanded = this.generated = this.reopened = this.necessary = this.path.length = 0;
   }
 }
 

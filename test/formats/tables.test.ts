@@ -82,6 +82,7 @@ describe('an edge table', () => {
     ['from,to,cost,note\n#1,b,1\n', {}, ['#1>b 1']],
     ['[[1, "b", 2]]', { format: 'edges' }, ['1>b 2']],
     ['u,v,cost_s,reverse_cost_s,length\na,b,-1,2,5\n', { cost: 'length' }, ['b>a 5']],
+    ['u,v,3\n', {}, ['u>v 3']],
     ['from;to;cost\na;b;1,234\n', {}, ['a>b 1.234']],
     ['# Nodes: 3\n# FromNodeId\tToNodeId\n1\t2\n', { unweighted: true }, ['1>2 1']],
     ['1 2 5\n', { format: 'edges', undirected: true }, ['1>2 5', '2>1 5']],

@@ -25,15 +25,13 @@ export interface Mark<State> {
   state: State;
 }
 
-export function journalLine(entry: Identity | Mark<unknown>): string {
+export function journalLine(entry: object): string {
   const json = JSON.stringify(entry);
   return `${crc32(json)} ${json}\n`;
 }
 
 /** As far as it is sound. Undefined if there is none. */
-export async function readJournal<State>(
-  path: string,
-): Promise<{ identity?: Identity; marks: Mark<State>[] } | undefined> {
+export async function readJournalLines(path: string): Promise<unknown[] | undefined> {
   const text = await readFile(path, 'utf8').catch((error) => {
     if (codeOf(error) !== 'ENOENT') throw InputError.at(path, undefined, messageOf(error));
   });
@@ -44,7 +42,7 @@ export async function readJournal<State>(
     if (json === '' || `${crc32(json)} ${json}` !== line) break;
     entries.push(JSON.parse(json));
   }
-  return { identity: entries[0], marks: entries.slice(1) };
+  return entries;
 }
 
 export async function hashFile(path: string): Promise<string | null> {

@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import { InputError } from '../../errors.js';
 import { type Bytes, creating, Draft, finalPath, isReplaceable, openOutput, type Target, writing } from '../output.js';
 import { claim } from './claim.js';
-import { differences, type Identity, journalLine, type Mark, readJournal } from './journal.js';
+import { differences, type Identity, journalLine, type Mark, readJournalLines } from './journal.js';
 
 const MARK_MS = 1000;
 const BUFFER_BYTES = 2 ** 20;
@@ -13,6 +13,8 @@ const MAX_MARKS = 1000;
 
 /** A report being written, with the state of its job at each point. */
 export interface Report<State> {
+  /** Known only where a checkpoint is kept. */
+  identity?: Identity;
   /** What an earlier run had done, if this continues one. The header is then written already. */
   resumed?: { done: number; state: State };
   /** `done` and `state` must include `rows`. */
@@ -42,7 +44,7 @@ export async function openReport<State>(
 ): Promise<Report<State>> {
   if (sidecarsOf(target).length === 0) {
     if (options.resume) throw new InputError('--resume needs a report file: give -o FILE');
-    return openOutput(target);
+    return openOutput(target, options.signal);
   }
   const name = target as string;
   const [partial, journal, lock] = sidecarsOf(name);
@@ -73,19 +75,19 @@ async function marksToResume<State>(
   { resume, onNote }: ReportOptions,
 ): Promise<Mark<State>[]> {
   const [partial, journal] = sidecarsOf(name);
-  const found = await readJournal<State>(journal);
-  if (!resume || !found?.identity) {
+  const found = await readJournalLines(journal);
+  const [before, ...marks] = (found ?? []) as [Identity | undefined, ...Mark<State>[]];
+  if (!resume || !before) {
     if (found)
       onNote?.(
         `${name}: starting afresh, as ${resume ? 'the checkpoint is damaged' : 'an unfinished run is continued only with --resume'}`,
       );
     return [];
   }
-  const changes = differences(found.identity, identity);
+  const changes = differences(before, identity);
   if (changes.length > 0)
     throw new InputError(`cannot resume ${name}: ${changes.join(', and ')}. Leave out --resume to start afresh`);
 
-  const { marks } = found;
   let [sound, bytes, crc] = [0, 0, 0];
   reading: for await (let chunk of existsSync(partial)
     ? createReadStream(partial, { highWaterMark: BUFFER_BYTES })
@@ -123,7 +125,7 @@ class CheckpointedReport<State> implements Report<State> {
     private readonly name: string,
     private readonly draft: Draft,
     private readonly journal: string,
-    private readonly identity: Identity,
+    readonly identity: Identity,
     private marks: Mark<State>[],
     private readonly release: () => void,
   ) {

@@ -22,6 +22,8 @@ export interface MapOptions extends TextOptions, GridRules, GraphRules {
   sum?: string[];
   /** Gives every edge the cost 1. */
   unweighted?: boolean;
+  /** Options that are passed over, and not refused, if the map's format has no use for them. */
+  lenient?: string[];
 }
 
 /** A map, and what was understood of the files that it came from. */

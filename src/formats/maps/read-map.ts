@@ -1,10 +1,10 @@
-import { InputError, located, oneOf } from '../../errors.js';
+import { InputError, inRange, located, oneOf } from '../../errors.js';
 import { checkMovement } from '../../map/moves.js';
 import { TextFile } from '../text-file.js';
 import { adjacency } from './adjacency.js';
 import { dimacs } from './dimacs.js';
 import { edgeTable } from './edge-table.js';
-import type { MapFormat, MapOptions, MapReading } from './format.js';
+import { CELL_MEANINGS, type MapFormat, type MapOptions, type MapReading } from './format.js';
 import { geoJson } from './geojson.js';
 import { movingAi, parseTerrain } from './movingai.js';
 import { numberGrid } from './number-grid.js';
@@ -30,17 +30,25 @@ export interface LoadedMap extends MapReading {
   files: string[];
 }
 
-export async function readMap(path: string, options: MapOptions = {}): Promise<LoadedMap> {
-  // Faults in the options show before a long read, and without being blamed on the file.
+/** Finds the faults that need no file to be seen. */
+export function checkMapOptions(options: MapOptions): void {
   checkMovement(options);
   parseTerrain(options.terrain ?? '');
+  inRange('--clearance', options.clearance ?? 0, 0);
+  if (options.cells !== undefined) oneOf('--cells', options.cells, CELL_MEANINGS);
+  if (options.format !== undefined) oneOf('--format', options.format, FORMAT_NAMES);
   if (options.cost !== undefined && options.unweighted) throw new InputError('give --cost or --unweighted, not both');
-  const named = options.format === undefined ? undefined : FORMATS[oneOf('--format', options.format, FORMAT_NAMES)];
+}
 
+export async function readMap(path: string, options: MapOptions = {}): Promise<LoadedMap> {
+  checkMapOptions(options);
+  const named = options.format === undefined ? undefined : FORMATS[options.format];
   const file = await TextFile.open(path, options.encoding);
   try {
     const format = named ?? (Object.values(FORMATS).find(({ recognises }) => recognises(file, options)) as MapFormat);
-    const stray = FORMAT_OPTIONS.find((key) => isGiven(options[key]) && !format.options.includes(key));
+    const stray = FORMAT_OPTIONS.find(
+      (key) => isGiven(options[key]) && !format.options.includes(key) && !options.lenient?.includes(key),
+    );
     if (stray) throw new InputError(`${flagOf(stray)} does not apply to this ${format.title}`);
     const reading = await format.read(file, options);
     const altered = reading.altered || (options.clearance ?? 0) > 0;

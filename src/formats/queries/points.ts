@@ -2,7 +2,7 @@ import { InputError } from '../../errors.js';
 import { IntList, sharedCopy } from '../../map/arrays.js';
 import { nodeNamed } from '../../map/graph.js';
 import { Locator } from '../../map/locator.js';
-import { isWall, placeOf, type RouteMap } from '../../map/map.js';
+import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
 import { CsvWriter, csvField } from '../csv-writer.js';
 import type { Shape } from '../table/dialect.js';
 import { Header } from '../table/header.js';
@@ -54,10 +54,7 @@ class PointList {
 /** Every node in the order of the input, or every free cell, with its `x,y` as its id. */
 export function allPoints(map: RouteMap): Points {
   const list = new PointList();
-  for (let i = 0; i < map.nodeCount; i++) {
-    const node = map.kind === 'graph' ? map.nodeAt[i] : i;
-    if (!isWall(map, node)) list.add(String(placeOf(map, node)), node);
-  }
+  for (const node of openNodes(map)) list.add(String(placeOf(map, node)), node);
   return list.finish();
 }
 
@@ -72,7 +69,7 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
     isPlainRow: (fields) =>
       map.kind === 'grid'
         ? fields.length === 2 && fields.every(looksNumeric)
-        : fields.length === 1 && nodeNamed(map, fields[0]) >= 0,
+        : fields.length === 1 && fields[0] !== 'node' && nodeNamed(map, fields[0]) >= 0,
   };
   const file = await TextFile.open(path, options.encoding);
   try {

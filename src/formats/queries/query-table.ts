@@ -28,7 +28,9 @@ export function readQueryTable(file: TextFile, locator: Locator, options: TextOp
     isPlainRow: (fields) =>
       map.kind === 'grid'
         ? fields.length === 4 && fields.every(looksNumeric)
-        : fields.length === 2 && (fields.every((id) => nodeNamed(map, id) >= 0) || fields.every(looksNumeric)),
+        : fields.length === 2 &&
+          fields.join().toLowerCase() !== 'start,goal' &&
+          (fields.every((id) => nodeNamed(map, id) >= 0) || fields.every(looksNumeric)),
   };
   const table = new Table(file, shape, options);
   const header =
@@ -39,6 +41,7 @@ export function readQueryTable(file: TextFile, locator: Locator, options: TextOp
     header.prefer('the reference', REFERENCE_NAMES),
   ]);
   const references = table.numbers('reference', reference);
+  const [bucket] = header.matches(['bucket']);
   const snaps = start.snaps || goal.snaps;
 
   const list = new QueryList();
@@ -55,6 +58,7 @@ export function readQueryTable(file: TextFile, locator: Locator, options: TextOp
 
     const known = reference < 0 ? undefined : parseReference(fields[reference], references);
     if (reference >= 0) row.raw(`,${known?.text ?? ''}`);
+    if (bucket !== undefined) row.raw(`,${csvField(fields[bucket])}`);
     for (const distance of snaps ? [startSnap, goal.snaps ? snapDistance(locator, to) : NaN] : []) {
       row.comma();
       row.number(distance);
@@ -64,6 +68,7 @@ export function readQueryTable(file: TextFile, locator: Locator, options: TextOp
   return {
     extraColumns: [
       ...(reference < 0 ? [] : ['reference']),
+      ...(bucket === undefined ? [] : ['bucket']),
       ...(snaps ? ['start_snap_distance', 'goal_snap_distance'] : []),
     ],
     batches: list.batches(table.scan(onRow)),

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError, quote } from '../../errors.js';
 import type { Locator } from '../../map/locator.js';
@@ -78,10 +78,7 @@ export async function findScenarioMap(path: string, encoding?: string): Promise<
     named ??= parseRow(lines.rest())?.map;
   });
   await scan.next().finally(() => file.close());
-  const stem = basename(path)
-    .replace(/\.scen(?:\.gz)?$/i, '')
-    .replace(/\.map$/i, '');
-  const names = [...(named === undefined ? [] : [basename(named), named]), `${stem}.map`];
+  const names = [...(named === undefined ? [] : [basename(named), named]), `${stemOf(path)}.map`];
   const folders = ['.', 'maps', '..', '../maps', '../..'].map((folder) => join(dirname(path), folder));
   const found = folders
     .flatMap((folder) => names.flatMap((name) => [join(folder, name), join(folder, `${name}.gz`)]))
@@ -92,4 +89,22 @@ export async function findScenarioMap(path: string, encoding?: string): Promise<
     undefined,
     `its map ${quote(names[0])} is not beside it. Give both: pathmill run MAP SCENARIO`,
   );
+}
+
+/** A file's name without its folder and its extensions: `maze` for `maps/maze.map.scen.gz`. */
+export function stemOf(path: string): string {
+  return basename(path)
+    .replace(/\.gz$/i, '')
+    .replace(/(?<=.)(?:\.map)?\.\w+$/i, '');
+}
+
+/** The scenarios at any depth in a folder, each named by its place there. */
+export function scenariosIn(folder: string): { name: string; path: string }[] {
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(
+    (path) => isScenario({ path, head: '' }) && !basename(path).startsWith('.'),
+  );
+  if (files.length === 0) throw InputError.at(folder, undefined, 'there is no .scen file in this folder');
+  return files
+    .sort()
+    .map((file) => ({ name: join(dirname(file), stemOf(file)).replace(/[/\\]/g, '-'), path: join(folder, file) }));
 }

@@ -4,17 +4,34 @@ import type { Queries } from '../../formats/queries/query-list.js';
 import { type RowOptions, STATUS_FIELDS, writePath } from '../../formats/route-rows.js';
 import { IntList } from '../../map/arrays.js';
 import { sumAlong } from '../../map/measure.js';
-import type { Plan } from '../../search/algorithms.js';
+import { ALGORITHMS, type Plan } from '../../search/algorithms.js';
 import { Router } from '../../search/router.js';
+import { TOLERANCE } from '../../search/search.js';
 import { OK } from '../../search/status.js';
 
 export interface RouteJob extends RowOptions {
   kind: 'routes';
   plan: Plan;
+  /** For a study: the fields that name the configuration in each row. */
+  study?: string;
 }
 
+/** With their text, queries get rows of the report. A study adds each one's true cost. */
+export type RouteInput = (Queries | Pick<Queries, 'start' | 'goal'>) & { optimal?: Float64Array };
+
 /** Each answer is this many numbers, followed by one for each of the map's measures. */
-export const FIELD = { status: 0, cost: 1, expanded: 2, generated: 3, reopened: 4, micros: 5, pathEnd: 6, count: 7 };
+export const FIELD = {
+  status: 0,
+  cost: 1,
+  expanded: 2,
+  generated: 3,
+  reopened: 4,
+  micros: 5,
+  pathEnd: 6,
+  hStart: 7,
+  necessary: 8,
+  count: 9,
+};
 
 export interface RouteReply extends Reply {
   /** The numbers of each answer in turn, `stride` apart. */
@@ -27,9 +44,7 @@ export interface RouteReply extends Reply {
 }
 
 /** Runs in a worker: sets up a search, and returns the function that answers each chunk with it. */
-export async function answerRoutes(
-  job: RouteJob,
-): Promise<(queries: Queries | Pick<Queries, 'start' | 'goal'>) => RouteReply> {
+export async function answerRoutes(job: RouteJob): Promise<(queries: RouteInput) => RouteReply> {
   const router = await Router.create(job.plan);
   const { outcome } = router;
   const { map } = job.plan;
@@ -41,11 +56,13 @@ export async function answerRoutes(
               sumAlong(map, values, path),
         )
       : [];
+  const { countsNodes, takes } = ALGORITHMS[job.plan.algorithm];
+  const potential = map.kind === 'graph' ? map.reweighting?.potential : undefined;
   const stride = FIELD.count + sums.length;
   const row = new CsvWriter();
   const paths = new IntList();
 
-  function writeRow({ text, cuts }: Queries, query: number, numbers: Float64Array): void {
+  function writeRow({ text, cuts, optimal }: Queries & RouteInput, query: number, numbers: Float64Array): void {
     const at = query * stride;
     const status = numbers[at + FIELD.status];
     row.copy(text, cuts[2 * query], cuts[2 * query + 1]);
@@ -63,11 +80,23 @@ export async function answerRoutes(
       row.comma();
       if (status === OK) row.number(numbers[at + field]);
     }
+    if (optimal) {
+      row.raw(`,${job.study}`);
+      for (const value of [optimal[query], numbers[at + FIELD.hStart], numbers[at + FIELD.necessary]]) {
+        row.comma();
+        row.number(value);
+      }
+    }
     row.endRow();
   }
 
+  /** What reweighting adds to the cost of every route between two open nodes. */
+  function shift(start: number, goal: number): number {
+    return potential ? potential[start] - potential[goal] : 0;
+  }
+
   return (queries) => {
-    const { start, goal } = queries;
+    const { start, goal, optimal } = queries;
     const numbers = new Float64Array(start.length * stride);
     const began = performance.now();
     let [done, now] = [0, began];
@@ -78,7 +107,9 @@ export async function answerRoutes(
       done++
     ) {
       const at = done * stride;
-      const before = job.timing ? performance.now() : now;
+      const best = optimal && optimal[done] < Infinity ? optimal[done] + shift(start[done], goal[done]) : NaN;
+      outcome.bound = best * (1 - TOLERANCE) || 0;
+      const before = job.timing || optimal ? performance.now() : now;
       numbers[at + FIELD.status] = router.route(start[done], goal[done]);
       now = performance.now();
       numbers[at + FIELD.cost] = outcome.cost;
@@ -86,6 +117,13 @@ export async function answerRoutes(
       numbers[at + FIELD.generated] = outcome.generated;
       numbers[at + FIELD.reopened] = outcome.reopened;
       numbers[at + FIELD.micros] = 1000 * (now - before);
+      if (optimal) {
+        const judged = countsNodes && !Number.isNaN(best);
+        numbers[at + FIELD.hStart] = judged
+          ? router.estimate(start[done], goal[done]) - shift(start[done], goal[done])
+          : NaN;
+        numbers[at + FIELD.necessary] = judged && takes.includes('tieBreak') ? outcome.necessary : NaN;
+      }
       for (let i = 0; i < sums.length; i++) numbers[at + FIELD.count + i] = sums[i](outcome.path.view());
       if ('text' in queries) writeRow(queries, done, numbers);
       else if (job.paths) for (const node of outcome.path.view()) paths.push(node);

@@ -1,4 +1,5 @@
 import { wholeInRange } from '../../errors.js';
+import type { Identity } from '../../formats/checkpoint/journal.js';
 import { type Report, sidecarsOf } from '../../formats/checkpoint/report.js';
 import { csvLine } from '../../formats/csv-writer.js';
 import { describeQuery, type Queries, type QueryBatch, sliceQueries } from '../../formats/queries/query-list.js';
@@ -52,6 +53,10 @@ export interface RunSummary extends Summary, Omit<Tally, 'cost' | 'expanded'> {
   expanded: { total: number; mean: number; max: number };
   queriesPerSecond: number;
   hint?: string;
+  /** Each file that was read, by its role. */
+  inputs: Record<string, string>;
+  /** Their hashes, and the options that decide the report. Known only for a report that is a file. */
+  identity?: Identity;
 }
 
 /** Answers a file of queries on a map, and writes the report. */
@@ -78,13 +83,12 @@ export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSum
   const queries = await openQueries(loaded.queries, loaded, options);
   bench.defer(queries.close);
   const header = csvLine(routeColumns(map, queries.extraColumns, options));
-  const identity = (): ReturnType<typeof identify> =>
-    identify('run', inputsOf(loaded.files, options, { 'query file': loaded.queries }), options);
+  const inputs = inputsOf(loaded.files, options, { 'query file': loaded.queries });
 
-  const { plan, reason, index, tally, answered, sample, times } = await withReport(
+  const { plan, reason, index, tally, answered, sample, times, identity } = await withReport(
     bench,
     options,
-    identity,
+    () => identify('run', inputs, options),
     async (report: Report<Tally>) => {
       const loadedAt = performance.now();
       const ahead = new Lookahead(queries.batches);
@@ -104,6 +108,7 @@ export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSum
       return {
         ...method,
         ...answers,
+        identity: report.identity,
         times: {
           load: loadedAt - began,
           prepare: preparedAt - loadedAt,
@@ -122,6 +127,8 @@ export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSum
     autoWouldBeQuicker(map, times.threads / 1000);
   return {
     map: loaded.files[0],
+    inputs,
+    identity,
     algorithm: plan.algorithm,
     reason,
     heuristic: plan.heuristic.name,

@@ -2,7 +2,7 @@ import { hasWholeCosts, type RouteMap } from '../../map/map.js';
 import { pathCost } from '../../map/measure.js';
 import { successorsOf } from '../../map/successors.js';
 import { queueFor } from '../bucket-queue.js';
-import { CLOSED, NodeStates, WAS_EXPANDED } from '../node-states.js';
+import { CLOSED, NECESSARY, NodeStates, WAS_EXPANDED } from '../node-states.js';
 import type { Estimate, Search } from '../search.js';
 import { type TieBreak, TieHeap } from './tie-heap.js';
 
@@ -27,13 +27,15 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
   const { gWeight, tieBreak, reopen, maxExpansions } = rules;
   const arcs = successorsOf(map);
   const nodes = new NodeStates(map, reopen);
-  const open = tieBreak ? new TieHeap(tieBreak, nodes.g, hasWholeCosts(map)) : queueFor(map);
+  const ties = tieBreak && new TieHeap(tieBreak, nodes.g, hasWholeCosts(map));
+  const open = ties ?? queueFor(map);
   const hWeight = rules.hWeight * (tieBreak || hasWholeCosts(map) ? 1 : 1 + NUDGE);
 
   return (start, goal, outcome) => {
     nodes.begin(start);
     const { g, state, stamp, toImprove, toReopen } = nodes;
     const { head, weight } = arcs;
+    const { trail, bound } = outcome;
     let expanded = 0;
     let generated = 1;
     let reopened = 0;
@@ -57,9 +59,19 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
       }
       expanded++;
       reopened += (mark & WAS_EXPANDED) >> 1;
-      state[4 * node + 2] = stamp | CLOSED | WAS_EXPANDED;
+      state[4 * node + 2] = mark | CLOSED | WAS_EXPANDED;
 
       const gNode = g[2 * node];
+      trail?.push(node);
+      if (bound > 0 && !(mark & NECESSARY)) {
+        // Taking h back out of f spares a call to what may be a slow heuristic.
+        const h =
+          ties && hWeight >= 0.01 && node !== start ? (ties.lastF - gWeight * gNode) / hWeight : estimate(node, goal);
+        if (gNode + h < bound) {
+          state[4 * node + 2] |= NECESSARY;
+          outcome.necessary++;
+        }
+      }
       for (let arc = arcs.open(node), end = arcs.end; arc < end; arc++) {
         const next = head[arc];
         const gNext = gNode + weight[arc];

@@ -9,6 +9,8 @@ export type TieBreak = (typeof TIE_BREAKS)[number];
  */
 export class TieHeap {
   size = 0;
+  /** The f of the entry that was taken last. */
+  lastF = NaN;
   /** f and the signed g of each entry in turn. Entries start at 1, and 0 is the one being placed. */
   private keys = new Float64Array(2048);
   private nodes = new Int32Array(1024);
@@ -47,6 +49,7 @@ export class TieHeap {
 
   pop(): number {
     const top = this.nodes[1];
+    this.lastF = this.keys[2];
     this.move(this.size--, 0);
     let hole = 1;
     for (let child = 2; child <= this.size; child = 2 * hole) {

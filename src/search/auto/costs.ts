@@ -14,16 +14,12 @@ export interface Work {
   generated: number;
 }
 
-export function openNodes(map: RouteMap): number {
-  return map.kind === 'grid' ? map.freeCount : map.nodeCount;
-}
-
 export function aStarQuery(map: RouteMap, { expanded }: Work): number {
   return 500 + expanded * (map.kind === 'grid' && !map.cost ? 35 : 150);
 }
 
 export function wholeTree(map: RouteMap): number {
-  return 120 * openNodes(map);
+  return 120 * (map.kind === 'grid' ? map.freeCount : map.nodeCount);
 }
 
 export function jumpsBuild(map: RouteMap): number {

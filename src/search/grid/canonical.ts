@@ -8,6 +8,15 @@ import { DX, DY, legalSteps, type Movement, STEP_LENGTH } from '../../map/moves.
  * each cell still has an optimal predecessor that does not drop it, namely the one whose step comes last in that order.
  */
 export function canonicalSteps(movement: Movement): Uint8Array {
+  const rules = `${movement.moves} ${movement.corners}`;
+  derived[rules] ??= derive(movement);
+  return derived[rules];
+}
+
+/** A table takes longer to derive than a small map takes to search. */
+const derived: Record<string, Uint8Array> = {};
+
+function derive(movement: Movement): Uint8Array {
   const legal = legalSteps(movement);
   const table = new Uint8Array(8 * 256);
   for (let free = 0; free < 256; free++) {

@@ -72,6 +72,7 @@ class JumpPointSearch {
       outcome.gaveUp = outcome.expanded >= this.maxExpansions;
       if (outcome.gaveUp) break;
       outcome.expanded++;
+      outcome.trail?.push(cell);
       state[4 * cell + 2] = mark | CLOSED;
       this.expand(
         cell,

@@ -1,0 +1,58 @@
+import { Redis } from 'ioredis';
+import { InputError, messageOf, RunError } from '../../errors.js';
+
+const URL_VARIABLE = 'PATHMILL_REDIS_URL';
+const CONNECT_MS = 10_000;
+
+export interface Connection {
+  redis: Redis;
+  /** The URL without its user and password. It is the only form that may be shown. */
+  address: string;
+}
+
+/** `true` takes the URL from the environment. The first attempt must succeed, and after that it reconnects for ever. */
+export async function connect(given: string | true): Promise<Connection> {
+  const url = given === true ? process.env[URL_VARIABLE] : given;
+  if (!url) throw new InputError(`give --redis a URL, or set ${URL_VARIABLE}`);
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  // A password with a bare / or # in it would pass for the host and a path.
+  if (
+    !parsed?.hostname ||
+    !/^rediss?:$/.test(parsed.protocol) ||
+    !/^(?:\/\d*)?$/.test(parsed.pathname + parsed.search + parsed.hash) ||
+    /%(?![\da-f]{2})/i.test(url)
+  ) {
+    throw new InputError(
+      'a Redis URL is redis://[USER:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS, with the password percent-encoded',
+    );
+  }
+  const address = `${parsed.protocol}//${parsed.host}`;
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    retryStrategy: () => 500,
+    disconnectTimeout: 100,
+  });
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    await new Promise((ready, fail) => {
+      timer = setTimeout(() => fail(new Error('it does not answer')), CONNECT_MS);
+      redis.on('error', fail).connect().then(ready, fail);
+    });
+    return { redis, address };
+  } catch (error) {
+    redis.disconnect();
+    throw new RunError(
+      `cannot use Redis at ${address}: ${messageOf(error instanceof AggregateError ? error.errors[0] : error)}`,
+    );
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Runs `commands` as one transaction, and throws the first error among them. */
+export async function atomically(commands: ReturnType<Redis['multi']>): Promise<unknown[]> {
+  const results = (await commands.exec()) ?? [];
+  for (const [error] of results) if (error) throw error;
+  return results.map(([, result]) => result);
+}

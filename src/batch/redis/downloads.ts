@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { unpack } from '../../formats/packing.js';
+import { KEYS, type Manifest, PIECE_BYTES } from './protocol.js';
+
+/** An array that no job uses is kept this long, in case the next run has the same map. */
+const KEEP_MS = 60_000;
+/** But not past this much in all. */
+const KEEP_BYTES = 2 ** 30;
+
+/** The arrays that this machine has fetched, by their content. All jobs and threads share one copy of each. */
+export class Downloads {
+  private readonly arrays = new Map<string, { buffer: Promise<SharedArrayBuffer>; bytes: number; used: number }>();
+
+  constructor(private readonly redis: Redis) {}
+
+  async fetch(run: string, { skeleton, arrays }: Manifest): Promise<unknown> {
+    const buffers: SharedArrayBuffer[] = [];
+    for (const { hash, bytes } of arrays) {
+      // Another run's download may have been cut short by that run's end.
+      const held = await this.arrays.get(hash)?.buffer.catch(() => undefined);
+      if (!held)
+        this.arrays.set(hash, {
+          buffer: this.download(KEYS.array(run, hash), hash, bytes),
+          bytes,
+          used: performance.now(),
+        });
+      buffers.push(held ?? (await (this.arrays.get(hash)?.buffer as Promise<SharedArrayBuffer>)));
+    }
+    return unpack(skeleton, (bytes) => {
+      const buffer = buffers.shift();
+      if (buffer?.byteLength !== bytes) throw new Error('its arrays do not match its description');
+      return buffer;
+    });
+  }
+
+  /** Lets go of what no job among `open` has needed for a while. */
+  sweep(open: Manifest[]): void {
+    const now = performance.now();
+    const needed = new Set(open.flatMap(({ arrays }) => arrays.map(({ hash }) => hash)));
+    let kept = 0;
+    for (const [hash, entry] of [...this.arrays].reverse()) {
+      if (needed.has(hash)) entry.used = now;
+      else kept += entry.bytes;
+      if (!needed.has(hash) && (now - entry.used > KEEP_MS || kept > KEEP_BYTES)) this.arrays.delete(hash);
+    }
+  }
+
+  private async download(key: string, hash: string, bytes: number): Promise<SharedArrayBuffer> {
+    const count = Math.ceil(bytes / PIECE_BYTES);
+    if ((await this.redis.hlen(key)) !== count) throw new Error('an array is missing from Redis');
+    const buffer = new SharedArrayBuffer(bytes);
+    const digest = createHash('sha256');
+    for (let number = 0; number < count; number++) {
+      const piece = (await this.redis.hgetBuffer(key, String(number))) ?? Buffer.alloc(0);
+      new Uint8Array(buffer, number * PIECE_BYTES, piece.length).set(piece);
+      digest.update(piece);
+    }
+    if (digest.digest('hex') !== hash) throw new Error('an array does not match its hash');
+    return buffer;
+  }
+}

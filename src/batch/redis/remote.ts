@@ -1,0 +1,240 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Queue } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { InputError, messageOf, quote, RunError } from '../../errors.js';
+import { VERSION } from '../../version.js';
+import { type Job, modulesIn, type Session, WorkerDied, type Workers } from '../workers.js';
+import { atomically, type Connection, connect } from './connection.js';
+import {
+  type Answer,
+  decode,
+  encode,
+  HEARTBEAT_MS,
+  KEYS,
+  PREFIX,
+  type Presence,
+  queueName,
+  RUN_TTL_MS,
+  type Ticket,
+} from './protocol.js';
+import { Uploads } from './uploads.js';
+
+/** Counted in heartbeats and not by the clock, so that a long load on this thread is not taken for silence. */
+const PATIENCE = { redis: 15, workers: 20, lostChunk: 3 };
+
+interface Pending {
+  queue: Queue<Ticket>;
+  module?: { path: string; hash: string };
+  resolve(reply: unknown): void;
+  reject(error: Error): void;
+  /** The heartbeats for which BullMQ has not known it, and for which no worker could have taken it. */
+  lost: number;
+  unserved: number;
+}
+
+/** The threads of whatever `pathmill worker` processes use one Redis. */
+export class RemoteWorkers implements Workers {
+  count = 1;
+  private readonly run = randomUUID();
+  private readonly redis: Redis;
+  /** It blocks on the list of answers. */
+  private readonly listener: Redis;
+  private readonly uploads: Uploads;
+  private readonly queues = new Map<string, Queue<Ticket>>();
+  private readonly pending = new Map<number, Pending>();
+  private readonly waiters = new Set<(error: Error) => void>();
+  private readonly timer = setInterval(() => this.beat(), HEARTBEAT_MS);
+  private readonly said = new Set<string>();
+  private lastNumber = 0;
+  private unanswered = 0;
+  private ended?: RunError;
+
+  private constructor(
+    private readonly connection: Connection,
+    private readonly onNote?: (note: string) => void,
+  ) {
+    this.redis = connection.redis;
+    this.listener = this.redis.duplicate().on('error', () => {});
+    this.uploads = new Uploads(this.redis, this.run);
+  }
+
+  static async connect(url: string | true, onNote?: (note: string) => void): Promise<RemoteWorkers> {
+    const workers = new RemoteWorkers(await connect(url), onNote);
+    const key = KEYS.run(workers.run);
+    await workers.guarded(async () => {
+      await atomically(workers.redis.multi().hset(key, 'version', VERSION).pexpire(key, RUN_TTL_MS));
+      await workers.look();
+    });
+    workers.listen().catch((error) => workers.fail(error));
+    return workers;
+  }
+
+  async open<Input, Reply>(job: Job): Promise<Session<Input, Reply>> {
+    const number = ++this.lastNumber;
+    const [module] = modulesIn(job);
+    const manifest = await this.guarded(() => this.uploads.add(job));
+    await this.guarded(() => this.store(`job:${number}`, JSON.stringify(manifest)));
+    return {
+      run: (input, signal) => this.submit(number, module, input, signal) as Promise<Reply>,
+      close: () => {
+        this.uploads.release(manifest);
+        this.redis.hdel(KEYS.run(this.run), `job:${number}`).catch(() => {});
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    const waiting = [...this.pending].map(([chunk, { queue }]) => queue.remove(this.jobId(chunk)));
+    const tidy = Promise.allSettled([
+      ...waiting,
+      this.redis.unlink(KEYS.run(this.run), KEYS.answers(this.run), ...this.uploads.keys()),
+    ]);
+    // If Redis is gone, the keys expire by themselves.
+    await Promise.race([tidy, delay(2000, undefined, { ref: false })]);
+    this.end(new RunError('the workers have been closed'));
+  }
+
+  private async submit(job: number, module: Pending['module'], input: unknown, signal?: AbortSignal): Promise<unknown> {
+    signal?.throwIfAborted();
+    if (this.ended) throw this.ended;
+    const chunk = ++this.lastNumber;
+    const queue = this.queueFor(module?.hash);
+    const answer = new Promise((resolve, reject) =>
+      this.pending.set(chunk, { queue, module, resolve, reject, lost: 0, unserved: 0 }),
+    );
+    // One connection carries both, in this order.
+    const sent = [
+      this.store(`chunk:${chunk}`, encode(input)),
+      queue.add(
+        'chunk',
+        { run: this.run, job, chunk },
+        { jobId: this.jobId(chunk), removeOnComplete: true, removeOnFail: true },
+      ),
+    ];
+    Promise.all(sent).catch((error) => this.fail(error));
+    return answer;
+  }
+
+  private async store(field: string, value: string | Buffer): Promise<void> {
+    await atomically(this.redis.multi().hset(KEYS.run(this.run), field, value).pexpire(KEYS.run(this.run), RUN_TTL_MS));
+  }
+
+  private queueFor(moduleHash?: string): Queue<Ticket> {
+    const name = queueName(moduleHash);
+    const queue =
+      this.queues.get(name) ??
+      new Queue<Ticket>(name, { connection: this.redis, prefix: PREFIX, streams: { events: { maxLen: 100 } } }).on(
+        'error',
+        () => {},
+      );
+    this.queues.set(name, queue);
+    return queue;
+  }
+
+  private jobId(chunk: number): string {
+    return `${this.run}-${chunk}`;
+  }
+
+  private async listen(): Promise<void> {
+    while (!this.ended) {
+      const popped = await this.listener.blpopBuffer(KEYS.answers(this.run), 5);
+      if (!popped) continue;
+      const answer = decode(popped[1]) as Answer;
+      if ('reply' in answer) this.settle(answer.chunk)?.resolve(answer.reply);
+      else
+        this.settle(answer.chunk)?.reject(
+          new { input: InputError, run: RunError, died: WorkerDied }[answer.fault](answer.message),
+        );
+    }
+  }
+
+  /** Undefined for a chunk that has been answered already: delivery is at least once. */
+  private settle(chunk: number): Pending | undefined {
+    const pending = this.pending.get(chunk);
+    if (this.pending.delete(chunk)) this.redis.hdel(KEYS.run(this.run), `chunk:${chunk}`).catch(() => {});
+    return pending;
+  }
+
+  private beat(): void {
+    if (this.unanswered++ > PATIENCE.redis) this.fail(new Error(`no answer for ${PATIENCE.redis} s`));
+    if (this.unanswered > 1) return;
+    const answered = (): void => {
+      this.unanswered = 0;
+    };
+    this.look().then(answered, (error) => this.fail(error));
+  }
+
+  /** Renews the run's keys, counts the workers, and finds the chunks that will never be answered. */
+  private async look(): Promise<void> {
+    const { redis } = this;
+    const renewal = [KEYS.run(this.run), ...this.uploads.keys()].reduce(
+      (multi, key) => multi.pexpire(key, RUN_TTL_MS),
+      redis.multi().hexists(KEYS.run(this.run), 'version').smembers(KEYS.workers),
+    );
+    const [known, ids] = (await atomically(renewal)) as [number, string[]];
+    if (!known) throw new Error("it no longer has this run's keys, as after a restart");
+    const present = (ids.length > 0 ? await redis.mget(ids.map(KEYS.worker)) : []).flatMap((text): Presence[] =>
+      text ? [JSON.parse(text)] : [],
+    );
+    const usable = present.filter(({ version }) => version === VERSION);
+    this.count = Math.max(
+      1,
+      Math.min(
+        4096,
+        usable.reduce((sum, { threads }) => sum + (Number(threads) || 0), 0),
+      ),
+    );
+    const others = [
+      ...new Set(present.filter(({ version }) => version !== VERSION).map(({ version }) => quote(String(version)))),
+    ].join(', ');
+    if (others) this.sayOnce(`workers with pathmill ${others} are refused, as this is version ${VERSION}`);
+
+    const chunks = [...this.pending];
+    const exist = await Promise.all(chunks.map(([chunk, { queue }]) => redis.exists(queue.toKey(this.jobId(chunk)))));
+    for (const [i, [chunk, pending]] of chunks.entries()) {
+      const { module } = pending;
+      pending.lost = exist[i] ? 0 : pending.lost + 1;
+      pending.unserved = usable.some(({ modules }) => !module || modules.includes(module.hash))
+        ? 0
+        : pending.unserved + 1;
+      if (pending.lost >= PATIENCE.lostChunk) this.settle(chunk)?.reject(new WorkerDied('its process was lost'));
+      if (pending.unserved === 0) continue;
+      const start = `pathmill worker --redis ${this.connection.address}${module ? ` --heuristic ${module.path}` : ''}`;
+      const lack = `no worker${module ? ' with this same heuristic file' : ''}${others ? ` of version ${VERSION}, only of ${others}` : ''}`;
+      this.sayOnce(`waiting, as there is ${lack}. Start one with: ${start}`);
+      if (pending.unserved < PATIENCE.workers) continue;
+      pending.queue.remove(this.jobId(chunk)).catch(() => {});
+      this.settle(chunk)?.reject(new RunError(`for ${PATIENCE.workers} s there was ${lack}. Start one with: ${start}`));
+    }
+  }
+
+  private sayOnce(note: string): void {
+    if (this.said.size < this.said.add(note).size) this.onNote?.(note);
+  }
+
+  /** A command that waits for a lost Redis may never settle, so this does when the run ends. */
+  private guarded<T>(action: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      if (this.ended) throw this.ended;
+      this.waiters.add(reject);
+      action()
+        .then(resolve, (error) => (error instanceof InputError ? reject(error) : this.fail(error)))
+        .finally(() => this.waiters.delete(reject));
+    });
+  }
+
+  private fail(error: unknown): void {
+    this.end(new RunError(`lost Redis at ${this.connection.address}: ${messageOf(error)}`));
+  }
+
+  private end(reason: RunError): void {
+    if (this.ended) return;
+    this.ended = reason;
+    clearInterval(this.timer);
+    for (const reject of [...this.waiters, ...[...this.pending.values()].map((pending) => pending.reject)])
+      reject(reason);
+    this.pending.clear();
+    for (const client of [this.listener, this.redis]) client.disconnect();
+  }
+}

@@ -1,0 +1,155 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Worker } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { InputError, messageOf } from '../../errors.js';
+import { VERSION } from '../../version.js';
+import { type Job, type Session, WorkerDied, type Workers } from '../workers.js';
+import { atomically, connect } from './connection.js';
+import { Downloads } from './downloads.js';
+import {
+  type Answer,
+  decode,
+  encode,
+  HEARTBEAT_MS,
+  KEYS,
+  type Manifest,
+  PREFIX,
+  PRESENCE_TTL_MS,
+  type Presence,
+  queueName,
+  RUN_TTL_MS,
+  type Ticket,
+} from './protocol.js';
+
+export interface Service {
+  url: string | true;
+  threads: Workers;
+  /** The hashes of the heuristic modules that it may run. */
+  modules: string[];
+  /** Throws unless what came is a job that may run here. Returns it, and the same check for its chunks. */
+  admit(received: unknown): { job: Job; checkInput(input: unknown): void };
+  /** Once this aborts, it finishes the chunks that it has, and returns their number in all. */
+  signal: AbortSignal;
+  onNote?: (note: string) => void;
+}
+
+/** A dead worker's chunk goes back to the queue once its lock has lapsed and a live worker has looked twice. */
+const LOCKS = { lockDuration: 4000, stalledInterval: 1000, maxStalledCount: 3 };
+
+interface OpenJob {
+  ticket: Ticket;
+  manifest?: Manifest;
+  ready: Promise<{ session: Session<unknown, unknown>; checkInput(input: unknown): void }>;
+}
+
+export async function serveChunks(service: Service): Promise<number> {
+  const { signal, threads, modules, onNote } = service;
+  const { redis, address } = await connect(service.url);
+  const server = new Server(redis, service);
+  const options = { connection: redis, prefix: PREFIX, concurrency: 2 * threads.count, ...LOCKS };
+  const takers = [undefined, ...modules].map((hash) =>
+    new Worker<Ticket>(queueName(hash), ({ data }) => server.answer(data), options).on('error', () => {}),
+  );
+  let connected = true;
+  const noteChange = (now: boolean) => (): void => {
+    if (connected !== now && !signal.aborted)
+      onNote?.(now ? `Redis at ${address} is back` : `lost Redis at ${address}, and trying again`);
+    connected = now;
+  };
+  redis.on('close', noteChange(false)).on('ready', noteChange(true));
+  await server.beat();
+  const timer = setInterval(() => connected && server.beat().catch(() => {}), HEARTBEAT_MS);
+  onNote?.(`pathmill ${VERSION} is serving ${address} with ${threads.count} thread(s)`);
+
+  if (!signal.aborted) await once(signal, 'abort');
+  // Without Redis, no chunk could be handed in.
+  const lost = connected ? once(redis, 'close').catch(() => {}) : Promise.resolve();
+  await Promise.race([Promise.all(takers.map((taker) => taker.close())), lost]);
+  clearInterval(timer);
+  await Promise.race([server.leave(), lost, delay(1000)]);
+  redis.disconnect();
+  return server.answered;
+}
+
+class Server {
+  answered = 0;
+  private readonly id = randomUUID();
+  private readonly downloads: Downloads;
+  private readonly jobs = new Map<string, OpenJob>();
+
+  constructor(
+    private readonly redis: Redis,
+    private readonly service: Service,
+  ) {
+    this.downloads = new Downloads(redis);
+  }
+
+  async answer(ticket: Ticket): Promise<void> {
+    const { run, job, chunk } = ticket;
+    if (!/^[\w-]{1,64}$/.test(run) || !Number.isInteger(job) || !Number.isInteger(chunk)) return;
+    const input = await this.redis.hgetBuffer(KEYS.run(run), `chunk:${chunk}`);
+    // The run is over, or this chunk has been answered already.
+    if (!input) return;
+    const answer = await this.solve(ticket, input);
+    if (!(await this.redis.hexists(KEYS.run(run), `chunk:${chunk}`))) return;
+    await atomically(
+      this.redis.multi().rpush(KEYS.answers(run), encode(answer)).pexpire(KEYS.answers(run), RUN_TTL_MS),
+    );
+    this.answered++;
+  }
+
+  /** Says that this worker is here, and lets go of the jobs and the workers that are gone. */
+  async beat(): Promise<void> {
+    const { redis, id, service } = this;
+    const presence: Presence = { version: VERSION, threads: service.threads.count, modules: service.modules };
+    const announcement = redis
+      .multi()
+      .set(KEYS.worker(id), JSON.stringify(presence), 'PX', PRESENCE_TTL_MS)
+      .sadd(KEYS.workers, id)
+      .pexpire(KEYS.workers, PRESENCE_TTL_MS);
+    const other = (await atomically(announcement.srandmember(KEYS.workers))).at(-1) as string;
+    if (!(await redis.exists(KEYS.worker(other)))) await redis.srem(KEYS.workers, other);
+    for (const [key, { ticket, ready }] of this.jobs) {
+      if (await redis.hexists(KEYS.run(ticket.run), `job:${ticket.job}`)) continue;
+      this.jobs.delete(key);
+      ready.then(({ session }) => session.close()).catch(() => {});
+    }
+    this.downloads.sweep([...this.jobs.values()].flatMap(({ manifest }) => manifest ?? []));
+  }
+
+  async leave(): Promise<void> {
+    await atomically(this.redis.multi().del(KEYS.worker(this.id)).srem(KEYS.workers, this.id));
+  }
+
+  private async solve(ticket: Ticket, encoded: Buffer): Promise<Answer> {
+    const { chunk } = ticket;
+    try {
+      const { session, checkInput } = await this.open(ticket);
+      const input = decode(encoded);
+      checkInput(input);
+      return { chunk, reply: await session.run(input) };
+    } catch (error) {
+      if (error instanceof WorkerDied || error instanceof InputError)
+        return { chunk, fault: error instanceof WorkerDied ? 'died' : 'input', message: error.message };
+      return { chunk, fault: 'run', message: `a worker refused a chunk: ${messageOf(error)}` };
+    }
+  }
+
+  private open(ticket: Ticket): OpenJob['ready'] {
+    const key = `${ticket.run} ${ticket.job}`;
+    const attach = async (): OpenJob['ready'] => {
+      const manifest: Manifest | null = JSON.parse(
+        (await this.redis.hget(KEYS.run(ticket.run), `job:${ticket.job}`)) ?? 'null',
+      );
+      if (!manifest) throw new Error('its job is over');
+      open.manifest = manifest;
+      const { job, checkInput } = this.service.admit(await this.downloads.fetch(ticket.run, manifest));
+      return { session: await this.service.threads.open(job), checkInput };
+    };
+    const open: OpenJob = this.jobs.get(key) ?? { ticket, ready: attach() };
+    this.jobs.set(key, open);
+    return open.ready;
+  }
+}

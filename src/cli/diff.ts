@@ -1,0 +1,27 @@
+import { writeWhole } from '../formats/output.js';
+import type { DiffOptions } from '../jobs/diff/diff.js';
+import { INPUT_SETTINGS, LIMIT_SETTINGS } from '../jobs/settings.js';
+import { describeComparison, passes, worstTable } from '../report/changes.js';
+import { aligned } from '../report/wording.js';
+import type { Command } from './command.js';
+
+const { format: _, ...textSettings } = INPUT_SETTINGS;
+
+export const diffCommand: Command<DiffOptions> = {
+  usage: 'diff <old> <new>',
+  description: 'Say what changed between two reports',
+  positionals: { old: 'The earlier report', new: 'The later one' },
+  groups: {
+    Diff: { ...LIMIT_SETTINGS, output: ['path', 'Write every change to this file, as CSV'] },
+    Input: textSettings,
+  },
+  examples: [['diff monday.csv tuesday.csv -o changes.csv', 'Exits 1 if a route was lost, gained or changed its cost']],
+
+  async perform(options) {
+    const { diff } = await import('../jobs/diff/diff.js');
+    const summary = await diff({ ...options, output: typeof options.output === 'string' ? options.output : undefined });
+    const lines = [describeComparison(summary), ...(summary.changed > 0 ? aligned(worstTable(summary), 3) : [])];
+    await writeWhole(process.stdout, `${lines.join('\n')}\n`);
+    return { summary, exitCode: passes(summary) ? 0 : 1 };
+  },
+};

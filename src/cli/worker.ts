@@ -1,0 +1,22 @@
+import type { ServeOptions } from '../jobs/serve/serve.js';
+import { counted } from '../report/wording.js';
+import type { Command } from './command.js';
+
+export const workerCommand: Command<ServeOptions> = {
+  usage: 'worker',
+  description: "Lend this machine's cores to runs that are started with --redis",
+  positionals: {},
+  endsItself: true,
+  groups: {
+    Worker: {
+      redis: ['url', 'The URL of Redis (default: $PATHMILL_REDIS_URL)'],
+      heuristic: ['list', 'A heuristic module that runs may use. May be repeated'],
+    },
+  },
+  examples: [['worker --redis redis://queue.example:6379', 'Serve until SIGTERM, which lets it finish its chunks']],
+
+  async perform(options) {
+    const summary = await (await import('../jobs/serve/serve.js')).serve(options);
+    return { summary, lines: [`answered ${counted(summary.chunks, 'chunk')}`] };
+  },
+};

@@ -1,0 +1,93 @@
+import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
+import { backwardOf, islandOf, type RouteMap } from '../../map/map.js';
+import { successorsOf } from '../../map/successors.js';
+import { estimateFor, type Heuristic } from '../../search/heuristics/heuristic.js';
+import { TOLERANCE } from '../../search/search.js';
+import { ShortestPathTree } from '../../search/tree.js';
+
+export interface AuditJob {
+  kind: 'audit';
+  map: RouteMap;
+  heuristic: Heuristic;
+}
+
+/** h(node) is above `bound`: the true cost to the goal, or the step to `next` plus h(next). */
+export interface Violation {
+  goal: number;
+  node: number;
+  h: number;
+  bound: number;
+  next?: number;
+  step?: number;
+}
+
+export interface Findings {
+  checked: number;
+  failed: number;
+  /** The one that is furthest above its bound. */
+  worst?: Violation;
+}
+
+export interface AuditReply extends Reply {
+  admissibility: Findings;
+  consistency: Findings;
+  /** The sum of h / true cost, and how many had a cost above 0. */
+  accuracy: { sum: number; count: number };
+}
+
+export function emptyAudit(): AuditReply {
+  return {
+    done: 0,
+    ms: 0,
+    admissibility: { checked: 0, failed: 0 },
+    consistency: { checked: 0, failed: 0 },
+    accuracy: { sum: 0, count: 0 },
+  };
+}
+
+export function keepWorse(findings: Findings, found?: Violation): void {
+  const { worst } = findings;
+  if (found && (!worst || found.h - found.bound > worst.h - worst.bound)) findings.worst = found;
+}
+
+/** Runs in a worker, and returns the function that checks every node and arc on the islands of some goals. */
+export async function answerAudit({ map, heuristic }: AuditJob): Promise<(goals: Int32Array) => AuditReply> {
+  const estimate = await estimateFor(map, heuristic);
+  const tree = new ShortestPathTree(backwardOf(map));
+  const arcs = successorsOf(map);
+  const h = new Float64Array(map.nodeCount);
+
+  function check(goal: number, { admissibility, consistency, accuracy }: AuditReply): void {
+    const counts = (node: number): boolean => islandOf(map, node) === islandOf(map, goal);
+    tree.plant(goal);
+    for (let node = 0; node < map.nodeCount; node++) if (counts(node)) h[node] = estimate(node, goal);
+    for (let node = 0; node < map.nodeCount; node++) {
+      if (!counts(node)) continue;
+      const cost = tree.distanceTo(node);
+      admissibility.checked++;
+      if (h[node] > cost * (1 + TOLERANCE)) {
+        admissibility.failed++;
+        keepWorse(admissibility, { goal, node, h: h[node], bound: cost });
+      }
+      if (cost > 0 && cost < Infinity && h[node] < Infinity) {
+        accuracy.sum += h[node] / cost;
+        accuracy.count++;
+      }
+      for (let arc = arcs.open(node), end = arcs.end; arc < end; arc++) {
+        const bound = arcs.weight[arc] + h[arcs.head[arc]];
+        consistency.checked++;
+        if (h[node] <= bound * (1 + TOLERANCE)) continue;
+        consistency.failed++;
+        keepWorse(consistency, { goal, node, h: h[node], bound, next: arcs.head[arc], step: arcs.weight[arc] });
+      }
+    }
+  }
+
+  return (goals) => {
+    const began = performance.now();
+    const reply = emptyAudit();
+    for (; reply.done < goals.length && reply.ms < CHUNK_LIMIT.ms; reply.ms = performance.now() - began)
+      check(goals[reply.done++], reply);
+    return reply;
+  };
+}

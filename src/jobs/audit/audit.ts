@@ -1,0 +1,106 @@
+import { wholeInRange } from '../../errors.js';
+import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
+import { seededRandom } from '../../map/random.js';
+import { heuristicNamed } from '../../search/heuristics/heuristic.js';
+import { withIndex } from '../prepare.js';
+import { type InputOptions, loadInputs } from '../run/inputs.js';
+import { type JobOptions, Workbench } from '../workbench.js';
+import { answersTo, batchOf } from '../write-report.js';
+import { type AuditJob, type AuditReply, emptyAudit, type Findings, keepWorse } from './answer.js';
+
+export interface AuditOptions extends Omit<InputOptions, 'queries'>, JobOptions {
+  /** The default is the map's own. */
+  heuristic?: string;
+  /** How many goals to check. The default is all on a small map, and otherwise a few seconds' worth. */
+  goals?: number;
+  seed?: number;
+}
+
+/** `h` is above `bound`. Nodes are ids, or cells as `x,y`. */
+export interface Counterexample {
+  goal: string;
+  node: string;
+  h: number;
+  /** The true cost to the goal, or else `step` plus h at `next`. */
+  bound: number;
+  next?: string;
+  step?: number;
+}
+
+export interface Verdict extends Omit<Findings, 'worst'> {
+  worst?: Counterexample;
+}
+
+export interface AuditSummary {
+  heuristic: string;
+  goals: number;
+  /** If `goals` is less, a pass rests on a sample. */
+  possibleGoals: number;
+  admissibility: Verdict;
+  consistency: Verdict;
+  /** The mean of h over the true cost. */
+  accuracy: number;
+}
+
+/** The default number of goals keeps the nodes visited to about this many. */
+const EFFORT = 1.6e7;
+
+/** Checks a heuristic against true distances. */
+export async function audit(options: AuditOptions): Promise<AuditSummary> {
+  const prepare = heuristicNamed(options.heuristic);
+  const { map } = await loadInputs(options, [], [options.heuristic]);
+  const open = openNodes(map);
+  const count = Math.min(
+    open.length,
+    wholeInRange('--goals', options.goals ?? Math.max(16, Math.floor(EFFORT / map.nodeCount)), 1),
+  );
+  const random = seededRandom(options.seed ?? 1);
+  for (let i = 0; i < count && count < open.length; i++) {
+    const other = i + random(open.length - i);
+    [open[i], open[other]] = [open[other], open[i]];
+  }
+
+  return new Workbench(options).use(async (bench) => {
+    const { heuristic } = await withIndex(bench, map, {}, async (index) => ({ heuristic: await prepare(index) }));
+    const job: AuditJob = { kind: 'audit', map, heuristic };
+    const total = emptyAudit();
+    const answers = answersTo<Int32Array, Int32Array, AuditReply>(bench, {
+      job,
+      batches: batchOf(open.subarray(0, count)),
+      slice: (goals, from, to) => goals.slice(from, to),
+      describe: (goals, index) => `the goal ${placeOf(map, goals[index])}`,
+    });
+    for await (const { from, reply } of answers) {
+      for (const test of ['admissibility', 'consistency'] as const) {
+        total[test].checked += reply[test].checked;
+        total[test].failed += reply[test].failed;
+        keepWorse(total[test], reply[test].worst);
+      }
+      total.accuracy.sum += reply.accuracy.sum;
+      total.accuracy.count += reply.accuracy.count;
+      options.onProgress?.({ unit: 'goals', done: from + reply.done, total: count });
+    }
+    return {
+      heuristic: heuristic.name,
+      goals: count,
+      possibleGoals: open.length,
+      admissibility: verdictOf(map, total.admissibility),
+      consistency: verdictOf(map, total.consistency),
+      accuracy: total.accuracy.sum / total.accuracy.count,
+    };
+  });
+}
+
+function verdictOf(map: RouteMap, { worst, ...counts }: Findings): Verdict {
+  if (!worst) return counts;
+  const name = (node: number): string => String(placeOf(map, node));
+  return {
+    ...counts,
+    worst: {
+      ...worst,
+      goal: name(worst.goal),
+      node: name(worst.node),
+      next: worst.next === undefined ? undefined : name(worst.next),
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import { InputError, quote } from '../errors.js';
+import { type Target, writeWhole } from '../formats/output.js';
+import type { QueryOptions } from '../formats/queries/read-queries.js';
+import { plainNumber } from '../formats/table/numbers.js';
+import { extensionOf } from '../formats/text-file.js';
+import { IntList } from '../map/arrays.js';
+import { nodeNamed } from '../map/graph.js';
+import { Locator } from '../map/locator.js';
+import { OFF_MAP } from '../map/map.js';
+import { drawPng, drawText, type Scene } from '../report/picture.js';
+import type { Plan } from '../search/algorithms.js';
+import { checkSearchOptions, type SearchOptions } from '../search/plan.js';
+import { Router } from '../search/router.js';
+import type { Outcome } from '../search/search.js';
+import { STATUSES, type Status } from '../search/status.js';
+import { chooseMethod, withIndex } from './prepare.js';
+import { type InputOptions, loadInputs } from './run/inputs.js';
+import { type JobOptions, Workbench } from './workbench.js';
+
+export interface DrawOptions extends Omit<InputOptions, 'queries'>, QueryOptions, SearchOptions, JobOptions {
+  /** `x,y`, or a node's id. Without them, a `marked` table's own marks are used. */
+  start?: string;
+  goal?: string;
+  /** A path that ends in `.png` gets a picture, and anything else text. */
+  output: Target;
+}
+
+export interface DrawSummary {
+  text: boolean;
+  route?: { status: Status; cost?: number; expanded: number };
+}
+
+const SIDE = { least: 1200, most: 4096 };
+
+/** Draws a map, and a search on it. */
+export async function draw(options: DrawOptions): Promise<DrawSummary> {
+  checkSearchOptions(options);
+  const { output } = options;
+  if ((options.start === undefined) !== (options.goal === undefined))
+    throw new InputError('give both --start and --goal, or neither');
+  if (typeof output === 'string' && /^(?:jpe?g|svg|gif|pdf|bmp|webp)$/.test(extensionOf(output)))
+    throw new InputError(`cannot write ${output}: a picture is a .png`);
+  const { map, marks } = await loadInputs(options, [output], [options.heuristic]);
+  const locator = new Locator(map, options.snapLimit);
+  const start = options.start === undefined ? marks?.starts[0] : nodeAt(locator, '--start', options.start);
+  const goal = options.goal === undefined ? marks?.goals[0] : nodeAt(locator, '--goal', options.goal);
+
+  const traced = await new Workbench(options).use(async (bench) => {
+    if (start === undefined || goal === undefined) return undefined;
+    const { plan } = await withIndex(bench, map, options, (index) => chooseMethod(bench, index, options));
+    return traceSearch(plan, start, goal);
+  });
+  const scene = traced?.scene ?? { map };
+  const text = typeof output !== 'string' || extensionOf(output) !== 'png';
+  const side = Math.min(
+    SIDE.most,
+    Math.max(
+      SIDE.least,
+      map.kind === 'grid' ? Math.max(map.width, map.height) : 4 * Math.ceil(Math.sqrt(map.nodeCount)),
+    ),
+  );
+  await writeWhole(output, [text ? drawText(scene) : drawPng(scene, side).png]);
+  if (!traced) return { text };
+  const { status, outcome } = traced;
+  return { text, route: { status, cost: status === 'ok' ? outcome.cost : undefined, expanded: outcome.expanded } };
+}
+
+/** Runs one search on this thread, and keeps what it expanded. */
+export async function traceSearch(
+  plan: Plan,
+  start: number,
+  goal: number,
+): Promise<{ scene: Scene; status: Status; outcome: Outcome }> {
+  // The searches that keep no trail give way to the one that does.
+  const algorithm = plan.algorithm === 'tree' ? 'dijkstra' : plan.algorithm;
+  const router = await Router.create({ ...plan, algorithm, tieBreak: plan.tieBreak ?? 'goal', needsPath: true });
+  const { outcome } = router;
+  outcome.trail = new IntList();
+  const status = STATUSES[router.route(start, goal)];
+  return {
+    scene: {
+      map: plan.map,
+      start,
+      goal,
+      route: status === 'ok' ? outcome.path.view() : undefined,
+      expanded: outcome.trail.view(),
+    },
+    status,
+    outcome,
+  };
+}
+
+function nodeAt(locator: Locator, option: string, place: string): number {
+  const { map } = locator;
+  const named = map.kind === 'graph' ? nodeNamed(map, place) : OFF_MAP;
+  const point = place.split(',').map((part) => plainNumber(part.trim()));
+  const node =
+    named === OFF_MAP && point.length === 2 && point.every(Number.isFinite)
+      ? locator.byPoint(point[0], point[1])
+      : named;
+  if (node !== OFF_MAP) return node;
+  throw new InputError(
+    `${option} ${quote(place)} is not on the map. Give x,y${map.kind === 'graph' ? " or a node's id" : ''}`,
+  );
+}

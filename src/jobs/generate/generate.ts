@@ -1,0 +1,100 @@
+import { basename } from 'node:path';
+import { InputError, located, oneOf, wholeInRange } from '../../errors.js';
+import { csvLine } from '../../formats/csv-writer.js';
+import { inBlocks, type Target, writeWhole } from '../../formats/output.js';
+import { endColumns } from '../../formats/route-rows.js';
+import { extensionOf } from '../../formats/text-file.js';
+import type { Grid } from '../../map/grid.js';
+import { placeOf, type RouteMap } from '../../map/map.js';
+import { seededRandom } from '../../map/random.js';
+import { suitsJps } from '../../search/grid/jps.js';
+import { createPlanner } from '../planner.js';
+import { type InputOptions, loadInputs } from '../run/inputs.js';
+import { type JobOptions, Workbench } from '../workbench.js';
+import { type Drawn, SAMPLERS } from './samplers.js';
+
+export interface GenerateOptions extends Omit<InputOptions, 'queries'>, JobOptions {
+  count: number;
+  seed?: number;
+  /** `uniform` (the default), by `length`, or by Dijkstra `rank`. */
+  by?: keyof typeof SAMPLERS;
+  /** How many ranges of length there are. The default is 10. */
+  buckets?: number;
+  /** Writes a MovingAI scenario, as an `output` that ends in `.scen` does too. */
+  scen?: boolean;
+  output: Target;
+}
+
+/** Writes seeded, solvable queries in a form that `run` reads. */
+export async function generate(options: GenerateOptions): Promise<{ queries: number; seed: number }> {
+  const { output, seed = 1 } = options;
+  const count = wholeInRange('--count', options.count, 1);
+  const by = oneOf('--by', options.by ?? 'uniform', Object.keys(SAMPLERS) as (keyof typeof SAMPLERS)[]);
+  const buckets = wholeInRange('--buckets', options.buckets ?? 10, 1, 100_000);
+  const random = seededRandom(wholeInRange('--seed', seed, 0));
+  const { map, files } = await loadInputs(options, [output]);
+  const scen = options.scen || (typeof output === 'string' && extensionOf(output) === 'scen');
+  if (scen && (map.kind !== 'grid' || map.frame))
+    throw new InputError('a .scen file needs a grid of plain cells. Write CSV instead');
+  if (by !== 'uniform' && map.kind === 'graph' && map.reweighting)
+    throw new InputError(`--by ${by} has no meaning with negative costs`);
+  if (scen && !suitsJps(map))
+    options.onNote?.('the lengths hold under these rules, and other programs will assume the default ones');
+
+  const { tick } = new Workbench(options).builder(0);
+  async function* drawn(): AsyncGenerator<Drawn> {
+    let done = 0;
+    try {
+      for (const query of SAMPLERS[by]({ map, random, count, buckets })) {
+        yield query;
+        if (++done === count) return;
+        if (by !== 'uniform' || done % 256 === 0) await tick('queries', done, count);
+      }
+    } catch (error) {
+      throw located(error, files[0]);
+    }
+  }
+  const lines = scen
+    ? scenarioLines(map as Grid, basename(files[0]), by === 'uniform' ? withCosts(map, drawn(), options) : drawn())
+    : csvLines(map, drawn(), by !== 'uniform');
+  await writeWhole(output, inBlocks(lines), options.signal);
+  return { queries: count, seed };
+}
+
+async function* csvLines(map: RouteMap, queries: AsyncIterable<Drawn>, bucketed: boolean): AsyncGenerator<string> {
+  yield csvLine(['id', ...endColumns(map), ...(bucketed ? ['reference', 'bucket'] : [])]);
+  let id = 0;
+  for await (const { start, goal, cost, bucket } of queries)
+    yield csvLine([++id, placeOf(map, start), placeOf(map, goal), bucketed ? [cost, bucket] : []].flat());
+}
+
+async function* scenarioLines(grid: Grid, name: string, queries: AsyncIterable<Drawn>): AsyncGenerator<string> {
+  yield 'version 1\n';
+  for await (const { start, goal, cost = 0, bucket = Math.floor(cost / 4) } of queries) {
+    yield `${[bucket, name.replace(/\s/g, ' '), grid.width, grid.height, placeOf(grid, start), placeOf(grid, goal), cost.toFixed(8)].flat().join('\t')}\n`;
+  }
+}
+
+async function* withCosts(
+  map: RouteMap,
+  queries: AsyncIterable<Drawn>,
+  { workers, signal }: JobOptions,
+): AsyncGenerator<Drawn> {
+  const planner = await createPlanner(map, {
+    workers,
+    algorithm: suitsJps(map) && map.nodeCount < 2 ** 26 ? 'jps' : 'astar',
+  });
+  async function* places(): AsyncGenerator<{
+    start: string | [number, number];
+    goal: string | [number, number];
+    drawn: Drawn;
+  }> {
+    for await (const drawn of queries)
+      yield { start: placeOf(map, drawn.start), goal: placeOf(map, drawn.goal), drawn };
+  }
+  try {
+    for await (const { query, cost } of planner.routes(places(), { signal })) yield { ...query.drawn, cost };
+  } finally {
+    await planner.close();
+  }
+}

@@ -1,0 +1,46 @@
+import { InputError } from '../../errors.js';
+import type { RouteMap } from '../../map/map.js';
+import type { Configuration } from '../../report/study/results.js';
+import { ALGORITHMS, type AlgorithmName } from '../../search/algorithms.js';
+import { tightestGeometric } from '../../search/heuristics/geometric.js';
+import { checkSearchOptions } from '../../search/plan.js';
+
+export interface Lists {
+  /** Names or module paths. The default is the map's own, and if nothing else varies, `zero` beside it. */
+  heuristics?: string[];
+  weights?: number[];
+  algorithms?: AlgorithmName[];
+}
+
+export type Named = Configuration & { algorithm: AlgorithmName };
+
+export function checkLists({ heuristics = [], weights = [], algorithms = [] }: Lists): void {
+  if ((algorithms as string[]).includes('auto')) throw new InputError('a study compares named algorithms, not auto');
+  for (const heuristic of heuristics) checkSearchOptions({ heuristic });
+  for (const weight of weights) checkSearchOptions({ weight });
+  for (const algorithm of algorithms) checkSearchOptions({ algorithm });
+}
+
+/** Every combination, but once only where an algorithm has no use for a heuristic or a weight. */
+export function configurationsOf(lists: Lists, map: RouteMap): Named[] {
+  const { weights = [1], algorithms = ['astar'] } = lists;
+  const heuristics = lists.heuristics ?? [
+    tightestGeometric(map).name,
+    ...(lists.weights || lists.algorithms ? [] : ['zero']),
+  ];
+  const all = algorithms.flatMap((algorithm) => {
+    const { takes, countsNodes } = ALGORITHMS[algorithm];
+    return (takes.includes('heuristic') ? heuristics : ['zero']).flatMap((heuristic) =>
+      (takes.includes('weight') ? weights : [1]).map((weight) => {
+        const words = [
+          algorithms.length > 1 || !takes.includes('heuristic') ? algorithm : '',
+          takes.includes('heuristic') ? heuristic : '',
+          weight === 1 ? '' : `×${weight}`,
+        ];
+        return { algorithm, heuristic, weight, countsNodes, label: words.filter(Boolean).join(' ') };
+      }),
+    );
+  });
+  if (all.length === 0) throw new InputError('a study needs at least one configuration');
+  return [...new Map(all.map((configuration) => [configuration.label, configuration])).values()];
+}

@@ -1,0 +1,177 @@
+import { readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { InputError } from '../../errors.js';
+import { csvLine } from '../../formats/csv-writer.js';
+import { makeFolder, type Output, openOutput, writeWhole } from '../../formats/output.js';
+import { describeQuery, type QueryBatch } from '../../formats/queries/query-list.js';
+import { openQueries, type QueryOptions } from '../../formats/queries/read-queries.js';
+import { scenariosIn } from '../../formats/queries/scenario.js';
+import { routeColumns } from '../../formats/route-rows.js';
+import { canPicture, drawPng } from '../../report/picture.js';
+import { type Chart, MOST_SERIES, pictureChart } from '../../report/study/charts.js';
+import { type StudyReport, studyPage } from '../../report/study/page.js';
+import { pooled, queriesWhere, type Results, type Statistics, summarise } from '../../report/study/results.js';
+import { summaryCsv } from '../../report/study/tables.js';
+import { counted } from '../../report/wording.js';
+import { isModulePath } from '../../search/heuristics/module.js';
+import { traceSearch } from '../draw.js';
+import { type InputOptions, loadInputs } from '../run/inputs.js';
+import { checkRunOptions } from '../run/run.js';
+import { type Check, emptyTally } from '../run/tally.js';
+import { type JobOptions, Workbench } from '../workbench.js';
+import { checkLists, configurationsOf, type Lists, type Named } from './configurations.js';
+import { Passes, type PassOptions } from './passes.js';
+
+export interface StudyOptions extends InputOptions, QueryOptions, Lists, PassOptions, JobOptions {
+  /** A map, a `.scen` file, or a folder of them. */
+  map: string;
+  /** The folder for `runs.csv`, `summary.csv`, `report.html` and `charts/`. */
+  output: string;
+  /** Of the bootstrap. */
+  seed?: number;
+}
+
+export interface StudySummary {
+  /** One for each configuration, over all maps. */
+  configurations: Statistics[];
+  references: Check;
+  seconds: number;
+}
+
+/** Runs the same queries under several configurations, and compares them. */
+export async function study(options: StudyOptions): Promise<StudySummary> {
+  const began = performance.now();
+  checkLists(options);
+  checkRunOptions(options);
+  const isFolder = options.queries === undefined && statSync(options.map, { throwIfNoEntry: false })?.isDirectory();
+  const scenarios = isFolder ? scenariosIn(options.map) : [{ name: undefined, path: options.map }];
+
+  return new Workbench(options).use(async (bench) => {
+    const removeIfEmpty = await makeFolder(options.output);
+    bench.defer(removeIfEmpty);
+    const [runsPath, summaryPath, pagePath] = ['runs.csv', 'summary.csv', 'report.html'].map((name) =>
+      join(options.output, name),
+    );
+    const runs = await openOutput(runsPath, options.signal);
+    bench.defer(runs.close);
+    const session = new Session(bench, options, runs, [runsPath, summaryPath, pagePath]);
+    for (const { name, path } of scenarios) await session.addMap(path, name);
+
+    const { configurations, parts, tally, regions } = session;
+    const overall = isFolder ? pooled(parts) : parts[0];
+    const statistics = summarise(overall, configurations, options.seed ?? 1);
+    const byMap = isFolder ? parts.map((part) => summarise(part, configurations, options.seed ?? 1)) : [];
+    const rules = `Ties in f go toward the ${options.tieBreak ?? 'goal'}, and A* ${options.reopen === false ? 'does not reopen' : 'reopens'} nodes.`;
+    const { html, charts } = studyPage({
+      title: `Study of ${basename(options.map)}`,
+      rules,
+      overall,
+      statistics,
+      byMap,
+      regions,
+      nameOf: (query) => session.nameOf(query),
+    });
+    await runs.commit();
+    await writeWhole(summaryPath, summaryCsv([...byMap.flat(), ...statistics]));
+    await writeWhole(pagePath, html);
+    await saveCharts(join(options.output, 'charts'), charts);
+    return { configurations: statistics, references: tally.references, seconds: (performance.now() - began) / 1000 };
+  });
+}
+
+async function saveCharts(folder: string, charts: Chart[]): Promise<void> {
+  await makeFolder(folder);
+  // An earlier study in this folder may have had more configurations.
+  for (const name of readdirSync(folder)) if (/^(?:paired|expanded)-\d+\.svg$/.test(name)) rmSync(join(folder, name));
+  for (const { name, svg } of charts) await writeWhole(join(folder, `${name}.svg`), svg);
+}
+
+/** What a study gathers as it goes from map to map. Only one map is held at a time. */
+class Session {
+  configurations: Named[] = [];
+  readonly parts: Results[] = [];
+  readonly tally = emptyTally();
+  readonly regions: StudyReport['regions'] = { query: '', charts: [] };
+  private readonly queries: QueryBatch[][] = [];
+
+  constructor(
+    private readonly bench: Workbench,
+    private readonly options: StudyOptions,
+    private readonly runs: Output,
+    private readonly outputs: string[],
+  ) {}
+
+  /** `scenario` is the map's name, if it is one of several. */
+  async addMap(path: string, scenario?: string): Promise<void> {
+    const { bench, options, runs } = this;
+    const loaded = await loadInputs({ ...options, map: path }, this.outputs, options.heuristics?.filter(isModulePath));
+    // All maps must give the same columns.
+    const source = await openQueries(
+      loaded.queries,
+      { ...loaded, altered: loaded.altered || (scenario !== undefined && !!options.terrain) },
+      options,
+    );
+    const batches: QueryBatch[] = [];
+    bench.defer(source.close);
+    for await (const batch of source.batches) batches.push(batch);
+    if (batches.length === 0) throw InputError.at(loaded.queries ?? path, undefined, 'there are no queries');
+    if (this.parts.length === 0) {
+      this.configurations = configurationsOf(options, loaded.map);
+      const added = [
+        ...(scenario === undefined ? [] : ['map']),
+        'algorithm',
+        'heuristic',
+        'weight',
+        'optimal',
+        'h_start',
+        'necessary',
+      ];
+      await runs.write(csvLine([...routeColumns(loaded.map, source.extraColumns, options), ...added]));
+    }
+
+    const passes = new Passes(bench, loaded, batches, options);
+    await passes.findOptimum(this.tally);
+    const results: Results = { map: scenario ?? basename(loaded.files[0]), optimal: passes.optimal, series: [] };
+    const shown = this.regions.charts.length === 0 && canPicture(loaded.map) ? longishQuery(results) : undefined;
+    for (const [i, configuration] of this.configurations.entries()) {
+      const { series, plan } = await passes.measure(configuration, runs, scenario);
+      results.series.push(series);
+      if (shown === undefined || !configuration.countsNodes || this.regions.charts.length === MOST_SERIES) continue;
+      const { start, goal, name } = endsOf(batches, shown);
+      const { scene, outcome } = await traceSearch(plan, start, goal);
+      this.regions.query = `${name} on ${results.map}`;
+      this.regions.charts.push(
+        pictureChart(
+          `expanded-${i + 1}`,
+          `${configuration.label}: ${counted(outcome.expanded, 'expansion')}`,
+          drawPng(scene, 600),
+        ),
+      );
+    }
+    this.parts.push(results);
+    this.queries.push(batches);
+  }
+
+  /** By its number among the queries of all maps. */
+  nameOf(query: number): string {
+    let [part, within] = [0, query];
+    while (within >= this.parts[part].optimal.length) within -= this.parts[part++].optimal.length;
+    return `${this.parts.length > 1 ? `${this.parts[part].map}, ` : ''}${endsOf(this.queries[part], within).name}`;
+  }
+}
+
+function endsOf(batches: QueryBatch[], query: number): { start: number; goal: number; name: string } {
+  let [index, at] = [0, query];
+  while (at >= batches[index].length) at -= batches[index++].length;
+  const batch = batches[index];
+  return { start: batch.start[at], goal: batch.goal[at], name: describeQuery(batch, at) };
+}
+
+/** Longer than most, yet not so long that every search fills the map. */
+function longishQuery(results: Results): number | undefined {
+  const { optimal } = results;
+  const solvable = queriesWhere(results, (query) => optimal[query] < Infinity).sort(
+    (a, b) => optimal[a] - optimal[b] || a - b,
+  );
+  return solvable[Math.floor(0.6 * solvable.length)];
+}

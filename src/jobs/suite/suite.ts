@@ -1,0 +1,154 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { InputError, messageOf, wholeInRange } from '../../errors.js';
+import { claim } from '../../formats/checkpoint/claim.js';
+import { checkOutputs, makeFolder, writeWhole } from '../../formats/output.js';
+import { describeComparison, passes } from '../../report/changes.js';
+import { type JobResult, suiteCsv, suiteJunit, suiteMarkdown, suitePage } from '../../report/suite.js';
+import { VERSION } from '../../version.js';
+import { diff } from '../diff/diff.js';
+import { type RunSummary, runAt } from '../run/run.js';
+import type { Check } from '../run/tally.js';
+import { camelCase, JOB_SETTINGS } from '../settings.js';
+import { type JobOptions, Workbench } from '../workbench.js';
+import { type JobSettings, readSuite, type SuiteJob } from './definition.js';
+import { FinishedJobs } from './finished.js';
+
+/** Any option of a job that is given here is a default for all. */
+export interface SuiteOptions extends JobSettings, JobOptions {
+  /** A folder of `.scen` files, or a YAML or JSON file of jobs. */
+  suite: string;
+  /** The folder for the reports. */
+  output: string;
+  /** An earlier suite's folder, to compare each report with. */
+  baseline?: string;
+  resume?: boolean;
+  /** How many maps may be in memory at once. The default is 4. */
+  mapsInMemory?: number;
+}
+
+export interface SuiteSummary {
+  /** The highest of the jobs'. */
+  exitCode: number;
+  jobs: (JobResult & { run?: RunSummary })[];
+  seconds: number;
+}
+
+const OWN_FILES = ['summary.csv', 'junit.xml', 'summary.md', 'report.html', 'manifest.json'];
+
+/** Runs many jobs on one pool of workers. A job that fails is recorded, and the rest go on. */
+export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
+  const started = new Date();
+  const { output, baseline } = options;
+  const limit = pLimit(wholeInRange('--maps-in-memory', options.mapsInMemory ?? 4, 1));
+  const jobKeys = Object.keys(JOB_SETTINGS).map(camelCase);
+  const jobs = await readSuite(
+    options.suite,
+    Object.fromEntries(Object.entries(options).filter(([key, value]) => jobKeys.includes(key) && value !== undefined)),
+  );
+  if (baseline !== undefined && !statSync(baseline, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`the baseline ${baseline} is not a folder`);
+
+  return new Workbench(options).use(async (bench) => {
+    bench.defer(await makeFolder(output));
+    if (baseline !== undefined && realpathSync(baseline) === realpathSync(output))
+      throw new InputError(`writing to ${output} would replace the baseline`);
+    const inputs = jobs.flatMap(({ options: job }) => [job.map, job.queries, job.nodes, job.index]);
+    const outputs = [...OWN_FILES, ...jobs.map(({ name }) => `${name}.csv`)].map((name) => join(output, name));
+    checkOutputs([...outputs, ...(options.otherOutputs ?? [])], [options.suite, ...inputs]);
+    bench.deferEvenIfAborted(await claim(join(output, 'suite.lock'), output));
+    const finished = await FinishedJobs.open(join(output, 'suite.checkpoint'), options.resume);
+    const recalled: (RunSummary | undefined)[] = [];
+    for (const job of jobs) recalled.push(await finished.recall(job, join(output, `${job.name}.csv`)));
+
+    let done = 0;
+    const results = await limit.map(jobs, async (job, i) => {
+      const result = await perform(bench, options, job, finished, recalled[i]);
+      options.onProgress?.({ unit: 'jobs', done: ++done, total: jobs.length });
+      return result;
+    });
+    options.signal?.throwIfAborted();
+    const notes = droppedJobs(jobs, baseline);
+    for (const note of notes) options.onNote?.(note);
+    const exitCode = Math.max(...results.map((result) => result.exitCode));
+    const seconds = (Date.now() - started.getTime()) / 1000;
+    const manifest = {
+      versions: { pathmill: VERSION, node: process.version, platform: `${process.platform} ${process.arch}` },
+      suite: options.suite,
+      baseline,
+      started,
+      finished: new Date(),
+      workers: (await bench.workers()).count,
+      exitCode,
+      jobs: results.map(({ run, ...result }, i) => ({
+        ...result,
+        options: { ...jobs[i].options, lenient: undefined },
+        run,
+      })),
+    };
+    const contents = [
+      suiteCsv(results),
+      suiteJunit(results),
+      suiteMarkdown(results, notes),
+      suitePage(results, notes),
+      `${JSON.stringify(manifest, null, 2)}\n`,
+    ];
+    for (const [i, name] of OWN_FILES.entries()) await writeWhole(join(output, name), contents[i]);
+    if (exitCode < 3) await finished.remove();
+    return { exitCode, jobs: results, seconds };
+  });
+}
+
+async function perform(
+  bench: Workbench,
+  suiteOptions: SuiteOptions,
+  { name, options }: SuiteJob,
+  finished: FinishedJobs,
+  recalled?: RunSummary,
+): Promise<SuiteSummary['jobs'][number]> {
+  const { output, baseline, resume, signal } = suiteOptions;
+  const began = performance.now();
+  const result: SuiteSummary['jobs'][number] = { name, exitCode: 0, problems: [], seconds: 0 };
+  const fail = (exitCode: number, problem: string): void => {
+    result.exitCode = Math.max(result.exitCode, exitCode);
+    result.problems.push(problem);
+  };
+  const judge = (check: Check | undefined, against: string): void => {
+    if (check?.wrong) fail(1, `${check.wrong} of ${check.checked} costs differ from ${against}: ${check.examples[0]}`);
+  };
+  const [report, changes] = [join(output, `${name}.csv`), join(output, 'changes', `${name}.csv`)];
+  try {
+    signal?.throwIfAborted();
+    const common = { signal, onNote: (note: string) => suiteOptions.onNote?.(`${name}: ${note}`) };
+    result.run =
+      recalled ??
+      (await new Workbench(common, bench).use((own) => runAt(own, { ...options, ...common, output: report, resume })));
+    if (!recalled) await finished.record(name, result.run, report);
+    judge(result.run.references, 'their reference');
+    judge(result.run.verified, "Dijkstra's");
+
+    const old = baseline === undefined ? undefined : join(baseline, `${name}.csv`);
+    if (old && existsSync(old)) {
+      await makeFolder(join(output, 'changes'));
+      const { tolerance, maxExpansionGrowth } = options;
+      result.comparison = await diff({ ...common, old, new: report, output: changes, tolerance, maxExpansionGrowth });
+      if (result.comparison.changed === 0) await rm(changes);
+      if (!passes(result.comparison)) fail(1, `Against the baseline: ${describeComparison(result.comparison)}`);
+    } else if (old) common.onNote('the baseline has no report to compare with');
+  } catch (error) {
+    fail(error instanceof InputError ? 2 : 3, messageOf(error));
+  }
+  return { ...result, seconds: (performance.now() - began) / 1000 + (recalled?.seconds.total ?? 0) };
+}
+
+function droppedJobs(jobs: SuiteJob[], baseline?: string): string[] {
+  const known = new Set(['summary.csv', ...jobs.map(({ name }) => `${name}.csv`)]);
+  const dropped = (baseline === undefined ? [] : readdirSync(baseline)).filter(
+    (name) => name.endsWith('.csv') && !known.has(name),
+  );
+  return dropped.length > 0
+    ? [`the baseline has reports that no job makes any more: ${dropped.slice(0, 20).join(', ')}`]
+    : [];
+}

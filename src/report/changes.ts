@@ -1,0 +1,66 @@
+import { formatNumber } from '../formats/csv-writer.js';
+import type { ReportRow } from '../formats/report-reader.js';
+import { counted, figure } from './wording.js';
+
+/** Gravest first. `moved` is the same id with other ends, and `status` a change from one kind of no route to another. */
+export const CHANGE_KINDS = ['lost', 'dearer', 'moved', 'removed', 'status', 'cheaper', 'gained', 'added'] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
+export interface Change {
+  /** The id, or the source and the target. */
+  key: string[];
+  kind: ChangeKind;
+  old?: ReportRow;
+  new?: ReportRow;
+  /** Of the cost, or NaN. */
+  relative: number;
+}
+
+export interface Comparison {
+  /** The rows that both reports have, with the same ends. */
+  matched: number;
+  changed: number;
+  counts: Record<ChangeKind, number>;
+  /** Totals over the matched rows, and their growth in percent. A matrix has none. */
+  expanded?: { old: number; new: number; growth: number };
+  grewTooMuch: boolean;
+  worst: Change[];
+}
+
+export function passes({ changed, grewTooMuch }: Comparison): boolean {
+  return changed === 0 && !grewTooMuch;
+}
+
+export function describeComparison({ matched, counts, changed, expanded, grewTooMuch }: Comparison): string {
+  const words = { moved: 'with other end points', status: 'with another status' } as Partial<
+    Record<ChangeKind, string>
+  >;
+  const changes = CHANGE_KINDS.flatMap((kind) =>
+    counts[kind] > 0 ? [`${figure(counts[kind])} ${words[kind] ?? kind}`] : [],
+  );
+  const work = expanded?.growth
+    ? `; expansions ${percent(expanded.growth)}${grewTooMuch ? ', past the limit' : ''}`
+    : '';
+  return `${changed === 0 ? `no change in ${counted(matched, 'row')}` : changes.join(', ')}${work}`;
+}
+
+/** A header and rows. */
+export function worstTable({ worst }: Comparison): string[][] {
+  const answer = ({ kind }: Change, row?: ReportRow): string => {
+    if (!row) return '-';
+    return kind === 'moved' ? row.ends : row.status === 'ok' ? formatNumber(row.cost) : row.status;
+  };
+  const rows = worst.map((change) => [
+    change.key.join(' to ').slice(0, 80),
+    (change.new ?? change.old)?.ends.slice(0, 80) ?? '',
+    change.kind,
+    answer(change, change.old),
+    answer(change, change.new),
+    Number.isFinite(change.relative) ? percent(100 * change.relative) : '',
+  ]);
+  return [['Row', 'Ends', 'Change', 'Old', 'New', 'By'], ...rows];
+}
+
+function percent(value: number): string {
+  return `${value > 0 ? '+' : ''}${figure(value)}%`;
+}

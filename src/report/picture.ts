@@ -1,0 +1,145 @@
+import { encode } from 'fast-png';
+import { InputError } from '../errors.js';
+import type { Graph } from '../map/graph.js';
+import type { Grid } from '../map/grid.js';
+import { isWall, type RouteMap } from '../map/map.js';
+import { RADIANS } from '../map/sphere.js';
+
+/** A map, and what a search did on it. */
+export interface Scene {
+  map: RouteMap;
+  start?: number;
+  goal?: number;
+  route?: Int32Array;
+  expanded?: Int32Array;
+}
+
+// Each layer covers those before it.
+const [FREE, DEAR, ROAD, EXPANDED, WALL, ROUTE, START, GOAL] = Array(8).keys();
+const PALETTE = [
+  [255, 255, 255],
+  [226, 214, 186],
+  [190, 196, 203],
+  [134, 190, 240],
+  [52, 60, 70],
+  [214, 48, 38],
+  [18, 140, 62],
+  [122, 44, 176],
+];
+const LETTERS = '.:.o#*SG';
+const TEXT_LIMIT = 250;
+
+export const TEXT_KEY = '# wall, : dearer cell, o expanded, * route, S start, G goal';
+
+export function canPicture(map: RouteMap): boolean {
+  return map.kind === 'grid' || map.points !== undefined;
+}
+
+export function drawText({ map, start, goal, route = new Int32Array(0), expanded = new Int32Array(0) }: Scene): string {
+  if (map.kind !== 'grid' || Math.max(map.width, map.height) > TEXT_LIMIT) {
+    throw new InputError(`only a grid of up to ${TEXT_LIMIT} cells a side can be drawn as text. Give -o FILE.png`);
+  }
+  const layers = Array.from({ length: map.nodeCount }, (_, cell) => terrainOf(map, cell));
+  for (const cell of expanded) layers[cell] = EXPANDED;
+  for (const cell of route) layers[cell] = ROUTE;
+  if (goal !== undefined) layers[goal] = GOAL;
+  if (start !== undefined) layers[start] = START;
+  return layers.map((layer, cell) => LETTERS[layer] + ((cell + 1) % map.width === 0 ? '\n' : '')).join('');
+}
+
+/** A PNG whose longer side is at most `side` pixels. */
+export function drawPng(scene: Scene, side: number): { png: Uint8Array; width: number; height: number } {
+  const { map, start, goal, route = [] } = scene;
+  if (!canPicture(map))
+    throw new InputError("a graph can be drawn only with its nodes' coordinates. Give them with --nodes");
+  const canvas = map.kind === 'grid' ? gridCanvas(map, scene, side) : graphCanvas(map, scene, side);
+  const pen = Math.max(0.8, Math.max(canvas.width, canvas.height) / 500);
+  for (let i = 1; i < route.length; i++) canvas.line(route[i - 1], route[i], ROUTE, pen);
+  if (goal !== undefined) canvas.line(goal, goal, GOAL, 5 * pen);
+  if (start !== undefined) canvas.line(start, start, START, 5 * pen);
+  const { width, height, pixels } = canvas;
+  return { png: encode({ width, height, data: pixels, channels: 1, palette: PALETTE }), width, height };
+}
+
+function terrainOf(grid: Grid, cell: number): number {
+  if (isWall(grid, cell)) return WALL;
+  return grid.cost && grid.cost[cell] > grid.minCost ? DEAR : FREE;
+}
+
+function gridCanvas(grid: Grid, { expanded = new Int32Array(0) }: Scene, side: number): Canvas {
+  const fit = side / Math.max(grid.width, grid.height);
+  const scale = fit >= 1 ? Math.min(32, Math.floor(fit)) : fit;
+  const centre = (cell: number): [number, number] => [
+    ((cell % grid.width) + 0.5) * scale,
+    (Math.floor(cell / grid.width) + 0.5) * scale,
+  ];
+  const canvas = new Canvas(Math.ceil(grid.width * scale), Math.ceil(grid.height * scale), centre);
+  const seen = new Uint8Array(grid.nodeCount);
+  for (const cell of expanded) seen[cell] = 1;
+  const cellAt = (pixel: number, count: number): number => Math.min(count - 1, Math.floor((pixel + 0.5) / scale));
+  for (let y = 0; y < canvas.height; y++) {
+    for (let x = 0; x < canvas.width; x++) {
+      const cell = cellAt(y, grid.height) * grid.width + cellAt(x, grid.width);
+      canvas.pixels[y * canvas.width + x] = seen[cell] ? EXPANDED : terrainOf(grid, cell);
+    }
+  }
+  return canvas;
+}
+
+function graphCanvas(graph: Graph, { expanded = new Int32Array(0) }: Scene, side: number): Canvas {
+  const points = graph.points as Float64Array;
+  const [[west, east], [south, north]] = [0, 1].map((axis) =>
+    [Math.min, Math.max].map((pick, end) =>
+      points.reduce(
+        (bound, value, i) => (i % 2 === axis && !Number.isNaN(value) ? pick(bound, value) : bound),
+        end ? -Infinity : Infinity,
+      ),
+    ),
+  );
+  const squeeze = graph.geographic ? Math.cos(((south + north) / 2) * RADIANS) : 1;
+  const margin = Math.ceil(side / 50);
+  const scale = (side - 2 * margin) / (Math.max((east - west) * squeeze, north - south) || 1);
+  const place = (node: number): [number, number] => [
+    margin + (points[2 * node] - west) * squeeze * scale,
+    margin + (north - points[2 * node + 1]) * scale,
+  ];
+  const canvas = new Canvas(
+    Math.round((east - west) * squeeze * scale) + 2 * margin,
+    Math.round((north - south) * scale) + 2 * margin,
+    place,
+  );
+  const drawArcs = (node: number, layer: number, pen: number): void => {
+    for (let arc = graph.firstOut[node]; arc < graph.firstOut[node + 1]; arc++)
+      canvas.line(node, graph.head[arc], layer, pen);
+  };
+  for (let node = 0; node < graph.nodeCount; node++) drawArcs(node, ROAD, 0);
+  for (const node of expanded) drawArcs(node, EXPANDED, graph.nodeCount < 20 * side ? 1 : 0);
+  return canvas;
+}
+
+class Canvas {
+  readonly pixels: Uint8Array;
+
+  constructor(
+    readonly width: number,
+    readonly height: number,
+    private readonly place: (node: number) => [x: number, y: number],
+  ) {
+    this.pixels = new Uint8Array(width * height);
+  }
+
+  /** With a round pen of this radius. A node without coordinates draws nothing. */
+  line(from: number, to: number, layer: number, pen: number): void {
+    const [[x1, y1], [x2, y2]] = [this.place(from), this.place(to)];
+    const steps = Math.max(1, Math.ceil(Math.max(Math.abs(x2 - x1), Math.abs(y2 - y1))));
+    for (let step = 0; step <= steps; step++) {
+      const [x, y] = [x1 + ((x2 - x1) * step) / steps, y1 + ((y2 - y1) * step) / steps];
+      for (let row = Math.max(0, Math.floor(y - pen)); row <= y + pen && row < this.height; row++) {
+        for (let column = Math.max(0, Math.floor(x - pen)); column <= x + pen && column < this.width; column++) {
+          if (pen === 0 || Math.hypot(column + 0.5 - x, row + 0.5 - y) <= pen)
+            this.pixels[row * this.width + column] = layer;
+        }
+      }
+    }
+  }
+}

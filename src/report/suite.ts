@@ -1,0 +1,149 @@
+import { csvLine } from '../formats/csv-writer.js';
+import { CHANGE_KINDS, type Comparison, describeComparison, worstTable } from './changes.js';
+import { markup, page, table } from './markup.js';
+import { counted, duration, figure } from './wording.js';
+
+/** How one job of a suite went. */
+export interface JobResult {
+  name: string;
+  /** What `run` and `diff` would have exited with, whichever is higher. */
+  exitCode: number;
+  /** What went wrong, if anything did. */
+  problems: string[];
+  seconds: number;
+  run?: {
+    algorithm: string;
+    queries: number;
+    statuses: { ok: number; unreachable: number };
+    expanded: { total: number };
+    references: { wrong: number };
+  };
+  /** Absent without a baseline for this job. */
+  comparison?: Comparison;
+}
+
+export function verdictOf({ exitCode }: JobResult): string {
+  return ['passed', 'failed', 'bad input', 'broke'][exitCode];
+}
+
+export function headline(jobs: JobResult[]): string {
+  const failed = jobs.filter(({ exitCode }) => exitCode > 0).length;
+  return failed === 0
+    ? `${counted(jobs.length, 'job')} passed`
+    : `${figure(failed)} of ${counted(jobs.length, 'job')} did not pass`;
+}
+
+/** A header and rows, the jobs that need attention first. */
+export function jobTable(jobs: JobResult[]): string[][] {
+  const rows = jobs
+    .toSorted((a, b) => b.exitCode - a.exitCode)
+    .map((job) => [
+      job.name,
+      verdictOf(job),
+      job.comparison ? describeComparison(job.comparison) : 'no baseline',
+      ...[job.run?.queries, job.run?.statuses.ok, job.run?.expanded.total].map((count) =>
+        count === undefined ? '-' : figure(count),
+      ),
+      duration(job.seconds),
+    ]);
+  return [['Job', 'Result', 'Against the baseline', 'Queries', 'Routes', 'Expanded', 'Time'], ...rows];
+}
+
+export function suiteCsv(jobs: JobResult[]): string[] {
+  const header = [
+    'name',
+    'result',
+    'exit_code',
+    'algorithm',
+    'queries',
+    'ok',
+    'unreachable',
+    'expanded',
+    'wrong_references',
+    ...CHANGE_KINDS,
+    'expansion_growth_percent',
+    'seconds',
+    'message',
+  ];
+  const rows = jobs.map((job) => {
+    const { name, exitCode, run, comparison, seconds, problems } = job;
+    const counts = [
+      run?.queries,
+      run?.statuses.ok,
+      run?.statuses.unreachable,
+      run?.expanded.total,
+      run?.references.wrong,
+    ];
+    const changes = CHANGE_KINDS.map((kind) => comparison?.counts[kind]);
+    return [
+      name,
+      verdictOf(job),
+      exitCode,
+      run?.algorithm,
+      ...counts,
+      ...changes,
+      comparison?.expanded?.growth,
+      Number(seconds.toFixed(3)),
+      problems.join('. '),
+    ];
+  });
+  return [header, ...rows].map(csvLine);
+}
+
+export function suiteJunit(jobs: JobResult[]): string {
+  const count = (test: (code: number) => boolean): number => jobs.filter(({ exitCode }) => test(exitCode)).length;
+  const cases = jobs.map(({ name, exitCode, problems, seconds, comparison }) => {
+    const details = [
+      ...problems,
+      ...(comparison?.changed ? worstTable(comparison).map((row) => row.join('\t')) : []),
+    ].join('\n');
+    const tag = exitCode === 1 ? 'failure' : 'error';
+    const fault = exitCode > 0 && markup`<${tag} message="${problems[0]}">${details}</${tag}>`;
+    return markup`    <testcase classname="pathmill" name="${name}" time="${seconds.toFixed(3)}">${fault}</testcase>\n`;
+  });
+  return markup`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="pathmill" tests="${jobs.length}" failures="${count((code) => code === 1)}" errors="${count((code) => code > 1)}">
+${cases}  </testsuite>
+</testsuites>
+`.text;
+}
+
+export function suiteMarkdown(jobs: JobResult[], notes: string[]): string {
+  // Entities, since a backslash does not stop a name from becoming a mention or a link.
+  const text = (cell: string): string =>
+    cell.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&~#!@$]|:(?=\/)|(?<=www)\./g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const grid = ([header, ...rows]: string[][]): string =>
+    [header, header.map(() => '---'), ...rows.map((row) => row.map(text))]
+      .map((row) => `| ${row.join(' | ')} |`)
+      .join('\n');
+  const details = jobs
+    .filter(({ exitCode }) => exitCode > 0)
+    .slice(0, 50)
+    .flatMap(({ name, problems, comparison }) => [
+      `### ${text(name)}`,
+      problems.map((problem) => `- ${text(problem)}`).join('\n'),
+      ...(comparison?.changed ? [grid(worstTable(comparison))] : []),
+    ]);
+  return `${[`## pathmill: ${headline(jobs)}`, ...notes.map((note) => `Note: ${text(note)}`), ...details, grid(jobTable(jobs))].join('\n\n')}\n`;
+}
+
+export function suitePage(jobs: JobResult[], notes: string[]): string {
+  const [header, ...rows] = jobTable(jobs);
+  const coloured = rows.map(([name, verdict, ...rest]) => [
+    name,
+    markup`<span class="${verdict === 'passed' ? 'good' : 'bad'}">${verdict}</span>`,
+    ...rest,
+  ]);
+  const details = jobs
+    .filter(({ exitCode }) => exitCode > 0)
+    .map(({ name, problems, comparison }) => {
+      const [columns, ...changes] = comparison ? worstTable(comparison) : [];
+      const all = markup`<p>The worst are above, and all are in <a href="changes/${encodeURIComponent(name)}.csv">changes/${name}.csv</a>.</p>`;
+      return markup`<h2>${name}</h2>${problems.map((problem) => markup`<p>${problem}</p>`)}${changes.length > 0 && [table(columns, changes, 3), all]}`;
+    });
+  return page(
+    `pathmill: ${headline(jobs)}`,
+    markup`${notes.map((note) => markup`<p>Note: ${note}</p>`)}${details}<h2>All jobs</h2>${table(header, coloured, 3)}`,
+  );
+}

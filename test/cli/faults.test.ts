@@ -1,0 +1,168 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { seededRandom } from '../../src/map/random.js';
+import { dataset, folder, root } from '../support/folder.js';
+import { marksOf, paused, ring, until } from '../support/slow.js';
+
+const RUN = 'run e.csv q.csv --heuristic ./slow.mjs --paths';
+const KILLS = Number(process.env.KILLS ?? 12);
+
+/** Starts a slow run, and ends it by `signal` once its checkpoint has so many marks. Returns the exit code. */
+async function interrupt(here, marks, signal = 'SIGKILL') {
+  const child = here.start(`${RUN} -o r.csv --workers 2`, paused(20));
+  const exit = once(child, 'exit');
+  await until(() => marksOf(here.at('r.csv')) >= marks);
+  child.kill(signal);
+  return (await exit)[0];
+}
+
+test(`${KILLS} kills at random moments, each followed by --resume, change no byte`, {
+  timeout: 20_000 * KILLS,
+}, async () => {
+  const random = seededRandom(Number(process.env.SEED ?? 1));
+  const jobs = ['a', 'b', 'c'].map((name) => ({ name, map: 'e.csv', queries: 'short.csv', heuristic: './slow.mjs' }));
+  const here = folder({ ...ring(900), 'short.csv': ring(300)['q.csv'], 's.json': JSON.stringify({ jobs }) });
+  const cases = [
+    [RUN, 'r.csv', ['']],
+    [RUN, 'r.csv.gz', ['']],
+    ['matrix e.csv --algorithm astar --heuristic ./slow.mjs', 'm.csv', ['']],
+    ['suite s.json --maps-in-memory 2', 'suite', ['/a.csv', '/b.csv', '/c.csv']],
+  ];
+  const contents = (output, parts) =>
+    parts.map((part) =>
+      output.endsWith('.gz') ? gunzipSync(fs.readFileSync(here.at(output))).toString() : here.read(output + part),
+    );
+  const whole = cases.map(
+    ([args, output, parts]) => here.exits(0, `${args} -o whole-${output}`) && contents(`whole-${output}`, parts),
+  );
+  const before = here.list();
+
+  let [kills, resumes] = [0, 0];
+  for (let round = 0; kills < KILLS || round < cases.length; round++) {
+    const [args, output, parts] = cases[round % cases.length];
+    for (let code = null, attempt = 0; code !== 0; attempt++) {
+      const child = here.start(`${args} -o ${output} --resume --workers ${1 + random(3)}`, {
+        ...paused(attempt < 3 ? 12 : 0),
+        stdio: ['ignore', 'ignore', 'pipe'],
+      });
+      let said = '';
+      child.stderr.on('data', (text) => (said += text));
+      const exit = once(child, 'close');
+      const signal = ['SIGKILL', 'SIGKILL', 'SIGINT', 'SIGTERM'][random(4)];
+      if (attempt < 3) await Promise.race([exit, setTimeout(random(3500)).then(() => child.kill(signal))]);
+      [code] = await exit;
+      expect([0, null, { SIGINT: 130, SIGTERM: 143 }[signal]], said).toContain(code);
+      if (code !== 0) kills++;
+      if (said.includes('resuming after')) resumes++;
+      if (output !== 'suite' && fs.existsSync(here.at(output)))
+        expect(contents(output, parts)).toEqual(whole[round % cases.length]);
+    }
+    expect(contents(output, parts)).toEqual(whole[round % cases.length]);
+    fs.rmSync(here.at(output), { recursive: true });
+    expect(here.list()).toEqual(before);
+  }
+  console.log(`${kills} kills, ${resumes} runs that went on from a mark`);
+});
+
+test.each([
+  ['rubbish after the rows', 'partial', (bytes) => Buffer.concat([bytes, Buffer.from('9,half a r')]), /resuming after/],
+  ['rows cut short', 'partial', (bytes) => bytes.subarray(0, -9), /torn tail.*resuming after/s],
+  ['a changed byte', 'partial', (bytes) => bytes.with(70, 0), /torn tail/],
+  ['a mark cut short', 'checkpoint', (bytes) => bytes.subarray(0, -9), /resuming after/],
+  ['no identity', 'checkpoint', (bytes) => bytes.subarray(0, 9), /checkpoint is damaged/],
+])('a resume survives %s', async (_, suffix, damage, note) => {
+  const here = folder(ring(900));
+  await interrupt(here, 2);
+  here.write(`r.csv.${suffix}`, damage(fs.readFileSync(here.at(`r.csv.${suffix}`))));
+  expect(here.exits(0, `${RUN} -o r.csv --resume --summary s.json`).stderr).toMatch(note);
+  expect([here.read('r.csv') === here.exits(0, RUN).stdout, JSON.parse(here.read('s.json')).statuses.ok]).toEqual([
+    true,
+    900,
+  ]);
+});
+
+test('a checkpoint of format 1 still resumes', () => {
+  const stored = (name) => [name, fs.readFileSync(path.join(root, 'test/stored', name))];
+  const here = folder({
+    ...ring(900),
+    ...Object.fromEntries(['format-1.csv.partial', 'format-1.csv.checkpoint'].map(stored)),
+  });
+  expect(here.exits(0, `${RUN} -o format-1.csv --resume`).stderr).toMatch(/resuming after/);
+  expect(here.read('format-1.csv')).toBe(here.exits(0, RUN).stdout);
+});
+
+test('a resume with other inputs or options is refused, and keeps the checkpoint', async () => {
+  const here = folder({ ...ring(900), 'r.csv': 'old' });
+  expect(await interrupt(here, 1, 'SIGTERM')).toBe(143);
+  expect(here.refusal(`${RUN} -o r.csv --resume --weight 2`)).toMatch(/--weight was not given and is 2/);
+  here.write('q2.csv', `${here.read('q.csv')}\nn1,n2`);
+  expect(here.refusal(`${RUN.replace('q.csv', 'q2.csv')} -o r.csv --resume`)).toMatch(/the query file has changed/);
+  expect(here.read('r.csv')).toBe('old');
+  expect(here.exits(0, `${RUN} -o r.csv --resume --weight 1 --verify 3`).stderr).toMatch(/resuming after/);
+});
+
+test('two live runs cannot write one report', async () => {
+  const here = folder(ring(900));
+  here.start(`${RUN} -o r.csv`, paused(100));
+  await until(() => marksOf(here.at('r.csv')) >= 0);
+  expect(here.refusal(`${RUN} -o r.csv --resume`)).toMatch(/another run, process \d+, is writing r.csv/);
+  expect(here.list()).toContain('r.csv.partial');
+});
+
+test('a claim is dead if its process id now belongs to another process', () => {
+  const here = folder(ring(5));
+  here.write(
+    'steal.mjs',
+    "import fs from 'node:fs'; fs.copyFileSync('r.csv.lock', 'copy'); export default () => () => 0;",
+  );
+  here.exits(0, 'run e.csv q.csv --heuristic ./steal.mjs -o r.csv');
+  here.write('r.csv.lock', JSON.stringify({ ...JSON.parse(here.read('copy')), pid: process.pid }));
+  here.exits(process.platform === 'linux' ? 0 : 2, `${RUN} -o r.csv`);
+});
+
+test('a worker that dies once costs nothing, and one that keeps dying names the query', () => {
+  const die = (condition) =>
+    `import fs from 'node:fs'; export default (map) => (node, goal) => (${condition} ? process.exit(9) : 0);`;
+  const here = folder({
+    ...ring(200),
+    'once.mjs': die("map.id(goal) === 'n7' && !fs.existsSync('died') && !fs.writeFileSync('died', '')"),
+    'always.mjs': die("map.id(goal) === 'n7'"),
+  });
+  expect(here.exits(0, 'run e.csv q.csv --heuristic ./once.mjs --paths').stdout).toBe(here.exits(0, RUN).stdout);
+  const { stderr } = here.exits(3, 'run e.csv q.csv --heuristic ./always.mjs -o r.csv');
+  expect([stderr, here.list().includes('died'), here.list().includes('r.csv')]).toEqual([
+    expect.stringMatching(/died 3 times on query \d+ \(n\d+,n7\)/),
+    true,
+    false,
+  ]);
+});
+
+test('a file that cannot grow exits 3, and keeps the old report and the checkpoint', () => {
+  const here = folder({ 'r.csv': 'old' });
+  const run = `pathmill run ${dataset('maze.map.scen')} --paths`;
+  const { status, stderr } = here.shell(`ulimit -f 500; ${run} -o r.csv`);
+  expect([status, stderr, here.read('r.csv'), here.list()]).toEqual([
+    3,
+    expect.stringMatching(/cannot write r.csv/),
+    'old',
+    ['r.csv', 'r.csv.checkpoint', 'r.csv.partial'],
+  ]);
+  expect(here.shell(`${run} -o r.csv --resume && ${run} | cmp - r.csv`).status).toBe(0);
+});
+
+test('a closed pipe ends quietly, and a stalled reader stops the run', () => {
+  const here = folder(ring(400_000));
+  expect(here.shell('set -o pipefail; pathmill run e.csv q.csv | head -1')).toMatchObject({
+    status: 0,
+    stderr: '',
+    stdout: expect.stringMatching(/^id,/),
+  });
+  const stalled = here.shell(
+    'mkfifo in; (cat q.csv > in && touch fed) & pathmill run e.csv in | (sleep 4; ls; cat > /dev/null)',
+  );
+  expect([stalled.stdout.includes('fed'), here.list().includes('fed')]).toEqual([false, true]);
+});

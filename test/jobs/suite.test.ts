@@ -1,0 +1,107 @@
+import { createHash } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { answers, cellQueries, folder, mapText, rowsOf } from '../support/folder.js';
+
+const files = {
+  'in/maps/hall.map': mapText('...', '...'),
+  'in/maps/yard.map': mapText('...', '.@.'),
+  'in/q.csv': cellQueries('0,0,2,0', '0,0,2,1'),
+  'in/roads.csv': 'from,to,time\na,b,3\n',
+  'in/trips.csv': 'a,b',
+  'in/h.mjs': 'export default () => () => 0;',
+  'in/suite.yaml': `defaults: { moves: 4, max_expansions: 99 }
+jobs:
+  - { map: maps/*.map, queries: q.csv, terrain: { S: 3 } }
+  - { name: "roads & [links]", map: roads.csv, queries: trips.csv, heuristic: ./h.mjs }
+`,
+};
+
+test('a suite writes every report and page, and catches a closed corridor', () => {
+  const here = folder(files);
+  here.exits(0, 'suite in/suite.yaml -o monday');
+  expect(here.list('monday')).toEqual([
+    'hall.csv',
+    'junit.xml',
+    'manifest.json',
+    'report.html',
+    'roads & [links].csv',
+    'summary.csv',
+    'summary.md',
+    'yard.csv',
+  ]);
+  expect(answers(rowsOf(here.read('monday/hall.csv')))).toEqual([2, 3]);
+  const { jobs, versions } = JSON.parse(here.read('monday/manifest.json'));
+  expect([versions.node, jobs[0].options.moves, jobs[0].run.identity.inputs.map]).toEqual([
+    process.version,
+    4,
+    createHash('sha256').update(files['in/maps/hall.map']).digest('hex'),
+  ]);
+
+  here.write('in/maps/yard.map', mapText('.@.', '.@.'));
+  expect(here.exits(1, 'suite in/suite.yaml -o tuesday --baseline monday --quiet').stderr).toMatch(
+    /^pathmill: yard: Against the baseline: 2 lost/,
+  );
+  expect(rowsOf(here.read('tuesday/summary.csv')).map(({ result, lost }) => `${result} ${lost}`)).toEqual([
+    'passed 0',
+    'failed 2',
+    'passed 0',
+  ]);
+  expect([here.list('tuesday/changes'), here.read('tuesday/junit.xml').match(/<failure/g).length]).toEqual([
+    ['yard.csv'],
+    1,
+  ]);
+  expect(here.read('tuesday/summary.md')).toMatch(/1 of 3 jobs did not pass.*### yard.*roads &#38; &#91;links&#93;/s);
+  expect(here.refusal('suite in/suite.yaml -o monday --baseline monday/')).toMatch(/replace the baseline/);
+});
+
+test('a bad job is recorded and the rest go on, with the highest exit code', () => {
+  const jobs = [
+    { name: 'gone', map: 'none/*.map', queries: 'q.csv' },
+    { name: 'dies', map: 'roads.csv', queries: 'trips.csv', heuristic: './die.mjs' },
+    { name: 'fine', map: 'roads.csv', queries: 'trips.csv' },
+  ];
+  const here = folder({
+    ...files,
+    'in/die.mjs': 'export default () => () => process.exit(9);',
+    'in/s.json': JSON.stringify({ jobs }),
+  });
+  here.exits(3, 'suite in/s.json -o out');
+  expect(rowsOf(here.read('out/summary.csv')).map(({ exit_code }) => exit_code)).toEqual(['2', '3', '0']);
+  expect(here.read('out/junit.xml')).toMatch(/errors="2"/);
+});
+
+test.each([
+  [[{ name: '../up', map: 'm' }], /plain file name/],
+  [[{ name: 'Summary', map: 'm' }], /is taken/],
+  [
+    [
+      { name: 'a', map: 'm' },
+      { name: 'A', map: 'm' },
+    ],
+    /"A" is taken/,
+  ],
+  [[{ map: 'm' }, { map: 'm', movs: 4 }], /job 2: "movs" is not an option/],
+  [[{ map: 'm', algorithm: 'fast' }], /job 1: --algorithm/],
+  [[{ map: 'm', paths: 'please' }], /true or false/],
+  [[{ map: 'm', output: '/tmp/x' }], /"output" is not an option/],
+  [[{ queries: 'q' }], /no map/],
+  [[], /at least one job/],
+])('%j is refused before any work', (jobs, message) => {
+  const here = folder({ 's.json': JSON.stringify({ jobs }) });
+  expect(here.refusal('suite s.json -o out')).toMatch(message);
+  expect(here.list()).toEqual(['s.json']);
+});
+
+test('no report replaces an input, and scenarios of one name are told apart', () => {
+  const scenario = 'version 1\n0 m.map 2 1 0 0 1 0 1\n';
+  const here = folder({
+    ...files,
+    'in/s.json': '{"jobs": [{"map": "roads.csv", "queries": "trips.csv"}]}',
+    'f/m.map': mapText('..'),
+    'f/summary.scen': scenario,
+    'f/summary.map.scen': scenario,
+  });
+  expect(here.refusal('suite in/s.json -o in')).toMatch(/would replace the input/);
+  here.exits(0, 'suite f -o out');
+  expect(here.list('out')).toEqual(expect.arrayContaining(['summary-2.csv', 'summary-3.csv']));
+});

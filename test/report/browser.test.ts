@@ -1,0 +1,73 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { dataset, folder } from '../support/folder.js';
+
+const executablePath =
+  process.env.CHROMIUM ??
+  spawnSync('sh', ['-c', 'command -v chromium || command -v chromium-browser || command -v google-chrome'], {
+    encoding: 'utf8',
+  }).stdout?.trim();
+const skipped = !executablePath && !process.env.PATHMILL_ALL_TESTS;
+if (skipped) console.warn('The browser test is skipped: there is no chromium on PATH, and CHROMIUM is not set.');
+
+test.skipIf(skipped)(
+  "a study's page and a suite's fit a desktop and a phone, offline, with the user's text as text",
+  async () => {
+    const odd = '<img src=x>&"';
+    const here = folder({
+      [`${odd}.mjs`]: fs.readFileSync(dataset('beacons.mjs')),
+      'q.csv': `id,sx,sy,gx,gy\n</td><img src=y>,1,1,90,70\n2,1,1,30,30\n`,
+      's.json': JSON.stringify({ jobs: [{ name: 'a&b', map: odd }] }),
+    });
+    here.exits(0, [
+      'study',
+      dataset('maze.map'),
+      'q.csv',
+      '--heuristics',
+      `octile,./${odd}.mjs`,
+      '--weights',
+      '1,2',
+      '-o',
+      'study',
+    ]);
+    here.exits(2, 'suite s.json -o suite');
+    const browser = await chromium.launch({
+      executablePath,
+      args: ['--disable-quic', '--disable-background-networking', '--disable-component-update'],
+    });
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    const requests = [];
+    page.on('request', (request) => requests.push(request.url()));
+
+    for (const [name, figures] of [
+      ['study', 12],
+      ['suite', 0],
+    ]) {
+      for (const width of [1280, 375]) {
+        await page.setViewportSize({ width, height: 800 });
+        await page.goto(pathToFileURL(here.at(`${name}/report.html`)).href);
+        const seen = await page.evaluate(() => ({
+          overflow: document.documentElement.scrollWidth - innerWidth,
+          images: document.images.length,
+          drawn: [...document.querySelectorAll('figure > svg')].filter(
+            (svg) => svg.getBoundingClientRect().width > 300 && svg.getBBox().height > 50,
+          ).length,
+        }));
+        expect(seen).toEqual({ overflow: 0, images: 0, drawn: figures });
+        expect(await page.innerText('body')).toContain(odd);
+      }
+    }
+    for (const chart of here.list('study/charts')) {
+      await page.goto(pathToFileURL(here.at(`study/charts/${chart}`)).href);
+      expect(
+        await page.evaluate(() => [document.documentElement.namespaceURI, document.querySelector('parsererror')]),
+        chart,
+      ).toEqual(['http://www.w3.org/2000/svg', null]);
+    }
+    expect(requests.filter((url) => !/^(file|data):/.test(url))).toEqual([]);
+  },
+);
