@@ -1,4 +1,5 @@
 // Runs the docs: ```sh blocks of pathmill commands, ```js run blocks, and blocks marked file=NAME as their inputs.
+// The ```sh redis blocks are run by batch/redis.test.ts.
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -26,6 +27,14 @@ test.each(pages)('%s works as written', (page) => {
     if (name) here.write(name, code);
     const commands =
       kind === 'sh' ? code.replace('npm ci && npm start --', 'pathmill').replaceAll('\\\n', '').split('\n') : [];
+    // A scheduler's own lines, less what belongs to its machine.
+    if (kind === 'cron') commands.push(code.replace(/^(\S+ ){5}cd \S+ && /, ''));
+    if (kind === 'yaml workflow')
+      commands.push(
+        ...[...code.matchAll(/run: (.*)/g)].map(([, line]) =>
+          line.replace('npx ', '').replace('"$GITHUB_STEP_SUMMARY"', 'page.md'),
+        ),
+      );
     if (kind === 'js run') commands.push(`"$NODE" ${here.write('example.mjs', code)}`);
     for (const line of commands.filter((command) => command !== '' && !command.startsWith('npm '))) {
       const { status, stderr } = here.shell(line);

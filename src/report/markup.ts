@@ -50,7 +50,8 @@ figure { margin: 0; } figure svg { display: block; width: 100%; height: auto; }
 .scroll { overflow-x: auto; margin-bottom: 1em; }
 table { border-collapse: collapse; font-size: 14px; }
 th, td { padding: 4px 10px; text-align: left; border-bottom: 1px solid #dde2e7; }
-th { vertical-align: bottom; } td { white-space: nowrap; }
+th { vertical-align: bottom; } td.figure { white-space: nowrap; }
+td:not(.figure) { min-width: 7em; overflow-wrap: anywhere; }
 .figure { text-align: right; font-variant-numeric: tabular-nums; }
 .good { color: #17702f; } .bad { color: #b3261e; font-weight: 600; }
 </style>

@@ -1,6 +1,8 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import net from 'node:net';
+import path from 'node:path';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -9,7 +11,7 @@ import { Uploads } from '../../src/batch/redis/uploads.js';
 import { createGraph } from '../../src/index.js';
 import { IndexParts } from '../../src/search/index-parts.js';
 import { makePlan } from '../../src/search/plan.js';
-import { dataset, folder } from '../support/folder.js';
+import { dataset, folder, root } from '../support/folder.js';
 import { marksOf, paused, ring, until } from '../support/slow.js';
 
 const skipped = spawnSync('redis-server', ['--version']).status !== 0 && !process.env.PATHMILL_ALL_TESTS;
@@ -81,6 +83,17 @@ describe.skipIf(skipped)('through Redis', () => {
     }
     expect(here.read('remote4/manifest.json')).not.toContain('sesame');
     expect(await runKeys()).toEqual([]);
+  });
+
+  test('the docs work as written', async () => {
+    const { here, url } = await cluster({});
+    fs.cpSync(dataset('.'), here.at('datasets'), { recursive: true });
+    const [worker, ...runs] = fs
+      .readFileSync(path.join(root, 'docs/machines.md'), 'utf8')
+      .replaceAll('redis://HOST:6379', url)
+      .match(/(?<=^pathmill )[^&\n]*[^&\s]/gm);
+    here.start(worker);
+    expect(runs.map((args) => here.exits(0, args).stderr)).toEqual(Array(2).fill(expect.stringContaining('1,000 ok')));
   });
 
   test('runs at once are not mixed, and a map is fetched once for all of them', async () => {

@@ -51,9 +51,10 @@ export function findDialect(file: TextFile, shape: Shape): Dialect {
   for (const delimiter of DELIMITERS) {
     if (delimiter !== ' ' && !lines.some(({ text }) => text.includes(delimiter))) continue;
     const rows = lines.map(({ text }) => split(text.replace(COMMENT, ''), delimiter));
-    const headers = rows.flatMap((fields, index) =>
-      !fields.every(isNumberOrBlank) && shape.isHeader(new Header(fields)) ? [index] : [],
-    );
+    // Nodes may be called u and v. Read as a row, a header would at least show in the report.
+    const isHeader = (fields: string[]): boolean =>
+      !fields.every(isNumberOrBlank) && shape.isHeader(new Header(fields)) && !shape.isPlainRow(fields);
+    const headers = rows.flatMap((fields, index) => (isHeader(fields) ? [index] : []));
     const firstPlain = rows.findIndex((fields, index) => !lines[index].comment && shape.isPlainRow(fields));
     for (const [index, headed] of [
       ...headers.map((start) => [start, true] as const),

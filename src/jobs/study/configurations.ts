@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { InputError } from '../../errors.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Configuration } from '../../report/study/results.js';
@@ -28,13 +29,15 @@ export function configurationsOf(lists: Lists, map: RouteMap): Named[] {
     tightestGeometric(map).name,
     ...(lists.weights || lists.algorithms ? [] : ['zero']),
   ];
+  const short = (name: string): string =>
+    heuristics.some((other) => other !== name && basename(other) === basename(name)) ? name : basename(name);
   const all = algorithms.flatMap((algorithm) => {
     const { takes, countsNodes } = ALGORITHMS[algorithm];
     return (takes.includes('heuristic') ? heuristics : ['zero']).flatMap((heuristic) =>
       (takes.includes('weight') ? weights : [1]).map((weight) => {
         const words = [
           algorithms.length > 1 || !takes.includes('heuristic') ? algorithm : '',
-          takes.includes('heuristic') ? heuristic : '',
+          takes.includes('heuristic') ? short(heuristic) : '',
           weight === 1 ? '' : `×${weight}`,
         ];
         return { algorithm, heuristic, weight, countsNodes, label: words.filter(Boolean).join(' ') };
