@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 import type { MapOptions } from './formats/maps/format.js';
 import { readMap } from './formats/maps/read-map.js';
 import type { StudyOptions, StudySummary } from './jobs/study/study.js';

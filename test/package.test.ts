@@ -13,9 +13,9 @@ test('the datasets are what their script makes', () => {
 
 test('the packed tarball has all that the command, the workers and the types need', () => {
   const here = folder({
-    'main.ts': `import { createGrid, createPlanner, type Route } from 'pathmill';
+    'main.ts': `import { createGrid, createPlanner } from 'pathmill';
       const planner = await createPlanner(createGrid({ width: 2, height: 1, costs: [1, 1] }));
-      for await (const route of planner.routes([{ start: [0, 0], goal: [1, 0], tag: 7 }])) console.log((route satisfies Route).cost, route.query.tag);`,
+      for await (const route of planner.routes([{ start: [0, 0], goal: [1, 0], tag: 7 }])) console.log(route.status === 'ok' && route.cost.toFixed(), route.query.tag);`,
     'package.json': '{ "type": "module" }',
   });
   // A copy is packed, as packing rebuilds `dist` under the other tests.
@@ -28,7 +28,7 @@ test('the packed tarball has all that the command, the workers and the types nee
     fs.symlinkSync(path.join(root, 'node_modules', name), here.at(`node_modules/${name}`));
   }
   const { stdout, stderr } = here.shell(`set -e; tar xzf "$(npm pack --silent ./copy)"; mv package node_modules/pathmill
-    "${root}/node_modules/.bin/tsc" --strict --module nodenext --target es2022 --types node main.ts; "$NODE" main.js
+    "${root}/node_modules/.bin/tsc" --strict --module nodenext --target es2022 main.ts; "$NODE" main.js
     node_modules/pathmill/${manifest.bin.pathmill} run node_modules/pathmill/datasets/maze.map.scen --quiet | grep -c ,ok,`);
   expect(stdout, stderr).toBe('1 7\n1000\n');
 });

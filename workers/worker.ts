@@ -11,6 +11,9 @@ const KINDS: Record<string, () => Promise<(job: never) => Promise<Answer>>> = {
   labels: async () => (await import('../src/search/hub/labeller.js')).labeller,
 };
 
+// What a heuristic module prints must not end up in a report on standard output.
+console.log = console.info = console.debug = console.error;
+
 const attached = new Map<number, Promise<Answer>>();
 
 async function attach(job: Job): Promise<Answer> {

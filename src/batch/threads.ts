@@ -1,6 +1,7 @@
+import { setMaxListeners } from 'node:events';
 import { createRequire } from 'node:module';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { Piscina } from 'piscina';
+import type { Piscina } from 'piscina';
 import { InputError, messageOf, RunError } from '../errors.js';
 import { type Job, type Session, type Task, type TaskResult, WorkerDied, type Workers } from './workers.js';
 
@@ -14,8 +15,10 @@ export class Threads implements Workers {
   private ended?: RunError;
 
   constructor(readonly count: number) {
-    this.pool = new Piscina({
-      filename: createRequire(import.meta.url).resolve('#worker'),
+    // Loaded only here, since a very small run starts no thread.
+    const require = createRequire(import.meta.url);
+    this.pool = new (require('piscina') as typeof Piscina)({
+      filename: require.resolve('#worker'),
       // Otherwise idle threads are torn down, scratch and all.
       minThreads: count,
       maxThreads: count,
@@ -31,9 +34,15 @@ export class Threads implements Workers {
   async open<Input, Reply>(job: Job): Promise<Session<Input, Reply>> {
     const id = ++this.lastJob;
     this.openJobs.add(id);
+    const stuck = new AbortController();
+    setMaxListeners(0, stuck.signal);
     return {
-      run: (input, signal) => this.gate(() => this.run(id, job, input, signal)) as Promise<Reply>,
-      close: () => this.openJobs.delete(id),
+      run: (input, signal) => this.gate(() => this.run({ id, job, input }, stuck.signal, signal)) as Promise<Reply>,
+      close: () => {
+        this.openJobs.delete(id);
+        // A chunk that outlives its job by this long may never end, so its thread is replaced.
+        setTimeout(() => stuck.abort(), 1000).unref();
+      },
     };
   }
 
@@ -41,10 +50,10 @@ export class Threads implements Workers {
     return this.end('the workers have been closed');
   }
 
-  private async run(id: number, job: Job, input: unknown, signal?: AbortSignal): Promise<unknown> {
+  private async run(task: Omit<Task, 'open'>, stuck: AbortSignal, signal?: AbortSignal): Promise<unknown> {
     signal?.throwIfAborted();
     if (this.ended) throw this.ended;
-    const result = await this.pool.run({ id, job, input, open: [...this.openJobs] }).catch((error) => {
+    const result = await this.pool.run({ ...task, open: [...this.openJobs] }, { signal: stuck }).catch((error) => {
       throw this.ended ?? new WorkerDied(messageOf(error));
     });
     if ('reply' in result) return result.reply;

@@ -94,6 +94,8 @@ export function toYargs<Options>(command: Command<Options>): CommandModule {
     },
     async handler(argv): Promise<void> {
       const { signal, exitIfInterrupted } = onInterrupt(command.endsItself === true);
+      // What a heuristic module prints must not end up in a report on standard output.
+      console.log = console.info = console.debug = console.error;
       const given = Object.entries(argv).flatMap(([name, value]) =>
         name === 'output' && value === '-' ? [] : [[camelCase(name), value]],
       );

@@ -47,7 +47,12 @@ try {
     .detectLocale(false)
     .version(VERSION)
     .alias('h', 'help')
-    .wrap(Math.min(120, process.stdout.columns || 100))
+    // yargs lays out the help on every run, and wrapping it would take as long as a small job.
+    .wrap(
+      process.argv.some((word) => /^(?:-h|(?:--)?help)$/.test(word))
+        ? Math.min(120, process.stdout.columns || 100)
+        : null,
+    )
     .fail((message, error) => {
       throw message ? new InputError(`${message}\nSee pathmill --help`) : error;
     })

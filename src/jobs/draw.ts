@@ -100,6 +100,6 @@ function nodeAt(locator: Locator, option: string, place: string): number {
       : named;
   if (node !== OFF_MAP) return node;
   throw new InputError(
-    `${option} ${quote(place)} is not on the map. Give x,y${map.kind === 'graph' ? " or a node's id" : ''}`,
+    `${option} ${quote(place)} is not on the map. Give ${map.kind === 'graph' ? "a node's id, or an x,y near one" : `an x,y within its ${map.width} x ${map.height} cells`}`,
   );
 }

@@ -5,7 +5,7 @@ import { InputError } from '../errors.js';
 import { Locator } from '../map/locator.js';
 import { placeOf, type RouteMap } from '../map/map.js';
 import { checkSearchOptions, type SearchOptions } from '../search/plan.js';
-import { OK, STATUSES, type Status } from '../search/status.js';
+import { STATUSES, type Status } from '../search/status.js';
 import { chooseMethod, type IndexOptions, withIndex } from './prepare.js';
 import { answerRoutes, FIELD, type RouteJob, type RouteReply } from './run/answer.js';
 import { type JobOptions, Workbench } from './workbench.js';
@@ -18,18 +18,19 @@ export interface Query {
   goal: Place;
 }
 
-export interface Route<Q extends Query = Query> {
+export type Route<Q extends Query = Query> = {
   query: Q;
-  status: Status;
-  /** Absent unless the status is `ok`, as are `path` and `sums`. */
-  cost?: number;
+  expanded: number;
+  generated: number;
+  reopened: number;
+} & (({ status: 'ok' } & Found) | ({ status: Exclude<Status, 'ok'> } & { [Key in keyof Found]?: undefined }));
+
+interface Found {
+  cost: number;
   /** With the option `paths`: every cell or node id from start to goal. */
   path?: ([x: number, y: number] | string)[];
   /** The map's further measures, added up along the route. */
   sums?: Record<string, number>;
-  expanded: number;
-  generated: number;
-  reopened: number;
 }
 
 export interface PlannerOptions extends SearchOptions, IndexOptions, JobOptions {
@@ -155,15 +156,14 @@ function toRoute<Q extends Query>(
 ): Route<Q> {
   const { map } = plan;
   const at = index * stride;
-  const route: Route<Q> = {
-    query,
-    status: STATUSES[numbers[at + FIELD.status]],
-    expanded: numbers[at + FIELD.expanded],
-    generated: numbers[at + FIELD.generated],
-    reopened: numbers[at + FIELD.reopened],
-  };
-  if (numbers[at + FIELD.status] !== OK) return route;
-  route.cost = numbers[at + FIELD.cost];
+  const status = STATUSES[numbers[at + FIELD.status]];
+  const [expanded, generated, reopened] = [
+    numbers[at + FIELD.expanded],
+    numbers[at + FIELD.generated],
+    numbers[at + FIELD.reopened],
+  ];
+  if (status !== 'ok') return { query, status, expanded, generated, reopened };
+  const route: Route<Q> = { query, status, cost: numbers[at + FIELD.cost], expanded, generated, reopened };
   if (withPath) {
     const nodes = paths.subarray(index === 0 ? 0 : numbers[at - stride + FIELD.pathEnd], numbers[at + FIELD.pathEnd]);
     route.path = Array.from(nodes, (node) => placeOf(map, node));

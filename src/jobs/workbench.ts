@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { defaultThreadCount } from '../batch/capacity.js';
 import { Threads } from '../batch/threads.js';
-import type { Workers } from '../batch/workers.js';
+import type { Job, Session, Workers } from '../batch/workers.js';
 import { wholeInRange } from '../errors.js';
 import type { Builder } from '../search/builder.js';
 
@@ -36,7 +36,7 @@ export class Workbench {
   private readonly cleanups: (() => unknown)[] = [];
   private scratchBytes = 0;
   private local?: Threads;
-  private remote?: Promise<Workers>;
+  private other?: Promise<Workers>;
 
   /** With a `parent`, the workers are the parent's. */
   constructor(
@@ -102,16 +102,26 @@ export class Workbench {
     );
   }
 
+  /** For a job that would be over before a thread had started. It yields to any wish for particular workers. */
+  answerHere(attach: (job: never) => Promise<(input: never) => unknown>): void {
+    if (this.parent || this.options.workers !== undefined) return;
+    const open = async <Input, Reply>(job: Job): Promise<Session<Input, Reply>> => {
+      const answer = await attach(job as never);
+      return { run: async (input) => answer(input as never) as Reply, close: () => {} };
+    };
+    this.other ??= Promise.resolve({ count: 1, open, close: async () => {} });
+  }
+
   /** Whatever answers the job's queries. Nothing of Redis is loaded unless it is asked for. */
   async workers(): Promise<Workers> {
     const { redis, onNote } = this.options;
-    if (this.parent || !redis) return this.parent?.workers() ?? this.threads();
-    this.remote ??= import('../batch/redis/remote.js').then(async ({ RemoteWorkers }) => {
+    if (this.parent || !redis) return this.parent?.workers() ?? this.other ?? this.threads();
+    this.other ??= import('../batch/redis/remote.js').then(async ({ RemoteWorkers }) => {
       const workers = await RemoteWorkers.connect(redis, onNote);
       this.defer(() => workers.close());
       return workers;
     });
-    return this.remote;
+    return this.other;
   }
 
   builder(memory: number): Builder {

@@ -87,7 +87,8 @@ export async function withReport<State, T>(
 }
 
 export function noteResumed(bench: Workbench, { resumed }: Report<unknown>, one: string, many?: string): void {
-  if (resumed) bench.options.onNote?.(`resuming after ${counted(resumed.done, one, many)}`);
+  const sampled = 'verify' in bench.options ? '. --verify samples the rest' : '';
+  if (resumed) bench.options.onNote?.(`resuming after ${counted(resumed.done, one, many)}${sampled}`);
 }
 
 /** For items that are all at hand. */

@@ -61,6 +61,14 @@ export function sortByKey(items: Int32Array, from: number, to: number, key: Int3
   }
 }
 
+/** The place of the last of the ascending `items` that is at most `wanted`, or `from`. No branch depends on the items. */
+export function lastAtMost(items: Int32Array, wanted: number, from = 0, to = items.length): number {
+  let low = from;
+  for (let count = to - from; count > 1; count -= count >> 1)
+    low += (count >> 1) & ((items[low + (count >> 1)] - wanted - 1) >> 31);
+  return low;
+}
+
 /** The bytes in all the typed arrays that `value` holds, at any depth. */
 export function bytesIn(value: unknown, seen = new Set<unknown>()): number {
   if (typeof value !== 'object' || value === null || seen.has(value)) return 0;

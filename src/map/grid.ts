@@ -3,7 +3,7 @@ import { shared } from './arrays.js';
 import { keepClear } from './clearance.js';
 import { gridIslands } from './islands.js';
 import { checkSize, MAX_COST } from './limits.js';
-import { checkMovement, type Movement } from './moves.js';
+import { checkMovement, type Movement, stepOffsets } from './moves.js';
 
 /** Where a robot's grid lies in the world: the side of a cell and the lower left corner, in metres. */
 export interface Frame {
@@ -25,6 +25,8 @@ export interface Grid extends Movement {
   island: Int32Array;
   /** Absent on a uniform grid, where every free cell costs `minCost`. */
   cost?: Float64Array;
+  /** With `cost`: 1 for a cell whose free neighbours all cost as it does. */
+  even?: Uint8Array;
   minCost: number;
   maxCost: number;
   frame?: Frame;
@@ -65,8 +67,10 @@ export function buildGrid({ width, height, costAt, frame }: Terrain, rules: Grid
   const clearance = inRange('--clearance', rules.clearance ?? 0, 0);
   if (clearance > 0) keepClear(free, width, clearance / (frame?.resolution ?? 1));
   const neighbours = freeNeighbours(free, width);
+  const costs = cellCosts(free, costAt);
+  const even = costs.cost && evenCells(costs.cost, neighbours, width);
   const island = gridIslands(free, neighbours, width, movement);
-  return { kind: 'grid', width, height, nodeCount, ...movement, neighbours, island, ...cellCosts(free, costAt), frame };
+  return { kind: 'grid', width, height, nodeCount, ...movement, neighbours, island, ...costs, even, frame };
 }
 
 function cellCosts(
@@ -86,6 +90,17 @@ function cellCosts(
   const cost = shared(Float64Array, free.length);
   for (let cell = 0; cell < free.length; cell++) if (free[cell] === 1) cost[cell] = costAt(cell);
   return { freeCount, cost, minCost, maxCost };
+}
+
+function evenCells(cost: Float64Array, neighbours: Uint8Array, width: number): Uint8Array {
+  const even = shared(Uint8Array, cost.length).fill(1);
+  const offset = stepOffsets(width);
+  for (let cell = 0; cell < cost.length; cell++) {
+    for (let direction = 0; direction < 8; direction++) {
+      if ((neighbours[cell] >> direction) & 1 && cost[cell + offset[direction]] !== cost[cell]) even[cell] = 0;
+    }
+  }
+  return even;
 }
 
 function freeNeighbours(free: Uint8Array, width: number): Uint8Array {

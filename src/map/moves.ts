@@ -14,6 +14,11 @@ export const DX = Int8Array.of(1, 0, -1, 0, 1, -1, -1, 1);
 export const DY = Int8Array.of(0, 1, 0, -1, 1, 1, -1, -1);
 export const STEP_LENGTH = Float64Array.from(DX, (_, direction) => (direction < 4 ? 1 : Math.SQRT2));
 
+/** The direction of a step, at `dx + 3 * dy + 4`. */
+export const DIRECTION_OF_SIGNS = Int8Array.from({ length: 9 }, (_, signs) =>
+  DX.findIndex((dx, d) => dx + 3 * DY[d] + 4 === signs),
+);
+
 /** Whole step lengths whose ratio is the square root of 2 to within 2e-15. Their sum along any route is exact. */
 export const STRAIGHT = 15_994_428;
 export const DIAGONAL = 22_619_537;

@@ -1,4 +1,4 @@
-import { shared } from './arrays.js';
+import { lastAtMost, shared } from './arrays.js';
 
 /** Who points at whom: the arcs that leave `node` are `firstOut[node]` up to, but not including, `firstOut[node + 1]`. */
 export interface Adjacency {
@@ -38,14 +38,7 @@ function reversed({ nodeCount, firstOut, head, weight }: Network): Network {
 
 /** The arc from `from` to `to`, if it exists. Each node's arcs must be sorted by head. */
 export function findArc({ firstOut, head }: Adjacency, from: number, to: number): number {
-  let low = firstOut[from];
-  let high = firstOut[from + 1] - 1;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (head[middle] < to) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return lastAtMost(head, to, firstOut[from], firstOut[from + 1]);
 }
 
 /** The network with every arc turned round, which is `network` itself if each arc has an equal one back. */

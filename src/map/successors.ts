@@ -1,6 +1,6 @@
 import type { Grid } from './grid.js';
 import type { RouteMap } from './map.js';
-import { legalSteps, STEP_LENGTH, stepOffsets } from './moves.js';
+import { DIRECTION_OF_SIGNS, legalSteps, STEP_LENGTH, stepOffsets } from './moves.js';
 import type { Network } from './network.js';
 
 /**
@@ -12,11 +12,13 @@ export interface Successors {
   readonly head: Int32Array;
   readonly weight: Float64Array;
   end: number;
-  open(node: number): number;
+  /** `parent` is how the search got here, if it is one that may prune. */
+  open(node: number, parent?: number): number;
 }
 
-export function successorsOf(map: RouteMap | Network): Successors {
-  return 'firstOut' in map ? new NetworkSuccessors(map) : new GridSuccessors(map);
+/** `canonical` has the steps worth trying after each arrival, which hold wherever a cell's neighbours all cost as it does. */
+export function successorsOf(map: RouteMap | Network, canonical?: Uint8Array): Successors {
+  return 'firstOut' in map ? new NetworkSuccessors(map) : new GridSuccessors(map, canonical);
 }
 
 class NetworkSuccessors implements Successors {
@@ -44,15 +46,24 @@ class GridSuccessors implements Successors {
   private readonly legal: Uint8Array;
   private readonly offset: Int32Array;
 
-  constructor(private readonly grid: Grid) {
+  constructor(
+    private readonly grid: Grid,
+    private readonly canonical?: Uint8Array,
+  ) {
     this.legal = legalSteps(grid);
     this.offset = stepOffsets(grid.width);
   }
 
-  open(cell: number): number {
-    const { cost, minCost, neighbours } = this.grid;
+  open(cell: number, parent = cell): number {
+    const { cost, minCost, neighbours, even, width } = this.grid;
+    let steps = this.legal[neighbours[cell]];
+    if (this.canonical && parent !== cell && even?.[cell] !== 0) {
+      const step = cell - parent;
+      const dy = +(step > 1) - +(step < -1);
+      steps = this.canonical[(DIRECTION_OF_SIGNS[step - dy * (width - 3) + 4] << 8) | neighbours[cell]];
+    }
     let count = 0;
-    for (let steps = this.legal[neighbours[cell]]; steps !== 0; steps &= steps - 1) {
+    for (; steps !== 0; steps &= steps - 1) {
       const direction = 31 - Math.clz32(steps & -steps);
       const next = cell + this.offset[direction];
       this.head[count] = next;

@@ -40,7 +40,7 @@ export function jobTable(jobs: JobResult[]): string[][] {
     .map((job) => [
       job.name,
       verdictOf(job),
-      job.comparison ? describeComparison(job.comparison) : 'no baseline',
+      job.comparison ? describeComparison(job.comparison) : '-',
       ...[job.run?.queries, job.run?.statuses.ok, job.run?.expanded.total].map((count) =>
         count === undefined ? '-' : figure(count),
       ),

@@ -2,6 +2,7 @@ import { InputError } from '../errors.js';
 import type { Grid } from '../map/grid.js';
 import { backwardOf, hasWholeCosts, type RouteMap } from '../map/map.js';
 import { type BestFirstRules, bestFirst } from './astar/best-first.js';
+import { dialDijkstra, packArcs } from './astar/dial.js';
 import type { TieBreak } from './astar/tie-heap.js';
 import { uniformAStar } from './astar/uniform.js';
 import { bidirectional } from './bidirectional.js';
@@ -57,7 +58,14 @@ export const ALGORITHMS = {
     isOptimal: ({ heuristic, weight }) => weight === 0 || (heuristic.consistent && weight <= 1),
     search: aStar,
   }),
-  dijkstra: define({ takes: ['tieBreak'], search: aStar }),
+  dijkstra: define({
+    takes: ['tieBreak'],
+    prepare: async ({ map }) => packArcs(map),
+    search: (settings, estimate) =>
+      settings.index && !settings.tieBreak
+        ? dialDijkstra(settings.index, settings.maxExpansions)
+        : aStar(settings, estimate),
+  }),
   greedy: define({
     takes: ['heuristic', 'tieBreak'],
     isOptimal: () => false,
@@ -80,7 +88,7 @@ export const ALGORITHMS = {
   jps: define({
     countsNodes: false,
     prepare(index) {
-      if (suitsJps(index.map)) return index.jumps(index.map);
+      if (suitsJps(index.map)) return index.jumpGraph(index.map);
       throw new InputError(
         'jps is exact only on a uniform grid with --moves 8 and --corners never. Use astar, ch or hub',
       );
@@ -110,7 +118,12 @@ function aStar(settings: Settings, estimate: Estimate): Search {
     const { name } = geometric;
     if (name !== 'euclidean' && name !== 'haversine') return uniformAStar(map, METRICS[name], maxExpansions);
   }
-  const rules: BestFirstRules = { ...settings, gWeight: 1, hWeight: geometric?.scale === 0 ? 0 : weight };
+  const rules: BestFirstRules = {
+    ...settings,
+    gWeight: 1,
+    hWeight: geometric?.scale === 0 ? 0 : weight,
+    exact: heuristic.consistent && weight <= 1,
+  };
   return bestFirst(map, estimate, rules);
 }
 

@@ -1,5 +1,5 @@
 import type { Grid } from '../map/grid.js';
-import type { RouteMap } from '../map/map.js';
+import { hasWholeCosts, type RouteMap } from '../map/map.js';
 import { pathCost } from '../map/measure.js';
 import type { Network } from '../map/network.js';
 import { type Successors, successorsOf } from '../map/successors.js';
@@ -31,7 +31,11 @@ interface Half {
 export function bidirectional(map: RouteMap, estimate: Estimate, rules: BidirectionalRules): Search {
   const { balanced, maxExpansions } = rules;
   const [ahead, behind] = [map, rules.backward].map(
-    (side): Half => ({ arcs: successorsOf(side), open: new MinHeap(), nodes: new NodeStates(map, true) }),
+    (side): Half => ({
+      arcs: successorsOf(side),
+      open: new MinHeap(),
+      nodes: new NodeStates(map.nodeCount, hasWholeCosts(map), true),
+    }),
   );
 
   return (start, goal, outcome) => {

@@ -3,16 +3,20 @@ import type { Grid } from '../map/grid.js';
 import type { Network } from '../map/network.js';
 import { MinHeap } from './heap.js';
 
+type Sorter = Pick<MinHeap, 'size' | 'clear' | 'push' | 'pop'>;
+
 const RING = 8192;
+/** Keeps the edges of buckets off round numbers, where rounding would part keys that are really equal. */
+const SHIFT = 0.371;
 /** About as many as there are nodes on a large search's frontier, so that a bucket holds about one. */
 const BUCKETS_PER_STEP = 1024;
 
 /** A queue whose buckets suit the median cost of a sample of the map's steps. */
-export function queueFor(map: Grid | Network): BucketQueue {
+export function queueFor(map: Grid | Network, sorter?: Sorter): BucketQueue {
   const costs = 'weight' in map ? map.weight : (map.cost ?? [map.minCost]);
   const sample = Float64Array.from({ length: 999 }, (_, i) => costs[Math.floor((i * costs.length) / 999)]);
   const positive = sample.filter((cost) => cost > 1e-100).sort();
-  return new BucketQueue(BUCKETS_PER_STEP / (positive[positive.length >> 1] ?? 1));
+  return new BucketQueue(BUCKETS_PER_STEP / (positive[positive.length >> 1] ?? 1), sorter);
 }
 
 /**
@@ -24,7 +28,7 @@ export function queueFor(map: Grid | Network): BucketQueue {
  */
 export class BucketQueue {
   size = 0;
-  private readonly near = new MinHeap();
+  private readonly near: Sorter;
   private readonly far = new MinHeap();
   /** The number of the current bucket, and its place in the ring. */
   private current = 0;
@@ -39,7 +43,13 @@ export class BucketQueue {
   private used = 0;
   private incoming = NaN;
 
-  constructor(private readonly bucketsPerUnit: number) {}
+  /** Every node passes through `sorter`, if one is given, which then decides among keys that are equal or nearly so. */
+  constructor(
+    private readonly bucketsPerUnit: number,
+    private readonly sorter?: Sorter,
+  ) {
+    this.near = sorter ?? new MinHeap();
+  }
 
   clear(): void {
     for (let word = 0; this.size > this.near.size + this.far.size && word < RING / 32; word++) {
@@ -60,7 +70,7 @@ export class BucketQueue {
   private insert(node: number): void {
     const key = this.incoming;
     this.size++;
-    const ahead = Math.floor(key * this.bucketsPerUnit) - this.current;
+    const ahead = Math.floor(key * this.bucketsPerUnit + SHIFT) - this.current;
     if (!(ahead > 0 && ahead < RING)) {
       (ahead > 0 ? this.far : this.near).push(node, key);
       return;
@@ -95,11 +105,11 @@ export class BucketQueue {
       }
       ahead = (32 * word + (31 ^ Math.clz32(bits & (0 - bits))) - cursor) & (RING - 1);
     }
-    if (far.size > 0) ahead = Math.min(ahead, Math.floor(far.minKey() * this.bucketsPerUnit) - this.current);
+    if (far.size > 0) ahead = Math.min(ahead, Math.floor(far.minKey() * this.bucketsPerUnit + SHIFT) - this.current);
     this.current += ahead;
     const bucket = (cursor + (ahead | 0)) & (RING - 1);
     this.cursor = bucket;
-    while (far.size > 0 && Math.floor(far.minKey() * this.bucketsPerUnit) <= this.current) {
+    while (far.size > 0 && Math.floor(far.minKey() * this.bucketsPerUnit + SHIFT) <= this.current) {
       const key = far.minKey();
       near.push(far.pop(), key);
     }
@@ -110,7 +120,7 @@ export class BucketQueue {
       const next = links[2 * entry + 3];
       links[2 * entry + 3] = this.spare;
       this.spare = entry;
-      if (next === 0 && near.size === 0) return links[2 * entry + 2];
+      if (next === 0 && near.size === 0 && !this.sorter) return links[2 * entry + 2];
       near.push(links[2 * entry + 2], this.keys[entry]);
       entry = next;
     }

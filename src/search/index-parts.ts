@@ -5,6 +5,7 @@ import { type Builder, checkFits } from './builder.js';
 import { buildHierarchy, type Hierarchy } from './ch/hierarchy.js';
 import { type Overlay, overlayOf } from './ch/overlay.js';
 import { NO_SUMMIT, type Summit, summitSize, tabulateSummit } from './ch/summit.js';
+import { buildJumpGraph, type JumpGraph } from './grid/jump-graph.js';
 import { raysToJumpPoints } from './grid/jumps.js';
 import { type Rays, rayBytes } from './grid/rays.js';
 import { type Landmarks, placeLandmarks } from './heuristics/landmarks.js';
@@ -24,9 +25,13 @@ export class IndexParts {
     readonly parts: Record<string, unknown> = {},
   ) {}
 
-  jumps(grid: Grid): Promise<Rays> {
+  private jumps(grid: Grid): Promise<Rays> {
     checkFits(this.builder, rayBytes(grid));
     return this.obtain('jumps', async () => raysToJumpPoints(grid));
+  }
+
+  jumpGraph(grid: Grid): Promise<JumpGraph> {
+    return this.obtain('jump graph', async () => buildJumpGraph(grid, await this.jumps(grid), this.builder));
   }
 
   landmarks(count: number): Promise<Landmarks> {

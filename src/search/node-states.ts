@@ -1,5 +1,4 @@
 import type { IntList } from '../map/arrays.js';
-import { hasWholeCosts, type RouteMap } from '../map/map.js';
 import { TOLERANCE } from './search.js';
 
 export const CLOSED = 1;
@@ -23,10 +22,10 @@ export class NodeStates {
   readonly toReopen: number;
   stamp = 0;
 
-  constructor(map: RouteMap, reopen: boolean) {
-    this.g = new Float64Array(2 * map.nodeCount);
+  /** With `whole` costs there is no rounding to allow for. */
+  constructor(nodeCount: number, whole: boolean, reopen: boolean) {
+    this.g = new Float64Array(2 * nodeCount);
     this.state = new Int32Array(this.g.buffer);
-    const whole = hasWholeCosts(map);
     this.toImprove = whole ? 1 : 1 - ROUNDING;
     this.toReopen = reopen ? (whole ? 1 : 1 - TOLERANCE) : 0;
   }
@@ -40,6 +39,7 @@ export class NodeStates {
     this.stamp += STAMP_STEP;
     this.g[2 * source] = 0;
     this.state[4 * source + 2] = this.stamp;
+    this.state[4 * source + 3] = source;
   }
 
   /** Appends `node` and its ancestors, up to `source`. */

@@ -1,5 +1,5 @@
 // A* and Dijkstra against other planners, on one thread, and the gain from a second.
-import { geometricMean, ours, pathmill, race, sample, show, table, times } from './context.js';
+import { geometricMean, linesOf, ours, pathmill, race, sample, save, show, table, times } from './context.js';
 import { gppcEntry, ngraphGrid, ngraphRoads, pathFindingJs, routingKit } from './peers.js';
 
 export function gridAStar({ grids, rounds, peers }) {
@@ -47,6 +47,40 @@ export function roadSearch({ roads, rounds, peers }) {
     'Roads, µs a query',
     ['Map', '`dijkstra`', 'RoutingKit Dijkstra', 'Ratio', '`astar`', 'ngraph.path NBA*', 'Ratio'],
     rows,
+  );
+}
+
+export function otherGrids({ grids, rounds }) {
+  const rows = grids.map(({ name, file, queries }) => {
+    // Hills of cost 2 and 3, some tens of cells across.
+    const hill = (x, y) => '.SG'[Math.floor(1.5 + 1.49 * Math.sin(x / 23 + Math.sin(y / 31)) * Math.cos(y / 19))];
+    const hilly = save(
+      'hilly.map',
+      linesOf(file)
+        .map((row, y) => (y < 4 ? row : row.replace(/\./g, (_, x) => hill(x, y))))
+        .join('\n'),
+    );
+    const perExpansion =
+      (map, count, ...options) =>
+      () => {
+        const { time, summary } = ours(map, sample(queries, count), ...options);
+        return { time: (1000 * time) / summary.expanded.mean };
+      };
+    const { uniform, four, terrain } = race(rounds, {
+      uniform: perExpansion(file, 300),
+      four: perExpansion(file, 300, '--moves', 4),
+      terrain: perExpansion(hilly, 80, '--terrain', 'S=2,G=3'),
+    });
+    return {
+      cells: [name, ...[uniform, four, terrain].map(({ time }) => show(time))],
+      ratios: [uniform.time / four.time, uniform.time / terrain.time],
+    };
+  });
+  const means = [0, 1].map((i) => times(geometricMean(rows.map(({ ratios }) => ratios[i]))));
+  table(
+    'A* under other rules, ns an expansion',
+    ['Map', 'Uniform, 8 moves', '4 moves', 'Terrain', 'Rate with 4 moves', 'Rate on terrain'],
+    [...rows.map(({ cells, ratios }) => [...cells, ...ratios.map(times)]), ['Geometric mean', '', '', '', ...means]],
   );
 }
 

@@ -70,7 +70,7 @@ export function gridIndexes({ grids, rounds, peers }) {
 export function roadIndexes({ roads, rounds, peers }) {
   const rows = roads.map(({ name, file, queries }) => {
     const kit = routingKit(peers.routingkit, file);
-    const [one, many, index] = [sample(queries, 1), sample(queries, 1000, 50), ['--index', `${name}.index`]];
+    const [one, many, index] = [sample(queries, 1), sample(queries, 1000, 200), ['--index', `${name}.index`]];
     const builds = race(rounds, {
       us: () => ({ time: ours(file, one, '--algorithm', 'ch').summary.seconds.prepare }),
       them: kit?.contract,
@@ -192,6 +192,7 @@ export function auto({ grids, roads, rounds }) {
   const millions = [];
   const rows = [...grids, ...roads].map((map) => {
     const isGrid = grids.includes(map);
+    const paces = {};
     const cells = [100, 10_000, 1e6].map((count) => {
       const queries = randomQueries(map, count);
       // A method is stopped once it can no longer be the best.
@@ -199,8 +200,13 @@ export function auto({ grids, roads, rounds }) {
       const whole =
         (...method) =>
         () => {
+          // Even at twice its pace on the last batch, it would have no chance.
+          if (method[1] !== 'auto' && (paces[method[1]] * count) / 2 > limit) return undefined;
           const timeout = method[1] === 'auto' ? undefined : Math.ceil(1000 * limit);
           const result = pathmill(['run', map.file, queries, ...method, '-o', 'report.csv'], { timeout });
+          if (count > 100)
+            paces[method[1]] =
+              method[1] === 'astar' && !result ? limit / count / 2 : result?.summary.seconds.queries / count / 2;
           limit = Math.min(limit, result?.seconds ?? Infinity);
           return result && { time: result.seconds, name: result.summary.algorithm };
         };

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 
-export const command = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+export const command = fileURLToPath(new URL('../../dist/bin/main.js', import.meta.url));
 export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'pathmill-bench-'));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
 
@@ -75,9 +75,9 @@ export function execute(program, args, options = {}) {
 }
 
 const reportPeak = `data:text/javascript,import { isMainThread } from 'node:worker_threads'; import fs from 'node:fs';
-  if (isMainThread) process.on('exit', () => fs.writeFileSync('peak', String(process.resourceUsage().maxRSS * 1024)));`;
+  if (isMainThread) process.on('exit', () => fs.writeFileSync('usage', JSON.stringify(process.resourceUsage())));`;
 
-/** Runs the real command. Returns the whole process's seconds and its summary, and on request its peak memory. */
+/** Runs the real command. Returns the whole process's seconds and its summary, and on request its peak memory and processor time. */
 export function pathmill(args, { peak = false, ...options } = {}) {
   const node = peak ? ['--import', reportPeak] : [];
   const result = execute(
@@ -86,7 +86,14 @@ export function pathmill(args, { peak = false, ...options } = {}) {
     options,
   );
   const read = (name) => JSON.parse(readText(path.join(scratch, name)));
-  return result && { ...result, summary: read('summary.json'), peak: peak ? read('peak') : undefined };
+  if (!result) return undefined;
+  const { maxRSS, userCPUTime, systemCPUTime } = peak ? read('usage') : {};
+  return {
+    ...result,
+    summary: read('summary.json'),
+    peak: 1024 * maxRSS,
+    usage: { seconds: (userCPUTime + systemCPUTime) / 1e6 },
+  };
 }
 
 /** Our search time on one thread, in microseconds a query: the mean of the report's `micros` column. */

@@ -2,19 +2,25 @@
 import os from 'node:os';
 import path from 'node:path';
 import yargs from 'yargs';
-import { gridAStar, roadSearch, scaling } from './astar.js';
+import { gridAStar, otherGrids, roadSearch, scaling } from './astar.js';
 import { auto, gridIndexes, matrices, roadIndexes } from './bulk.js';
 import { findMaps, linesOf } from './context.js';
+import { machines, nightly, overheads, studies } from './jobs.js';
 import { allocation, hugeGraph, manyQueries } from './memory.js';
 
 const parts = {
   gridAStar,
   roadSearch,
+  otherGrids,
   scaling,
   gridIndexes,
   roadIndexes,
   matrices,
   auto,
+  overheads,
+  studies,
+  nightly,
+  machines,
   allocation,
   manyQueries,
   hugeGraph,

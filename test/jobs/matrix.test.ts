@@ -73,7 +73,7 @@ test('all pairs of a grid by a sweep match Floyd-Warshall', () =>
 test.each(['auto', 'ch', 'jps'])('named points, long and wide, by %s', (algorithm) => {
   const here = folder({
     'm.map': mapText('...@.'),
-    's.csv': 'Name;X;Y\n=dock;0;0\nwall;3;0\nout;9;9\n',
+    's.csv': 'Customer;X;Y\n=dock;0;0\nwall;3;0\nout;9;9\n',
     't.csv': '2,0\n4,0\n3,0\n',
   });
   const args = `matrix m.map --sources s.csv --targets t.csv --algorithm ${algorithm}`;

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { answers, cellQueries, folder, mapText, rowsOf } from '../support/folder.js';
 
@@ -51,6 +52,10 @@ test('a suite writes every report and page, and catches a closed corridor', () =
     1,
   ]);
   expect(here.read('tuesday/summary.md')).toMatch(/1 of 3 jobs did not pass.*### yard.*roads &#38; &#91;links&#93;/s);
+  expect(here.refusal('suite in/suite.yaml -o x --baseline monday --summary monday/hall.csv')).toMatch(/would replace/);
+  expect(here.exits(1, 'suite in/suite.yaml -o x --baseline in/maps --quiet').stderr).toMatch(
+    /hall: The baseline has no report/,
+  );
   expect(here.refusal('suite in/suite.yaml -o monday --baseline monday/')).toMatch(/replace the baseline/);
 });
 
@@ -68,6 +73,14 @@ test('a bad job is recorded and the rest go on, with the highest exit code', () 
   here.exits(3, 'suite in/s.json -o out');
   expect(rowsOf(here.read('out/summary.csv')).map(({ exit_code }) => exit_code)).toEqual(['2', '3', '0']);
   expect(here.read('out/junit.xml')).toMatch(/errors="2"/);
+
+  const written = () => fs.statSync(here.at('out/fine.csv')).mtimeMs;
+  const first = written();
+  here.exits(3, 'suite in/s.json -o out --resume');
+  expect(written()).toBe(first);
+  here.write('in/trips.csv', 'a,b\nb,a');
+  here.exits(3, 'suite in/s.json -o out --resume');
+  expect(answers(rowsOf(here.read('out/fine.csv')))).toEqual([3, 'unreachable']);
 });
 
 test.each([

@@ -147,6 +147,20 @@ test.each([{}, { heuristic: 'euclidean' }])('the limit allows exactly that many 
   expect(planner.route([0, 0], [4, 0])).toMatchObject({ status: 'limit', expanded: 3 });
 });
 
+test("Dial's keys wrap round, and its list grows, without a trace of earlier queries", async () => {
+  const spokes = Array.from({ length: 3000 }, (_, i) => i + 2);
+  const map = createGraph({
+    from: [0, ...spokes.map(() => 1)],
+    to: [1, ...spokes],
+    cost: [1e6, ...spokes.map((node) => node % 7)],
+  });
+  const planner = await createPlanner(map, { algorithm: 'dijkstra' });
+  const first = planner.route(0, 6);
+  expect(first.cost).toBe(1e6 + 6);
+  for (let i = 0; i < 1200; i++) expect(planner.route(0, 6)).toEqual(first);
+  expect((await createPlanner(map, { algorithm: 'dijkstra', maxExpansions: 2 })).route(0, 6).status).toBe('limit');
+});
+
 test('the bucket queue sorts any keys, however they fit its buckets', () => {
   const keys = fc.oneof(
     fc.nat(20_000),

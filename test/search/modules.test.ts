@@ -59,6 +59,7 @@ test.each([
   ['export default () => () => { throw new Error("no table") }', /node "b".*threw: no table/],
   ['export default () => 5', /must return a function/],
   ['export const h = 1', /expected: export default/],
+  ['export const precompute = () => new Promise(() => {}); export default () => () => 0', /never happens/],
   ['export default (', /cannot be loaded/],
   ['export const precompute = () => () => 0; export default () => () => 0', /precompute failed/],
 ])('%s is bad input', (code, message) =>
@@ -66,6 +67,11 @@ test.each([
     folder({ 'e.csv': 'a,b,1', 'q.csv': 'a,b', 'h.mjs': code }).refusal('run e.csv q.csv --heuristic ./h.mjs'),
   ).toMatch(message),
 );
+
+test('what a module prints stays out of the report', () => {
+  const here = folder({ ...trap, 'h.mjs': 'console.log("noise"); export default () => () => 0' });
+  expect(here.exits(0, 'run e.csv q.csv --heuristic ./h.mjs').stdout).not.toContain('noise');
+});
 
 test('a module is refused on a reweighted graph, whose costs it would misjudge', () => {
   const map = createGraph({ from: ['a'], to: ['b'], cost: [-1], allowNegative: true });

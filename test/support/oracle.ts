@@ -58,7 +58,7 @@ const exactly = (item, length) => fc.array(item, { minLength: length, maxLength:
 
 export const grids = ({
   side = 14,
-  terrains = [[1], [2.5], [1, 0.25, 3.5]],
+  terrains = [[1], [2.5], [1, 0.25, 3.5], [...Array(15).fill(1.1), 0.3, 4]],
   moves = [4, 8],
   corners = ['never', 'one', 'always'],
 } = {}) =>

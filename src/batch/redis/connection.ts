@@ -23,10 +23,10 @@ export async function connect(given: string | true): Promise<Connection> {
     /%(?![\da-f]{2})/i.test(url)
   ) {
     throw new InputError(
-      'a Redis URL is redis://[USER:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS, with the password percent-encoded',
+      'what follows --redis must be a URL, redis://HOST:PORT or rediss://HOST:PORT, with any password percent-encoded',
     );
   }
-  const address = `${parsed.protocol}//${parsed.host}`;
+  const address = `${parsed.protocol}//${parsed.host}${parsed.pathname}`;
   const redis = new Redis(url, {
     lazyConnect: true,
     maxRetriesPerRequest: null,
@@ -42,8 +42,9 @@ export async function connect(given: string | true): Promise<Connection> {
     return { redis, address };
   } catch (error) {
     redis.disconnect();
+    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
     throw new RunError(
-      `cannot use Redis at ${address}: ${messageOf(error instanceof AggregateError ? error.errors[0] : error)}`,
+      `cannot use Redis at ${address}: ${cause.startsWith('NOAUTH') ? 'it needs a password in the URL' : cause}`,
     );
   } finally {
     clearTimeout(timer);

@@ -200,7 +200,7 @@ export class RemoteWorkers implements Workers {
         : pending.unserved + 1;
       if (pending.lost >= PATIENCE.lostChunk) this.settle(chunk)?.reject(new WorkerDied('its process was lost'));
       if (pending.unserved === 0) continue;
-      const start = `pathmill worker --redis ${this.connection.address}${module ? ` --heuristic ${module.path}` : ''}`;
+      const start = `pathmill worker --redis ${this.redis.options.password ? 'THE-SAME-URL' : this.connection.address}${module ? ` --heuristic ${module.path}` : ''}`;
       const lack = `no worker${module ? ' with this same heuristic file' : ''}${others ? ` of version ${VERSION}, only of ${others}` : ''}`;
       this.sayOnce(`waiting, as there is ${lack}. Start one with: ${start}`);
       if (pending.unserved < PATIENCE.workers) continue;

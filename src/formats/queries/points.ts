@@ -1,6 +1,7 @@
 import { InputError } from '../../errors.js';
 import { IntList, sharedCopy } from '../../map/arrays.js';
 import { nodeNamed } from '../../map/graph.js';
+import { emptyIds, internId } from '../../map/ids.js';
 import { Locator } from '../../map/locator.js';
 import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
 import { CsvWriter, csvField } from '../csv-writer.js';
@@ -80,21 +81,27 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
         : new Header(map.kind === 'grid' ? ['x', 'y'] : ['node']);
     const place = table.locating(() => placeReader(table, header, PLACE, locator));
     const named = table.locating(() => header.find('the id', ID_NAMES.find((names) => header.has(names)) ?? []));
-    const id = named >= 0 ? named : (place.column ?? -1);
+    const isLabel = (column: number): boolean => table.sample.some((row) => row[column] && !looksNumeric(row[column]));
+    const id = named >= 0 ? named : (place.column ?? header.names.findIndex((_, column) => isLabel(column)));
+    const notes =
+      named < 0 && place.column === undefined && id >= 0
+        ? [`the points are named by the column ${header.list([id])}`]
+        : [];
     const list = new PointList();
     const unused = new CsvWriter();
-    const missed: string[] = [];
+    const names = emptyIds();
+    const odd = { 'are off the map, or beyond --snap-limit': [] as number[], 'repeat an id': [] as number[] };
     await table.forEach((fields) => {
       const [name, node] = [fields[id] || String(list.nodes.length + 1), place.read(fields, unused)];
-      if (node < 0) missed.push(name);
+      if (node < 0) odd['are off the map, or beyond --snap-limit'].push(table.line);
+      if (names.count > internId(names, name)) odd['repeat an id'].push(table.line);
       list.add(name, node);
       unused.length = 0;
     });
     if (list.nodes.length === 0) throw InputError.at(path, undefined, 'there are no points');
-    const diagnosis =
-      locator.diagnosis() ??
-      (missed.length > 0 && `${missed.length} point(s) are off the map, the first being ${JSON.stringify(missed[0])}`);
-    if (diagnosis) options.onNote?.(`${path}: ${diagnosis}`);
+    for (const [fault, lines] of Object.entries(odd))
+      if (lines.length > 0) notes.push(`${lines.length} point(s) ${fault}, the first on line ${lines[0]}`);
+    for (const note of [...notes, locator.diagnosis()]) if (note) options.onNote?.(`${path}: ${note}`);
     return list.finish();
   } finally {
     file.close();

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { InputError, inRange, quote } from '../../errors.js';
 import { csvLine } from '../../formats/csv-writer.js';
 import { checkOutputs, openOutput, type Target } from '../../formats/output.js';
@@ -34,6 +35,8 @@ export function checkLimits({ tolerance = 0, maxExpansionGrowth = 0 }: Limits): 
 /** Says what changed between two reports. */
 export async function diff(options: DiffOptions): Promise<Comparison> {
   checkLimits(options);
+  if (statSync(options.old, { throwIfNoEntry: false })?.isDirectory())
+    throw InputError.at(options.old, undefined, 'this is a folder. Whole suites are compared by suite --baseline');
   checkOutputs([options.output, ...(options.otherOutputs ?? [])], [options.old, options.new]);
   return new Workbench(options).use(async (bench) => {
     const [before, after] = [
@@ -43,6 +46,8 @@ export async function diff(options: DiffOptions): Promise<Comparison> {
     const { kind } = before.reader;
     if (kind !== after.reader.kind)
       throw new InputError(`${options.old} is the report of a ${kind}, and ${options.new} of a ${after.reader.kind}`);
+    if (kind !== 'run' && options.maxExpansionGrowth !== undefined)
+      options.onNote?.('a matrix has no expansions for --max-expansion-growth to limit');
     const output = options.output === undefined ? undefined : await openOutput(options.output, options.signal);
     bench.defer(() => output?.close());
     const tally = new ChangeTally(options, output !== undefined);

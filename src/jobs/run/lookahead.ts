@@ -26,6 +26,10 @@ export class Lookahead {
     }
   }
 
+  async hasAtMost(count: number): Promise<boolean> {
+    return (await this.glimpse(count + 1)).count <= count;
+  }
+
   /** All but the first `skip` queries. */
   async *batches(skip: number): AsyncGenerator<QueryBatch> {
     for (let left = skip, batch = await this.next(); batch; left -= batch.length, batch = await this.next()) {

@@ -14,7 +14,7 @@ import { chooseMethod, type IndexOptions, type IndexSummary, memoryBytes, withIn
 import { MAX_VERIFY, type Sampled, type VerifyOptions, verify } from '../verify.js';
 import { type JobOptions, Workbench } from '../workbench.js';
 import { answersTo, identify, inputsOf, noteResumed, type OutputOptions, withReport } from '../write-report.js';
-import { FIELD, type RouteJob, type RouteReply } from './answer.js';
+import { answerRoutes, FIELD, type RouteJob, type RouteReply } from './answer.js';
 import { type InputOptions, loadInputs } from './inputs.js';
 import { Lookahead } from './lookahead.js';
 import { addReply, type Check, type CostRange, costRange, emptyTally, type Tally } from './tally.js';
@@ -59,6 +59,9 @@ export interface RunSummary extends Summary, Omit<Tally, 'cost' | 'expanded'> {
   identity?: Identity;
 }
 
+/** So few queries, on so few nodes for all of them together, take less time than starting a thread. */
+const FEW = { queries: 8, nodes: 1e6 };
+
 /** Answers a file of queries on a map, and writes the report. */
 export async function run(options: RunOptions): Promise<RunSummary> {
   return new Workbench(options).use((bench) => runAt(bench, options));
@@ -95,6 +98,9 @@ export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSum
       const method = await withIndex(bench, map, options, (parts) =>
         chooseMethod(bench, parts, options, () => ahead.rank(parts)),
       );
+      // A user's module may crash its thread, so it never runs on this one.
+      const few = Math.min(FEW.queries, Math.floor(FEW.nodes / map.nodeCount));
+      if (!('module' in method.plan.heuristic) && (await ahead.hasAtMost(few))) bench.answerHere(answerRoutes);
       const preparedAt = performance.now();
       noteResumed(bench, report, 'query', 'queries');
       const answers = await answerAll(

@@ -1,13 +1,11 @@
 import { appendFile, rm } from 'node:fs/promises';
-import { InputError } from '../../errors.js';
-import { differences, hashFile, journalLine, readJournalLines } from '../../formats/checkpoint/journal.js';
+import { hashFile, journalLine, readJournalLines } from '../../formats/checkpoint/journal.js';
 import { writeWhole, writing } from '../../formats/output.js';
 import type { RunSummary } from '../run/run.js';
-import { identify, inputsOf } from '../write-report.js';
+import { identify } from '../write-report.js';
 import type { SuiteJob } from './definition.js';
 
-interface Entry {
-  name: string;
+interface Entry extends SuiteJob {
   summary: RunSummary;
   /** The SHA-256 of the report. */
   report: string | null;
@@ -26,36 +24,20 @@ export class FinishedJobs {
     return new FinishedJobs(path, new Map(entries.map((entry) => [entry.name, entry])));
   }
 
-  /** The job's summary, if it was finished and its report is still as it was. Refuses if it has changed since. */
+  /** The job's summary, if it was finished and neither its inputs, its options nor its report have changed since. */
   async recall({ name, options }: SuiteJob, report: string): Promise<RunSummary | undefined> {
     const entry = this.entries.get(name);
-    if (!entry) return undefined;
-    const { inputs, identity } = entry.summary;
-    const current = {
-      ...inputs,
-      ...(options.queries === undefined
-        ? { [inputs['query file'] ? 'query file' : 'map']: options.map }
-        : { map: options.map, 'query file': options.queries }),
-    };
-    const changes = differences(
-      identity as NonNullable<typeof identity>,
-      await identify(
-        'run',
-        inputsOf([current.map, options.nodes ?? inputs["map's second file"]], options, {
-          'query file': current['query file'],
-        }),
-        { algorithm: 'astar', ...options },
-      ),
-    );
-    if (changes.length > 0)
-      throw new InputError(
-        `cannot resume the job ${name}: ${changes.join(', and ')}. Leave out --resume to start afresh`,
-      );
-    return entry.report === (await hashFile(report).catch(() => undefined)) ? entry.summary : undefined;
+    const before = entry?.summary.identity;
+    if (!before || JSON.stringify(entry.options) !== JSON.stringify(options)) return undefined;
+    const now = await identify('run', entry.summary.inputs, options).catch(() => undefined);
+    const same =
+      JSON.stringify(before.inputs) === JSON.stringify(now?.inputs) &&
+      entry.report === (await hashFile(report).catch(() => undefined));
+    return same ? entry.summary : undefined;
   }
 
-  async record(name: string, summary: RunSummary, report: string): Promise<void> {
-    const line = journalLine({ name, summary, report: await hashFile(report) } satisfies Entry);
+  async record({ name, options }: SuiteJob, summary: RunSummary, report: string): Promise<void> {
+    const line = journalLine({ name, options, summary, report: await hashFile(report) } satisfies Entry);
     await writing(this.path, () => appendFile(this.path, line));
   }
 

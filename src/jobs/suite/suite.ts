@@ -57,15 +57,20 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
       throw new InputError(`writing to ${output} would replace the baseline`);
     const inputs = jobs.flatMap(({ options: job }) => [job.map, job.queries, job.nodes, job.index]);
     const outputs = [...OWN_FILES, ...jobs.map(({ name }) => `${name}.csv`)].map((name) => join(output, name));
-    checkOutputs([...outputs, ...(options.otherOutputs ?? [])], [options.suite, ...inputs]);
+    checkOutputs(
+      [...outputs, ...(options.otherOutputs ?? [])],
+      [
+        options.suite,
+        ...inputs,
+        ...(baseline === undefined ? [] : readdirSync(baseline).map((name) => join(baseline, name))),
+      ],
+    );
     bench.deferEvenIfAborted(await claim(join(output, 'suite.lock'), output));
     const finished = await FinishedJobs.open(join(output, 'suite.checkpoint'), options.resume);
-    const recalled: (RunSummary | undefined)[] = [];
-    for (const job of jobs) recalled.push(await finished.recall(job, join(output, `${job.name}.csv`)));
 
     let done = 0;
-    const results = await limit.map(jobs, async (job, i) => {
-      const result = await perform(bench, options, job, finished, recalled[i]);
+    const results = await limit.map(jobs, async (job) => {
+      const result = await perform(bench, options, job, finished);
       options.onProgress?.({ unit: 'jobs', done: ++done, total: jobs.length });
       return result;
     });
@@ -106,7 +111,6 @@ async function perform(
   suiteOptions: SuiteOptions,
   { name, options }: SuiteJob,
   finished: FinishedJobs,
-  recalled?: RunSummary,
 ): Promise<SuiteSummary['jobs'][number]> {
   const { output, baseline, resume, signal } = suiteOptions;
   const began = performance.now();
@@ -121,11 +125,13 @@ async function perform(
   const [report, changes] = [join(output, `${name}.csv`), join(output, 'changes', `${name}.csv`)];
   try {
     signal?.throwIfAborted();
+    await rm(changes, { force: true });
+    const recalled = await finished.recall({ name, options }, report);
     const common = { signal, onNote: (note: string) => suiteOptions.onNote?.(`${name}: ${note}`) };
     result.run =
       recalled ??
       (await new Workbench(common, bench).use((own) => runAt(own, { ...options, ...common, output: report, resume })));
-    if (!recalled) await finished.record(name, result.run, report);
+    if (!recalled) await finished.record({ name, options }, result.run, report);
     judge(result.run.references, 'their reference');
     judge(result.run.verified, "Dijkstra's");
 
@@ -136,11 +142,11 @@ async function perform(
       result.comparison = await diff({ ...common, old, new: report, output: changes, tolerance, maxExpansionGrowth });
       if (result.comparison.changed === 0) await rm(changes);
       if (!passes(result.comparison)) fail(1, `Against the baseline: ${describeComparison(result.comparison)}`);
-    } else if (old) common.onNote('the baseline has no report to compare with');
+    } else if (old) fail(1, 'The baseline has no report of this job');
   } catch (error) {
     fail(error instanceof InputError ? 2 : 3, messageOf(error));
   }
-  return { ...result, seconds: (performance.now() - began) / 1000 + (recalled?.seconds.total ?? 0) };
+  return { ...result, seconds: Math.max((performance.now() - began) / 1000, result.run?.seconds.total ?? 0) };
 }
 
 function droppedJobs(jobs: SuiteJob[], baseline?: string): string[] {

@@ -2,6 +2,7 @@ import { hasWholeCosts, type RouteMap } from '../../map/map.js';
 import { pathCost } from '../../map/measure.js';
 import { successorsOf } from '../../map/successors.js';
 import { queueFor } from '../bucket-queue.js';
+import { canonicalSteps } from '../grid/canonical.js';
 import { CLOSED, NECESSARY, NodeStates, WAS_EXPANDED } from '../node-states.js';
 import type { Estimate, Search } from '../search.js';
 import { type TieBreak, TieHeap } from './tie-heap.js';
@@ -13,6 +14,8 @@ export interface BestFirstRules {
   /** Whether a closed node is opened again when a cheaper route to it turns up. */
   reopen: boolean;
   tieBreak?: TieBreak;
+  /** Whether each node is known to be expanded by a cheapest route, so that a grid's needless steps can be skipped. */
+  exact?: boolean;
   maxExpansions: number;
 }
 
@@ -25,10 +28,12 @@ const NUDGE = 1e-11;
  */
 export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRules): Search {
   const { gWeight, tieBreak, reopen, maxExpansions } = rules;
-  const arcs = successorsOf(map);
-  const nodes = new NodeStates(map, reopen);
+  // On a grid under three cells wide, the difference of two cells does not tell the direction between them.
+  const prunes = rules.exact && !tieBreak && map.kind === 'grid' && map.width > 2;
+  const arcs = successorsOf(map, prunes ? canonicalSteps(map) : undefined);
+  const nodes = new NodeStates(map.nodeCount, hasWholeCosts(map), reopen);
   const ties = tieBreak && new TieHeap(tieBreak, nodes.g, hasWholeCosts(map));
-  const open = ties ?? queueFor(map);
+  const open = queueFor(map, ties);
   const hWeight = rules.hWeight * (tieBreak || hasWholeCosts(map) ? 1 : 1 + NUDGE);
 
   return (start, goal, outcome) => {
@@ -72,7 +77,7 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
           outcome.necessary++;
         }
       }
-      for (let arc = arcs.open(node), end = arcs.end; arc < end; arc++) {
+      for (let arc = arcs.open(node, state[4 * node + 3]), end = arcs.end; arc < end; arc++) {
         const next = head[arc];
         const gNext = gNode + weight[arc];
         let nextMark = state[4 * next + 2];

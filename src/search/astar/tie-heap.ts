@@ -25,7 +25,7 @@ export class TieHeap {
   ) {
     this.sign = tieBreak === 'goal' ? -1 : 1;
     // Whole costs must stay exact however large they are.
-    this.widest = wholeCosts ? 0.01 : Number.MAX_VALUE;
+    this.widest = wholeCosts ? 0.01 : 1e200;
   }
 
   clear(): void {
@@ -69,8 +69,9 @@ export class TieHeap {
 
   private precedes(a: number, b: number): boolean {
     const { keys } = this;
-    // Far above rounding, yet small enough that a chain of ties through the heap stays within the cost's 1e-8.
-    const noise = Math.min(this.widest, 2e-10 * Math.min(keys[2 * a], keys[2 * b]));
+    // Far above rounding, yet a chain of ties through the heap stays within the cost's 1e-8.
+    const share = 1e-10 * (keys[2 * a] + keys[2 * b]);
+    const noise = Math.min(share, this.widest);
     const byF = keys[2 * a] - keys[2 * b];
     if (Math.abs(byF) > noise) return byF < 0;
     const byG = keys[2 * a + 1] - keys[2 * b + 1];

@@ -31,6 +31,8 @@ const REBASE = 2 ** 29;
  * Each step raises f by one of a few fixed amounts. Cells are expanded in order of f, so the cells that rose by the
  * same amount arrive already sorted, and a FIFO queue per amount keeps them so. A stack holds the cells at the current
  * f, which sends ties toward the goal. `metric` must be consistent and linear within each octant; then this is optimal.
+ *
+ * The same loop in WebAssembly is not faster by a clear margin: the time goes to mispredicted branches.
  */
 export function uniformAStar(grid: Grid, metric: Metric, maxExpansions: number): Search {
   const searcher = new UniformAStar(grid, metric, Math.min(maxExpansions, END));

@@ -27,7 +27,7 @@ export function jumpsBuild(map: RouteMap): number {
 }
 
 export function jpsQuery({ expanded, generated }: Work): number {
-  return 1000 + 80 * expanded + 120 * generated;
+  return 2000 + 60 * expanded + 70 * generated;
 }
 
 /** Roads, with few arcs a node, take about the same for each node. Lattices take more, the larger they are. */

@@ -1,4 +1,7 @@
-import { shared } from '../../map/arrays.js';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { InputError } from '../../errors.js';
+import { lastAtMost, shared } from '../../map/arrays.js';
 import type { Network } from '../../map/network.js';
 import type { Climb } from './climb.js';
 import type { Hierarchy } from './hierarchy.js';
@@ -57,8 +60,26 @@ export class Sweep {
   /** At `[node * LANES + lane]`. */
   private readonly distance: Float64Array;
 
+  /** Carries the seeds down to every node. */
+  readonly run: () => void;
+
+  /** WebAssembly reads only its own memory, so the selection is copied there. The distances are larger anyway. */
   constructor(private readonly selection: Selection) {
-    this.distance = new Float64Array(LANES * selection.nodeCount);
+    const { nodeCount, firstOut, head, weight } = selection;
+    const weightAt = 8 * LANES * nodeCount;
+    const headAt = weightAt + weight.byteLength;
+    const firstOutAt = headAt + head.byteLength;
+    const pages = Math.ceil((firstOutAt + firstOut.byteLength) / 2 ** 16);
+    if (pages > 2 ** 16)
+      throw new InputError('these targets need a sweep of more than 4 GiB. Split them into several matrices');
+    const memory = new WebAssembly.Memory({ initial: pages });
+    new Float64Array(memory.buffer, weightAt, weight.length).set(weight);
+    new Int32Array(memory.buffer, headAt, head.length).set(head);
+    new Int32Array(memory.buffer, firstOutAt, firstOut.length).set(firstOut);
+    this.distance = new Float64Array(memory.buffer, 0, LANES * nodeCount);
+    const code = new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#sweep')));
+    const sweep = new WebAssembly.Instance(code, { env: { memory } }).exports.sweep as (...values: number[]) => void;
+    this.run = () => sweep(nodeCount, firstOutAt, headAt, weightAt, 0);
   }
 
   clear(): void {
@@ -70,49 +91,8 @@ export class Sweep {
     const { ranks } = this.selection;
     for (let i = 0; i < reached.length; i++) {
       const rank = reached.items[i];
-      let low = 0;
-      for (let high = Math.min(rank, ranks.length - 1); low < high; ) {
-        const middle = (low + high) >> 1;
-        if (ranks[middle] < rank) low = middle + 1;
-        else high = middle;
-      }
+      const low = lastAtMost(ranks, rank);
       if (ranks[low] === rank) this.distance[LANES * low + lane] = distance[rank];
-    }
-  }
-
-  /** Invariant: the nodes before `node` are final, and all of its arcs come from among them. */
-  run(): void {
-    const { distance } = this;
-    const { nodeCount, firstOut, head, weight } = this.selection;
-    for (let node = 0, at = 0; node < nodeCount; node++, at += 8) {
-      let d0 = distance[at];
-      let d1 = distance[at | 1];
-      let d2 = distance[at | 2];
-      let d3 = distance[at | 3];
-      let d4 = distance[at | 4];
-      let d5 = distance[at | 5];
-      let d6 = distance[at | 6];
-      let d7 = distance[at | 7];
-      for (let arc = firstOut[node], end = firstOut[node + 1]; arc < end; arc++) {
-        const from = head[arc] << 3;
-        const length = weight[arc];
-        if (distance[from] + length < d0) d0 = distance[from] + length;
-        if (distance[from | 1] + length < d1) d1 = distance[from | 1] + length;
-        if (distance[from | 2] + length < d2) d2 = distance[from | 2] + length;
-        if (distance[from | 3] + length < d3) d3 = distance[from | 3] + length;
-        if (distance[from | 4] + length < d4) d4 = distance[from | 4] + length;
-        if (distance[from | 5] + length < d5) d5 = distance[from | 5] + length;
-        if (distance[from | 6] + length < d6) d6 = distance[from | 6] + length;
-        if (distance[from | 7] + length < d7) d7 = distance[from | 7] + length;
-      }
-      distance[at] = d0;
-      distance[at | 1] = d1;
-      distance[at | 2] = d2;
-      distance[at | 3] = d3;
-      distance[at | 4] = d4;
-      distance[at | 5] = d5;
-      distance[at | 6] = d6;
-      distance[at | 7] = d7;
     }
   }
 

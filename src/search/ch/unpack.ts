@@ -15,7 +15,9 @@ export class Unpacker {
     map: RouteMap,
     private readonly hierarchy: Hierarchy,
   ) {
-    this.hasFreeArcs = map.kind === 'graph' && map.weight.includes(0);
+    const weights = map.kind === 'graph' ? map.weight : new Float64Array(0);
+    const negligible = 1e-12 * weights.reduce((sum, weight) => sum + weight, 0);
+    this.hasFreeArcs = weights.some((weight) => weight <= negligible);
     if (map.kind === 'grid' && hierarchy.rays) this.leg = new Leg(map);
   }
 
@@ -59,7 +61,7 @@ export class Unpacker {
   }
 }
 
-/** Arcs that cost nothing can lead a cheapest route round in a circle. */
+/** Arcs that cost nothing, or less than rounding, can lead a cheapest route round in a circle. */
 function eraseLoops(path: IntList): void {
   const last = new Map<number, number>();
   for (let i = 0; i < path.length; i++) last.set(path.items[i], i);

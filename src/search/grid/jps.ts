@@ -1,4 +1,4 @@
-import { IntList } from '../../map/arrays.js';
+import { IntList, lastAtMost } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';
 import { DIAGONAL, isDefaultMovement, STRAIGHT } from '../../map/moves.js';
@@ -7,13 +7,15 @@ import { MinHeap } from '../heap.js';
 import { NodeStates } from '../node-states.js';
 import type { Outcome, Search } from '../search.js';
 import { canonicalSteps } from './canonical.js';
+import type { JumpGraph } from './jump-graph.js';
 import { JumpScanner } from './jumps.js';
 import { Leg } from './leg.js';
-import type { Rays } from './rays.js';
 
-// The flags of a cell's mark.
-const ARRIVAL = 7;
-const CLOSED = 8;
+// The flags of a corner's mark.
+const ARRIVAL = 3;
+const CLOSED = 4;
+/** What a diagonal step saves over two straight ones. */
+const SAVING = 2 * STRAIGHT - DIAGONAL;
 
 export function suitsJps(map: RouteMap): map is Grid {
   return map.kind === 'grid' && !map.cost && isDefaultMovement(map);
@@ -23,94 +25,139 @@ export function suitsJps(map: RouteMap): map is Grid {
  * Jump point search with stored jumps (JPS+): A* over only those cells where a canonical route can be forced to turn.
  * The cells at which a diagonal sends out straight jumps never enter the open list.
  */
-export function jumpPointSearch(grid: Grid, rays: Rays, maxExpansions: number, needsPath: boolean): Search {
-  const searcher = new JumpPointSearch(grid, rays, maxExpansions, needsPath);
+export function jumpPointSearch(grid: Grid, graph: JumpGraph, maxExpansions: number, needsPath: boolean): Search {
+  const searcher = new JumpPointSearch(grid, graph, maxExpansions, needsPath);
   return (start, goal, outcome) => searcher.search(start, goal, outcome);
 }
 
 class JumpPointSearch {
+  /** The search's nodes are the corners, and then these two. */
+  private readonly startNode: number;
+  private readonly goalNode: number;
   private readonly nodes: NodeStates;
   private readonly open = new MinHeap();
-  private readonly leg: Leg;
   private readonly scanner: JumpScanner;
   private readonly found = new Access();
+  private readonly leg: Leg;
   private readonly canonical: Uint8Array;
   private readonly waypoints = new IntList();
-  private goalX = 0;
-  private goalY = 0;
-  private generated = 0;
+  /** How many free cells lie straight on from the goal, in each direction. */
+  private readonly room = new Int32Array(4);
 
   constructor(
     private readonly grid: Grid,
-    rays: Rays,
+    private readonly graph: JumpGraph,
     private readonly maxExpansions: number,
     private readonly needsPath: boolean,
   ) {
-    this.nodes = new NodeStates(grid, false);
+    this.startNode = graph.cells.length;
+    this.goalNode = this.startNode + 1;
+    this.nodes = new NodeStates(this.goalNode + 1, true, false);
+    this.scanner = new JumpScanner(grid, graph.rays);
     this.leg = new Leg(grid);
-    this.scanner = new JumpScanner(grid, rays);
     this.canonical = canonicalSteps(grid);
   }
 
   search(start: number, goal: number, outcome: Outcome): void {
-    const { nodes, open, grid } = this;
-    const { state } = nodes;
-    this.goalY = (goal / grid.width) | 0;
-    this.goalX = goal - this.goalY * grid.width;
-    this.generated = 1;
-    nodes.begin(start);
+    const { nodes, open, grid, found, room, startNode, goalNode } = this;
+    const { cells, points, firstOut } = this.graph;
+    const goalY = (goal / grid.width) | 0;
+    const goalX = (goal - goalY * grid.width) | 0;
+    this.measureRoom(goal);
+    nodes.begin(startNode);
+    const { g, state, stamp } = nodes;
     open.clear();
-    open.push(start, 0);
+    open.push(start === goal ? goalNode : startNode, 0);
+    g[2 * goalNode] = start === goal ? 0 : Infinity;
+    state[4 * goalNode + 2] = stamp;
+    state[4 * goalNode + 3] = startNode;
+    let expanded = 0;
+    let generated = 1;
+
     while (open.size > 0) {
-      const cell = open.pop();
-      const mark = state[4 * cell + 2];
+      const node = open.pop();
+      const mark = state[4 * node + 2];
       if (mark & CLOSED) continue;
-      if (cell === goal) {
+      if (node === goalNode) {
         this.finish(start, goal, outcome);
         break;
       }
-      outcome.gaveUp = outcome.expanded >= this.maxExpansions;
+      outcome.gaveUp = expanded >= this.maxExpansions;
       if (outcome.gaveUp) break;
-      outcome.expanded++;
-      outcome.trail?.push(cell);
-      state[4 * cell + 2] = mark | CLOSED;
-      this.expand(
-        cell,
-        goal,
-        cell === start ? undefined : this.canonical[((mark & ARRIVAL) << 8) | grid.neighbours[cell]],
-      );
+      expanded++;
+      outcome.trail?.push(cells[node] ?? start);
+      state[4 * node + 2] = mark | CLOSED;
+
+      let { head, length } = this.graph;
+      let arc = 0;
+      let end = 0;
+      let scanned = true;
+      if (node === startNode) {
+        this.scanner.scan(start, found);
+        for (; end < found.count; end++)
+          found.nodes[end] = 4 * lastAtMost(cells, found.nodes[end] >> 3) + (found.nodes[end] & ARRIVAL);
+        head = found.nodes;
+        length = found.costs;
+      } else {
+        arc = firstOut[4 * node + (mark & ARRIVAL)];
+        end = firstOut[4 * node + (mark & ARRIVAL) + 1];
+        // The goal is no jump point. A leg to it ends with a straight run, so scan again only if that run is free.
+        const dx = (points[2 * node] - goalX) | 0;
+        const dy = (points[2 * node + 1] - goalY) | 0;
+        const lean = (Math.abs(dx) - Math.abs(dy)) | 0;
+        scanned = lean > 0 ? lean <= room[dx > 0 ? 0 : 2] : 0 - lean <= room[dy > 0 ? 1 : 3];
+        if (scanned)
+          this.scanner.scan(cells[node], found, this.canonical[((mark & ARRIVAL) << 8) | grid.neighbours[cells[node]]]);
+      }
+      for (; arc < end; arc++) {
+        const next = head[arc] >> 2;
+        const offer = g[2 * node] + length[arc];
+        if (state[4 * next + 2] >= stamp && offer >= g[2 * next]) continue;
+        g[2 * next] = offer;
+        state[4 * next + 2] = stamp | (head[arc] & ARRIVAL);
+        state[4 * next + 3] = node;
+        const dx = Math.abs(points[2 * next] - goalX);
+        const dy = Math.abs(points[2 * next + 1] - goalY);
+        open.push(next, offer + (dx + dy) * STRAIGHT - Math.min(dx, dy) * SAVING);
+        generated++;
+      }
+      if (scanned && this.offerGoal(node, goal)) generated++;
     }
-    outcome.generated = this.generated;
+    outcome.expanded = expanded;
+    outcome.generated = generated;
   }
 
-  private expand(cell: number, goal: number, steps?: number): void {
-    const { found, open } = this;
-    const { g, state, stamp } = this.nodes;
-    const { width } = this.grid;
-    this.scanner.scan(cell, found, steps);
-    // The goal is no jump point, so ask whether the scan passed over it.
-    const last = this.scanner.legTo(goal);
-    if (last) found.add(goal << 3, last.firstSteps, last.secondSteps);
-    for (let i = 0; i < found.count; i++) {
-      const next = found.nodes[i] >> 3;
-      const offer = g[2 * cell] + found.costs[i];
-      if (state[4 * next + 2] >= stamp && offer >= g[2 * next]) continue;
-      g[2 * next] = offer;
-      state[4 * next + 2] = stamp | (found.nodes[i] & ARRIVAL);
-      state[4 * next + 3] = cell;
-      const y = (next / width) | 0;
-      const dx = Math.abs(next - y * width - this.goalX);
-      const dy = Math.abs(y - this.goalY);
-      open.push(next, offer + (dx + dy) * STRAIGHT + Math.min(dx, dy) * (DIAGONAL - 2 * STRAIGHT));
-      this.generated++;
+  /** Whether the scan from `node` passed over the goal, by a cheaper route than any so far. */
+  private offerGoal(node: number, goal: number): boolean {
+    const { g, state } = this.nodes;
+    const offer = g[2 * node] + (this.scanner.legTo(goal)?.length() ?? Infinity);
+    if (offer >= g[2 * this.goalNode]) return false;
+    g[2 * this.goalNode] = offer;
+    state[4 * this.goalNode + 3] = node;
+    this.open.push(this.goalNode, offer);
+    return true;
+  }
+
+  private measureRoom(goal: number): void {
+    const { rays } = this.graph;
+    for (let direction = 0; direction < 4; direction++) {
+      let steps = 0;
+      let ray = rays[8 * goal + direction];
+      for (; ray > 0; ray = rays[8 * (goal + steps * this.leg.offset[direction]) + direction]) steps += ray;
+      this.room[direction] = steps - ray;
     }
   }
 
   private finish(start: number, goal: number, outcome: Outcome): void {
-    outcome.cost = (this.nodes.g[2 * goal] / STRAIGHT) * this.grid.minCost;
+    const { waypoints, nodes } = this;
+    outcome.cost = (nodes.g[2 * this.goalNode] / STRAIGHT) * this.grid.minCost;
     if (!this.needsPath) return;
-    this.waypoints.length = 0;
-    this.nodes.traceBack(goal, start, this.waypoints);
-    this.leg.fillIn(this.waypoints.view().reverse(), outcome.path);
+    waypoints.length = 0;
+    nodes.traceBack(this.goalNode, this.startNode, waypoints);
+    const { items, length } = waypoints;
+    for (let i = 1; i < length - 1; i++) items[i] = this.graph.cells[items[i]];
+    items[0] = goal;
+    items[length - 1] = start;
+    this.leg.fillIn(waypoints.view().reverse(), outcome.path);
   }
 }

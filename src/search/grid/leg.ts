@@ -1,11 +1,7 @@
 import type { IntList } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
-import { DIAGONAL, DX, DY, STRAIGHT, stepOffsets } from '../../map/moves.js';
+import { DIAGONAL, DIRECTION_OF_SIGNS, STRAIGHT, stepOffsets } from '../../map/moves.js';
 import type { Rays } from './rays.js';
-
-const DIRECTION_OF_SIGNS = Int8Array.from({ length: 9 }, (_, signs) =>
-  DX.findIndex((dx, d) => dx + 3 * DY[d] + 4 === signs),
-);
 
 /** The canonical route between two cells on an open grid: so many steps one way, then so many another. */
 export class Leg {

@@ -91,9 +91,17 @@ async function load({ path, url }: Omit<UserModule, 'tables'>): Promise<Exports>
 }
 
 async function blaming<T>(path: string, what: string, action: () => Promise<T>): Promise<T> {
+  let giveUp = (): void => {};
   try {
-    return await action();
+    // With nothing else to wait for, Node would end without a word.
+    return await new Promise<T>((resolve, reject) => {
+      giveUp = () => reject(new Error('it waits for something that never happens'));
+      process.once('beforeExit', giveUp);
+      action().then(resolve, reject);
+    });
   } catch (error) {
     throw InputError.at(path, undefined, `${what}: ${messageOf(error)}`);
+  } finally {
+    process.off('beforeExit', giveUp);
   }
 }

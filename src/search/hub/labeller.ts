@@ -7,7 +7,8 @@ import type { Hierarchy, Side } from '../ch/hierarchy.js';
 export interface Labels {
   first: Int32Array;
   hub: Int32Array;
-  distance: Float64Array;
+  /** 32 bits where that is exact, which makes labels a third smaller. */
+  distance: Float64Array | Int32Array;
 }
 
 /** Some cheapest route from s to t passes a hub that is in both s's `forward` label and t's `backward` one. */

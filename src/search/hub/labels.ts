@@ -5,7 +5,6 @@ import { Climb } from '../ch/climb.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { type HubLabels, type LabelJob, type LabelRange, type Labels, labeller } from './labeller.js';
 
-export const ENTRY_BYTES = 12;
 const SAMPLES = 32;
 /** Below this many nodes a round trip to a thread costs more than it saves. */
 const LEAST_SHARED = 128;
@@ -21,9 +20,19 @@ export function estimateLabelSize({ up, down }: Hierarchy): number {
   return Math.max(1, (0.9 * expanded) / SAMPLES);
 }
 
-export function estimateLabelBytes(hierarchy: Hierarchy): number {
+/** A hub is reached by climbing, so no distance in a label is more than all the climbing arcs together. */
+function entryBytes({ up, down, slack }: Hierarchy): number {
+  return slack === 1 && [up, down].every(({ weight }) => weight.reduce((sum, length) => sum + length, 0) < 2 ** 31)
+    ? 8
+    : 12;
+}
+
+function estimateLabelBytes(hierarchy: Hierarchy): number {
   const { up, down } = hierarchy;
-  return bytesIn(hierarchy) + (up === down ? 1 : 2) * up.nodeCount * (4 + ENTRY_BYTES * estimateLabelSize(hierarchy));
+  return (
+    bytesIn(hierarchy) +
+    (up === down ? 1 : 2) * up.nodeCount * (4 + entryBytes(hierarchy) * estimateLabelSize(hierarchy))
+  );
 }
 
 /** Labels the levels from the top down. The nodes of a level do not depend on each other, so threads share them. */
@@ -32,19 +41,17 @@ export async function buildLabels(hierarchy: Hierarchy, builder: Builder): Promi
   const { nodeCount } = up;
   const estimate = estimateLabelBytes(hierarchy);
   checkFits(builder, estimate);
+  const bytes = entryBytes(hierarchy);
   const directions = up === down ? (['forward'] as const) : (['forward', 'backward'] as const);
   // Pages that are never written cost no memory, so this reserves far more than the estimate, and never has to grow.
   const room =
     (Math.min(builder.memory, 16 * estimate + 2 ** 24) - bytesIn(hierarchy)) / directions.length - 4 * (nodeCount + 1);
-  const capacity = Math.max(
-    0,
-    Math.floor(Math.min(room / ENTRY_BYTES, (nodeCount * (nodeCount + 1)) / 2, 2 ** 31 - 1)),
-  );
+  const capacity = Math.max(0, Math.floor(Math.min(room / bytes, (nodeCount * (nodeCount + 1)) / 2, 2 ** 31 - 1)));
   const [forward, backward = forward] = directions.map(
     (): Labels => ({
       first: shared(Int32Array, nodeCount + 1),
       hub: shared(Int32Array, capacity),
-      distance: shared(Float64Array, capacity),
+      distance: bytes === 8 ? shared(Int32Array, capacity) : shared(Float64Array, capacity),
     }),
   );
   const job: LabelJob = { kind: 'labels', hierarchy, forward, backward };

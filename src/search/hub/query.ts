@@ -1,4 +1,4 @@
-import type { IntList } from '../../map/arrays.js';
+import { type IntList, lastAtMost } from '../../map/arrays.js';
 import type { Access } from '../access.js';
 import type { Crossing } from '../ch/crossing.js';
 import type { Side } from '../ch/hierarchy.js';
@@ -10,6 +10,9 @@ import type { HubLabels, Labels } from './labeller.js';
 /**
  * The hub label query. It spreads the start's labels over an array by hub, and looks the goal's up there. Unlike a
  * merge, that takes any number of labels at each end, and has no branch that is hard to predict.
+ *
+ * A SIMD merge in WebAssembly is faster for one pair of labels. But it can read only its own memory, which ends at 4 GiB,
+ * and a grid's ends have dozens of labels each, so this stays the one implementation.
  */
 export class HubQuery implements Crossing {
   /** By hub plus 1. Slot 0 takes the offers that lose, which spares a branch. */
@@ -105,8 +108,6 @@ export class HubQuery implements Crossing {
 }
 
 function entryOf({ first, hub }: Labels, node: number, wanted: number): number {
-  let low = first[node];
-  for (let count = first[node + 1] - low; count > 1; count -= count >> 1)
-    low += (count >> 1) & ((hub[low + (count >> 1)] - wanted - 1) >> 31);
+  const low = lastAtMost(hub, wanted, first[node], first[node + 1]);
   return hub[low] === wanted ? low : -1;
 }

@@ -1,0 +1,31 @@
+// AssemblyScript, which the build compiles to WebAssembly. `sweep.ts` lays out the memory and calls it.
+//
+// This is the one loop that is not TypeScript. There its eight minimums are eight branches that no processor can
+// predict, and here they are four SIMD instructions, which makes it several times as fast.
+
+/**
+ * Takes each node in turn, and lowers its eight distances by those that come down its arcs. The arguments after the
+ * first are addresses. Invariant: the nodes before `node` are final, and all of its arcs come from among them.
+ */
+export function sweep(nodeCount: usize, firstOut: usize, head: usize, weight: usize, distance: usize): void {
+  for (let node: usize = 0; node < nodeCount; node++) {
+    const own = distance + 64 * node;
+    let a = v128.load(own, 0);
+    let b = v128.load(own, 16);
+    let c = v128.load(own, 32);
+    let d = v128.load(own, 48);
+    const end = load<usize>(firstOut + 4 * node, 4);
+    for (let arc = load<usize>(firstOut + 4 * node); arc < end; arc++) {
+      const above = distance + 64 * load<usize>(head + 4 * arc);
+      const length = v128.load64_splat(weight + 8 * arc);
+      a = f64x2.pmin(a, f64x2.add(v128.load(above, 0), length));
+      b = f64x2.pmin(b, f64x2.add(v128.load(above, 16), length));
+      c = f64x2.pmin(c, f64x2.add(v128.load(above, 32), length));
+      d = f64x2.pmin(d, f64x2.add(v128.load(above, 48), length));
+    }
+    v128.store(own, a, 0);
+    v128.store(own, b, 16);
+    v128.store(own, c, 32);
+    v128.store(own, d, 48);
+  }
+}
