@@ -63,7 +63,7 @@ export interface Command<Options> {
 }
 
 /** Gives a command what all have: typed options, help, progress, notes, the summary and the exit code. */
-export function toYargs<Options>(command: Command<Options>): CommandModule {
+export function toYargs<Options>(command: Command<Options>, showsHelp: boolean): CommandModule {
   const groups = Object.entries<Settings>({
     ...command.groups,
     General: { ...command.groups.General, ...COMMON_SETTINGS },
@@ -79,6 +79,7 @@ export function toYargs<Options>(command: Command<Options>): CommandModule {
           const [type, describe] = setting;
           yargs.option(name, {
             describe,
+            hidden: !showsHelp,
             demandOption: command.required?.includes(name),
             group: `${group}:`,
             alias: name === 'output' ? 'o' : undefined,
@@ -90,7 +91,7 @@ export function toYargs<Options>(command: Command<Options>): CommandModule {
       // Scripts may pass this to any command. One that keeps no checkpoint has nothing to resume, and just runs.
       if (!groups.some(([, settings]) => 'resume' in settings))
         yargs.option('resume', { type: 'boolean', hidden: true });
-      return yargs.example(command.examples.map(([line, purpose]) => [`# ${purpose}\n$0 ${line}`]));
+      return yargs.example(showsHelp ? command.examples.map(([line, purpose]) => [`# ${purpose}\n$0 ${line}`]) : []);
     },
     async handler(argv): Promise<void> {
       const { signal, exitIfInterrupted } = onInterrupt(command.endsItself === true);

@@ -27,13 +27,16 @@ const COMMANDS: Command<unknown>[] = [
   workerCommand,
 ];
 
+// yargs lays out the help on every run, which would take as long as a small job unless there is none.
+const showsHelp = process.argv.some((word) => /^(?:-h|(?:--)?help)$/.test(word));
+
 process.stderr.on('error', () => {});
 
 try {
   await yargs(process.argv.slice(2))
     .scriptName('pathmill')
     .usage('Plans many routes on one map, on every core.\n\nUsage: $0 <command> [options]')
-    .command(COMMANDS.map((command) => toYargs(command)))
+    .command(COMMANDS.map((command) => toYargs(command, showsHelp)))
     .epilogue('Each command has its own help, with examples: pathmill run --help')
     .parserConfiguration({
       'parse-numbers': false,
@@ -47,12 +50,7 @@ try {
     .detectLocale(false)
     .version(VERSION)
     .alias('h', 'help')
-    // yargs lays out the help on every run, and wrapping it would take as long as a small job.
-    .wrap(
-      process.argv.some((word) => /^(?:-h|(?:--)?help)$/.test(word))
-        ? Math.min(120, process.stdout.columns || 100)
-        : null,
-    )
+    .wrap(showsHelp ? Math.min(120, process.stdout.columns || 100) : null)
     .fail((message, error) => {
       throw message ? new InputError(`${message}\nSee pathmill --help`) : error;
     })

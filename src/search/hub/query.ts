@@ -8,11 +8,9 @@ import { Outcome } from '../search.js';
 import type { HubLabels, Labels } from './labeller.js';
 
 /**
- * The hub label query. It spreads the start's labels over an array by hub, and looks the goal's up there. Unlike a
- * merge, that takes any number of labels at each end, and has no branch that is hard to predict.
+ * The hub label query: the least sum of distances over the hubs that both ends have.
  *
- * A SIMD merge in WebAssembly is faster for one pair of labels. But it can read only its own memory, which ends at 4 GiB,
- * and a grid's ends have dozens of labels each, so this stays the one implementation.
+ * A SIMD merge in WebAssembly is no faster than the plain one here, as both mostly wait for memory.
  */
 export class HubQuery implements Crossing {
   /** By hub plus 1. Slot 0 takes the offers that lose, which spares a branch. */
@@ -28,6 +26,38 @@ export class HubQuery implements Crossing {
   }
 
   meet(from: Access, to: Access, outcome: Outcome): void {
+    outcome.expanded = from.count + to.count;
+    if (from.count === 1 && to.count === 1) this.merge(from, to, outcome);
+    else this.scatter(from, to, outcome);
+  }
+
+  private merge(from: Access, to: Access, outcome: Outcome): void {
+    const { forward, backward } = this.index;
+    let here = forward.first[from.nodes[0]];
+    let there = backward.first[to.nodes[0]];
+    const hereEnd = forward.first[from.nodes[0] + 1];
+    const thereEnd = backward.first[to.nodes[0] + 1];
+    outcome.generated = hereEnd - here + thereEnd - there;
+    const { hub, distance } = forward;
+    const { hub: hubs, distance: distances } = backward;
+    let best = Infinity;
+    while (here < hereEnd && there < thereEnd) {
+      const one = hub[here];
+      const other = hubs[there];
+      if (one < other) here++;
+      else if (one > other) there++;
+      else {
+        const length = distance[here++] + distances[there++];
+        if (length >= best) continue;
+        best = length;
+        this.top = one;
+      }
+    }
+    outcome.cost = from.costs[0] + best + to.costs[0];
+  }
+
+  /** A cell has many labels, one for each jump point. Spread the start's over an array by hub, and look the goal's up. */
+  private scatter(from: Access, to: Access, outcome: Outcome): void {
     const { known } = this;
     const { forward, backward } = this.index;
     const { first, hub, distance } = forward;
@@ -60,7 +90,6 @@ export class HubQuery implements Crossing {
         known[(hub[entry] + 1) | 0] = Infinity;
     }
     outcome.cost = best;
-    outcome.expanded = from.count + to.count;
     outcome.generated = entries;
   }
 
