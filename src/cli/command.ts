@@ -34,7 +34,7 @@ const COMMON_SETTINGS = {
 } satisfies Settings;
 
 /** How a command ended. */
-export interface Ending {
+interface Ending {
   /** Goes to `--summary`. */
   summary: object;
   /** The same for people. */

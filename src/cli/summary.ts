@@ -1,5 +1,5 @@
-import type { Summary } from '../jobs/run/run.js';
 import type { Check } from '../jobs/run/tally.js';
+import type { Summary } from '../jobs/summary.js';
 import { counted, duration, figure, size } from '../report/wording.js';
 
 export function describeStatuses(total: number, { statuses }: Summary): string {

@@ -18,7 +18,7 @@ interface Head {
   skeleton: string;
 }
 
-export type StoredIndex = { parts: Record<string, unknown> } | { fault?: string };
+type StoredIndex = { parts: Record<string, unknown> } | { fault?: string };
 
 function mapHash(map: RouteMap): string {
   if (map.kind === 'graph') return hashOf(pack([map.firstOut, map.head, map.weight]));

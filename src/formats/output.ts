@@ -83,7 +83,9 @@ export class Draft {
     return new Draft(name, path, await creating(name, () => open(path, flags, checkWritable(name)?.mode)));
   }
 
-  /** Returns the bytes as stored. Each piece of a gzipped file is a member of its own, so it can be cut between any two. */
+  /**
+   * Returns the bytes as stored. Each piece of a gzipped file is a member of its own, so it can be cut between any two.
+   */
   async append(data: Bytes): Promise<Uint8Array> {
     const stored = isGzipped(this.name)
       ? await promisify(gzip)(data, { level: 3 })

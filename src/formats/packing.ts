@@ -15,8 +15,10 @@ const ARRAY_TYPES = {
   BigUint64Array,
 };
 
-/** Plain data in two parts: JSON for its structure, and the bytes of its typed arrays in the order that it lists them. */
-export interface Packed {
+/**
+ * Plain data in two parts: JSON for its structure, and the bytes of its typed arrays in the order that it lists them.
+ */
+interface Packed {
   skeleton: string;
   buffers: Uint8Array[];
 }

@@ -8,7 +8,7 @@ const PIECE_BYTES = 2 ** 16;
 export const MAX_LINE = 2 ** 24;
 
 /** Whole lines, each ending in LF, and the number of the first. */
-export interface Block {
+interface Block {
   text: string;
   line: number;
 }

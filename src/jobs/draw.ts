@@ -13,8 +13,8 @@ import { checkSearchOptions, type SearchOptions } from '../search/plan.js';
 import { Router } from '../search/router.js';
 import type { Outcome } from '../search/search.js';
 import { STATUSES, type Status } from '../search/status.js';
+import { type InputOptions, loadInputs } from './inputs.js';
 import { chooseMethod, withIndex } from './prepare.js';
-import { type InputOptions, loadInputs } from './run/inputs.js';
 import { type JobOptions, Workbench } from './workbench.js';
 
 export interface DrawOptions extends Omit<InputOptions, 'queries'>, QueryOptions, SearchOptions, JobOptions {

@@ -6,7 +6,7 @@ import type { Grid } from '../map/grid.js';
 import { FROM_CORE, TO_CORE } from '../map/islands.js';
 import { ALGORITHMS } from '../search/algorithms.js';
 import { tightestGeometric } from '../search/heuristics/geometric.js';
-import { loadInputs } from './run/inputs.js';
+import { loadInputs } from './inputs.js';
 import { type JobOptions, Workbench } from './workbench.js';
 
 export interface InspectOptions extends MapOptions, JobOptions {
@@ -19,7 +19,7 @@ interface Shape {
   islands: { count: number; largest: number };
 }
 
-export interface GridShape extends Shape, Pick<Grid, 'kind' | 'width' | 'height' | 'moves' | 'corners'> {
+interface GridShape extends Shape, Pick<Grid, 'kind' | 'width' | 'height' | 'moves' | 'corners'> {
   freeCells: number;
 }
 

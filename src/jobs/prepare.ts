@@ -1,4 +1,4 @@
-import { InputError, quote } from '../errors.js';
+import { InputError, quote, wholeInRange } from '../errors.js';
 import { readIndex, writeIndex } from '../formats/index-file.js';
 import { bytesIn } from '../map/arrays.js';
 import type { RouteMap } from '../map/map.js';
@@ -8,7 +8,7 @@ import { type Candidate, unlessRefused } from '../search/auto/choose.js';
 import { IndexTooLarge } from '../search/builder.js';
 import { suitsJps } from '../search/grid/jps.js';
 import { IndexParts } from '../search/index-parts.js';
-import { makePlan, type SearchOptions, unusedOptions } from '../search/plan.js';
+import { checkSearchOptions, makePlan, type SearchOptions, unusedOptions } from '../search/plan.js';
 import type { Workbench } from './workbench.js';
 
 export interface IndexOptions {
@@ -24,13 +24,20 @@ export interface IndexSummary {
   built: string[];
 }
 
-export interface Method {
+interface Method {
   plan: Plan;
   /** Why `auto` chose it. */
   reason?: string;
 }
 
-export function memoryBytes({ memory = '4GB' }: IndexOptions): number {
+/** Finds the faults that need no map to be seen. */
+export function checkMethodOptions(options: SearchOptions & IndexOptions & { verify?: number }): void {
+  checkSearchOptions(options);
+  memoryBytes(options);
+  wholeInRange('--verify', options.verify ?? 0, 0, 10_000_000);
+}
+
+function memoryBytes({ memory = '4GB' }: IndexOptions): number {
   const [, amount, unit = 'm', binary] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(i)?)?b?$/i.exec(String(memory)) ?? [];
   const power = /\d ?b$/i.test(String(memory)) ? 0 : 'kmgt'.indexOf(unit.toLowerCase()) + 1;
   if (Number(amount) > 0) return Number(amount) * (binary ? 1024 : 1000) ** power;

@@ -7,7 +7,7 @@ import { ALGORITHM_NAMES } from '../search/plan.js';
 
 /** An option as users write it. A `list` may be given several times, and a `url` without a value.
  * Ranges and choices are checked where it is used. */
-export type Setting = readonly [type: 'text' | 'path' | 'number' | 'flag' | 'list' | 'url', help: string];
+type Setting = readonly [type: 'text' | 'path' | 'number' | 'flag' | 'list' | 'url', help: string];
 export type Settings = Record<string, Setting>;
 
 export const INPUT_SETTINGS = {

@@ -1,7 +1,10 @@
 import { formatNumber } from '../formats/csv-writer.js';
+import { describeQuery, type QueryBatch } from '../formats/queries/query-list.js';
 import type { RouteMap } from '../map/map.js';
+import { seededRandom } from '../map/random.js';
 import { IndexParts } from '../search/index-parts.js';
 import { makePlan } from '../search/plan.js';
+import { LIMIT } from '../search/status.js';
 import { FIELD, type RouteJob, type RouteReply } from './run/answer.js';
 import { type Check, compare } from './run/tally.js';
 import type { Workbench } from './workbench.js';
@@ -11,8 +14,6 @@ export interface VerifyOptions {
   /** Solves this many of the queries again with Dijkstra's algorithm, and reports any whose cost differs. */
   verify?: number;
 }
-
-export const MAX_VERIFY = 10_000_000;
 
 /** An answer to be checked. */
 export interface Sampled {
@@ -49,4 +50,28 @@ export async function verify(bench: Workbench, map: RouteMap, sample: Sampled[])
     bench.options.onProgress?.({ unit: 'verified', done: check.checked, total: sample.length });
   }
   return check;
+}
+
+/** An even, seeded sample of the answers, however many come. */
+export class Reservoir {
+  readonly sample: Sampled[] = [];
+  private readonly random = seededRandom(0);
+  private seen = 0;
+
+  constructor(private readonly size: number) {}
+
+  offer(batch: QueryBatch, from: number, { done, numbers, stride }: RouteReply): void {
+    for (let i = 0; i < done && this.size > 0; i++) {
+      if (numbers[i * stride + FIELD.status] === LIMIT) continue;
+      const slot = ++this.seen <= this.size ? this.seen - 1 : this.random(this.seen);
+      if (slot >= this.size) continue;
+      const query = from + i;
+      this.sample[slot] = {
+        start: batch.start[query],
+        goal: batch.goal[query],
+        cost: numbers[i * stride + FIELD.cost],
+        name: describeQuery(batch, query),
+      };
+    }
+  }
 }

@@ -33,7 +33,7 @@ const TICK_MS = 50;
 
 /** The workers of one job, which start when first needed, and whatever else must be let go when it ends. */
 export class Workbench {
-  private readonly cleanups: (() => unknown)[] = [];
+  private readonly cleanups: ((error: unknown) => unknown)[] = [];
   private scratchBytes = 0;
   private local?: Threads;
   private other?: Promise<Workers>;
@@ -53,12 +53,16 @@ export class Workbench {
       // A Redis that is not there shows before any long work.
       if (this.options.redis) await this.workers();
       return await job(this);
+    } catch (error) {
+      await this.close(error);
+      throw error;
     } finally {
       await this.close();
     }
   }
 
-  defer(cleanup: () => unknown): void {
+  /** `cleanup` is given the error, if one ended the job. */
+  defer(cleanup: (error: unknown) => unknown): void {
     this.cleanups.push(cleanup);
   }
 
@@ -70,8 +74,8 @@ export class Workbench {
     this.defer(cleanup);
   }
 
-  async close(): Promise<void> {
-    for (const cleanup of this.cleanups.splice(0).reverse()) await cleanup();
+  async close(error?: unknown): Promise<void> {
+    for (const cleanup of this.cleanups.splice(0).reverse()) await cleanup(error);
   }
 
   /** What each thread will need, which bounds how many there are by default. */

@@ -15,7 +15,7 @@ export interface OutputOptions extends Pick<ReportOptions, 'resume'> {
 }
 
 /** Items to be answered by workers. */
-export interface Errand<Batch, Input> {
+interface Errand<Batch, Input> {
   job: Job;
   batches: AsyncIterator<Batch>;
   /** What a worker needs to answer the items of `batch` from `from` up to `to`. */
@@ -64,31 +64,26 @@ export async function identify(command: string, inputs: Record<string, string>, 
   };
 }
 
-/** Opens the report for `fill`, and commits it after. If the run breaks or is interrupted, its checkpoint stays. */
-export async function withReport<State, T>(
+/** Claims the report. If the job then breaks or is interrupted, its checkpoint stays. */
+export async function beginReport<State>(
   bench: Workbench,
-  options: OutputOptions,
-  identity: () => Promise<Identity>,
-  fill: (report: Report<State>) => Promise<T>,
-): Promise<T> {
-  const report = await openReport<State>(options.output, identity, { ...bench.options, resume: options.resume });
-  let keep = true;
-  try {
-    const result = await fill(report);
-    await report.commit();
-    return result;
-  } catch (error) {
-    // Mending bad input changes its hash, so a checkpoint of this run alone could never be used.
-    keep = !(error instanceof InputError) || report.resumed !== undefined;
-    throw error;
-  } finally {
-    await report.close(keep);
+  command: 'run' | 'matrix',
+  inputs: Record<string, string>,
+  options: OutputOptions & { verify?: number },
+): Promise<Report<State>> {
+  const { output, resume, verify } = options;
+  const report = await openReport<State>(output, () => identify(command, inputs, options), {
+    ...bench.options,
+    resume,
+  });
+  const { resumed } = report;
+  // Mending bad input changes its hash, so a checkpoint of this run alone could never be used.
+  bench.defer((error) => report.close(!(error instanceof InputError) || resumed !== undefined));
+  if (resumed) {
+    const done = command === 'run' ? counted(resumed.done, 'query', 'queries') : counted(resumed.done, 'source');
+    bench.options.onNote?.(`resuming after ${done}${verify ? '. --verify samples the rest' : ''}`);
   }
-}
-
-export function noteResumed(bench: Workbench, { resumed }: Report<unknown>, one: string, many?: string): void {
-  const sampled = 'verify' in bench.options ? '. --verify samples the rest' : '';
-  if (resumed) bench.options.onNote?.(`resuming after ${counted(resumed.done, one, many)}${sampled}`);
+  return report;
 }
 
 /** For items that are all at hand. */

@@ -1,4 +1,4 @@
-export type NumberArray = Uint8Array | Int16Array | Int32Array | Float64Array;
+type NumberArray = Uint8Array | Int16Array | Int32Array | Float64Array;
 
 interface ArrayType<T> {
   readonly BYTES_PER_ELEMENT: number;
@@ -47,7 +47,9 @@ export class IntList {
   }
 }
 
-/** Sorts a range of ascending indices, stably. Nearly every range is a few items long, less than a call to `sort` costs. */
+/**
+ * Sorts a range of ascending indices, stably. Nearly every range is a few items long, less than a call to `sort` costs.
+ */
 export function sortByKey(items: Int32Array, from: number, to: number, key: Int32Array): void {
   if (to - from > 32) {
     items.subarray(from, to).sort((a, b) => key[a] - key[b] || a - b);
@@ -61,7 +63,9 @@ export function sortByKey(items: Int32Array, from: number, to: number, key: Int3
   }
 }
 
-/** The place of the last of the ascending `items` that is at most `wanted`, or `from`. No branch depends on the items. */
+/**
+ * The place of the last of the ascending `items` that is at most `wanted`, or `from`. No branch depends on the items.
+ */
 export function lastAtMost(items: Int32Array, wanted: number, from = 0, to = items.length): number {
   let low = from;
   for (let count = to - from; count > 1; count -= count >> 1)

@@ -3,7 +3,7 @@ import type { Reachability } from './islands.js';
 import type { Network } from './network.js';
 
 /** A further quantity on each arc, such as its metres when the cost is its seconds. */
-export interface Measure {
+interface Measure {
   name: string;
   values: Float64Array;
 }

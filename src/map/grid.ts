@@ -6,7 +6,7 @@ import { checkSize, MAX_COST } from './limits.js';
 import { checkMovement, type Movement, stepOffsets } from './moves.js';
 
 /** Where a robot's grid lies in the world: the side of a cell and the lower left corner, in metres. */
-export interface Frame {
+interface Frame {
   resolution: number;
   x: number;
   y: number;

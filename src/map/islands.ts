@@ -91,7 +91,7 @@ export function labelReachability(
   return { component, island: flatten(island), core };
 }
 
-export interface Components {
+interface Components {
   count: number;
   component: Int32Array;
   /** The nodes, sorted by component. */

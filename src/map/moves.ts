@@ -1,6 +1,6 @@
 import { oneOf } from '../errors.js';
 
-export const CORNER_RULES = ['never', 'one', 'always'] as const;
+const CORNER_RULES = ['never', 'one', 'always'] as const;
 
 export interface Movement {
   /** 8 (the default) allows diagonal steps. */

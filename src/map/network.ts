@@ -1,6 +1,8 @@
 import { lastAtMost, shared } from './arrays.js';
 
-/** Who points at whom: the arcs that leave `node` are `firstOut[node]` up to, but not including, `firstOut[node + 1]`. */
+/**
+ * Who points at whom: the arcs that leave `node` are `firstOut[node]` up to, but not including, `firstOut[node + 1]`.
+ */
 export interface Adjacency {
   firstOut: Int32Array;
   head: Int32Array;

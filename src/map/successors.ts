@@ -16,7 +16,10 @@ export interface Successors {
   open(node: number, parent?: number): number;
 }
 
-/** `canonical` has the steps worth trying after each arrival, which hold wherever a cell's neighbours all cost as it does. */
+/**
+ * `canonical` has the steps worth trying after each arrival, which hold wherever a cell's neighbours all cost as it
+ * does.
+ */
 export function successorsOf(map: RouteMap | Network, canonical?: Uint8Array): Successors {
   return 'firstOut' in map ? new NetworkSuccessors(map) : new GridSuccessors(map, canonical);
 }

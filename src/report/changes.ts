@@ -2,7 +2,9 @@ import { formatNumber } from '../formats/csv-writer.js';
 import type { ReportRow } from '../formats/report-reader.js';
 import { counted, figure } from './wording.js';
 
-/** Gravest first. `moved` is the same id with other ends, and `status` a change from one kind of no route to another. */
+/**
+ * Gravest first. `moved` is the same id with other ends, and `status` a change from one kind of no route to another.
+ */
 export const CHANGE_KINDS = ['lost', 'dearer', 'moved', 'removed', 'status', 'cheaper', 'gained', 'added'] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 

@@ -10,11 +10,11 @@ import { hierarchySearch } from './ch/crossing.js';
 import { Climbs } from './ch/query.js';
 import { jumpPointSearch, suitsJps } from './grid/jps.js';
 import { type Heuristic, onlyGeometric } from './heuristics/heuristic.js';
-import { METRICS } from './heuristics/metrics.js';
+import { METRICS, type MetricName, OCTANT_LINEAR } from './heuristics/metrics.js';
 import { HubQuery } from './hub/query.js';
 import type { IndexParts } from './index-parts.js';
 import type { Estimate, Search } from './search.js';
-import { treeSearch } from './tree.js';
+import { TREE_BYTES_PER_NODE, treeSearch } from './tree.js';
 
 /** All that a thread needs to make its own search. It is plain data, and its arrays are shared. */
 export interface Settings<Index = unknown> {
@@ -34,7 +34,7 @@ export interface Plan extends Settings {
   optimal: boolean;
 }
 
-export interface Algorithm<Index = unknown> {
+interface Algorithm<Index = unknown> {
   /** Which of the options that only some algorithms have it takes. */
   takes: readonly ('heuristic' | 'weight' | 'tieBreak' | 'reopen')[];
   /** The most that one thread's search can touch for each node of the map, beside its open list. */
@@ -84,7 +84,7 @@ export const ALGORITHMS = {
         maxExpansions,
       }),
   }),
-  tree: define({ scratchBytes: 24, search: ({ map, needsPath }) => treeSearch(map, needsPath) }),
+  tree: define({ scratchBytes: TREE_BYTES_PER_NODE, search: ({ map, needsPath }) => treeSearch(map, needsPath) }),
   jps: define({
     countsNodes: false,
     prepare(index) {
@@ -115,8 +115,8 @@ function aStar(settings: Settings, estimate: Estimate): Search {
   const { map, heuristic, weight, tieBreak, maxExpansions } = settings;
   const geometric = onlyGeometric(heuristic);
   if (map.kind === 'grid' && !map.cost && weight === 1 && !tieBreak && geometric?.admissible) {
-    const { name } = geometric;
-    if (name !== 'euclidean' && name !== 'haversine') return uniformAStar(map, METRICS[name], maxExpansions);
+    if (OCTANT_LINEAR.includes(geometric.name))
+      return uniformAStar(map, METRICS[geometric.name as MetricName], maxExpansions);
   }
   const rules: BestFirstRules = {
     ...settings,

@@ -7,7 +7,7 @@ import { MinHeap } from './heap.js';
 import { CLOSED, NodeStates, WAS_EXPANDED } from './node-states.js';
 import type { Estimate, Search } from './search.js';
 
-export interface BidirectionalRules {
+interface BidirectionalRules {
   /** The map with its arcs turned round. */
   backward: Grid | Network;
   /** Whether the estimate is known to be consistent, and safe to halve and subtract. */

@@ -27,7 +27,8 @@ export function gridIndexes({ grids, rounds, peers }) {
     const index = ['--index', `${name}.index`];
     const { summary } = ours(file, sample(queries, 1), '--algorithm', 'hub', ...index);
     const [jps2, plus, sgch] = ['warthog-jps2', 'warthog-jpsplus', 'sgch'].map((peer) => gppcEntry(peers[peer], file));
-    // The queries come round again until about a second has passed, so that the time to warm up does not count for much.
+    // The queries come round again until about a second has passed, so that the time to warm up does not
+    // count for much.
     const repeats = Math.min(20, Math.ceil(500 / ours(file, sample(queries, 50), '--algorithm', 'jps').time) * 2);
     const [some, many] = [sample(queries, 1000, repeats), sample(queries, 1000, 20)];
     const scans = race(rounds, {

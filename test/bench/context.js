@@ -77,7 +77,10 @@ export function execute(program, args, options = {}) {
 const reportPeak = `data:text/javascript,import { isMainThread } from 'node:worker_threads'; import fs from 'node:fs';
   if (isMainThread) process.on('exit', () => fs.writeFileSync('usage', JSON.stringify(process.resourceUsage())));`;
 
-/** Runs the real command. Returns the whole process's seconds and its summary, and on request its peak memory and processor time. */
+/**
+ * Runs the real command. Returns the whole process's seconds and its summary, and on request its peak memory and
+ * processor time.
+ */
 export function pathmill(args, { peak = false, ...options } = {}) {
   const node = peak ? ['--import', reportPeak] : [];
   const result = execute(

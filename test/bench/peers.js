@@ -74,7 +74,9 @@ export function ngraphGrid(map, scenario) {
   return timeEach(scenarioRows(scenario), prepare, (nodes) => lengthOf(nodes.map(({ data }) => data)));
 }
 
-/** NBA* with the same scaled straight-line heuristic as ours. Returns the contestant, or nothing without coordinates. */
+/**
+ * NBA* with the same scaled straight-line heuristic as ours. Returns the contestant, or nothing without coordinates.
+ */
 export function ngraphRoads(map, queries) {
   const coordinates = map.replace('.gr', '.co');
   if (!fs.existsSync(coordinates)) return undefined;

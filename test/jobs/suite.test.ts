@@ -62,7 +62,7 @@ test('a suite writes every report and page, and catches a closed corridor', () =
 test('a bad job is recorded and the rest go on, with the highest exit code', () => {
   const jobs = [
     { name: 'gone', map: 'none/*.map', queries: 'q.csv' },
-    { name: 'dies', map: 'roads.csv', queries: 'trips.csv', heuristic: './die.mjs' },
+    { name: 'dies', map: 'maps/hall.map', queries: 'q.csv', heuristic: './die.mjs' },
     { name: 'fine', map: 'roads.csv', queries: 'trips.csv' },
   ];
   const here = folder({

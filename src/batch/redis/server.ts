@@ -23,7 +23,7 @@ import {
   type Ticket,
 } from './protocol.js';
 
-export interface Service {
+interface Service {
   url: string | true;
   threads: Workers;
   /** The hashes of the heuristic modules that it may run. */

@@ -40,7 +40,8 @@ export function edgeColumns(header: Header, options: MapOptions): EdgeColumns {
     column < 0 || nameKey(header.names[column]) === ''
       ? -1
       : header.find('the way back', reverseNames(header.names[column]));
-  // pgRouting pairs each cost with its reverse. A measure with no pair, such as a length, takes its directions from one.
+  // pgRouting pairs each cost with its reverse. A measure with no pair, such as a length, takes its
+  // directions from one.
   const paired = [cost, ...header.matches(['cost']), ...header.names.keys()].find((column) => reverseOf(column) >= 0);
   const forward = paired ?? cost;
   const reverse = paired === undefined ? header.find('the way back', reverseNames('cost')) : reverseOf(paired);

@@ -4,7 +4,7 @@ import { InputError, located, messageOf } from '../../errors.js';
 import { checkGridSize } from '../../map/grid.js';
 import { isGzipped } from '../text-file.js';
 
-export interface Image {
+interface Image {
   width: number;
   height: number;
   /** From 0 for black to 1 for white, or NaN where the pixel is not opaque. */

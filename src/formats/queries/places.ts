@@ -7,7 +7,7 @@ import { compounds, type Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '
 import type { Table } from '../table/table.js';
 
 /** The names under which a table may give one place, in each of the three ways to give it. */
-export interface PlaceNames {
+interface PlaceNames {
   role: string;
   node: string[];
   plane: [x: string[], y: string[]];
@@ -42,7 +42,7 @@ export function formOf(
 }
 
 /** Reads one place from each row of a table. */
-export interface PlaceReader {
+interface PlaceReader {
   snaps: boolean;
   /** The column with the node's id, if the place is given that way. */
   column?: number;

@@ -37,7 +37,9 @@ const SAMPLE_LINES = 200;
 /** A mark that runs into a row's first field, as in `#3,b,1`, is part of that field. */
 const COMMENT = /^\s*(?:#+(?!#)|%|\/\/)(?:\s+|(?=[^,;|\t]*$))/;
 
-/** The right delimiter is the one under which a line has the columns that we need, and the lines below agree with it. */
+/**
+ * The right delimiter is the one under which a line has the columns that we need, and the lines below agree with it.
+ */
 export function findDialect(file: TextFile, shape: Shape): Dialect {
   const lines = file.head
     .split('\n', 50 * SAMPLE_LINES)
@@ -47,61 +49,78 @@ export function findDialect(file: TextFile, shape: Shape): Dialect {
   if (lines.length === 0)
     throw InputError.at(file.path, undefined, `the file is empty, but expected ${shape.expected}`);
 
-  let best: { delimiter: string; rows: string[][]; index: number; headed: boolean; score: number } | undefined;
-  for (const delimiter of DELIMITERS) {
-    if (delimiter !== ' ' && !lines.some(({ text }) => text.includes(delimiter))) continue;
-    const rows = lines.map(({ text }) => split(text.replace(COMMENT, ''), delimiter));
-    // Nodes may be called u and v. Read as a row, a header would at least show in the report.
-    const isHeader = (fields: string[]): boolean =>
-      !fields.every(isNumberOrBlank) && shape.isHeader(new Header(fields)) && !shape.isPlainRow(fields);
-    const headers = rows.flatMap((fields, index) => (isHeader(fields) ? [index] : []));
-    const firstPlain = rows.findIndex((fields, index) => !lines[index].comment && shape.isPlainRow(fields));
-    for (const [index, headed] of [
-      ...headers.map((start) => [start, true] as const),
-      ...(firstPlain < 0 ? [] : [[firstPlain, false] as const]),
-    ]) {
-      // Under a real separator, a line with the right names is the header, however badly the rows fit it.
-      if (!headed && delimiter !== ' ' && headers.some((start) => !lines[start].comment)) continue;
-      if (rows[index].length === 1 && delimiter !== ' ') continue;
-      const below = rows.filter((_, other) => other > index && !lines[other].comment).slice(0, 20);
-      const fit = agreement(rows[index].length, below, headed && delimiter !== ' ');
-      // A comment may be a header, as NumPy and SNAP write one, but only if the rows bear it out.
-      if ((lines[index].comment && fit < 0.5) || (headed && delimiter === ' ' && fit === 0)) continue;
-      const score = (fit < 0.5 ? fit : 1) + (headed ? 0.5 : 0) - (lines[index].comment ? 0.25 : 0);
-      if (!best || score > best.score) best = { delimiter, rows, index, headed, score };
-    }
-  }
+  const [best] = DELIMITERS.flatMap((delimiter) => readingsUnder(delimiter, lines, shape)).sort(
+    (a, b) => b.score - a.score,
+  );
   if (!best) throw noHeader(file.path, lines, shape);
-
   const { delimiter, rows, index, headed } = best;
-  const above = lines.slice(0, index).flatMap((line, i) => (line.comment ? [] : [{ ...line, fields: rows[i] }]));
-  for (const { fields, line, text } of above) {
-    const filled = fields.filter((field) => field !== '');
-    const unknownHeader = !headed && !shape.positional && filled.length >= rows[index].length;
-    if (unknownHeader) throw unknownColumns(file.path, line, fields, shape);
-    const numbers = filled.filter(
-      (field) => looksNumeric(field) || /^[+-]?(?:inf(?:inity)?|nan?)$/i.test(field),
-    ).length;
-    const width = rows[index].length;
-    const holdsRow = [2, 3, 4].some((length) =>
-      filled.some((_, from) => from + length <= filled.length && shape.isPlainRow(filled.slice(from, from + length))),
-    );
-    const data = headed
-      ? (shape.isPlainRow(fields) || (filled.length === width && holdsRow)) && (delimiter !== ' ' || numbers > 1)
-      : 2 * numbers > filled.length ||
-        (filled.length > 1 && filled.length === width - 1 && text.trimEnd().endsWith(delimiter));
-    if (data) {
-      const cause = headed ? 'looks like a row, but is above the header' : 'is unlike the rows below it';
-      throw InputError.at(file.path, line, `${quote(text)} ${cause}. Correct it, or start it with # if it is a title`);
-    }
-  }
+  const titles = lines.slice(0, index).flatMap((line, i) => (line.comment ? [] : [{ ...line, fields: rows[i] }]));
+  for (const title of titles) checkTitle(file.path, title, best, shape);
   return {
     delimiter,
     header: headed ? new Header(rows[index]) : undefined,
     line: lines[index].line,
-    title: above[0]?.text,
+    title: titles[0]?.text,
     sample: rows.filter((_, i) => i >= index + Number(headed) && !lines[i].comment),
   };
+}
+
+/** One way to take the file: under this delimiter, the table starts at `rows[index]`, which may be its header. */
+interface Reading {
+  delimiter: string;
+  rows: string[][];
+  index: number;
+  headed: boolean;
+  score: number;
+}
+
+function readingsUnder(delimiter: string, lines: Line[], shape: Shape): Reading[] {
+  const spaced = delimiter === ' ';
+  if (!spaced && !lines.some(({ text }) => text.includes(delimiter))) return [];
+  const rows = lines.map(({ text }) => split(text.replace(COMMENT, ''), delimiter));
+  // Nodes may be called u and v. Read as a row, a header would at least show in the report.
+  const isHeader = (fields: string[]): boolean =>
+    !fields.every(isNumberOrBlank) && shape.isHeader(new Header(fields)) && !shape.isPlainRow(fields);
+  const starts = rows.flatMap((fields, index) => (isHeader(fields) ? [{ index, headed: true }] : []));
+  const firstPlain = rows.findIndex((fields, index) => !lines[index].comment && shape.isPlainRow(fields));
+  // Under a real separator, a line with the right names is the header, however badly the rows fit it.
+  if (firstPlain >= 0 && (spaced || starts.every(({ index }) => lines[index].comment)))
+    starts.push({ index: firstPlain, headed: false });
+
+  return starts.flatMap(({ index, headed }) => {
+    const { comment } = lines[index];
+    const below = rows.filter((_, other) => other > index && !lines[other].comment).slice(0, 20);
+    const fit = agreement(rows[index].length, below, headed && !spaced);
+    // A comment may be a header, as NumPy and SNAP write one, and so may a sentence, but only if the rows bear it out.
+    if ((comment && fit < 0.5) || (spaced ? headed && fit === 0 : rows[index].length === 1)) return [];
+    return [
+      { delimiter, rows, index, headed, score: (fit < 0.5 ? fit : 1) + (headed ? 0.5 : 0) - (comment ? 0.25 : 0) },
+    ];
+  });
+}
+
+/** Refuses a line above the table that could be a row, or a header that we do not know. */
+function checkTitle(
+  path: string,
+  { fields, line, text }: Line & { fields: string[] },
+  { delimiter, rows, index, headed }: Reading,
+  shape: Shape,
+): void {
+  const width = rows[index].length;
+  const filled = fields.filter((field) => field !== '');
+  const numbers = filled.filter((field) => looksNumeric(field) || /^[+-]?(?:inf(?:inity)?|nan?)$/i.test(field)).length;
+  const refusal = (cause: string): InputError =>
+    InputError.at(path, line, `${quote(text)} ${cause}. Correct it, or start it with # if it is a title`);
+  if (headed) {
+    const holdsRow = (from: number): boolean =>
+      [2, 3, 4].some((length) => shape.isPlainRow(filled.slice(from, from + length)));
+    const isRow = shape.isPlainRow(fields) || (filled.length === width && filled.some((_, from) => holdsRow(from)));
+    if (isRow && (delimiter !== ' ' || numbers > 1)) throw refusal('looks like a row, but is above the header');
+    return;
+  }
+  if (!shape.positional && filled.length >= width) throw unknownColumns(path, line, fields, shape);
+  const endsBlank = filled.length > 1 && filled.length === width - 1 && text.trimEnd().endsWith(delimiter);
+  if (endsBlank || 2 * numbers > filled.length) throw refusal('is unlike the rows below it');
 }
 
 function isNumberOrBlank(field: string): boolean {

@@ -12,7 +12,7 @@ export interface AuditJob {
 }
 
 /** h(node) is above `bound`: the true cost to the goal, or the step to `next` plus h(next). */
-export interface Violation {
+interface Violation {
   goal: number;
   node: number;
   h: number;

@@ -8,8 +8,8 @@ import type { Grid } from '../../map/grid.js';
 import { placeOf, type RouteMap } from '../../map/map.js';
 import { seededRandom } from '../../map/random.js';
 import { suitsJps } from '../../search/grid/jps.js';
+import { type InputOptions, loadInputs } from '../inputs.js';
 import { createPlanner } from '../planner.js';
-import { type InputOptions, loadInputs } from '../run/inputs.js';
 import { type JobOptions, Workbench } from '../workbench.js';
 import { type Drawn, SAMPLERS } from './samplers.js';
 

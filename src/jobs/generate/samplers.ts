@@ -15,7 +15,7 @@ export interface Drawn {
   bucket?: number;
 }
 
-export interface Sampling {
+interface Sampling {
   map: RouteMap;
   random: Random;
   count: number;

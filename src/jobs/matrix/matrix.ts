@@ -10,21 +10,13 @@ import { seededRandom } from '../../map/random.js';
 import { counted } from '../../report/wording.js';
 import type { SearchOptions } from '../../search/plan.js';
 import { STATUSES } from '../../search/status.js';
-import { type IndexOptions, withIndex } from '../prepare.js';
-import { type InputOptions, loadInputs } from '../run/inputs.js';
-import { checkRunOptions, inSeconds, type Summary } from '../run/run.js';
+import { type InputOptions, loadInputs } from '../inputs.js';
+import { checkMethodOptions, type IndexOptions, withIndex } from '../prepare.js';
 import { costRange, emptyTally, type Tally } from '../run/tally.js';
+import { Stopwatch, type Summary } from '../summary.js';
 import { type Sampled, type VerifyOptions, verify } from '../verify.js';
 import { type JobOptions, Workbench } from '../workbench.js';
-import {
-  answersTo,
-  batchOf,
-  identify,
-  inputsOf,
-  noteResumed,
-  type OutputOptions,
-  withReport,
-} from '../write-report.js';
+import { answersTo, batchOf, beginReport, inputsOf, type OutputOptions } from '../write-report.js';
 import type { MatrixJob, MatrixReply, SourceRange } from './answer.js';
 import { chooseMatrixMethod } from './method.js';
 
@@ -54,80 +46,57 @@ type State = Pick<Tally, 'statuses' | 'cost'>;
 
 /** Writes the cost from every source to every target. */
 export async function matrix(given: MatrixOptions): Promise<MatrixSummary> {
-  const began = performance.now();
   const options = { ...given, algorithm: given.algorithm ?? 'auto' };
-  checkRunOptions(options);
+  checkMethodOptions(options);
   if (options.wide && (options.paths || options.sum?.length))
     throw new InputError('--wide has room only for costs, not for --paths or --sum');
-  return new Workbench(options).use(async (bench) => {
-    const files = { 'source file': options.sources, 'target file': options.targets };
-    const loaded = await loadInputs(
-      options,
-      [options.output, ...sidecarsOf(options.output), options.index],
-      Object.values(inputsOf([], options, files)),
-    );
-    const { map } = loaded;
-    const sources =
-      options.sources === undefined ? everyNode(map, options.map) : await readPoints(options.sources, map, options);
-    const targets = options.targets === undefined ? sources : await readPoints(options.targets, map, options);
-    const ends = { map, sources: sources.nodes, targets: targets.nodes };
-    const [height, width] = [sources.nodes.length, targets.nodes.length];
-    options.onNote?.(
-      `${counted(height, 'source')} and ${counted(width, 'target')}: ${counted(options.wide ? height : height * width, 'row')} to write`,
-    );
-    const identity = (): ReturnType<typeof identify> =>
-      identify('matrix', inputsOf(loaded.files, options, files), options);
+  return new Workbench(options).use((bench) => matrixAt(bench, options));
+}
 
-    const { method, sample, state, times, ...chosen } = await withReport(
-      bench,
-      options,
-      identity,
-      async (report: Report<State>) => {
-        const loadedAt = performance.now();
-        const choice = await withIndex(bench, map, options, (index) => chooseMatrixMethod(bench, index, ends, options));
-        const preparedAt = performance.now();
-        const watched = samplePairs((report.resumed?.done ?? 0) * width, height * width, options.verify ?? 0);
-        noteResumed(bench, report, 'source');
-        const { threads, search, ...answers } = await answerAll(
-          bench,
-          {
-            kind: 'matrix',
-            map,
-            sources,
-            targets,
-            method: choice.method,
-            wide: options.wide,
-            paths: options.paths,
-            watched,
-          },
-          report,
-        );
-        return {
-          ...choice,
-          ...answers,
-          times: {
-            load: loadedAt - began,
-            prepare: preparedAt - loadedAt,
-            queries: performance.now() - preparedAt,
-            threads,
-            search,
-          },
-        };
-      },
-    );
-    return {
-      map: loaded.files[0],
-      ...chosen,
-      optimal: 'optimal' in method ? method.optimal : true,
-      workers: (await bench.workers()).count,
-      sources: height,
-      targets: width,
-      statuses: state.statuses,
-      cost: costRange(state),
-      verified: options.verify ? await verify(bench, map, sample) : undefined,
-      seconds: inSeconds({ ...times, total: performance.now() - began }),
-    };
-  });
+async function matrixAt(bench: Workbench, options: MatrixOptions): Promise<MatrixSummary> {
+  const clock = new Stopwatch();
+  const { output, wide, paths } = options;
+  const loaded = await loadInputs(
+    options,
+    [output, ...sidecarsOf(output), options.index],
+    [options.heuristic, options.sources, options.targets],
+  );
+  const { map } = loaded;
+  const sources =
+    options.sources === undefined ? everyNode(map, options.map) : await readPoints(options.sources, map, options);
+  const targets = options.targets === undefined ? sources : await readPoints(options.targets, map, options);
+  const [height, width] = [sources.nodes.length, targets.nodes.length];
+  options.onNote?.(
+    `${counted(height, 'source')} and ${counted(width, 'target')}: ${counted(wide ? height : height * width, 'row')} to write`,
+  );
+  const inputs = inputsOf(loaded.files, options, { 'source file': options.sources, 'target file': options.targets });
+  const report = await beginReport<State>(bench, 'matrix', inputs, options);
+  const load = clock.lap();
+
+  const ends = { map, sources: sources.nodes, targets: targets.nodes };
+  const { method, ...choice } = await withIndex(bench, map, options, (index) =>
+    chooseMatrixMethod(bench, index, ends, options),
+  );
+  const prepare = clock.lap();
+
+  const watched = samplePairs((report.resumed?.done ?? 0) * width, height * width, options.verify ?? 0);
+  const job: MatrixJob = { kind: 'matrix', map, sources, targets, method, wide, paths, watched };
+  const { state, sample, threads, search } = await answerAll(bench, job, report);
+  await report.commit();
+  const queries = clock.lap();
+
+  return {
+    map: loaded.files[0],
+    ...choice,
+    optimal: 'optimal' in method ? method.optimal : true,
+    workers: (await bench.workers()).count,
+    sources: height,
+    targets: width,
+    statuses: state.statuses,
+    cost: costRange(state),
+    verified: options.verify ? await verify(bench, map, sample) : undefined,
+    seconds: { load, prepare, queries, threads, search, total: clock.total() },
+  };
 }
 
 function everyNode(map: RouteMap, path: string): Points {
@@ -185,8 +154,8 @@ async function answerAll(
         name: `${pointId(sources, source)} to ${pointId(targets, target)}`,
       });
     }
-    result.threads += reply.ms;
-    result.search += reply.searchMs;
+    result.threads += reply.ms / 1000;
+    result.search += reply.searchMs / 1000;
     bench.options.onProgress?.({ unit: 'sources', done, total: sources.nodes.length });
   }
   return result;

@@ -9,7 +9,7 @@ import { type SearchOptions, unusedOptions } from '../../search/plan.js';
 import { chooseMethod, type IndexOptions } from '../prepare.js';
 import type { Workbench } from '../workbench.js';
 
-export interface MatrixMethod {
+interface MatrixMethod {
   method: RowMethod | Plan;
   /** As the summary names it. */
   algorithm: string;

@@ -15,8 +15,8 @@ import { summaryCsv } from '../../report/study/tables.js';
 import { counted } from '../../report/wording.js';
 import { isModulePath } from '../../search/heuristics/module.js';
 import { traceSearch } from '../draw.js';
-import { type InputOptions, loadInputs } from '../run/inputs.js';
-import { checkRunOptions } from '../run/run.js';
+import { type InputOptions, loadInputs } from '../inputs.js';
+import { checkMethodOptions } from '../prepare.js';
 import { type Check, emptyTally } from '../run/tally.js';
 import { type JobOptions, Workbench } from '../workbench.js';
 import { checkLists, configurationsOf, type Lists, type Named } from './configurations.js';
@@ -42,7 +42,7 @@ export interface StudySummary {
 export async function study(options: StudyOptions): Promise<StudySummary> {
   const began = performance.now();
   checkLists(options);
-  checkRunOptions(options);
+  checkMethodOptions(options);
   const isFolder = options.queries === undefined && statSync(options.map, { throwIfNoEntry: false })?.isDirectory();
   const scenarios = isFolder ? scenariosIn(options.map) : [{ name: undefined, path: options.map }];
 

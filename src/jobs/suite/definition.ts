@@ -9,7 +9,8 @@ import { TextFile } from '../../formats/text-file.js';
 import { readYaml } from '../../formats/yaml.js';
 import { isModulePath } from '../../search/heuristics/module.js';
 import { checkLimits, type Limits } from '../diff/diff.js';
-import { checkRunOptions, type RunOptions } from '../run/run.js';
+import { checkMethodOptions } from '../prepare.js';
+import type { RunOptions } from '../run/run.js';
 import { camelCase, JOB_SETTINGS, parseSetting, type Settings } from '../settings.js';
 import type { JobOptions } from '../workbench.js';
 
@@ -126,7 +127,7 @@ function expand(defaults: Entry, own: Entry, folder: string): Unnamed[] {
 
 function checked(options: SuiteJob['options']): SuiteJob['options'] {
   checkMapOptions(options);
-  checkRunOptions(options);
+  checkMethodOptions(options);
   checkLimits(options);
   return options;
 }

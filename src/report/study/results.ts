@@ -14,7 +14,9 @@ export interface Configuration {
 
 export const MEASURES = ['cost', 'expanded', 'reopened', 'necessary', 'hStart', 'micros'] as const;
 
-/** What one configuration did on each query. `cost` is Infinity where it found no route, and a value that it lacks NaN. */
+/**
+ * What one configuration did on each query. `cost` is Infinity where it found no route, and a value that it lacks NaN.
+ */
 export type Series = Record<(typeof MEASURES)[number], Float64Array> & { prepareSeconds: number; prepareBytes: number };
 
 /** A set of queries: those of one map, or of all. */

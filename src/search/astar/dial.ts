@@ -3,7 +3,7 @@ import type { RouteMap } from '../../map/map.js';
 import type { Outcome, Search } from '../search.js';
 
 /** A graph with small whole weights, each beside its head so that an arc costs one trip to memory. */
-export interface PackedArcs {
+interface PackedArcs {
   firstOut: Int32Array;
   arcs: Int32Array;
   heaviest: number;
@@ -74,7 +74,8 @@ class Dial {
     let node = start | 0;
     nodes[node << 1] = level;
 
-    // Invariant: `node` is settled at `level`, and every entry's key is from there to less than one turn of the ring on.
+    // Invariant: `node` is settled at `level`, and every entry's key is from there to less than one turn
+    // of the ring on.
     search: while (node !== goal && expanded < limit) {
       expanded = (expanded + 1) | 0;
       for (let arc = firstOut[node] << 1, end = firstOut[node + 1] << 1; arc < end; arc += 2) {

@@ -33,7 +33,10 @@ export class Ramp extends Access {
   }
 }
 
-/** The cost on the map of a length in its hierarchy is `length / unit * stepCost`. Dividing first keeps whole ones whole. */
+/**
+ * The cost on the map of a length in its hierarchy is `length / unit * stepCost`. Dividing first keeps whole ones
+ * whole.
+ */
 export function scaleOf(map: RouteMap): { unit: number; stepCost: number } {
   return { unit: map.kind === 'grid' ? STRAIGHT : 1, stepCost: map.kind === 'grid' && !map.cost ? map.minCost : 1 };
 }

@@ -5,7 +5,7 @@ import type { Grid } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';
 import { EARTH_RADIUS, fitDegrees, RADIANS } from '../../map/sphere.js';
 import type { Estimate } from '../search.js';
-import { METRICS, type MetricName } from './metrics.js';
+import { METRICS, type Metric, type MetricName } from './metrics.js';
 
 export type GeometricName = MetricName | 'haversine';
 export const GEOMETRIC_NAMES = [...Object.keys(METRICS), 'haversine'] as GeometricName[];
@@ -27,7 +27,9 @@ export function prepareGeometric(map: RouteMap, name: GeometricName): Geometric 
   if (name === 'zero') return ZERO;
   if (map.kind === 'grid') {
     if (name === 'haversine') throw new InputError('haversine needs longitudes and latitudes, and this map is a grid');
-    return { name, admissible: name !== 'manhattan' || map.moves === 4, scale: map.minCost };
+    const metric: Metric = METRICS[name];
+    const admissible = metric(1, 0) <= 1 && (map.moves === 4 || metric(1, 1) <= Math.SQRT2);
+    return { name, admissible, scale: map.minCost };
   }
   if (!map.points) throw new InputError(`${name} needs the nodes' coordinates. Give them with --nodes`);
   const unplaced = unplacedNode(map, map.points);

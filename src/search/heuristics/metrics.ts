@@ -1,4 +1,4 @@
-/** A distance in the plane, from the absolute differences of two points. */
+/** A distance in the plane that obeys the triangle inequality, from the absolute differences of two points. */
 export type Metric = (dx: number, dy: number) => number;
 
 export const METRICS = {
@@ -8,5 +8,8 @@ export const METRICS = {
   chebyshev: (dx, dy) => Math.max(dx, dy),
   octile: (dx, dy) => (dx > dy ? dx + (Math.SQRT2 - 1) * dy : dy + (Math.SQRT2 - 1) * dx),
 } satisfies Record<string, Metric>;
+
+/** Those that are linear within each octant, which the constant-time grid A* needs. */
+export const OCTANT_LINEAR: readonly string[] = ['zero', 'manhattan', 'chebyshev', 'octile'];
 
 export type MetricName = keyof typeof METRICS;

@@ -10,7 +10,9 @@ import { type MapView, viewOf } from './map-view.js';
 /** A module's default export. It runs once in each worker, and `tables` is what `precompute` returned. */
 export type HeuristicFactory<Tables = undefined> = (map: MapView, tables: Tables) => Estimate | Promise<Estimate>;
 
-/** A module's optional export `precompute`. It runs once, and the typed arrays in its result are shared by all threads. */
+/**
+ * A module's optional export `precompute`. It runs once, and the typed arrays in its result are shared by all threads.
+ */
 export type Precompute<Tables> = (map: MapView) => Tables | Promise<Tables>;
 
 export interface UserModule {

@@ -56,7 +56,9 @@ export class HubQuery implements Crossing {
     outcome.cost = from.costs[0] + best + to.costs[0];
   }
 
-  /** A cell has many labels, one for each jump point. Spread the start's over an array by hub, and look the goal's up. */
+  /**
+   * A cell has many labels, one for each jump point. Spread the start's over an array by hub, and look the goal's up.
+   */
   private scatter(from: Access, to: Access, outcome: Outcome): void {
     const { known } = this;
     const { forward, backward } = this.index;

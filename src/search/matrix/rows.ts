@@ -26,9 +26,9 @@ export interface Ends {
  * Fills `row` with the cost from one source to each target, Infinity where there is no route. Entries for an end that
  * is not open mean nothing. Sources come in ascending order, and those up to `end` are likely to follow.
  */
-export type RowSearch = (source: number, end: number, row: Float64Array) => void;
+type RowSearch = (source: number, end: number, row: Float64Array) => void;
 
-export function isOpen(map: RouteMap, node: number): boolean {
+function isOpen(map: RouteMap, node: number): boolean {
   return node !== OFF_MAP && !isWall(map, node);
 }
 

@@ -1,8 +1,8 @@
-import type { MapOptions } from '../../formats/maps/format.js';
-import { type LoadedMap, readMap } from '../../formats/maps/read-map.js';
-import { checkOutputs, type Target } from '../../formats/output.js';
-import { findScenarioMap, isScenario } from '../../formats/queries/scenario.js';
-import type { JobOptions } from '../workbench.js';
+import type { MapOptions } from '../formats/maps/format.js';
+import { type LoadedMap, readMap } from '../formats/maps/read-map.js';
+import { checkOutputs, type Target } from '../formats/output.js';
+import { findScenarioMap, isScenario } from '../formats/queries/scenario.js';
+import type { JobOptions } from './workbench.js';
 
 export interface InputOptions extends MapOptions, Pick<JobOptions, 'otherOutputs'> {
   /** The map's path, or that of a `.scen` file, which names its own map. */
