@@ -26,7 +26,13 @@ test.each(pages)('%s works as written', (page) => {
     const name = /file=(\S+)/.exec(kind)?.[1];
     if (name) here.write(name, code);
     const commands =
-      kind === 'sh' ? code.replace('npm ci && npm start --', 'pathmill').replaceAll('\\\n', '').split('\n') : [];
+      kind === 'sh'
+        ? code
+            .replace('npm ci && npm start --', 'pathmill')
+            .replace('npm run bench --', `"$NODE" ${root}/test/bench/main.js`)
+            .replaceAll('\\\n', '')
+            .split('\n')
+        : [];
     // A scheduler's own lines, less what belongs to its machine.
     if (kind === 'cron') commands.push(code.replace(/^(\S+ ){5}cd \S+ && /, ''));
     if (kind === 'yaml workflow')

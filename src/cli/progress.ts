@@ -2,7 +2,8 @@ import type { SingleBar } from 'cli-progress';
 import type { Progress } from '../jobs/workbench.js';
 import { duration, figure } from '../report/wording.js';
 
-const PLAIN_LINE_MS = 30_000;
+/** Plain lines come soon at first, and then ever more seldom. */
+const PLAIN_LINE_MS = { first: 5000, most: 60_000 };
 /** The pace is taken over this long, since files often run from easy queries to hard ones. */
 const PACE_MS = 10_000;
 
@@ -10,6 +11,7 @@ const PACE_MS = 10_000;
 export class ProgressDisplay {
   private history: (Progress & { at: number })[] = [];
   private lastLine = performance.now();
+  private pause = PLAIN_LINE_MS.first;
 
   private constructor(
     private readonly stream: NodeJS.WriteStream,
@@ -43,9 +45,10 @@ export class ProgressDisplay {
       const permille = Math.round((1000 * done) / total) || 0;
       if (this.bar.isActive) this.bar.update(permille, { words });
       else this.bar.start(1000, permille, { words });
-    } else if (at - this.lastLine > PLAIN_LINE_MS) {
+    } else if (at - this.lastLine > this.pause) {
       this.say(words);
       this.lastLine = at;
+      this.pause = Math.min(2 * this.pause, PLAIN_LINE_MS.most);
     }
   };
 

@@ -44,9 +44,8 @@ export async function chooseMatrixMethod(
     algorithm: `a tree from each ${fromTargets ? 'target' : 'source'}`,
     seconds: (wholeTree(map) * (fromTargets ? targets.length : sources.length / LANES)) / 1e9,
   };
-  const hierarchy = await unlessRefused(() =>
-    contractIfItPays(index, options.index === undefined ? 1e9 * trees.seconds : Infinity),
-  );
+  const saving = options.index === undefined ? 1e9 * trees.seconds : Infinity;
+  const hierarchy = await unlessRefused(async () => (await contractIfItPays(index, saving)) ?? false);
   if (hierarchy) {
     const reason =
       options.index === undefined
@@ -60,6 +59,6 @@ export async function chooseMatrixMethod(
   return {
     method,
     algorithm: 'tree',
-    reason: `${trees.algorithm} takes about ${duration(trees.seconds)}, and a hierarchy would take longer or not fit --memory`,
+    reason: `${trees.algorithm} takes about ${duration(trees.seconds)}, and a hierarchy would ${hierarchy === false ? 'take longer' : 'not fit --memory, or was given up'}`,
   };
 }

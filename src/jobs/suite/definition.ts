@@ -23,8 +23,8 @@ export interface SuiteJob {
 }
 
 const KEYS: Settings = { name: ['text', ''], map: ['path', ''], queries: ['path', ''], ...JOB_SETTINGS };
-/** Options of `run` that the suite has one of, for all its jobs. */
-const SHARED = ['workers', 'quiet', 'resume'];
+/** Options of `run` that the suite has one of, for all its jobs. A job's own is checked and passed over. */
+const SHARED: Settings = { workers: ['number', ''], quiet: ['flag', ''], resume: ['flag', ''] };
 
 /** The jobs of a folder of scenarios or of a suite file, checked as far as they can be without reading any map. */
 export async function readSuite(path: string, defaults: JobSettings): Promise<SuiteJob[]> {
@@ -76,7 +76,11 @@ function settingsOf(entry: unknown, folder: string): Entry {
       .replace(/(?<=[a-z])[A-Z]/g, '-$&')
       .replaceAll('_', '-')
       .toLowerCase();
-    if (SHARED.includes(name) || given === null) return [];
+    if (given === null) return [];
+    if (Object.hasOwn(SHARED, name)) {
+      parseSetting(key, SHARED[name], given);
+      return [];
+    }
     if (name === 'no-reopen') return [['reopen', !parseSetting(key, KEYS.reopen, given)]];
     if (!Object.hasOwn(KEYS, name)) throw new InputError(`${quote(key)} is not an option of a job`);
     if (Array.isArray(given) && KEYS[name][0] !== 'list') throw new InputError(`${key} takes one value, not a list`);

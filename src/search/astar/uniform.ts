@@ -32,7 +32,7 @@ const REBASE = 2 ** 29;
  * same amount arrive already sorted, and a FIFO queue per amount keeps them so. A stack holds the cells at the current
  * f, which sends ties toward the goal. `metric` must be consistent and linear within each octant; then this is optimal.
  *
- * The same loop in WebAssembly is not faster by a clear margin: the time goes to mispredicted branches.
+ * The same loop in WebAssembly is not faster by a clear margin, and would need its own copy of the map in each thread.
  */
 export function uniformAStar(grid: Grid, metric: Metric, maxExpansions: number): Search {
   const searcher = new UniformAStar(grid, metric, Math.min(maxExpansions, END));

@@ -10,7 +10,7 @@ import type { HubLabels, Labels } from './labeller.js';
 /**
  * The hub label query: the least sum of distances over the hubs that both ends have.
  *
- * A SIMD merge in WebAssembly is no faster than the plain one here, as both mostly wait for memory.
+ * A SIMD merge in WebAssembly is not faster by a clear margin, and could not read labels past 4 GiB.
  */
 export class HubQuery implements Crossing {
   /** By hub plus 1. Slot 0 takes the offers that lose, which spares a branch. */
