@@ -6,6 +6,7 @@ import path from 'node:path';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { Downloads } from '../../src/batch/redis/downloads.js';
 import { decode, encode, KEYS, PREFIX, queueName } from '../../src/batch/redis/protocol.js';
 import { Uploads } from '../../src/batch/redis/uploads.js';
 import { createGraph } from '../../src/index.js';
@@ -108,6 +109,19 @@ describe.skipIf(skipped)('through Redis', () => {
     const downloads = async () => /cmdstat_hlen:calls=(\d+)/.exec(await redis.info('commandstats'))[1];
     const before = await downloads();
     expect([await start(`${RUN} -o again.csv`).code, await downloads()]).toEqual([0, before]);
+  });
+
+  test('jobs that ask for a map at the same moment share one copy, even if the first one has ended', async () => {
+    const { redis } = await cluster({});
+    const job = { kind: 'routes', costs: Float64Array.of(1, 2, 3) };
+    const manifest = await new Uploads(redis, 'live').add(job);
+    for (const first of ['live', 'ended']) {
+      const downloads = new Downloads(redis);
+      const results = await Promise.allSettled([first, 'live', 'live'].map((run) => downloads.fetch(run, manifest)));
+      expect(results.map(({ status }) => status === 'fulfilled')).toEqual([first === 'live', true, true]);
+      expect([...results[1].value.costs]).toEqual([1, 2, 3]);
+      expect(new Set(results.flatMap(({ value }) => (value ? [value.costs.buffer] : []))).size).toBe(1);
+    }
   });
 
   test('workers may join late, leave on SIGTERM, be killed, or freeze and repeat a chunk', async () => {

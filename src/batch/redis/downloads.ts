@@ -16,17 +16,7 @@ export class Downloads {
 
   async fetch(run: string, { skeleton, arrays }: Manifest): Promise<unknown> {
     const buffers: SharedArrayBuffer[] = [];
-    for (const { hash, bytes } of arrays) {
-      // Another run's download may have been cut short by that run's end.
-      const held = await this.arrays.get(hash)?.buffer.catch(() => undefined);
-      if (!held)
-        this.arrays.set(hash, {
-          buffer: this.download(KEYS.array(run, hash), hash, bytes),
-          bytes,
-          used: performance.now(),
-        });
-      buffers.push(held ?? (await (this.arrays.get(hash)?.buffer as Promise<SharedArrayBuffer>)));
-    }
+    for (const { hash, bytes } of arrays) buffers.push(await this.obtain(run, hash, bytes));
     return unpack(skeleton, (bytes) => {
       const buffer = buffers.shift();
       if (buffer?.byteLength !== bytes) throw new Error('its arrays do not match its description');
@@ -44,6 +34,14 @@ export class Downloads {
       else kept += entry.bytes;
       if (!needed.has(hash) && (now - entry.used > KEEP_MS || kept > KEEP_BYTES)) this.arrays.delete(hash);
     }
+  }
+
+  private obtain(run: string, hash: string, bytes: number): Promise<SharedArrayBuffer> {
+    const download = (): Promise<SharedArrayBuffer> => this.download(KEYS.array(run, hash), hash, bytes);
+    // Another run's download may be cut short by that run's end. The entry is set before any wait, so none starts twice.
+    const buffer = this.arrays.get(hash)?.buffer.catch(download) ?? download();
+    this.arrays.set(hash, { buffer, bytes, used: performance.now() });
+    return buffer;
   }
 
   private async download(key: string, hash: string, bytes: number): Promise<SharedArrayBuffer> {
