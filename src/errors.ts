@@ -15,6 +15,15 @@ export function located(error: unknown, file: string, line?: number): unknown {
   return error instanceof InputError && !error.file ? InputError.at(file, line, error.message) : error;
 }
 
+/** Runs `action`, and names `part` of a file in its complaints. */
+export function within<T>(part: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${part}: ${error.message}`) : error;
+  }
+}
+
 /** The run broke although its input was good: a full disk, or workers that keep dying. The command exits 3. */
 export class RunError extends Error {
   override name = 'RunError';

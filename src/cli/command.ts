@@ -1,13 +1,7 @@
 import type { Argv, CommandModule } from 'yargs';
+import { Parser } from 'yargs/helpers';
 import { writeWhole } from '../formats/output.js';
-import {
-  camelCase,
-  GRAPH_SETTINGS,
-  GRID_SETTINGS,
-  INPUT_SETTINGS,
-  parseSetting,
-  type Settings,
-} from '../jobs/settings.js';
+import { GRAPH_SETTINGS, GRID_SETTINGS, INPUT_SETTINGS, parseSetting, type Settings } from '../jobs/settings.js';
 import type { JobOptions } from '../jobs/workbench.js';
 import { onInterrupt } from './interrupt.js';
 import { ProgressDisplay } from './progress.js';
@@ -98,7 +92,7 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
       // What a heuristic module prints must not end up in a report on standard output.
       console.log = console.info = console.debug = console.error;
       const given = Object.entries(argv).flatMap(([name, value]) =>
-        name === 'output' && value === '-' ? [] : [[camelCase(name), value]],
+        name === 'output' && value === '-' ? [] : [[Parser.camelCase(name), value]],
       );
       const {
         quiet,

@@ -1,4 +1,5 @@
 import { InputError, messageOf } from '../errors.js';
+import { plainNumber } from './table/numbers.js';
 import { countLines, type TextFile } from './text-file.js';
 
 /** Parsed JSON takes several times its size on the heap, so this is well below Node's limit on a string. */
@@ -22,4 +23,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** A larger number has already lost digits in parsing. */
 export function isJsonId(value: unknown): boolean {
   return typeof value === 'string' || Number.isSafeInteger(value);
+}
+
+/** A number, which may have been written as text. NaN for anything else. */
+export function numberFrom(value: unknown): number {
+  return typeof value === 'number' ? value : typeof value === 'string' ? plainNumber(value.trim()) : NaN;
 }

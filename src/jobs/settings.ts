@@ -1,3 +1,4 @@
+import { Parser } from 'yargs/helpers';
 import { InputError, quote } from '../errors.js';
 import { FORMAT_NAMES } from '../formats/maps/read-map.js';
 import { plainNumber } from '../formats/table/numbers.js';
@@ -97,10 +98,6 @@ export function parseSetting(name: string, [type]: Setting, given: unknown): str
   );
 }
 
-export function camelCase(name: string): string {
-  return name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-}
-
 const DEFAULTS: Record<string, unknown> = {
   moves: 8,
   corners: 'never',
@@ -122,7 +119,7 @@ export function outputSettings(options: object): Record<string, unknown> {
     ...MATRIX_SETTINGS,
   };
   const entries: [string, unknown][] = Object.entries(settings).flatMap(([name, [type]]): [string, unknown][] => {
-    const value = given[camelCase(name)];
+    const value = given[Parser.camelCase(name)];
     const usual = value === undefined || JSON.stringify(value) === JSON.stringify(DEFAULTS[name] ?? false);
     return usual || type === 'path' || (name === 'heuristic' && isModulePath(String(value)))
       ? []

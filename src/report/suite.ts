@@ -22,7 +22,7 @@ export interface JobResult {
   comparison?: Comparison;
 }
 
-export function verdictOf({ exitCode }: JobResult): string {
+function verdictOf({ exitCode }: JobResult): string {
   return ['passed', 'failed', 'bad input', 'broke'][exitCode];
 }
 

@@ -17,7 +17,7 @@ import type { Estimate, Search } from './search.js';
 import { TREE_BYTES_PER_NODE, treeSearch } from './tree.js';
 
 /** All that a thread needs to make its own search. It is plain data, and its arrays are shared. */
-export interface Settings<Index = unknown> {
+interface Settings<Index = unknown> {
   map: RouteMap;
   heuristic: Heuristic;
   weight: number;

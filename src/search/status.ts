@@ -11,7 +11,9 @@ export const STATUSES = [
   'limit',
 ] as const;
 export type Status = (typeof STATUSES)[number];
-export const [OK, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, START_OFF_MAP, GOAL_OFF_MAP, LIMIT] = STATUSES.keys();
+const [OK, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, START_OFF_MAP, GOAL_OFF_MAP, LIMIT] = STATUSES.keys();
+
+export { LIMIT, OK, UNREACHABLE };
 
 /** `OK` if both ends are open nodes, else the fault. The start is judged first. */
 export function judgeEnds(map: RouteMap, start: number, goal: number): number {

@@ -5,7 +5,7 @@ import { isWall } from '../../src/map/map.js';
 import { folder } from '../support/folder.js';
 
 /** A graph's arcs as sorted text, or a grid's rows of costs. */
-export function contentsOf(map) {
+function contentsOf(map) {
   if (map.kind === 'grid') {
     const costOf = (cell) => (isWall(map, cell) ? 0 : (map.cost?.[cell] ?? map.minCost));
     return Array.from({ length: map.height }, (_, y) =>

@@ -8,7 +8,7 @@ import { parse } from 'csv-parse/sync';
 import { expect, onTestFinished } from 'vitest';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
-export const command = path.join(root, 'dist/bin/main.js');
+const command = path.join(root, 'dist/bin/main.js');
 export const dataset = (name) => path.join(root, 'datasets', name);
 export const rowsOf = (text) => parse(text, { columns: true });
 export const mapText = (...rows) =>

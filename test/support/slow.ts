@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { expect } from 'vitest';
 
 /** A heuristic module that waits $PAUSE milliseconds for each query, so that a run lasts as long on any machine. */
-export const SLOW = `const cell = new Int32Array(new SharedArrayBuffer(4));
+const SLOW = `const cell = new Int32Array(new SharedArrayBuffer(4));
 export default () => (node, goal) => {
   if (node === goal && process.env.PAUSE) Atomics.wait(cell, 0, 0, Number(process.env.PAUSE));
   return 0;

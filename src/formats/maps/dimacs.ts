@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { InputError, quote } from '../../errors.js';
+import { InputError } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import { findId, internNumber } from '../../map/ids.js';
+import { dimacsLine } from '../dimacs-lines.js';
 import { Lines } from '../lines.js';
 import { extensionOf } from '../text-file.js';
 import { GRAPH_OPTIONS, type MapFormat } from './format.js';
@@ -20,15 +21,8 @@ export const dimacs: MapFormat = {
     const declared = { nodes: 0, arcs: -1 };
     let arcs = 0;
 
-    await lines.forEach(() => {
-      const kind = lines.word();
-      if (kind === 'a' || kind === 'A') {
-        const from = internNumber(ids, lines.count("the arc's first node"));
-        const to = internNumber(ids, lines.count("the arc's second node"));
-        builder.addEdge(from, to, lines.number('the cost'));
-        lines.expectEnd();
-        arcs++;
-      } else if (kind === 'p' || kind === 'P') {
+    const onLine = dimacsLine(lines, 'a', {
+      problem() {
         if (declared.arcs >= 0 || arcs > 0)
           throw new InputError('there can be one p line, and it comes before the arcs');
         if (lines.word().toLowerCase() !== 'sp')
@@ -36,10 +30,15 @@ export const dimacs: MapFormat = {
         declared.nodes = lines.count('the number of nodes');
         declared.arcs = lines.count('the number of arcs');
         builder.reserve(declared.nodes, declared.arcs);
-      } else if (!/^[c#]/i.test(kind)) {
-        throw new InputError(`expected a line that starts with a, p or c, not ${quote(kind)}`);
-      }
+      },
+      record() {
+        const from = internNumber(ids, lines.count("the arc's first node"));
+        const to = internNumber(ids, lines.count("the arc's second node"));
+        builder.addEdge(from, to, lines.number('the cost'));
+        arcs++;
+      },
     });
+    await lines.forEach(onLine);
 
     if (arcs < declared.arcs)
       throw new InputError(`the p line promises ${declared.arcs} arcs, but the file ends after ${arcs}`);

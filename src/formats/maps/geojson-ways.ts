@@ -1,7 +1,7 @@
 import { InputError, quote } from '../../errors.js';
 import type { GraphRules } from '../../map/graph-builder.js';
+import { numberFrom } from '../json.js';
 import { nameKey } from '../table/header.js';
-import { plainNumber } from '../table/numbers.js';
 import { reverseNames } from './edge-columns.js';
 
 export type Properties = Record<string, unknown>;
@@ -52,8 +52,8 @@ export function waysOf(
 
 function numberIn(properties: Properties, name: string): number {
   const value = properties[name];
-  const number = typeof value === 'string' ? plainNumber(value.trim()) : value;
-  if (typeof number === 'number' && Number.isFinite(number)) return number;
+  const number = numberFrom(value);
+  if (Number.isFinite(number)) return number;
   const found =
     typeof value === 'string' ? quote(value) : value === undefined || value === null ? 'missing' : 'not one';
   throw new InputError(`the property ${quote(name)} must be a number, and is ${found}`);

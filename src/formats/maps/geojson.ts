@@ -1,4 +1,4 @@
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote, within } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import { greatCircle } from '../../map/sphere.js';
 import { isRecord, readJson } from '../json.js';
@@ -34,15 +34,13 @@ export const geoJson: MapFormat = {
     const links = new Set(features.map((feature) => linkOf(propertiesOf(feature))));
     let skipped = 0;
     for (const [index, feature] of features.entries()) {
-      try {
+      within(`feature ${index + 1}`, () => {
         const lines = linesOf(isRecord(feature) && feature.type === 'Feature' ? feature.geometry : feature);
         if (lines.length === 0) skipped++;
         else
           for (const { backward, values } of waysOf(propertiesOf(feature), [cost, ...sums], links, options))
             addWay(builder, lines, values, backward);
-      } catch (error) {
-        throw error instanceof InputError ? new InputError(`feature ${index + 1}: ${error.message}`) : error;
-      }
+      });
     }
     if (skipped === features.length)
       throw new InputError('there is no LineString or MultiLineString to make a network from');

@@ -2,6 +2,7 @@ import { InputError, quote } from '../../errors.js';
 import { nodeId } from '../../map/graph.js';
 import type { GraphBuilder } from '../../map/graph-builder.js';
 import { findId, internNumber } from '../../map/ids.js';
+import { dimacsLine } from '../dimacs-lines.js';
 import { Lines } from '../lines.js';
 import type { Shape } from '../table/dialect.js';
 import { Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
@@ -77,18 +78,16 @@ async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
 async function readDimacs(file: TextFile, builder: GraphBuilder): Promise<string> {
   const lines = new Lines(file);
   let missing = 0;
-  await lines.forEach(() => {
-    const kind = lines.word().toLowerCase();
-    if (kind === 'v') {
-      builder.place(internNumber(builder.ids, lines.count('the node')), lines.number('x'), lines.number('y'));
-      lines.expectEnd();
-      missing--;
-    } else if (kind === 'p') {
+  const onLine = dimacsLine(lines, 'v', {
+    problem() {
       missing += lines.lastCount();
-    } else if (!/^[c#]/.test(kind)) {
-      throw new InputError(`expected a line that starts with v, p or c, not ${quote(kind)}`);
-    }
+    },
+    record() {
+      builder.place(internNumber(builder.ids, lines.count('the node')), lines.number('x'), lines.number('y'));
+      missing--;
+    },
   });
+  await lines.forEach(onLine);
   if (missing > 0)
     throw InputError.at(file.path, undefined, `the file ends ${missing} nodes short of what its p line promises`);
   return file.path;

@@ -1,3 +1,4 @@
+import { Parser } from 'yargs/helpers';
 import { InputError, inRange, located, oneOf } from '../../errors.js';
 import { checkMovement } from '../../map/moves.js';
 import { TextFile } from '../text-file.js';
@@ -49,7 +50,7 @@ export async function readMap(path: string, options: MapOptions = {}): Promise<L
     const stray = FORMAT_OPTIONS.find(
       (key) => isGiven(options[key]) && !format.options.includes(key) && !options.lenient?.includes(key),
     );
-    if (stray) throw new InputError(`${flagOf(stray)} does not apply to this ${format.title}`);
+    if (stray) throw new InputError(`--${Parser.decamelize(stray)} does not apply to this ${format.title}`);
     const reading = await format.read(file, options);
     const altered = reading.altered || (options.clearance ?? 0) > 0;
     return { ...reading, altered, title: format.title, files: [path, ...(reading.companions ?? [])] };
@@ -62,8 +63,4 @@ export async function readMap(path: string, options: MapOptions = {}): Promise<L
 
 function isGiven(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
-}
-
-function flagOf(key: string): string {
-  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

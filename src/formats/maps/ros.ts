@@ -1,10 +1,9 @@
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname } from 'node:path';
 import { InputError, inRange } from '../../errors.js';
 import { buildGrid } from '../../map/grid.js';
-import { isRecord } from '../json.js';
-import { plainNumber } from '../table/numbers.js';
+import { isRecord, numberFrom } from '../json.js';
 import { extensionOf } from '../text-file.js';
-import { readYaml } from '../yaml.js';
+import { beside, readYaml } from '../yaml.js';
 import { GRID_OPTIONS, type MapFormat } from './format.js';
 import { readImage } from './image.js';
 
@@ -33,7 +32,7 @@ export const ros: MapFormat = {
     if (yaw !== 0) throw new InputError(`an origin with a yaw, here ${yaw}, is not supported`);
     const negate = negateOf(settings.negate);
 
-    const path = isAbsolute(settings.image) ? settings.image : join(dirname(file.path), settings.image);
+    const path = beside(dirname(file.path), settings.image);
     const { width, height, shadeAt } = await readImage(path);
     const costAt = (cell: number): number => {
       // Nav2 compares in single precision, which decides the greys that lie on the threshold.
@@ -49,8 +48,8 @@ export const ros: MapFormat = {
 };
 
 function numberOf(key: string, value: unknown): number {
-  const number = typeof value === 'string' ? plainNumber(value) : value;
-  if (typeof number === 'number' && Number.isFinite(number)) return number;
+  const number = numberFrom(value);
+  if (Number.isFinite(number)) return number;
   throw new InputError(value === undefined ? `${key} is missing` : `${key} must be a number`);
 }
 

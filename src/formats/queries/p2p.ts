@@ -1,5 +1,6 @@
-import { InputError, quote } from '../../errors.js';
+import { InputError } from '../../errors.js';
 import type { Locator } from '../../map/locator.js';
+import { dimacsLine } from '../dimacs-lines.js';
 import { Lines } from '../lines.js';
 import { extensionOf, type TextFile } from '../text-file.js';
 import { QueryList, type QueryStream } from './query-list.js';
@@ -13,20 +14,17 @@ export function readP2p(file: TextFile, locator: Locator): QueryStream {
   const lines = new Lines(file);
   const list = new QueryList();
   let promised = 0;
-  const onLine = (): void => {
-    const kind = lines.word().toLowerCase();
-    if (kind === 'q') {
+  const onLine = dimacsLine(lines, 'q', {
+    problem() {
+      promised += lines.lastCount();
+    },
+    record() {
       const [start, goal] = [lines.count('the start'), lines.count('the goal')].map(String);
-      lines.expectEnd();
       list.row.raw(`${list.count + 1},${start},${goal}`);
       list.add(locator.byId(start), locator.byId(goal));
       list.end();
-    } else if (kind === 'p') {
-      promised += lines.lastCount();
-    } else if (!/^[c#]/.test(kind)) {
-      throw new InputError(`expected a line that starts with q, p or c, not ${quote(kind)}`);
-    }
-  };
+    },
+  });
   async function* scan(): AsyncGenerator<void> {
     yield* lines.scan(onLine);
     if (list.count >= promised) return;

@@ -1,17 +1,18 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import { InputError, located, quote } from '../../errors.js';
+import { Parser } from 'yargs/helpers';
+import { InputError, located, quote, within } from '../../errors.js';
 import { isRecord } from '../../formats/json.js';
 import { checkMapOptions } from '../../formats/maps/read-map.js';
 import { scenariosIn, stemOf } from '../../formats/queries/scenario.js';
 import { TextFile } from '../../formats/text-file.js';
-import { readYaml } from '../../formats/yaml.js';
+import { beside, readYaml } from '../../formats/yaml.js';
 import { isModulePath } from '../../search/heuristics/module.js';
 import { checkLimits, type Limits } from '../diff/diff.js';
 import { checkMethodOptions } from '../prepare.js';
 import type { RunOptions } from '../run/run.js';
-import { camelCase, JOB_SETTINGS, parseSetting, type Settings } from '../settings.js';
+import { JOB_SETTINGS, parseSetting, type Settings } from '../settings.js';
 import type { JobOptions } from '../workbench.js';
 
 /** What a job may set. */
@@ -53,29 +54,13 @@ export async function readSuite(path: string, defaults: JobSettings): Promise<Su
   }
 }
 
-function within<T>(part: string, action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${part}: ${error.message}`) : error;
-  }
-}
-
 type Entry = JobSettings & { name?: string; map?: string; queries?: string };
-
-function beside(folder: string, path: string): string {
-  return isAbsolute(path) ? path : join(folder, path);
-}
 
 /** Keys may be written as flags, in snake case or in camel case. `map` and `queries` stay as given, for their globs. */
 function settingsOf(entry: unknown, folder: string): Entry {
   if (!isRecord(entry)) throw new InputError('expected keys such as name, map and queries');
   const settings = Object.entries(entry).flatMap(([key, given]) => {
-    const name = key
-      .replace(/^--/, '')
-      .replace(/(?<=[a-z])[A-Z]/g, '-$&')
-      .replaceAll('_', '-')
-      .toLowerCase();
+    const name = Parser.decamelize(Parser.camelCase(key)).toLowerCase();
     if (given === null) return [];
     if (Object.hasOwn(SHARED, name)) {
       parseSetting(key, SHARED[name], given);
@@ -93,7 +78,7 @@ function settingsOf(entry: unknown, folder: string): Entry {
     const value = parseSetting(key, KEYS[name], terrain ?? given);
     if (name === 'heuristic' && isModulePath(String(value)))
       return [[name, beside(folder, String(value)).replace(/^[^/\\]*$/, './$&')]];
-    return [[camelCase(name), name === 'nodes' || name === 'index' ? beside(folder, String(value)) : value]];
+    return [[Parser.camelCase(name), name === 'nodes' || name === 'index' ? beside(folder, String(value)) : value]];
   });
   return Object.fromEntries(settings);
 }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { Parser } from 'yargs/helpers';
 import { InputError, messageOf, wholeInRange } from '../../errors.js';
 import { claim } from '../../formats/checkpoint/claim.js';
 import { checkOutputs, makeFolder, writeWhole } from '../../formats/output.js';
@@ -11,7 +12,7 @@ import { VERSION } from '../../version.js';
 import { diff } from '../diff/diff.js';
 import { type RunSummary, runAt } from '../run/run.js';
 import type { Check } from '../run/tally.js';
-import { camelCase, JOB_SETTINGS } from '../settings.js';
+import { JOB_SETTINGS } from '../settings.js';
 import { type JobOptions, Workbench } from '../workbench.js';
 import { type JobSettings, readSuite, type SuiteJob } from './definition.js';
 import { FinishedJobs } from './finished.js';
@@ -43,7 +44,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
   const started = new Date();
   const { output, baseline } = options;
   const limit = pLimit(wholeInRange('--maps-in-memory', options.mapsInMemory ?? 4, 1));
-  const jobKeys = Object.keys(JOB_SETTINGS).map(camelCase);
+  const jobKeys = Object.keys(JOB_SETTINGS).map(Parser.camelCase);
   const jobs = await readSuite(
     options.suite,
     Object.fromEntries(Object.entries(options).filter(([key, value]) => jobKeys.includes(key) && value !== undefined)),
