@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, lstatSync, readlinkSync, rmSync, type Stats, statSync } from 'node:fs';
+import { createWriteStream, rmSync } from 'node:fs';
 import { type FileHandle, mkdir, open, rename, rmdir } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { codeOf, InputError, messageOf, RunError } from '../errors.js';
+import { checkWritable, finalPath, isReplaceable } from './output-paths.js';
 import { isGzipped } from './text-file.js';
 
 export type Target = string | Writable;
@@ -123,55 +123,6 @@ export function creating<T>(name: string, action: () => Promise<T>): Promise<T> 
   return writing(name, action).catch((error: RunError) => {
     throw ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error.cause) ?? '') ? error : new InputError(error.message);
   });
-}
-
-/** False for a device, a named pipe or an open descriptor, which can only be written to. */
-export function isReplaceable(path: string): boolean {
-  return !/^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path) && checkWritable(path)?.isFile() !== false;
-}
-
-/** Where a link leads, even if nothing is there yet. */
-export function finalPath(path: string): string {
-  let final = path;
-  while (lstatSync(final, { throwIfNoEntry: false })?.isSymbolicLink())
-    final = resolve(dirname(final), readlinkSync(final));
-  return final;
-}
-
-/** Refuses an output that is also an input or another output, under any name. */
-export function checkOutputs(outputs: (Target | undefined)[], inputs: (string | undefined)[]): void {
-  const taken = new Map(
-    inputs.flatMap((path) => (path === undefined ? [] : [[identityOf(path), `the input ${path}`]])),
-  );
-  for (const path of outputs) {
-    if (typeof path !== 'string' || checkWritable(path)?.isFile() === false) continue;
-    const clash = taken.get(identityOf(path));
-    if (clash) throw new InputError(`writing ${path} would replace ${clash}`);
-    taken.set(identityOf(path), `the output ${path}`);
-  }
-}
-
-function checkWritable(path: string): Stats | undefined {
-  try {
-    if (path === '') throw new Error('the name is empty');
-    const existing = statSync(path, { throwIfNoEntry: false });
-    if (existing?.isDirectory() || /[/\\]$/.test(path)) throw new Error('it is a folder');
-    statSync(dirname(path));
-    return existing;
-  } catch (error) {
-    throw new InputError(
-      `cannot write ${path}: ${codeOf(error) === 'ENOENT' ? 'its folder does not exist' : messageOf(error)}`,
-    );
-  }
-}
-
-function identityOf(path: string): string {
-  try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return `${dev}:${ino}`;
-  } catch {
-    return resolve(path);
-  }
 }
 
 function streamOutput(stream: Writable, name: string, owned: boolean): Output {

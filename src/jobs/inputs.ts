@@ -1,7 +1,9 @@
 import type { MapOptions } from '../formats/maps/format.js';
 import { type LoadedMap, readMap } from '../formats/maps/read-map.js';
-import { checkOutputs, type Target } from '../formats/output.js';
-import { findScenarioMap, isScenario } from '../formats/queries/scenario.js';
+import type { Target } from '../formats/output.js';
+import { checkOutputs } from '../formats/output-paths.js';
+import { isScenario } from '../formats/queries/scenario.js';
+import { findScenarioMap } from '../formats/queries/scenario-files.js';
 import type { JobOptions } from './workbench.js';
 
 export interface InputOptions extends MapOptions, Pick<JobOptions, 'otherOutputs'> {

@@ -1,9 +1,7 @@
-import { Parser } from 'yargs/helpers';
 import { InputError, quote } from '../errors.js';
 import { FORMAT_NAMES } from '../formats/maps/read-map.js';
 import { plainNumber } from '../formats/table/numbers.js';
 import { HEURISTIC_FORMS } from '../search/heuristics/heuristic.js';
-import { isModulePath } from '../search/heuristics/module.js';
 import { ALGORITHM_NAMES } from '../search/plan.js';
 
 /** An option as users write it. A `list` may be given several times, and a `url` without a value.
@@ -96,37 +94,4 @@ export function parseSetting(name: string, [type]: Setting, given: unknown): str
   throw new InputError(
     `${name} must be ${wanted}, not ${quote(typeof value === 'object' ? JSON.stringify(value) : String(value))}`,
   );
-}
-
-const DEFAULTS: Record<string, unknown> = {
-  moves: 8,
-  corners: 'never',
-  clearance: 0,
-  weight: 1,
-  reopen: true,
-  sum: [],
-};
-
-/** The options that can change a report, by their flags, less those left at their defaults. Files count by content. */
-export function outputSettings(options: object): Record<string, unknown> {
-  const given: Record<string, unknown> = { ...options };
-  const settings: Settings = {
-    ...INPUT_SETTINGS,
-    ...GRID_SETTINGS,
-    ...GRAPH_SETTINGS,
-    ...SEARCH_SETTINGS,
-    ...ROW_SETTINGS,
-    ...MATRIX_SETTINGS,
-  };
-  const entries: [string, unknown][] = Object.entries(settings).flatMap(([name, [type]]): [string, unknown][] => {
-    const value = given[Parser.camelCase(name)];
-    const usual = value === undefined || JSON.stringify(value) === JSON.stringify(DEFAULTS[name] ?? false);
-    return usual || type === 'path' || (name === 'heuristic' && isModulePath(String(value)))
-      ? []
-      : [[`--${name}`, value]];
-  });
-  // These two decide what `auto` picks, and the first also how much of a hierarchy is tabulated.
-  if (given.algorithm === 'auto' || given.algorithm === 'ch') entries.push(['--memory', given.memory]);
-  if (given.algorithm === 'auto') entries.push(['--index', given.index === undefined ? undefined : 'given']);
-  return Object.fromEntries(entries);
 }

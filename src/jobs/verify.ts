@@ -5,10 +5,10 @@ import { seededRandom } from '../map/random.js';
 import { IndexParts } from '../search/index-parts.js';
 import { makePlan } from '../search/plan.js';
 import { LIMIT } from '../search/status.js';
+import { answersTo, batchOf } from './errand.js';
 import { FIELD, type RouteJob, type RouteReply } from './run/answer.js';
 import { type Check, compare } from './run/tally.js';
 import type { Workbench } from './workbench.js';
-import { answersTo, batchOf } from './write-report.js';
 
 export interface VerifyOptions {
   /** Solves this many of the queries again with Dijkstra's algorithm, and reports any whose cost differs. */

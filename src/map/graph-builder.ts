@@ -1,8 +1,9 @@
 import { InputError, quote } from '../errors.js';
 import { shared, sortByKey, withRoom } from './arrays.js';
+import { strongComponents } from './components.js';
 import { type Graph, nodeId } from './graph.js';
 import { emptyIds, idAt, internId, reserveIds, shareIds } from './ids.js';
-import { labelReachability, strongComponents } from './islands.js';
+import { labelReachability } from './islands.js';
 import { checkSize, MAX_COST } from './limits.js';
 import { groupStarts } from './network.js';
 import { findPotentials, reducedCosts } from './potentials.js';

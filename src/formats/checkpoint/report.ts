@@ -2,7 +2,8 @@ import { createReadStream, existsSync } from 'node:fs';
 import { appendFile, rename, rm, writeFile } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { InputError } from '../../errors.js';
-import { type Bytes, creating, Draft, finalPath, isReplaceable, openOutput, type Target, writing } from '../output.js';
+import { type Bytes, creating, Draft, openOutput, type Target, writing } from '../output.js';
+import { finalPath, isReplaceable } from '../output-paths.js';
 import { claim } from './claim.js';
 import { differences, type Identity, journalLine, type Mark, readJournalLines } from './journal.js';
 

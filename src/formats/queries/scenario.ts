@@ -1,10 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename } from 'node:path';
 import { InputError, quote } from '../../errors.js';
 import type { Locator } from '../../map/locator.js';
 import { Lines } from '../lines.js';
 import { plainNumber } from '../table/numbers.js';
-import { extensionOf, TextFile } from '../text-file.js';
+import { extensionOf, type TextFile } from '../text-file.js';
 import { writeCell } from './places.js';
 import { QueryList, type QueryStream } from './query-list.js';
 
@@ -15,7 +14,7 @@ export function isScenario({ path, head }: Pick<TextFile, 'path' | 'head'>): boo
 }
 
 /** One row of a MovingAI `.scen` file, in either dialect. Only the map's name can hold spaces. */
-function parseRow(text: string): { map: string; numbers: number[] } | undefined {
+export function parseRow(text: string): { map: string; numbers: number[] } | undefined {
   if (/^(?:version\b|#)/i.test(text)) return undefined;
   const words = text.split(/\s+/);
   if (words.length < 9) throw new InputError(`a scenario row has 9 fields, and this has ${words.length}`);
@@ -67,44 +66,4 @@ export function readScenario(file: TextFile, locator: Locator, lengthsHold: bool
     extraColumns: lengthsHold ? ['reference', 'bucket'] : ['bucket'],
     batches: list.batches(lines.scan(onLine)),
   };
-}
-
-/** A scenario names its map by a path that is rarely where the map lies, so this looks in the usual places. */
-export async function findScenarioMap(path: string, encoding?: string): Promise<string> {
-  const file = await TextFile.open(path, encoding);
-  const lines = new Lines(file);
-  let named: string | undefined;
-  const scan = lines.scan(() => {
-    named ??= parseRow(lines.rest())?.map;
-  });
-  await scan.next().finally(() => file.close());
-  const names = [...(named === undefined ? [] : [basename(named), named]), `${stemOf(path)}.map`];
-  const folders = ['.', 'maps', '..', '../maps', '../..'].map((folder) => join(dirname(path), folder));
-  const found = folders
-    .flatMap((folder) => names.flatMap((name) => [join(folder, name), join(folder, `${name}.gz`)]))
-    .find(existsSync);
-  if (found) return found;
-  throw InputError.at(
-    path,
-    undefined,
-    `its map ${quote(names[0])} is not beside it. Give both: pathmill run MAP SCENARIO`,
-  );
-}
-
-/** A file's name without its folder and its extensions: `maze` for `maps/maze.map.scen.gz`. */
-export function stemOf(path: string): string {
-  return basename(path)
-    .replace(/\.gz$/i, '')
-    .replace(/(?<=.)(?:\.map)?\.\w+$/i, '');
-}
-
-/** The scenarios at any depth in a folder, each named by its place there. */
-export function scenariosIn(folder: string): { name: string; path: string }[] {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(
-    (path) => isScenario({ path, head: '' }) && !basename(path).startsWith('.'),
-  );
-  if (files.length === 0) throw InputError.at(folder, undefined, 'there is no .scen file in this folder');
-  return files
-    .sort()
-    .map((file) => ({ name: join(dirname(file), stemOf(file)).replace(/[/\\]/g, '-'), path: join(folder, file) }));
 }

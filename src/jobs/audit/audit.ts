@@ -2,10 +2,10 @@ import { wholeInRange } from '../../errors.js';
 import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
 import { seededRandom } from '../../map/random.js';
 import { heuristicNamed } from '../../search/heuristics/heuristic.js';
+import { answersTo, batchOf } from '../errand.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { withIndex } from '../prepare.js';
 import { type JobOptions, Workbench } from '../workbench.js';
-import { answersTo, batchOf } from '../write-report.js';
 import { type AuditJob, type AuditReply, emptyAudit, type Findings, keepWorse } from './answer.js';
 
 export interface AuditOptions extends Omit<InputOptions, 'queries'>, JobOptions {

@@ -10,13 +10,15 @@ import { seededRandom } from '../../map/random.js';
 import { counted } from '../../report/wording.js';
 import type { SearchOptions } from '../../search/plan.js';
 import { STATUSES } from '../../search/status.js';
+import { answersTo, batchOf } from '../errand.js';
+import { inputsOf } from '../identity.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { checkMethodOptions, type IndexOptions, withIndex } from '../prepare.js';
 import { costRange, emptyTally, type Tally } from '../run/tally.js';
 import { Stopwatch, type Summary } from '../summary.js';
 import { type Sampled, type VerifyOptions, verify } from '../verify.js';
 import { type JobOptions, Workbench } from '../workbench.js';
-import { answersTo, batchOf, beginReport, inputsOf, type OutputOptions } from '../write-report.js';
+import { beginReport, type OutputOptions } from '../write-report.js';
 import type { MatrixJob, MatrixReply, SourceRange } from './answer.js';
 import { chooseMatrixMethod } from './method.js';
 

@@ -6,12 +6,12 @@ import { bytesIn } from '../../map/arrays.js';
 import { MEASURES, type Series } from '../../report/study/results.js';
 import type { Plan } from '../../search/algorithms.js';
 import { makePlan, type SearchOptions } from '../../search/plan.js';
+import { answersTo } from '../errand.js';
 import { chooseMethod, type IndexOptions, withIndex } from '../prepare.js';
 import { FIELD, type RouteInput, type RouteJob, type RouteReply } from '../run/answer.js';
 import { Lookahead } from '../run/lookahead.js';
 import { addReply, type Tally } from '../run/tally.js';
 import type { Workbench } from '../workbench.js';
-import { answersTo } from '../write-report.js';
 import type { Named } from './configurations.js';
 
 export type PassOptions = Pick<SearchOptions, 'tieBreak' | 'reopen' | 'maxExpansions' | 'paths'> &

@@ -5,7 +5,7 @@ import { csvLine } from '../../formats/csv-writer.js';
 import { makeFolder, type Output, openOutput, writeWhole } from '../../formats/output.js';
 import { describeQuery, type QueryBatch } from '../../formats/queries/query-list.js';
 import { openQueries, type QueryOptions } from '../../formats/queries/read-queries.js';
-import { scenariosIn } from '../../formats/queries/scenario.js';
+import { scenariosIn } from '../../formats/queries/scenario-files.js';
 import { routeColumns } from '../../formats/route-rows.js';
 import { canPicture, drawPng } from '../../report/picture.js';
 import { type Chart, MOST_SERIES, pictureChart } from '../../report/study/charts.js';

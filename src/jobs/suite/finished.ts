@@ -1,8 +1,8 @@
 import { appendFile, rm } from 'node:fs/promises';
 import { hashFile, journalLine, readJournalLines } from '../../formats/checkpoint/journal.js';
 import { writeWhole, writing } from '../../formats/output.js';
+import { identify } from '../identity.js';
 import type { RunSummary } from '../run/run.js';
-import { identify } from '../write-report.js';
 import type { SuiteJob } from './definition.js';
 
 interface Entry extends SuiteJob {
