@@ -102,7 +102,7 @@ export async function chooseMethod(
     const tooLarge = place === 0 ? '' : `. ${ranked.slice(0, place).map(nameOf).join(' and ')} would not fit --memory`;
     return {
       plan,
-      reason: (kept ? 'it answers fastest once its index is built' : compared(ranked.slice(place))) + tooLarge,
+      reason: (kept ? 'it answers fastest once its index is built' : compared(ranked, place)) + tooLarge,
     };
   }
   throw new Error('plain A* needs no index, so it cannot be refused');
@@ -122,8 +122,10 @@ function nameOf({ algorithm, heuristic }: { algorithm: string; heuristic?: strin
   return heuristic ? `${algorithm} with ${heuristic}` : algorithm;
 }
 
-/** Why the first of these was chosen. */
-function compared([chosen, ...others]: { algorithm: string; heuristic?: string; seconds: number }[]): string {
-  const against = others.map((other) => `${duration(other.seconds)} for ${nameOf(other)}`).join(', ');
-  return `an estimated ${duration(chosen.seconds)}${against ? `, against ${against}` : ', too little for an index to repay itself'}`;
+/** Why the candidate at `place` was chosen over those after it. */
+function compared(ranked: Candidate[], place: number): string {
+  const estimate = `an estimated ${duration(ranked[place].seconds)}`;
+  if (ranked.length === 1) return `${estimate}, too little for an index to repay itself`;
+  const others = ranked.slice(place + 1).map((other) => `${duration(other.seconds)} for ${nameOf(other)}`);
+  return others.length > 0 ? `${estimate}, against ${others.join(', ')}` : estimate;
 }
