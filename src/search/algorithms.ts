@@ -1,8 +1,10 @@
 import { InputError } from '../errors.js';
 import type { Grid } from '../map/grid.js';
 import { backwardOf, hasWholeCosts, type RouteMap } from '../map/map.js';
+import { bandsFor } from './astar/bands.js';
 import { type BestFirstRules, bestFirst } from './astar/best-first.js';
 import { dialDijkstra, packArcs } from './astar/dial.js';
+import { terrainAStar } from './astar/terrain.js';
 import type { TieBreak } from './astar/tie-heap.js';
 import { uniformAStar } from './astar/uniform.js';
 import { bidirectional } from './bidirectional.js';
@@ -114,9 +116,12 @@ export type AlgorithmName = keyof typeof ALGORITHMS;
 function aStar(settings: Settings, estimate: Estimate): Search {
   const { map, heuristic, weight, tieBreak, maxExpansions } = settings;
   const geometric = onlyGeometric(heuristic);
-  if (map.kind === 'grid' && !map.cost && weight === 1 && !tieBreak && geometric?.admissible) {
-    if (OCTANT_LINEAR.includes(geometric.name))
-      return uniformAStar(map, METRICS[geometric.name as MetricName], maxExpansions);
+  const plain = weight === 1 && !tieBreak && geometric?.admissible && OCTANT_LINEAR.includes(geometric.name);
+  if (map.kind === 'grid' && plain) {
+    const metric = METRICS[geometric.name as MetricName];
+    if (!map.cost) return uniformAStar(map, metric, maxExpansions);
+    const bands = bandsFor(map);
+    if (bands) return terrainAStar(map, bands, metric, maxExpansions);
   }
   const rules: BestFirstRules = {
     ...settings,

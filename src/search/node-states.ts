@@ -1,5 +1,5 @@
 import type { IntList } from '../map/arrays.js';
-import { TOLERANCE } from './search.js';
+import { ROUNDING, TOLERANCE } from './search.js';
 
 export const CLOSED = 1;
 export const WAS_EXPANDED = 2;
@@ -7,8 +7,6 @@ export const NECESSARY = 4;
 /** A node's mark is the stamp of the last query that reached it, plus flags in the bits below this. */
 const STAMP_STEP = 32;
 const LAST_STAMP = 2 ** 30;
-/** Sums of the same steps in another order differ by about this much. */
-const ROUNDING = 1e-13;
 
 /**
  * What a search knows of each node, in sixteen bytes side by side: g at `g[2n]`, the mark at `state[4n + 2]` and the

@@ -11,7 +11,7 @@ export class Outcome {
   /** From start to goal. A search may leave it empty unless its plan asks for paths. */
   readonly path = new IntList();
 
-  /** If set, gets every node that is expanded. The hierarchies and the constant-time grid A* keep no trail. */
+  /** If set, gets every node that is expanded. The hierarchies and the two specialised grid A* loops keep no trail. */
   trail?: IntList;
   /** If above 0, best-first search counts as `necessary` the distinct expanded nodes whose g + h is below it. */
   bound = 0;
@@ -35,3 +35,5 @@ export type Estimate = (node: number, goal: number) => number;
 
 /** Values this close, relative to their size, count as equal: rounding is never a result. */
 export const TOLERANCE = 1e-8;
+/** Sums of the same steps in another order differ by about this much, relative to their size. */
+export const ROUNDING = 1e-13;

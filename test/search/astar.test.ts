@@ -42,9 +42,31 @@ test.each([...Object.keys(FORMULAS), 'haversine'])('%s is admissible on any grap
   ),
 );
 
-test.each(Object.keys(FORMULAS))('%s expands all cells with f < C*, and none with f > C*', (heuristic) =>
+/** Squares of one cost, with costs that are close together, far apart, and too far apart for bands. */
+const patchwork = (moves) =>
+  fc
+    .tuple(
+      grids({ side: 24, moves, terrains: [[1]] }),
+      fc.constantFrom([1, 2, 3], [1, 1, 1, 2], [0.3, 0.3001, 0.31, 0.45, 0.6], [7, 7, 1792], [1, 1, 1e4]),
+      fc.array(fc.noBias(fc.nat(59)), { minLength: 17, maxLength: 17 }),
+      fc.constantFrom(1, 3, 5),
+    )
+    .map(([grid, terrain, rolls, side]) => {
+      const square = (cell) => Math.floor((cell % grid.width) / side) + 5 * Math.floor(cell / grid.width / side);
+      return { ...grid, costs: grid.costs.map((free, i) => free * terrain[rolls[square(i) % 17] % terrain.length]) };
+    });
+
+test.each(
+  Object.keys(FORMULAS).flatMap((heuristic) => {
+    const moves = heuristic === 'manhattan' ? [4] : [4, 8];
+    return [
+      [heuristic, 'random costs', grids({ moves })],
+      [heuristic, 'patches', patchwork(moves)],
+    ];
+  }),
+)('%s on %s expands all cells with f < C*, and none with f > C*', (heuristic, _, arbitrary) =>
   fc.assert(
-    fc.asyncProperty(grids({ moves: heuristic === 'manhattan' ? [4] : [4, 8] }), async (grid) => {
+    fc.asyncProperty(arbitrary, async (grid) => {
       const problem = gridProblem(grid);
       const planner = await createPlanner(problem.map, { heuristic });
       const cheapest = Math.min(...grid.costs.filter((cost) => cost > 0));
@@ -61,7 +83,7 @@ test.each(Object.keys(FORMULAS))('%s expands all cells with f < C*, and none wit
           f.filter((value) => value < best + 1e-6).length - 1,
         ];
         const sound =
-          Math.abs(cost - best) < 1e-9 &&
+          Math.abs(cost - best) <= 1e-10 * best &&
           least <= expanded &&
           expanded <= most &&
           generated > expanded &&
@@ -131,6 +153,30 @@ test('a frontier larger than the open list makes it grow, and no answer changes'
   expect(first.cost).toBeCloseTo(1 + 599 * Math.SQRT2, 9);
   expect(second).toEqual(first);
 });
+
+test('a frontier on terrain makes the entries grow, and no answer changes', async () => {
+  const side = 1500;
+  const costs = new Uint8Array(side * side).fill(1).fill(2, 0, 1);
+  const planner = await createPlanner(createGrid({ width: side, height: side, costs }), { algorithm: 'dijkstra' });
+  const [first, second] = [0, 1].map(() => planner.route([750, 750], [0, 1]));
+  expect(first.cost).toBeCloseTo(1 + 749 * Math.SQRT2, 9);
+  expect(second).toEqual(first);
+});
+
+test('on terrain the limit allows exactly the expansions needed, and a search that gave up leaves no trace', () =>
+  fc.assert(
+    fc.asyncProperty(patchwork([4, 8]).map(gridProblem), async ({ map, open, placeOf }) => {
+      fc.pre(open.length > 0);
+      const ends = [open[0], open.at(-1)].map(placeOf);
+      const whole = (await createPlanner(map)).route(...ends);
+      fc.pre(whole.expanded > 1);
+      expect((await createPlanner(map, { maxExpansions: whole.expanded })).route(...ends)).toEqual(whole);
+      const short = await createPlanner(map, { maxExpansions: whole.expanded - 1 });
+      const first = short.route(...ends);
+      expect(first).toMatchObject({ status: 'limit', expanded: whole.expanded - 1 });
+      expect(short.route(...ends)).toEqual(first);
+    }),
+  ));
 
 test('stamps wrap round without a trace of earlier queries', async () => {
   const planner = await createPlanner(drawn(['....#...', '.##.#.#.', '......#.']));

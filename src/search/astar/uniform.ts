@@ -3,7 +3,7 @@ import { legalSteps, stepOffsets } from '../../map/moves.js';
 import { canonicalSteps } from '../grid/canonical.js';
 import type { Metric } from '../heuristics/metrics.js';
 import type { Outcome, Search } from '../search.js';
-import { regionOf, riseTable } from './rises.js';
+import { queuedRises, regionOf } from './rises.js';
 
 // A cell's whole state is one word: f modulo 2^18 on top, then the query's stamp, then the direction of arrival.
 // That is enough of f, since neighbours' values are within a few steps of each other however long the route is.
@@ -54,7 +54,7 @@ class UniformAStar {
     this.cells = new Int32Array(grid.nodeCount);
     this.legal = legalSteps(grid);
     this.words.set(stepOffsets(grid.width), OFFSET);
-    this.words.set(riseTable(metric, grid.moves), RISES);
+    this.words.set(queuedRises(metric, grid.moves), RISES);
     this.words.set(canonicalSteps(grid), CANONICAL);
   }
 

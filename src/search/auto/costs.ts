@@ -15,7 +15,7 @@ export interface Work {
 }
 
 export function aStarQuery(map: RouteMap, { expanded }: Work): number {
-  return 500 + expanded * (map.kind === 'grid' && !map.cost ? 35 : 150);
+  return 500 + expanded * (map.kind === 'graph' ? 150 : map.cost ? 90 : 35);
 }
 
 export function wholeTree(map: RouteMap): number {

@@ -41,6 +41,15 @@ function derive(movement: Movement): Uint8Array {
   return table;
 }
 
+/** The steps worth trying whatever the cells cost, in the same layout: none ends a straight step from the parent. */
+export function onwardSteps(movement: Movement): Uint8Array {
+  const legal = legalSteps(movement);
+  const behind = Array.from(DX, (_, arrival) =>
+    NEXT_TO[arrival ^ 2].slice(0, 4).reduce((set, cell) => (cell < 0 ? set : set | (1 << cell)), 1 << (arrival ^ 2)),
+  );
+  return Uint8Array.from({ length: 8 * 256 }, (_, index) => legal[index & 255] & ~behind[index >> 8]);
+}
+
 /** Of the canonical steps, those that an open grid would not have: the ones that a wall forces. */
 export function forcedSteps(movement: Movement): Uint8Array {
   const canonical = canonicalSteps(movement);

@@ -9,7 +9,7 @@ export const METRICS = {
   octile: (dx, dy) => (dx > dy ? dx + (Math.SQRT2 - 1) * dy : dy + (Math.SQRT2 - 1) * dx),
 } satisfies Record<string, Metric>;
 
-/** Those that are linear within each octant, which the constant-time grid A* needs. */
+/** Those that are linear within each octant, which the specialised grid A* loops need. */
 export const OCTANT_LINEAR: readonly string[] = ['zero', 'manhattan', 'chebyshev', 'octile'];
 
 export type MetricName = keyof typeof METRICS;
