@@ -47,9 +47,12 @@ export async function readJournalLines(path: string): Promise<unknown[] | undefi
 
 export async function hashFile(path: string): Promise<string | null> {
   try {
-    if (!(await stat(path)).isFile()) return null;
+    const stats = await stat(path);
+    if (!stats.isFile()) return null;
     const hash = createHash('sha256');
-    for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk);
+    // Each read takes a buffer of this size, and large ones for a suite's small files set off full collections.
+    const highWaterMark = Math.min(stats.size + 1, 2 ** 20);
+    for await (const chunk of createReadStream(path, { highWaterMark })) hash.update(chunk);
     return hash.digest('hex');
   } catch (error) {
     throw InputError.at(path, undefined, messageOf(error));

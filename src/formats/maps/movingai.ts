@@ -48,7 +48,7 @@ export const movingAi: MapFormat = {
         throw new InputError(`the row has ${row.length} cells, but the width is ${size.width}`);
       for (let x = 0; x < row.length; x++) {
         const letter = row.charCodeAt(x);
-        if (costs[letter] < 0)
+        if (!(costs[letter] >= 0))
           throw new InputError(`the letter ${quote(row[x])} has no cost. Give it one with --terrain`);
         if (costs[letter] !== standard[letter]) altered = true;
         letters[rows * row.length + x] = letter;
@@ -67,7 +67,7 @@ export const movingAi: MapFormat = {
 
 /** By character code: 0 is a wall, and -1 a letter with no meaning. */
 function costsByLetter(terrain: [string, number][]): Float64Array {
-  const costs = new Float64Array(2 ** 16).fill(-1);
+  const costs = new Float64Array(1 + Math.max(...terrain.map(([letter]) => letter.charCodeAt(0)))).fill(-1);
   for (const [letter, cost] of terrain) costs[letter.charCodeAt(0)] = cost;
   return costs;
 }
