@@ -92,13 +92,17 @@ export async function nightly({ longest, rounds }) {
   // The machine's noise is larger than the cost of checkpoints, so their work is timed on its own.
   const inputs = [longest.file, randomQueries(longest, 1e6)];
   const { run } = race(rounds, { run: whole(['run', ...inputs, '--algorithm', 'hub', '-o', 'report.csv']) });
-  const [rows, began] = [fs.readFileSync(path.join(scratch, 'report.csv')), performance.now()];
-  const report = await openReport(path.join(scratch, 'marks.csv'), () => identify('run', { ...inputs }, {}), {});
-  crc32(rows);
-  for (let second = 0; second < run.time; second++)
-    await appendFile(path.join(scratch, 'marks.csv.checkpoint'), journalLine(emptyTally()));
-  await report.close(false);
-  const bookkeeping = { time: (performance.now() - began) / 1000 };
+  const rows = fs.readFileSync(path.join(scratch, 'report.csv'));
+  const bookkeeping = { time: Infinity };
+  for (let round = 0; round < rounds; round++) {
+    const began = performance.now();
+    const report = await openReport(path.join(scratch, 'marks.csv'), () => identify('run', { ...inputs }, {}), {});
+    crc32(rows);
+    for (let second = 0; second < run.time; second++)
+      await appendFile(path.join(scratch, 'marks.csv.checkpoint'), journalLine(emptyTally()));
+    await report.close(false);
+    bookkeeping.time = Math.min(bookkeeping.time, (performance.now() - began) / 1000);
+  }
 
   const random = seededRandom(1);
   for (let map = 0; map < 150; map++) {
