@@ -16,6 +16,8 @@ export class HubQuery implements Crossing {
   /** By hub plus 1. Slot 0 takes the offers that lose, which spares a branch. */
   private readonly known: Float64Array;
   private top = 0;
+  /** Kept only so that the compiler cannot drop the reads. */
+  fetched = 0;
   /** Labels within a core do not show the way to their hubs. */
   private readonly climbs?: Climbs;
 
@@ -37,6 +39,7 @@ export class HubQuery implements Crossing {
     let there = backward.first[to.nodes[0]];
     const hereEnd = forward.first[from.nodes[0] + 1];
     const thereEnd = backward.first[to.nodes[0] + 1];
+    this.fetched = prefetch(forward, here, hereEnd) ^ prefetch(backward, there, thereEnd);
     outcome.generated = hereEnd - here + thereEnd - there;
     const { hub, distance } = forward;
     const { hub: hubs, distance: distances } = backward;
@@ -44,14 +47,13 @@ export class HubQuery implements Crossing {
     while (here < hereEnd && there < thereEnd) {
       const one = hub[here];
       const other = hubs[there];
-      if (one < other) here++;
-      else if (one > other) there++;
-      else {
-        const length = distance[here++] + distances[there++];
-        if (length >= best) continue;
-        best = length;
-        this.top = one;
-      }
+      const length = distance[here] + distances[there];
+      // Which label is ahead is random, so no branch may ask.
+      here = (here + +(one <= other)) | 0;
+      there = (there + +(one >= other)) | 0;
+      if (!(+(one === other) & +(length < best))) continue;
+      best = length;
+      this.top = one;
     }
     outcome.cost = from.costs[0] + best + to.costs[0];
   }
@@ -136,6 +138,13 @@ export class HubQuery implements Crossing {
       node = head[arc];
     }
   }
+}
+
+/** Skims a label, so that the trips to memory for it overlap and do not come one by one. */
+function prefetch({ hub, distance }: Labels, from: number, to: number): number {
+  let bits = 0;
+  for (let entry = from; entry < to; entry += 16) bits ^= hub[entry] ^ distance[entry];
+  return bits;
 }
 
 function entryOf({ first, hub }: Labels, node: number, wanted: number): number {
