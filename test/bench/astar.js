@@ -61,15 +61,15 @@ export function otherGrids({ grids, rounds }) {
         .join('\n'),
     );
     const perExpansion =
-      (map, count, ...options) =>
+      (map, ...options) =>
       () => {
-        const { time, summary } = ours(map, sample(queries, count), ...options);
+        const { time, summary } = ours(map, sample(queries, 500), ...options);
         return { time: (1000 * time) / summary.expanded.mean };
       };
     const { uniform, four, terrain } = race(rounds, {
-      uniform: perExpansion(file, 300),
-      four: perExpansion(file, 300, '--moves', 4),
-      terrain: perExpansion(hilly, 80, '--terrain', 'S=2,G=3'),
+      uniform: perExpansion(file),
+      four: perExpansion(file, '--moves', 4),
+      terrain: perExpansion(hilly, '--terrain', 'S=2,G=3'),
     });
     return {
       cells: [name, ...[uniform, four, terrain].map(({ time }) => show(time))],
