@@ -78,10 +78,7 @@ function readingsUnder(delimiter: string, lines: Line[], shape: Shape): Reading[
   const spaced = delimiter === ' ';
   if (!spaced && !lines.some(({ text }) => text.includes(delimiter))) return [];
   const rows = lines.map(({ text }) => split(text.replace(COMMENT, ''), delimiter));
-  // Nodes may be called u and v. Read as a row, a header would at least show in the report.
-  const isHeader = (fields: string[]): boolean =>
-    !fields.every(isNumberOrBlank) && shape.isHeader(new Header(fields)) && !shape.isPlainRow(fields);
-  const starts = rows.flatMap((fields, index) => (isHeader(fields) ? [{ index, headed: true }] : []));
+  const starts = rows.flatMap((fields, index) => (isHeader(fields, shape) ? [{ index, headed: true }] : []));
   const firstPlain = rows.findIndex((fields, index) => !lines[index].comment && shape.isPlainRow(fields));
   // Under a real separator, a line with the right names is the header, however badly the rows fit it.
   if (firstPlain >= 0 && (spaced || starts.every(({ index }) => lines[index].comment)))
@@ -121,6 +118,11 @@ function checkTitle(
   if (!shape.positional && filled.length >= width) throw unknownColumns(path, line, fields, shape);
   const endsBlank = filled.length > 1 && filled.length === width - 1 && text.trimEnd().endsWith(delimiter);
   if (endsBlank || 2 * numbers > filled.length) throw refusal('is unlike the rows below it');
+}
+
+/** Nodes may be called u and v. Read as a row, a header would at least show in the report. */
+function isHeader(fields: string[], shape: Shape): boolean {
+  return !fields.every(isNumberOrBlank) && shape.isHeader(new Header(fields)) && !shape.isPlainRow(fields);
 }
 
 function isNumberOrBlank(field: string): boolean {
