@@ -1,5 +1,18 @@
 // A* and Dijkstra against other planners, on one thread, and the gain from a second.
-import { geometricMean, linesOf, ours, pathmill, race, sample, save, show, table, times } from './context.js';
+import {
+  command,
+  execute,
+  geometricMean,
+  linesOf,
+  ours,
+  pathmill,
+  race,
+  sample,
+  save,
+  show,
+  table,
+  times,
+} from './context.js';
 import { gppcEntry, ngraphGrid, ngraphRoads, pathFindingJs, routingKit } from './peers.js';
 
 export function gridAStar({ grids, rounds, peers }) {
@@ -88,10 +101,26 @@ export function scaling({ longest, rounds }) {
   const on = (workers) => () => ({
     time: pathmill(['run', longest.queries, '--workers', workers, '-o', 'report.csv']).seconds,
   });
-  const { one, two } = race(rounds, { one: on(1), two: on(2) });
+  // Two runs that share nothing show how much a second core can give on this machine.
+  const both = '"$@" -o a.csv & "$@" -o b.csv && wait $!';
+  const alone = [process.execPath, command, 'run', longest.queries, '--workers', 1, '--quiet'];
+  const { one, two, apart } = race(rounds, {
+    one: on(1),
+    two: on(2),
+    apart: () => ({ time: execute('sh', ['-c', both, 'sh', ...alone]).seconds / 2 }),
+  });
   table(
     'Whole process, seconds',
-    ['Map', '1 worker', '2 workers', 'Ratio'],
-    [[longest.name, show(one.time), show(two.time), times(one.time / two.time)]],
+    ['Map', '1 worker', '2 workers', 'Ratio', 'Two separate runs at once, per run', 'Their ratio'],
+    [
+      [
+        longest.name,
+        show(one.time),
+        show(two.time),
+        times(one.time / two.time),
+        show(apart.time),
+        times(one.time / apart.time),
+      ],
+    ],
   );
 }
