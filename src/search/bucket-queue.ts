@@ -3,7 +3,7 @@ import type { Grid } from '../map/grid.js';
 import type { Network } from '../map/network.js';
 import { MinHeap } from './heap.js';
 
-type Sorter = Pick<MinHeap, 'size' | 'clear' | 'push' | 'pop'>;
+type Sorter = Pick<MinHeap, 'size' | 'clear' | 'incoming' | 'insert' | 'pop'>;
 
 const RING = 8192;
 /** Keeps the edges of buckets off round numbers, where rounding would part keys that are really equal. */
@@ -72,7 +72,9 @@ export class BucketQueue {
     this.size++;
     const ahead = Math.floor(key * this.bucketsPerUnit + SHIFT) - this.current;
     if (!(ahead > 0 && ahead < RING)) {
-      (ahead > 0 ? this.far : this.near).push(node, key);
+      const heap = ahead > 0 ? this.far : this.near;
+      heap.incoming = key;
+      heap.insert(node);
       return;
     }
     const entry = this.spare || this.newEntry();
@@ -110,8 +112,8 @@ export class BucketQueue {
     const bucket = (cursor + (ahead | 0)) & (RING - 1);
     this.cursor = bucket;
     while (far.size > 0 && Math.floor(far.minKey() * this.bucketsPerUnit + SHIFT) <= this.current) {
-      const key = far.minKey();
-      near.push(far.pop(), key);
+      near.incoming = far.minKey();
+      near.insert(far.pop());
     }
     let entry = this.first[bucket];
     this.first[bucket] = 0;
@@ -121,7 +123,8 @@ export class BucketQueue {
       links[2 * entry + 3] = this.spare;
       this.spare = entry;
       if (next === 0 && near.size === 0 && !this.sorter) return links[2 * entry + 2];
-      near.push(links[2 * entry + 2], this.keys[entry]);
+      near.incoming = this.keys[entry];
+      near.insert(links[2 * entry + 2]);
       entry = next;
     }
     return near.pop();

@@ -9,7 +9,8 @@ export class MinHeap {
   /** Entries start at 1, and the slot after the last holds Infinity, so a missing right child never wins. */
   private keys = new Float64Array(1024).fill(-Infinity, 0, 1);
   private nodes = new Int32Array(1024);
-  private incoming = NaN;
+  /** The key that `insert` will take. */
+  incoming = NaN;
 
   clear(): void {
     this.size = 0;
@@ -20,13 +21,16 @@ export class MinHeap {
     return this.keys[1];
   }
 
-  /** V8 allocates a number to pass it to a call that it does not inline, and it always inlines one this small. */
+  /**
+   * V8 allocates a number to pass it to a call that it does not inline. It inlines one this small wherever the call
+   * looked frequent while it warmed up. A caller that cannot count on that takes the two steps itself.
+   */
   push(node: number, key: number): void {
     this.incoming = key;
     this.insert(node);
   }
 
-  private insert(node: number): void {
+  insert(node: number): void {
     const key = this.incoming;
     let slot = ++this.size;
     if (slot + 1 === this.keys.length) this.grow();

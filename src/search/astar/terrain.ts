@@ -176,7 +176,10 @@ class TerrainAStar {
     const { heap, words, floats } = this;
     for (; ; this.band = (this.band + 1) & (this.bands.ring - 1)) {
       const lists = LISTS + 2 * this.band;
-      for (let entry = words[lists]; entry !== 0; entry = words[entry | NEXT]) heap.push(entry, floats[entry >> 1]);
+      for (let entry = words[lists]; entry !== 0; entry = words[entry | NEXT]) {
+        heap.incoming = floats[entry >> 1];
+        heap.insert(entry);
+      }
       words[lists] = 0;
       if (heap.size > 0) {
         const least = heap.pop();

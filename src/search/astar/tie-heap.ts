@@ -11,6 +11,8 @@ export class TieHeap {
   size = 0;
   /** The f of the entry that was taken last. */
   lastF = NaN;
+  /** The f that `insert` will take. */
+  incoming = NaN;
   /** f and the signed g of each entry in turn. Entries start at 1, and 0 is the one being placed. */
   private keys = new Float64Array(2048);
   private nodes = new Int32Array(1024);
@@ -32,16 +34,12 @@ export class TieHeap {
     this.size = 0;
   }
 
-  push(node: number, f: number): void {
-    this.keys[0] = f;
-    this.insert(node);
-  }
-
-  private insert(node: number): void {
+  insert(node: number): void {
     if (++this.size === this.nodes.length) {
       this.nodes = withRoom(this.nodes, this.size + 1);
       this.keys = withRoom(this.keys, 2 * this.nodes.length);
     }
+    this.keys[0] = this.incoming;
     this.keys[1] = this.sign * this.g[2 * node];
     this.nodes[0] = node;
     this.rise(this.size);
