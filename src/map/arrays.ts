@@ -73,6 +73,12 @@ export function lastAtMost(items: Int32Array, wanted: number, from = 0, to = ite
   return low;
 }
 
+/** Of an evenly spread sample of `values`, those above `floor`, in ascending order. */
+export function sampleAbove(values: ArrayLike<number>, floor: number): Float64Array {
+  const sample = Float64Array.from({ length: 999 }, (_, i) => values[Math.floor((i * values.length) / 999)]);
+  return sample.filter((value) => value > floor).sort();
+}
+
 /** The bytes in all the typed arrays that `value` holds, at any depth. */
 export function bytesIn(value: unknown, seen = new Set<unknown>()): number {
   if (typeof value !== 'object' || value === null || seen.has(value)) return 0;

@@ -1,4 +1,4 @@
-import { withRoom } from '../map/arrays.js';
+import { sampleAbove, withRoom } from '../map/arrays.js';
 import type { Grid } from '../map/grid.js';
 import type { Network } from '../map/network.js';
 import { MinHeap } from './heap.js';
@@ -14,8 +14,7 @@ const BUCKETS_PER_STEP = 1024;
 /** A queue whose buckets suit the median cost of a sample of the map's steps. */
 export function queueFor(map: Grid | Network, sorter?: Sorter): BucketQueue {
   const costs = 'weight' in map ? map.weight : (map.cost ?? [map.minCost]);
-  const sample = Float64Array.from({ length: 999 }, (_, i) => costs[Math.floor((i * costs.length) / 999)]);
-  const positive = sample.filter((cost) => cost > 1e-100).sort();
+  const positive = sampleAbove(costs, 1e-100);
   return new BucketQueue(BUCKETS_PER_STEP / (positive[positive.length >> 1] ?? 1), sorter);
 }
 

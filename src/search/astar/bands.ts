@@ -1,3 +1,4 @@
+import { sampleAbove } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 
 /**
@@ -24,8 +25,7 @@ export function bandsFor({ cost, minCost, maxCost }: Grid): Bands | undefined {
   const narrowest = maxCost / MOST_PER_STEP;
   const widest = minCost / 2;
   if (!cost || narrowest > widest || minCost < 1e-100) return undefined;
-  const sample = Float64Array.from({ length: 999 }, (_, i) => cost[Math.floor((i * cost.length) / 999)]);
-  const dearer = sample.filter((value) => value > minCost).sort();
+  const dearer = sampleAbove(cost, minCost);
   // As wide as leaves nine in ten of these unsorted.
   const wanted = ((dearer[Math.floor(dearer.length / 10)] ?? maxCost) - minCost) / 2;
   const gap = Math.max(narrowest, Math.min(widest, wanted));
