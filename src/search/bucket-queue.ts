@@ -10,6 +10,8 @@ const RING = 8192;
 const SHIFT = 0.371;
 /** About as many as there are nodes on a large search's frontier, so that a bucket holds about one. */
 const BUCKETS_PER_STEP = 1024;
+/** Bucket numbers below this, and a ring's length past it, are exact. From here on the queue is one heap. */
+const LAST_BUCKET = 2 ** 52;
 
 /** A queue whose buckets suit the median cost of a sample of the map's steps. */
 export function queueFor(map: Grid | Network, sorter?: Sorter): BucketQueue {
@@ -106,7 +108,10 @@ export class BucketQueue {
       }
       ahead = (32 * word + (31 ^ Math.clz32(bits & (0 - bits))) - cursor) & (RING - 1);
     }
-    if (far.size > 0) ahead = Math.min(ahead, Math.floor(far.minKey() * this.bucketsPerUnit + SHIFT) - this.current);
+    if (far.size > 0) {
+      const least = Math.floor(far.minKey() * this.bucketsPerUnit + SHIFT);
+      if (least < LAST_BUCKET) ahead = Math.min(ahead, least - this.current);
+    }
     this.current += ahead;
     const bucket = (cursor + (ahead | 0)) & (RING - 1);
     this.cursor = bucket;

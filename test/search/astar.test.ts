@@ -212,11 +212,12 @@ test('the bucket queue sorts any keys, however they fit its buckets', () => {
     fc.nat(20_000),
     fc.double({ min: 0, max: 3, noNaN: true }),
     fc.constantFrom(1e17, 1e300, Infinity),
+    fc.tuple(fc.integer({ min: 1, max: 99 }), fc.integer({ min: 10, max: 20 })).map(([a, b]) => a * 10 ** b + 10),
   );
   fc.assert(
     fc.property(
       fc.array(fc.option(keys, { freq: 3 }), { maxLength: 300, size: 'max' }),
-      fc.constantFrom(1e-3, 1, 1024),
+      fc.constantFrom(1e-3, 1, 1024 / 9, 1024),
       (steps, width) => {
         const queue = new BucketQueue(width);
         for (const _round of [1, 2]) {
