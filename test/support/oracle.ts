@@ -8,11 +8,13 @@ fc.configureGlobal({ seed: Number(process.env.SEED ?? 1959), numRuns: Number(pro
 /** Bellman-Ford over a list of `[tail, head, cost]`. */
 export function distancesFrom({ size, arcs }, source) {
   const distance = Array(size).fill(Infinity);
+  // A cycle of cost 0 can be negative by rounding.
+  const noise = arcs.some(([, , cost]) => cost < 0) ? 1e-12 : 0;
   distance[source] = 0;
   for (let round = 0, changed = true; changed && round < size; round++) {
     changed = false;
     for (const [tail, head, cost] of arcs) {
-      if (distance[tail] + cost >= distance[head] - 1e-12) continue;
+      if (distance[tail] + cost >= distance[head] - noise) continue;
       distance[head] = distance[tail] + cost;
       changed = true;
     }
@@ -79,13 +81,13 @@ export const grids = ({
     );
 
 /** Directed, with parallel arcs, loops and zero costs, and with coordinates in other units than the costs. */
-export const graphs = ({ most = 40 } = {}) =>
+export const graphs = ({ most = 40, units = [1, 0.1, 1e-7, 2 ** 33] } = {}) =>
   fc
     .record({
       size: evenly(1, most),
       density: evenly(1, 4),
       least: evenly(0, 1),
-      unit: fc.constantFrom(1, 0.1, 1e-7, 2 ** 33),
+      unit: fc.constantFrom(...units),
       twoWay: fc.boolean(),
     })
     .chain(({ size, density, least, unit, twoWay }) =>

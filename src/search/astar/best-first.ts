@@ -3,6 +3,7 @@ import { pathCost } from '../../map/measure.js';
 import { successorsOf } from '../../map/successors.js';
 import { queueFor } from '../bucket-queue.js';
 import { canonicalSteps } from '../grid/canonical.js';
+import { hasNegligibleSteps } from '../loops.js';
 import { CLOSED, NECESSARY, NodeStates, WAS_EXPANDED } from '../node-states.js';
 import type { Estimate, Search } from '../search.js';
 import { type TieBreak, TieHeap } from './tie-heap.js';
@@ -29,7 +30,8 @@ const NUDGE = 1e-11;
 export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRules): Search {
   const { gWeight, tieBreak, reopen, maxExpansions } = rules;
   // On a grid under three cells wide, the difference of two cells does not tell the direction between them.
-  const prunes = rules.exact && !tieBreak && map.kind === 'grid' && map.width > 2;
+  // Where rounding hides a step's cost, a cell's parent may not be on a cheapest route, as pruning needs.
+  const prunes = rules.exact && !tieBreak && map.kind === 'grid' && map.width > 2 && !hasNegligibleSteps(map);
   const arcs = successorsOf(map, prunes ? canonicalSteps(map) : undefined);
   const nodes = new NodeStates(map.nodeCount, hasWholeCosts(map), reopen);
   const ties = tieBreak && new TieHeap(tieBreak, nodes.g, hasWholeCosts(map));

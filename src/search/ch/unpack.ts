@@ -2,6 +2,7 @@ import { IntList } from '../../map/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
 import { Leg } from '../grid/leg.js';
+import { eraseLoops, hasNegligibleSteps } from '../loops.js';
 import type { Hierarchy } from './hierarchy.js';
 
 /** Turns a route through a hierarchy into every node or cell of the map that it passes. */
@@ -15,9 +16,7 @@ export class Unpacker {
     map: RouteMap,
     private readonly hierarchy: Hierarchy,
   ) {
-    const weights = map.kind === 'graph' ? map.weight : new Float64Array(0);
-    const negligible = 1e-12 * weights.reduce((sum, weight) => sum + weight, 0);
-    this.hasFreeArcs = weights.some((weight) => weight <= negligible);
+    this.hasFreeArcs = hasNegligibleSteps(map);
     if (map.kind === 'grid' && hierarchy.rays) this.leg = new Leg(map);
   }
 
@@ -59,13 +58,4 @@ export class Unpacker {
       }
     }
   }
-}
-
-/** Arcs that cost nothing, or less than rounding, can lead a cheapest route round in a circle. */
-function eraseLoops(path: IntList): void {
-  const last = new Map<number, number>();
-  for (let i = 0; i < path.length; i++) last.set(path.items[i], i);
-  let kept = 0;
-  for (let i = 0; i < path.length; i = (last.get(path.items[kept++]) as number) + 1) path.items[kept] = path.items[i];
-  path.length = kept;
 }

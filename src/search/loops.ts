@@ -1,0 +1,24 @@
+import type { IntList } from '../map/arrays.js';
+import type { RouteMap } from '../map/map.js';
+
+/** Whether some step costs nothing, or so little that it is lost in the rounding of a long route's cost. */
+export function hasNegligibleSteps(map: RouteMap): boolean {
+  const costs = map.kind === 'graph' ? map.weight : (map.cost ?? []);
+  let total = 0;
+  let least = Infinity;
+  for (let i = 0; i < costs.length; i++) {
+    total += costs[i];
+    if (costs[i] < least) least = costs[i];
+  }
+  // A grid's walls have cost 0.
+  return (map.kind === 'grid' ? map.minCost : least) <= 1e-12 * total;
+}
+
+/** Cuts the cycles out of a path. A route that is joined from parts can have them where steps are negligible. */
+export function eraseLoops(path: IntList): void {
+  const last = new Map<number, number>();
+  for (let i = 0; i < path.length; i++) last.set(path.items[i], i);
+  let kept = 0;
+  for (let i = 0; i < path.length; i = (last.get(path.items[kept++]) as number) + 1) path.items[kept] = path.items[i];
+  path.length = kept;
+}
