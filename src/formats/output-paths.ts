@@ -1,23 +1,18 @@
-import { lstatSync, readlinkSync, type Stats, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { fstatSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import type { Writable } from 'node:stream';
 import { codeOf, InputError, messageOf } from '../errors.js';
+import { finalPath, isDescriptor, STDIN } from './paths.js';
 
 /** False for a device, a named pipe or an open descriptor, which can only be written to. */
 export function isReplaceable(path: string): boolean {
-  return !/^\/(?:dev\/(?:std|fd\/)|proc\/)/.test(path) && checkWritable(path)?.isFile() !== false;
-}
-
-/** Where a link leads, even if nothing is there yet. */
-export function finalPath(path: string): string {
-  let final = path;
-  while (lstatSync(final, { throwIfNoEntry: false })?.isSymbolicLink())
-    final = resolve(dirname(final), readlinkSync(final));
-  return final;
+  return checkWritable(path)?.isFile() !== false && !isDescriptor(finalPath(path));
 }
 
 /** Refuses an output that is also an input or another output, under any name. */
 export function checkOutputs(outputs: (string | Writable | undefined)[], inputs: (string | undefined)[]): void {
+  if (inputs.filter((path) => path === STDIN).length > 1)
+    throw new InputError('only one input can be -, standard input');
   const taken = new Map(
     inputs.flatMap((path) => (path === undefined ? [] : [[identityOf(path), `the input ${path}`]])),
   );
@@ -34,7 +29,7 @@ export function checkWritable(path: string): Stats | undefined {
     if (path === '') throw new Error('the name is empty');
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory() || /[/\\]$/.test(path)) throw new Error('it is a folder');
-    statSync(dirname(path));
+    statSync(dirname(finalPath(path)));
     return existing;
   } catch (error) {
     throw new InputError(
@@ -43,11 +38,15 @@ export function checkWritable(path: string): Stats | undefined {
   }
 }
 
+/** The same for all names of one file, whether or not it exists yet. */
 function identityOf(path: string): string {
   try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return `${dev}:${ino}`;
+    const stats =
+      path === STDIN ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true, throwIfNoEntry: false });
+    if (stats) return `${stats.dev}:${stats.ino}`;
+    const final = finalPath(path);
+    return `${identityOf(dirname(final))}/${basename(final)}`;
   } catch {
-    return resolve(path);
+    return path;
   }
 }

@@ -5,7 +5,8 @@ import type { Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { codeOf, InputError, messageOf, RunError } from '../errors.js';
-import { checkWritable, finalPath, isReplaceable } from './output-paths.js';
+import { checkWritable, isReplaceable } from './output-paths.js';
+import { finalPath } from './paths.js';
 import { isGzipped } from './text-file.js';
 
 export type Target = string | Writable;

@@ -1,4 +1,3 @@
-import { isAbsolute, join } from 'node:path';
 import { InputError, messageOf } from '../errors.js';
 import type { TextFile } from './text-file.js';
 
@@ -12,9 +11,4 @@ export async function readYaml(file: TextFile, limitMiB: number): Promise<unknow
     const line = error instanceof YAMLError ? error.linePos?.[0].line : undefined;
     throw InputError.at(file.path, line, messageOf(error).replace(/ at line \d+, column[\s\S]*/, ''));
   }
-}
-
-/** A path in a file of settings is relative to that file's `folder`. */
-export function beside(folder: string, path: string): string {
-  return isAbsolute(path) ? path : join(folder, path);
 }

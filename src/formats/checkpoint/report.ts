@@ -3,7 +3,8 @@ import { appendFile, rename, rm, writeFile } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { InputError } from '../../errors.js';
 import { type Bytes, creating, Draft, openOutput, type Target, writing } from '../output.js';
-import { finalPath, isReplaceable } from '../output-paths.js';
+import { isReplaceable } from '../output-paths.js';
+import { finalPath } from '../paths.js';
 import { claim } from './claim.js';
 import { differences, type Identity, journalLine, type Mark, readJournalLines } from './journal.js';
 

@@ -2,8 +2,9 @@ import { dirname } from 'node:path';
 import { InputError, inRange } from '../../errors.js';
 import { buildGrid } from '../../map/grid.js';
 import { isRecord, numberFrom } from '../json.js';
+import { inFolder } from '../paths.js';
 import { extensionOf } from '../text-file.js';
-import { beside, readYaml } from '../yaml.js';
+import { readYaml } from '../yaml.js';
 import { GRID_OPTIONS, type MapFormat } from './format.js';
 import { readImage } from './image.js';
 
@@ -32,7 +33,7 @@ export const ros: MapFormat = {
     if (yaw !== 0) throw new InputError(`an origin with a yaw, here ${yaw}, is not supported`);
     const negate = negateOf(settings.negate);
 
-    const path = beside(dirname(file.path), settings.image);
+    const path = inFolder(dirname(file.path), settings.image);
     const { width, height, shadeAt } = await readImage(path);
     const costAt = (cell: number): number => {
       // Nav2 compares in single precision, which decides the greys that lie on the threshold.

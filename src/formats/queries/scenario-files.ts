@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError, quote } from '../../errors.js';
 import { Lines } from '../lines.js';
+import { inFolder, realPath } from '../paths.js';
 import { TextFile } from '../text-file.js';
 import { isScenario, parseRow } from './scenario.js';
 
@@ -15,9 +16,13 @@ export async function findScenarioMap(path: string, encoding?: string): Promise<
   });
   await scan.next().finally(() => file.close());
   const names = [...(named === undefined ? [] : [basename(named), named]), `${stemOf(path)}.map`];
-  const folders = ['.', 'maps', '..', '../maps', '../..'].map((folder) => join(dirname(path), folder));
+  const folders = ['.', 'maps', '..', '../maps', '../..'].map((folder) =>
+    folder === '.' ? dirname(path) : inFolder(dirname(path), folder),
+  );
   const found = folders
-    .flatMap((folder) => names.flatMap((name) => [join(folder, name), join(folder, `${name}.gz`)]))
+    .flatMap((folder) =>
+      names.flatMap((name) => [name, `${name}.gz`].map((file) => inFolder(folder, file.replace(/^\/+/, '')))),
+    )
     .find(existsSync);
   if (found) return found;
   throw InputError.at(
@@ -36,11 +41,11 @@ export function stemOf(path: string): string {
 
 /** The scenarios at any depth in a folder, each named by its place there. */
 export function scenariosIn(folder: string): { name: string; path: string }[] {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(
+  const files = readdirSync(realPath(folder), { recursive: true, encoding: 'utf8' }).filter(
     (path) => isScenario({ path, head: '' }) && !basename(path).startsWith('.'),
   );
   if (files.length === 0) throw InputError.at(folder, undefined, 'there is no .scen file in this folder');
   return files
     .sort()
-    .map((file) => ({ name: join(dirname(file), stemOf(file)).replace(/[/\\]/g, '-'), path: join(folder, file) }));
+    .map((file) => ({ name: join(dirname(file), stemOf(file)).replace(/[/\\]/g, '-'), path: inFolder(folder, file) }));
 }

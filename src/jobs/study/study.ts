@@ -1,8 +1,9 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { InputError } from '../../errors.js';
 import { csvLine } from '../../formats/csv-writer.js';
 import { makeFolder, type Output, openOutput, writeWhole } from '../../formats/output.js';
+import { inFolder } from '../../formats/paths.js';
 import { describeQuery, type QueryBatch } from '../../formats/queries/query-list.js';
 import { openQueries, type QueryOptions } from '../../formats/queries/read-queries.js';
 import { scenariosIn } from '../../formats/queries/scenario-files.js';
@@ -50,7 +51,7 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
     const removeIfEmpty = await makeFolder(options.output);
     bench.defer(removeIfEmpty);
     const [runsPath, summaryPath, pagePath] = ['runs.csv', 'summary.csv', 'report.html'].map((name) =>
-      join(options.output, name),
+      inFolder(options.output, name),
     );
     const runs = await openOutput(runsPath, options.signal);
     bench.defer(runs.close);
@@ -74,7 +75,7 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
     await runs.commit();
     await writeWhole(summaryPath, summaryCsv([...byMap.flat(), ...statistics]));
     await writeWhole(pagePath, html);
-    await saveCharts(join(options.output, 'charts'), charts);
+    await saveCharts(inFolder(options.output, 'charts'), charts);
     return { configurations: statistics, references: tally.references, seconds: (performance.now() - began) / 1000 };
   });
 }
@@ -82,8 +83,9 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
 async function saveCharts(folder: string, charts: Chart[]): Promise<void> {
   await makeFolder(folder);
   // An earlier study in this folder may have had more configurations.
-  for (const name of readdirSync(folder)) if (/^(?:paired|expanded)-\d+\.svg$/.test(name)) rmSync(join(folder, name));
-  for (const { name, svg } of charts) await writeWhole(join(folder, `${name}.svg`), svg);
+  for (const name of readdirSync(folder))
+    if (/^(?:paired|expanded)-\d+\.svg$/.test(name)) rmSync(inFolder(folder, name));
+  for (const { name, svg } of charts) await writeWhole(inFolder(folder, `${name}.svg`), svg);
 }
 
 /** What a study gathers as it goes from map to map. Only one map is held at a time. */

@@ -5,9 +5,10 @@ import { Parser } from 'yargs/helpers';
 import { InputError, located, quote, within } from '../../errors.js';
 import { isRecord } from '../../formats/json.js';
 import { checkMapOptions } from '../../formats/maps/read-map.js';
+import { inFolder, realPath } from '../../formats/paths.js';
 import { scenariosIn, stemOf } from '../../formats/queries/scenario-files.js';
 import { TextFile } from '../../formats/text-file.js';
-import { beside, readYaml } from '../../formats/yaml.js';
+import { readYaml } from '../../formats/yaml.js';
 import { isModulePath } from '../../search/heuristics/module.js';
 import { checkLimits, type Limits } from '../diff/change-tally.js';
 import { checkMethodOptions } from '../prepare.js';
@@ -77,8 +78,8 @@ function settingsOf(entry: unknown, folder: string): Entry {
         : undefined;
     const value = parseSetting(key, KEYS[name], terrain ?? given);
     if (name === 'heuristic' && isModulePath(String(value)))
-      return [[name, beside(folder, String(value)).replace(/^[^/\\]*$/, './$&')]];
-    return [[Parser.camelCase(name), name === 'nodes' || name === 'index' ? beside(folder, String(value)) : value]];
+      return [[name, inFolder(folder, String(value)).replace(/^[^/\\]*$/, './$&')]];
+    return [[Parser.camelCase(name), name === 'nodes' || name === 'index' ? inFolder(folder, String(value)) : value]];
   });
   return Object.fromEntries(settings);
 }
@@ -90,10 +91,10 @@ function expand(defaults: Entry, own: Entry, folder: string): Unnamed[] {
   const { name, map, queries, ...settings } = { ...defaults, ...own };
   if (map === undefined) throw new InputError('it has no map');
   const isGlob = (pattern?: string): boolean =>
-    pattern !== undefined && isDynamicPattern(pattern) && !existsSync(beside(folder, pattern));
+    pattern !== undefined && isDynamicPattern(pattern) && !existsSync(inFolder(folder, pattern));
   const matches = (pattern: string): string[] => {
-    const found = isGlob(pattern) ? globSync(pattern, { cwd: folder, expandDirectories: false }).sort() : [];
-    return (found.length > 0 ? found : [pattern]).map((path) => beside(folder, path));
+    const found = isGlob(pattern) ? glob(folder, pattern) : [];
+    return (found.length > 0 ? found : [pattern]).map((path) => inFolder(folder, path));
   };
   // A default such as `moves` is for the jobs that it fits.
   const lenient = Object.keys(defaults).filter((key) => !(key in own));
@@ -112,6 +113,26 @@ function expand(defaults: Entry, own: Entry, folder: string): Unnamed[] {
       };
     }),
   );
+}
+
+/** The glob library resolves `..` as text, so it starts from the real folder that the pattern's plain part names. */
+function glob(folder: string, pattern: string): string[] {
+  const parts = pattern.split('/');
+  const plain = parts
+    .splice(
+      0,
+      Math.max(
+        0,
+        parts.findIndex((part) => isDynamicPattern(part)),
+      ),
+    )
+    .map((part) => `${part}/`)
+    .join('');
+  const root = inFolder(folder, plain || '.');
+  if (!existsSync(root)) return [];
+  return globSync(parts.join('/'), { cwd: realPath(root), expandDirectories: false })
+    .sort()
+    .map((path) => plain + path);
 }
 
 function checked(options: SuiteJob['options']): SuiteJob['options'] {

@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { Parser } from 'yargs/helpers';
 import { InputError, messageOf, wholeInRange } from '../../errors.js';
 import { claim } from '../../formats/checkpoint/claim.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
+import { inFolder, realPath } from '../../formats/paths.js';
 import { describeComparison, passes } from '../../report/changes.js';
 import { type JobResult, suiteCsv, suiteJunit, suiteMarkdown, suitePage } from '../../report/suite.js';
 import { VERSION } from '../../version.js';
@@ -55,20 +55,22 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
 
   return new Workbench(options).use(async (bench) => {
     bench.defer(await makeFolder(output));
-    if (baseline !== undefined && realpathSync(baseline) === realpathSync(output))
+    if (baseline !== undefined && realPath(baseline) === realPath(output))
       throw new InputError(`writing to ${output} would replace the baseline`);
     const inputs = jobs.flatMap(({ options: job }) => [job.map, job.queries, job.nodes, job.index]);
-    const outputs = [...OWN_FILES, ...jobs.map(({ name }) => `${name}.csv`)].map((name) => join(output, name));
+    const folders = existsSync(inFolder(output, 'changes')) ? ['', 'changes/'] : [''];
+    const reports = folders.flatMap((folder) => jobs.map(({ name }) => `${folder}${name}.csv`));
+    const outputs = [...OWN_FILES, 'suite.checkpoint', ...reports].map((name) => inFolder(output, name));
     checkOutputs(
       [...outputs, ...(options.otherOutputs ?? [])],
       [
         options.suite,
         ...inputs,
-        ...(baseline === undefined ? [] : readdirSync(baseline).map((name) => join(baseline, name))),
+        ...(baseline === undefined ? [] : readdirSync(baseline).map((name) => inFolder(baseline, name))),
       ],
     );
-    bench.deferEvenIfAborted(await claim(join(output, 'suite.lock'), output));
-    const finished = await FinishedJobs.open(join(output, 'suite.checkpoint'), options.resume);
+    bench.deferEvenIfAborted(await claim(inFolder(output, 'suite.lock'), output));
+    const finished = await FinishedJobs.open(inFolder(output, 'suite.checkpoint'), options.resume);
 
     let done = 0;
     const results = await limit.map(jobs, async (job) => {
@@ -102,7 +104,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
       suitePage(results, notes),
       `${JSON.stringify(manifest, null, 2)}\n`,
     ];
-    for (const [i, name] of OWN_FILES.entries()) await writeWhole(join(output, name), contents[i]);
+    for (const [i, name] of OWN_FILES.entries()) await writeWhole(inFolder(output, name), contents[i]);
     if (exitCode < 3) await finished.remove();
     return { exitCode, jobs: results, seconds };
   });
@@ -124,7 +126,7 @@ async function perform(
   const judge = (check: Check | undefined, against: string): void => {
     if (check?.wrong) fail(1, `${check.wrong} of ${check.checked} costs differ from ${against}: ${check.examples[0]}`);
   };
-  const [report, changes] = [join(output, `${name}.csv`), join(output, 'changes', `${name}.csv`)];
+  const [report, changes] = [inFolder(output, `${name}.csv`), inFolder(output, `changes/${name}.csv`)];
   try {
     signal?.throwIfAborted();
     await rm(changes, { force: true });
@@ -137,9 +139,9 @@ async function perform(
     judge(result.run.references, 'their reference');
     judge(result.run.verified, "Dijkstra's");
 
-    const old = baseline === undefined ? undefined : join(baseline, `${name}.csv`);
+    const old = baseline === undefined ? undefined : inFolder(baseline, `${name}.csv`);
     if (old && existsSync(old)) {
-      await makeFolder(join(output, 'changes'));
+      await makeFolder(inFolder(output, 'changes'));
       const { tolerance, maxExpansionGrowth } = options;
       result.comparison = await diff({ ...common, old, new: report, output: changes, tolerance, maxExpansionGrowth });
       if (result.comparison.changed === 0) await rm(changes);

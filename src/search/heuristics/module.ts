@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
+import { readFile, realpath } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../errors.js';
 import { shareAll } from '../../map/arrays.js';
@@ -40,7 +40,7 @@ export async function identifyModule(path: string): Promise<Omit<UserModule, 'ta
       .digest('hex'),
   );
   // Node keeps a module by its URL, so an edited file needs a new one.
-  return { path, url: `${pathToFileURL(path)}?${hash}`, hash };
+  return { path, url: `${pathToFileURL(await realpath(path))}?${hash}`, hash };
 }
 
 export async function prepareModule(map: RouteMap, path: string): Promise<UserModule> {
