@@ -66,8 +66,9 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
     command: command.usage,
     describe: command.description,
     builder(yargs: Argv): Argv {
+      // Without `nargs`, yargs drops a positional that is a lone dash.
       for (const [name, describe] of Object.entries(command.positionals))
-        yargs.positional(name, { describe, type: 'string' });
+        yargs.positional(name, { describe, type: 'string' }).nargs(name, 1);
       for (const [group, settings] of groups) {
         for (const [name, setting] of Object.entries(settings)) {
           const [type, describe] = setting;
@@ -116,13 +117,20 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
           signal,
           onNote,
           onProgress: display?.show,
-          otherOutputs: [summaryPath, command.printsText ? options.output : undefined],
+          otherOutputs: [
+            summaryPath === '-' ? undefined : summaryPath,
+            command.printsText ? options.output : undefined,
+          ],
         })
         .finally(() => display?.stop());
       const { summary, lines = [], text, failures = [], exitCode = failures.length > 0 ? 1 : 0 } = ending;
       if (text) await writeWhole(output, `${text.join('\n')}\n`);
       for (const line of [...(quiet ? [] : lines), ...failures]) process.stderr.write(`${line}\n`);
-      if (summaryPath) await writeWhole(summaryPath, `${JSON.stringify({ ...summary, notes }, null, 2)}\n`);
+      if (summaryPath)
+        await writeWhole(
+          summaryPath === '-' ? process.stdout : summaryPath,
+          `${JSON.stringify({ ...summary, notes }, null, 2)}\n`,
+        );
       process.exitCode = exitCode;
       exitIfInterrupted();
     },

@@ -6,6 +6,7 @@ import { codeOf, InputError, messageOf } from '../errors.js';
 import type { RouteMap } from '../map/map.js';
 import { writeWhole } from './output.js';
 import { hashOf, pack, piecesOf, unpack } from './packing.js';
+import { STDIN } from './paths.js';
 import { isGzipped } from './text-file.js';
 
 const MAGIC = 'pathmill index\n';
@@ -41,14 +42,16 @@ function checksumOf(pieces: Iterable<Uint8Array>): Buffer {
 /** Gives the parts, or why the file must be rebuilt, or nothing if there is none. Throws if it is not an index. */
 export async function readIndex(path: string, map: RouteMap): Promise<StoredIndex> {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats || (stats.isFile() && stats.size === 0)) return {};
+  if (path === STDIN || stats?.isFile() === false)
+    throw InputError.at(path, undefined, 'an index must be a plain file');
+  if (!stats || stats.size === 0) return {};
   const file = createReadStream(path, { highWaterMark: 2 ** 22 });
   const reader = new ByteReader(
     isGzipped(path) ? pipeline(file, createGunzip({ chunkSize: 2 ** 20 }), () => {}) : file,
   );
   try {
     const magic = Buffer.alloc(MAGIC.length);
-    await (stats.isFile() ? reader.fill(magic) : Promise.resolve()).catch((error) => {
+    await reader.fill(magic).catch((error) => {
       if (codeOf(error)?.startsWith('E')) throw InputError.at(path, undefined, messageOf(error));
     });
     if (magic.toString() !== MAGIC)

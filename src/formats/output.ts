@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { type FileHandle, mkdir, open, rename, rmdir } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { promisify } from 'node:util';
@@ -7,6 +7,7 @@ import { gzip } from 'node:zlib';
 import { codeOf, InputError, messageOf, RunError } from '../errors.js';
 import { checkWritable, isReplaceable } from './output-paths.js';
 import { finalPath } from './paths.js';
+import { openSink } from './streams.js';
 import { isGzipped } from './text-file.js';
 
 export type Target = string | Writable;
@@ -24,7 +25,7 @@ export interface Output {
 
 export async function openOutput(target: Target, signal?: AbortSignal): Promise<Output> {
   if (typeof target !== 'string') return streamOutput(target, 'the output', false);
-  if (!isReplaceable(target)) return streamOutput(createWriteStream(target, { flags: 'a' }), target, true);
+  if (!isReplaceable(target)) return streamOutput(await creating(target, () => openSink(target, signal)), target, true);
   const draft = await Draft.open(target, `.${randomUUID().slice(0, 8)}.partial`, 'wx');
   // The process may end right after an abort.
   const discard = (): void => rmSync(draft.path, { force: true });

@@ -1,10 +1,13 @@
-import { createReadStream, type ReadStream, statSync } from 'node:fs';
-import { pipeline } from 'node:stream';
+import { pipeline, type Readable } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import { TextDecoder } from 'node:util';
 import { createGunzip, type Gunzip } from 'node:zlib';
 import { codeOf, InputError, messageOf, quote } from '../errors.js';
+import { openInput } from './streams.js';
 
 const PIECE_BYTES = 2 ** 16;
+/** A pipe that has sent nothing for this long counts as stalled. */
+const STALL_MS = 1000;
 export const MAX_LINE = 2 ** 24;
 
 /** Whole lines, each ending in LF, and the number of the first. */
@@ -26,8 +29,10 @@ export function extensionOf(path: string): string {
 export class TextFile {
   /** The first 64 KB or more, from which a format can be recognised. Reading starts at the top all the same. */
   head = '';
-  private readonly source: ReadStream;
+  private readonly source: Readable;
   private readonly pieces: AsyncGenerator<string>;
+  /** The piece after the head, if `open` stopped waiting for it. */
+  private awaited?: Promise<IteratorResult<string>>;
   private readonly size: number;
   private lineCount = 0;
   private consumed = 0;
@@ -36,21 +41,25 @@ export class TextFile {
     readonly path: string,
     private readonly decoder: TextDecoder,
   ) {
-    try {
-      this.size = statSync(path).size;
-    } catch (error) {
-      throw InputError.at(path, undefined, messageOf(error));
-    }
-    this.source = createReadStream(path, { highWaterMark: PIECE_BYTES });
+    ({ stream: this.source, size: this.size } = openInput(path, PIECE_BYTES));
     this.pieces = this.decode(
       isGzipped(path) ? pipeline(this.source, createGunzip({ chunkSize: PIECE_BYTES }), () => {}) : this.source,
     );
   }
 
-  static async open(path: string, encoding = 'utf-8'): Promise<TextFile> {
+  /** If a pipe stalls before the head is full, `isEnough` says whether to start with the lines that have come. */
+  static async open(path: string, encoding = 'utf-8', isEnough?: (file: TextFile) => boolean): Promise<TextFile> {
     const file = new TextFile(path, decoderFor(encoding));
     while (file.head.length < PIECE_BYTES) {
-      const piece = await file.pieces.next();
+      const next = file.pieces.next();
+      if (isEnough && Number.isNaN(file.size) && file.head.endsWith('\n')) {
+        const stalled = await Promise.race([next.then(() => false), setTimeout(STALL_MS, true, { ref: false })]);
+        if (stalled && isEnough(file)) {
+          file.awaited = next;
+          break;
+        }
+      }
+      const piece = await next;
       if (piece.done) break;
       file.head += piece.value;
     }
@@ -85,7 +94,7 @@ export class TextFile {
     let text = '';
     for await (const piece of this.fromTheTop()) {
       text += piece;
-      if (Math.max(text.length, this.size) > limitMiB * 2 ** 20) {
+      if (Math.max(text.length, this.size || 0) > limitMiB * 2 ** 20) {
         throw InputError.at(
           this.path,
           undefined,
@@ -102,10 +111,11 @@ export class TextFile {
 
   private async *fromTheTop(): AsyncGenerator<string> {
     yield this.head;
+    if (this.awaited) yield (await this.awaited).value ?? '';
     yield* this.pieces;
   }
 
-  private async *decode(bytes: ReadStream | Gunzip): AsyncGenerator<string> {
+  private async *decode(bytes: Readable): AsyncGenerator<string> {
     let afterReturn = false;
     let chunk: Uint8Array = new Uint8Array(0);
     try {
@@ -114,7 +124,7 @@ export class TextFile {
         const text = (afterReturn && raw[0] === '\n' ? raw.slice(1) : raw).replace(/\r\n?/g, '\n');
         if (raw !== '') afterReturn = raw.endsWith('\r');
         this.lineCount += countLines(text);
-        this.consumed = 'bytesWritten' in bytes ? bytes.bytesWritten : this.consumed + chunk.length;
+        this.consumed = isGzipped(this.path) ? (bytes as Gunzip).bytesWritten : this.consumed + chunk.length;
         yield text;
       }
       this.decoder.decode();

@@ -4,6 +4,7 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../../errors.js';
+import { STDIN } from '../paths.js';
 
 export const CHECKPOINT_FORMAT = 1;
 
@@ -46,6 +47,7 @@ export async function readJournalLines(path: string): Promise<unknown[] | undefi
 }
 
 export async function hashFile(path: string): Promise<string | null> {
+  if (path === STDIN) return null;
   try {
     const stats = await stat(path);
     if (!stats.isFile()) return null;

@@ -1,7 +1,8 @@
-import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { InputError, located, messageOf } from '../../errors.js';
 import { checkGridSize } from '../../map/grid.js';
+import { openInput } from '../streams.js';
 import { isGzipped } from '../text-file.js';
 
 interface Image {
@@ -14,7 +15,7 @@ interface Image {
 /** Reads a PGM or a PNG. */
 export async function readImage(path: string): Promise<Image> {
   try {
-    const stored = await readFile(path);
+    const stored = await buffer(openInput(path, 2 ** 20).stream);
     const bytes = isGzipped(path) ? gunzipSync(stored, { maxOutputLength: 2 ** 31 }) : stored;
     if (bytes.toString('latin1', 1, 4) === 'PNG') return await fromPng(bytes);
     if (/^P[25]\s/.test(bytes.toString('latin1', 0, 3))) return fromPgm(bytes);

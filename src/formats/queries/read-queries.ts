@@ -29,7 +29,7 @@ export async function openQueries(
 ): Promise<QuerySource> {
   if (path === undefined) return { ...markedQuery(loaded), expected: () => 1, close: () => {} };
   const locator = new Locator(loaded.map, options.snapLimit);
-  const file = await TextFile.open(path, options.encoding);
+  const file = await TextFile.open(path, options.encoding, (start) => hasFirstRow(start, locator, loaded, options));
   try {
     const { extraColumns, batches } = streamOf(file, locator, loaded, options);
     let [count, finished] = [0, false];
@@ -62,6 +62,16 @@ function streamOf(file: TextFile, locator: Locator, { map, altered }: LoadedMap,
     locator,
     map.kind === 'grid' && isDefaultMovement(map) && map.minCost === 1 && !map.cost && !altered,
   );
+}
+
+/** Whether the lines so far show the format and a row, so that a bad row on an open pipe is not waited on. */
+function hasFirstRow(file: TextFile, locator: Locator, loaded: LoadedMap, options: QueryOptions): boolean {
+  try {
+    streamOf(file, locator, loaded, { ...options, onNote: undefined });
+    return file.head.trim().includes('\n');
+  } catch {
+    return false;
+  }
 }
 
 function markedQuery({ map, marks, files }: LoadedMap): QueryStream {

@@ -107,7 +107,8 @@ export class Table {
       let text = dropLines(block.text, this.dialect.line - block.line);
       if (delimiter === ' ') text = text.replace(/"[^"\n]*"|[ \t]+/g, collapse).replace(/^ | $/gm, '');
       quoted ||= text.includes('"');
-      parser.write(text);
+      // csv-parse holds a row back until it sees the byte after it, which a stalled pipe may not send. A blank is trimmed.
+      parser.write(quoted ? text : text + (delimiter === ' ' ? '\t' : ' '));
       this.locating(deliver);
       yield;
     }

@@ -131,7 +131,8 @@ class Side {
     const isRepeated = this.repeats.find();
     if (!isRepeated) return;
     const found: ReportRow[] = [];
-    const again = await openReportReader(this.path, options).catch(() => undefined);
+    const isFile = statSync(this.path, { throwIfNoEntry: false })?.isFile();
+    const again = isFile ? await openReportReader(this.path, options).catch(() => undefined) : undefined;
     for await (const rows of again?.batches ?? [])
       if (found.push(...rows.filter(({ key }) => isRepeated(key)).slice(0, 2)) > 1) break;
     again?.close();
