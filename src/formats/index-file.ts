@@ -26,11 +26,16 @@ function mapHash(map: RouteMap): string {
   return hashOf(pack([map.width, map.moves, map.corners, map.minCost, map.island, map.cost]));
 }
 
-export async function writeIndex(path: string, map: RouteMap, parts: Record<string, unknown>): Promise<void> {
+export async function writeIndex(
+  path: string,
+  map: RouteMap,
+  parts: Record<string, unknown>,
+  signal?: AbortSignal,
+): Promise<void> {
   const { skeleton, buffers } = pack(parts);
   const head: Head = { version: VERSION, map: mapHash(map), skeleton };
   const pieces = [Buffer.from(`${MAGIC}${JSON.stringify(head)}\n`), ...piecesOf(buffers)];
-  await writeWhole(path, [...pieces, checksumOf(pieces)]);
+  await writeWhole(path, [...pieces, checksumOf(pieces)], signal);
 }
 
 function checksumOf(pieces: Iterable<Uint8Array>): Buffer {

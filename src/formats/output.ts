@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
 import { type FileHandle, mkdir, open, rename, rmdir } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { codeOf, InputError, messageOf, RunError } from '../errors.js';
+import { discardDraft, draftName } from './drafts.js';
 import { checkWritable, isReplaceable } from './output-paths.js';
 import { finalPath } from './paths.js';
 import { openSink } from './streams.js';
@@ -26,18 +25,20 @@ export interface Output {
 export async function openOutput(target: Target, signal?: AbortSignal): Promise<Output> {
   if (typeof target !== 'string') return streamOutput(target, 'the output', false);
   if (!isReplaceable(target)) return streamOutput(await creating(target, () => openSink(target, signal)), target, true);
-  const draft = await Draft.open(target, `.${randomUUID().slice(0, 8)}.partial`, 'wx');
-  // The process may end right after an abort.
-  const discard = (): void => rmSync(draft.path, { force: true });
-  signal?.addEventListener('abort', discard);
+  const draft = await Draft.open(target, draftName(finalPath(target)), 'wx');
   return {
-    write: async (data) => void (await draft.append(data)),
-    commit: () => draft.commit(),
-    close() {
-      signal?.removeEventListener('abort', discard);
-      return draft.close().finally(discard);
+    async write(data) {
+      signal?.throwIfAborted();
+      await draft.append(data);
     },
+    commit: () => draft.commit(),
+    close: () => draft.close().finally(() => discardDraft(draft.path)),
   };
+}
+
+/** Fails now if `path` could not be written later, after long work. */
+export async function checkCanWrite(path: string): Promise<void> {
+  if (isReplaceable(path)) await (await openOutput(path)).close();
 }
 
 export async function writeWhole(
@@ -80,8 +81,7 @@ export class Draft {
     readonly file: FileHandle,
   ) {}
 
-  static async open(name: string, suffix: string, flags: string): Promise<Draft> {
-    const path = finalPath(name) + suffix;
+  static async open(name: string, path: string, flags: string): Promise<Draft> {
     return new Draft(name, path, await creating(name, () => open(path, flags, checkWritable(name)?.mode)));
   }
 

@@ -77,7 +77,7 @@ export async function withIndex<T>(
   } finally {
     if (path !== undefined && index.built.length > 0 && !bench.options.signal?.aborted) {
       if ('fault' in stored) onNote?.(`${path} ${stored.fault}, so it was rebuilt`);
-      await writeIndex(path, map, index.parts);
+      await writeIndex(path, map, index.parts, bench.options.signal);
     }
   }
 }

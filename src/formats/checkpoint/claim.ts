@@ -1,9 +1,9 @@
-import { readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
-import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { codeOf, InputError } from '../../errors.js';
 import { creating } from '../output.js';
+import { hostIdentity, isRunning, startOf } from '../processes.js';
 
 /** A holder on another machine, or in another container, can be judged only by when it last touched its claim. */
 const HEARTBEAT_MS = 2000;
@@ -19,7 +19,7 @@ interface Holder {
 
 /** Makes this process the only live one that writes `name`, through the file `path`. Returns the way to let go. */
 export async function claim(path: string, name: string): Promise<() => void> {
-  const own: Holder = { pid: process.pid, place: placeHere(), started: startOf(process.pid) };
+  const own: Holder = { pid: process.pid, place: hostIdentity(), started: startOf(process.pid) };
   while (!(await creating(name, () => createNew(path, JSON.stringify(own))))) await removeIfDead(path, name);
   const heartbeat = setInterval(() => utimes(path, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS).unref();
   let held = true;
@@ -47,7 +47,10 @@ async function removeIfDead(path: string, name: string): Promise<void> {
   const text = (await read(path)) || (await setTimeout(100).then(() => read(path)));
   const holder = parseHolder(text);
   const touched = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;
-  if (holder && (holder.place === placeHere() ? isRunning(holder) : Date.now() - touched < SILENCE_MS)) {
+  if (
+    holder &&
+    (holder.place === hostIdentity() ? isRunning(holder.pid, holder.started) : Date.now() - touched < SILENCE_MS)
+  ) {
     throw new InputError(`another run, process ${holder.pid}, is writing ${name}`);
   }
   // Two runs may find the same dead claim. The slower must not remove the quicker one's new claim in its place.
@@ -63,33 +66,6 @@ function parseHolder(text: string): Holder | undefined {
   try {
     const holder = JSON.parse(text);
     return holder.pid > 0 ? holder : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function isRunning({ pid, started }: Holder): boolean {
-  if (started !== undefined) return startOf(pid) === started;
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
-}
-
-function placeHere(): string {
-  return `${hostname()} ${process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : ''}`;
-}
-
-/** On Linux, the boot and the tick at which a process started. Undefined once it has ended. */
-function startOf(pid: number): string | undefined {
-  try {
-    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
-      .replace(/^.*\) /s, '')
-      .split(' ');
-    return fields[0] === 'Z'
-      ? undefined
-      : `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()} ${fields[19]}`;
   } catch {
     return undefined;
   }

@@ -61,7 +61,7 @@ export async function openReport<State>(
     const marks = await marksToResume<State>(name, identity, options);
     await creating(name, () => saveJournal(journal, identity, marks));
     if (marks.length === 0) await rm(partial, { force: true });
-    const draft = await Draft.open(name, '.partial', 'a');
+    const draft = await Draft.open(name, partial, 'a');
     await draft.file.truncate(marks.at(-1)?.bytes ?? 0);
     return new CheckpointedReport(name, draft, journal, identity, marks, letGo);
   } catch (error) {
