@@ -1,9 +1,9 @@
 import type { Argv, CommandModule } from 'yargs';
 import { Parser } from 'yargs/helpers';
 import { writeWhole } from '../formats/output.js';
+import { onInterrupt } from '../interrupts.js';
 import { GRAPH_SETTINGS, GRID_SETTINGS, INPUT_SETTINGS, parseSetting, type Settings } from '../jobs/settings.js';
 import type { JobOptions } from '../jobs/workbench.js';
-import { onInterrupt } from './interrupt.js';
 import { ProgressDisplay } from './progress.js';
 
 export const MAP_GROUPS = { Input: INPUT_SETTINGS, Grids: GRID_SETTINGS, Graphs: GRAPH_SETTINGS };

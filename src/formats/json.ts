@@ -1,4 +1,5 @@
 import { InputError, messageOf } from '../errors.js';
+import { blockingIfLarge } from '../interrupts.js';
 import { plainNumber } from './table/numbers.js';
 import { countLines, type TextFile } from './text-file.js';
 
@@ -8,7 +9,7 @@ const LIMIT_MIB = 256;
 export async function readJson(file: TextFile): Promise<{ value: unknown; text: string }> {
   const text = await file.whole(LIMIT_MIB);
   try {
-    return { value: JSON.parse(text), text };
+    return { value: await blockingIfLarge(text.length / 4, () => JSON.parse(text)), text };
   } catch (error) {
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
     const line = position === undefined ? undefined : countLines(text.slice(0, Number(position))) + 1;

@@ -3,6 +3,7 @@ import { type Target, writeWhole } from '../formats/output.js';
 import type { QueryOptions } from '../formats/queries/read-queries.js';
 import { plainNumber } from '../formats/table/numbers.js';
 import { extensionOf } from '../formats/text-file.js';
+import { blocking } from '../interrupts.js';
 import { IntList } from '../map/arrays.js';
 import { nodeNamed } from '../map/graph.js';
 import { Locator } from '../map/locator.js';
@@ -73,10 +74,12 @@ export async function traceSearch(
 ): Promise<{ scene: Scene; status: Status; outcome: Outcome }> {
   // The searches that keep no trail give way to the one that does.
   const algorithm = plan.algorithm === 'tree' ? 'dijkstra' : plan.algorithm;
-  const router = await Router.create({ ...plan, algorithm, tieBreak: plan.tieBreak ?? 'goal', needsPath: true });
+  const router = await blocking(() =>
+    Router.create({ ...plan, algorithm, tieBreak: plan.tieBreak ?? 'goal', needsPath: true }),
+  );
   const { outcome } = router;
   outcome.trail = new IntList();
-  const status = STATUSES[router.route(start, goal)];
+  const status = STATUSES[await blocking(() => router.route(start, goal))];
   return {
     scene: {
       map: plan.map,

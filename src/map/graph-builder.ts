@@ -37,6 +37,10 @@ export class GraphBuilder {
     this.measures = measureNames.map(() => new Float64Array(64));
   }
 
+  get arcCount(): number {
+    return this.count;
+  }
+
   reserve(nodes: number, arcs: number): void {
     const directed = this.rules.undirected ? 2 * arcs : arcs;
     checkSize('nodes', nodes);

@@ -30,3 +30,17 @@ test('an interrupted index leaves no partial file, and that of a killed one goes
   here.exits(0, args);
   expect([partials(), here.list().includes('i')]).toEqual([[], true]);
 });
+
+const SPIN = "import fs from 'node:fs'; const spin = () => { fs.writeFileSync('ready', ''); for (;;); };";
+
+test.each([
+  ['run e.csv q.csv', 'export const precompute = spin; export default () => () => 0;'],
+  ['run e.csv q.csv', 'export default () => spin;'],
+  ['draw e.csv --start n0 --goal n5', 'export default () => spin;'],
+])('SIGINT ends "%s" while a module never returns: %s', async (args, code) => {
+  const here = folder({ ...ring(1), 'h.mjs': SPIN + code });
+  expect([
+    [130, null],
+    [null, 'SIGINT'],
+  ]).toContainEqual(await interrupted(here, `${args} --heuristic ./h.mjs`, 'SIGINT'));
+});

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { createPlanner, run } from '../../src/index.js';
+import { createPlanner, loadMap, run } from '../../src/index.js';
 import { seededRandom } from '../../src/map/random.js';
+import { IndexParts } from '../../src/search/index-parts.js';
 import { answers, cellQueries, dataset, folder, mapText, root, rowsOf } from '../support/folder.js';
 import { drawn } from '../support/oracle.js';
 
@@ -130,4 +131,13 @@ test('a build can be aborted', async () => {
     runIn(here, { algorithm: 'ch', index: 'i', signal: controller.signal, onProgress: () => controller.abort() }),
   ).rejects.toThrow(/abort/);
   expect(here.list()).not.toContain('i');
+});
+
+test('a label build without threads looks for a signal every few nodes', async () => {
+  const map = await loadMap(folder(clutter(120, 0)).at('m.map'));
+  const done = [0];
+  const tick = async (unit, count) => void (unit === 'nodes labelled' && done.push(count));
+  await new IndexParts(map, { memory: Infinity, patience: Infinity, lanes: 1, tick }).labels();
+  expect(done.at(-1)).toBeGreaterThan(2000);
+  expect(Math.max(...done.slice(1).map((count, i) => count - done[i]))).toBeLessThanOrEqual(16);
 });

@@ -1,4 +1,5 @@
 import { InputError, quote } from '../../errors.js';
+import { blockingIfLarge } from '../../interrupts.js';
 import { buildGrid, checkGridSize } from '../../map/grid.js';
 import { MAX_COST } from '../../map/limits.js';
 import { Lines } from '../lines.js';
@@ -61,7 +62,12 @@ export const movingAi: MapFormat = {
       throw new InputError('expected lines for the height and the width, then the word "map", then the cells');
     if (rows < size.height)
       throw new InputError(`the header gives a height of ${size.height}, but the file ends after ${rows} rows`);
-    return { map: buildGrid({ ...size, costAt: (cell) => costs[cells[cell]] }, options), altered };
+    return {
+      map: await blockingIfLarge(cells.length, () =>
+        buildGrid({ ...size, costAt: (cell) => costs[cells[cell]] }, options),
+      ),
+      altered,
+    };
   },
 };
 

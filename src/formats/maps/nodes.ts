@@ -1,5 +1,6 @@
 import { InputError, quote } from '../../errors.js';
-import { nodeId } from '../../map/graph.js';
+import { blockingIfLarge } from '../../interrupts.js';
+import { type Graph, nodeId } from '../../map/graph.js';
 import type { GraphBuilder } from '../../map/graph-builder.js';
 import { findId, internNumber } from '../../map/ids.js';
 import { dimacsLine } from '../dimacs-lines.js';
@@ -27,7 +28,8 @@ export async function withNodes(
   options: TextOptions,
   facts: Record<string, string> = {},
 ): Promise<MapReading> {
-  if (path === undefined) return { map: builder.build(), facts };
+  const build = (): Promise<Graph> => blockingIfLarge(builder.arcCount, () => builder.build());
+  if (path === undefined) return { map: await build(), facts };
   const known = builder.ids.count;
   const file = await TextFile.open(path, options.encoding);
   const isDimacs = extensionOf(path) === 'co' || /^p aux sp co/im.test(file.head);
@@ -35,7 +37,7 @@ export async function withNodes(
     isDimacs ? readDimacs(file, builder) : readTable(new Table(file, SHAPE, options), builder);
   const coordinates = await read().finally(() => file.close());
 
-  const map = builder.build();
+  const map = await build();
   const unplaced = map.nodeAt.subarray(0, known).filter((node) => Number.isNaN(map.points?.[2 * node] ?? NaN));
   if (unplaced.length > 0) {
     const cause = `no coordinates for ${unplaced.length} of the edges' ${known} nodes, such as ${quote(nodeId(map, unplaced[0]))}`;

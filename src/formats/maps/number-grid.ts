@@ -1,4 +1,5 @@
 import { InputError, oneOf, quote } from '../../errors.js';
+import { blockingIfLarge } from '../../interrupts.js';
 import { withRoom } from '../../map/arrays.js';
 import { buildGrid } from '../../map/grid.js';
 import { checkSize, MAX_COST } from '../../map/limits.js';
@@ -87,9 +88,11 @@ class Cells {
     this.height++;
   }
 
-  finish(options: MapOptions): MapReading {
+  async finish(options: MapOptions): Promise<MapReading> {
     const { width, height, costs, meaning } = this;
-    const map = buildGrid({ width, height, costAt: (cell) => costs[cell] }, options);
+    const map = await blockingIfLarge(width * height, () =>
+      buildGrid({ width, height, costAt: (cell) => costs[cell] }, options),
+    );
     return { map, marks: meaning === 'marked' ? this.marks : undefined, facts: { cells: meaning } };
   }
 

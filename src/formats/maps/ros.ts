@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { InputError, inRange } from '../../errors.js';
+import { blockingIfLarge } from '../../interrupts.js';
 import { buildGrid } from '../../map/grid.js';
 import { isRecord, numberFrom } from '../json.js';
 import { inFolder } from '../paths.js';
@@ -41,7 +42,9 @@ export const ros: MapFormat = {
       return (negate ? shade : Math.fround(1 - shade)) <= Math.fround(free) ? resolution : 0;
     };
     return {
-      map: buildGrid({ width, height, costAt, frame: { resolution, x, y } }, options),
+      map: await blockingIfLarge(width * height, () =>
+        buildGrid({ width, height, costAt, frame: { resolution, x, y } }, options),
+      ),
       companions: [path],
       facts: { image: path, frame: `${resolution} m a cell, lower left corner at ${x}, ${y}` },
     };

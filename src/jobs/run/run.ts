@@ -110,8 +110,11 @@ export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSum
 }
 
 /**
- * A few queries on few nodes take less time than starting a thread. A user's module may crash, so it always gets one.
+ * A few queries on a small map take less time than starting a thread. This thread must stay free to take a signal, so
+ * a search that may expand a node many times gets a worker, as does a user's module.
  */
-async function isTiny({ map, heuristic }: Plan, ahead: Lookahead): Promise<boolean> {
-  return !('module' in heuristic) && ahead.hasAtMost(Math.min(8, Math.floor(1e6 / map.nodeCount)));
+async function isTiny({ map, heuristic, weight, reopen }: Plan, ahead: Lookahead): Promise<boolean> {
+  if ('module' in heuristic || (reopen && (weight > 1 || !heuristic.consistent))) return false;
+  const size = map.kind === 'graph' ? Math.max(map.nodeCount, map.head.length / 4) : map.nodeCount;
+  return ahead.hasAtMost(Math.min(8, Math.floor(1e6 / size)));
 }

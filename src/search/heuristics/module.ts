@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile, realpath } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../errors.js';
+import { blocking } from '../../interrupts.js';
 import { shareAll } from '../../map/arrays.js';
 import { placeOf, type RouteMap } from '../../map/map.js';
 import type { Estimate } from '../search.js';
@@ -52,7 +53,9 @@ export async function prepareModule(map: RouteMap, path: string): Promise<UserMo
     ...module,
     tables:
       precompute &&
-      (await blaming(path, 'precompute failed', async () => structuredClone(shareAll(await precompute(viewOf(map)))))),
+      (await blaming(path, 'precompute failed', async () =>
+        structuredClone(shareAll(await blocking(() => precompute(viewOf(map))))),
+      )),
   };
 }
 

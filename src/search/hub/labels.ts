@@ -69,18 +69,19 @@ export async function buildLabels(hierarchy: Hierarchy, builder: Builder): Promi
   try {
     for (let level = 0; level + 1 < levelStarts.length; level++) {
       const end = levelStarts[level + 1];
-      const piece = Math.max(
-        LEAST_SHARED / 4,
-        Math.min(level === 0 ? 0 : PIECE, Math.ceil((end - levelStarts[level]) / builder.lanes / 2)),
-      );
+      const size = end - levelStarts[level];
+      const pool = size >= LEAST_SHARED ? threads : undefined;
+      // This thread takes small pieces one at a time, so that it sees a signal between them.
+      const piece = pool
+        ? Math.max(LEAST_SHARED / 4, Math.min(level === 0 ? 0 : PIECE, Math.ceil(size / builder.lanes / 2)))
+        : 16;
       for (let from = levelStarts[level]; from < end; ) {
         await builder.tick('nodes labelled', from, nodeCount);
         const ranges: LabelRange[] = [];
-        for (; from < end && ranges.length < 8 * builder.lanes; from = Math.min(end, from + piece)) {
+        for (; from < end && ranges.length < (pool ? 8 * builder.lanes : 1); from = Math.min(end, from + piece)) {
           for (const direction of directions) ranges.push({ direction, from, to: Math.min(end, from + piece) });
         }
-        const run = threads && end - levelStarts[level] >= LEAST_SHARED ? threads.run : here;
-        const made = await Promise.all(ranges.map((range) => run(range)));
+        const made = await Promise.all(ranges.map((range) => (pool?.run ?? here)(range)));
         for (const [i, range] of ranges.entries()) store(range, made[i]);
       }
     }
