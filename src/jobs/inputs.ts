@@ -1,6 +1,6 @@
 import type { MapOptions } from '../formats/maps/format.js';
 import { type LoadedMap, readMap } from '../formats/maps/read-map.js';
-import type { Target } from '../formats/output.js';
+import { checkCanWrite, type Target } from '../formats/output.js';
 import { checkOutputs } from '../formats/output-paths.js';
 import { isScenario } from '../formats/queries/scenario.js';
 import { findScenarioMap } from '../formats/queries/scenario-files.js';
@@ -23,6 +23,7 @@ export async function loadInputs(
   const path = scenarioAlone ? await findScenarioMap(options.map, options.encoding) : options.map;
   const written = [...outputs, ...(options.otherOutputs ?? [])];
   checkOutputs(written, [path, queries, options.nodes, ...inputs]);
+  for (const other of options.otherOutputs ?? []) if (other !== undefined) await checkCanWrite(other);
   const loaded = await readMap(path, options);
   checkOutputs(written, loaded.files);
   return { ...loaded, queries };

@@ -1,5 +1,6 @@
 import { InputError, quote, wholeInRange } from '../errors.js';
 import { readIndex, writeIndex } from '../formats/index-file.js';
+import { checkCanWrite } from '../formats/output.js';
 import { bytesIn } from '../map/arrays.js';
 import type { RouteMap } from '../map/map.js';
 import { duration, size } from '../report/wording.js';
@@ -55,7 +56,14 @@ export async function withIndex<T>(
   const { index: path, algorithm = 'auto' } = options;
   bench.expectScratch(map.nodeCount * ALGORITHMS[algorithm === 'auto' ? 'ch' : algorithm].scratchBytes);
   const stored = path === undefined ? {} : await readIndex(path, map);
-  const index = new IndexParts(map, bench.builder(memoryBytes(options)), 'parts' in stored ? stored.parts : {});
+  // An index that has all that is needed may be read-only.
+  const checkPath = path === undefined ? undefined : () => checkCanWrite(path);
+  const index = new IndexParts(
+    map,
+    bench.builder(memoryBytes(options)),
+    'parts' in stored ? stored.parts : {},
+    checkPath,
+  );
   try {
     const prepared = await prepare(index);
     if (Object.keys(index.parts).length > 0)

@@ -23,6 +23,8 @@ export class IndexParts {
     readonly builder: Builder,
     /** Plain data in shared memory, by name. */
     readonly parts: Record<string, unknown> = {},
+    /** Runs before the first part is built. */
+    private readonly beforeBuilding?: () => Promise<void>,
   ) {}
 
   private jumps(grid: Grid): Promise<Rays> {
@@ -65,6 +67,7 @@ export class IndexParts {
 
   private async obtain<T>(name: string, build: () => Promise<T>): Promise<T> {
     if (!Object.hasOwn(this.parts, name)) {
+      if (this.built.length === 0) await this.beforeBuilding?.();
       this.parts[name] = await build();
       this.built.push(name);
     }

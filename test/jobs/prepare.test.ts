@@ -141,3 +141,14 @@ test('a label build without threads looks for a signal every few nodes', async (
   expect(done.at(-1)).toBeGreaterThan(2000);
   expect(Math.max(...done.slice(1).map((count, i) => count - done[i]))).toBeLessThanOrEqual(16);
 });
+
+test('an index or a summary that cannot be written is found before the build', async () => {
+  const here = folder(clutter(300, 1));
+  // Root may write anywhere, but not under a name that leaves no room for the draft's ending.
+  const name = 'i'.repeat(250);
+  const onProgress = () => expect.fail('the build began');
+  await expect(runIn(here, { algorithm: 'ch', index: name, onProgress })).rejects.toThrow(/cannot write .*iii/);
+  await expect(runIn(here, { algorithm: 'ch', otherOutputs: [here.at(name)], onProgress })).rejects.toThrow(
+    /cannot write .*iii/,
+  );
+});
