@@ -79,8 +79,10 @@ export async function withIndex<T>(
           ? 'jps'
           : 'astar';
     const advice = `Raise --memory, or use --algorithm ${smaller}${smaller === 'astar' ? ' with its default heuristic' : ''} or auto`;
+    const isFirstPart = error.part === 'jumps' || (error.part === 'hierarchy' && algorithm === 'hub');
+    const rest = isFirstPart ? ` for its ${error.part} alone, and more for the rest` : '';
     throw new InputError(
-      `the index would take about ${size(error.bytes)}, and --memory allows ${size(index.builder.memory)}. ${advice}`,
+      `the index would take about ${size(error.bytes)}${rest}, and --memory allows ${size(index.builder.memory)}. ${advice}`,
     );
   } finally {
     if (path !== undefined && index.built.length > 0 && !bench.options.signal?.aborted) {

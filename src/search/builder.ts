@@ -15,6 +15,9 @@ export interface Builder {
 }
 
 export class IndexTooLarge extends InputError {
+  /** The part of the index that `bytes` is an estimate of, with those that it is built on. */
+  part?: string;
+
   constructor(readonly bytes: number) {
     super('the index would not fit --memory');
   }
@@ -24,4 +27,12 @@ export class NotWorthIt extends Error {}
 
 export function checkFits({ memory }: Builder, bytes: number): void {
   if (bytes > memory) throw new IndexTooLarge(bytes);
+}
+
+/** The sum of `sizeOf` over the numbers below `count`, estimated from an even sample of them. */
+export function estimateTotal(count: number, sizeOf: (item: number) => number): number {
+  const samples = Math.min(count, 4096);
+  let sum = 0;
+  for (let i = 0; i < samples; i++) sum += sizeOf(Math.floor(((i + 0.5) * count) / samples));
+  return samples > 0 ? (sum * count) / samples : 0;
 }

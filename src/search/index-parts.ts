@@ -1,7 +1,7 @@
 import { bytesIn } from '../map/arrays.js';
 import type { Grid } from '../map/grid.js';
 import type { RouteMap } from '../map/map.js';
-import { type Builder, checkFits } from './builder.js';
+import { type Builder, checkFits, IndexTooLarge } from './builder.js';
 import { buildHierarchy, type Hierarchy } from './ch/hierarchy.js';
 import { type Overlay, overlayOf } from './ch/overlay.js';
 import { NO_SUMMIT, type Summit, summitSize, tabulateSummit } from './ch/summit.js';
@@ -28,8 +28,10 @@ export class IndexParts {
   ) {}
 
   private jumps(grid: Grid): Promise<Rays> {
-    checkFits(this.builder, rayBytes(grid));
-    return this.obtain('jumps', async () => raysToJumpPoints(grid));
+    return this.obtain('jumps', async () => {
+      checkFits(this.builder, rayBytes(grid));
+      return raysToJumpPoints(grid);
+    });
   }
 
   jumpGraph(grid: Grid): Promise<JumpGraph> {
@@ -66,12 +68,17 @@ export class IndexParts {
   }
 
   private async obtain<T>(name: string, build: () => Promise<T>): Promise<T> {
-    if (!Object.hasOwn(this.parts, name)) {
-      if (this.built.length === 0) await this.beforeBuilding?.();
-      this.parts[name] = await build();
-      this.built.push(name);
+    try {
+      if (!Object.hasOwn(this.parts, name)) {
+        if (this.built.length === 0) await this.beforeBuilding?.();
+        this.parts[name] = await build();
+        this.built.push(name);
+      }
+      checkFits(this.builder, bytesIn(this.parts[name]));
+      return this.parts[name] as T;
+    } catch (error) {
+      if (error instanceof IndexTooLarge) error.part ??= name;
+      throw error;
     }
-    checkFits(this.builder, bytesIn(this.parts[name]));
-    return this.parts[name] as T;
   }
 }

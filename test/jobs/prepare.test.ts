@@ -152,3 +152,12 @@ test('an index or a summary that cannot be written is found before the build', a
     /cannot write .*iii/,
   );
 });
+
+test.each(['jps', 'ch'])('the estimate in a refusal of %s does not follow --memory', async (algorithm) => {
+  const here = folder(clutter(400, 1));
+  const refusals = ['4.5MB', '5.5MB'].map((memory) =>
+    runIn(here, { algorithm, memory, output: here.at(memory) }).catch(({ message }) => message),
+  );
+  const [one, other] = (await Promise.all(refusals)).map((message) => Number(/about ([\d.]+) MB/.exec(message)[1]));
+  expect([one, one > 6]).toEqual([other, true]);
+});

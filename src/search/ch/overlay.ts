@@ -4,7 +4,7 @@ import { isWall, type RouteMap } from '../../map/map.js';
 import { DIAGONAL, legalSteps, STRAIGHT, stepOffsets } from '../../map/moves.js';
 import type { Network } from '../../map/network.js';
 import { Access } from '../access.js';
-import { type Builder, checkFits } from '../builder.js';
+import { type Builder, checkFits, estimateTotal } from '../builder.js';
 import { CornerScanner, cornerKinds } from '../grid/corners.js';
 import type { Rays } from '../grid/rays.js';
 
@@ -31,7 +31,7 @@ export async function overlayOf(map: RouteMap, rays: Rays | undefined, builder: 
     checkSize(map.nodeCount, map.head.length);
     return { network: map, symmetric: false, nodeAt: new Int32Array(map.nodeCount).map((_, node) => node) };
   }
-  checkSize(0, map.cost ? (map.freeCount * map.moves) / 2 : 0);
+  if (map.cost) checkSize(map.freeCount, (map.freeCount * map.moves) / 4);
   const corners = map.cost ? undefined : cornerKinds(map);
   const cells = new IntList();
   const numberOf = new Int32Array(map.nodeCount);
@@ -45,11 +45,15 @@ export async function overlayOf(map: RouteMap, rays: Rays | undefined, builder: 
   const nodeCount = cells.length;
   const firstOut = shared(Int32Array, nodeCount + 1);
   const found = new Access();
+  const expectedArcs = estimateTotal(nodeCount, (node) => {
+    scanner.scan(cells.items[node], found);
+    return found.count;
+  });
   let head = new Int32Array(0);
   let weight = new Float64Array(0);
   for (let node = 0, arcs = 0; node < nodeCount; firstOut[++node] = arcs) {
     if (node % 4096 === 0) {
-      checkSize(nodeCount, arcs / 2);
+      checkSize(nodeCount, Math.max(arcs, expectedArcs) / 2);
       await builder.tick('nodes joined', node, nodeCount);
     }
     scanner.scan(cells.items[node], found);

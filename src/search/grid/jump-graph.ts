@@ -1,7 +1,7 @@
 import { IntList, shared, sharedCopy, withRoom } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import { Access } from '../access.js';
-import { type Builder, checkFits } from '../builder.js';
+import { type Builder, checkFits, estimateTotal } from '../builder.js';
 import { canonicalSteps, forcedSteps } from './canonical.js';
 import { cornerKinds } from './corners.js';
 import { JumpScanner } from './jumps.js';
@@ -36,19 +36,26 @@ export async function buildJumpGraph(grid: Grid, rays: Rays, builder: Builder): 
   const firstOut = shared(Int32Array, 4 * cells.length + 1);
   const scanner = new JumpScanner(grid, rays);
   const found = new Access();
+  const scan = (cell: number, arrival: number): number => {
+    const situation = (arrival << 8) | grid.neighbours[cell];
+    scanner.scan(cell, found, forced[situation] === 0 ? 0 : canonical[situation]);
+    return found.count;
+  };
+  const expectedJumps = estimateTotal(cells.length, (corner) =>
+    [0, 1, 2, 3].reduce((sum, arrival) => sum + scan(cells[corner], arrival), 0),
+  );
   const head = new IntList();
   let length = new Float64Array(0);
   for (let corner = 0; corner < cells.length; corner++) {
     if (corner % 4096 === 0) {
-      checkFits(builder, rays.byteLength + 28 * cells.length + 12 * head.length);
+      checkFits(builder, rays.byteLength + 28 * cells.length + 12 * Math.max(head.length, expectedJumps));
       await builder.tick('corners scanned', corner, cells.length);
     }
     const cell = cells[corner];
     points[2 * corner] = cell % grid.width;
     points[2 * corner + 1] = cell / grid.width;
     for (let arrival = 0; arrival < 4; arrival++) {
-      const situation = (arrival << 8) | grid.neighbours[cell];
-      scanner.scan(cell, found, forced[situation] === 0 ? 0 : canonical[situation]);
+      scan(cell, arrival);
       if (head.length + found.count > length.length) length = withRoom(length, head.length + found.count);
       for (let i = 0; i < found.count; i++) {
         length[head.length] = found.costs[i];

@@ -61,7 +61,11 @@ export async function buildLabels(hierarchy: Hierarchy, builder: Builder): Promi
   const store = ({ direction, from, to }: LabelRange, { first, hub, distance }: Labels): void => {
     const labels = job[direction];
     const base = labels.first[from];
-    if (base + hub.length > capacity) throw new IndexTooLarge(Math.max(estimate, (builder.memory * nodeCount) / to));
+    if (base + hub.length > capacity) {
+      // The nodes still to come are taken to have labels as long as these.
+      const entries = base + (hub.length * (nodeCount - from)) / (to - from);
+      throw new IndexTooLarge(bytesIn(hierarchy) + directions.length * (4 * nodeCount + bytes * entries));
+    }
     labels.hub.set(hub, base);
     labels.distance.set(distance, base);
     for (let node = from; node < to; node++) labels.first[node + 1] = base + first[node - from + 1];
