@@ -107,8 +107,8 @@ export class Table {
       let text = dropLines(block.text, this.dialect.line - block.line);
       if (delimiter === ' ') text = text.replace(/"[^"\n]*"|[ \t]+/g, collapse).replace(/^ | $/gm, '');
       quoted ||= text.includes('"');
-      // csv-parse holds a row back until it sees the byte after it, which a stalled pipe may not send. A blank is trimmed.
-      parser.write(quoted ? text : text + (delimiter === ' ' ? '\t' : ' '));
+      // csv-parse holds a row back until it sees three more bytes, which a stalled pipe may not send. Blanks are trimmed.
+      parser.write(quoted ? text : text + (delimiter === ' ' ? '\t' : ' ').repeat(3));
       this.locating(deliver);
       yield;
     }
