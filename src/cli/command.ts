@@ -136,3 +136,13 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
     },
   };
 }
+
+/** yargs takes a flag with any value but `=true` to be off, so such a word becomes `--flag` or `--no-flag` first. */
+export function withPlainFlags(words: string[], commands: Command<unknown>[]): string[] {
+  const all: Settings = Object.assign({}, COMMON_SETTINGS, ...commands.flatMap(({ groups }) => Object.values(groups)));
+  return words.map((word) => {
+    const [, no = '', name = '', value] = /^--(no-)?([\w-]+)=(.*)$/s.exec(word) ?? [];
+    if (all[name]?.[0] !== 'flag') return word;
+    return parseSetting(`--${no}${name}`, all[name], value) === (no === '') ? `--${name}` : `--no-${name}`;
+  });
+}

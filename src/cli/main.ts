@@ -3,7 +3,7 @@ import yargs from 'yargs';
 import { codeOf, InputError, messageOf, RunError } from '../errors.js';
 import { VERSION } from '../version.js';
 import { auditCommand } from './audit.js';
-import { type Command, toYargs } from './command.js';
+import { type Command, toYargs, withPlainFlags } from './command.js';
 import { diffCommand } from './diff.js';
 import { drawCommand } from './draw.js';
 import { generateCommand } from './generate.js';
@@ -33,7 +33,7 @@ const showsHelp = process.argv.some((word) => /^(?:-h|(?:--)?help)$/.test(word))
 process.stderr.on('error', () => {});
 
 try {
-  await yargs(process.argv.slice(2))
+  await yargs(withPlainFlags(process.argv.slice(2), COMMANDS))
     .scriptName('pathmill')
     .usage('Plans many routes on one map, on every core.\n\nUsage: $0 <command> [options]')
     .command(COMMANDS.map((command) => toYargs(command, showsHelp)))

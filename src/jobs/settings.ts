@@ -1,6 +1,7 @@
 import { InputError, quote } from '../errors.js';
 import { FORMAT_NAMES } from '../formats/maps/read-map.js';
 import { plainNumber } from '../formats/table/numbers.js';
+import { truthOf } from '../formats/truth.js';
 import { HEURISTIC_FORMS } from '../search/heuristics/heuristic.js';
 import { ALGORITHM_NAMES } from '../search/plan.js';
 
@@ -87,7 +88,8 @@ export function parseSetting(name: string, [type]: Setting, given: unknown): str
   const value = values.at(-1);
   if (type === 'list' && values.every(isText)) return values.map(String);
   if (type === 'url') return (typeof value === 'string' && value) || value !== false;
-  if (type === 'flag' && typeof value === 'boolean') return value;
+  const truth = type === 'flag' && typeof value !== 'object' ? truthOf(String(value)) : undefined;
+  if (truth !== undefined) return truth;
   if ((type === 'text' || type === 'path') && isText(value)) return String(value);
   if (type === 'number' && isText(value) && Number.isFinite(plainNumber(String(value)))) return Number(value);
   const wanted = { text: 'text', path: 'a path', list: 'text', number: 'a number', flag: 'true or false' }[type];

@@ -168,3 +168,25 @@ test('inspect says what it understood', () => {
     expect(stdout).toMatch(fact);
   }
 });
+
+test('a flag takes yes and no as people write them, and nothing else', () => {
+  const here = folder({ ...tiny, 'q.csv': 'start,goal\nb,a\n' });
+  const flags = [
+    '--undirected=yes',
+    '--undirected=1',
+    '--undirected=ON',
+    '--no-undirected=no',
+    '--undirected=0',
+    '--undirected=No',
+  ];
+  expect(flags.flatMap((flag) => answers(here.rows(`run e.csv q.csv ${flag}`)))).toEqual([
+    2.5,
+    2.5,
+    2.5,
+    2.5,
+    'unreachable',
+    'unreachable',
+  ]);
+  for (const flag of ['--paths=perhaps', '--quiet='])
+    expect(here.refusal(`run e.csv q.csv ${flag}`)).toMatch(/must be true or false/);
+});

@@ -6,6 +6,7 @@ import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import { Table } from '../table/table.js';
 import type { TextFile } from '../text-file.js';
+import { truthOf } from '../truth.js';
 import { type EdgeColumns, edgeColumns, namesBothEnds } from './edge-columns.js';
 import { GRAPH_OPTIONS, type MapFormat, type MapOptions, type MapReading } from './format.js';
 import { withNodes } from './nodes.js';
@@ -109,16 +110,15 @@ function rowReader(
       return;
     }
     const twoWay =
-      (directed >= 0 && truthOf(names[directed], fields[directed]) === false) ||
-      (undirected >= 0 && truthOf(names[undirected], fields[undirected]) === true) ||
+      (directed >= 0 && truthIn(names[directed], fields[directed]) === false) ||
+      (undirected >= 0 && truthIn(names[undirected], fields[undirected]) === true) ||
       (type >= 0 && fields[type].trim().toLowerCase() === 'undirected');
     builder.addEdge(from, to, costOf(fields), twoWay);
   };
 }
 
-function truthOf(name: string, text: string): boolean | undefined {
-  if (text === '') return undefined;
-  if (/^(?:1(?:[.,]0+)?|true|t|yes|y)$/i.test(text)) return true;
-  if (/^(?:0(?:[.,]0+)?|false|f|no|n)$/i.test(text)) return false;
+function truthIn(name: string, text: string): boolean | undefined {
+  const truth = truthOf(text);
+  if (truth !== undefined || text === '') return truth;
   throw new InputError(`${name} must be true or false, not ${quote(text)}`);
 }

@@ -5,6 +5,7 @@ import { buildGrid } from '../../map/grid.js';
 import { isRecord, numberFrom } from '../json.js';
 import { inFolder } from '../paths.js';
 import { extensionOf } from '../text-file.js';
+import { truthOf } from '../truth.js';
 import { readYaml } from '../yaml.js';
 import { GRID_OPTIONS, type MapFormat } from './format.js';
 import { readImage } from './image.js';
@@ -58,8 +59,7 @@ function numberOf(key: string, value: unknown): number {
 }
 
 function negateOf(value: unknown): boolean {
-  const text = typeof value === 'object' ? '' : String(value);
-  if (/^(?:0|false|no|off)$/i.test(text)) return false;
-  if (/^(?:1|true|yes|on)$/i.test(text)) return true;
+  const truth = typeof value === 'object' ? undefined : truthOf(String(value));
+  if (truth !== undefined) return truth;
   throw new InputError(value === undefined ? 'negate is missing' : 'negate must be 0 or 1');
 }
