@@ -118,3 +118,15 @@ test('no report replaces an input, and scenarios of one name are told apart', ()
   here.exits(0, 'suite f -o out');
   expect(here.list('out')).toEqual(expect.arrayContaining(['summary-2.csv', 'summary-3.csv']));
 });
+
+test('names and columns that look like numbers stay as they were typed', () => {
+  const job = (name) => `  - { name: ${name}, map: e.csv, queries: q.csv, cost: 1.0, paths: yes }\n`;
+  const here = folder({
+    'e.csv': 'from,to,1,1.0\na,b,3,4\n',
+    'q.csv': 'a,b',
+    's.yaml': `jobs:\n${['007', '1.10', '1e3', 'True'].map(job).join('')}`,
+  });
+  here.exits(0, 'suite s.yaml -o out');
+  expect(here.list('out')).toEqual(expect.arrayContaining(['007.csv', '1.10.csv', '1e3.csv', 'True.csv']));
+  expect(rowsOf(here.read('out/007.csv'))).toMatchObject([{ cost: '4', path: '["a","b"]' }]);
+});
