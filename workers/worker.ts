@@ -1,5 +1,6 @@
 import type { Job, Task, TaskResult } from '../src/batch/workers.js';
 import { InputError, messageOf } from '../src/errors.js';
+import { reserveStdout } from '../src/stdout.js';
 
 type Answer = (input: never) => unknown;
 
@@ -11,8 +12,7 @@ const KINDS: Record<string, () => Promise<(job: never) => Promise<Answer>>> = {
   labels: async () => (await import('../src/search/hub/labeller.js')).labeller,
 };
 
-// What a heuristic module prints must not end up in a report on standard output.
-console.log = console.info = console.debug = console.error;
+reserveStdout();
 
 const attached = new Map<number, Promise<Answer>>();
 

@@ -4,6 +4,7 @@ import { writeWhole } from '../formats/output.js';
 import { onInterrupt } from '../interrupts.js';
 import { GRAPH_SETTINGS, GRID_SETTINGS, INPUT_SETTINGS, parseSetting, type Settings } from '../jobs/settings.js';
 import type { JobOptions } from '../jobs/workbench.js';
+import { reserveStdout } from '../stdout.js';
 import { ProgressDisplay } from './progress.js';
 
 export const MAP_GROUPS = { Input: INPUT_SETTINGS, Grids: GRID_SETTINGS, Graphs: GRAPH_SETTINGS };
@@ -33,7 +34,7 @@ interface Ending {
   summary: object;
   /** The same for people. */
   lines?: string[];
-  /** The command's result, if that is a few lines of text. It goes where a report would. */
+  /** The command's result, if that is a few lines of text. It goes to `-o` under `printsText`, else to standard output. */
   text?: string[];
   /** Checks that failed, which even `--quiet` shows. */
   failures?: string[];
@@ -50,7 +51,7 @@ export interface Command<Options> {
   required?: string[];
   /** Set if it finishes its work when it is interrupted, and must be waited for. */
   endsItself?: boolean;
-  /** Set if its `Ending` has `text`. */
+  /** Set if `-o` takes the `text` of its `Ending`. */
   printsText?: boolean;
   examples: [command: string, purpose: string][];
   perform(options: Options & JobOptions): Promise<Ending>;
@@ -90,8 +91,7 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
     },
     async handler(argv): Promise<void> {
       const { signal, exitIfInterrupted } = onInterrupt(command.endsItself === true);
-      // What a heuristic module prints must not end up in a report on standard output.
-      console.log = console.info = console.debug = console.error;
+      const stdout = reserveStdout();
       const given = Object.entries(argv).flatMap(([name, value]) =>
         name === 'output' && value === '-' ? [] : [[Parser.camelCase(name), value]],
       );
@@ -103,7 +103,7 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
       const display = quiet
         ? undefined
         : await ProgressDisplay.on(process.stderr, 'output' in options || !process.stdout.isTTY);
-      const output = options.output ?? process.stdout;
+      const output = options.output ?? stdout;
       const notes: string[] = [];
       const onNote = (note: string): void => {
         notes.push(note);
@@ -124,11 +124,11 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
         })
         .finally(() => display?.stop());
       const { summary, lines = [], text, failures = [], exitCode = failures.length > 0 ? 1 : 0 } = ending;
-      if (text) await writeWhole(output, `${text.join('\n')}\n`);
+      if (text) await writeWhole(command.printsText ? output : stdout, `${text.join('\n')}\n`);
       for (const line of [...(quiet ? [] : lines), ...failures]) process.stderr.write(`${line}\n`);
       if (summaryPath)
         await writeWhole(
-          summaryPath === '-' ? process.stdout : summaryPath,
+          summaryPath === '-' ? stdout : summaryPath,
           `${JSON.stringify({ ...summary, notes }, null, 2)}\n`,
         );
       process.exitCode = exitCode;

@@ -1,4 +1,3 @@
-import { writeWhole } from '../formats/output.js';
 import type { DiffOptions } from '../jobs/diff/diff.js';
 import { INPUT_SETTINGS, LIMIT_SETTINGS } from '../jobs/settings.js';
 import { describeComparison, passes, worstTable } from '../report/changes.js';
@@ -20,8 +19,7 @@ export const diffCommand: Command<DiffOptions> = {
   async perform(options) {
     const { diff } = await import('../jobs/diff/diff.js');
     const summary = await diff({ ...options, output: typeof options.output === 'string' ? options.output : undefined });
-    const lines = [describeComparison(summary), ...(summary.changed > 0 ? aligned(worstTable(summary), 3) : [])];
-    await writeWhole(process.stdout, `${lines.join('\n')}\n`);
-    return { summary, exitCode: passes(summary) ? 0 : 1 };
+    const text = [describeComparison(summary), ...(summary.changed > 0 ? aligned(worstTable(summary), 3) : [])];
+    return { summary, text, exitCode: passes(summary) ? 0 : 1 };
   },
 };

@@ -190,3 +190,10 @@ test('a flag takes yes and no as people write them, and nothing else', () => {
   for (const flag of ['--paths=perhaps', '--quiet='])
     expect(here.refusal(`run e.csv q.csv ${flag}`)).toMatch(/must be true or false/);
 });
+
+test('nothing that a module prints reaches a report on standard output', () => {
+  const noise = "console.dir({ a: 1 }); console.table([1]); console.count(); process.stdout.write('noise');";
+  const here = folder({ ...tiny, 'h.mjs': `${noise} export default () => () => { ${noise} return 0; };` });
+  const { stdout, stderr } = here.exits(0, 'run e.csv q.csv --heuristic ./h.mjs');
+  expect([stdout, stderr]).toEqual([here.exits(0, 'run e.csv q.csv').stdout, expect.stringContaining('noise')]);
+});
