@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { TextDecoder } from 'node:util';
 import { createGunzip, type Gunzip } from 'node:zlib';
 import { codeOf, InputError, messageOf, quote } from '../errors.js';
+import { describeBinary } from './file-kind.js';
 import { openInput } from './streams.js';
 
 const PIECE_BYTES = 2 ** 16;
@@ -33,6 +34,7 @@ export class TextFile {
   private readonly pieces: AsyncGenerator<string>;
   /** The piece after the head, if `open` stopped waiting for it. */
   private awaited?: Promise<IteratorResult<string>>;
+  private firstBytes?: Uint8Array;
   private readonly size: number;
   private lineCount = 0;
   private consumed = 0;
@@ -65,7 +67,12 @@ export class TextFile {
     }
     if (!file.head.includes('\0')) return file;
     file.close();
-    throw InputError.at(path, undefined, 'this is not text. If it is UTF-16, give --encoding utf-16le');
+    throw InputError.at(
+      path,
+      undefined,
+      (await describeBinary(file.firstBytes ?? new Uint8Array(0))) ??
+        'this is not text. If it is UTF-16, give --encoding utf-16le',
+    );
   }
 
   /** The share of the file that has been read, or NaN for a pipe. */
@@ -120,6 +127,7 @@ export class TextFile {
     let chunk: Uint8Array = new Uint8Array(0);
     try {
       for await (chunk of bytes) {
+        this.firstBytes ??= chunk;
         const raw = this.decoder.decode(chunk, { stream: true });
         const text = (afterReturn && raw[0] === '\n' ? raw.slice(1) : raw).replace(/\r\n?/g, '\n');
         if (raw !== '') afterReturn = raw.endsWith('\r');
@@ -136,6 +144,8 @@ export class TextFile {
           `${codeOf(error)?.startsWith('Z_') ? 'bad gzip: ' : ''}${messageOf(error)}`,
         );
       }
+      const binary = await describeBinary(this.firstBytes ?? chunk);
+      if (binary) throw InputError.at(this.path, undefined, binary);
       const { encoding } = this.decoder;
       // A character cut by the chunk's start is not the fault.
       const [sound] = new TextDecoder(encoding)

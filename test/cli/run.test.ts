@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { gunzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { answers, cellQueries, dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { answers, cellQueries, dataset, folder, mapText, root, rowsOf } from '../support/folder.js';
 import { answersOf, expectLegal, graphProblem, graphs, gridProblem, grids, isClose } from '../support/oracle.js';
 
 const tiny = { 'e.csv': 'from,to,cost,metres\na,b,2.5,40\n', 'q.csv': 'start,goal\na,b\n' };
@@ -196,4 +196,23 @@ test('nothing that a module prints reaches a report on standard output', () => {
   const here = folder({ ...tiny, 'h.mjs': `${noise} export default () => () => { ${noise} return 0; };` });
   const { stdout, stderr } = here.exits(0, 'run e.csv q.csv --heuristic ./h.mjs');
   expect([stdout, stderr]).toEqual([here.exits(0, 'run e.csv q.csv').stdout, expect.stringContaining('noise')]);
+});
+
+test.each([
+  ['png', fs.readFileSync(`${root}/docs/maze.png`)],
+  ['xz', Buffer.from('fd377a585a000004e6d6b446', 'hex')],
+  ['parquet', Buffer.from('PAR1\x15\x04\x15\x00', 'latin1')],
+  ['gz', gzipSync('a,b\n')],
+  ['zip', Buffer.from(`504b0304${'00'.repeat(26)}ff`, 'hex')],
+])('a file of %s data is named for what it is', (kind, bytes) => {
+  const here = folder({ ...tiny, data: bytes });
+  for (const args of ['inspect data', 'run e.csv data --encoding windows-1252'])
+    expect(here.refusal(args)).toSatisfy(
+      (text) => text.includes(`this is ${kind} data`) && !text.includes('--encoding'),
+    );
+});
+
+test('UTF-16, and Latin-1 that starts like a signature, are still sent to --encoding', () => {
+  const here = folder({ wide: Buffer.from('\ufeffa,b,1\n', 'utf16le'), latin: Buffer.from('BMü,b,1\n', 'latin1') });
+  for (const name of here.list()) expect(here.refusal(`inspect ${name}`)).toMatch(/--encoding/);
 });
