@@ -7,10 +7,18 @@ const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${ex
 const DIGITS = 12;
 const encoder = new TextEncoder();
 
-/** The user's text as an RFC 4180 field. What a spreadsheet would run as a formula goes after an apostrophe. */
+/**
+ * Puts an apostrophe before text that a spreadsheet would run as a formula. Text that already starts that way gets one
+ * more, so that no two texts come out the same.
+ */
+export function escapeFormula(text: string): string {
+  return /^'*\s*[=+@-]/.test(text) && Number.isNaN(plainNumber(text)) ? `'${text}` : text;
+}
+
+/** The user's text as an RFC 4180 field. */
 export function csvField(text: string): string {
   if (/^\w[\w.]*$/.test(text)) return text;
-  const safe = /^\s*[=+@-]/.test(text) && Number.isNaN(plainNumber(text)) ? `'${text}` : text;
+  const safe = escapeFormula(text);
   return /[",\r\n]|^\s|\s$/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 

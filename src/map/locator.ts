@@ -20,7 +20,7 @@ export class Locator {
     if (this.map.kind === 'grid') throw new InputError('a place on a grid is an x and a y, not an id');
     let node = nodeNamed(this.map, id);
     // Our own files put an apostrophe before an id that a spreadsheet would run as a formula.
-    if (node === OFF_MAP && /^'[=+@-]/.test(id)) node = nodeNamed(this.map, id.slice(1));
+    if (node === OFF_MAP && /^'+\s*[=+@-]/.test(id)) node = nodeNamed(this.map, id.slice(1));
     this.tally.places++;
     if (node === OFF_MAP) this.tally.unknownIds++;
     return node;

@@ -216,3 +216,15 @@ test('UTF-16, and Latin-1 that starts like a signature, are still sent to --enco
   const here = folder({ wide: Buffer.from('\ufeffa,b,1\n', 'utf16le'), latin: Buffer.from('BMü,b,1\n', 'latin1') });
   for (const name of here.list()) expect(here.refusal(`inspect ${name}`)).toMatch(/--encoding/);
 });
+
+test('ids that differ by an apostrophe before a formula stay apart', () => {
+  const here = folder({
+    ...tiny,
+    'q.csv': "id,start,goal\n=a,a,b\n'=a,a,b\n''=a,a,b\n'a,a,b\n",
+    'twins.csv': "=a,'=a,1\n",
+  });
+  here.exits(0, 'run e.csv q.csv -o r.csv');
+  expect(rowsOf(here.read('r.csv')).map(({ id }) => id)).toEqual(["'=a", "''=a", "'''=a", "'a"]);
+  here.exits(0, 'diff r.csv r.csv');
+  expect(here.refusal('generate twins.csv --count 1')).toMatch(/another node/);
+});

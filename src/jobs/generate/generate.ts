@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
-import { InputError, located, oneOf, wholeInRange } from '../../errors.js';
-import { csvLine } from '../../formats/csv-writer.js';
+import { InputError, located, oneOf, quote, wholeInRange } from '../../errors.js';
+import { csvLine, escapeFormula } from '../../formats/csv-writer.js';
 import { inBlocks, type Target, writeWhole } from '../../formats/output.js';
 import { endColumns } from '../../formats/route-rows.js';
 import { extensionOf } from '../../formats/text-file.js';
+import { nodeNamed } from '../../map/graph.js';
 import type { Grid } from '../../map/grid.js';
 import { placeOf, type RouteMap } from '../../map/map.js';
 import { seededRandom } from '../../map/random.js';
@@ -65,7 +66,18 @@ async function* csvLines(map: RouteMap, queries: AsyncIterable<Drawn>, bucketed:
   yield csvLine(['id', ...endColumns(map), ...(bucketed ? ['reference', 'bucket'] : [])]);
   let id = 0;
   for await (const { start, goal, cost, bucket } of queries)
-    yield csvLine([++id, placeOf(map, start), placeOf(map, goal), bucketed ? [cost, bucket] : []].flat());
+    yield csvLine([++id, readable(map, start), readable(map, goal), bucketed ? [cost, bucket] : []].flat());
+}
+
+/** The node's place, unless its escaped id would be read back as another node. */
+function readable(map: RouteMap, node: number): ReturnType<typeof placeOf> {
+  const place = placeOf(map, node);
+  if (map.kind === 'grid' || typeof place !== 'string') return place;
+  const written = escapeFormula(place);
+  if (written === place || nodeNamed(map, written) < 0) return place;
+  throw new InputError(
+    `the node ${quote(place)} would be written as ${quote(written)}, which is another node. Rename one`,
+  );
 }
 
 async function* scenarioLines(grid: Grid, name: string, queries: AsyncIterable<Drawn>): AsyncGenerator<string> {
