@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import semver from 'semver';
 import { expect, test } from 'vitest';
 import { dataset, folder, root } from './support/folder.js';
 
@@ -31,4 +32,13 @@ test('the packed tarball has all that the command, the workers and the types nee
     "${root}/node_modules/.bin/tsc" --strict --module nodenext --target es2022 main.ts; "$NODE" main.js
     node_modules/pathmill/${manifest.bin.pathmill} run node_modules/pathmill/datasets/maze.map.scen --quiet | grep -c ,ok,`);
   expect(stdout, stderr).toBe('1 7\n1000\n');
+});
+
+test('every Node that we admit is admitted by every dependency, and has zlib.crc32', () => {
+  const read = (name) => JSON.parse(fs.readFileSync(path.join(root, name), 'utf8'));
+  const needed = Object.values(read('package-lock.json').packages).flatMap(({ dev, engines }) =>
+    dev ? [] : (engines?.node ?? []),
+  );
+  const ours = read('package.json').engines.node;
+  expect([...needed, '^20.15.0 || >=22.2.0'].filter((range) => !semver.subset(ours, range))).toEqual([]);
 });
