@@ -1,14 +1,23 @@
 import { readFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, freemem, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
 
 /** A thread's own heap and buffers. */
 const THREAD_BYTES = 48 * 2 ** 20;
 
 /** One thread a core, or fewer if a CPU quota or the free memory has no room for that many. */
-export function defaultThreadCount(scratchBytes: number, freeBytes = process.availableMemory()): number {
+export function defaultThreadCount(scratchBytes: number, freeBytes = usableMemory()): number {
   const fitInMemory = Math.floor((0.8 * freeBytes) / (scratchBytes + THREAD_BYTES));
   return Math.max(1, Math.min(availableParallelism(), Math.ceil(cpuQuota()), fitInMemory));
+}
+
+/**
+ * The bytes that this process could still take. `process.availableMemory()` counts the page cache as used, on macOS and
+ * under a container's limit, although the system gives it up on demand. On Linux and Windows `freemem()` does not.
+ */
+function usableMemory(): number {
+  const limit = Math.min(totalmem(), process.constrainedMemory() || Infinity) - process.memoryUsage.rss();
+  return process.platform === 'darwin' ? limit : Math.min(limit, freemem());
 }
 
 /** The cores' worth of time that this process's control group, or any above it, allows. Node 20 does not look. */
