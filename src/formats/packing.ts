@@ -20,7 +20,7 @@ const ARRAY_TYPES = {
  */
 interface Packed {
   skeleton: string;
-  buffers: Uint8Array[];
+  buffers: ArrayBufferView[];
 }
 
 /** `["object", entries]`, `["list", items]`, `[array type, length]`, `["number", text]` or `["same", count]`. */
@@ -28,7 +28,7 @@ type Bone = [kind: string, content: unknown] | string | number | boolean | null;
 
 /** An object that occurs twice is stored once, and is one object again when unpacked. */
 export function pack(value: unknown): Packed {
-  const buffers: Uint8Array[] = [];
+  const buffers: ArrayBufferView[] = [];
   const seen = new Map<unknown, number>();
   const boneOf = (part: unknown): Bone => {
     if (typeof part === 'number' && !Number.isFinite(part)) return ['number', String(part)];
@@ -39,7 +39,7 @@ export function pack(value: unknown): Packed {
     const type = Object.entries(ARRAY_TYPES).find(([, Type]) => part instanceof Type)?.[0];
     if (type) {
       const array = part as Uint8Array;
-      buffers.push(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+      buffers.push(array);
       return [type, array.length];
     }
     if (Object.prototype.toString.call(part) !== '[object Object]')
@@ -74,9 +74,11 @@ export function unpack(skeleton: string, supply: (bytes: number) => ArrayBufferL
   return partOf(JSON.parse(skeleton));
 }
 
-/** The buffers in pieces of at most `size` bytes. */
-export function* piecesOf(buffers: Uint8Array[], size = 2 ** 24): Generator<Uint8Array> {
-  for (const buffer of buffers) for (let at = 0; at < buffer.length; at += size) yield buffer.subarray(at, at + size);
+/** The bytes of the buffers, in pieces of at most `size`. On Node 20 one byte array cannot span more than 4 GiB. */
+export function* piecesOf(buffers: ArrayBufferView[], size = 2 ** 24): Generator<Uint8Array> {
+  for (const { buffer, byteOffset, byteLength } of buffers)
+    for (let at = 0; at < byteLength; at += size)
+      yield new Uint8Array(buffer, byteOffset + at, Math.min(size, byteLength - at));
 }
 
 export function hashOf({ skeleton, buffers }: Packed): string {

@@ -1,6 +1,6 @@
 // What coordinators and workers keep in Redis. BullMQ carries only a `Ticket` for each chunk: its data is JSON, and
 // ours is typed arrays. Every key of ours has a time to live, which its owner renews.
-import { pack, unpack } from '../../formats/packing.js';
+import { pack, piecesOf, unpack } from '../../formats/packing.js';
 import { VERSION } from '../../version.js';
 
 export const PREFIX = 'pathmill';
@@ -49,7 +49,7 @@ export type Answer = { chunk: number } & ({ reply: unknown } | { fault: 'input' 
 
 export function encode(value: unknown): Buffer {
   const { skeleton, buffers } = pack(value);
-  return Buffer.concat([Buffer.from(`${skeleton}\n`), ...buffers]);
+  return Buffer.concat([Buffer.from(`${skeleton}\n`), ...piecesOf(buffers)]);
 }
 
 export function decode(bytes: Buffer): unknown {

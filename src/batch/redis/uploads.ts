@@ -29,7 +29,7 @@ export class Uploads {
       this.arrays.set(hash, entry);
       entry.users++;
       await entry.sent;
-      arrays.push({ hash, bytes: buffer.length });
+      arrays.push({ hash, bytes: buffer.byteLength });
     }
     // Only now, since the next job often has the same map as the last.
     const unused = [...this.arrays].flatMap(([hash, { users }]) =>
@@ -43,7 +43,7 @@ export class Uploads {
     for (const { hash } of arrays) (this.arrays.get(hash) as { users: number }).users--;
   }
 
-  private async send(hash: string, buffer: Uint8Array): Promise<void> {
+  private async send(hash: string, buffer: ArrayBufferView): Promise<void> {
     const key = KEYS.array(this.run, hash);
     for (const [number, piece] of [...piecesOf([buffer], PIECE_BYTES)].entries()) {
       await atomically(this.redis.multi().hset(key, String(number), Buffer.from(piece)).pexpire(key, RUN_TTL_MS));
