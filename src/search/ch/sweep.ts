@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { InputError } from '../../errors.js';
+import { InputError, RunError } from '../../errors.js';
 import { lastAtMost, shared } from '../../map/arrays.js';
 import type { Network } from '../../map/network.js';
 import type { Climb } from './climb.js';
@@ -72,7 +72,7 @@ export class Sweep {
     const pages = Math.ceil((firstOutAt + firstOut.byteLength) / 2 ** 16);
     if (pages > 2 ** 16)
       throw new InputError('these targets need a sweep of more than 4 GiB. Split them into several matrices');
-    const memory = new WebAssembly.Memory({ initial: pages });
+    const memory = reserveMemory(pages);
     new Float64Array(memory.buffer, weightAt, weight.length).set(weight);
     new Int32Array(memory.buffer, headAt, head.length).set(head);
     new Int32Array(memory.buffer, firstOutAt, firstOut.length).set(firstOut);
@@ -101,5 +101,18 @@ export class Sweep {
     const { distance } = this;
     for (let target = 0, at = LANES * this.selection.ranks.length + lane; target < row.length; target++, at += LANES)
       row[target] = distance[at];
+  }
+}
+
+/** V8 reserves about 10 GB of addresses for each memory, however small, so that it need not check bounds. */
+function reserveMemory(pages: number): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: pages, maximum: pages });
+  } catch (cause) {
+    throw new RunError(
+      'WebAssembly cannot reserve its memory, which takes 10 GB of address space for each thread. ' +
+        'Raise any limit set by ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler',
+      { cause },
+    );
   }
 }
