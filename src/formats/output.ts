@@ -78,7 +78,7 @@ export class Draft {
   private constructor(
     private readonly name: string,
     readonly path: string,
-    readonly file: FileHandle,
+    private readonly file: FileHandle,
   ) {}
 
   static async open(name: string, path: string, flags: string): Promise<Draft> {

@@ -166,3 +166,26 @@ test('a closed pipe ends quietly, and a stalled reader stops the run', () => {
   );
   expect([stalled.stdout.includes('fed'), here.list().includes('fed')]).toEqual([false, true]);
 });
+
+test('a report is written and resumed where an open file cannot be truncated, as on Windows', async () => {
+  const here = folder({
+    ...ring(900),
+    'windows.mjs': `import fs from 'node:fs/promises'; import { syncBuiltinESMExports } from 'node:module';
+      const { open } = fs;
+      fs.open = async (path, flags, mode) => Object.assign(await open(path, flags, mode),
+        flags === 'a' && { truncate: () => Promise.reject(new Error('EPERM: operation not permitted, ftruncate')) });
+      syncBuiltinESMExports();`,
+  });
+  const options = { env: { ...process.env, NODE_OPTIONS: '--import ./windows.mjs' } };
+  here.exits(0, `${RUN} -o whole.csv`, options);
+  await interrupt(here, 1);
+  expect(here.exits(0, `${RUN} -o r.csv --resume`, options).stderr).toMatch(/resuming after/);
+  expect(here.read('r.csv')).toBe(here.read('whole.csv'));
+});
+
+test.skipIf(process.platform !== 'linux')('under ulimit -v the message names the limit, and its advice works', () => {
+  const here = folder(ring(3));
+  const line = 'ulimit -v 6000000; pathmill run e.csv q.csv --algorithm ch';
+  expect(here.shell(line)).toMatchObject({ status: 3, stderr: expect.stringMatching(/WebAssembly.*ulimit -v/) });
+  expect(here.shell(`export NODE_OPTIONS=--disable-wasm-trap-handler; ${line}`).status).toBe(0);
+});

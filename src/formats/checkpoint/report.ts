@@ -1,5 +1,5 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { appendFile, rename, rm, writeFile } from 'node:fs/promises';
+import { appendFile, rename, rm, truncate, writeFile } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { InputError } from '../../errors.js';
 import { type Bytes, creating, Draft, openOutput, type Target, writing } from '../output.js';
@@ -61,8 +61,9 @@ export async function openReport<State>(
     const marks = await marksToResume<State>(name, identity, options);
     await creating(name, () => saveJournal(journal, identity, marks));
     if (marks.length === 0) await rm(partial, { force: true });
+    // By its name: on Windows, a file that is open to append has no right to be truncated.
+    else await creating(name, () => truncate(partial, marks[marks.length - 1].bytes));
     const draft = await Draft.open(name, partial, 'a');
-    await draft.file.truncate(marks.at(-1)?.bytes ?? 0);
     return new CheckpointedReport(name, draft, journal, identity, marks, letGo);
   } catch (error) {
     letGo();
