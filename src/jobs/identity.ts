@@ -41,7 +41,6 @@ const DEFAULTS: Record<string, unknown> = {
   corners: 'never',
   clearance: 0,
   weight: 1,
-  reopen: true,
   sum: [],
 };
 
@@ -58,7 +57,8 @@ function outputSettings(options: object): Record<string, unknown> {
   };
   const entries: [string, unknown][] = Object.entries(settings).flatMap(([name, [type]]): [string, unknown][] => {
     const value = given[Parser.camelCase(name)];
-    const usual = value === undefined || JSON.stringify(value) === JSON.stringify(DEFAULTS[name] ?? false);
+    const fallback = name === 'reopen' ? (Number(given.weight) > 1 ? undefined : true) : (DEFAULTS[name] ?? false);
+    const usual = value === undefined || JSON.stringify(value) === JSON.stringify(fallback);
     return usual || type === 'path' || (name === 'heuristic' && isModulePath(String(value)))
       ? []
       : [[`--${name}`, value]];

@@ -44,7 +44,10 @@ export const SEARCH_SETTINGS = {
   heuristic: ['text', `${HEURISTIC_FORMS} (default: the tightest that is admissible)`],
   weight: ['number', 'A* orders nodes by g + weight * h (default 1)'],
   'tie-break': ['text', 'goal or start: of nodes with equal f, expand first the one with the larger or the smaller g'],
-  reopen: ['flag', 'With --no-reopen, A* never expands a node twice'],
+  reopen: [
+    'flag',
+    'A* expands a node again if it finds a cheaper route (default: yes, unless a --weight has no need of it)',
+  ],
   'max-expansions': ['number', 'Give a query the status "limit" after this many expansions'],
 } satisfies Settings;
 

@@ -1,4 +1,5 @@
 import { InputError } from '../errors.js';
+import { FORMAT_1_DEFAULTS } from '../formats/checkpoint/journal.js';
 import { openReport, type Report, type ReportOptions } from '../formats/checkpoint/report.js';
 import type { Target } from '../formats/output.js';
 import { counted } from '../report/wording.js';
@@ -30,4 +31,10 @@ export async function beginReport<State>(
     bench.options.onNote?.(`resuming after ${done}${verify ? '. --verify samples the rest' : ''}`);
   }
   return report;
+}
+
+/** `options`, with the defaults that held when the report was begun. */
+export function optionsOfReport<Options extends object>({ identity }: Report<unknown>, options: Options): Options {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return identity?.format === 1 ? { ...options, ...FORMAT_1_DEFAULTS, ...Object.fromEntries(given) } : options;
 }

@@ -9,11 +9,14 @@ export interface SearchOptions {
   algorithm?: AlgorithmName | 'auto';
   /** A name, or the path of a module. The default is the tightest geometric one that is admissible on the map. */
   heuristic?: string;
-  /** A* orders nodes by g + `weight` * h. Above 1 it is faster, and its costs are at most that many times the best. */
+  /** A* orders nodes by g + `weight` * h. Above 1 it tends to expand fewer, and its costs are at most that many times the best. */
   weight?: number;
   /** Breaks ties in f by the larger g (`goal`) or the smaller. The default is whichever fixed rule is fastest. */
   tieBreak?: TieBreak;
-  /** With false, A* never expands a node twice, and an inconsistent heuristic can make its routes dearer. */
+  /**
+   * Whether A* expands a node again when a cheaper route to it turns up. The default is true, but false for a `weight`
+   * above 1 with a heuristic that is known to be consistent.
+   */
   reopen?: boolean;
   /** A query that needs more expansions than this gets the status `limit`. */
   maxExpansions?: number;
@@ -40,7 +43,9 @@ export function unusedOptions(algorithm: AlgorithmName | 'auto', options: Search
   const takes: readonly string[] = algorithm === 'auto' ? [] : ALGORITHMS[algorithm].takes;
   const flags = { heuristic: '--heuristic', weight: '--weight', tieBreak: '--tie-break', reopen: '--no-reopen' };
   return Object.entries(flags).flatMap(([key, flag]) =>
-    options[key as keyof typeof flags] === undefined || takes.includes(key) ? [] : [flag],
+    options[key as keyof typeof flags] === undefined || (key === 'reopen' && options.reopen) || takes.includes(key)
+      ? []
+      : [flag],
   );
 }
 
@@ -48,12 +53,15 @@ export function unusedOptions(algorithm: AlgorithmName | 'auto', options: Search
 export async function makePlan(algorithm: AlgorithmName, index: IndexParts, options: SearchOptions): Promise<Plan> {
   const { map } = index;
   const { takes, prepare, isOptimal } = ALGORITHMS[algorithm];
+  const heuristic = await heuristicNamed(takes.includes('heuristic') ? options.heuristic : 'zero')(index);
+  const weight = takes.includes('weight') ? (options.weight ?? 1) : 1;
   const settings = {
     map,
-    heuristic: await heuristicNamed(takes.includes('heuristic') ? options.heuristic : 'zero')(index),
-    weight: takes.includes('weight') ? (options.weight ?? 1) : 1,
+    heuristic,
+    weight,
     tieBreak: options.tieBreak,
-    reopen: options.reopen ?? true,
+    // With a consistent heuristic, weighted A* keeps its bound without reopening (Likhachev, Gordon and Thrun, ARA*).
+    reopen: options.reopen ?? !(weight > 1 && heuristic.consistent),
     maxExpansions: options.maxExpansions ?? Infinity,
     // Further measures, and costs before reweighting, are added up along the path.
     needsPath:

@@ -98,6 +98,8 @@ test.each(
 test.each([
   [{ weight: 1.5 }, 1.5],
   [{ weight: 5 }, 5],
+  [{ weight: 2, reopen: true }, 2],
+  [{ weight: 2, heuristic: 'landmarks:2' }, 2],
   [{ algorithm: 'greedy' }, Infinity],
 ])('%o gives legal routes within its bound', (options, bound) =>
   fc.assert(
@@ -118,15 +120,16 @@ test('Manhattan distance is not promised to be optimal with diagonal steps', asy
   expect((await createPlanner(drawn(['..']), { heuristic: 'manhattan' })).optimal).toBe(false);
 });
 
-test('weighted A* reopens a node when a cheaper route to it turns up', async () => {
+test('weighted A* reopens a node only if it is asked to', async () => {
   const graph = createGraph({
     from: ['s', 's', 'a', 'b'],
     to: ['a', 'b', 'b', 'g'],
     cost: [2, 9, 5, 30],
     nodes: { id: ['s', 'a', 'b', 'g'], x: [4, 6, 1, 0], y: [0, 0, 0, 0] },
   });
-  const route = (await createPlanner(graph, { weight: 3, paths: true })).route('s', 'g');
+  const route = (await createPlanner(graph, { weight: 3, reopen: true, paths: true })).route('s', 'g');
   expect(route).toMatchObject({ cost: 37, path: ['s', 'a', 'b', 'g'], expanded: 4, reopened: 1 });
+  expect((await createPlanner(graph, { weight: 3 })).route('s', 'g')).toMatchObject({ cost: 39, reopened: 0 });
 });
 
 test('whole costs are exact up to 2^53', async () => {

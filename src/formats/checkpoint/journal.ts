@@ -6,7 +6,10 @@ import { crc32 } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../../errors.js';
 import { STDIN } from '../paths.js';
 
-export const CHECKPOINT_FORMAT = 1;
+export const CHECKPOINT_FORMAT = 2;
+
+/** Defaults that have changed since format 1. A run that began under them ends under them. */
+export const FORMAT_1_DEFAULTS = { reopen: true };
 
 /** All that decides a report's bytes. */
 export interface Identity {
@@ -63,8 +66,12 @@ export async function hashFile(path: string): Promise<string | null> {
 
 /** In words, what makes `now` another run than `before`. */
 export function differences(before: Identity, now: Identity): string[] {
-  if (before.format !== now.format)
-    return [`the checkpoint has format ${before.format}, and this version reads format ${now.format}`];
+  if (before.format !== now.format && before.format !== 1)
+    return [`the checkpoint has format ${before.format}, and this version reads formats up to ${now.format}`];
+  const wasDefault = (name: string): boolean =>
+    before.format === 1 &&
+    !(name in before.options) &&
+    Object.entries(FORMAT_1_DEFAULTS).some(([key, value]) => name === `--${key}` && now.options[name] === value);
   const keys = (part: 'inputs' | 'options'): string[] => Object.keys({ ...before[part], ...now[part] });
   const shown = (value: unknown): string => JSON.stringify(value) ?? 'not given';
   return [
@@ -74,7 +81,7 @@ export function differences(before: Identity, now: Identity): string[] {
     }),
     ...keys('options').flatMap((name) => {
       const [was, is] = [shown(before.options[name]), shown(now.options[name])];
-      return was === is ? [] : [`${name} was ${was} and is ${is}`];
+      return was === is || wasDefault(name) ? [] : [`${name} was ${was} and is ${is}`];
     }),
   ];
 }

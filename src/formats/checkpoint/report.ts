@@ -57,8 +57,8 @@ export async function openReport<State>(
     release();
   };
   try {
-    const identity = await identify();
-    const marks = await marksToResume<State>(name, identity, options);
+    const current = await identify();
+    const { identity, marks } = await findCheckpoint<State>(name, current, options);
     await creating(name, () => saveJournal(journal, identity, marks));
     if (marks.length === 0) await rm(partial, { force: true });
     // By its name: on Windows, a file that is open to append has no right to be truncated.
@@ -71,26 +71,30 @@ export async function openReport<State>(
   }
 }
 
-/** The marks that the partial file bears out. Nothing was flushed to the disk, so a crash may have torn either file. */
-async function marksToResume<State>(
+/** The run to continue, which has no marks if there is none. */
+async function findCheckpoint<State>(
   name: string,
   identity: Identity,
   { resume, onNote }: ReportOptions,
-): Promise<Mark<State>[]> {
+): Promise<{ identity: Identity; marks: Mark<State>[] }> {
   const [partial, journal] = sidecarsOf(name);
   const found = await readJournalLines(journal);
   const [before, ...marks] = (found ?? []) as [Identity | undefined, ...Mark<State>[]];
-  if (!resume || !before) {
-    if (found)
-      onNote?.(
-        `${name}: starting afresh, as ${resume ? 'the checkpoint is damaged' : 'an unfinished run is continued only with --resume'}`,
-      );
-    return [];
-  }
-  const changes = differences(before, identity);
-  if (changes.length > 0)
-    throw new InputError(`cannot resume ${name}: ${changes.join(', and ')}. Leave out --resume to start afresh`);
+  const afresh = (cause: string): { identity: Identity; marks: [] } => {
+    if (found) onNote?.(`${name}: starting afresh, as ${cause}`);
+    return { identity, marks: [] };
+  };
+  if (!resume) return afresh('an unfinished run is continued only with --resume');
+  if (!before) return afresh('the checkpoint is damaged');
+  const changes = differences(before, identity).join(', and ');
+  if (changes) throw new InputError(`cannot resume ${name}: ${changes}. Leave out --resume to start afresh`);
+  const sound = await soundMarks(partial, marks);
+  if (sound.length < marks.length) onNote?.(`${partial} has a torn tail, which will be done again`);
+  return { identity: sound.length > 0 ? { ...before, inputs: identity.inputs } : identity, marks: sound };
+}
 
+/** The marks that the partial file bears out. Nothing was flushed to the disk, so a crash may have torn either file. */
+async function soundMarks<State>(partial: string, marks: Mark<State>[]): Promise<Mark<State>[]> {
   let [sound, bytes, crc] = [0, 0, 0];
   reading: for await (let chunk of existsSync(partial)
     ? createReadStream(partial, { highWaterMark: BUFFER_BYTES })
@@ -102,7 +106,6 @@ async function marksToResume<State>(
       if (bytes === marks[sound].bytes) sound++;
     }
   }
-  if (sound < marks.length) onNote?.(`${partial} has a torn tail, which will be done again`);
   return marks.slice(0, sound);
 }
 

@@ -18,7 +18,7 @@ import { costRange, emptyTally, type Tally } from '../run/tally.js';
 import { Stopwatch, type Summary } from '../summary.js';
 import { type Sampled, type VerifyOptions, verify } from '../verify.js';
 import { type JobOptions, Workbench } from '../workbench.js';
-import { beginReport, type OutputOptions } from '../write-report.js';
+import { beginReport, type OutputOptions, optionsOfReport } from '../write-report.js';
 import type { MatrixJob, MatrixReply, SourceRange } from './answer.js';
 import { chooseMatrixMethod } from './method.js';
 
@@ -77,7 +77,7 @@ async function matrixAt(bench: Workbench, options: MatrixOptions): Promise<Matri
 
   const ends = { map, sources: sources.nodes, targets: targets.nodes };
   const { method, ...choice } = await withIndex(bench, map, options, (index) =>
-    chooseMatrixMethod(bench, index, ends, options),
+    chooseMatrixMethod(bench, index, ends, optionsOfReport(report, options)),
   );
   const prepare = clock.lap();
 

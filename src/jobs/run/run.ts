@@ -14,7 +14,7 @@ import { checkMethodOptions, chooseMethod, type IndexOptions, withIndex } from '
 import { Stopwatch, type Summary } from '../summary.js';
 import { Reservoir, type VerifyOptions, verify } from '../verify.js';
 import { type JobOptions, Workbench } from '../workbench.js';
-import { beginReport, type OutputOptions } from '../write-report.js';
+import { beginReport, type OutputOptions, optionsOfReport } from '../write-report.js';
 import { answerRoutes, type RouteJob, type RouteReply } from './answer.js';
 import { Lookahead } from './lookahead.js';
 import { addReply, costRange, emptyTally, type Tally } from './tally.js';
@@ -65,7 +65,7 @@ export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSum
 
   const ahead = new Lookahead(source.batches);
   const { plan, reason, index } = await withIndex(bench, map, options, (parts) =>
-    chooseMethod(bench, parts, options, () => ahead.rank(parts)),
+    chooseMethod(bench, parts, optionsOfReport(report, options), () => ahead.rank(parts)),
   );
   if (await isTiny(plan, ahead)) bench.answerHere(answerRoutes);
   const prepare = clock.lap();

@@ -62,7 +62,7 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
     const overall = isFolder ? pooled(parts) : parts[0];
     const statistics = summarise(overall, configurations, options.seed ?? 1);
     const byMap = isFolder ? parts.map((part) => summarise(part, configurations, options.seed ?? 1)) : [];
-    const rules = `Ties in f go toward the ${options.tieBreak ?? 'goal'}, and A* ${options.reopen === false ? 'does not reopen' : 'reopens'} nodes.`;
+    const rules = `Ties in f go toward the ${options.tieBreak ?? 'goal'}, and A* ${options.reopen === false ? 'does not reopen' : 'reopens'} nodes${options.reopen === undefined ? ', except at a weight above 1 with a heuristic that is known to be consistent' : ''}.`;
     const { html, charts } = studyPage({
       title: `Study of ${basename(options.map)}`,
       rules,
