@@ -4,9 +4,13 @@ export class InputError extends Error {
 
   /** Set once the message names the file at fault. */
   file?: string;
+  line?: number;
 
   static at(file: string, line: number | undefined, cause: string): InputError {
-    return Object.assign(new InputError(`${file}${line === undefined ? '' : `, line ${line}`}: ${cause}`), { file });
+    return Object.assign(new InputError(`${file}${line === undefined ? '' : `, line ${line}`}: ${cause}`), {
+      file,
+      line,
+    });
   }
 }
 

@@ -30,6 +30,8 @@ export function extensionOf(path: string): string {
 export class TextFile {
   /** The first 64 KB or more, from which a format can be recognised. Reading starts at the top all the same. */
   head = '';
+  /** The lines in the blocks that the reader has finished with. */
+  linesRead = 0;
   private readonly source: Readable;
   private readonly pieces: AsyncGenerator<string>;
   /** The piece after the head, if `open` stopped waiting for it. */
@@ -87,6 +89,7 @@ export class TextFile {
       const cut = piece.lastIndexOf('\n') + 1;
       if (cut > 0) {
         yield { text: rest + piece.slice(0, cut), line };
+        this.linesRead = this.lineCount;
         line = this.lineCount + 1;
         rest = '';
       }

@@ -116,14 +116,36 @@ test('marks are a query, and queries can come from a pipe', () => {
   expect(answers(rowsOf(here.shell('cat q.csv | pathmill run e.csv /dev/stdin').stdout))).toEqual([2.5]);
 });
 
-test('bad input late in the file leaves the old report, and nothing else', () => {
+test.each(['astar', 'auto'])('%s keeps the rows before a bad one, and goes on once it is mended', (algorithm) => {
+  const good = cellQueries(...Array.from({ length: 90_000 }, (_, i) => `${i % 3},0,2,0`));
   const here = folder({
     'm.map': mapText('...'),
-    'q.csv': cellQueries(...Array(30_000).fill('0,0,2,0'), '0,0,x,0'),
+    'q.csv': `${good}0,0,x,0\n${good.slice(30)}0,0,y,0\n`,
     'r.csv': 'old',
   });
-  expect(here.refusal('run m.map q.csv -o r.csv')).toMatch(/q\.csv, line 30002: goal_x must be a number, not "x"/);
-  expect([here.read('r.csv'), here.list()]).toEqual(['old', ['m.map', 'q.csv', 'r.csv']]);
+  const args = `run m.map q.csv --algorithm ${algorithm}`;
+  const mend = (from, to) => here.write('q.csv', here.read('q.csv').replace(from, to));
+  expect(here.refusal(`${args} -o r.csv`)).toMatch(/q\.csv, line 90002: goal_x must be a number, not "x"/);
+  mend(',x,', ',1,');
+  // `auto` reads this far before it searches, so it has no rows to keep.
+  const resumes = algorithm === 'astar';
+  expect([/resuming after/.test(here.refusal(`${args} -o r.csv --resume`)), here.read('r.csv')]).toEqual([
+    resumes,
+    'old',
+  ]);
+  mend(',y,', ',1,');
+  expect(/resuming after 1\d\d,\d+ queries/.test(here.exits(0, `${args} -o r.csv --resume`).stderr)).toBe(resumes);
+  expect([here.read('r.csv') === here.exits(0, args).stdout, here.list()]).toEqual([true, ['m.map', 'q.csv', 'r.csv']]);
+});
+
+test('if a row that was answered changes too, the run starts afresh', () => {
+  const here = folder({ 'm.map': mapText('...'), 'q.csv': cellQueries(...Array(90_000).fill('0,0,2,0'), '0,0,x,0') });
+  expect(here.refusal('run m.map q.csv -o r.csv')).toMatch(/are kept.*--resume/);
+  here.write('q.csv', here.read('q.csv').replace('0,0,2,0', '0,0,1,0').replace(',x,', ',1,'));
+  expect(here.exits(0, 'run m.map q.csv -o r.csv --resume').stderr).toMatch(
+    /starting afresh, as the query file has changed/,
+  );
+  expect(answers(rowsOf(here.read('r.csv'))).slice(0, 2)).toEqual([1, 2]);
 });
 
 test('no output replaces an input, under any name', () => {

@@ -5,6 +5,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../../errors.js';
 import { STDIN } from '../paths.js';
+import { countLines, TextFile } from '../text-file.js';
 
 export const CHECKPOINT_FORMAT = 2;
 
@@ -27,6 +28,31 @@ export interface Mark<State> {
   bytes: number;
   crc: number;
   state: State;
+  /** Only on the last mark of a run that met a bad row. */
+  goodInput?: InputPrefix;
+}
+
+/** The first lines of an input, from which all the rows so far came. The rest of the file may change. */
+export interface InputPrefix {
+  role: string;
+  lines: number;
+  hash: string;
+}
+
+/** The SHA-256 of a text file's first `count` lines. */
+export async function hashLines(path: string, count: number, encoding?: string): Promise<string> {
+  const hash = createHash('sha256');
+  const file = await TextFile.open(path, encoding);
+  try {
+    for await (const { text, line } of file.blocks()) {
+      const isLast = line + countLines(text) > count;
+      hash.update(isLast ? `${text.split('\n', count + 1 - line).join('\n')}\n` : text);
+      if (isLast) break;
+    }
+    return hash.digest('hex');
+  } finally {
+    file.close();
+  }
 }
 
 export function journalLine(entry: object): string {

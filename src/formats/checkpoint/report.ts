@@ -6,7 +6,7 @@ import { type Bytes, creating, Draft, openOutput, type Target, writing } from '.
 import { isReplaceable } from '../output-paths.js';
 import { finalPath } from '../paths.js';
 import { claim } from './claim.js';
-import { differences, type Identity, journalLine, type Mark, readJournalLines } from './journal.js';
+import { differences, type Identity, type InputPrefix, journalLine, type Mark, readJournalLines } from './journal.js';
 
 const MARK_MS = 1000;
 const BUFFER_BYTES = 2 ** 20;
@@ -22,6 +22,8 @@ export interface Report<State> {
   /** `done` and `state` must include `rows`. */
   write(rows: Bytes, done: number, state: State): Promise<void>;
   commit(): Promise<void>;
+  /** Saves all rows so far, so that the run can go on once the input after `goodInput` has been mended. */
+  suspend?(goodInput: InputPrefix): Promise<void>;
   /** Unless it has been committed, leaves any older report as it was, and with `keep` the checkpoint too. */
   close(keep: boolean): Promise<void>;
 }
@@ -29,6 +31,10 @@ export interface Report<State> {
 export interface ReportOptions {
   /** Continues from the checkpoint that an unfinished run left beside the report. With none, it just runs. */
   resume?: boolean;
+  /** Where the checkpoint is for other inputs or options, starts afresh and does not refuse. */
+  afreshIfChanged?: boolean;
+  /** Whether an input still starts with these lines. */
+  startsWith?(prefix: InputPrefix): Promise<boolean>;
   signal?: AbortSignal;
   onNote?: (note: string) => void;
 }
@@ -75,7 +81,7 @@ export async function openReport<State>(
 async function findCheckpoint<State>(
   name: string,
   identity: Identity,
-  { resume, onNote }: ReportOptions,
+  { resume, afreshIfChanged, startsWith, onNote }: ReportOptions,
 ): Promise<{ identity: Identity; marks: Mark<State>[] }> {
   const [partial, journal] = sidecarsOf(name);
   const found = await readJournalLines(journal);
@@ -86,11 +92,19 @@ async function findCheckpoint<State>(
   };
   if (!resume) return afresh('an unfinished run is continued only with --resume');
   if (!before) return afresh('the checkpoint is damaged');
-  const changes = differences(before, identity).join(', and ');
+  const goodInput = marks.at(-1)?.goodInput;
+  const mended =
+    goodInput && (await startsWith?.(goodInput)) ? { [goodInput.role]: identity.inputs[goodInput.role] } : {};
+  const changes = differences({ ...before, inputs: { ...before.inputs, ...mended } }, identity).join(', and ');
+  // Bad input may well be mended by another option, or by a change further up.
+  if (changes && (afreshIfChanged || goodInput)) return afresh(changes);
   if (changes) throw new InputError(`cannot resume ${name}: ${changes}. Leave out --resume to start afresh`);
   const sound = await soundMarks(partial, marks);
   if (sound.length < marks.length) onNote?.(`${partial} has a torn tail, which will be done again`);
-  return { identity: sound.length > 0 ? { ...before, inputs: identity.inputs } : identity, marks: sound };
+  return {
+    identity: sound.length > 0 ? { ...before, inputs: identity.inputs } : identity,
+    marks: sound.map((mark) => ({ ...mark, goodInput: undefined })),
+  };
 }
 
 /** The marks that the partial file bears out. Nothing was flushed to the disk, so a crash may have torn either file. */
@@ -126,6 +140,8 @@ class CheckpointedReport<State> implements Report<State> {
   private crc: number;
   private markedAt = performance.now();
   private committed = false;
+  private suspended = false;
+  private latest?: { done: number; state: State };
 
   constructor(
     private readonly name: string,
@@ -136,6 +152,7 @@ class CheckpointedReport<State> implements Report<State> {
     private readonly release: () => void,
   ) {
     this.resumed = structuredClone(marks.at(-1));
+    this.latest = this.resumed;
     this.bytes = this.resumed?.bytes ?? 0;
     this.crc = this.resumed?.crc ?? 0;
   }
@@ -143,14 +160,30 @@ class CheckpointedReport<State> implements Report<State> {
   async write(rows: Bytes, done: number, state: State): Promise<void> {
     this.waiting.push(typeof rows === 'string' ? Buffer.from(rows) : rows);
     this.waitingBytes += rows.length;
+    this.latest = { done, state };
     const due = performance.now() - this.markedAt >= MARK_MS;
     if (due || this.waitingBytes >= BUFFER_BYTES) await this.flush();
-    if (!due || this.bytes === (this.marks.at(-1)?.bytes ?? 0)) return;
-    const mark = { done, bytes: this.bytes, crc: this.crc, state: structuredClone(state) };
+    if (due && this.bytes > (this.marks.at(-1)?.bytes ?? 0)) await this.mark();
+  }
+
+  async suspend(goodInput: InputPrefix): Promise<void> {
+    await this.flush();
+    // Two marks cannot end at one byte.
+    if (this.marks.at(-1)?.bytes === this.bytes) this.marks.pop();
+    await this.mark(goodInput);
+    this.suspended = true;
+  }
+
+  private async mark(goodInput?: InputPrefix): Promise<void> {
+    if (!this.latest) return;
+    const { done, state } = structuredClone(this.latest);
+    const mark = { done, bytes: this.bytes, crc: this.crc, state, goodInput };
     const full = this.marks.push(mark) >= MAX_MARKS;
     if (full) this.marks = this.marks.slice(-MAX_MARKS / 10);
     await writing(this.name, () =>
-      full ? saveJournal(this.journal, this.identity, this.marks) : appendFile(this.journal, journalLine(mark)),
+      full || goodInput
+        ? saveJournal(this.journal, this.identity, this.marks)
+        : appendFile(this.journal, journalLine(mark)),
     );
     this.markedAt = performance.now();
   }
@@ -163,7 +196,8 @@ class CheckpointedReport<State> implements Report<State> {
 
   async close(keep: boolean): Promise<void> {
     await this.draft.close();
-    if (this.committed || !keep) for (const path of [this.draft.path, this.journal]) await rm(path, { force: true });
+    if (this.committed || !(keep || this.suspended))
+      for (const path of [this.draft.path, this.journal]) await rm(path, { force: true });
     this.release();
   }
 

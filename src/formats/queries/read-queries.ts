@@ -18,6 +18,8 @@ export interface QueryOptions extends TextOptions {
 export interface QuerySource extends QueryStream {
   /** How many queries there are: an estimate until the last has been read, and NaN from a pipe. */
   expected(): number;
+  /** The lines of the file that hold all the batches so far. */
+  linesRead(): number;
   close(): void;
 }
 
@@ -27,7 +29,7 @@ export async function openQueries(
   loaded: LoadedMap,
   options: QueryOptions,
 ): Promise<QuerySource> {
-  if (path === undefined) return { ...markedQuery(loaded), expected: () => 1, close: () => {} };
+  if (path === undefined) return { ...markedQuery(loaded), expected: () => 1, linesRead: () => 0, close: () => {} };
   const locator = new Locator(loaded.map, options.snapLimit);
   const file = await TextFile.open(path, options.encoding, (start) => hasFirstRow(start, locator, loaded, options));
   try {
@@ -46,6 +48,7 @@ export async function openQueries(
       extraColumns,
       batches: counted(),
       expected: () => (finished ? count : Math.round(count / file.progress)),
+      linesRead: () => file.linesRead,
       close: () => file.close(),
     };
   } catch (error) {

@@ -14,7 +14,7 @@ import { checkMethodOptions, chooseMethod, type IndexOptions, withIndex } from '
 import { Stopwatch, type Summary } from '../summary.js';
 import { Reservoir, type VerifyOptions, verify } from '../verify.js';
 import { type JobOptions, Workbench } from '../workbench.js';
-import { beginReport, type OutputOptions, optionsOfReport } from '../write-report.js';
+import { beginReport, keepRows, type OutputOptions, optionsOfReport } from '../write-report.js';
 import { answerRoutes, type RouteJob, type RouteReply } from './answer.js';
 import { Lookahead } from './lookahead.js';
 import { addReply, costRange, emptyTally, type Tally } from './tally.js';
@@ -77,12 +77,22 @@ export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSum
   const errand = { job, batches: ahead.batches(skipped), slice: sliceQueries, describe: describeQuery };
   let threads = 0;
   if (!report.resumed) await report.write(header, 0, tally);
-  for await (const { batch, from, reply } of answersTo<QueryBatch, Queries, RouteReply>(bench, errand)) {
-    addReply(tally, batch, from, reply, plan.optimal);
-    await report.write(reply.rows, tally.queries, tally);
-    reservoir.offer(batch, from, reply);
-    threads += reply.ms / 1000;
-    bench.options.onProgress?.({ unit: 'queries', done: tally.queries, total: source.expected() });
+  try {
+    for await (const { batch, from, reply } of answersTo<QueryBatch, Queries, RouteReply>(bench, errand)) {
+      addReply(tally, batch, from, reply, plan.optimal);
+      await report.write(reply.rows, tally.queries, tally);
+      reservoir.offer(batch, from, reply);
+      threads += reply.ms / 1000;
+      bench.options.onProgress?.({ unit: 'queries', done: tally.queries, total: source.expected() });
+    }
+  } catch (error) {
+    await keepRows(report, error, {
+      path: loaded.queries ?? '',
+      linesRead: source.linesRead(),
+      done: tally.queries,
+      encoding: options.encoding,
+    });
+    throw error;
   }
   await report.commit();
   const queries = clock.lap();
