@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { answers, cellQueries, folder, mapText, rowsOf } from '../support/folder.js';
+import { marksOf, paused, ring, until } from '../support/slow.js';
 
 const files = {
   'in/maps/hall.map': mapText('...', '...'),
@@ -129,4 +131,20 @@ test('names and columns that look like numbers stay as they were typed', () => {
   here.exits(0, 'suite s.yaml -o out');
   expect(here.list('out')).toEqual(expect.arrayContaining(['007.csv', '1.10.csv', '1e3.csv', 'True.csv']));
   expect(rowsOf(here.read('out/007.csv'))).toMatchObject([{ cost: '4', path: '["a","b"]' }]);
+});
+
+test('a job that was killed, and whose input then changed, starts afresh', async () => {
+  const here = folder({
+    ...ring(900),
+    's.yaml': 'jobs: [{ name: a, map: e.csv, queries: q.csv, heuristic: ./slow.mjs }]',
+  });
+  const child = here.start('suite s.yaml -o out --resume', paused(20));
+  await until(() => marksOf(here.at('out/a.csv')) >= 1);
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  here.write('q.csv', 'n1,n2');
+  expect(here.exits(0, 'suite s.yaml -o out --resume').stderr).toMatch(
+    /starting afresh, as the query file has changed/,
+  );
+  expect(answers(rowsOf(here.read('out/a.csv')))).toEqual([1.5]);
 });

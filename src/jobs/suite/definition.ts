@@ -17,7 +17,11 @@ import { JOB_SETTINGS, parseSetting, type Settings } from '../settings.js';
 import type { JobOptions } from '../workbench.js';
 
 /** What a job may set. */
-export type JobSettings = Omit<RunOptions, 'map' | 'queries' | 'output' | 'resume' | keyof JobOptions> & Limits;
+export type JobSettings = Omit<
+  RunOptions,
+  'map' | 'queries' | 'output' | 'resume' | 'afreshIfChanged' | keyof JobOptions
+> &
+  Limits;
 
 export interface SuiteJob {
   name: string;

@@ -134,7 +134,9 @@ async function perform(
     const common = { signal, onNote: (note: string) => suiteOptions.onNote?.(`${name}: ${note}`) };
     result.run =
       recalled ??
-      (await new Workbench(common, bench).use((own) => runAt(own, { ...options, ...common, output: report, resume })));
+      (await new Workbench(common, bench).use((own) =>
+        runAt(own, { ...options, ...common, output: report, resume, afreshIfChanged: true }),
+      ));
     if (!recalled) await finished.record({ name, options }, result.run, report);
     judge(result.run.references, 'their reference');
     judge(result.run.verified, "Dijkstra's");
