@@ -14,6 +14,7 @@ export const suiteCommand: Command<SuiteOptions> = {
     Suite: {
       output: ['path', 'The folder for the reports'],
       baseline: ['path', "An earlier suite's folder. A job fails if its routes have changed"],
+      'allow-removed': ['flag', 'Pass even if the baseline has reports that no job makes any more'],
       ...LIMIT_SETTINGS,
       resume: RESUMABLE_SETTINGS.resume,
       'maps-in-memory': ['number', 'How many jobs may be under way at once (default 4)'],

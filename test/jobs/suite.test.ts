@@ -148,3 +148,13 @@ test('a job that was killed, and whose input then changed, starts afresh', async
   );
   expect(answers(rowsOf(here.read('out/a.csv')))).toEqual([1.5]);
 });
+
+test('a map that has gone from a glob fails the suite, unless that is allowed', () => {
+  const here = folder(files);
+  here.exits(0, 'suite in/suite.yaml -o monday');
+  fs.rmSync(here.at('in/maps/yard.map'));
+  const args = 'suite in/suite.yaml -o tuesday --baseline monday';
+  expect(here.exits(1, `${args} --quiet`).stderr).toMatch(/^pathmill: yard: .*no job makes it/);
+  expect(here.read('tuesday/junit.xml')).toMatch(/name="yard".*<failure/);
+  expect(here.exits(0, `${args} --allow-removed`).stderr).toMatch(/no job makes any more: yard/);
+});

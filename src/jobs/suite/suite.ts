@@ -26,6 +26,8 @@ export interface SuiteOptions extends JobSettings, JobOptions {
   output: string;
   /** An earlier suite's folder, to compare each report with. */
   baseline?: string;
+  /** Accepts a baseline with reports that no job makes any more. */
+  allowRemoved?: boolean;
   resume?: boolean;
   /** How many maps may be in memory at once. The default is 4. */
   mapsInMemory?: number;
@@ -39,6 +41,9 @@ export interface SuiteSummary {
 }
 
 const OWN_FILES = ['summary.csv', 'junit.xml', 'summary.md', 'report.html', 'manifest.json'];
+
+const REMOVED =
+  'The baseline has this report, but no job makes it any more. If that is meant, delete it there or give --allow-removed';
 
 /** Runs many jobs on one pool of workers. A job that fails is recorded, and the rest go on. */
 export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
@@ -79,7 +84,13 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
       return result;
     });
     options.signal?.throwIfAborted();
-    const notes = droppedJobs(jobs, baseline);
+    const removed = removedJobs(jobs, baseline);
+    const notes =
+      options.allowRemoved && removed.length > 0
+        ? [`the baseline has reports that no job makes any more: ${removed.slice(0, 20).join(', ')}`]
+        : [];
+    if (!options.allowRemoved)
+      results.push(...removed.map((name) => ({ name, exitCode: 1, problems: [REMOVED], seconds: 0 })));
     for (const note of notes) options.onNote?.(note);
     const exitCode = Math.max(...results.map((result) => result.exitCode));
     const seconds = (Date.now() - started.getTime()) / 1000;
@@ -93,7 +104,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
       exitCode,
       jobs: results.map(({ run, ...result }, i) => ({
         ...result,
-        options: { ...jobs[i].options, lenient: undefined },
+        options: { ...jobs[i]?.options, lenient: undefined },
         run,
       })),
     };
@@ -155,12 +166,13 @@ async function perform(
   return { ...result, seconds: Math.max((performance.now() - began) / 1000, result.run?.seconds.total ?? 0) };
 }
 
-function droppedJobs(jobs: SuiteJob[], baseline?: string): string[] {
-  const known = new Set(['summary.csv', ...jobs.map(({ name }) => `${name}.csv`)]);
-  const dropped = (baseline === undefined ? [] : readdirSync(baseline)).filter(
-    (name) => name.endsWith('.csv') && !known.has(name),
-  );
-  return dropped.length > 0
-    ? [`the baseline has reports that no job makes any more: ${dropped.slice(0, 20).join(', ')}`]
-    : [];
+/** The names of the baseline's reports that no job makes. */
+function removedJobs(jobs: SuiteJob[], baseline?: string): string[] {
+  const known = new Set(['summary', ...jobs.map(({ name }) => name)]);
+  // No job's name starts with a dot, but those of macOS's side files do.
+  const reports = (baseline === undefined ? [] : readdirSync(baseline)).filter((file) => /^[^.].*\.csv$/s.test(file));
+  return reports
+    .map((file) => file.slice(0, -'.csv'.length))
+    .filter((name) => !known.has(name))
+    .sort();
 }
