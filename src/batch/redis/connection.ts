@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { Redis } from 'ioredis';
 import { InputError, messageOf, RunError } from '../../errors.js';
 
@@ -27,7 +28,10 @@ export async function connect(given: string | true): Promise<Connection> {
     );
   }
   const address = `${parsed.protocol}//${parsed.host}${parsed.pathname}`;
-  const redis = new Redis(url, {
+  const host = parsed.hostname.replace(/^\[|\]$/g, '');
+  const redis = new Redis(parsed.href, {
+    // ioredis knows only a scheme in lower case, and leaves out the server's name, by which a proxy picks the server.
+    tls: parsed.protocol === 'rediss:' ? { servername: isIP(host) ? undefined : host } : undefined,
     lazyConnect: true,
     maxRetriesPerRequest: null,
     retryStrategy: () => 500,
