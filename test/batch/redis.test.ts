@@ -234,6 +234,40 @@ describe.skipIf(skipped)('through Redis', () => {
     here.exits(0, `${RUN} --redis ${url}`);
   });
 
+  test('an ACL that forbids INFO is no obstacle', async () => {
+    const { here, url, redis, worker } = await cluster(ring(50));
+    await redis.acl('SETUSER', 'default', '-info');
+    const served = await worker();
+    expect(here.exits(0, `${RUN} --redis ${url}`).stdout).toBe(here.exits(0, RUN).stdout);
+    served.child.kill('SIGTERM');
+    expect(await served.code).toBe(143);
+  });
+
+  test.each([
+    ['is full', (redis) => redis.config('SET', 'maxmemory', 1), /Redis at \S+ is full/],
+    ['forbids scripts', (redis) => redis.acl('SETUSER', 'default', '-@scripting'), /refused a command.*NOPERM/],
+  ])('when Redis %s, the run and the worker say so, and SIGTERM ends the worker', async (_, spoil, cause) => {
+    const { here, redis, worker, start } = await cluster();
+    const served = await worker({ pause: 30 });
+    const run = start(`${RUN} -o r.csv`);
+    await until(() => marksOf(here.at('r.csv')) > 0);
+    await spoil(redis);
+    expect([await run.code, run.said]).toEqual([3, expect.stringMatching(cause)]);
+    await until(() => cause.test(served.said));
+    served.child.kill('SIGTERM');
+    expect(await served.code).toBe(143);
+  });
+
+  test('a worker ends if Redis is full from the start, and on SIGTERM if Redis is frozen', async () => {
+    const { here, url, redis, server, worker } = await cluster();
+    const served = await worker();
+    await redis.config('SET', 'maxmemory', 1);
+    for (const args of ['worker', RUN]) expect(here.exits(3, `${args} --redis ${url}`).stderr).toMatch(/is full/);
+    server.kill('SIGSTOP');
+    served.child.kill('SIGTERM');
+    expect(await served.code).toBe(143);
+  });
+
   test('rediss:// works with a trusted certificate, and only then', async () => {
     const keys = folder();
     const [key, cert] = ['key.pem', 'cert.pem'].map(keys.at);
@@ -281,4 +315,15 @@ test('a run without --redis loads nothing of it', () => {
   const here = folder({ ...ring(5), 'probe.mjs': probe });
   const { stderr } = here.exits(0, RUN, { env: { ...process.env, NODE_OPTIONS: '--import ./probe.mjs' } });
   expect([/piscina/.test(stderr), /bullmq|ioredis/.test(stderr)]).toEqual([true, false]);
+});
+
+test.each(['rediss', 'REDISS', ' Rediss'])('%j:// starts with a TLS greeting that names the server', async (scheme) => {
+  const server = net.createServer().listen(0, 'localhost');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  folder().start(['worker', '--redis', `${scheme}://:sesame@localhost:${server.address().port}`]);
+  const [socket] = await once(server, 'connection');
+  const [greeting] = await once(socket, 'data');
+  socket.destroy();
+  expect([greeting[0], greeting.includes('localhost'), greeting.includes('sesame')]).toEqual([22, true, false]);
 });

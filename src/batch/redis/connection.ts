@@ -57,7 +57,15 @@ export async function connect(given: string | true): Promise<Connection> {
 
 /** Runs `commands` as one transaction, and throws the first error among them. */
 export async function atomically(commands: ReturnType<Redis['multi']>): Promise<unknown[]> {
-  const results = (await commands.exec()) ?? [];
+  // Of a transaction that it discards, Redis says only that. The cause is in the reply to one of the commands.
+  const results = (await commands.exec().catch((error) => Promise.reject(error.previousErrors?.[0] ?? error))) ?? [];
   for (const [error] of results) if (error) throw error;
   return results.map(([, result]) => result);
+}
+
+/** What went wrong with Redis at `address`, in words. */
+export function describeFault(address: string, error: unknown): string {
+  const message = messageOf(error);
+  if (/\bOOM\b/.test(message)) return `Redis at ${address} is full. Raise its maxmemory: ${message}`;
+  return `${(error as Error).name === 'ReplyError' ? `Redis at ${address} refused a command` : `lost Redis at ${address}`}: ${message}`;
 }

@@ -4,6 +4,8 @@ import { pack, piecesOf, unpack } from '../../formats/packing.js';
 import { VERSION } from '../../version.js';
 
 export const PREFIX = 'pathmill';
+/** BullMQ's version check needs `INFO`, which an ACL often forbids. Without it, BullMQ uses only what Redis 5 has. */
+export const QUEUE_OPTIONS = { prefix: PREFIX, skipVersionCheck: true };
 export const HEARTBEAT_MS = 1000;
 export const RUN_TTL_MS = 120_000;
 export const PRESENCE_TTL_MS = 10_000;

@@ -2,18 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { InputError, messageOf, quote, RunError } from '../../errors.js';
+import { InputError, quote, RunError } from '../../errors.js';
 import { VERSION } from '../../version.js';
 import { type Job, modulesIn, type Session, WorkerDied, type Workers } from '../workers.js';
-import { atomically, type Connection, connect } from './connection.js';
+import { atomically, type Connection, connect, describeFault } from './connection.js';
 import {
   type Answer,
   decode,
   encode,
   HEARTBEAT_MS,
   KEYS,
-  PREFIX,
   type Presence,
+  QUEUE_OPTIONS,
   queueName,
   RUN_TTL_MS,
   type Ticket,
@@ -124,7 +124,7 @@ export class RemoteWorkers implements Workers {
     const name = queueName(moduleHash);
     const queue =
       this.queues.get(name) ??
-      new Queue<Ticket>(name, { connection: this.redis, prefix: PREFIX, streams: { events: { maxLen: 100 } } }).on(
+      new Queue<Ticket>(name, { connection: this.redis, ...QUEUE_OPTIONS, streams: { events: { maxLen: 100 } } }).on(
         'error',
         () => {},
       );
@@ -170,10 +170,11 @@ export class RemoteWorkers implements Workers {
     const { redis } = this;
     const renewal = [KEYS.run(this.run), ...this.uploads.keys()].reduce(
       (multi, key) => multi.pexpire(key, RUN_TTL_MS),
-      redis.multi().hexists(KEYS.run(this.run), 'version').smembers(KEYS.workers),
+      // This is a write, so that a full Redis, in which workers can neither announce nor answer, is found here too.
+      redis.multi().hsetnx(KEYS.run(this.run), 'version', VERSION).smembers(KEYS.workers),
     );
-    const [known, ids] = (await atomically(renewal)) as [number, string[]];
-    if (!known) throw new Error("it no longer has this run's keys, as after a restart");
+    const [missing, ids] = (await atomically(renewal)) as [number, string[]];
+    if (missing) throw new Error("it no longer has this run's keys, as after a restart");
     const present = (ids.length > 0 ? await redis.mget(ids.map(KEYS.worker)) : []).flatMap((text): Presence[] =>
       text ? [JSON.parse(text)] : [],
     );
@@ -225,7 +226,7 @@ export class RemoteWorkers implements Workers {
   }
 
   private fail(error: unknown): void {
-    this.end(new RunError(`lost Redis at ${this.connection.address}: ${messageOf(error)}`));
+    this.end(new RunError(describeFault(this.connection.address, error)));
   }
 
   private end(reason: RunError): void {

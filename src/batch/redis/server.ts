@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { InputError, messageOf } from '../../errors.js';
+import { InputError, messageOf, RunError } from '../../errors.js';
 import { VERSION } from '../../version.js';
 import { type Job, type Session, WorkerDied, type Workers } from '../workers.js';
-import { atomically, connect } from './connection.js';
+import { atomically, type Connection, connect, describeFault } from './connection.js';
 import { Downloads } from './downloads.js';
 import {
   type Answer,
@@ -15,9 +15,9 @@ import {
   HEARTBEAT_MS,
   KEYS,
   type Manifest,
-  PREFIX,
   PRESENCE_TTL_MS,
   type Presence,
+  QUEUE_OPTIONS,
   queueName,
   RUN_TTL_MS,
   type Ticket,
@@ -44,31 +44,41 @@ interface OpenJob {
   ready: Promise<{ session: Session<unknown, unknown>; checkInput(input: unknown): void }>;
 }
 
+/** Once its searches have ended, a worker that is told to stop waits this long for Redis to take their answers. */
+const HAND_IN_MS = 2000;
+
 export async function serveChunks(service: Service): Promise<number> {
-  const { signal, threads, modules, onNote } = service;
-  const { redis, address } = await connect(service.url);
-  const server = new Server(redis, service);
-  const options = { connection: redis, prefix: PREFIX, concurrency: 2 * threads.count, ...LOCKS };
-  const takers = [undefined, ...modules].map((hash) =>
-    new Worker<Ticket>(queueName(hash), ({ data }) => server.answer(data), options).on('error', () => {}),
+  const { signal } = service;
+  const stopped = signal.aborted ? Promise.resolve() : once(signal, 'abort').then(() => {});
+  const connection = await Promise.race([connect(service.url), stopped]);
+  if (!connection) return 0;
+  const { redis, address } = connection;
+  const server = new Server(connection, service);
+  try {
+    await Promise.race([server.beat(), stopped]);
+  } catch (error) {
+    redis.disconnect();
+    throw new RunError(describeFault(address, error));
+  }
+  const options = { ...QUEUE_OPTIONS, connection: redis, concurrency: 2 * service.threads.count, ...LOCKS };
+  const consumers = [undefined, ...service.modules].map((hash) =>
+    new Worker<Ticket>(queueName(hash), ({ data }) => server.answer(data), options).on('error', server.noteRefusal),
   );
   let connected = true;
   const noteChange = (now: boolean) => (): void => {
     if (connected !== now && !signal.aborted)
-      onNote?.(now ? `Redis at ${address} is back` : `lost Redis at ${address}, and trying again`);
+      service.onNote?.(now ? `Redis at ${address} is back` : `lost Redis at ${address}, and trying again`);
     connected = now;
   };
   redis.on('close', noteChange(false)).on('ready', noteChange(true));
-  await server.beat();
-  const timer = setInterval(() => connected && server.beat().catch(() => {}), HEARTBEAT_MS);
-  onNote?.(`pathmill ${VERSION} is serving ${address} with ${threads.count} thread(s)`);
+  const timer = setInterval(() => connected && server.beat().catch(server.noteRefusal), HEARTBEAT_MS);
+  service.onNote?.(`pathmill ${VERSION} is serving ${address} with ${service.threads.count} thread(s)`);
 
-  if (!signal.aborted) await once(signal, 'abort');
-  // Without Redis, no chunk could be handed in.
-  const lost = connected ? once(redis, 'close').catch(() => {}) : Promise.resolve();
-  await Promise.race([Promise.all(takers.map((taker) => taker.close())), lost]);
+  await stopped;
+  // BullMQ does not finish closing while Redis is gone, frozen or full.
+  await Promise.race([Promise.all(consumers.map((consumer) => consumer.close())), server.idleFor(HAND_IN_MS)]);
   clearInterval(timer);
-  await Promise.race([server.leave(), lost, delay(1000)]);
+  await Promise.race([server.leave().catch(server.noteRefusal), delay(1000)]);
   redis.disconnect();
   return server.answered;
 }
@@ -79,11 +89,29 @@ class Server {
   private readonly downloads: Downloads;
   private readonly jobs = new Map<string, OpenJob>();
 
+  private readonly redis: Redis;
+  private readonly noted = new Set<string>();
+  private searching = 0;
+
   constructor(
-    private readonly redis: Redis,
+    private readonly connection: Connection,
     private readonly service: Service,
   ) {
-    this.downloads = new Downloads(redis);
+    this.redis = connection.redis;
+    this.downloads = new Downloads(this.redis);
+  }
+
+  /** Notes each kind of refusal once. A lost connection has a note of its own. */
+  readonly noteRefusal = (error: Error): void => {
+    const [code] = error.message.split(' ', 1);
+    if (error.name !== 'ReplyError' || this.noted.has(code)) return;
+    this.noted.add(code);
+    this.service.onNote?.(describeFault(this.connection.address, error));
+  };
+
+  /** Resolves once no search has run for so long. */
+  async idleFor(milliseconds: number): Promise<void> {
+    for (let idle = 0; idle < milliseconds; idle = this.searching > 0 ? 0 : idle + 100) await delay(100);
   }
 
   async answer(ticket: Ticket): Promise<void> {
@@ -94,9 +122,13 @@ class Server {
     if (!input) return;
     const answer = await this.solve(ticket, input);
     if (!(await this.redis.hexists(KEYS.run(run), `chunk:${chunk}`))) return;
-    await atomically(
-      this.redis.multi().rpush(KEYS.answers(run), encode(answer)).pexpire(KEYS.answers(run), RUN_TTL_MS),
-    );
+    const send = (sent: Answer): Promise<unknown> =>
+      atomically(this.redis.multi().rpush(KEYS.answers(run), encode(sent)).pexpire(KEYS.answers(run), RUN_TTL_MS));
+    // A Redis that is nearly full may refuse the rows and still take the reason.
+    await send(answer).catch((error) => {
+      this.noteRefusal(error);
+      return send({ chunk, fault: 'run', message: describeFault(this.connection.address, error) });
+    });
     this.answered++;
   }
 
@@ -129,7 +161,8 @@ class Server {
       const { session, checkInput } = await this.open(ticket);
       const input = decode(encoded);
       checkInput(input);
-      return { chunk, reply: await session.run(input) };
+      this.searching++;
+      return { chunk, reply: await session.run(input).finally(() => this.searching--) };
     } catch (error) {
       if (error instanceof WorkerDied || error instanceof InputError)
         return { chunk, fault: error instanceof WorkerDied ? 'died' : 'input', message: error.message };
