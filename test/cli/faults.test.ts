@@ -44,6 +44,7 @@ test(`${KILLS} kills at random moments, each followed by --resume, change no byt
   let [kills, resumes] = [0, 0];
   for (let round = 0; kills < KILLS || round < cases.length; round++) {
     const [args, output, parts] = cases[round % cases.length];
+    const resumesBefore = resumes;
     for (let code = null, attempt = 0; code !== 0; attempt++) {
       const child = here.start(`${args} -o ${output} --resume --workers ${1 + random(3)}`, {
         ...paused(attempt < 3 ? 12 : 0),
@@ -53,7 +54,10 @@ test(`${KILLS} kills at random moments, each followed by --resume, change no byt
       child.stderr.on('data', (text) => (said += text));
       const exit = once(child, 'close');
       const signal = ['SIGKILL', 'SIGKILL', 'SIGINT', 'SIGTERM'][random(4)];
-      if (attempt < 3) await Promise.race([exit, setTimeout(random(3500)).then(() => child.kill(signal))]);
+      // The first kill of each round comes after a mark, so that there is something to resume.
+      if (attempt === 0) await until(() => marksOf(here.at(output + parts[0])) > 0);
+      if (attempt < 3)
+        await Promise.race([exit, setTimeout(random(attempt === 0 ? 300 : 3500)).then(() => child.kill(signal))]);
       [code] = await exit;
       expect([0, null, { SIGINT: 130, SIGTERM: 143 }[signal]], said).toContain(code);
       if (code !== 0) kills++;
@@ -62,6 +66,7 @@ test(`${KILLS} kills at random moments, each followed by --resume, change no byt
         expect(contents(output, parts)).toEqual(whole[round % cases.length]);
     }
     expect(contents(output, parts)).toEqual(whole[round % cases.length]);
+    expect(resumes, `${args} never went on from a mark`).toBeGreaterThan(resumesBefore);
     fs.rmSync(here.at(output), { recursive: true });
     expect(here.list()).toEqual(before);
   }
