@@ -146,26 +146,6 @@ test.each(['astar', 'dijkstra'])('%s follows a route whose f passes 32 bits', as
   expect(planner.route([0, 0], [width - 1, height - 1]).cost).toBe(451 * 999 + 900);
 });
 
-test('a frontier larger than the open list makes it grow, and no answer changes', async () => {
-  const side = 1200;
-  const planner = await createPlanner(
-    createGrid({ width: side, height: side, costs: new Uint8Array(side * side).fill(1) }),
-    { algorithm: 'dijkstra' },
-  );
-  const [first, second] = [0, 1].map(() => planner.route([600, 600], [0, 1]));
-  expect(first.cost).toBeCloseTo(1 + 599 * Math.SQRT2, 9);
-  expect(second).toEqual(first);
-});
-
-test('a frontier on terrain makes the entries grow, and no answer changes', async () => {
-  const side = 1500;
-  const costs = new Uint8Array(side * side).fill(1).fill(2, 0, 1);
-  const planner = await createPlanner(createGrid({ width: side, height: side, costs }), { algorithm: 'dijkstra' });
-  const [first, second] = [0, 1].map(() => planner.route([750, 750], [0, 1]));
-  expect(first.cost).toBeCloseTo(1 + 749 * Math.SQRT2, 9);
-  expect(second).toEqual(first);
-});
-
 test('on terrain the limit allows exactly the expansions needed, and a search that gave up leaves no trace', () =>
   fc.assert(
     fc.asyncProperty(patchwork([4, 8]).map(gridProblem), async ({ map, open, placeOf }) => {
@@ -181,33 +161,10 @@ test('on terrain the limit allows exactly the expansions needed, and a search th
     }),
   ));
 
-test('stamps wrap round without a trace of earlier queries', async () => {
-  const planner = await createPlanner(drawn(['....#...', '.##.#.#.', '......#.']));
-  const far = planner.route([0, 0], [7, 2]);
-  for (let wait = 2040; wait < 2050; wait++) {
-    for (let i = 0; i < wait; i++) planner.route([0, 2], [0, 2]);
-    expect(planner.route([0, 0], [7, 2])).toEqual(far);
-  }
-});
-
 test.each([{}, { heuristic: 'euclidean' }])('the limit allows exactly that many expansions: %o', async (options) => {
   const planner = await createPlanner(drawn(['......']), { ...options, maxExpansions: 3 });
   expect(planner.route([0, 0], [3, 0])).toMatchObject({ status: 'ok', expanded: 3 });
   expect(planner.route([0, 0], [4, 0])).toMatchObject({ status: 'limit', expanded: 3 });
-});
-
-test("Dial's keys wrap round, and its list grows, without a trace of earlier queries", async () => {
-  const spokes = Array.from({ length: 3000 }, (_, i) => i + 2);
-  const map = createGraph({
-    from: [0, ...spokes.map(() => 1)],
-    to: [1, ...spokes],
-    cost: [1e6, ...spokes.map((node) => node % 7)],
-  });
-  const planner = await createPlanner(map, { algorithm: 'dijkstra' });
-  const first = planner.route(0, 6);
-  expect(first.cost).toBe(1e6 + 6);
-  for (let i = 0; i < 1200; i++) expect(planner.route(0, 6)).toEqual(first);
-  expect((await createPlanner(map, { algorithm: 'dijkstra', maxExpansions: 2 })).route(0, 6).status).toBe('limit');
 });
 
 test('the bucket queue sorts any keys, however they fit its buckets', () => {

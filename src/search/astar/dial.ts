@@ -38,7 +38,7 @@ export function dialDijkstra(graph: PackedArcs, maxExpansions: number): Search {
   return (start, goal, outcome) => searcher.search(start, goal, outcome);
 }
 
-class Dial {
+export class Dial {
   /** Each node's key and parent. A key is `base` plus the distance, so one below `base` is from an earlier query. */
   private readonly nodes: Int32Array;
   private base = 1;

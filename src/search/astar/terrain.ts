@@ -36,7 +36,7 @@ export function terrainAStar(grid: Grid, bands: Bands, metric: Metric, maxExpans
   return (start, goal, outcome) => searcher.search(start, goal, outcome);
 }
 
-class TerrainAStar {
+export class TerrainAStar {
   /** An open cell has `~entry`, and a closed one `stamp` plus its direction of arrival. Any other is not reached. */
   private readonly cells: Int32Array;
   private readonly heap = new MinHeap();

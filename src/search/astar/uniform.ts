@@ -39,7 +39,7 @@ export function uniformAStar(grid: Grid, metric: Metric, maxExpansions: number):
   return (start, goal, outcome) => searcher.search(start, goal, outcome);
 }
 
-class UniformAStar {
+export class UniformAStar {
   private readonly cells: Int32Array;
   private readonly legal: Uint8Array;
   private partBits = 12;
