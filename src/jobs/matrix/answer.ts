@@ -34,7 +34,7 @@ export interface MatrixReply extends Reply {
   cost: Tally['cost'];
   /** Watched pairs and their costs. */
   watched: [pair: number, cost: number][];
-  /** The part of `ms` before the costs became text. Only a many-to-many method can tell. */
+  /** The time before the costs became text, with that of setting the search up. Only a many-to-many method can tell. */
   searchMs: number;
 }
 
@@ -42,8 +42,10 @@ export interface MatrixReply extends Reply {
 export async function answerMatrix(job: MatrixJob): Promise<(range: SourceRange) => MatrixReply> {
   const { map, sources, targets, method, wide } = job;
   const router = 'algorithm' in method ? await Router.create(method) : undefined;
+  const attached = performance.now();
   const search =
     'name' in method ? rowSearch({ map, sources: sources.nodes, targets: targets.nodes }, method) : undefined;
+  let setUpMs = performance.now() - attached;
   const potential = map.kind === 'graph' && search ? map.reweighting?.potential : undefined;
   const count = targets.nodes.length;
   const costs = new Float64Array(count);
@@ -98,12 +100,13 @@ export async function answerMatrix(job: MatrixJob): Promise<(range: SourceRange)
     const reply: MatrixReply = {
       done: 0,
       ms: 0,
-      searchMs: 0,
+      searchMs: setUpMs,
       rows: new Uint8Array(0),
       statuses: STATUSES.map(() => 0),
       cost: emptyTally().cost,
       watched: [],
     };
+    setUpMs = 0;
     const watched = job.watched.filter((pair) => pair >= from * count && pair < to * count);
     for (
       let source = from, next = 0;

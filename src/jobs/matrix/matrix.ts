@@ -40,7 +40,7 @@ export interface MatrixOptions
 export interface MatrixSummary extends Summary {
   sources: number;
   targets: number;
-  /** `search` is the part of `threads` before the costs became text. */
+  /** `search` adds up the selection of targets, and the workers' time before the costs became text. */
   seconds: Summary['seconds'] & { search: number };
 }
 
@@ -129,7 +129,12 @@ async function answerAll(
 ): Promise<{ state: State; sample: Sampled[]; threads: number; search: number }> {
   const { sources, targets } = job;
   const { statuses, cost } = report.resumed?.state ?? emptyTally();
-  const result = { state: { statuses, cost }, sample: [] as Sampled[], threads: 0, search: 0 };
+  const result = {
+    state: { statuses, cost },
+    sample: [] as Sampled[],
+    threads: 0,
+    search: 'selectionMs' in job.method ? job.method.selectionMs / 1000 : 0,
+  };
   const skipped = report.resumed?.done ?? 0;
   if (!report.resumed) await report.write(headerOf(job), 0, result.state);
   const answers = answersTo<{ length: number }, SourceRange, MatrixReply>(bench, {

@@ -12,7 +12,7 @@ import { ShortestPathTree } from '../tree.js';
 
 /** A many-to-many method, as plain data. */
 export type RowMethod =
-  | { name: 'sweep'; hierarchy: Hierarchy; selection: Selection }
+  | { name: 'sweep'; hierarchy: Hierarchy; selection: Selection; selectionMs: number }
   | { name: 'source trees' }
   | { name: 'target trees'; backward: Grid | Network };
 
@@ -34,6 +34,7 @@ function isOpen(map: RouteMap, node: number): boolean {
 
 /** Finds, once for all sources, the part of the hierarchy that leads down to the targets. */
 export function sweepMethod({ map, targets }: Ends, hierarchy: Hierarchy): RowMethod {
+  const began = performance.now();
   // A source's jump points can reach a target by any of its corners, and not only by its own jump points.
   const scanner = map.kind === 'grid' && hierarchy.rays ? new CornerScanner(map, hierarchy.rankOf) : undefined;
   const access = new Access();
@@ -51,7 +52,8 @@ export function sweepMethod({ map, targets }: Ends, hierarchy: Hierarchy): RowMe
     weight.set(access.costs.subarray(0, access.count), firstOut[i]);
   }
   const ends = { nodeCount: targets.length, firstOut, head: head.subarray(0, firstOut[targets.length]), weight };
-  return { name: 'sweep', hierarchy, selection: select(hierarchy, ends) };
+  const selection = select(hierarchy, ends);
+  return { name: 'sweep', hierarchy, selection, selectionMs: performance.now() - began };
 }
 
 export function rowSearch(ends: Ends, method: RowMethod): RowSearch {
