@@ -19,19 +19,36 @@ export function gridAStar({ grids, rounds, peers }) {
   const rows = grids.map(({ name, file, queries }) => {
     const [many, few] = [sample(queries, 500), sample(queries, 30)];
     const warthog = gppcEntry(peers['warthog-astar'], file);
-    const native = race(rounds, { us: () => ours(file, many), warthog: warthog && (() => warthog(many)) });
+    const native = race(rounds, {
+      us: () => ours(file, many),
+      unpruned: () => ours(file, many, '--tie-break', 'goal'),
+      warthog: warthog && (() => warthog(many)),
+    });
     const npm = race(1, {
       us: () => ours(file, few),
       pf: () => pathFindingJs(file, few),
       ngraph: () => ngraphGrid(file, few),
     });
-    const ratios = [native.warthog?.time / native.us.time, npm.pf.time / npm.us.time, npm.ngraph.time / npm.us.time];
+    const ratios = [
+      native.warthog?.time / native.us.time,
+      native.warthog?.time / native.unpruned.time,
+      npm.pf.time / npm.us.time,
+      npm.ngraph.time / npm.us.time,
+    ];
     return { cells: [name, show(native.us.time), show(native.warthog?.time), ...ratios.map(times)], ratios };
   });
-  const means = [0, 1, 2].map((peer) => times(geometricMean(rows.map(({ ratios }) => ratios[peer]))));
+  const means = [0, 1, 2, 3].map((peer) => times(geometricMean(rows.map(({ ratios }) => ratios[peer]))));
   table(
     'A* on grids, µs a query',
-    ['Map', 'pathmill', 'Warthog A*', 'Against Warthog', 'Against PathFinding.js', 'Against ngraph.path'],
+    [
+      'Map',
+      'pathmill',
+      'Warthog A*',
+      'Against Warthog',
+      'The same, `--tie-break goal`',
+      'Against PathFinding.js',
+      'Against ngraph.path',
+    ],
     [...rows.map(({ cells }) => cells), ['Geometric mean', '', '', ...means]],
   );
 }
@@ -39,7 +56,7 @@ export function gridAStar({ grids, rounds, peers }) {
 export function roadSearch({ roads, rounds, peers }) {
   const rows = roads.map(({ name, file, queries }) => {
     const some = sample(queries, 250);
-    const kit = routingKit(peers.routingkit, file);
+    const kit = routingKit(peers, file);
     const { dijkstra, theirs, astar, nba } = race(rounds, {
       dijkstra: () => ours(file, some, '--algorithm', 'dijkstra'),
       theirs: kit && (() => kit.dijkstra(some)),
@@ -95,6 +112,19 @@ export function otherGrids({ grids, rounds }) {
     ['Map', 'Uniform, 8 moves', '4 moves', 'Terrain', 'Rate with 4 moves', 'Rate on terrain'],
     [...rows.map(({ cells, ratios }) => [...cells, ...ratios.map(times)]), ['Geometric mean', '', '', '', ...means]],
   );
+}
+
+export function weighted({ grids, rounds }) {
+  const rows = grids.map(({ name, file, queries }) => {
+    const some = sample(queries, 500);
+    const run =
+      (...options) =>
+      () => ({ ...ours(file, some, ...options), costs: undefined });
+    const { exact, inflated } = race(rounds, { exact: run(), inflated: run('--weight', 1.5) });
+    const share = inflated.summary.expanded.total / exact.summary.expanded.total;
+    return [name, show(exact.time), show(inflated.time), share.toFixed(2), times(exact.time / inflated.time)];
+  });
+  table('Weighted A*, µs a query', ['Map', 'Exact', '`--weight 1.5`', 'Its share of the expansions', 'Ratio'], rows);
 }
 
 export function scaling({ longest, rounds }) {

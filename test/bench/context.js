@@ -53,11 +53,33 @@ export function findMaps(folder, names) {
   };
 }
 
-/** At most `count` of a file's rows, evenly spread, `times` over, under its first line. */
-export function sample(file, count, times = 1) {
+/** At most `count` of a file's rows, evenly spread, under its first line. */
+export function sample(file, count) {
   const [head, ...rows] = linesOf(file);
   const kept = rows.filter((_, i) => i % Math.ceil(rows.length / count) === 0);
-  return save(`${count}x${times}-${path.basename(file)}`, `${[head, ...Array(times).fill(kept).flat()].join('\n')}\n`);
+  return save(`${count}-${path.basename(file)}`, `${[head, ...kept].join('\n')}\n`);
+}
+
+/** Distinct random pairs that have a route, so that neither a warm cache nor island labels answer them. */
+export function randomQueries({ name, file }, count) {
+  const saved = path.join(scratch, `${name}-${count}.csv`);
+  if (fs.existsSync(saved)) return saved;
+  execute(process.execPath, [command, 'generate', file, '--count', Math.ceil(1.1 * count), '-o', saved]);
+  const [head, ...rows] = linesOf(saved).map((line) => line.slice(line.indexOf(',') + 1));
+  const distinct = [...new Set(rows)];
+  if (distinct.length < count) throw new Error(`${name} is too small for ${count} distinct queries`);
+  return saveLines(path.basename(saved), head, count, (i) => distinct[i]);
+}
+
+/** A table of grid queries as a MovingAI scenario, without lengths. */
+export function asScenario({ file }, queries) {
+  const [height, width] = linesOf(file)
+    .slice(1, 3)
+    .map((line) => line.split(' ')[1]);
+  const rows = linesOf(queries).slice(1);
+  return saveLines(`${path.basename(queries)}.scen`, 'version 1', rows.length, (i) =>
+    [0, path.basename(file), width, height, ...rows[i].split(','), 0].join('\t'),
+  );
 }
 
 export function execute(program, args, options = {}) {
@@ -150,3 +172,5 @@ export function table(title, header, rows) {
   );
   if (rows.length > 0) console.log(`\n${title}\n\n${lines.join('\n')}`);
 }
+
+export const fastest = (...results) => results.filter(Boolean).sort((a, b) => a.time - b.time)[0];

@@ -14,8 +14,19 @@ import { openReport } from '../../dist/src/formats/checkpoint/report.js';
 import { identify } from '../../dist/src/jobs/identity.js';
 import { emptyTally } from '../../dist/src/jobs/run/tally.js';
 import { seededRandom } from '../../dist/src/map/random.js';
-import { randomQueries } from './bulk.js';
-import { command, execute, ours, pathmill, race, sample, save, scratch, show, table } from './context.js';
+import {
+  command,
+  execute,
+  ours,
+  pathmill,
+  race,
+  randomQueries,
+  sample,
+  save,
+  scratch,
+  show,
+  table,
+} from './context.js';
 
 const whole = (args, options) => () => ({ time: pathmill(args, options).seconds });
 const row = (name, ours, other, against) => [

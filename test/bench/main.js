@@ -2,8 +2,9 @@
 import os from 'node:os';
 import path from 'node:path';
 import yargs from 'yargs';
-import { gridAStar, otherGrids, roadSearch, scaling } from './astar.js';
-import { auto, gridIndexes, matrices, roadIndexes } from './bulk.js';
+import { gridAStar, otherGrids, roadSearch, scaling, weighted } from './astar.js';
+import { auto } from './auto.js';
+import { gridIndexes, matrices, roadIndexes } from './bulk.js';
 import { findMaps, linesOf } from './context.js';
 import { machines, nightly, overheads, studies } from './jobs.js';
 import { allocation, hugeGraph, manyQueries } from './memory.js';
@@ -12,6 +13,7 @@ const parts = {
   gridAStar,
   roadSearch,
   otherGrids,
+  weighted,
   scaling,
   gridIndexes,
   roadIndexes,
@@ -39,8 +41,8 @@ const options = yargs(process.argv.slice(2))
     'warthog-jps2': program("Warthog-JPS2's"),
     'warthog-jpsplus': program("Warthog-JPSplus's"),
     sgch: program("2019-SGCH-JPD's"),
-    'pinned-targets': program('A program that times a matrix with RoutingKit: see peers.js'),
     routingkit: program("The folder with RoutingKit's command-line tools"),
+    'routingkit-driver': program('A program that times the steps of its library: see peers.js'),
   })
   .strict()
   .parse();
@@ -52,4 +54,4 @@ console.log(
   `Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model.trim()}, best of ${options.rounds}`,
 );
 for (const name of options.only ?? Object.keys(parts))
-  await parts[name]({ grids, roads, longest, rounds: options.rounds, peers: options });
+  await parts[name]({ folder: options.folder, grids, roads, longest, rounds: options.rounds, peers: options });

@@ -113,7 +113,9 @@ export function gppcEntry(program, map, limitSeconds = 30) {
   if (build === undefined) return undefined;
   return (scenario) => {
     execute(program, ['-run', map, scenario]);
-    const rows = readCsv(path.join(scratch, 'result.csv'));
+    const [header, ...lines] = linesOf(path.join(scratch, 'result.csv')).map((line) => line.split(','));
+    const [length, time] = ['path_length', 'time_cost'].map((name) => header.indexOf(name));
+    const rows = lines.map((fields) => ({ path_length: fields[length], time_cost: fields[time] }));
     const ends = scenarioRows(scenario);
     const isTrivial = ([sx, sy, gx, gy]) => sx === gx && sy === gy;
     const costs = rows.map((row, i) => (+row.path_length > 0 || isTrivial(ends[i]) ? +row.path_length : Infinity));
@@ -121,59 +123,85 @@ export function gppcEntry(program, map, limitSeconds = 30) {
   };
 }
 
-/** RoutingKit's own command-line tools, which read and write raw vectors of 32-bit numbers. */
-export function routingKit(folder, map) {
-  if (!folder) return undefined;
-  const vector = (name, values) => save(name, Uint32Array.from(values));
+/**
+ * RoutingKit, through its own `run_dijkstra` in `folder` and through `driver`, a program that calls its library.
+ *
+ * The driver works in the current folder, on RoutingKit's raw vectors `first_out`, `head`, `weight`, `x`, `y`, `sources`
+ * and `targets`. It writes `distance`, and prints the seconds of the step that its argument names, without any reading
+ * or writing: `contract`, `order` (nested dissection and customization), `matrix` (pinning and searches), or the queries
+ * of `ch`, `cch` (by its elimination tree) or `cch-perfect` (by the CH that perfect witness search derives from it).
+ */
+export function routingKit({ routingkit: folder, 'routingkit-driver': driver }, map) {
+  if (!folder || !driver) return undefined;
   const arcs = wordsAfter(map, 'a').sort((a, b) => a[0] - b[0]);
   const least = arcs.reduce((low, [from, to]) => Math.min(low, from, to), Infinity);
+  const saveNodes = (name, ids) =>
+    save(
+      name,
+      Uint32Array.from(ids, (id) => id - least),
+    );
   const firstOut = new Uint32Array(arcs.reduce((most, [from, to]) => Math.max(most, from, to), 0) - least + 2);
   for (const [from] of arcs) firstOut[from - least + 1]++;
   for (let node = 1; node < firstOut.length; node++) firstOut[node] += firstOut[node - 1];
-  const graph = [
-    vector('first_out', firstOut),
-    vector(
-      'head',
-      arcs.map((arc) => arc[1] - least),
-    ),
-    vector(
-      'weight',
-      arcs.map((arc) => arc[2]),
-    ),
-  ];
-  const tool = (name, args) => execute(path.join(folder, name), args);
+  save('first_out', firstOut);
+  saveNodes(
+    'head',
+    arcs.map(([, to]) => to),
+  );
+  save(
+    'weight',
+    Uint32Array.from(arcs, ([, , cost]) => cost),
+  );
+  const coordinates = map.replace('.gr', '.co');
+  const points = fs.existsSync(coordinates) && wordsAfter(coordinates, 'v').sort((a, b) => a[0] - b[0]);
+  if (points)
+    for (const [axis, name] of ['x', 'y'].entries())
+      save(
+        name,
+        Float32Array.from(points, (point) => point[axis + 1]),
+      );
+
   const distances = () =>
     Array.from(new Uint32Array(new Uint8Array(fs.readFileSync(path.join(scratch, 'distance'))).buffer), (cost) =>
       cost >= 2 ** 31 - 1 ? Infinity : cost,
     );
-  const answer = (name, inputs, queries) => {
+  const saveEnds = (queries) => {
     const rows = readCsv(queries);
-    const ends = ['start', 'goal'].map((end) =>
-      vector(
-        end,
-        rows.map((row) => row[end] - least),
-      ),
+    saveNodes(
+      'sources',
+      rows.map(({ start }) => start),
     );
-    const { stdout } = tool(name, [...inputs, ...ends, 'distance']);
-    // It prints a whole number of microseconds, rounded down.
-    return {
-      time: +/avg running time : (\d+)/.exec(stdout)[1],
-      costs: distances(),
-    };
+    saveNodes(
+      'targets',
+      rows.map(({ goal }) => goal),
+    );
+    return rows.length;
   };
+  const seconds = (step) => +execute(driver, [step]).stdout;
   return {
-    dijkstra: (queries) => answer('run_dijkstra', graph, queries),
-    contract: () => ({ time: tool('compute_contraction_hierarchy', [...graph, 'ch']).seconds }),
-    query: (queries) => answer('run_contraction_hierarchy_query', ['ch'], queries),
-    /** `program` takes the hierarchy and the three vectors, and prints the seconds of the pinning and the searches. */
-    matrix(program, sources, targets) {
-      const ends = Object.entries({ sources, targets }).map(([name, ids]) =>
-        vector(
-          name,
-          ids.map((id) => id - least),
-        ),
-      );
-      return { time: +execute(program, ['ch', ...ends, 'distance']).stdout, costs: distances() };
+    dijkstra(queries) {
+      saveEnds(queries);
+      const { stdout } = execute(path.join(folder, 'run_dijkstra'), [
+        'first_out',
+        'head',
+        'weight',
+        'sources',
+        'targets',
+        'distance',
+      ]);
+      return { time: +/avg running time : (\d+)/.exec(stdout)[1], costs: distances() };
+    },
+    contract: () => ({ time: seconds('contract') }),
+    /** Its order comes from coordinates, so a map without them has no customizable hierarchy. */
+    order: points ? () => ({ time: seconds('order') }) : undefined,
+    query(kind, queries) {
+      const count = saveEnds(queries);
+      return { time: (1e6 * seconds(kind)) / count, costs: distances() };
+    },
+    matrix(sources, targets) {
+      saveNodes('sources', sources);
+      saveNodes('targets', targets);
+      return { time: seconds('matrix'), costs: distances() };
     },
   };
 }
