@@ -1,6 +1,6 @@
 import { quote } from '../errors.js';
 import { formatNumber } from '../formats/csv-writer.js';
-import type { GraphShape, Inspection, InspectOptions, Sample } from '../jobs/inspect.js';
+import type { GraphFacts, Inspection, InspectOptions, Sample } from '../jobs/inspect.js';
 import { counted, figure, labelled, size } from '../report/wording.js';
 import { type Command, MAP_GROUPS, REPORT_SETTINGS } from './command.js';
 
@@ -41,7 +41,7 @@ function describe(found: Inspection): string[] {
   });
 }
 
-function describeArcs({ traps, parallelArcs, selfLoops }: GraphShape): Record<string, string> {
+function describeArcs({ traps, parallelArcs, selfLoops }: GraphFacts): Record<string, string> {
   const some = ({ count, examples }: Sample, fault: string): string =>
     `${counted(count, 'node')} with ${fault}${count > 0 ? ` (${examples.map(quote).join(', ')}${count > examples.length ? ', ...' : ''})` : ''}`;
   return {

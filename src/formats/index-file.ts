@@ -10,7 +10,9 @@ import { STDIN } from './paths.js';
 import { isGzipped } from './text-file.js';
 
 const MAGIC = 'pathmill index\n';
-const VERSION = 1;
+const VERSION = 2;
+/** Format 1 differs only in these keys. */
+const FORMAT_1_KEYS: Record<string, string> = { rays: 'jumpDistances', via: 'middle', rankOf: 'vertexOf' };
 
 interface Head {
   version: number;
@@ -72,12 +74,16 @@ export async function readIndex(path: string, map: RouteMap): Promise<StoredInde
 async function readParts(reader: ByteReader, map: RouteMap, maxBytes: number): Promise<StoredIndex> {
   const line = await reader.line();
   const head: Head = JSON.parse(line.toString());
-  if (head.version !== VERSION)
-    return { fault: `has format ${Number(head.version)}, and this version reads format ${VERSION}` };
+  if (head.version !== VERSION && head.version !== 1)
+    return { fault: `has format ${Number(head.version)}, and this version reads formats up to ${VERSION}` };
   if (head.map !== mapHash(map)) return { fault: 'is for another map or other rules' };
   const buffers: Uint8Array[] = [];
   let left = maxBytes;
-  const value = unpack(head.skeleton, (bytes) => {
+  const skeleton =
+    head.version === 1
+      ? head.skeleton.replace(/(?<=\[")(?:rays|via|rankOf)(?=",)/g, (key) => FORMAT_1_KEYS[key])
+      : head.skeleton;
+  const value = unpack(skeleton, (bytes) => {
     left -= bytes;
     if (left < 0) throw new RangeError('the arrays are larger than the file');
     const buffer = new SharedArrayBuffer(bytes);

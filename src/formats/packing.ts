@@ -24,18 +24,18 @@ interface Packed {
 }
 
 /** `["object", entries]`, `["list", items]`, `[array type, length]`, `["number", text]` or `["same", count]`. */
-type Bone = [kind: string, content: unknown] | string | number | boolean | null;
+type Encoded = [kind: string, content: unknown] | string | number | boolean | null;
 
 /** An object that occurs twice is stored once, and is one object again when unpacked. */
 export function pack(value: unknown): Packed {
   const buffers: ArrayBufferView[] = [];
   const seen = new Map<unknown, number>();
-  const boneOf = (part: unknown): Bone => {
+  const encode = (part: unknown): Encoded => {
     if (typeof part === 'number' && !Number.isFinite(part)) return ['number', String(part)];
-    if (typeof part !== 'object' || part === null) return (part ?? null) as Bone;
+    if (typeof part !== 'object' || part === null) return (part ?? null) as Encoded;
     if (seen.has(part)) return ['same', seen.get(part)];
     seen.set(part, seen.size);
-    if (Array.isArray(part)) return ['list', part.map(boneOf)];
+    if (Array.isArray(part)) return ['list', part.map(encode)];
     const type = Object.entries(ARRAY_TYPES).find(([, Type]) => part instanceof Type)?.[0];
     if (type) {
       const array = part as Uint8Array;
@@ -46,23 +46,23 @@ export function pack(value: unknown): Packed {
       throw new InputError(
         `a ${part.constructor.name} cannot be sent to other machines, only plain objects and arrays`,
       );
-    return ['object', Object.entries(part).flatMap(([key, item]) => (item === undefined ? [] : [[key, boneOf(item)]]))];
+    return ['object', Object.entries(part).flatMap(([key, item]) => (item === undefined ? [] : [[key, encode(item)]]))];
   };
-  return { skeleton: JSON.stringify(boneOf(value)), buffers };
+  return { skeleton: JSON.stringify(encode(value)), buffers };
 }
 
 /** `supply` gives the memory of each array in turn. */
 export function unpack(skeleton: string, supply: (bytes: number) => ArrayBufferLike): unknown {
   const seen: unknown[] = [];
-  const partOf = (bone: Bone): unknown => {
-    if (!Array.isArray(bone)) return bone;
-    const [kind, content] = bone;
+  const decode = (encoded: Encoded): unknown => {
+    if (!Array.isArray(encoded)) return encoded;
+    const [kind, content] = encoded;
     if (kind === 'number') return Number(content);
     if (kind === 'same') return seen[content as number];
     const place = seen.push(undefined) - 1;
-    if (kind === 'list') seen[place] = (content as Bone[]).map(partOf);
+    if (kind === 'list') seen[place] = (content as Encoded[]).map(decode);
     else if (kind === 'object')
-      seen[place] = Object.fromEntries((content as [string, Bone][]).map(([key, item]) => [key, partOf(item)]));
+      seen[place] = Object.fromEntries((content as [string, Encoded][]).map(([key, item]) => [key, decode(item)]));
     else {
       if (!Object.hasOwn(ARRAY_TYPES, kind)) throw new TypeError('unknown kind of array');
       const Type = ARRAY_TYPES[kind as 'Int32Array'];
@@ -71,7 +71,7 @@ export function unpack(skeleton: string, supply: (bytes: number) => ArrayBufferL
     }
     return seen[place];
   };
-  return partOf(JSON.parse(skeleton));
+  return decode(JSON.parse(skeleton));
 }
 
 /** The bytes of the buffers, in pieces of at most `size`. On Node 20 one byte array cannot span more than 4 GiB. */

@@ -1,6 +1,6 @@
 import { InputError, oneOf } from '../errors.js';
 import { STATUSES, type Status } from '../search/status.js';
-import type { Shape } from './table/dialect.js';
+import type { TableLayout } from './table/dialect.js';
 import type { Header } from './table/header.js';
 import { Table, type TextOptions } from './table/table.js';
 import { TextFile } from './text-file.js';
@@ -27,7 +27,7 @@ export interface ReportReader {
 const isLong = (header: Header): boolean =>
   ['status', 'cost'].every((name) => header.has([name])) && (header.has(['id']) || header.has(['target']));
 
-const SHAPE: Shape = {
+const LAYOUT: TableLayout = {
   expected: 'a report, with the columns id (or source and target), status and cost',
   isHeader: (header) => isLong(header) || (header.names[0] === 'source' && header.names.length > 1),
   isPlainRow: () => false,
@@ -38,7 +38,7 @@ export async function openReportReader(path: string, options: TextOptions): Prom
   const file = await TextFile.open(path, options.encoding);
   try {
     // Our own files never group thousands, so 1.234 needs no asking.
-    const table = new Table(file, SHAPE, {
+    const table = new Table(file, LAYOUT, {
       ...options,
       decimal: options.decimal ?? (/^[^\n;\t]*,/.test(file.head) ? 'point' : undefined),
     });

@@ -72,13 +72,13 @@ export async function traceSearch(
   start: number,
   goal: number,
 ): Promise<{ scene: Scene; status: Status; outcome: Outcome }> {
-  // The searches that keep no trail give way to the one that does.
+  // The searches that keep no expandedNodes give way to the one that does.
   const algorithm = plan.algorithm === 'tree' ? 'dijkstra' : plan.algorithm;
   const router = await blocking(() =>
     Router.create({ ...plan, algorithm, tieBreak: plan.tieBreak ?? 'goal', needsPath: true }),
   );
   const { outcome } = router;
-  outcome.trail = new IntList();
+  outcome.expandedNodes = new IntList();
   const status = STATUSES[await blocking(() => router.route(start, goal))];
   return {
     scene: {
@@ -86,7 +86,7 @@ export async function traceSearch(
       start,
       goal,
       route: status === 'ok' ? outcome.path.view() : undefined,
-      expanded: outcome.trail.view(),
+      expanded: outcome.expandedNodes.view(),
     },
     status,
     outcome,

@@ -13,17 +13,17 @@ export interface InspectOptions extends MapOptions, JobOptions {
   map: string;
 }
 
-interface Shape {
+interface MapFacts {
   cost?: { min: number; max: number };
   /** Parts that no step joins, in either direction. */
   islands: { count: number; largest: number };
 }
 
-interface GridShape extends Shape, Pick<Grid, 'kind' | 'width' | 'height' | 'moves' | 'corners'> {
+interface GridFacts extends MapFacts, Pick<Grid, 'kind' | 'width' | 'height' | 'moves' | 'corners'> {
   freeCells: number;
 }
 
-export interface GraphShape extends Shape {
+export interface GraphFacts extends MapFacts {
   kind: 'graph';
   nodes: number;
   arcs: number;
@@ -39,7 +39,7 @@ export interface Sample {
   examples: string[];
 }
 
-export type Inspection = (GridShape | GraphShape) & {
+export type Inspection = (GridFacts | GraphFacts) & {
   file: string;
   format: string;
   facts: Record<string, string>;
@@ -62,24 +62,24 @@ export async function inspect(options: InspectOptions): Promise<Inspection> {
     file: files[0],
     format: title,
     facts,
-    ...(map.kind === 'grid' ? gridShape(map) : graphShape(map)),
+    ...(map.kind === 'grid' ? gridFacts(map) : graphFacts(map)),
     heuristic: { name, scale, limitingEdge },
     memory: { map: bytesIn([map, heuristic]), perWorker, workers: bench.threadCount },
   };
 }
 
-function gridShape({ kind, width, height, moves, corners, freeCount, minCost, maxCost, island }: Grid): GridShape {
+function gridFacts({ kind, width, height, moves, corners, freeCount, minCost, maxCost, island }: Grid): GridFacts {
   const sizes = new Int32Array(island.length + 1);
   for (let cell = 0; cell < island.length; cell++) if (island[cell] > 0) sizes[island[cell]]++;
   const cost = freeCount > 0 ? { min: minCost, max: maxCost } : undefined;
   return { kind, width, height, moves, corners, freeCells: freeCount, cost, islands: islandsOf(sizes) };
 }
 
-function graphShape(graph: Graph): GraphShape {
+function graphFacts(graph: Graph): GraphFacts {
   const { component, island, core } = graph.reach;
   const main = island[core.indexOf(FROM_CORE | TO_CORE)];
   const sizes = new Int32Array(island.length + 1);
-  const traps: GraphShape['traps'] = { noWayOut: { count: 0, examples: [] }, noWayIn: { count: 0, examples: [] } };
+  const traps: GraphFacts['traps'] = { noWayOut: { count: 0, examples: [] }, noWayIn: { count: 0, examples: [] } };
   const add = (sample: Sample, node: number): void => {
     if (sample.count++ < 3) sample.examples.push(nodeId(graph, node));
   };
@@ -108,7 +108,7 @@ function graphShape(graph: Graph): GraphShape {
   };
 }
 
-function islandsOf(sizes: Int32Array): Shape['islands'] {
+function islandsOf(sizes: Int32Array): MapFacts['islands'] {
   return {
     count: sizes.reduce((count, size) => count + Math.sign(size), 0),
     largest: sizes.reduce((a, b) => Math.max(a, b)),

@@ -6,7 +6,7 @@ import type { RouteMap } from '../map/map.js';
 import { duration, size } from '../report/wording.js';
 import { ALGORITHMS, type Plan } from '../search/algorithms.js';
 import { type Candidate, unlessRefused } from '../search/auto/choose.js';
-import { IndexTooLarge } from '../search/builder.js';
+import { IndexTooLarge } from '../search/build-context.js';
 import { suitsJps } from '../search/grid/jps.js';
 import { IndexParts } from '../search/index-parts.js';
 import { checkSearchOptions, makePlan, type SearchOptions, unusedOptions } from '../search/plan.js';
@@ -82,7 +82,7 @@ export async function withIndex<T>(
     const isFirstPart = error.part === 'jumps' || (error.part === 'hierarchy' && algorithm === 'hub');
     const rest = isFirstPart ? ` for its ${error.part} alone, and more for the rest` : '';
     throw new InputError(
-      `the index would take about ${size(error.bytes)}${rest}, and --memory allows ${size(index.builder.memory)}. ${advice}`,
+      `the index would take about ${size(error.bytes)}${rest}, and --memory allows ${size(index.context.memory)}. ${advice}`,
     );
   } finally {
     if (path !== undefined && index.built.length > 0 && !bench.options.signal?.aborted) {

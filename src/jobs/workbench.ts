@@ -4,7 +4,7 @@ import { defaultThreadCount } from '../batch/capacity.js';
 import { Threads } from '../batch/threads.js';
 import type { Job, Session, Workers } from '../batch/workers.js';
 import { wholeInRange } from '../errors.js';
-import type { Builder } from '../search/builder.js';
+import type { BuildContext } from '../search/build-context.js';
 
 /** How far a step of a job has come. */
 export interface Progress {
@@ -128,7 +128,7 @@ export class Workbench {
     return this.other;
   }
 
-  builder(memory: number): Builder {
+  builder(memory: number): BuildContext {
     const { signal, onProgress } = this.options;
     let last = performance.now();
     const tick = async (unit: string, done: number, total: number): Promise<void> => {
@@ -138,6 +138,12 @@ export class Workbench {
       signal?.throwIfAborted();
       last = performance.now();
     };
-    return { memory, patience: Infinity, lanes: this.threadCount, tick, share: (job) => this.threads().open(job) };
+    return {
+      memory,
+      workBudget: Infinity,
+      threadCount: this.threadCount,
+      tick,
+      share: (job) => this.threads().open(job),
+    };
   }
 }

@@ -17,18 +17,18 @@ export function strongComponents({ firstOut, head }: Adjacency): Components {
   const preorder = shared(Int32Array, nodeCount).fill(-1);
   // Finished nodes fill this from the front, and Tarjan's stack of unfinished ones grows from the back.
   const members = new Int32Array(nodeCount);
-  const [trail, nextArc, low] = [0, 1, 2].map(() => new Int32Array(nodeCount));
+  const [stack, nextArc, low] = [0, 1, 2].map(() => new Int32Array(nodeCount));
   let [count, met, finished, top, depth] = [0, 0, 0, nodeCount, -1];
 
   const enter = (node: number): void => {
-    trail[++depth] = members[--top] = node;
+    stack[++depth] = members[--top] = node;
     nextArc[depth] = firstOut[node];
     low[depth] = preorder[node] = met++;
   };
   for (let root = 0; root < nodeCount; root++) {
     if (preorder[root] < 0) enter(root);
     while (depth >= 0) {
-      const node = trail[depth];
+      const node = stack[depth];
       if (nextArc[depth] < firstOut[node + 1]) {
         const next = head[nextArc[depth]++];
         if (preorder[next] < 0) enter(next);

@@ -104,7 +104,7 @@ export class GraphBuilder {
       points: this.points.length > 0 ? this.pointsInOrder(positionOf) : undefined,
       geographic: this.geographic,
       reach,
-      whole: weight.every(Number.isInteger),
+      integral: weight.every(Number.isInteger),
       measures: this.measureNames.map((name, i) => ({ name, values: gather(Float64Array, this.measures[i], arcs) })),
       dropped: { parallel: this.count - arcs.length, loops: this.loops },
     };
@@ -193,7 +193,7 @@ function gather<T extends Int32Array | Float64Array>(
 }
 
 function reweighted(graph: Graph): Graph {
-  const found = findPotentials(graph, graph.whole);
+  const found = findPotentials(graph, graph.integral);
   if ('cycle' in found) throw negativeCycle(found.cycle.map((node) => nodeId(graph, node)));
   const { potential } = found;
   const sizes = graph.weight
@@ -201,7 +201,7 @@ function reweighted(graph: Graph): Graph {
     .filter((size) => size > 0)
     .sort();
   const deepest = -potential.reduce((least, value) => Math.min(least, value));
-  if (deepest > (graph.whole ? 2 ** 52 : 1e8 * sizes[sizes.length >> 1])) {
+  if (deepest > (graph.integral ? 2 ** 52 : 1e8 * sizes[sizes.length >> 1])) {
     throw new InputError(`a route that costs ${-deepest} is too far below the usual cost for the others to stay exact`);
   }
   return { ...graph, weight: reducedCosts(graph, potential), reweighting: { cost: graph.weight, potential } };

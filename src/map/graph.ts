@@ -24,7 +24,7 @@ export interface Graph extends Network {
   geographic: boolean;
   reach: Reachability;
   /** Whether every cost is a whole number, so that sums have no rounding error. */
-  whole: boolean;
+  integral: boolean;
   measures: Measure[];
   /** Present if a cost is negative. Then `weight` is `cost + potential[tail] - potential[head]`. */
   reweighting?: { cost: Float64Array; potential: Float64Array };

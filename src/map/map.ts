@@ -24,8 +24,8 @@ export function placeOf(map: RouteMap, node: number): [x: number, y: number] | s
 }
 
 /** Whether sums of costs have no rounding error, so that no allowance may be made for any. */
-export function hasWholeCosts(map: RouteMap): boolean {
-  return map.kind === 'graph' && map.whole;
+export function hasIntegralCosts(map: RouteMap): boolean {
+  return map.kind === 'graph' && map.integral;
 }
 
 /** The map with every step turned round. Steps on a grid go both ways. */

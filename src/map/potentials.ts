@@ -10,10 +10,10 @@ import type { Network } from './network.js';
  */
 export function findPotentials(
   { nodeCount, firstOut, head, weight }: Network,
-  whole: boolean,
+  integral: boolean,
 ): { potential: Float64Array } | { cycle: number[] } {
   // A cycle such as 0.3 - 0.1 - 0.2 is negative only by rounding.
-  const noise = whole ? 0 : 1e-14;
+  const noise = integral ? 0 : 1e-14;
   const source = nodeCount;
   const potential = shared(Float64Array, nodeCount);
   const parent = new Int32Array(nodeCount).fill(source);

@@ -1,15 +1,15 @@
 import { InputError } from '../errors.js';
 import type { Grid } from '../map/grid.js';
-import { backwardOf, hasWholeCosts, type RouteMap } from '../map/map.js';
-import { bandsFor } from './astar/bands.js';
+import { backwardOf, hasIntegralCosts, type RouteMap } from '../map/map.js';
 import { type BestFirstRules, bestFirst } from './astar/best-first.js';
+import { bucketsFor } from './astar/buckets.js';
 import { dialDijkstra, packArcs } from './astar/dial.js';
 import { terrainAStar } from './astar/terrain.js';
 import type { TieBreak } from './astar/tie-heap.js';
 import { uniformAStar } from './astar/uniform.js';
 import { bidirectional } from './bidirectional.js';
-import { hierarchySearch } from './ch/crossing.js';
-import { Climbs } from './ch/query.js';
+import { hierarchySearch } from './ch/hierarchy-search.js';
+import { ChQuery } from './ch/query.js';
 import { jumpPointSearch, suitsJps } from './grid/jps.js';
 import { type Heuristic, onlyGeometric } from './heuristics/heuristic.js';
 import { METRICS, type MetricName, OCTANT_LINEAR } from './heuristics/metrics.js';
@@ -19,7 +19,7 @@ import type { Estimate, Search } from './search.js';
 import { TREE_BYTES_PER_NODE, treeSearch } from './tree.js';
 
 /** All that a thread needs to make its own search. It is plain data, and its arrays are shared. */
-interface Settings<Index = unknown> {
+interface SearchConfig<Index = unknown> {
   map: RouteMap;
   heuristic: Heuristic;
   weight: number;
@@ -30,7 +30,7 @@ interface Settings<Index = unknown> {
   index: Index;
 }
 
-export interface Plan extends Settings {
+export interface Plan extends SearchConfig {
   algorithm: AlgorithmName;
   /** Whether every cost is guaranteed to be the least. */
   optimal: boolean;
@@ -46,8 +46,8 @@ interface Algorithm<Index = unknown> {
   /** Runs once, and its result is shared by all threads. */
   prepare(index: IndexParts): Promise<Index>;
   /** The default is always. */
-  isOptimal?(settings: Settings<Index>): boolean;
-  search(settings: Settings<Index>, estimate: Estimate): Search;
+  isOptimal?(settings: SearchConfig<Index>): boolean;
+  search(settings: SearchConfig<Index>, estimate: Estimate): Search;
 }
 
 function define<Index = undefined>(algorithm: Partial<Algorithm<Index>> & Pick<Algorithm<Index>, 'search'>): Algorithm {
@@ -100,9 +100,9 @@ export const ALGORITHMS = {
   ch: define({
     scratchBytes: 24,
     countsNodes: false,
-    prepare: async (index) => ({ hierarchy: await index.hierarchy(), summit: await index.summit() }),
-    search: ({ map, index: { hierarchy, summit }, needsPath }) =>
-      hierarchySearch(map, hierarchy, new Climbs(hierarchy, summit), needsPath),
+    prepare: async (index) => ({ hierarchy: await index.hierarchy(), topTable: await index.topTable() }),
+    search: ({ map, index: { hierarchy, topTable }, needsPath }) =>
+      hierarchySearch(map, hierarchy, new ChQuery(hierarchy, topTable), needsPath),
   }),
   hub: define({
     countsNodes: false,
@@ -113,15 +113,15 @@ export const ALGORITHMS = {
 
 export type AlgorithmName = keyof typeof ALGORITHMS;
 
-function aStar(settings: Settings, estimate: Estimate): Search {
+function aStar(settings: SearchConfig, estimate: Estimate): Search {
   const { map, heuristic, weight, tieBreak, maxExpansions } = settings;
   const geometric = onlyGeometric(heuristic);
   const plain = weight === 1 && !tieBreak && geometric?.admissible && OCTANT_LINEAR.includes(geometric.name);
   if (map.kind === 'grid' && plain) {
     const metric = METRICS[geometric.name as MetricName];
     if (!map.cost) return uniformAStar(map, metric, maxExpansions);
-    const bands = bandsFor(map);
-    if (bands) return terrainAStar(map, bands, metric, maxExpansions);
+    const buckets = bucketsFor(map);
+    if (buckets) return terrainAStar(map, buckets, metric, maxExpansions);
   }
   const rules: BestFirstRules = {
     ...settings,
@@ -134,5 +134,7 @@ function aStar(settings: Settings, estimate: Estimate): Search {
 
 /** Near 2^53, a whole cost plus half an estimate is rounded by more than 1. */
 function hasRoomForHalves(map: RouteMap): boolean {
-  return !(map.kind === 'graph' && hasWholeCosts(map)) || map.weight.reduce((sum, weight) => sum + weight, 0) < 2 ** 46;
+  return (
+    !(map.kind === 'graph' && hasIntegralCosts(map)) || map.weight.reduce((sum, weight) => sum + weight, 0) < 2 ** 46
+  );
 }

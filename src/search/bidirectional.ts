@@ -1,5 +1,5 @@
 import type { Grid } from '../map/grid.js';
-import { hasWholeCosts, type RouteMap } from '../map/map.js';
+import { hasIntegralCosts, type RouteMap } from '../map/map.js';
 import { pathCost } from '../map/measure.js';
 import type { Network } from '../map/network.js';
 import { type Successors, successorsOf } from '../map/successors.js';
@@ -34,7 +34,7 @@ export function bidirectional(map: RouteMap, estimate: Estimate, rules: Bidirect
     (side): Half => ({
       arcs: successorsOf(side),
       open: new MinHeap(),
-      nodes: new NodeStates(map.nodeCount, hasWholeCosts(map), true),
+      nodes: new NodeStates(map.nodeCount, hasIntegralCosts(map), true),
     }),
   );
 
@@ -73,7 +73,7 @@ export function bidirectional(map: RouteMap, estimate: Estimate, rules: Bidirect
         return;
       }
       outcome.expanded++;
-      outcome.trail?.push(node);
+      outcome.expandedNodes?.push(node);
       if (mark & WAS_EXPANDED) outcome.reopened++;
       state[4 * node + 2] = stamp | CLOSED | WAS_EXPANDED;
 

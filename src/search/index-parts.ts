@@ -1,13 +1,13 @@
 import { bytesIn } from '../map/arrays.js';
 import type { Grid } from '../map/grid.js';
 import type { RouteMap } from '../map/map.js';
-import { type Builder, checkFits, IndexTooLarge } from './builder.js';
+import { type BuildContext, checkFits, IndexTooLarge } from './build-context.js';
 import { buildHierarchy, type Hierarchy } from './ch/hierarchy.js';
-import { type Overlay, overlayOf } from './ch/overlay.js';
-import { NO_SUMMIT, type Summit, summitSize, tabulateSummit } from './ch/summit.js';
+import { type SearchGraph, searchGraphOf } from './ch/search-graph.js';
+import { buildTopTable, NO_TOP_TABLE, type TopTable, topTableSize } from './ch/top-table.js';
+import { type JumpDistances, jumpDistanceBytes } from './grid/jump-distances.js';
 import { buildJumpGraph, type JumpGraph } from './grid/jump-graph.js';
-import { raysToJumpPoints } from './grid/jumps.js';
-import { type Rays, rayBytes } from './grid/rays.js';
+import { distancesToJumpPoints } from './grid/jumps.js';
 import { type Landmarks, placeLandmarks } from './heuristics/landmarks.js';
 import type { HubLabels } from './hub/labeller.js';
 import { buildLabels } from './hub/labels.js';
@@ -16,55 +16,55 @@ import { buildLabels } from './hub/labels.js';
 export class IndexParts {
   /** The names of the parts that were built here. */
   readonly built: string[] = [];
-  private graph?: Overlay;
+  private graph?: SearchGraph;
 
   constructor(
     readonly map: RouteMap,
-    readonly builder: Builder,
+    readonly context: BuildContext,
     /** Plain data in shared memory, by name. */
     readonly parts: Record<string, unknown> = {},
     /** Runs before the first part is built. */
     private readonly beforeBuilding?: () => Promise<void>,
   ) {}
 
-  private jumps(grid: Grid): Promise<Rays> {
+  private jumps(grid: Grid): Promise<JumpDistances> {
     return this.obtain('jumps', async () => {
-      checkFits(this.builder, rayBytes(grid));
-      return raysToJumpPoints(grid);
+      checkFits(this.context, jumpDistanceBytes(grid));
+      return distancesToJumpPoints(grid);
     });
   }
 
   jumpGraph(grid: Grid): Promise<JumpGraph> {
-    return this.obtain('jump graph', async () => buildJumpGraph(grid, await this.jumps(grid), this.builder));
+    return this.obtain('jump graph', async () => buildJumpGraph(grid, await this.jumps(grid), this.context));
   }
 
   landmarks(count: number): Promise<Landmarks> {
-    return this.obtain(`landmarks:${count}`, () => placeLandmarks(this.map, count, this.builder));
+    return this.obtain(`landmarks:${count}`, () => placeLandmarks(this.map, count, this.context));
   }
 
-  async overlay(): Promise<Overlay> {
+  async searchGraph(): Promise<SearchGraph> {
     const { map } = this;
-    this.graph ??= await overlayOf(
+    this.graph ??= await searchGraphOf(
       map,
       map.kind === 'grid' && !map.cost ? await this.jumps(map) : undefined,
-      this.builder,
+      this.context,
     );
     return this.graph;
   }
 
   hierarchy(): Promise<Hierarchy> {
-    return this.obtain('hierarchy', async () => buildHierarchy(this.map, await this.overlay(), this.builder));
+    return this.obtain('hierarchy', async () => buildHierarchy(this.map, await this.searchGraph(), this.context));
   }
 
   /** It only speeds a hierarchy up, so it is left out where it would not fit. */
-  async summit(): Promise<Summit> {
+  async topTable(): Promise<TopTable> {
     const hierarchy = await this.hierarchy();
-    if (bytesIn(hierarchy) + 8 * summitSize(hierarchy) ** 2 > this.builder.memory) return NO_SUMMIT;
-    return this.obtain('summit', () => tabulateSummit(hierarchy, this.builder));
+    if (bytesIn(hierarchy) + 8 * topTableSize(hierarchy) ** 2 > this.context.memory) return NO_TOP_TABLE;
+    return this.obtain('summit', () => buildTopTable(hierarchy, this.context));
   }
 
   labels(): Promise<HubLabels> {
-    return this.obtain('labels', async () => buildLabels(await this.hierarchy(), this.builder));
+    return this.obtain('labels', async () => buildLabels(await this.hierarchy(), this.context));
   }
 
   private async obtain<T>(name: string, build: () => Promise<T>): Promise<T> {
@@ -74,7 +74,7 @@ export class IndexParts {
         this.parts[name] = await build();
         this.built.push(name);
       }
-      checkFits(this.builder, bytesIn(this.parts[name]));
+      checkFits(this.context, bytesIn(this.parts[name]));
       return this.parts[name] as T;
     } catch (error) {
       if (error instanceof IndexTooLarge) error.part ??= name;

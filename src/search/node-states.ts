@@ -20,12 +20,12 @@ export class NodeStates {
   readonly toReopen: number;
   stamp = 0;
 
-  /** With `whole` costs there is no rounding to allow for. */
-  constructor(nodeCount: number, whole: boolean, reopen: boolean) {
+  /** With `integral` costs there is no rounding to allow for. */
+  constructor(nodeCount: number, integral: boolean, reopen: boolean) {
     this.g = new Float64Array(2 * nodeCount);
     this.state = new Int32Array(this.g.buffer);
-    this.toImprove = whole ? 1 : 1 - ROUNDING;
-    this.toReopen = reopen ? (whole ? 1 : 1 - TOLERANCE) : 0;
+    this.toImprove = integral ? 1 : 1 - ROUNDING;
+    this.toReopen = reopen ? (integral ? 1 : 1 - TOLERANCE) : 0;
   }
 
   /** Forgets the last query, and reaches `source` at no cost. */

@@ -11,8 +11,8 @@ export class Outcome {
   /** From start to goal. A search may leave it empty unless its plan asks for paths. */
   readonly path = new IntList();
 
-  /** If set, gets every node that is expanded. The hierarchies and the two specialised grid A* loops keep no trail. */
-  trail?: IntList;
+  /** If set, gets every node that is expanded. The hierarchies and the two specialised grid A* loops do not fill it. */
+  expandedNodes?: IntList;
   /** If above 0, best-first search counts as `necessary` the distinct expanded nodes whose g + h is below it. */
   bound = 0;
   necessary = 0;

@@ -35,7 +35,7 @@ export class ShortestPathTree {
   }
 
   /** With a `quantum`, each weight is rounded down to a multiple of it. */
-  plant(source: number, quantum = 0): void {
+  reset(source: number, quantum = 0): void {
     if (++this.stamp === 2 ** 31) {
       this.words.fill(0);
       this.stamp = 1;
@@ -99,7 +99,7 @@ export class ShortestPathTree {
 export function treeSearch(map: RouteMap, needsPath: boolean): Search {
   const tree = new ShortestPathTree(map);
   return (start, goal, outcome) => {
-    if (tree.source !== start) tree.plant(start);
+    if (tree.source !== start) tree.reset(start);
     outcome.cost = tree.distanceTo(goal);
     const found = outcome.cost < Infinity;
     const { expanded, generated } = found ? tree.workUpTo(goal) : { expanded: tree.settled, generated: tree.generated };

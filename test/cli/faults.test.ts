@@ -118,7 +118,7 @@ test('two live runs cannot write one report', async () => {
   expect(here.list()).toContain('r.csv.partial');
 });
 
-test('a claim is dead if its process id now belongs to another process', () => {
+test('a lock is dead if its process id now belongs to another process', () => {
   const here = folder(ring(5));
   here.write(
     'steal.mjs',

@@ -137,7 +137,7 @@ test('a label build without threads looks for a signal every few nodes', async (
   const map = await loadMap(folder(clutter(120, 0)).at('m.map'));
   const done = [0];
   const tick = async (unit, count) => void (unit === 'nodes labelled' && done.push(count));
-  await new IndexParts(map, { memory: Infinity, patience: Infinity, lanes: 1, tick }).labels();
+  await new IndexParts(map, { memory: Infinity, workBudget: Infinity, threadCount: 1, tick }).labels();
   expect(done.at(-1)).toBeGreaterThan(2000);
   expect(Math.max(...done.slice(1).map((count, i) => count - done[i]))).toBeLessThanOrEqual(16);
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { createGraph, createGrid, createPlanner } from '../../src/index.js';
 import { seededRandom } from '../../src/map/random.js';
 import { buildHierarchy } from '../../src/search/ch/hierarchy.js';
-import { overlayOf } from '../../src/search/ch/overlay.js';
+import { searchGraphOf } from '../../src/search/ch/search-graph.js';
 import { drawn, expectExact, graphProblem, graphs, gridProblem, grids, negativeGraphs } from '../support/oracle.js';
 
 const METHODS = [
@@ -124,8 +124,8 @@ test.each(Object.keys(HARD).flatMap((name) => ['ch', 'hub'].map((algorithm) => [
 
 test('a graph with no hierarchy keeps a core', async () => {
   const { map } = graphProblem(HARD.clique());
-  const builder = { memory: Infinity, patience: Infinity, tick: async () => {} };
-  expect((await buildHierarchy(map, await overlayOf(map, undefined, builder), builder)).levelStarts[1]).toBeGreaterThan(
-    400,
-  );
+  const context = { memory: Infinity, workBudget: Infinity, tick: async () => {} };
+  expect(
+    (await buildHierarchy(map, await searchGraphOf(map, undefined, context), context)).levelStarts[1],
+  ).toBeGreaterThan(400);
 });

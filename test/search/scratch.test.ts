@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { createGraph, createGrid } from '../../src/index.js';
 import { nodeNamed } from '../../src/map/graph.js';
-import { bandsFor } from '../../src/search/astar/bands.js';
+import { bucketsFor } from '../../src/search/astar/buckets.js';
 import { Dial, packArcs } from '../../src/search/astar/dial.js';
 import { TerrainAStar } from '../../src/search/astar/terrain.js';
 import { UniformAStar } from '../../src/search/astar/uniform.js';
@@ -23,7 +23,7 @@ const GRID_SEARCHES = {
   uniform: (side) => new UniformAStar(openGrid(side, false), METRICS.zero, NO_LIMIT),
   terrain(side) {
     const grid = openGrid(side, true);
-    return new TerrainAStar(grid, bandsFor(grid), METRICS.zero, NO_LIMIT);
+    return new TerrainAStar(grid, bucketsFor(grid), METRICS.zero, NO_LIMIT);
   },
 };
 
@@ -89,9 +89,9 @@ test("the general search's stamp wraps round, and leaves every other node unreac
 
 test("a tree's stamp wraps round without a trace of the first tree", () => {
   const tree = new ShortestPathTree(openGrid(3, false));
-  tree.plant(0);
+  tree.reset(0);
   tree.distanceTo(8);
   tree.stamp = 2 ** 31 - 1;
-  tree.plant(2);
+  tree.reset(2);
   expect([tree.stamp, tree.distanceTo(0)]).toEqual([1, 2]);
 });

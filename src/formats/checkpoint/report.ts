@@ -5,8 +5,8 @@ import { InputError } from '../../errors.js';
 import { type Bytes, creating, Draft, openOutput, type Target, writing } from '../output.js';
 import { isReplaceable } from '../output-paths.js';
 import { finalPath } from '../paths.js';
-import { claim } from './claim.js';
 import { differences, type Identity, type InputPrefix, journalLine, type Mark, readJournalLines } from './journal.js';
+import { acquireLock } from './lock.js';
 
 const MARK_MS = 1000;
 const BUFFER_BYTES = 2 ** 20;
@@ -56,7 +56,7 @@ export async function openReport<State>(
   }
   const name = target as string;
   const [partial, journal, lock] = sidecarsOf(name);
-  const release = await claim(lock, name);
+  const release = await acquireLock(lock, name);
   options.signal?.addEventListener('abort', release);
   const letGo = (): void => {
     options.signal?.removeEventListener('abort', release);

@@ -1,7 +1,7 @@
 import { InputError, quote } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import { isJsonId } from '../json.js';
-import type { Shape } from '../table/dialect.js';
+import type { TableLayout } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import { Table } from '../table/table.js';
@@ -61,14 +61,14 @@ async function readJsonEdges(file: TextFile, options: MapOptions): Promise<MapRe
 
 function openEdges(file: TextFile, options: MapOptions): Table {
   const named = options.format !== undefined;
-  const shape: Shape = {
+  const layout: TableLayout = {
     expected: 'the columns from, to and cost. Name others with --from, --to and --cost',
     isHeader: (header) => namesBothEnds(header, options),
     isPlainRow: (fields) =>
       (fields.length === 3 && looksNumeric(fields[2])) ||
       ((!named || (fields.length === 2 && options.unweighted === true)) && fields.every(looksNumeric)),
   };
-  const table = new Table(file, shape, options);
+  const table = new Table(file, layout, options);
   const bare = !table.header && table.sample.every((fields) => fields.slice(0, -1).every(looksNumeric));
   if (bare && !named) throw InputError.at(file.path, table.line, NEEDS_CELLS);
   return table;

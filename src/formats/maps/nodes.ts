@@ -5,7 +5,7 @@ import type { GraphBuilder } from '../../map/graph-builder.js';
 import { findId, internNumber } from '../../map/ids.js';
 import { dimacsLine } from '../dimacs-lines.js';
 import { Lines } from '../lines.js';
-import type { Shape } from '../table/dialect.js';
+import type { TableLayout } from '../table/dialect.js';
 import { Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import { Table, type TextOptions } from '../table/table.js';
@@ -15,7 +15,7 @@ import type { MapReading } from './format.js';
 /** From the surest to the least sure: a file may well have both an id and a name. */
 const ID_NAMES = ['nodeid', 'id', 'node', 'osmid', 'vertex', 'vertexid', 'vid', 'name', 'label'];
 
-const SHAPE: Shape = {
+const LAYOUT: TableLayout = {
   expected: 'the columns id, x and y, or id, lon and lat',
   isHeader: (header) => inDegrees(header) || (header.has(X_NAMES) && header.has(Y_NAMES)),
   isPlainRow: (fields) => fields.length === 3 && fields.slice(1).every(looksNumeric),
@@ -34,7 +34,7 @@ export async function withNodes(
   const file = await TextFile.open(path, options.encoding);
   const isDimacs = extensionOf(path) === 'co' || /^p aux sp co/im.test(file.head);
   const read = async (): Promise<string> =>
-    isDimacs ? readDimacs(file, builder) : readTable(new Table(file, SHAPE, options), builder);
+    isDimacs ? readDimacs(file, builder) : readTable(new Table(file, LAYOUT, options), builder);
   const coordinates = await read().finally(() => file.close());
 
   const map = await build();

@@ -4,7 +4,7 @@ import { withRoom } from '../../map/arrays.js';
 import { buildGrid } from '../../map/grid.js';
 import { checkSize, MAX_COST } from '../../map/limits.js';
 import { readJson } from '../json.js';
-import type { Shape } from '../table/dialect.js';
+import type { TableLayout } from '../table/dialect.js';
 import { looksNumeric } from '../table/numbers.js';
 import { Table } from '../table/table.js';
 import { extensionOf, type TextFile } from '../text-file.js';
@@ -14,7 +14,7 @@ export const NEEDS_CELLS =
   'a table of numbers is ambiguous. For a grid, give --cells walls (0 free, 1 wall), --cells costs (0 wall) or ' +
   '--cells marked (0 free, 1 start, 2 wall, 3 goal). For rows of from, to and cost, give --format edges';
 
-const SHAPE: Shape = {
+const LAYOUT: TableLayout = {
   expected: 'rows of numbers',
   isHeader: () => false,
   isPlainRow: (fields) => fields.every(looksNumeric),
@@ -34,7 +34,7 @@ export const numberGrid: MapFormat = {
       for (const row of await readJsonRows(file)) cells.addRow(row);
       return cells.finish(options);
     }
-    const table = new Table(file, SHAPE, options);
+    const table = new Table(file, LAYOUT, options);
     const numbers = table.numbers('a cell');
     await table.forEach((fields) => {
       if (cells.height === 0 && fields.length > 2 && fields.every((field, x) => field === String(x))) {

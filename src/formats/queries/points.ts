@@ -5,7 +5,7 @@ import { emptyIds, internId } from '../../map/ids.js';
 import { Locator } from '../../map/locator.js';
 import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
 import { CsvWriter, csvField } from '../csv-writer.js';
-import type { Shape } from '../table/dialect.js';
+import type { TableLayout } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import { Table } from '../table/table.js';
@@ -62,7 +62,7 @@ export function allPoints(map: RouteMap): Points {
 /** A table with an optional `id`, and `x,y` or `lon,lat` or `node`. */
 export async function readPoints(path: string, map: RouteMap, options: QueryOptions): Promise<Points> {
   const locator = new Locator(map, options.snapLimit);
-  const shape: Shape = {
+  const layout: TableLayout = {
     expected: map.kind === 'grid' ? 'the columns x and y' : 'the column node, or lon and lat, or x and y',
     isHeader: (header) =>
       formOf(header, PLACE, locator) !== undefined ||
@@ -74,7 +74,7 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
   };
   const file = await TextFile.open(path, options.encoding);
   try {
-    const table = new Table(file, shape, options);
+    const table = new Table(file, layout, options);
     const header =
       table.header && formOf(table.header, PLACE, locator)
         ? table.header

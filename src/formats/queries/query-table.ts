@@ -1,7 +1,7 @@
 import { nodeNamed } from '../../map/graph.js';
 import type { Locator } from '../../map/locator.js';
 import { csvField } from '../csv-writer.js';
-import type { Shape } from '../table/dialect.js';
+import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
 import { looksNumeric, type NumberColumn } from '../table/numbers.js';
 import { Table, type TextOptions } from '../table/table.js';
@@ -21,7 +21,7 @@ const REFERENCE_NAMES = ['reference', 'referencecost', 'expectedcost', 'optimalc
 /** A table with a start and a goal in each row. */
 export function readQueryTable(file: TextFile, locator: Locator, options: TextOptions): QueryStream {
   const { map } = locator;
-  const shape: Shape = {
+  const layout: TableLayout = {
     expected: `the columns ${map.kind === 'grid' ? 'start_x, start_y, goal_x and goal_y' : 'start and goal, or start_lon, start_lat, goal_lon and goal_lat'}`,
     isHeader: (header) => [START, GOAL].every((names) => formOf(header, names, locator)),
     // Four bare numbers could be latitudes first, so on a graph only two known nodes are plain.
@@ -32,7 +32,7 @@ export function readQueryTable(file: TextFile, locator: Locator, options: TextOp
           fields.join().toLowerCase() !== 'start,goal' &&
           (fields.every((id) => nodeNamed(map, id) >= 0) || fields.every(looksNumeric)),
   };
-  const table = new Table(file, shape, options);
+  const table = new Table(file, layout, options);
   const header =
     table.header ?? new Header(map.kind === 'grid' ? ['start_x', 'start_y', 'goal_x', 'goal_y'] : ['start', 'goal']);
   const [start, goal] = table.locating(() => [START, GOAL].map((names) => placeReader(table, header, names, locator)));

@@ -4,7 +4,7 @@ import { Header } from './header.js';
 import { looksNumeric } from './numbers.js';
 
 /** What one kind of table looks like. */
-export interface Shape {
+export interface TableLayout {
   /** Completes "expected ..." in a message. */
   expected: string;
   isHeader(header: Header): boolean;
@@ -40,22 +40,22 @@ const COMMENT = /^\s*(?:#+(?!#)|%|\/\/)(?:\s+|(?=[^,;|\t]*$))/;
 /**
  * The right delimiter is the one under which a line has the columns that we need, and the lines below agree with it.
  */
-export function findDialect(file: TextFile, shape: Shape): Dialect {
+export function findDialect(file: TextFile, layout: TableLayout): Dialect {
   const lines = file.head
     .split('\n', 50 * SAMPLE_LINES)
     .map((text, index) => ({ text, line: index + 1, comment: COMMENT.test(text) }))
     .filter(({ text }) => /[^\s,;|"]/.test(text))
     .slice(0, SAMPLE_LINES);
   if (lines.length === 0)
-    throw InputError.at(file.path, undefined, `the file is empty, but expected ${shape.expected}`);
+    throw InputError.at(file.path, undefined, `the file is empty, but expected ${layout.expected}`);
 
-  const [best] = DELIMITERS.flatMap((delimiter) => readingsUnder(delimiter, lines, shape)).sort(
+  const [best] = DELIMITERS.flatMap((delimiter) => readingsUnder(delimiter, lines, layout)).sort(
     (a, b) => b.score - a.score,
   );
-  if (!best) throw noHeader(file.path, lines, shape);
+  if (!best) throw noHeader(file.path, lines, layout);
   const { delimiter, rows, index, headed } = best;
   const titles = lines.slice(0, index).flatMap((line, i) => (line.comment ? [] : [{ ...line, fields: rows[i] }]));
-  for (const title of titles) checkTitle(file.path, title, best, shape);
+  for (const title of titles) checkTitle(file.path, title, best, layout);
   return {
     delimiter,
     header: headed ? new Header(rows[index]) : undefined,
@@ -74,12 +74,12 @@ interface Reading {
   score: number;
 }
 
-function readingsUnder(delimiter: string, lines: Line[], shape: Shape): Reading[] {
+function readingsUnder(delimiter: string, lines: Line[], layout: TableLayout): Reading[] {
   const spaced = delimiter === ' ';
   if (!spaced && !lines.some(({ text }) => text.includes(delimiter))) return [];
   const rows = lines.map(({ text }) => split(text.replace(COMMENT, ''), delimiter));
-  const starts = rows.flatMap((fields, index) => (isHeader(fields, shape) ? [{ index, headed: true }] : []));
-  const firstPlain = rows.findIndex((fields, index) => !lines[index].comment && shape.isPlainRow(fields));
+  const starts = rows.flatMap((fields, index) => (isHeader(fields, layout) ? [{ index, headed: true }] : []));
+  const firstPlain = rows.findIndex((fields, index) => !lines[index].comment && layout.isPlainRow(fields));
   // Under a real separator, a line with the right names is the header, however badly the rows fit it.
   if (firstPlain >= 0 && (spaced || starts.every(({ index }) => lines[index].comment)))
     starts.push({ index: firstPlain, headed: false });
@@ -101,7 +101,7 @@ function checkTitle(
   path: string,
   { fields, line, text }: Line & { fields: string[] },
   { delimiter, rows, index, headed }: Reading,
-  shape: Shape,
+  layout: TableLayout,
 ): void {
   const width = rows[index].length;
   const filled = fields.filter((field) => field !== '');
@@ -110,19 +110,19 @@ function checkTitle(
     InputError.at(path, line, `${quote(text)} ${cause}. Correct it, or start it with # if it is a title`);
   if (headed) {
     const holdsRow = (from: number): boolean =>
-      [2, 3, 4].some((length) => shape.isPlainRow(filled.slice(from, from + length)));
-    const isRow = shape.isPlainRow(fields) || (filled.length === width && filled.some((_, from) => holdsRow(from)));
+      [2, 3, 4].some((length) => layout.isPlainRow(filled.slice(from, from + length)));
+    const isRow = layout.isPlainRow(fields) || (filled.length === width && filled.some((_, from) => holdsRow(from)));
     if (isRow && (delimiter !== ' ' || numbers > 1)) throw refusal('looks like a row, but is above the header');
     return;
   }
-  if (!shape.positional && filled.length >= width) throw unknownColumns(path, line, fields, shape);
+  if (!layout.positional && filled.length >= width) throw unknownColumns(path, line, fields, layout);
   const endsBlank = filled.length > 1 && filled.length === width - 1 && text.trimEnd().endsWith(delimiter);
   if (endsBlank || 2 * numbers > filled.length) throw refusal('is unlike the rows below it');
 }
 
 /** Nodes may be called u and v. Read as a row, a header would at least show in the report. */
-function isHeader(fields: string[], shape: Shape): boolean {
-  return !fields.every(isNumberOrBlank) && shape.isHeader(new Header(fields)) && !shape.isPlainRow(fields);
+function isHeader(fields: string[], layout: TableLayout): boolean {
+  return !fields.every(isNumberOrBlank) && layout.isHeader(new Header(fields)) && !layout.isPlainRow(fields);
 }
 
 function isNumberOrBlank(field: string): boolean {
@@ -149,19 +149,19 @@ function split(line: string, delimiter: string): string[] {
 }
 
 /** Points at the first line that is as wide as the next, which is most likely what was meant as the header. */
-function noHeader(path: string, lines: Line[], shape: Shape): InputError {
+function noHeader(path: string, lines: Line[], layout: TableLayout): InputError {
   const rows = lines.filter(({ comment }) => !comment).slice(0, 20);
   for (const delimiter of DELIMITERS) {
     for (const [index, { text, line }] of rows.entries()) {
       const fields = split(text, delimiter);
       const next = split((rows[index + 1] ?? rows[0]).text, delimiter);
-      if (fields.length > 1 && fields.length === next.length) return unknownColumns(path, line, fields, shape);
+      if (fields.length > 1 && fields.length === next.length) return unknownColumns(path, line, fields, layout);
     }
   }
   const { line, text } = rows[0] ?? lines[0];
-  return unknownColumns(path, line, [text], shape);
+  return unknownColumns(path, line, [text], layout);
 }
 
-function unknownColumns(path: string, line: number, fields: string[], shape: Shape): InputError {
-  return InputError.at(path, line, `found ${new Header(fields).list()}, but expected ${shape.expected}`);
+function unknownColumns(path: string, line: number, fields: string[], layout: TableLayout): InputError {
+  return InputError.at(path, line, `found ${new Header(fields).list()}, but expected ${layout.expected}`);
 }

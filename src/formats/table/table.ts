@@ -2,7 +2,7 @@ import { finished } from 'node:stream/promises';
 import { Parser } from 'csv-parse';
 import { codeOf, InputError, located, messageOf, oneOf, quote } from '../../errors.js';
 import { countLines, MAX_LINE, type TextFile } from '../text-file.js';
-import { type Dialect, findDialect, type Shape } from './dialect.js';
+import { type Dialect, findDialect, type TableLayout } from './dialect.js';
 import type { Header } from './header.js';
 import { DECIMAL_MARKS, type DecimalMark, NumberColumn } from './numbers.js';
 
@@ -26,11 +26,11 @@ export class Table {
 
   constructor(
     readonly file: TextFile,
-    private readonly shape: Shape,
+    private readonly layout: TableLayout,
     private readonly options: TextOptions,
   ) {
     if (options.decimal !== undefined) oneOf('--decimal', options.decimal, DECIMAL_MARKS);
-    this.dialect = findDialect(file, shape);
+    this.dialect = findDialect(file, layout);
     ({ header: this.header, sample: this.sample, line: this.line } = this.dialect);
     const { title } = this.dialect;
     if (title) options.onNote?.(`${file.path}: skipped the title above line ${this.line}, ${quote(title)}`);
@@ -80,7 +80,7 @@ export class Table {
         } else if (fields[0] < '0' && isRemark(fields, filled, width, delimiter)) {
           comments++;
         } else {
-          if (gaps > 0 && this.shape.positional)
+          if (gaps > 0 && this.layout.positional)
             this.options.onNote?.(`${this.file.path}: skipped ${gaps} row(s) of empty cells above line ${this.line}`);
           gaps = 0;
           if (quoted && fields.some((field) => field[0] === '\n'))
@@ -123,7 +123,7 @@ export class Table {
     const { delimiter } = this.dialect;
     const causes =
       delimiter === ',' ? 'A comma inside a value, even a decimal one, needs' : 'A separator inside a value needs';
-    const advice = found > width && !this.shape.positional ? `. ${causes} double quotes around the value` : '';
+    const advice = found > width && !this.layout.positional ? `. ${causes} double quotes around the value` : '';
     return new InputError(`the row has ${found} fields, but ${model} has ${width}${advice}`);
   }
 }

@@ -59,7 +59,7 @@ export async function answerAudit({ map, heuristic }: AuditJob): Promise<(goals:
 
   function check(goal: number, { admissibility, consistency, accuracy }: AuditReply): void {
     const counts = (node: number): boolean => islandOf(map, node) === islandOf(map, goal);
-    tree.plant(goal);
+    tree.reset(goal);
     for (let node = 0; node < map.nodeCount; node++) if (counts(node)) h[node] = estimate(node, goal);
     for (let node = 0; node < map.nodeCount; node++) {
       if (!counts(node)) continue;

@@ -46,7 +46,7 @@ class Trees {
 
   /** The nodes that `start` reaches, itself first, nearest first. */
   grow(start = this.starts[this.random(this.starts.length)]): Int32Array {
-    this.tree.plant(start);
+    this.tree.reset(start);
     this.order.length = 0;
     for (let node = this.tree.grow(); node >= 0; node = this.tree.grow()) this.order.push(node);
     return this.order.view();
@@ -98,7 +98,7 @@ function isSolvable(map: RouteMap, tree: ShortestPathTree, start: number, goal: 
   const { component, core } = map.reach;
   if (component[start] === component[goal] || (core[component[start]] & TO_CORE && core[component[goal]] & FROM_CORE))
     return true;
-  tree.plant(start);
+  tree.reset(start);
   return tree.distanceTo(goal) < Infinity;
 }
 

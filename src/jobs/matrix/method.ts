@@ -2,9 +2,9 @@ import { backwardOf } from '../../map/map.js';
 import { duration } from '../../report/wording.js';
 import type { Plan } from '../../search/algorithms.js';
 import { contractIfItPays, rankMethods, unlessRefused } from '../../search/auto/choose.js';
-import { LANES, wholeTree } from '../../search/auto/costs.js';
+import { ASSUMED_THREADS, wholeTree } from '../../search/auto/costs.js';
 import type { IndexParts } from '../../search/index-parts.js';
-import { type Ends, type RowMethod, sweepMethod } from '../../search/matrix/rows.js';
+import { type MatrixEnds, type RowMethod, rphastMethod } from '../../search/matrix/rows.js';
 import { type SearchOptions, unusedOptions } from '../../search/plan.js';
 import { chooseMethod, type IndexOptions } from '../prepare.js';
 import type { Workbench } from '../workbench.js';
@@ -20,7 +20,7 @@ interface MatrixMethod {
 export async function chooseMatrixMethod(
   bench: Workbench,
   index: IndexParts,
-  ends: Ends,
+  ends: MatrixEnds,
   options: SearchOptions & IndexOptions,
 ): Promise<MatrixMethod> {
   const { map, sources, targets } = ends;
@@ -29,20 +29,21 @@ export async function chooseMatrixMethod(
   if (needsPath || options.maxExpansions !== undefined || !['auto', 'ch', 'dijkstra', 'tree'].includes(algorithm)) {
     const start = Int32Array.from({ length: 64 }, (_, i) => sources[(i * 7919) % sources.length]);
     const goal = start.map((_, i) => targets[(1 + i * 104_729) % targets.length]);
-    const glimpse = { start, goal, count: sources.length * targets.length, newStarts: sources.length };
-    const { plan, reason } = await chooseMethod(bench, index, options, () => rankMethods(index, glimpse));
+    const sample = { start, goal, count: sources.length * targets.length, newStarts: sources.length };
+    const { plan, reason } = await chooseMethod(bench, index, options, () => rankMethods(index, sample));
     return { method: plan, algorithm: plan.algorithm, reason };
   }
   for (const flag of unusedOptions('auto', options)) bench.options.onNote?.(`${algorithm} has no use for ${flag}`);
-  if (algorithm === 'ch') return { method: sweepMethod(ends, await index.hierarchy()), algorithm };
+  if (algorithm === 'ch') return { method: rphastMethod(ends, await index.hierarchy()), algorithm };
   if (algorithm !== 'auto') return { method: { name: 'source trees' }, algorithm };
 
   // Every worker grows each target's tree for itself, and keeps a column of the matrix for each.
   const fromTargets =
-    targets.length < sources.length / LANES && 8 * sources.length * targets.length < index.builder.memory / 16;
+    targets.length < sources.length / ASSUMED_THREADS &&
+    8 * sources.length * targets.length < index.context.memory / 16;
   const trees = {
     algorithm: `a tree from each ${fromTargets ? 'target' : 'source'}`,
-    seconds: (wholeTree(map) * (fromTargets ? targets.length : sources.length / LANES)) / 1e9,
+    seconds: (wholeTree(map) * (fromTargets ? targets.length : sources.length / ASSUMED_THREADS)) / 1e9,
   };
   const saving = options.index === undefined ? 1e9 * trees.seconds : Infinity;
   const hierarchy = await unlessRefused(async () => (await contractIfItPays(index, saving)) ?? false);
@@ -51,7 +52,7 @@ export async function chooseMatrixMethod(
       options.index === undefined
         ? `it repays its index, as ${trees.algorithm} would take about ${duration(trees.seconds)}`
         : 'it answers fastest once its index is built';
-    return { method: sweepMethod(ends, hierarchy), algorithm: 'ch', reason };
+    return { method: rphastMethod(ends, hierarchy), algorithm: 'ch', reason };
   }
   const method: RowMethod = fromTargets
     ? { name: 'target trees', backward: backwardOf(map) }

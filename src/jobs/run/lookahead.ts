@@ -1,5 +1,5 @@
 import { type QueryBatch, sliceQueries } from '../../formats/queries/query-list.js';
-import { type Candidate, type Glimpse, rankMethods } from '../../search/auto/choose.js';
+import { type Candidate, type QuerySample, rankMethods } from '../../search/auto/choose.js';
 import type { IndexParts } from '../../search/index-parts.js';
 
 const FIRST_LOOK = 2 ** 14;
@@ -14,20 +14,20 @@ export class Lookahead {
   /** Reads on only while more queries could change the choice. */
   async rank(index: IndexParts): Promise<Candidate[]> {
     for (let length = FIRST_LOOK; ; length *= 4) {
-      const glimpse = await this.glimpse(length);
+      const sample = await this.sample(length);
       // A file that goes on past the last look is taken to be four times as long.
-      const scale = glimpse.count === LAST_LOOK ? 4 : 1;
+      const scale = sample.count === LAST_LOOK ? 4 : 1;
       const ranked = await rankMethods(index, {
-        ...glimpse,
-        count: scale * glimpse.count,
-        newStarts: scale * glimpse.newStarts,
+        ...sample,
+        count: scale * sample.count,
+        newStarts: scale * sample.newStarts,
       });
-      if (glimpse.count < length || length === LAST_LOOK || ranked[0].algorithm === 'hub') return ranked;
+      if (sample.count < length || length === LAST_LOOK || ranked[0].algorithm === 'hub') return ranked;
     }
   }
 
   async hasAtMost(count: number): Promise<boolean> {
-    return (await this.glimpse(count + 1)).count <= count;
+    return (await this.sample(count + 1)).count <= count;
   }
 
   /** All but the first `skip` queries. */
@@ -48,7 +48,7 @@ export class Lookahead {
   }
 
   /** Exactly `length` queries, or all, however the file's blocks fall. */
-  private async glimpse(length: number): Promise<Glimpse> {
+  private async sample(length: number): Promise<QuerySample> {
     let count = this.held.reduce((sum, batch) => sum + batch.length, 0);
     while (count < length) {
       const { value: batch, done } = await this.source.next();

@@ -55,10 +55,10 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
     );
     const runs = await openOutput(runsPath, options.signal);
     bench.defer(runs.close);
-    const session = new Session(bench, options, runs, [runsPath, summaryPath, pagePath]);
-    for (const { name, path } of scenarios) await session.addMap(path, name);
+    const state = new StudyState(bench, options, runs, [runsPath, summaryPath, pagePath]);
+    for (const { name, path } of scenarios) await state.addMap(path, name);
 
-    const { configurations, parts, tally, regions } = session;
+    const { configurations, parts, tally, regions } = state;
     const overall = isFolder ? pooled(parts) : parts[0];
     const statistics = summarise(overall, configurations, options.seed ?? 1);
     const byMap = isFolder ? parts.map((part) => summarise(part, configurations, options.seed ?? 1)) : [];
@@ -70,7 +70,7 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
       statistics,
       byMap,
       regions,
-      nameOf: (query) => session.nameOf(query),
+      nameOf: (query) => state.nameOf(query),
     });
     await runs.commit();
     await writeWhole(summaryPath, summaryCsv([...byMap.flat(), ...statistics]));
@@ -89,7 +89,7 @@ async function saveCharts(folder: string, charts: Chart[]): Promise<void> {
 }
 
 /** What a study gathers as it goes from map to map. Only one map is held at a time. */
-class Session {
+class StudyState {
   configurations: Named[] = [];
   readonly parts: Results[] = [];
   readonly tally = emptyTally();

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { Parser } from 'yargs/helpers';
 import { InputError, messageOf, wholeInRange } from '../../errors.js';
-import { claim } from '../../formats/checkpoint/claim.js';
+import { acquireLock } from '../../formats/checkpoint/lock.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
 import { inFolder, realPath } from '../../formats/paths.js';
@@ -74,7 +74,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
         ...(baseline === undefined ? [] : readdirSync(baseline).map((name) => inFolder(baseline, name))),
       ],
     );
-    bench.deferEvenIfAborted(await claim(inFolder(output, 'suite.lock'), output));
+    bench.deferEvenIfAborted(await acquireLock(inFolder(output, 'suite.lock'), output));
     const finished = await FinishedJobs.open(inFolder(output, 'suite.checkpoint'), options.resume);
 
     let done = 0;

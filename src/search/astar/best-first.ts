@@ -1,4 +1,4 @@
-import { hasWholeCosts, type RouteMap } from '../../map/map.js';
+import { hasIntegralCosts, type RouteMap } from '../../map/map.js';
 import { pathCost } from '../../map/measure.js';
 import { successorsOf } from '../../map/successors.js';
 import { queueFor } from '../bucket-queue.js';
@@ -33,16 +33,16 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
   // Where rounding hides a step's cost, a cell's parent may not be on a cheapest route, as pruning needs.
   const prunes = rules.exact && !tieBreak && map.kind === 'grid' && map.width > 2 && !hasNegligibleSteps(map);
   const arcs = successorsOf(map, prunes ? canonicalSteps(map) : undefined);
-  const nodes = new NodeStates(map.nodeCount, hasWholeCosts(map), reopen);
-  const ties = tieBreak && new TieHeap(tieBreak, nodes.g, hasWholeCosts(map));
+  const nodes = new NodeStates(map.nodeCount, hasIntegralCosts(map), reopen);
+  const ties = tieBreak && new TieHeap(tieBreak, nodes.g, hasIntegralCosts(map));
   const open = queueFor(map, ties);
-  const hWeight = rules.hWeight * (tieBreak || hasWholeCosts(map) ? 1 : 1 + NUDGE);
+  const hWeight = rules.hWeight * (tieBreak || hasIntegralCosts(map) ? 1 : 1 + NUDGE);
 
   return (start, goal, outcome) => {
     nodes.begin(start);
     const { g, state, stamp, toImprove, toReopen } = nodes;
     const { head, weight } = arcs;
-    const { trail, bound } = outcome;
+    const { expandedNodes, bound } = outcome;
     let expanded = 0;
     let generated = 1;
     let reopened = 0;
@@ -69,7 +69,7 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
       state[4 * node + 2] = mark | CLOSED | WAS_EXPANDED;
 
       const gNode = g[2 * node];
-      trail?.push(node);
+      expandedNodes?.push(node);
       if (bound > 0 && !(mark & NECESSARY)) {
         // Taking h back out of f spares a call to what may be a slow heuristic.
         const h =

@@ -15,7 +15,7 @@ const ENTRY = 3;
 
 /** Undefined unless Dial's buckets suit the map. Heavy arcs would leave long gaps between them. */
 export function packArcs(map: RouteMap): PackedArcs | undefined {
-  if (map.kind === 'grid' || !map.whole) return undefined;
+  if (map.kind === 'grid' || !map.integral) return undefined;
   const { firstOut, head, weight } = map;
   const total = weight.reduce((sum, cost) => sum + cost, 0);
   const heaviest = weight.reduce((most, cost) => Math.max(most, cost), 0);

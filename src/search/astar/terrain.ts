@@ -6,11 +6,11 @@ import { canonicalSteps, onwardSteps } from '../grid/canonical.js';
 import { MinHeap } from '../heap.js';
 import type { Metric } from '../heuristics/metrics.js';
 import { type Outcome, ROUNDING, type Search } from '../search.js';
-import type { Bands } from './bands.js';
-import { regionOf, stepRises } from './rises.js';
+import type { Buckets } from './buckets.js';
+import { reducedCosts, regionOf } from './reduced-costs.js';
 
-// One buffer holds the tables, the two lists of each band, and then the entries. The first two offsets count in floats.
-const RISES = 0;
+// One buffer holds the tables, the two lists of each bucket, and then the entries. The first two offsets count in floats.
+const REDUCED_COSTS = 0;
 const LENGTHS = 360;
 const OFFSET = 768;
 const STEPS = 1024;
@@ -28,11 +28,11 @@ const EVEN = 256;
 const LAST_STAMP = 2 ** 30;
 
 /**
- * A* on a grid with terrain costs, which leaves most of its open list unsorted: see `Bands`. It expands the cells that
+ * A* on a grid with terrain costs, which leaves most of its open list unsorted: see `Buckets`. It expands the cells that
  * any A* must, each once and by a cheapest route. `metric` must be consistent and linear within each octant.
  */
-export function terrainAStar(grid: Grid, bands: Bands, metric: Metric, maxExpansions: number): Search {
-  const searcher = new TerrainAStar(grid, bands, metric, Math.min(maxExpansions, 2 ** 30));
+export function terrainAStar(grid: Grid, buckets: Buckets, metric: Metric, maxExpansions: number): Search {
+  const searcher = new TerrainAStar(grid, buckets, metric, Math.min(maxExpansions, 2 ** 30));
   return (start, goal, outcome) => searcher.search(start, goal, outcome);
 }
 
@@ -45,21 +45,21 @@ export class TerrainAStar {
   private words: Int32Array;
   private floats: Float64Array;
   private stamp = 0;
-  private band = 0;
+  private bucket = 0;
 
   constructor(
     private readonly grid: Grid,
-    private readonly bands: Bands,
+    private readonly buckets: Buckets,
     metric: Metric,
     private readonly maxExpansions: number,
   ) {
     this.cells = new Int32Array(grid.nodeCount);
     this.legal = legalSteps(grid);
-    this.firstEntry = LISTS + 2 * bands.ring;
+    this.firstEntry = LISTS + 2 * buckets.ring;
     this.words = new Int32Array(this.firstEntry + 4096 * ENTRY);
     this.floats = new Float64Array(this.words.buffer);
-    const rises = stepRises(metric, grid.moves).map((rise) => rise * grid.minCost);
-    this.floats.set(rises, RISES);
+    const reduced = reducedCosts(metric, grid.moves).map((reducedCost) => reducedCost * grid.minCost);
+    this.floats.set(reduced, REDUCED_COSTS);
     this.floats.set(STEP_LENGTH, LENGTHS);
     this.words.set(stepOffsets(grid.width), OFFSET);
     this.words.set([...onwardSteps(grid), ...Array.from(canonicalSteps(grid), (steps) => steps | EVEN)], STEPS);
@@ -81,11 +81,11 @@ export class TerrainAStar {
     let rest = this.begin(start) | 0;
     const { cells, words, floats } = this;
     const { neighbours, minCost } = this.grid;
-    const { perUnit, dear } = this.bands;
+    const { perUnit, expensive } = this.buckets;
     const cost = this.grid.cost as Float64Array;
     const even = this.grid.even as Uint8Array;
     const width = this.grid.width | 0;
-    const ringMask = (this.bands.ring - 1) | 0;
+    const ringMask = (this.buckets.ring - 1) | 0;
     const limit = this.maxExpansions | 0;
     const room = (words.length - 8 * ENTRY) | 0;
     const stamp = this.stamp | 0;
@@ -100,7 +100,7 @@ export class TerrainAStar {
     let best = Infinity;
     let gaveUp = false;
 
-    // Invariant: the cells in the list `rest` have their final f. The goal's band is finished, since it may hold cells
+    // Invariant: the cells in the list `rest` have their final f. The goal's bucket is finished, since it may hold cells
     // whose f is lower.
     while (taken < generated && used <= room) {
       if (rest === 0) rest = this.nextList(best === Infinity) | 0;
@@ -125,15 +125,15 @@ export class TerrainAStar {
       }
       expanded = (expanded + 1) | 0;
       const y = (cell / width) | 0;
-      const rises = RISES + (regionOf((cell - Math.imul(y, width) - goalX) | 0, (y - goalY) | 0) << 3);
+      const reduced = REDUCED_COSTS + (regionOf((cell - Math.imul(y, width) - goalX) | 0, (y - goalY) | 0) << 3);
       for (let steps = exits & 255; steps !== 0; steps &= steps - 1) {
         const direction = 31 ^ Math.clz32(steps & (0 - steps));
         const next = (cell + words[OFFSET | direction]) | 0;
         const known = cells[next];
         if (known >= stamp) continue;
         const there = exits & EVEN ? here : cost[next];
-        const rise = floats[rises | direction] + floats[LENGTHS | direction] * ((here + there) / 2 - minCost);
-        const f = level + rise;
+        const reducedCost = floats[reduced | direction] + floats[LENGTHS | direction] * ((here + there) / 2 - minCost);
+        const f = level + reducedCost;
         if (known < 0) {
           if (f >= floats[~known >> 1] * (1 - ROUNDING)) continue;
           words[~known | ARRIVAL] = STALE;
@@ -151,11 +151,11 @@ export class TerrainAStar {
         // Looked up now, while nothing waits for the answer.
         words[entry | EXITS] = words[(STEPS + ((even[next] << 11) | (direction << 8) | neighbours[next])) | 0];
         generated = (generated + 1) | 0;
-        if (rise === 0) {
+        if (reducedCost === 0) {
           words[entry | NEXT] = rest;
           rest = entry;
         } else {
-          const to = LISTS + ((((f * perUnit) & ringMask) << 1) | (+(there >= dear) & +(next !== goal)));
+          const to = LISTS + ((((f * perUnit) & ringMask) << 1) | (+(there >= expensive) & +(next !== goal)));
           words[entry | NEXT] = words[to];
           words[to] = entry;
         }
@@ -171,11 +171,11 @@ export class TerrainAStar {
     return true;
   }
 
-  /** A band's cheap cells go first, one at a time in order of f, since they may add to it. Then its dear ones go. */
+  /** A bucket's cheap cells go first, one at a time in order of f, since they may add to it. Then its expensive ones go. */
   private nextList(mayAdvance: boolean): number {
     const { heap, words, floats } = this;
-    for (; ; this.band = (this.band + 1) & (this.bands.ring - 1)) {
-      const lists = LISTS + 2 * this.band;
+    for (; ; this.bucket = (this.bucket + 1) & (this.buckets.ring - 1)) {
+      const lists = LISTS + 2 * this.bucket;
       for (let entry = words[lists]; entry !== 0; entry = words[entry | NEXT]) {
         heap.incoming = floats[entry >> 1];
         heap.insert(entry);
@@ -197,7 +197,7 @@ export class TerrainAStar {
     const { words, grid, firstEntry } = this;
     if (this.stamp === LAST_STAMP) this.cells.fill(0);
     this.stamp = (this.stamp % LAST_STAMP) + 8;
-    this.band = 0;
+    this.bucket = 0;
     this.heap.clear();
     words.fill(0, LISTS, firstEntry + ENTRY);
     this.floats[firstEntry / 2 + 1] = (grid.cost as Float64Array)[start];

@@ -23,11 +23,11 @@ export class TieHeap {
   constructor(
     tieBreak: TieBreak,
     private readonly g: Float64Array,
-    wholeCosts: boolean,
+    integral: boolean,
   ) {
     this.sign = tieBreak === 'goal' ? -1 : 1;
     // Whole costs must stay exact however large they are.
-    this.widest = wholeCosts ? 0.01 : 1e200;
+    this.widest = integral ? 0.01 : 1e200;
   }
 
   clear(): void {

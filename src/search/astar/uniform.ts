@@ -3,7 +3,7 @@ import { legalSteps, stepOffsets } from '../../map/moves.js';
 import { canonicalSteps } from '../grid/canonical.js';
 import type { Metric } from '../heuristics/metrics.js';
 import type { Outcome, Search } from '../search.js';
-import { queuedRises, regionOf } from './rises.js';
+import { queuedReducedCosts, regionOf } from './reduced-costs.js';
 
 // A cell's whole state is one word: f modulo 2^18 on top, then the query's stamp, then the direction of arrival.
 // That is enough of f, since neighbours' values are within a few steps of each other however long the route is.
@@ -17,7 +17,7 @@ const STAMP_MASK = (1 << F_SHIFT) - STAMP_STEP;
 const BACK = 0;
 const FRONT = 8;
 const OFFSET = 16;
-const RISES = 32;
+const REDUCED_COSTS = 32;
 const CANONICAL = 512;
 const QUEUES = 5;
 const STACK = QUEUES + 1;
@@ -54,7 +54,7 @@ export class UniformAStar {
     this.cells = new Int32Array(grid.nodeCount);
     this.legal = legalSteps(grid);
     this.words.set(stepOffsets(grid.width), OFFSET);
-    this.words.set(queuedRises(metric, grid.moves), RISES);
+    this.words.set(queuedReducedCosts(metric, grid.moves), REDUCED_COSTS);
     this.words.set(canonicalSteps(grid), CANONICAL);
   }
 
@@ -98,26 +98,26 @@ export class UniformAStar {
       if (((generated - expanded - stale) | 0) > room) return false;
       expanded = (expanded + 1) | 0;
       const y = (cell / width) | 0;
-      const rises = RISES + (regionOf((cell - Math.imul(y, width) - goalX) | 0, (y - goalY) | 0) << 3);
+      const reduced = REDUCED_COSTS + (regionOf((cell - Math.imul(y, width) - goalX) | 0, (y - goalY) | 0) << 3);
       for (; steps !== 0; steps &= steps - 1) {
         const direction = 31 ^ Math.clz32(steps & (0 - steps));
         const next = (cell + words[OFFSET + direction]) | 0;
-        const rise = words[(rises + direction) | 0];
-        const f = (level + (rise >> 3)) | 0;
+        const reducedCost = words[(reduced + direction) | 0];
+        const f = (level + (reducedCost >> 3)) | 0;
         const old = cells[next];
         if ((old & STAMP_MASK) === stamp && (((f << F_SHIFT) - (old & F_MASK)) | 0) >= 0) continue;
         cells[next] = (f << F_SHIFT) | stamp | direction;
         generated = (generated + 1) | 0;
-        if (rise === 0) {
+        if (reducedCost === 0) {
           words[top] = (next << 3) | direction;
           top = (top + 1) | 0;
         } else {
-          const slot = words[BACK + (rise & 7)];
+          const slot = words[BACK + (reducedCost & 7)];
           const after = (slot & ~ringMask) | ((slot + 2) & ringMask);
           words[slot] = (next << 3) | direction;
           words[slot | 1] = f;
           words[after | 1] = END;
-          words[BACK + (rise & 7)] = after;
+          words[BACK + (reducedCost & 7)] = after;
         }
       }
 

@@ -1,8 +1,8 @@
 import type { RouteMap } from '../../map/map.js';
 import type { AlgorithmName } from '../algorithms.js';
-import { IndexTooLarge, NotWorthIt } from '../builder.js';
+import { IndexTooLarge, OverBudget } from '../build-context.js';
+import { ConnectPhase } from '../ch/connect.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
-import { Ramp } from '../ch/ramp.js';
 import { suitsJps } from '../grid/jps.js';
 import { estimateLabelSize } from '../hub/labels.js';
 import type { IndexParts } from '../index-parts.js';
@@ -12,7 +12,7 @@ import { judgeEnds, OK } from '../status.js';
 import * as costs from './costs.js';
 
 /** Some queries of a batch. */
-export interface Glimpse {
+export interface QuerySample {
   start: Int32Array;
   goal: Int32Array;
   /** How many queries they stand for. */
@@ -34,12 +34,12 @@ const LANDMARKS = 8;
  * The exact methods for a batch, soonest done first. A few trial queries say what a search takes here, and each stage
  * of preprocessing is carried out only if it promises to repay itself, so that the next can be judged from it.
  */
-export async function rankMethods(index: IndexParts, batch: Glimpse): Promise<Candidate[]> {
+export async function rankMethods(index: IndexParts, batch: QuerySample): Promise<Candidate[]> {
   const { map } = index;
   const candidates: Candidate[] = [];
   const best = (): number => 1e9 * Math.min(...candidates.map(({ seconds }) => seconds));
   const consider = (algorithm: AlgorithmName, build: number, query: number, heuristic?: string): void => {
-    candidates.push({ algorithm, heuristic, seconds: (build + (batch.count * query) / costs.LANES) / 1e9 });
+    candidates.push({ algorithm, heuristic, seconds: (build + (batch.count * query) / costs.ASSUMED_THREADS) / 1e9 });
   };
 
   const aStar = costs.aStarQuery(map, await tryOut('astar', index, batch, batch.count < 1000 ? 3 : 8));
@@ -57,12 +57,12 @@ export async function rankMethods(index: IndexParts, batch: Glimpse): Promise<Ca
   await unlessRefused(async () => {
     if (suitsJps(map) && best() > 1.5 * costs.jumpsBuild(map))
       consider('jps', 0, costs.jpsQuery(await tryOut('jps', index, batch, 16)));
-    const hierarchy = await contractIfItPays(index, best() - (3000 * batch.count) / costs.LANES);
+    const hierarchy = await contractIfItPays(index, best() - (3000 * batch.count) / costs.ASSUMED_THREADS);
     if (!hierarchy) return;
     const { ch, hub } = costs.afterContraction(
       hierarchy,
       estimateLabelSize(hierarchy),
-      meanRamp(map, hierarchy, batch),
+      meanSeedCount(map, hierarchy, batch),
     );
     consider('ch', ch.build, ch.query);
     consider('hub', hub.build, hub.query);
@@ -75,9 +75,9 @@ export async function contractIfItPays(index: IndexParts, saving: number): Promi
   if (index.built.includes('hierarchy')) return index.hierarchy();
   if (saving < 1.5e8 + (index.map.kind === 'grid' ? costs.jumpsBuild(index.map) : 0)) return undefined;
   if (saving === Infinity) return index.hierarchy();
-  const { network } = await index.overlay();
+  const { network } = await index.searchGraph();
   if (1.3 * costs.hierarchyBuild(network.nodeCount, network.head.length) > saving) return undefined;
-  index.builder.patience = (1.5 * saving) / costs.WITNESS_ARC;
+  index.context.workBudget = (1.5 * saving) / costs.WITNESS_ARC;
   return index.hierarchy();
 }
 
@@ -89,7 +89,7 @@ export function autoWouldBeQuicker(map: RouteMap, seconds: number): boolean {
       : map.cost
         ? 30 * costs.wholeTree(map)
         : costs.jumpsBuild(map);
-  return (1e9 * seconds) / costs.LANES > 2.5 * build;
+  return (1e9 * seconds) / costs.ASSUMED_THREADS > 2.5 * build;
 }
 
 /** Undefined if the preprocessing in `action` would not fit, or was given up. */
@@ -97,7 +97,7 @@ export async function unlessRefused<T>(action: () => Promise<T>): Promise<T | un
   try {
     return await action();
   } catch (error) {
-    if (error instanceof IndexTooLarge || error instanceof NotWorthIt) return undefined;
+    if (error instanceof IndexTooLarge || error instanceof OverBudget) return undefined;
     throw error;
   }
 }
@@ -106,7 +106,7 @@ export async function unlessRefused<T>(action: () => Promise<T>): Promise<T | un
 async function tryOut(
   algorithm: AlgorithmName,
   index: IndexParts,
-  { start, goal }: Glimpse,
+  { start, goal }: QuerySample,
   trials: number,
 ): Promise<costs.Work> {
   const router = await Router.create(await makePlan(algorithm, index, {}));
@@ -123,12 +123,12 @@ async function tryOut(
   return { expanded: work.expanded / Math.max(1, tried), generated: work.generated / Math.max(1, tried) };
 }
 
-function meanRamp(map: RouteMap, hierarchy: Hierarchy, { start }: Glimpse): number {
-  const ramp = new Ramp(map, hierarchy);
+function meanSeedCount(map: RouteMap, hierarchy: Hierarchy, { start }: QuerySample): number {
+  const seeds = new ConnectPhase(map, hierarchy);
   const ends = Array.from({ length: Math.min(32, start.length) }, (_, i) => start[spread(i, start.length)]).filter(
     (end) => judgeEnds(map, end, end) === OK,
   );
-  return Math.max(1, ends.reduce((sum, end) => sum + ramp.connect(end).count, 0) / Math.max(1, ends.length));
+  return Math.max(1, ends.reduce((sum, end) => sum + seeds.connect(end).count, 0) / Math.max(1, ends.length));
 }
 
 /** The golden ratio spreads any number of picks evenly. */

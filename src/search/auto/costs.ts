@@ -2,10 +2,10 @@
 // only rank the methods, and they are fixed so that the choice, and so the report, is the same on every machine.
 import type { RouteMap } from '../../map/map.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
-import { summitSize } from '../ch/summit.js';
+import { topTableSize } from '../ch/top-table.js';
 
-/** The threads that queries and labels are assumed to be spread over. Contraction has one. */
-export const LANES = 2;
+/** The number of threads that queries and labels are assumed to be spread over. Contraction has one. */
+export const ASSUMED_THREADS = 2;
 /** Of one arc that contraction looks at. */
 export const WITNESS_ARC = 18;
 
@@ -37,21 +37,22 @@ export function hierarchyBuild(nodes: number, arcs: number): number {
   return 6e7 + nodes * Math.max(8000, 1200 * degree ** 2) * Math.max(1, nodes / 3000) ** (latticeLike / 2);
 }
 
-/** `label` is a label's mean size, and `ramp` the mean number of nodes at which an end joins the hierarchy. */
+/** `label` is a label's mean size, and `seeds` the mean number of nodes at which an end joins the hierarchy. */
 export function afterContraction(
   hierarchy: Hierarchy,
   label: number,
-  ramp: number,
+  seeds: number,
 ): Record<'ch' | 'hub', { build: number; query: number }> {
   const { up, down, levelStarts } = hierarchy;
   const sides = up === down ? 1 : 2;
   const degree = up.head.length / Math.max(1, up.nodeCount);
   const core = 20 * up.firstOut[levelStarts[1]];
   return {
-    ch: { build: 60 * summitSize(hierarchy) ** 2, query: 1000 + 40 * label * degree * Math.sqrt(ramp) + core },
+    ch: { build: 60 * topTableSize(hierarchy) ** 2, query: 1000 + 40 * label * degree * Math.sqrt(seeds) + core },
     hub: {
-      build: 3e7 + (sides * (up.nodeCount * label * (60 + Math.min(label, 400)) + levelStarts[1] * core)) / LANES,
-      query: 500 + 14 * label * ramp,
+      build:
+        3e7 + (sides * (up.nodeCount * label * (60 + Math.min(label, 400)) + levelStarts[1] * core)) / ASSUMED_THREADS,
+      query: 500 + 14 * label * seeds,
     },
   };
 }

@@ -14,7 +14,7 @@ export class ArcLists {
   head: Int32Array;
   weight: Float64Array;
   /** The node that a shortcut bypasses, or -1. */
-  via: Int32Array;
+  middle: Int32Array;
   /** How many arcs of the input it stands for. */
   hops: Int32Array;
   private readonly room: Int32Array;
@@ -35,12 +35,12 @@ export class ArcLists {
     this.slotOf = new Int32Array(nodeCount);
     this.head = head.slice();
     this.weight = weight.slice();
-    this.via = new Int32Array(head.length).fill(-1);
+    this.middle = new Int32Array(head.length).fill(-1);
     this.hops = new Int32Array(head.length).fill(1);
   }
 
   /** Adds the arc, or improves the one that is there. Returns whether the list grew. */
-  offer(node: number, head: number, weight: number, via: number, hops: number): boolean {
+  offer(node: number, head: number, weight: number, middle: number, hops: number): boolean {
     let slot = this.find(node, head);
     const grew = slot < 0;
     if (grew) {
@@ -49,7 +49,7 @@ export class ArcLists {
     } else if (weight >= this.weight[slot]) return false;
     this.head[slot] = head;
     this.weight[slot] = weight;
-    this.via[slot] = via;
+    this.middle[slot] = middle;
     this.hops[slot] = hops;
     return grew;
   }
@@ -95,7 +95,7 @@ export class ArcLists {
     if (this.used > this.head.length) {
       this.head = withRoom(this.head, this.used);
       this.weight = withRoom(this.weight, this.used);
-      this.via = withRoom(this.via, this.used);
+      this.middle = withRoom(this.middle, this.used);
       this.hops = withRoom(this.hops, this.used);
     }
     for (let i = 0; i < this.size[node]; i++) this.copy(from + i, this.first[node] + i);
@@ -104,7 +104,7 @@ export class ArcLists {
   private copy(from: number, to: number): void {
     this.head[to] = this.head[from];
     this.weight[to] = this.weight[from];
-    this.via[to] = this.via[from];
+    this.middle[to] = this.middle[from];
     this.hops[to] = this.hops[from];
   }
 }

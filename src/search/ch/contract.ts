@@ -1,12 +1,12 @@
 import { IntList } from '../../map/arrays.js';
 import type { Network } from '../../map/network.js';
-import { type Builder, NotWorthIt } from '../builder.js';
+import { type BuildContext, OverBudget } from '../build-context.js';
 import { MinHeap } from '../heap.js';
 import { ArcLists } from './arc-lists.js';
 import { WitnessSearch } from './witness.js';
 
-/** The arcs that a witness search may look at for each target: when it only rates a node, and when it contracts one. */
-const EFFORT = { rating: 20, contracting: 400 };
+/** The arcs that a witness search may look at for each target: to find a priority, and to contract. */
+const EFFORT = { priority: 20, contracting: 400 };
 /** A node with more pairs of arcs than this is never contracted. */
 const MAX_PAIRS = 400 ** 2;
 
@@ -15,8 +15,8 @@ export interface Contraction {
   incoming: ArcLists;
   /** The nodes in the order of their contraction. The rest are the core, whose lists still lead to each other. */
   order: Int32Array;
-  /** The most arcs on any climb to each node. */
-  height: Int32Array;
+  /** The most arcs on any upward path to each node. */
+  level: Int32Array;
 }
 
 /**
@@ -30,25 +30,25 @@ export async function contract(
   backward: Network,
   slack: number,
   maxWork: number,
-  builder: Builder,
+  context: BuildContext,
 ): Promise<Contraction> {
   const contractor = new Contractor(forward, backward, slack);
   const { nodeCount } = forward;
   const maxArcs = 2 * forward.head.length + 100_000;
   const mayGoOn = (): boolean => {
-    if (contractor.work > builder.patience) throw new NotWorthIt();
+    if (contractor.work > context.workBudget) throw new OverBudget();
     return contractor.work < maxWork && contractor.arcCount < maxArcs;
   };
   for (let node = 0; node < nodeCount && mayGoOn(); ) {
-    await builder.tick('nodes rated', node, nodeCount);
-    node = contractor.rateSome(node);
+    await context.tick('nodes rated', node, nodeCount);
+    node = contractor.prioritiseSome(node);
   }
-  do await builder.tick('nodes contracted', contractor.order.length, nodeCount);
+  do await context.tick('nodes contracted', contractor.order.length, nodeCount);
   while (mayGoOn() && contractor.contractSome());
 
   const { outgoing, incoming, order, contracted } = contractor;
   for (let node = 0; node < nodeCount; node++) if (!contracted[node]) contractor.tidy(node);
-  return { outgoing, incoming, order: order.view(), height: contractor.height };
+  return { outgoing, incoming, order: order.view(), level: contractor.level };
 }
 
 /** The work between two looks at the limits. */
@@ -58,13 +58,13 @@ class Contractor {
   readonly outgoing: ArcLists;
   readonly incoming: ArcLists;
   readonly contracted: Uint8Array;
-  readonly height: Int32Array;
+  readonly level: Int32Array;
   readonly order = new IntList();
   /** Among the nodes that are left. */
   arcCount: number;
   private readonly witness: WitnessSearch;
   private readonly queue = new MinHeap();
-  /** Whether a neighbour has gone since it was rated. */
+  /** Whether a neighbour has gone since its priority was found. */
   private readonly outdated: Uint8Array;
 
   constructor(forward: Network, backward: Network, slack: number) {
@@ -72,7 +72,7 @@ class Contractor {
     this.outgoing = new ArcLists(forward, this.contracted);
     this.incoming = backward === forward ? this.outgoing : new ArcLists(backward, this.contracted);
     this.witness = new WitnessSearch(this.outgoing, this.incoming, this.contracted, slack);
-    this.height = new Int32Array(forward.nodeCount);
+    this.level = new Int32Array(forward.nodeCount);
     this.outdated = new Uint8Array(forward.nodeCount);
     this.arcCount = forward.head.length;
   }
@@ -81,24 +81,24 @@ class Contractor {
     return this.witness.work;
   }
 
-  /** Returns the next node to rate. */
-  rateSome(from: number): number {
+  /** Returns the next node that needs a priority. */
+  prioritiseSome(from: number): number {
     let node = from;
-    for (const until = this.work + SLICE; node < this.height.length && this.work < until; node++)
-      this.queue.push(node, this.rate(node));
+    for (const until = this.work + SLICE; node < this.level.length && this.work < until; node++)
+      this.queue.push(node, this.priorityOf(node));
     return node;
   }
 
-  /** False when there is nothing more to contract. Ratings are brought up to date only when a node's turn comes. */
+  /** False when there is nothing more to contract. Priorities are brought up to date only when a node's turn comes. */
   contractSome(): boolean {
     const { queue, outdated } = this;
     for (const until = this.work + SLICE; this.work < until; ) {
       if (queue.size === 0) return false;
       const node = queue.pop();
       if (outdated[node]) {
-        const rating = this.rate(node);
-        if (queue.size > 0 && rating > queue.minKey()) {
-          queue.push(node, rating);
+        const priority = this.priorityOf(node);
+        if (queue.size > 0 && priority > queue.minKey()) {
+          queue.push(node, priority);
           continue;
         }
       }
@@ -117,19 +117,19 @@ class Contractor {
   }
 
   /** Low for a node that is low in the hierarchy so far, and adds few arcs and hops for those that it removes. */
-  private rate(node: number): number {
+  private priorityOf(node: number): number {
     const { outgoing, incoming } = this;
     this.tidy(node);
     this.outdated[node] = 0;
     this.witness.work += 16;
     if (this.pairsAt(node) > MAX_PAIRS) return this.pairsAt(node);
-    this.witness.findShortcuts(node, EFFORT.rating * outgoing.size[node]);
+    this.witness.findShortcuts(node, EFFORT.priority * outgoing.size[node]);
     const { items, length } = this.witness.shortcuts;
     let addedHops = 0;
     for (let i = 0; i < length; i += 2) addedHops += incoming.hops[items[i]] + outgoing.hops[items[i + 1]];
     const removed = outgoing.size[node] + (outgoing === incoming ? 0 : incoming.size[node]);
     const removedHops = hopsAt(outgoing, node) + (outgoing === incoming ? 0 : hopsAt(incoming, node));
-    return this.height[node] + length / 2 / (removed + 1) + addedHops / (removedHops + 1);
+    return this.level[node] + length / 2 / (removed + 1) + addedHops / (removedHops + 1);
   }
 
   private contract(node: number): void {
@@ -156,7 +156,7 @@ class Contractor {
     for (let arc = own.first[node], end = arc + own.size[node]; arc < end; arc++) {
       const neighbour = own.head[arc];
       theirs.remove(neighbour, node);
-      this.height[neighbour] = Math.max(this.height[neighbour], this.height[node] + 1);
+      this.level[neighbour] = Math.max(this.level[neighbour], this.level[node] + 1);
       this.outdated[neighbour] = 1;
     }
   }

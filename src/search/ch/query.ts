@@ -1,99 +1,99 @@
 import { IntList } from '../../map/arrays.js';
-import { Access } from '../access.js';
 import type { Outcome } from '../search.js';
-import { Climb } from './climb.js';
-import type { Crossing } from './crossing.js';
+import { Seeds } from '../seeds.js';
 import type { Hierarchy } from './hierarchy.js';
-import type { Summit } from './summit.js';
+import type { HierarchyQuery } from './hierarchy-search.js';
+import type { TopTable } from './top-table.js';
+import { UpwardSearch } from './upward-search.js';
 
 /**
- * The contraction hierarchy query: climb from both ends, each until it is past the best meeting so far. The climbs
- * stop at the summit, whose table joins them.
+ * The contraction hierarchy query: search upward from both ends, each until it is past the best meeting so far. The
+ * searches stop at the top vertices, whose distance table joins them.
  */
-export class Climbs implements Crossing {
-  private readonly ahead: Climb;
-  private readonly behind: Climb;
+export class ChQuery implements HierarchyQuery {
+  private readonly forward: UpwardSearch;
+  private readonly backward: UpwardSearch;
   private best = Infinity;
-  /** Where the best route leaves the forward climb, and where it joins the backward one. */
+  /** Where the best route leaves the forward search, and where it joins the backward one. */
   private exit = 0;
   private entry = 0;
-  private readonly ends = [new Access(), new Access()];
+  private readonly ends = [new Seeds(), new Seeds()];
   private readonly descent = new IntList();
 
   constructor(
     { up, down }: Hierarchy,
-    private readonly summit: Summit,
+    private readonly topTable: TopTable,
   ) {
-    this.ahead = new Climb(up, down);
-    this.behind = new Climb(down, up);
+    this.forward = new UpwardSearch(up, down);
+    this.backward = new UpwardSearch(down, up);
   }
 
-  meet(from: Access, to: Access, outcome: Outcome): void {
-    const { ahead, behind } = this;
-    this.climb(from, to, this.summit.size);
-    this.crossSummit();
+  meet(from: Seeds, to: Seeds, outcome: Outcome): void {
+    const { forward, backward } = this;
+    this.searchUp(from, to, this.topTable.size);
+    this.joinByTable();
     outcome.cost = this.best;
-    outcome.expanded = ahead.expanded + behind.expanded;
-    outcome.generated = ahead.generated + behind.generated;
+    outcome.expanded = forward.expanded + backward.expanded;
+    outcome.generated = forward.generated + backward.generated;
   }
 
-  trace(_from: Access, _to: Access, ranks: IntList): void {
-    const { ahead, behind, exit, entry, descent, ends } = this;
+  trace(_from: Seeds, _to: Seeds, vertices: IntList): void {
+    const { forward, backward, exit, entry, descent, ends } = this;
     descent.length = 0;
-    behind.traceBack(entry, descent);
-    this.append(ahead, exit, ranks);
+    backward.traceBack(entry, descent);
+    this.append(forward, exit, vertices);
     if (exit !== entry) {
-      // The table holds no routes, so climb on from where it was entered and left.
+      // The table holds no routes, so search on from where it was entered and left.
       ends[0].only(exit);
       ends[1].only(entry);
-      this.climb(ends[0], ends[1], 0);
-      ranks.length--;
-      this.append(ahead, this.exit, ranks);
-      behind.traceBack(this.exit, ranks);
+      this.searchUp(ends[0], ends[1], 0);
+      vertices.length--;
+      this.append(forward, this.exit, vertices);
+      backward.traceBack(this.exit, vertices);
     }
-    for (const rank of descent.view()) ranks.push(rank);
+    for (const vertex of descent.view()) vertices.push(vertex);
   }
 
-  private append(climb: Climb, last: number, ranks: IntList): void {
-    const from = ranks.length;
-    ranks.push(last);
-    climb.traceBack(last, ranks);
-    ranks.view().subarray(from).reverse();
+  private append(search: UpwardSearch, last: number, vertices: IntList): void {
+    const from = vertices.length;
+    vertices.push(last);
+    search.traceBack(last, vertices);
+    vertices.view().subarray(from).reverse();
   }
 
-  private climb(from: Access, to: Access, ceiling: number): void {
-    const { ahead, behind } = this;
-    ahead.begin(from, ceiling);
-    behind.begin(to, ceiling);
+  private searchUp(from: Seeds, to: Seeds, ceiling: number): void {
+    const { forward, backward } = this;
+    forward.begin(from, ceiling);
+    backward.begin(to, ceiling);
     let best = Infinity;
-    for (let forward = true, idle = 0; idle < 2; forward = !forward) {
-      const climb = forward ? ahead : behind;
-      if (climb.open.size === 0 || climb.open.minKey() >= best) {
+    for (let isForward = true, idle = 0; idle < 2; isForward = !isForward) {
+      const search = isForward ? forward : backward;
+      if (search.open.size === 0 || search.open.minKey() >= best) {
         idle++;
         continue;
       }
       idle = 0;
-      const node = climb.step();
-      if (node >= 0 && ahead.distance[node] + behind.distance[node] < best) {
-        best = ahead.distance[node] + behind.distance[node];
+      const node = search.step();
+      if (node >= 0 && forward.distance[node] + backward.distance[node] < best) {
+        best = forward.distance[node] + backward.distance[node];
         this.exit = this.entry = node;
       }
     }
     this.best = best;
   }
 
-  private crossSummit(): void {
-    const { size, table } = this.summit;
-    const { ahead, behind } = this;
-    const { items: entries, length: entryCount } = behind.exits;
-    const rest = behind.distance;
+  private joinByTable(): void {
+    const { size, table } = this.topTable;
+    const { forward, backward } = this;
+    const { items: entries, length: entryCount } = backward.exits;
+    const rest = backward.distance;
     let { best } = this;
-    for (let i = 0; i < ahead.exits.length; i++) {
-      const exit = ahead.exits.items[i];
-      const climbed = ahead.distance[exit];
-      if (climbed >= best) continue;
+    for (let i = 0; i < forward.exits.length; i++) {
+      const exit = forward.exits.items[i];
+      const toExit = forward.distance[exit];
+      if (toExit >= best) continue;
       for (let j = 0, row = Math.imul(exit, size); j < entryCount; j++) {
-        const length = climbed + table[row + entries[j]] + rest[entries[j]];
+        const length = toExit + table[row + entries[j]] + rest[entries[j]];
         if (length >= best) continue;
         best = length;
         this.exit = exit;

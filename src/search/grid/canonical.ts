@@ -60,7 +60,7 @@ export function forcedSteps(movement: Movement): Uint8Array {
   });
 }
 
-/** The two directions in which a leg may go on after its first, at `[2 * first]` and the next. -1 for any other. */
+/** The two directions in which a segment may go on after its first, at `[2 * first]` and the next. -1 for any other. */
 export function sidesOf({ moves }: Movement): Int8Array {
   const sides = new Int8Array(16).fill(-1);
   if (moves === 8) sides.set([0, 1, 1, 2, 2, 3, 3, 0], 8);

@@ -2,16 +2,16 @@ import { IntList, lastAtMost } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';
 import { DIAGONAL, isDefaultMovement, STRAIGHT } from '../../map/moves.js';
-import { Access } from '../access.js';
 import { MinHeap } from '../heap.js';
 import { NodeStates } from '../node-states.js';
 import type { Outcome, Search } from '../search.js';
+import { Seeds } from '../seeds.js';
 import { canonicalSteps } from './canonical.js';
 import type { JumpGraph } from './jump-graph.js';
 import { JumpScanner } from './jumps.js';
-import { Leg } from './leg.js';
+import { CanonicalSegment } from './segment.js';
 
-// The flags of a corner's mark.
+// The flags of a subgoal's mark.
 const ARRIVAL = 3;
 const CLOSED = 4;
 /** What a diagonal step saves over two straight ones. */
@@ -31,14 +31,14 @@ export function jumpPointSearch(grid: Grid, graph: JumpGraph, maxExpansions: num
 }
 
 class JumpPointSearch {
-  /** The search's nodes are the corners, and then these two. */
+  /** The search's nodes are the subgoals, and then these two. */
   private readonly startNode: number;
   private readonly goalNode: number;
   private readonly nodes: NodeStates;
   private readonly open = new MinHeap();
   private readonly scanner: JumpScanner;
-  private readonly found = new Access();
-  private readonly leg: Leg;
+  private readonly found = new Seeds();
+  private readonly segment: CanonicalSegment;
   private readonly canonical: Uint8Array;
   private readonly waypoints = new IntList();
   /** How many free cells lie straight on from the goal, in each direction. */
@@ -53,8 +53,8 @@ class JumpPointSearch {
     this.startNode = graph.cells.length;
     this.goalNode = this.startNode + 1;
     this.nodes = new NodeStates(this.goalNode + 1, true, false);
-    this.scanner = new JumpScanner(grid, graph.rays);
-    this.leg = new Leg(grid);
+    this.scanner = new JumpScanner(grid, graph.jumpDistances);
+    this.segment = new CanonicalSegment(grid);
     this.canonical = canonicalSteps(grid);
   }
 
@@ -85,7 +85,7 @@ class JumpPointSearch {
       outcome.gaveUp = expanded >= this.maxExpansions;
       if (outcome.gaveUp) break;
       expanded++;
-      outcome.trail?.push(cells[node] ?? start);
+      outcome.expandedNodes?.push(cells[node] ?? start);
       state[4 * node + 2] = mark | CLOSED;
 
       let { head, length } = this.graph;
@@ -101,7 +101,7 @@ class JumpPointSearch {
       } else {
         arc = firstOut[4 * node + (mark & ARRIVAL)];
         end = firstOut[4 * node + (mark & ARRIVAL) + 1];
-        // The goal is no jump point. A leg to it ends with a straight run, so scan again only if that run is free.
+        // The goal is no jump point. A segment to it ends with a straight run, so scan again only if that run is free.
         const dx = (points[2 * node] - goalX) | 0;
         const dy = (points[2 * node + 1] - goalY) | 0;
         const lean = (Math.abs(dx) - Math.abs(dy)) | 0;
@@ -130,7 +130,7 @@ class JumpPointSearch {
   /** Whether the scan from `node` passed over the goal, by a cheaper route than any so far. */
   private offerGoal(node: number, goal: number): boolean {
     const { g, state } = this.nodes;
-    const offer = g[2 * node] + (this.scanner.legTo(goal)?.length() ?? Infinity);
+    const offer = g[2 * node] + (this.scanner.segmentTo(goal)?.length() ?? Infinity);
     if (offer >= g[2 * this.goalNode]) return false;
     g[2 * this.goalNode] = offer;
     state[4 * this.goalNode + 3] = node;
@@ -139,12 +139,13 @@ class JumpPointSearch {
   }
 
   private measureRoom(goal: number): void {
-    const { rays } = this.graph;
+    const { jumpDistances } = this.graph;
     for (let direction = 0; direction < 4; direction++) {
       let steps = 0;
-      let ray = rays[8 * goal + direction];
-      for (; ray > 0; ray = rays[8 * (goal + steps * this.leg.offset[direction]) + direction]) steps += ray;
-      this.room[direction] = steps - ray;
+      let jump = jumpDistances[8 * goal + direction];
+      for (; jump > 0; jump = jumpDistances[8 * (goal + steps * this.segment.offset[direction]) + direction])
+        steps += jump;
+      this.room[direction] = steps - jump;
     }
   }
 
@@ -158,6 +159,6 @@ class JumpPointSearch {
     for (let i = 1; i < length - 1; i++) items[i] = this.graph.cells[items[i]];
     items[0] = goal;
     items[length - 1] = start;
-    this.leg.fillIn(waypoints.view().reverse(), outcome.path);
+    this.segment.fillIn(waypoints.view().reverse(), outcome.path);
   }
 }

@@ -1,6 +1,6 @@
 import { shared } from '../../map/arrays.js';
-import { backwardOf, componentsOf, hasWholeCosts, isWall, type RouteMap } from '../../map/map.js';
-import { type Builder, checkFits } from '../builder.js';
+import { backwardOf, componentsOf, hasIntegralCosts, isWall, type RouteMap } from '../../map/map.js';
+import { type BuildContext, checkFits } from '../build-context.js';
 import type { Estimate } from '../search.js';
 import { ShortestPathTree } from '../tree.js';
 
@@ -13,10 +13,10 @@ export interface Landmarks {
 }
 
 /** Each landmark is the node furthest from those before it, among the components large enough to deserve one. */
-export async function placeLandmarks(map: RouteMap, count: number, builder: Builder): Promise<Landmarks> {
+export async function placeLandmarks(map: RouteMap, count: number, context: BuildContext): Promise<Landmarks> {
   const backward = backwardOf(map);
   const sides = backward === map ? [map] : [map, backward];
-  checkFits(builder, 8 * count * sides.length * map.nodeCount);
+  checkFits(context, 8 * count * sides.length * map.nodeCount);
   const trees = sides.map((side) => new ShortestPathTree(side));
   const tables = sides.map(() => shared(Float64Array, count * map.nodeCount));
   const finest =
@@ -25,7 +25,7 @@ export async function placeLandmarks(map: RouteMap, count: number, builder: Buil
       : map.weight.reduce((least, weight) => (weight > 0 && weight < least ? weight : least), Infinity);
 
   const fill = (tree: ShortestPathTree, table: Float64Array, landmark: number, source: number, quantum = 0): void => {
-    tree.plant(source, quantum);
+    tree.reset(source, quantum);
     let furthest = 0;
     for (let node = 0; node < map.nodeCount; node++) {
       const distance = tree.distanceTo(node);
@@ -33,19 +33,19 @@ export async function placeLandmarks(map: RouteMap, count: number, builder: Buil
       if (distance > furthest && distance < Infinity) furthest = distance;
     }
     // A difference of large distances could be out by more than a cheap arc costs. Sums of a coarser unit are exact.
-    const risky = furthest > (hasWholeCosts(map) ? 2 ** 52 : 1e6 * finest);
+    const risky = furthest > (hasIntegralCosts(map) ? 2 ** 52 : 1e6 * finest);
     if (risky && quantum === 0) fill(tree, table, landmark, source, 2 ** (Math.ceil(Math.log2(furthest)) - 52));
   };
 
   const gap = eligibleNodes(map, count);
   const furthest = (): number => gap.reduce((best, distance, node) => (distance > gap[best] ? node : best), 0);
   // The first is the furthest from an arbitrary node.
-  trees[0].plant(furthest());
+  trees[0].reset(furthest());
   let source = trees[0].source;
   for (let node = source; node >= 0; node = trees[0].grow()) if (gap[node] > 0) source = node;
 
   for (let landmark = 0; landmark < count; landmark++, source = furthest()) {
-    await builder.tick('landmarks', landmark, count);
+    await context.tick('landmarks', landmark, count);
     for (const [side, tree] of trees.entries()) fill(tree, tables[side], landmark, source);
     for (let node = 0; node < gap.length; node++) gap[node] = Math.min(gap[node], tables[0][node * count + landmark]);
   }

@@ -36,7 +36,7 @@ export function viewOf(map: RouteMap): MapView {
   };
   const distances = (side: 0 | 1, source: number): Float64Array => {
     trees[side] ??= new ShortestPathTree(side === 0 ? map : backwardOf(map));
-    trees[side].plant(checked(source));
+    trees[side].reset(checked(source));
     return new Float64Array(map.nodeCount).map((_, node) => trees[side].distanceTo(node));
   };
   return {

@@ -1,7 +1,7 @@
 import { IntList, withRoom } from '../../map/arrays.js';
-import { Access } from '../access.js';
-import { Climb } from '../ch/climb.js';
 import type { Hierarchy, Side } from '../ch/hierarchy.js';
+import { UpwardSearch } from '../ch/upward-search.js';
+import { Seeds } from '../seeds.js';
 
 /** Each node's hubs and its distance to each, sorted by hub: the entries from `first[v]` up to `first[v + 1]`. */
 export interface Labels {
@@ -46,7 +46,7 @@ export async function labeller(job: LabelJob): Promise<(range: LabelRange) => La
     hubs.push(hub);
   };
 
-  /** A node's hubs are those of the nodes that it can climb to in one step. */
+  /** A node's hubs are those of the nodes that it can search to in one step. */
   function inherit(node: number, { firstOut, head, weight }: Side, { first, hub, distance }: Labels): void {
     for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) {
       const step = weight[arc];
@@ -71,26 +71,28 @@ export async function labeller(job: LabelJob): Promise<(range: LabelRange) => La
   }
 
   /** The core has no order to inherit by, so search it all, and keep each node that is the highest on its route. */
-  function searchCore(node: number, climb: Climb, highest: Int32Array): void {
-    for (climb.begin(new Access().only(node), 0); climb.open.size > 0; ) {
-      const reached = climb.step();
+  function searchCore(node: number, search: UpwardSearch, highest: Int32Array): void {
+    for (search.begin(new Seeds().only(node), 0); search.open.size > 0; ) {
+      const reached = search.step();
       if (reached < 0) continue;
-      highest[reached] = reached === node ? node : Math.min(reached, highest[climb.parent[reached]]);
+      highest[reached] = reached === node ? node : Math.min(reached, highest[search.parent[reached]]);
       if (reached === node || highest[reached] !== reached) continue;
       candidates.push(reached);
-      known[reached] = climb.distance[reached];
+      known[reached] = search.distance[reached];
     }
   }
 
   return ({ direction, from, to }) => {
     const [side, other, opposite] = direction === 'forward' ? [up, down, job.backward] : [down, up, job.forward];
     const core =
-      from < levelStarts[1] ? { climb: new Climb(side, other), highest: new Int32Array(levelStarts[1]) } : undefined;
+      from < levelStarts[1]
+        ? { search: new UpwardSearch(side, other), highest: new Int32Array(levelStarts[1]) }
+        : undefined;
     const first = new Int32Array(to - from + 1);
     hubs.length = 0;
     for (let node = from; node < to; node++) {
       candidates.length = 0;
-      if (core) searchCore(node, core.climb, core.highest);
+      if (core) searchCore(node, core.search, core.highest);
       else inherit(node, side, job[direction]);
       const sorted = candidates.view().sort();
       for (let i = 0; i < sorted.length; i++) if (core || isNeeded(sorted[i], opposite)) keep(sorted[i]);

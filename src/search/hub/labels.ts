@@ -1,8 +1,8 @@
 import { bytesIn, shared } from '../../map/arrays.js';
-import { Access } from '../access.js';
-import { type Builder, checkFits, IndexTooLarge } from '../builder.js';
-import { Climb } from '../ch/climb.js';
+import { type BuildContext, checkFits, IndexTooLarge } from '../build-context.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
+import { UpwardSearch } from '../ch/upward-search.js';
+import { Seeds } from '../seeds.js';
 import { type HubLabels, type LabelJob, type LabelRange, type Labels, labeller } from './labeller.js';
 
 const SAMPLES = 32;
@@ -10,17 +10,17 @@ const SAMPLES = 32;
 const LEAST_SHARED = 128;
 const PIECE = 1024;
 
-/** The mean size of a label, from a sample of climbs: pruning leaves about nine tenths of what a climb expands. */
+/** The mean size of a label, from a sample of upward searches: pruning leaves about nine tenths of what a search expands. */
 export function estimateLabelSize({ up, down }: Hierarchy): number {
-  const climb = new Climb(up, down);
+  const search = new UpwardSearch(up, down);
   let expanded = 0;
   for (let i = 0; i < SAMPLES && up.nodeCount > 0; i++) {
-    expanded += climb.allTheWay(new Access().only(Math.floor(((i + 0.5) * up.nodeCount) / SAMPLES))).expanded;
+    expanded += search.runAll(new Seeds().only(Math.floor(((i + 0.5) * up.nodeCount) / SAMPLES))).expanded;
   }
   return Math.max(1, (0.9 * expanded) / SAMPLES);
 }
 
-/** A hub is reached by climbing, so no distance in a label is more than all the climbing arcs together. */
+/** A hub is reached by upward arcs, so no distance in a label is more than the sum of them all. */
 function entryBytes({ up, down, slack }: Hierarchy): number {
   return slack === 1 && [up, down].every(({ weight }) => weight.reduce((sum, length) => sum + length, 0) < 2 ** 31)
     ? 8
@@ -36,16 +36,16 @@ function estimateLabelBytes(hierarchy: Hierarchy): number {
 }
 
 /** Labels the levels from the top down. The nodes of a level do not depend on each other, so threads share them. */
-export async function buildLabels(hierarchy: Hierarchy, builder: Builder): Promise<HubLabels> {
+export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): Promise<HubLabels> {
   const { up, down, levelStarts } = hierarchy;
   const { nodeCount } = up;
   const estimate = estimateLabelBytes(hierarchy);
-  checkFits(builder, estimate);
+  checkFits(context, estimate);
   const bytes = entryBytes(hierarchy);
   const directions = up === down ? (['forward'] as const) : (['forward', 'backward'] as const);
   // Pages that are never written cost no memory, so this reserves far more than the estimate, and never has to grow.
   const room =
-    (Math.min(builder.memory, 16 * estimate + 2 ** 24) - bytesIn(hierarchy)) / directions.length - 4 * (nodeCount + 1);
+    (Math.min(context.memory, 16 * estimate + 2 ** 24) - bytesIn(hierarchy)) / directions.length - 4 * (nodeCount + 1);
   const capacity = Math.max(0, Math.floor(Math.min(room / bytes, (nodeCount * (nodeCount + 1)) / 2, 2 ** 31 - 1)));
   const [forward, backward = forward] = directions.map(
     (): Labels => ({
@@ -56,7 +56,8 @@ export async function buildLabels(hierarchy: Hierarchy, builder: Builder): Promi
   );
   const job: LabelJob = { kind: 'labels', hierarchy, forward, backward };
   const here = await labeller(job);
-  const threads = builder.lanes > 1 && estimate > 2 ** 22 ? await builder.share<LabelRange, Labels>(job) : undefined;
+  const threads =
+    context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LabelRange, Labels>(job) : undefined;
 
   const store = ({ direction, from, to }: LabelRange, { first, hub, distance }: Labels): void => {
     const labels = job[direction];
@@ -77,12 +78,12 @@ export async function buildLabels(hierarchy: Hierarchy, builder: Builder): Promi
       const pool = size >= LEAST_SHARED ? threads : undefined;
       // This thread takes small pieces one at a time, so that it sees a signal between them.
       const piece = pool
-        ? Math.max(LEAST_SHARED / 4, Math.min(level === 0 ? 0 : PIECE, Math.ceil(size / builder.lanes / 2)))
+        ? Math.max(LEAST_SHARED / 4, Math.min(level === 0 ? 0 : PIECE, Math.ceil(size / context.threadCount / 2)))
         : 16;
       for (let from = levelStarts[level]; from < end; ) {
-        await builder.tick('nodes labelled', from, nodeCount);
+        await context.tick('nodes labelled', from, nodeCount);
         const ranges: LabelRange[] = [];
-        for (; from < end && ranges.length < (pool ? 8 * builder.lanes : 1); from = Math.min(end, from + piece)) {
+        for (; from < end && ranges.length < (pool ? 8 * context.threadCount : 1); from = Math.min(end, from + piece)) {
           for (const direction of directions) ranges.push({ direction, from, to: Math.min(end, from + piece) });
         }
         const made = await Promise.all(ranges.map((range) => (pool?.run ?? here)(range)));

@@ -1,10 +1,10 @@
 import { type IntList, lastAtMost } from '../../map/arrays.js';
-import type { Access } from '../access.js';
-import type { Crossing } from '../ch/crossing.js';
 import type { Side } from '../ch/hierarchy.js';
-import { Climbs } from '../ch/query.js';
-import { NO_SUMMIT } from '../ch/summit.js';
+import type { HierarchyQuery } from '../ch/hierarchy-search.js';
+import { ChQuery } from '../ch/query.js';
+import { NO_TOP_TABLE } from '../ch/top-table.js';
 import { Outcome } from '../search.js';
+import type { Seeds } from '../seeds.js';
 import type { HubLabels, Labels } from './labeller.js';
 
 /**
@@ -12,28 +12,28 @@ import type { HubLabels, Labels } from './labeller.js';
  *
  * A SIMD merge in WebAssembly is not faster by a clear margin, and could not read labels past 4 GiB.
  */
-export class HubQuery implements Crossing {
+export class HubQuery implements HierarchyQuery {
   /** By hub plus 1. Slot 0 takes the offers that lose, which spares a branch. */
   private readonly known: Float64Array;
   private top = 0;
   /** Kept only so that the compiler cannot drop the reads. */
   fetched = 0;
   /** Labels within a core do not show the way to their hubs. */
-  private readonly climbs?: Climbs;
+  private readonly chQuery?: ChQuery;
 
   constructor(private readonly index: HubLabels) {
     const { hierarchy } = index;
     this.known = new Float64Array(hierarchy.up.nodeCount + 1).fill(Infinity);
-    if (hierarchy.levelStarts[1] > 0) this.climbs = new Climbs(hierarchy, NO_SUMMIT);
+    if (hierarchy.levelStarts[1] > 0) this.chQuery = new ChQuery(hierarchy, NO_TOP_TABLE);
   }
 
-  meet(from: Access, to: Access, outcome: Outcome): void {
+  meet(from: Seeds, to: Seeds, outcome: Outcome): void {
     outcome.expanded = from.count + to.count;
     if (from.count === 1 && to.count === 1) this.merge(from, to, outcome);
     else this.scatter(from, to, outcome);
   }
 
-  private merge(from: Access, to: Access, outcome: Outcome): void {
+  private merge(from: Seeds, to: Seeds, outcome: Outcome): void {
     const { forward, backward } = this.index;
     let here = forward.first[from.nodes[0]];
     let there = backward.first[to.nodes[0]];
@@ -61,7 +61,7 @@ export class HubQuery implements Crossing {
   /**
    * A cell has many labels, one for each jump point. Spread the start's over an array by hub, and look the goal's up.
    */
-  private scatter(from: Access, to: Access, outcome: Outcome): void {
+  private scatter(from: Seeds, to: Seeds, outcome: Outcome): void {
     const { known } = this;
     const { forward, backward } = this.index;
     const { first, hub, distance } = forward;
@@ -97,26 +97,26 @@ export class HubQuery implements Crossing {
     outcome.generated = entries;
   }
 
-  trace(from: Access, to: Access, ranks: IntList): void {
-    const { climbs, index } = this;
-    if (climbs) {
-      climbs.meet(from, to, new Outcome());
-      climbs.trace(from, to, ranks);
+  trace(from: Seeds, to: Seeds, vertices: IntList): void {
+    const { chQuery, index } = this;
+    if (chQuery) {
+      chQuery.meet(from, to, new Outcome());
+      chQuery.trace(from, to, vertices);
       return;
     }
-    this.ascend(from, index.hierarchy.up, index.forward, ranks);
-    ranks.push(this.top);
-    const descent = ranks.length;
-    this.ascend(to, index.hierarchy.down, index.backward, ranks);
-    ranks.view().subarray(descent).reverse();
+    this.ascend(from, index.hierarchy.up, index.forward, vertices);
+    vertices.push(this.top);
+    const descent = vertices.length;
+    this.ascend(to, index.hierarchy.down, index.backward, vertices);
+    vertices.view().subarray(descent).reverse();
   }
 
   /** Appends the nodes below the best hub. Each entry came from a neighbour's, so the same sum finds that again. */
   private ascend(
-    { count, nodes, costs }: Access,
+    { count, nodes, costs }: Seeds,
     { firstOut, head, weight }: Side,
     labels: Labels,
-    ranks: IntList,
+    vertices: IntList,
   ): void {
     const { top } = this;
     const { distance } = labels;
@@ -128,7 +128,7 @@ export class HubQuery implements Crossing {
       node = nodes[i];
     }
     for (let entry = entryOf(labels, node, top); node !== top; ) {
-      ranks.push(node);
+      vertices.push(node);
       const left = distance[entry];
       let arc = firstOut[node] - 1;
       do {

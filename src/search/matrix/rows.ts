@@ -2,12 +2,12 @@ import { shared, withRoom } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import { isWall, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
 import type { Network } from '../../map/network.js';
-import { Access } from '../access.js';
-import { Climb } from '../ch/climb.js';
+import { ConnectPhase, scaleOf } from '../ch/connect.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
-import { Ramp, scaleOf } from '../ch/ramp.js';
-import { LANES, type Selection, Sweep, select } from '../ch/sweep.js';
-import { CornerScanner } from '../grid/corners.js';
+import { LANES, Rphast, type Selection, select } from '../ch/rphast.js';
+import { UpwardSearch } from '../ch/upward-search.js';
+import { SubgoalScanner } from '../grid/subgoals.js';
+import { Seeds } from '../seeds.js';
 import { ShortestPathTree } from '../tree.js';
 
 /** A many-to-many method, as plain data. */
@@ -16,7 +16,7 @@ export type RowMethod =
   | { name: 'source trees' }
   | { name: 'target trees'; backward: Grid | Network };
 
-export interface Ends {
+export interface MatrixEnds {
   map: RouteMap;
   sources: Int32Array;
   targets: Int32Array;
@@ -33,17 +33,18 @@ function isOpen(map: RouteMap, node: number): boolean {
 }
 
 /** Finds, once for all sources, the part of the hierarchy that leads down to the targets. */
-export function sweepMethod({ map, targets }: Ends, hierarchy: Hierarchy): RowMethod {
+export function rphastMethod({ map, targets }: MatrixEnds, hierarchy: Hierarchy): RowMethod {
   const began = performance.now();
   // A source's jump points can reach a target by any of its corners, and not only by its own jump points.
-  const scanner = map.kind === 'grid' && hierarchy.rays ? new CornerScanner(map, hierarchy.rankOf) : undefined;
-  const access = new Access();
+  const scanner =
+    map.kind === 'grid' && hierarchy.jumpDistances ? new SubgoalScanner(map, hierarchy.vertexOf) : undefined;
+  const access = new Seeds();
   const firstOut = shared(Int32Array, targets.length + 1);
   let head = new Int32Array(0);
   let weight = new Float64Array(0);
   for (const [i, target] of targets.entries()) {
     if (!isOpen(map, target)) access.count = 0;
-    else if (hierarchy.rankOf[target] >= 0) access.only(hierarchy.rankOf[target]);
+    else if (hierarchy.vertexOf[target] >= 0) access.only(hierarchy.vertexOf[target]);
     else scanner?.scan(target, access);
     firstOut[i + 1] = firstOut[i] + access.count;
     head = withRoom(head, firstOut[i + 1]);
@@ -56,8 +57,8 @@ export function sweepMethod({ map, targets }: Ends, hierarchy: Hierarchy): RowMe
   return { name: 'sweep', hierarchy, selection, selectionMs: performance.now() - began };
 }
 
-export function rowSearch(ends: Ends, method: RowMethod): RowSearch {
-  if (method.name === 'sweep') return sweepRows(ends, method.hierarchy, method.selection);
+export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
+  if (method.name === 'sweep') return rphastRows(ends, method.hierarchy, method.selection);
   const { map, sources, targets } = ends;
   if (method.name === 'source trees') {
     const tree = new ShortestPathTree(map);
@@ -82,7 +83,7 @@ function distances(
   backward: boolean,
 ): Float64Array {
   if (!isOpen(map, root)) return into;
-  tree.plant(root);
+  tree.reset(root);
   for (let i = 0; i < others.length; i++) {
     const joined =
       isOpen(map, others[i]) && (backward ? mayConnect(map, others[i], root) : mayConnect(map, root, others[i]));
@@ -91,10 +92,10 @@ function distances(
   return into;
 }
 
-function sweepRows({ map, sources, targets }: Ends, hierarchy: Hierarchy, selection: Selection): RowSearch {
-  const sweep = new Sweep(selection);
-  const climb = new Climb(hierarchy.up, hierarchy.down);
-  const ramps = Array.from({ length: LANES }, () => new Ramp(map, hierarchy));
+function rphastRows({ map, sources, targets }: MatrixEnds, hierarchy: Hierarchy, selection: Selection): RowSearch {
+  const sweep = new Rphast(selection);
+  const search = new UpwardSearch(hierarchy.up, hierarchy.down);
+  const connections = Array.from({ length: LANES }, () => new ConnectPhase(map, hierarchy));
   const { unit, stepCost } = scaleOf(map);
   /** The sources that the last sweep was for. */
   let [first, last] = [0, -1];
@@ -104,14 +105,15 @@ function sweepRows({ map, sources, targets }: Ends, hierarchy: Hierarchy, select
       sweep.clear();
       for (let lane = 0; first + lane <= last; lane++) {
         if (isOpen(map, sources[first + lane]))
-          sweep.seed(lane, climb.allTheWay(ramps[lane].connect(sources[first + lane])));
+          sweep.seed(lane, search.runAll(connections[lane].connect(sources[first + lane])));
       }
       sweep.run();
     }
     sweep.read(source - first, row);
     if (map.kind === 'graph' || !isOpen(map, sources[source])) return;
     for (let i = 0; i < row.length; i++) {
-      const length = targets[i] === OFF_MAP ? Infinity : Math.min(row[i], ramps[source - first].bypass(targets[i]));
+      const length =
+        targets[i] === OFF_MAP ? Infinity : Math.min(row[i], connections[source - first].directPath(targets[i]));
       row[i] = (length / unit) * stepCost;
     }
   };

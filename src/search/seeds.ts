@@ -2,7 +2,7 @@ import { withRoom } from '../map/arrays.js';
 import { DIAGONAL, STRAIGHT } from '../map/moves.js';
 
 /** The nodes at which a route can enter or leave a search graph, and the length of the way to each. */
-export class Access {
+export class Seeds {
   count = 0;
   nodes = new Int32Array(64);
   costs = new Float64Array(64);

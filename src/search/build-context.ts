@@ -1,15 +1,15 @@
 import { InputError } from '../errors.js';
 
 /** What building an index needs from whoever asked for it. */
-export interface Builder {
+export interface BuildContext {
   /** The bytes that an index may take. */
   memory: number;
-  /** The arcs that contraction may look at before it throws `NotWorthIt`. */
-  patience: number;
+  /** The arcs that contraction may look at before it throws `OverBudget`. */
+  workBudget: number;
   /** Reports progress and lets other work in. Rejects if the job has been aborted. */
   tick(unit: string, done: number, total: number): Promise<void>;
   /** How many threads `share` has. */
-  lanes: number;
+  threadCount: number;
   /** Readies worker threads for pieces of `job`, whose arrays they share. */
   share<Input, Reply>(job: { kind: string }): Promise<{ run(input: Input): Promise<Reply>; close(): void }>;
 }
@@ -23,9 +23,9 @@ export class IndexTooLarge extends InputError {
   }
 }
 
-export class NotWorthIt extends Error {}
+export class OverBudget extends Error {}
 
-export function checkFits({ memory }: Builder, bytes: number): void {
+export function checkFits({ memory }: BuildContext, bytes: number): void {
   if (bytes > memory) throw new IndexTooLarge(bytes);
 }
 

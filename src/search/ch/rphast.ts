@@ -3,33 +3,33 @@ import { createRequire } from 'node:module';
 import { InputError, RunError } from '../../errors.js';
 import { lastAtMost, shared } from '../../map/arrays.js';
 import type { Network } from '../../map/network.js';
-import type { Climb } from './climb.js';
 import type { Hierarchy } from './hierarchy.js';
+import type { UpwardSearch } from './upward-search.js';
 
 /**
  * The part of a hierarchy from which some targets can be reached by descending, numbered from the top (RPHAST).
  * Its last nodes are the targets, in order. Each node's arcs are those that come down to it.
  */
 export interface Selection extends Network {
-  /** The rank of each node but the targets, ascending. */
-  ranks: Int32Array;
+  /** The vertex of each node but the targets, ascending. */
+  vertices: Int32Array;
 }
 
-/** `ends` lists each target's ways in from the hierarchy: a rank as the head, and the length from there. */
+/** `ends` lists each target's ways in from the hierarchy: a vertex as the head, and the length from there. */
 export function select({ down, levelStarts }: Pick<Hierarchy, 'down' | 'levelStarts'>, ends: Network): Selection {
   const chosen = new Uint8Array(down.nodeCount);
-  for (const rank of ends.head) chosen[rank] = 1;
-  // A climb settles the whole core, so the core's own arcs are not needed.
-  const endOf = (rank: number): number => down.firstOut[rank < levelStarts[1] ? rank : rank + 1];
+  for (const vertex of ends.head) chosen[vertex] = 1;
+  // An upward search settles the whole core, so the core's own arcs are not needed.
+  const endOf = (vertex: number): number => down.firstOut[vertex < levelStarts[1] ? vertex : vertex + 1];
   let [count, arcCount] = [0, ends.head.length];
-  for (let rank = down.nodeCount - 1; rank >= 0; rank--) {
-    if (!chosen[rank]) continue;
+  for (let vertex = down.nodeCount - 1; vertex >= 0; vertex--) {
+    if (!chosen[vertex]) continue;
     count++;
-    for (let arc = down.firstOut[rank]; arc < endOf(rank); arc++, arcCount++) chosen[down.head[arc]] = 1;
+    for (let arc = down.firstOut[vertex]; arc < endOf(vertex); arc++, arcCount++) chosen[down.head[arc]] = 1;
   }
 
   const nodeCount = count + ends.nodeCount;
-  const [ranks, firstOut, head] = [count, nodeCount + 1, arcCount].map((length) => shared(Int32Array, length));
+  const [vertices, firstOut, head] = [count, nodeCount + 1, arcCount].map((length) => shared(Int32Array, length));
   const weight = shared(Float64Array, arcCount);
   const numberOf = new Int32Array(down.nodeCount);
   let node = 0;
@@ -41,22 +41,22 @@ export function select({ down, levelStarts }: Pick<Hierarchy, 'down' | 'levelSta
     }
     firstOut[++node] = slot;
   };
-  for (let rank = 0; rank < down.nodeCount; rank++) {
-    if (!chosen[rank]) continue;
-    ranks[node] = rank;
-    numberOf[rank] = node;
-    append(down, down.firstOut[rank], endOf(rank));
+  for (let vertex = 0; vertex < down.nodeCount; vertex++) {
+    if (!chosen[vertex]) continue;
+    vertices[node] = vertex;
+    numberOf[vertex] = node;
+    append(down, down.firstOut[vertex], endOf(vertex));
   }
   for (let target = 0; target < ends.nodeCount; target++)
     append(ends, ends.firstOut[target], ends.firstOut[target + 1]);
-  return { nodeCount, firstOut, head, weight, ranks };
+  return { nodeCount, firstOut, head, weight, vertices };
 }
 
 /** One sweep serves this many sources, which share the cost of reading each arc. */
 export const LANES = 8;
 
 /** Distances from a few sources to all of a selection's targets, by one pass down it. */
-export class Sweep {
+export class Rphast {
   /** At `[node * LANES + lane]`. */
   private readonly distance: Float64Array;
 
@@ -77,7 +77,7 @@ export class Sweep {
     new Int32Array(memory.buffer, headAt, head.length).set(head);
     new Int32Array(memory.buffer, firstOutAt, firstOut.length).set(firstOut);
     this.distance = new Float64Array(memory.buffer, 0, LANES * nodeCount);
-    const code = new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#sweep')));
+    const code = new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#rphast')));
     const sweep = new WebAssembly.Instance(code, { env: { memory } }).exports.sweep as (...values: number[]) => void;
     this.run = () => sweep(nodeCount, firstOutAt, headAt, weightAt, 0);
   }
@@ -86,20 +86,20 @@ export class Sweep {
     this.distance.fill(Infinity);
   }
 
-  /** Starts a lane from what a finished climb has reached. */
-  seed(lane: number, { reached, distance }: Climb): void {
-    const { ranks } = this.selection;
+  /** Starts a lane from what a finished upward search has reached. */
+  seed(lane: number, { reached, distance }: UpwardSearch): void {
+    const { vertices } = this.selection;
     for (let i = 0; i < reached.length; i++) {
-      const rank = reached.items[i];
-      const low = lastAtMost(ranks, rank);
-      if (ranks[low] === rank) this.distance[LANES * low + lane] = distance[rank];
+      const vertex = reached.items[i];
+      const low = lastAtMost(vertices, vertex);
+      if (vertices[low] === vertex) this.distance[LANES * low + lane] = distance[vertex];
     }
   }
 
   /** Copies a lane's distance to each target into `row`. */
   read(lane: number, row: Float64Array): void {
     const { distance } = this;
-    for (let target = 0, at = LANES * this.selection.ranks.length + lane; target < row.length; target++, at += LANES)
+    for (let target = 0, at = LANES * this.selection.vertices.length + lane; target < row.length; target++, at += LANES)
       row[target] = distance[at];
   }
 }

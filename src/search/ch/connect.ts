@@ -1,11 +1,11 @@
 import type { RouteMap } from '../../map/map.js';
 import { STRAIGHT } from '../../map/moves.js';
-import { Access } from '../access.js';
 import { JumpScanner } from '../grid/jumps.js';
+import { Seeds } from '../seeds.js';
 import type { Hierarchy } from './hierarchy.js';
 
 /** The way from one end of a query onto the hierarchy: the node itself, or else the cell's first jump points. */
-export class Ramp extends Access {
+export class ConnectPhase extends Seeds {
   private readonly scanner?: JumpScanner;
   private node = 0;
 
@@ -14,22 +14,22 @@ export class Ramp extends Access {
     private readonly hierarchy: Hierarchy,
   ) {
     super();
-    if (map.kind === 'grid' && hierarchy.rays) this.scanner = new JumpScanner(map, hierarchy.rays);
+    if (map.kind === 'grid' && hierarchy.jumpDistances) this.scanner = new JumpScanner(map, hierarchy.jumpDistances);
   }
 
   connect(node: number): this {
-    const { rankOf } = this.hierarchy;
+    const { vertexOf } = this.hierarchy;
     this.node = node;
-    if (rankOf[node] >= 0) return this.only(rankOf[node]);
+    if (vertexOf[node] >= 0) return this.only(vertexOf[node]);
     this.scanner?.scan(node, this);
-    for (let i = 0; i < this.count; i++) this.nodes[i] = rankOf[this.nodes[i] >> 3];
+    for (let i = 0; i < this.count; i++) this.nodes[i] = vertexOf[this.nodes[i] >> 3];
     return this;
   }
 
   /** The length of a straight run to `target` that does not get as far as the hierarchy, else Infinity. */
-  bypass(target: number): number {
-    if (this.hierarchy.rankOf[this.node] >= 0) return Infinity;
-    return this.scanner?.legTo(target)?.length() ?? Infinity;
+  directPath(target: number): number {
+    if (this.hierarchy.vertexOf[this.node] >= 0) return Infinity;
+    return this.scanner?.segmentTo(target)?.length() ?? Infinity;
   }
 }
 

@@ -1,10 +1,10 @@
 import type { IntList } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import { DIAGONAL, DIRECTION_OF_SIGNS, STRAIGHT, stepOffsets } from '../../map/moves.js';
-import type { Rays } from './rays.js';
+import type { JumpDistances } from './jump-distances.js';
 
 /** The canonical route between two cells on an open grid: so many steps one way, then so many another. */
-export class Leg {
+export class CanonicalSegment {
   firstDirection = 0;
   firstSteps = 0;
   secondDirection = 0;
@@ -37,13 +37,13 @@ export class Leg {
     return this.firstSteps * (this.diagonals ? DIAGONAL : STRAIGHT) + this.secondSteps * STRAIGHT;
   }
 
-  /** Whether its second part, from the turn, is within that cell's ray. */
-  endsWithin(rays: Rays, from: number): boolean {
+  /** Whether its second part, from the turn, is within that cell's jump. */
+  endsWithin(jumpDistances: JumpDistances, from: number): boolean {
     const turn = from + this.firstSteps * this.offset[this.firstDirection];
-    return Math.abs(rays[8 * turn + this.secondDirection]) >= this.secondSteps;
+    return Math.abs(jumpDistances[8 * turn + this.secondDirection]) >= this.secondSteps;
   }
 
-  /** Appends every cell on the way through `waypoints`, which must be joined by open legs. */
+  /** Appends every cell on the way through `waypoints`, which must be joined by open segments. */
   fillIn(waypoints: Int32Array, path: IntList): void {
     path.push(waypoints[0]);
     for (let i = 1; i < waypoints.length; i++) {

@@ -3,48 +3,52 @@ import type { Grid } from '../../map/grid.js';
 import { isWall, type RouteMap } from '../../map/map.js';
 import { DIAGONAL, legalSteps, STRAIGHT, stepOffsets } from '../../map/moves.js';
 import type { Network } from '../../map/network.js';
-import { Access } from '../access.js';
-import { type Builder, checkFits, estimateTotal } from '../builder.js';
-import { CornerScanner, cornerKinds } from '../grid/corners.js';
-import type { Rays } from '../grid/rays.js';
+import { type BuildContext, checkFits, estimateTotal } from '../build-context.js';
+import type { JumpDistances } from '../grid/jump-distances.js';
+import { SubgoalScanner, subgoalKinds } from '../grid/subgoals.js';
+import { Seeds } from '../seeds.js';
 
-/** The graph that a hierarchy is built on: a graph itself, a uniform grid's corners, or another grid's free cells. */
-export interface Overlay {
+/** The graph that a hierarchy is built on: a graph itself, a uniform grid's subgoals, or another grid's free cells. */
+export interface SearchGraph {
   network: Network;
   /** Whether every arc is known to have an equal one back. */
   symmetric: boolean;
   /** The map's node for each of the network's. */
   nodeAt: Int32Array;
-  /** Only for corners: the jumps that lead from any cell to them. */
-  rays?: Rays;
+  /** Only for subgoals: the jumps that lead from any cell to them. */
+  jumpDistances?: JumpDistances;
 }
 
-/** About what a finished hierarchy takes for each node and arc of its overlay. */
+/** About what a finished hierarchy takes for each node and arc of its search graph. */
 const BYTES = { node: 12, arc: 32 };
 
-/** `rays` are the jumps of a uniform grid, and absent for any other map. */
-export async function overlayOf(map: RouteMap, rays: Rays | undefined, builder: Builder): Promise<Overlay> {
-  const fixed = 4 * map.nodeCount + (rays?.byteLength ?? 0);
+/** `jumpDistances` are the jumps of a uniform grid, and absent for any other map. */
+export async function searchGraphOf(
+  map: RouteMap,
+  jumpDistances: JumpDistances | undefined,
+  context: BuildContext,
+): Promise<SearchGraph> {
+  const fixed = 4 * map.nodeCount + (jumpDistances?.byteLength ?? 0);
   const checkSize = (nodes: number, arcs: number): void =>
-    checkFits(builder, fixed + BYTES.node * nodes + BYTES.arc * arcs);
+    checkFits(context, fixed + BYTES.node * nodes + BYTES.arc * arcs);
   if (map.kind === 'graph') {
     checkSize(map.nodeCount, map.head.length);
     return { network: map, symmetric: false, nodeAt: new Int32Array(map.nodeCount).map((_, node) => node) };
   }
   if (map.cost) checkSize(map.freeCount, (map.freeCount * map.moves) / 4);
-  const corners = map.cost ? undefined : cornerKinds(map);
+  const subgoals = map.cost ? undefined : subgoalKinds(map);
   const cells = new IntList();
   const numberOf = new Int32Array(map.nodeCount);
   for (let cell = 0; cell < map.nodeCount; cell++) {
-    if (corners ? corners[map.neighbours[cell]] === 0 : isWall(map, cell)) continue;
+    if (subgoals ? subgoals[map.neighbours[cell]] === 0 : isWall(map, cell)) continue;
     numberOf[cell] = cells.length;
     cells.push(cell);
   }
-  const scanner = corners ? new CornerScanner(map, numberOf) : stepScanner(map, numberOf);
+  const scanner = subgoals ? new SubgoalScanner(map, numberOf) : stepScanner(map, numberOf);
 
   const nodeCount = cells.length;
   const firstOut = shared(Int32Array, nodeCount + 1);
-  const found = new Access();
+  const found = new Seeds();
   const expectedArcs = estimateTotal(nodeCount, (node) => {
     scanner.scan(cells.items[node], found);
     return found.count;
@@ -54,7 +58,7 @@ export async function overlayOf(map: RouteMap, rays: Rays | undefined, builder: 
   for (let node = 0, arcs = 0; node < nodeCount; firstOut[++node] = arcs) {
     if (node % 4096 === 0) {
       checkSize(nodeCount, Math.max(arcs, expectedArcs) / 2);
-      await builder.tick('nodes joined', node, nodeCount);
+      await context.tick('nodes joined', node, nodeCount);
     }
     scanner.scan(cells.items[node], found);
     head = withRoom(head, arcs + found.count);
@@ -66,10 +70,10 @@ export async function overlayOf(map: RouteMap, rays: Rays | undefined, builder: 
   }
   const arcCount = firstOut[nodeCount];
   const network = { nodeCount, firstOut, head: head.subarray(0, arcCount), weight: weight.subarray(0, arcCount) };
-  return { network, symmetric: true, nodeAt: cells.view(), rays };
+  return { network, symmetric: true, nodeAt: cells.view(), jumpDistances };
 }
 
-function stepScanner(grid: Grid, numberOf: Int32Array): Pick<CornerScanner, 'scan'> {
+function stepScanner(grid: Grid, numberOf: Int32Array): Pick<SubgoalScanner, 'scan'> {
   const legal = legalSteps(grid);
   const offset = stepOffsets(grid.width);
   const cost = grid.cost as Float64Array;

@@ -5,7 +5,7 @@ import { codeOf, InputError } from '../../errors.js';
 import { creating } from '../output.js';
 import { hostIdentity, isRunning, startOf } from '../processes.js';
 
-/** A holder on another machine, or in another container, can be judged only by when it last touched its claim. */
+/** A holder on another machine, or in another container, can be judged only by when it last touched its lock. */
 const HEARTBEAT_MS = 2000;
 const SILENCE_MS = 20_000;
 
@@ -18,7 +18,7 @@ interface Holder {
 }
 
 /** Makes this process the only live one that writes `name`, through the file `path`. Returns the way to let go. */
-export async function claim(path: string, name: string): Promise<() => void> {
+export async function acquireLock(path: string, name: string): Promise<() => void> {
   const own: Holder = { pid: process.pid, place: hostIdentity(), started: startOf(process.pid) };
   while (!(await creating(name, () => createNew(path, JSON.stringify(own))))) await removeIfDead(path, name);
   const heartbeat = setInterval(() => utimes(path, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS).unref();
@@ -43,7 +43,7 @@ async function createNew(path: string, text: string): Promise<boolean> {
 
 async function removeIfDead(path: string, name: string): Promise<void> {
   const read = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
-  // An empty claim may be one that is just being written.
+  // An empty lock may be one that is just being written.
   const text = (await read(path)) || (await setTimeout(100).then(() => read(path)));
   const holder = parseHolder(text);
   const touched = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;
@@ -53,7 +53,7 @@ async function removeIfDead(path: string, name: string): Promise<void> {
   ) {
     throw new InputError(`another run, process ${holder.pid}, is writing ${name}`);
   }
-  // Two runs may find the same dead claim. The slower must not remove the quicker one's new claim in its place.
+  // Two runs may find the same dead lock. The slower must not remove the quicker one's new lock in its place.
   const aside = `${path}.${process.pid}`;
   await creating(name, () =>
     rename(path, aside).catch((error) => (codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error))),

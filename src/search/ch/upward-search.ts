@@ -1,10 +1,10 @@
 import { IntList } from '../../map/arrays.js';
-import type { Access } from '../access.js';
 import { MinHeap } from '../heap.js';
+import type { Seeds } from '../seeds.js';
 import type { Side } from './hierarchy.js';
 
 /** Dijkstra's algorithm up one side of a hierarchy. */
-export class Climb {
+export class UpwardSearch {
   /** Infinity where not reached. */
   readonly distance: Float64Array;
   readonly reached = new IntList();
@@ -13,7 +13,7 @@ export class Climb {
   readonly exits = new IntList();
   expanded = 0;
   generated = 0;
-  /** -1 where the climb began. */
+  /** -1 at a seed. */
   readonly parent: Int32Array;
   private ceiling = 0;
 
@@ -25,8 +25,8 @@ export class Climb {
     this.parent = new Int32Array(side.nodeCount);
   }
 
-  /** Nodes with a rank below `ceiling` are reached, but not expanded. */
-  begin({ count, nodes, costs }: Access, ceiling: number): void {
+  /** Vertices with a number below `ceiling` are reached, but not expanded. */
+  begin({ count, nodes, costs }: Seeds, ceiling: number): void {
     const { distance, reached, open } = this;
     for (let i = 0; i < reached.length; i++) distance[reached.items[i]] = Infinity;
     reached.length = this.exits.length = 0;
@@ -49,7 +49,7 @@ export class Climb {
     const key = open.minKey();
     const node = open.pop();
     if (key > distance[node]) return -1;
-    // Stall on demand: if coming down from a higher node is cheaper, no cheapest route climbs through this one.
+    // Stall on demand: if coming down from a higher node is cheaper, no cheapest route goes up through this one.
     const { other } = this;
     for (let arc = other.firstOut[node], end = other.firstOut[node + 1]; arc < end; arc++) {
       if (distance[other.head[arc]] + other.weight[arc] < key) return -1;
@@ -71,14 +71,14 @@ export class Climb {
     return node;
   }
 
-  allTheWay(from: Access): this {
+  runAll(from: Seeds): this {
     this.begin(from, 0);
     while (this.open.size > 0) this.step();
     return this;
   }
 
   /** Appends the ancestors of `node`, nearest first. */
-  traceBack(node: number, ranks: IntList): void {
-    for (let step = this.parent[node]; step >= 0; step = this.parent[step]) ranks.push(step);
+  traceBack(node: number, vertices: IntList): void {
+    for (let step = this.parent[node]; step >= 0; step = this.parent[step]) vertices.push(step);
   }
 }

@@ -1,0 +1,51 @@
+import { IntList } from '../../map/arrays.js';
+import type { RouteMap } from '../../map/map.js';
+import type { Outcome, Search } from '../search.js';
+import type { Seeds } from '../seeds.js';
+import { ConnectPhase, scaleOf } from './connect.js';
+import type { Hierarchy } from './hierarchy.js';
+import { Unpacker } from './unpack.js';
+
+/** Finds the cheapest way across a hierarchy, between the nodes where a query's ends join it. */
+export interface HierarchyQuery {
+  /** Sets the counters, and the cost as a length in the hierarchy. */
+  meet(from: Seeds, to: Seeds, outcome: Outcome): void;
+  /** Appends the nodes of the route that `meet` has just found. */
+  trace(from: Seeds, to: Seeds, vertices: IntList): void;
+}
+
+/**
+ * Completes a `HierarchyQuery` to a search of the map.
+ *
+ * On a uniform grid, some cheapest route is canonical from the start: it is one segment, or reaches one of the start's jump
+ * points. The rest of it can be taken as canonical from the goal: one segment, or through one of the goal's jump points.
+ */
+export function hierarchySearch(
+  map: RouteMap,
+  hierarchy: Hierarchy,
+  query: HierarchyQuery,
+  needsPath: boolean,
+): Search {
+  const [from, to] = [new ConnectPhase(map, hierarchy), new ConnectPhase(map, hierarchy)];
+  const unpacker = needsPath ? new Unpacker(map, hierarchy) : undefined;
+  const { unit, stepCost } = scaleOf(map);
+  const vertices = new IntList();
+  return (start, goal, outcome) => {
+    vertices.length = 0;
+    outcome.cost = from.connect(start).directPath(goal);
+    if (outcome.cost === Infinity) {
+      query.meet(from, to.connect(goal), outcome);
+      for (let i = 0; i < from.count && hierarchy.jumpDistances; i++) {
+        const length = from.costs[i] + to.directPath(hierarchy.nodeAt[from.nodes[i]]);
+        if (length >= outcome.cost) continue;
+        outcome.cost = length;
+        vertices.length = 0;
+        vertices.push(from.nodes[i]);
+      }
+      if (outcome.cost === Infinity) return;
+      if (unpacker && vertices.length === 0) query.trace(from, to, vertices);
+    }
+    outcome.cost = (outcome.cost / unit) * stepCost;
+    unpacker?.unpack(start, vertices, goal, outcome.path);
+  };
+}
