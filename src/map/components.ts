@@ -1,3 +1,4 @@
+// Tarjan, "Depth-First Search and Linear Graph Algorithms", 1972.
 import { shared } from './arrays.js';
 import type { Adjacency } from './network.js';
 

@@ -1,3 +1,5 @@
+// Johnson, "Efficient Algorithms for Shortest Paths in Sparse Networks", 1977. Subtree disassembly: Cherkassky and
+// Goldberg, "Negative-Cycle Detection Algorithms", 1999.
 import { shared } from './arrays.js';
 import type { Network } from './network.js';
 

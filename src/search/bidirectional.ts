@@ -1,3 +1,5 @@
+// Pohl, "Bi-directional Search", 1971. Average potentials: Ikeda and others, "A Fast Algorithm for Finding Better Routes
+// by AI Search Techniques", 1994.
 import type { Grid } from '../map/grid.js';
 import { hasIntegralCosts, type RouteMap } from '../map/map.js';
 import { pathCost } from '../map/measure.js';

@@ -1,3 +1,4 @@
+// Denardo and Fox, "Shortest-Route Methods: 1. Reaching, Pruning, and Buckets", 1979, with a heap for the current bucket.
 import { sampleAbove, withRoom } from '../map/arrays.js';
 import type { Grid } from '../map/grid.js';
 import type { Network } from '../map/network.js';

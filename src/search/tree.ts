@@ -1,3 +1,4 @@
+// Dijkstra, "A Note on Two Problems in Connexion with Graphs", 1959.
 import type { Grid } from '../map/grid.js';
 import type { RouteMap } from '../map/map.js';
 import { pathCost } from '../map/measure.js';

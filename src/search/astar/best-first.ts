@@ -1,3 +1,5 @@
+// Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic Determination of Minimum Cost Paths", 1968.
+// Weights: Pohl, "Heuristic Search Viewed as Path Finding in a Graph", 1970.
 import { hasIntegralCosts, type RouteMap } from '../../map/map.js';
 import { pathCost } from '../../map/measure.js';
 import { successorsOf } from '../../map/successors.js';

@@ -1,3 +1,4 @@
+// Dinitz, "Economical Algorithms for Finding Shortest Paths in a Network", 1978.
 import { sampleAbove } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 

@@ -1,3 +1,4 @@
+// Dial, "Algorithm 360: Shortest-Path Forest with Topological Ordering", 1969.
 import { shared, withRoom } from '../../map/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Outcome, Search } from '../search.js';

@@ -1,3 +1,4 @@
+// A* with the buckets of Dinitz, "Economical Algorithms for Finding Shortest Paths in a Network", 1978.
 import { withRoom } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import { pathCost } from '../../map/measure.js';

@@ -1,3 +1,4 @@
+// The connect phase: Harabor, Uras, Stuckey and Koenig, "Regarding Jump Point Search and Subgoal Graphs", 2019.
 import type { RouteMap } from '../../map/map.js';
 import { STRAIGHT } from '../../map/moves.js';
 import { JumpScanner } from '../grid/jumps.js';

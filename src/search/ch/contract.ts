@@ -1,3 +1,5 @@
+// Geisberger, Sanders, Schultes and Delling, "Contraction Hierarchies: Faster and Simpler Hierarchical Routing in Road
+// Networks", 2008.
 import { IntList } from '../../map/arrays.js';
 import type { Network } from '../../map/network.js';
 import { type BuildContext, OverBudget } from '../build-context.js';

@@ -1,3 +1,4 @@
+// RPHAST: Delling, Goldberg and Werneck, "Faster Batched Shortest Paths in Road Networks", 2011.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { InputError, RunError } from '../../errors.js';

@@ -1,3 +1,4 @@
+// A distance table over the top of a hierarchy: Sanders and Schultes, "Engineering Highway Hierarchies", 2006.
 import { shared } from '../../map/arrays.js';
 import type { BuildContext } from '../build-context.js';
 import { Seeds } from '../seeds.js';

@@ -1,3 +1,4 @@
+// Sturtevant and Rabin, "Canonical Orderings on Grids", 2016.
 import { DX, DY, legalSteps, type Movement, STEP_LENGTH } from '../../map/moves.js';
 
 /**

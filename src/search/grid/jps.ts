@@ -1,3 +1,4 @@
+// Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011, and "Improving Jump Point Search", 2014.
 import { IntList, lastAtMost } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';

@@ -1,3 +1,4 @@
+// Uras, Koenig and Hernández, "Subgoal Graphs for Optimal Pathfinding in Eight-Neighbor Grids", 2013.
 import type { Grid } from '../../map/grid.js';
 import { stepOffsets } from '../../map/moves.js';
 import type { Seeds } from '../seeds.js';

@@ -1,3 +1,4 @@
+// ALT: Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", 2005.
 import { shared } from '../../map/arrays.js';
 import { backwardOf, componentsOf, hasIntegralCosts, isWall, type RouteMap } from '../../map/map.js';
 import { type BuildContext, checkFits } from '../build-context.js';

@@ -1,3 +1,4 @@
+// Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths", 2012.
 import { IntList, withRoom } from '../../map/arrays.js';
 import type { Hierarchy, Side } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';

@@ -1,3 +1,4 @@
+// Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths", 2012.
 import { type IntList, lastAtMost } from '../../map/arrays.js';
 import type { Side } from '../ch/hierarchy.js';
 import type { HierarchyQuery } from '../ch/hierarchy-search.js';
