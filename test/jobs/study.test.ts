@@ -49,7 +49,10 @@ test("a study's rows and statistics agree with the oracle", () => {
       necessary,
     ]);
   }
-  for (const weight of ['1', '3']) expect(work(solved('./mine.mjs', weight))).toEqual(work(solved('octile', weight)));
+  expect(work(solved('./mine.mjs', '1'))).toEqual(work(solved('octile', '1')));
+  // Only the built-in one is known to be consistent, so only the module reopens under a weight.
+  const reopens = (heuristic) => solved(heuristic, '3').some(({ reopened }) => reopened > 0);
+  expect([reopens('octile'), reopens('./mine.mjs')]).toEqual([false, true]);
 
   const [first, greedy] = [solved('chebyshev', '1'), solved('octile', '3')];
   const ratios = work(greedy).map((value, i) => Math.max(1, value) / Math.max(1, work(first)[i]));
