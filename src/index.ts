@@ -1,6 +1,7 @@
 /// <reference types="node" preserve="true" />
-import type { MapOptions } from './formats/maps/format.js';
+
 import { readMap } from './formats/maps/read-map.js';
+import type { MapOptions } from './formats/options.js';
 import type { StudyOptions, StudySummary } from './jobs/study/study.js';
 import type { RouteMap } from './map/map.js';
 

@@ -1,24 +1,16 @@
 import { quote } from '../errors.js';
 import { formatNumber } from '../formats/csv-writer.js';
 import type { AuditOptions, AuditSummary, Counterexample, Verdict } from '../jobs/audit/audit.js';
-import { SEARCH_SETTINGS } from '../jobs/settings.js';
+import { AUDIT_GROUPS } from '../jobs/options.js';
 import { figure, labelled } from '../report/wording.js';
-import { type Command, MAP_GROUPS, REPORT_SETTINGS } from './command.js';
+import type { Command } from './command.js';
 
 export const auditCommand: Command<AuditOptions> = {
   usage: 'audit <map>',
   description: 'Check that a heuristic is admissible and consistent on a map',
   positionals: { map: 'A grid or a graph' },
   printsText: true,
-  groups: {
-    Audit: {
-      heuristic: SEARCH_SETTINGS.heuristic,
-      goals: ['number', 'How many goals to check (default: all on a small map)'],
-      seed: ['number', 'Of the sample of goals (default 1)'],
-      ...REPORT_SETTINGS,
-    },
-    ...MAP_GROUPS,
-  },
+  groups: AUDIT_GROUPS,
   examples: [
     ['audit maze.map --heuristic ./mine.mjs', 'Exits 1, with counterexamples, if it overestimates or is inconsistent'],
   ],

@@ -1,32 +1,18 @@
 import type { Argv, CommandModule } from 'yargs';
-import { Parser } from 'yargs/helpers';
+import { parseOption } from '../formats/option-text.js';
 import { writeWhole } from '../formats/output.js';
 import { onInterrupt } from '../interrupts.js';
-import { GRAPH_SETTINGS, GRID_SETTINGS, INPUT_SETTINGS, parseSetting, type Settings } from '../jobs/settings.js';
+import { type Groups, merged, WORKER_OPTIONS } from '../jobs/options.js';
 import type { JobOptions } from '../jobs/workbench.js';
+import { flag, kebabCase, path, type Schema } from '../option.js';
 import { reserveStdout } from '../stdout.js';
 import { ProgressDisplay } from './progress.js';
 
-export const MAP_GROUPS = { Input: INPUT_SETTINGS, Grids: GRID_SETTINGS, Graphs: GRAPH_SETTINGS };
-
-export const REPORT_SETTINGS = {
-  output: ['path', 'Where the report goes (default: standard output). A name that ends in .gz is gzipped'],
-} satisfies Settings;
-
-export const RESUMABLE_SETTINGS = {
-  ...REPORT_SETTINGS,
-  resume: ['flag', 'Continue an unfinished run from its checkpoint. With none, just run'],
-} satisfies Settings;
-
-export const REDIS_SETTINGS = {
-  redis: ['url', 'Search on the machines that run "pathmill worker" with this URL (without one: $PATHMILL_REDIS_URL)'],
-} satisfies Settings;
-
-const COMMON_SETTINGS = {
-  workers: ['number', 'How many threads search (default: one a core)'],
-  summary: ['path', 'Also write the summary to this file, as JSON'],
-  quiet: ['flag', 'No progress, notes or summary'],
-} satisfies Settings;
+const COMMON_OPTIONS = {
+  ...WORKER_OPTIONS,
+  summary: path('Also write the summary to this file, as JSON'),
+  quiet: flag('No progress, notes or summary'),
+};
 
 /** How a command ended. */
 interface Ending {
@@ -47,7 +33,7 @@ export interface Command<Options> {
   description: string;
   positionals: Record<string, string>;
   /** The options, by the heading that they have in the help. */
-  groups: Record<string, Settings>;
+  groups: Groups;
   required?: string[];
   /** Set if it finishes its work when it is interrupted, and must be waited for. */
   endsItself?: boolean;
@@ -57,12 +43,13 @@ export interface Command<Options> {
   perform(options: Options & JobOptions): Promise<Ending>;
 }
 
+function groupsOf({ groups }: Pick<Command<unknown>, 'groups'>): Groups {
+  return { ...groups, General: { ...groups.General, ...COMMON_OPTIONS } };
+}
+
 /** Gives a command what all have: typed options, help, progress, notes, the summary and the exit code. */
 export function toYargs<Options>(command: Command<Options>, showsHelp: boolean): CommandModule {
-  const groups = Object.entries<Settings>({
-    ...command.groups,
-    General: { ...command.groups.General, ...COMMON_SETTINGS },
-  });
+  const groups = groupsOf(command);
   return {
     command: command.usage,
     describe: command.description,
@@ -70,31 +57,29 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
       // Without `nargs`, yargs drops a positional that is a lone dash.
       for (const [name, describe] of Object.entries(command.positionals))
         yargs.positional(name, { describe, type: 'string' }).nargs(name, 1);
-      for (const [group, settings] of groups) {
-        for (const [name, setting] of Object.entries(settings)) {
-          const [type, describe] = setting;
-          yargs.option(name, {
-            describe,
+      for (const [group, schema] of Object.entries(groups)) {
+        for (const [name, option] of Object.entries(schema)) {
+          yargs.option(kebabCase(name), {
+            describe: option.default === undefined ? option.help : `${option.help} (default ${option.default})`,
             hidden: !showsHelp,
             demandOption: command.required?.includes(name),
             group: `${group}:`,
             alias: name === 'output' ? 'o' : undefined,
-            ...(type === 'flag' ? { type: 'boolean' } : { requiresArg: type !== 'url' }),
-            coerce: (value: unknown) => parseSetting(`--${name}`, setting, value),
+            ...(option.syntax === 'flag' ? { type: 'boolean' } : { requiresArg: option.syntax !== 'url' }),
+            coerce: (value: unknown) => parseOption(`--${kebabCase(name)}`, option, value),
           });
         }
       }
       // Scripts may pass this to any command. One that keeps no checkpoint has nothing to resume, and just runs.
-      if (!groups.some(([, settings]) => 'resume' in settings))
-        yargs.option('resume', { type: 'boolean', hidden: true });
+      if (!('resume' in merged(groups))) yargs.option('resume', { type: 'boolean', hidden: true });
       return yargs.example(showsHelp ? command.examples.map(([line, purpose]) => [`# ${purpose}\n$0 ${line}`]) : []);
     },
     async handler(argv): Promise<void> {
       const { signal, exitIfInterrupted } = onInterrupt(command.endsItself === true);
       const stdout = reserveStdout();
-      const given = Object.entries(argv).flatMap(([name, value]) =>
-        name === 'output' && value === '-' ? [] : [[Parser.camelCase(name), value]],
-      );
+      const given = Object.keys({ ...command.positionals, ...merged(groups) })
+        .map((name) => [name, argv[kebabCase(name)]])
+        .filter(([name, value]) => value !== undefined && !(name === 'output' && value === '-'));
       const {
         quiet,
         summary: summaryPath,
@@ -139,10 +124,11 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
 
 /** yargs takes a flag with any value but `=true` to be off, so such a word becomes `--flag` or `--no-flag` first. */
 export function withPlainFlags(words: string[], commands: Command<unknown>[]): string[] {
-  const all: Settings = Object.assign({}, COMMON_SETTINGS, ...commands.flatMap(({ groups }) => Object.values(groups)));
+  const options = commands.flatMap((command) => Object.entries(merged(groupsOf(command))));
+  const all: Schema = Object.fromEntries(options.map(([name, option]) => [kebabCase(name), option]));
   return words.map((word) => {
     const [, no = '', name = '', value] = /^--(no-)?([\w-]+)=(.*)$/s.exec(word) ?? [];
-    if (all[name]?.[0] !== 'flag') return word;
-    return parseSetting(`--${no}${name}`, all[name], value) === (no === '') ? `--${name}` : `--no-${name}`;
+    if (all[name]?.syntax !== 'flag') return word;
+    return parseOption(`--${no}${name}`, all[name], value) === (no === '') ? `--${name}` : `--no-${name}`;
   });
 }

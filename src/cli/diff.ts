@@ -1,19 +1,14 @@
 import type { DiffOptions } from '../jobs/diff/diff.js';
-import { INPUT_SETTINGS, LIMIT_SETTINGS } from '../jobs/settings.js';
+import { DIFF_GROUPS } from '../jobs/options.js';
 import { describeComparison, passes, worstTable } from '../report/changes.js';
 import { aligned } from '../report/wording.js';
 import type { Command } from './command.js';
-
-const { format: _, ...textSettings } = INPUT_SETTINGS;
 
 export const diffCommand: Command<DiffOptions> = {
   usage: 'diff <old> <new>',
   description: 'Say what changed between two reports',
   positionals: { old: 'The earlier report', new: 'The later one' },
-  groups: {
-    Diff: { ...LIMIT_SETTINGS, output: ['path', 'Write every change to this file, as CSV'] },
-    Input: textSettings,
-  },
+  groups: DIFF_GROUPS,
   examples: [['diff monday.csv tuesday.csv -o changes.csv', 'Exits 1 if a route was lost, gained or changed its cost']],
 
   async perform(options) {

@@ -1,21 +1,13 @@
 import type { DrawOptions } from '../jobs/draw.js';
-import { SEARCH_SETTINGS } from '../jobs/settings.js';
+import { DRAW_GROUPS } from '../jobs/options.js';
 import { counted, figure } from '../report/wording.js';
-import { type Command, MAP_GROUPS } from './command.js';
+import type { Command } from './command.js';
 
 export const drawCommand: Command<DrawOptions> = {
   usage: 'draw <map>',
   description: 'Draw a map, a route and the expanded nodes',
   positionals: { map: 'A grid, or a graph with coordinates' },
-  groups: {
-    Picture: {
-      start: ['text', "x,y or a node's id. Write a negative x as --start=-1.5,2"],
-      goal: ['text', 'The same for the goal'],
-      output: ['path', 'A .png file gets a picture (default: text on standard output, for a small grid)'],
-    },
-    Search: SEARCH_SETTINGS,
-    ...MAP_GROUPS,
-  },
+  groups: DRAW_GROUPS,
   examples: [
     ['draw maze.map --start 1,1 --goal 90,70 --heuristic landmarks -o route.png', 'See what a heuristic expands'],
   ],

@@ -1,15 +1,16 @@
 import { quote } from '../errors.js';
 import { formatNumber } from '../formats/csv-writer.js';
 import type { GraphFacts, Inspection, InspectOptions, Sample } from '../jobs/inspect.js';
+import { INSPECT_GROUPS } from '../jobs/options.js';
 import { counted, figure, labelled, size } from '../report/wording.js';
-import { type Command, MAP_GROUPS, REPORT_SETTINGS } from './command.js';
+import type { Command } from './command.js';
 
 export const inspectCommand: Command<InspectOptions> = {
   usage: 'inspect <map>',
   description: 'Say what was understood of a map',
   positionals: { map: 'A grid or a graph' },
   printsText: true,
-  groups: { Report: REPORT_SETTINGS, ...MAP_GROUPS },
+  groups: INSPECT_GROUPS,
   examples: [
     ['inspect edges.csv --nodes nodes.csv', 'Check the columns, the islands and the one-way traps before a long run'],
   ],

@@ -1,20 +1,14 @@
 import type { MatrixOptions } from '../jobs/matrix/matrix.js';
-import { INDEX_SETTINGS, MATRIX_SETTINGS, ROW_SETTINGS, SEARCH_SETTINGS } from '../jobs/settings.js';
+import { MATRIX_GROUPS } from '../jobs/options.js';
 import { labelled } from '../report/wording.js';
-import { type Command, MAP_GROUPS, REDIS_SETTINGS, RESUMABLE_SETTINGS } from './command.js';
+import type { Command } from './command.js';
 import { describeCost, describeMethod, describeStatuses, describeTime, failuresOf } from './summary.js';
 
 export const matrixCommand: Command<MatrixOptions> = {
   usage: 'matrix <map>',
   description: 'Find the cost from every source to every target',
   positionals: { map: 'A grid or a graph' },
-  groups: {
-    Matrix: MATRIX_SETTINGS,
-    Report: { ...RESUMABLE_SETTINGS, paths: ROW_SETTINGS.paths },
-    Search: { ...SEARCH_SETTINGS, ...INDEX_SETTINGS },
-    ...MAP_GROUPS,
-    General: REDIS_SETTINGS,
-  },
+  groups: MATRIX_GROUPS,
   examples: [
     ['matrix roads.geojson --sources depots.csv --targets customers.csv --wide -o metres.csv', 'A row for each depot'],
     ['matrix edges.csv -o all-pairs.csv.gz', 'Every node to every node'],

@@ -1,7 +1,7 @@
+import { RUN_GROUPS } from '../jobs/options.js';
 import type { RunOptions, RunSummary } from '../jobs/run/run.js';
-import { INDEX_SETTINGS, ROW_SETTINGS, SEARCH_SETTINGS } from '../jobs/settings.js';
 import { figure, labelled } from '../report/wording.js';
-import { type Command, MAP_GROUPS, REDIS_SETTINGS, RESUMABLE_SETTINGS } from './command.js';
+import type { Command } from './command.js';
 import { describeCheck, describeCost, describeMethod, describeStatuses, describeTime, failuresOf } from './summary.js';
 
 export const runCommand: Command<RunOptions> = {
@@ -11,12 +11,7 @@ export const runCommand: Command<RunOptions> = {
     map: 'A grid or a graph, or a .scen file, which names its own map',
     queries: 'A table of starts and goals, or a .scen or .p2p file',
   },
-  groups: {
-    Report: { ...RESUMABLE_SETTINGS, ...ROW_SETTINGS },
-    Search: { ...SEARCH_SETTINGS, ...INDEX_SETTINGS },
-    ...MAP_GROUPS,
-    General: REDIS_SETTINGS,
-  },
+  groups: RUN_GROUPS,
   examples: [
     ['run maze.map.scen -o routes.csv', 'A MovingAI scenario, checked against its published lengths'],
     ['run edges.csv trips.csv --nodes nodes.csv --cost seconds --paths', 'The fastest routes on roads, node by node'],

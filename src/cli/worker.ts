@@ -1,3 +1,4 @@
+import { SERVE_GROUPS } from '../jobs/options.js';
 import type { ServeOptions } from '../jobs/serve/serve.js';
 import { counted } from '../report/wording.js';
 import type { Command } from './command.js';
@@ -7,12 +8,7 @@ export const workerCommand: Command<ServeOptions> = {
   description: "Lend this machine's cores to runs that are started with --redis",
   positionals: {},
   endsItself: true,
-  groups: {
-    Worker: {
-      redis: ['url', 'The URL of Redis (default: $PATHMILL_REDIS_URL)'],
-      heuristic: ['list', 'A heuristic module that runs may use. May be repeated'],
-    },
-  },
+  groups: SERVE_GROUPS,
   examples: [['worker --redis redis://queue.example:6379', 'Serve until SIGTERM, which lets it finish its chunks']],
 
   async perform(options) {

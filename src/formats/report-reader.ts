@@ -1,8 +1,9 @@
 import { InputError, oneOf } from '../errors.js';
 import { STATUSES, type Status } from '../search/status.js';
+import type { TextOptions } from './options.js';
 import type { TableLayout } from './table/dialect.js';
 import type { Header } from './table/header.js';
-import { Table, type TextOptions } from './table/table.js';
+import { Table } from './table/table.js';
 import { TextFile } from './text-file.js';
 
 /** One answer in a report. */

@@ -1,6 +1,5 @@
 import { InputError, quote } from '../errors.js';
 import { type Target, writeWhole } from '../formats/output.js';
-import type { QueryOptions } from '../formats/queries/read-queries.js';
 import { plainNumber } from '../formats/table/numbers.js';
 import { extensionOf } from '../formats/text-file.js';
 import { blocking } from '../interrupts.js';
@@ -8,23 +7,21 @@ import { IntList } from '../map/arrays.js';
 import { nodeNamed } from '../map/graph.js';
 import { Locator } from '../map/locator.js';
 import { OFF_MAP } from '../map/map.js';
+import { resolve } from '../option.js';
 import { drawPng, drawText, type Scene } from '../report/picture.js';
 import type { Plan } from '../search/algorithms.js';
-import { checkSearchOptions, type SearchOptions } from '../search/plan.js';
+import { checkSearchOptions } from '../search/options.js';
 import { Router } from '../search/router.js';
 import type { Outcome } from '../search/search.js';
 import { STATUSES, type Status } from '../search/status.js';
 import { type InputOptions, loadInputs } from './inputs.js';
+import { DRAW_GROUPS, merged, type OptionsOf } from './options.js';
 import { chooseMethod, withIndex } from './prepare.js';
 import { type JobOptions, Workbench } from './workbench.js';
 
-export interface DrawOptions extends Omit<InputOptions, 'queries'>, QueryOptions, SearchOptions, JobOptions {
-  /** `x,y`, or a node's id. Without them, a `marked` table's own marks are used. */
-  start?: string;
-  goal?: string;
-  /** A path that ends in `.png` gets a picture, and anything else text. */
-  output: Target;
-}
+export type DrawOptions = OptionsOf<typeof DRAW_GROUPS> &
+  Omit<InputOptions, 'queries'> &
+  JobOptions & { output: Target };
 
 export interface DrawSummary {
   text: boolean;
@@ -35,6 +32,7 @@ const SIDE = { least: 1200, most: 4096 };
 
 /** Draws a map, and a search on it. */
 export async function draw(options: DrawOptions): Promise<DrawSummary> {
+  resolve(merged(DRAW_GROUPS), options);
   checkSearchOptions(options);
   const { output } = options;
   if ((options.start === undefined) !== (options.goal === undefined))

@@ -1,5 +1,5 @@
-import type { MapOptions } from '../formats/maps/format.js';
 import { type LoadedMap, readMap } from '../formats/maps/read-map.js';
+import type { MapOptions } from '../formats/options.js';
 import { checkCanWrite, type Target } from '../formats/output.js';
 import { checkOutputs } from '../formats/output-paths.js';
 import { isScenario } from '../formats/queries/scenario.js';

@@ -1,5 +1,5 @@
 import { quote } from '../errors.js';
-import type { MapOptions } from '../formats/maps/format.js';
+import type { MapOptions } from '../formats/options.js';
 import { bytesIn } from '../map/arrays.js';
 import { type Graph, nodeId } from '../map/graph.js';
 import type { Grid } from '../map/grid.js';

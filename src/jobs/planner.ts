@@ -4,9 +4,12 @@ import type { Session } from '../batch/workers.js';
 import { InputError } from '../errors.js';
 import { Locator } from '../map/locator.js';
 import { placeOf, type RouteMap } from '../map/map.js';
-import { checkSearchOptions, type SearchOptions } from '../search/plan.js';
+import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
+import { resolve } from '../option.js';
+import { checkSearchOptions, type SearchOptions } from '../search/options.js';
 import { STATUSES, type Status } from '../search/status.js';
-import { chooseMethod, type IndexOptions, withIndex } from './prepare.js';
+import type { IndexOptions } from './options.js';
+import { chooseMethod, withIndex } from './prepare.js';
 import { answerRoutes, FIELD, type RouteJob, type RouteReply } from './run/answer.js';
 import { type JobOptions, Workbench } from './workbench.js';
 
@@ -33,10 +36,7 @@ interface Found {
   sums?: Record<string, number>;
 }
 
-export interface PlannerOptions extends SearchOptions, IndexOptions, JobOptions {
-  /** A point further than this from every node is off the map. The default is 500 m, or the longest edge's span. */
-  snapLimit?: number;
-}
+export type PlannerOptions = SearchOptions & IndexOptions & SnapOptions & JobOptions;
 
 interface Ends {
   start: Int32Array;
@@ -47,7 +47,7 @@ const BATCH_LENGTH = 4096;
 
 /** Prepares to plan routes on `map`. With no batch to weigh, `auto` is the method that answers fastest. */
 export async function createPlanner(map: RouteMap, options: PlannerOptions = {}): Promise<Planner> {
-  checkSearchOptions(options);
+  checkSearchOptions(resolve(SNAP_OPTIONS, options));
   const bench = new Workbench(options);
   try {
     const { plan } = await withIndex(bench, map, options, (index) => chooseMethod(bench, index, options));

@@ -1,23 +1,19 @@
-import { InputError, quote, wholeInRange } from '../errors.js';
+import { InputError } from '../errors.js';
 import { readIndex, writeIndex } from '../formats/index-file.js';
 import { checkCanWrite } from '../formats/output.js';
 import { bytesIn } from '../map/arrays.js';
 import type { RouteMap } from '../map/map.js';
+import { resolve } from '../option.js';
 import { duration, size } from '../report/wording.js';
 import { ALGORITHMS, type Plan } from '../search/algorithms.js';
 import { type Candidate, unlessRefused } from '../search/auto/choose.js';
 import { IndexTooLarge } from '../search/build-context.js';
 import { suitsJps } from '../search/grid/jps.js';
 import { IndexParts } from '../search/index-parts.js';
-import { checkSearchOptions, makePlan, type SearchOptions, unusedOptions } from '../search/plan.js';
+import type { SearchOptions } from '../search/options.js';
+import { makePlan, unusedOptions } from '../search/plan.js';
+import { INDEX_OPTIONS, type IndexOptions, parseSize } from './options.js';
 import type { Workbench } from './workbench.js';
-
-export interface IndexOptions {
-  /** A file that keeps preprocessing for later runs. */
-  index?: string;
-  /** The most that an index may take: megabytes, or text such as `512MB` or `8GB`. The default is 4 GB. */
-  memory?: number | string;
-}
 
 export interface IndexSummary {
   bytes: number;
@@ -29,20 +25,6 @@ interface Method {
   plan: Plan;
   /** Why `auto` chose it. */
   reason?: string;
-}
-
-/** Finds the faults that need no map to be seen. */
-export function checkMethodOptions(options: SearchOptions & IndexOptions & { verify?: number }): void {
-  checkSearchOptions(options);
-  memoryBytes(options);
-  wholeInRange('--verify', options.verify ?? 0, 0, 10_000_000);
-}
-
-function memoryBytes({ memory = '4GB' }: IndexOptions): number {
-  const [, amount, unit = 'm', binary] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(i)?)?b?$/i.exec(String(memory)) ?? [];
-  const power = /\d ?b$/i.test(String(memory)) ? 0 : 'kmgt'.indexOf(unit.toLowerCase()) + 1;
-  if (Number(amount) > 0) return Number(amount) * (binary ? 1024 : 1000) ** power;
-  throw new InputError(`--memory must be a size such as 512MB or 8GB, not ${quote(String(memory))}`);
 }
 
 /** Runs `prepare` with the parts that `--index` holds, and saves any that it adds. */
@@ -60,7 +42,7 @@ export async function withIndex<T>(
   const checkPath = path === undefined ? undefined : () => checkCanWrite(path);
   const index = new IndexParts(
     map,
-    bench.builder(memoryBytes(options)),
+    bench.builder(parseSize(resolve(INDEX_OPTIONS, options).memory)),
     'parts' in stored ? stored.parts : {},
     checkPath,
   );

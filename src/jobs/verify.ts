@@ -10,11 +10,6 @@ import { FIELD, type RouteJob, type RouteReply } from './run/answer.js';
 import { type Check, compare } from './run/tally.js';
 import type { Workbench } from './workbench.js';
 
-export interface VerifyOptions {
-  /** Solves this many of the queries again with Dijkstra's algorithm, and reports any whose cost differs. */
-  verify?: number;
-}
-
 /** An answer to be checked. */
 export interface Sampled {
   start: number;

@@ -3,8 +3,9 @@ import { setImmediate } from 'node:timers/promises';
 import { defaultThreadCount } from '../batch/capacity.js';
 import { Threads } from '../batch/threads.js';
 import type { Job, Session, Workers } from '../batch/workers.js';
-import { wholeInRange } from '../errors.js';
+import { type Given, resolve } from '../option.js';
 import type { BuildContext } from '../search/build-context.js';
+import { type REDIS_OPTIONS, WORKER_OPTIONS } from './options.js';
 
 /** How far a step of a job has come. */
 export interface Progress {
@@ -16,11 +17,7 @@ export interface Progress {
 }
 
 /** What every long job takes. */
-export interface JobOptions {
-  /** The default is one a core, or fewer if a CPU quota or the free memory demands it. */
-  workers?: number;
-  /** Sends the queries to `pathmill worker` processes through this Redis. `true` takes `$PATHMILL_REDIS_URL`. */
-  redis?: string | true;
+export interface JobOptions extends Given<typeof WORKER_OPTIONS & typeof REDIS_OPTIONS> {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   /** Told of whatever was skipped or assumed on the way. */
@@ -45,7 +42,7 @@ export class Workbench {
   ) {
     // A suite's jobs all listen to one signal.
     if (options.signal) setMaxListeners(0, options.signal);
-    if (options.workers !== undefined) wholeInRange('--workers', options.workers, 1, 1024);
+    resolve(WORKER_OPTIONS, options);
   }
 
   async use<T>(job: (bench: Workbench) => Promise<T>): Promise<T> {

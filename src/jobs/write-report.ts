@@ -3,8 +3,10 @@ import { InputError } from '../errors.js';
 import { FORMAT_1_DEFAULTS, hashFile, hashLines } from '../formats/checkpoint/journal.js';
 import { openReport, type Report, type ReportOptions } from '../formats/checkpoint/report.js';
 import type { Target } from '../formats/output.js';
+import { identityOf } from '../option.js';
 import { counted } from '../report/wording.js';
 import { identify } from './identity.js';
+import { MATRIX_GROUPS, merged, RUN_GROUPS } from './options.js';
 import type { Workbench } from './workbench.js';
 
 export interface OutputOptions extends Pick<ReportOptions, 'resume' | 'afreshIfChanged'> {
@@ -20,13 +22,18 @@ export async function beginReport<State>(
   options: OutputOptions & { verify?: number; encoding?: string },
 ): Promise<Report<State>> {
   const { output, resume, verify } = options;
-  const report = await openReport<State>(output, () => identify(command, inputs, options), {
-    ...bench.options,
-    resume,
-    afreshIfChanged: options.afreshIfChanged,
-    startsWith: async ({ role, lines, hash }) =>
-      role in inputs && isFile(inputs[role]) && (await hashLines(inputs[role], lines, options.encoding)) === hash,
-  });
+  const report = await openReport<State>(
+    output,
+    () =>
+      identify(command, inputs, identityOf(command === 'run' ? merged(RUN_GROUPS) : merged(MATRIX_GROUPS), options)),
+    {
+      ...bench.options,
+      resume,
+      afreshIfChanged: options.afreshIfChanged,
+      startsWith: async ({ role, lines, hash }) =>
+        role in inputs && isFile(inputs[role]) && (await hashLines(inputs[role], lines, options.encoding)) === hash,
+    },
+  );
   const { resumed } = report;
   // Mending bad input changes its hash, so unless `keepRows` saves it, this run's checkpoint could never be used.
   bench.defer((error) => report.close(!(error instanceof InputError) || resumed !== undefined));

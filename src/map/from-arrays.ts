@@ -1,7 +1,8 @@
 import { InputError } from '../errors.js';
 import type { Graph } from './graph.js';
-import { GraphBuilder, type GraphRules } from './graph-builder.js';
-import { buildGrid, type Grid, type GridRules } from './grid.js';
+import { GraphBuilder } from './graph-builder.js';
+import { buildGrid, type Grid } from './grid.js';
+import type { GraphRules, GridRules } from './options.js';
 
 export interface GridArrays extends GridRules {
   width: number;

@@ -6,14 +6,8 @@ import { emptyIds, idAt, internId, reserveIds, shareIds } from './ids.js';
 import { labelReachability } from './islands.js';
 import { checkSize, MAX_COST } from './limits.js';
 import { groupStarts } from './network.js';
+import type { GraphRules } from './options.js';
 import { findPotentials, reducedCosts } from './potentials.js';
-
-export interface GraphRules {
-  /** Makes every edge two-way. */
-  undirected?: boolean;
-  /** Accepts negative costs, as long as no cycle is negative. */
-  allowNegative?: boolean;
-}
 
 /** Collects nodes and arcs in any order, then packs them into a `Graph`. Until then a node is its id's position. */
 export class GraphBuilder {

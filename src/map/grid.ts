@@ -1,9 +1,11 @@
-import { InputError, inRange } from '../errors.js';
+import { InputError } from '../errors.js';
+import { resolve } from '../option.js';
 import { shared } from './arrays.js';
 import { keepClear } from './clearance.js';
 import { gridIslands } from './islands.js';
 import { checkSize, MAX_COST } from './limits.js';
-import { checkMovement, type Movement, stepOffsets } from './moves.js';
+import { type Movement, stepOffsets } from './moves.js';
+import { GRID_RULES, type GridRules } from './options.js';
 
 /** Where a robot's grid lies in the world: the side of a cell and the lower left corner, in metres. */
 interface Frame {
@@ -32,11 +34,6 @@ export interface Grid extends Movement {
   frame?: Frame;
 }
 
-export interface GridRules extends Partial<Movement> {
-  /** The distance that the agent keeps from every wall: in cells, or in metres on a ROS map. */
-  clearance?: number;
-}
-
 export interface Terrain {
   width: number;
   height: number;
@@ -54,7 +51,8 @@ export function checkGridSize(width: number, height: number): void {
 
 export function buildGrid({ width, height, costAt, frame }: Terrain, rules: GridRules): Grid {
   checkGridSize(width, height);
-  const movement = checkMovement(rules);
+  const { moves, corners, clearance } = resolve(GRID_RULES, rules);
+  const movement = { moves, corners };
   const nodeCount = width * height;
   const free = new Uint8Array(nodeCount);
   for (let cell = 0; cell < nodeCount; cell++) {
@@ -64,7 +62,6 @@ export function buildGrid({ width, height, costAt, frame }: Terrain, rules: Grid
     }
     if (cost > 0) free[cell] = 1;
   }
-  const clearance = inRange('--clearance', rules.clearance ?? 0, 0);
   if (clearance > 0) keepClear(free, width, clearance / (frame?.resolution ?? 1));
   const neighbours = freeNeighbours(free, width);
   const costs = cellCosts(free, costAt);

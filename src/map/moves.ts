@@ -1,12 +1,8 @@
-import { oneOf } from '../errors.js';
-
-const CORNER_RULES = ['never', 'one', 'always'] as const;
-
 export interface Movement {
-  /** 8 (the default) allows diagonal steps. */
+  /** 8 allows diagonal steps. */
   moves: 4 | 8;
-  /** When a diagonal step may cut a corner: `never` (the default), past `one` wall, or `always`. */
-  corners: (typeof CORNER_RULES)[number];
+  /** When a diagonal step may cut a corner: `never`, past `one` wall, or `always`. */
+  corners: 'never' | 'one' | 'always';
 }
 
 /** Directions 0 to 3 are straight (east, south, west, north); diagonal 4 + d lies between d and d + 1. */
@@ -22,10 +18,6 @@ export const DIRECTION_OF_SIGNS = Int8Array.from({ length: 9 }, (_, signs) =>
 /** Whole step lengths whose ratio is the square root of 2 to within 2e-15. Their sum along any route is exact. */
 export const STRAIGHT = 15_994_428;
 export const DIAGONAL = 22_619_537;
-
-export function checkMovement({ moves = 8, corners = 'never' }: Partial<Movement>): Movement {
-  return { moves: oneOf('--moves', moves, [4, 8] as const), corners: oneOf('--corners', corners, CORNER_RULES) };
-}
 
 export function isDefaultMovement({ moves, corners }: Movement): boolean {
   return moves === 8 && corners === 'never';

@@ -1,5 +1,5 @@
 import Flatbush from 'flatbush';
-import { InputError, inRange } from '../errors.js';
+import { InputError } from '../errors.js';
 import type { Graph } from './graph.js';
 import { EARTH_RADIUS, fitDegrees, greatCircle, RADIANS } from './sphere.js';
 
@@ -24,11 +24,7 @@ export class Snapper {
     }
     this.points = points;
     this.spherical = degrees || graph.geographic;
-    this.limit = inRange(
-      '--snap-limit',
-      limit ?? (this.spherical ? DEFAULT_LIMIT_METRES : longestSpan(graph, points)),
-      0,
-    );
+    this.limit = limit ?? (this.spherical ? DEFAULT_LIMIT_METRES : longestSpan(graph, points));
     this.nodes = graph.nodeAt.filter((node) => !Number.isNaN(points[2 * node]));
     this.index = new Flatbush(this.nodes.length, 8);
     for (const node of this.nodes) this.index.add(this.wrapped(points[2 * node]), points[2 * node + 1]);

@@ -60,6 +60,7 @@ export class IndexParts {
   async topTable(): Promise<TopTable> {
     const hierarchy = await this.hierarchy();
     if (bytesIn(hierarchy) + 8 * topTableSize(hierarchy) ** 2 > this.context.memory) return NO_TOP_TABLE;
+    // Index files and summaries know it by this name.
     return this.obtain('summit', () => buildTopTable(hierarchy, this.context));
   }
 

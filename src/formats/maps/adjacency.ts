@@ -2,13 +2,13 @@ import { InputError, quote } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import { isJsonId, isRecord, readJson } from '../json.js';
 import { countLines, extensionOf } from '../text-file.js';
-import { GRAPH_OPTIONS, type MapFormat } from './format.js';
+import { FOR_ANY_GRAPH, type MapFormat } from './format.js';
 import { withNodes } from './nodes.js';
 
 /** `{"A": [["B", 1]]}`, or `{"A": {"B": 1}}`. */
 export const adjacency: MapFormat = {
   title: 'JSON adjacency list',
-  options: [...GRAPH_OPTIONS, 'nodes'],
+  options: [...FOR_ANY_GRAPH, 'nodes'],
   recognises: ({ path, head }) => extensionOf(path) === 'json' || /^\s*\{\s*"/.test(head),
 
   async read(file, options) {

@@ -5,13 +5,13 @@ import { findId, internNumber } from '../../map/ids.js';
 import { dimacsLine } from '../dimacs-lines.js';
 import { Lines } from '../lines.js';
 import { extensionOf } from '../text-file.js';
-import { GRAPH_OPTIONS, type MapFormat } from './format.js';
+import { FOR_ANY_GRAPH, type MapFormat } from './format.js';
 import { withNodes } from './nodes.js';
 
 /** The 9th DIMACS challenge's `.gr`: `p sp NODES ARCS`, which real files may lack, and `a FROM TO COST` lines. */
 export const dimacs: MapFormat = {
   title: 'DIMACS graph',
-  options: [...GRAPH_OPTIONS, 'nodes'],
+  options: [...FOR_ANY_GRAPH, 'nodes'],
   recognises: ({ path, head }) => extensionOf(path) === 'gr' || /^p[ \t]+sp[ \t]+\d+[ \t]+\d+[ \t]*$/im.test(head),
 
   async read(file, options) {

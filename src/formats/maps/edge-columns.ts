@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
+import type { MapOptions } from '../options.js';
 import { compounds, GOAL_NODE_NAMES, type Header, nameKey, START_NODE_NAMES } from '../table/header.js';
-import type { MapOptions } from './format.js';
 
 const COST_NAMES = ['cost', 'weight'];
 const MEASURE_NAMES = [

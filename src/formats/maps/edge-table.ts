@@ -1,6 +1,7 @@
 import { InputError, quote } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import { isJsonId } from '../json.js';
+import type { MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
@@ -8,14 +9,14 @@ import { Table } from '../table/table.js';
 import type { TextFile } from '../text-file.js';
 import { truthOf } from '../truth.js';
 import { type EdgeColumns, edgeColumns, namesBothEnds } from './edge-columns.js';
-import { GRAPH_OPTIONS, type MapFormat, type MapOptions, type MapReading } from './format.js';
+import { FOR_ANY_GRAPH, type MapFormat, type MapReading } from './format.js';
 import { withNodes } from './nodes.js';
 import { isJsonArray, NEEDS_CELLS, readJsonRows } from './number-grid.js';
 
 /** A row for each edge, as pgRouting, OSMnx, GMNS, Gephi and spreadsheets write them. */
 export const edgeTable: MapFormat = {
   title: 'edge table',
-  options: [...GRAPH_OPTIONS, 'nodes', 'from', 'to', 'cost', 'sum', 'unweighted'],
+  options: [...FOR_ANY_GRAPH, 'nodes', 'from', 'to', 'cost', 'sum', 'unweighted'],
   recognises: () => true,
 
   async read(file, options) {

@@ -1,30 +1,6 @@
-import type { GraphRules } from '../../map/graph-builder.js';
-import type { GridRules } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';
-import type { TextOptions } from '../table/table.js';
+import type { MapOptions } from '../options.js';
 import type { TextFile } from '../text-file.js';
-
-export const CELL_MEANINGS = ['walls', 'costs', 'marked'] as const;
-
-export interface MapOptions extends TextOptions, GridRules, GraphRules {
-  /** Overrides what the file's name and first lines suggest. */
-  format?: string;
-  /** MovingAI letters and their costs, as in `S=3,W=5,G=wall`. */
-  terrain?: string;
-  /** What the numbers in a table mean. */
-  cells?: (typeof CELL_MEANINGS)[number];
-  /** The path of a table, or of a DIMACS `.co` file, with the nodes' coordinates. */
-  nodes?: string;
-  /** Columns of an edge table. `cost` and `sum` can also be GeoJSON properties. */
-  from?: string;
-  to?: string;
-  cost?: string;
-  sum?: string[];
-  /** Gives every edge the cost 1. */
-  unweighted?: boolean;
-  /** Options that are passed over, and not refused, if the map's format has no use for them. */
-  lenient?: string[];
-}
 
 /** A map, and what was understood of the files that it came from. */
 export interface MapReading {
@@ -47,5 +23,5 @@ export interface MapFormat {
   read(file: TextFile, options: MapOptions): Promise<MapReading>;
 }
 
-export const GRID_OPTIONS = ['moves', 'corners', 'clearance'] as const;
-export const GRAPH_OPTIONS = ['undirected', 'allowNegative'] as const;
+export const FOR_ANY_GRID = ['moves', 'corners', 'clearance'] as const;
+export const FOR_ANY_GRAPH = ['undirected', 'allowNegative'] as const;

@@ -1,5 +1,5 @@
 import { InputError, quote } from '../../errors.js';
-import type { GraphRules } from '../../map/graph-builder.js';
+import type { GraphRules } from '../../map/options.js';
 import { numberFrom } from '../json.js';
 import { nameKey } from '../table/header.js';
 import { reverseNames } from './edge-columns.js';

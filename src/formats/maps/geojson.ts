@@ -3,7 +3,7 @@ import { GraphBuilder } from '../../map/graph-builder.js';
 import { greatCircle } from '../../map/sphere.js';
 import { isRecord, readJson } from '../json.js';
 import { extensionOf } from '../text-file.js';
-import { GRAPH_OPTIONS, type MapFormat } from './format.js';
+import { FOR_ANY_GRAPH, type MapFormat } from './format.js';
 import { linkOf, type Properties, waysOf } from './geojson-ways.js';
 
 type Position = [lon: number, lat: number];
@@ -14,7 +14,7 @@ const LENGTH_NAMES = ['length', 'metres', 'meters'];
 /** Lines that join wherever they share a vertex. A node's id is its position, as in `(36.81 -1.28)`. */
 export const geoJson: MapFormat = {
   title: 'GeoJSON line network',
-  options: [...GRAPH_OPTIONS, 'cost', 'sum'],
+  options: [...FOR_ANY_GRAPH, 'cost', 'sum'],
   recognises: ({ path, head }) =>
     extensionOf(path) === 'geojson' ||
     (/^\s*\{/.test(head) && /"type"\s*:\s*"(?:Feature(?:Collection)?|(?:Multi)?LineString)"/.test(head)),

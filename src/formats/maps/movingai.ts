@@ -1,11 +1,10 @@
 import { InputError, quote } from '../../errors.js';
 import { blockingIfLarge } from '../../interrupts.js';
 import { buildGrid, checkGridSize } from '../../map/grid.js';
-import { MAX_COST } from '../../map/limits.js';
 import { Lines } from '../lines.js';
-import { plainNumber } from '../table/numbers.js';
 import { extensionOf } from '../text-file.js';
-import { GRID_OPTIONS, type MapFormat } from './format.js';
+import { FOR_ANY_GRID, type MapFormat } from './format.js';
+import { parseTerrain } from './terrain.js';
 
 const STANDARD_TERRAIN: [string, number][] = [
   ['.', 1],
@@ -20,7 +19,7 @@ const STANDARD_TERRAIN: [string, number][] = [
 /** The MovingAI benchmarks' `.map`: `height` and `width` lines, the word `map`, then a letter for each cell. */
 export const movingAi: MapFormat = {
   title: 'MovingAI map',
-  options: [...GRID_OPTIONS, 'terrain'],
+  options: [...FOR_ANY_GRID, 'terrain'],
   recognises: ({ path, head }) => extensionOf(path) === 'map' || /^\s*type[ \t]+octile\s/i.test(head),
 
   async read(file, options) {
@@ -76,17 +75,4 @@ function costsByLetter(terrain: [string, number][]): Float64Array {
   const costs = new Float64Array(1 + Math.max(...terrain.map(([letter]) => letter.charCodeAt(0)))).fill(-1);
   for (const [letter, cost] of terrain) costs[letter.charCodeAt(0)] = cost;
   return costs;
-}
-
-export function parseTerrain(terrain: string): [string, number][] {
-  if (terrain.trim() === '') return [];
-  return terrain.split(',').map((entry) => {
-    const [, letter, value = ''] = /^\s*(\S)\s*=\s*(\S+)\s*$/.exec(entry) ?? [];
-    if (value.toLowerCase() === 'wall') return [letter, 0];
-    const cost = plainNumber(value);
-    if (cost > 0 && cost <= MAX_COST) return [letter, cost];
-    throw new InputError(
-      `--terrain takes a letter and a cost above 0 or "wall", as in S=3,G=wall, not ${quote(entry)}`,
-    );
-  });
 }

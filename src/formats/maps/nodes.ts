@@ -5,10 +5,11 @@ import type { GraphBuilder } from '../../map/graph-builder.js';
 import { findId, internNumber } from '../../map/ids.js';
 import { dimacsLine } from '../dimacs-lines.js';
 import { Lines } from '../lines.js';
+import type { TextOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
-import { Table, type TextOptions } from '../table/table.js';
+import { Table } from '../table/table.js';
 import { extensionOf, TextFile } from '../text-file.js';
 import type { MapReading } from './format.js';
 

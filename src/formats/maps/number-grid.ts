@@ -1,14 +1,15 @@
-import { InputError, oneOf, quote } from '../../errors.js';
+import { InputError, quote } from '../../errors.js';
 import { blockingIfLarge } from '../../interrupts.js';
 import { withRoom } from '../../map/arrays.js';
 import { buildGrid } from '../../map/grid.js';
 import { checkSize, MAX_COST } from '../../map/limits.js';
 import { readJson } from '../json.js';
+import type { CELL_MEANINGS, MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { looksNumeric } from '../table/numbers.js';
 import { Table } from '../table/table.js';
 import { extensionOf, type TextFile } from '../text-file.js';
-import { CELL_MEANINGS, GRID_OPTIONS, type MapFormat, type MapOptions, type MapReading } from './format.js';
+import { FOR_ANY_GRID, type MapFormat, type MapReading } from './format.js';
 
 export const NEEDS_CELLS =
   'a table of numbers is ambiguous. For a grid, give --cells walls (0 free, 1 wall), --cells costs (0 wall) or ' +
@@ -24,12 +25,12 @@ const LAYOUT: TableLayout = {
 /** A number for each cell, as a table or as a JSON array of rows. */
 export const numberGrid: MapFormat = {
   title: 'table of cells',
-  options: [...GRID_OPTIONS, 'cells'],
+  options: [...FOR_ANY_GRID, 'cells'],
   recognises: (file, { cells }) => cells !== undefined || isJsonArray(file),
 
   async read(file, options) {
     if (options.cells === undefined) throw new InputError(NEEDS_CELLS);
-    const cells = new Cells(oneOf('--cells', options.cells, CELL_MEANINGS));
+    const cells = new Cells(options.cells);
     if (isJsonArray(file) || extensionOf(file.path) === 'json') {
       for (const row of await readJsonRows(file)) cells.addRow(row);
       return cells.finish(options);

@@ -1,18 +1,18 @@
-import { Parser } from 'yargs/helpers';
-import { InputError, inRange, located, oneOf } from '../../errors.js';
-import { checkMovement } from '../../map/moves.js';
+import { InputError, located } from '../../errors.js';
+import { kebabCase, resolve } from '../../option.js';
+import { type FORMAT_NAMES, MAP_OPTIONS, type MapOptions } from '../options.js';
 import { TextFile } from '../text-file.js';
 import { adjacency } from './adjacency.js';
 import { dimacs } from './dimacs.js';
 import { edgeTable } from './edge-table.js';
-import { CELL_MEANINGS, type MapFormat, type MapOptions, type MapReading } from './format.js';
+import type { MapFormat, MapReading } from './format.js';
 import { geoJson } from './geojson.js';
-import { movingAi, parseTerrain } from './movingai.js';
+import { movingAi } from './movingai.js';
 import { numberGrid } from './number-grid.js';
 import { ros } from './ros.js';
 
 /** The first that recognises a file reads it. */
-const FORMATS: Record<string, MapFormat> = {
+const FORMATS: Record<(typeof FORMAT_NAMES)[number], MapFormat> = {
   movingai: movingAi,
   dimacs,
   ros,
@@ -22,7 +22,6 @@ const FORMATS: Record<string, MapFormat> = {
   edges: edgeTable,
 };
 
-export const FORMAT_NAMES = Object.keys(FORMATS);
 const FORMAT_OPTIONS = [...new Set(Object.values(FORMATS).flatMap(({ options }) => options))];
 
 export interface LoadedMap extends MapReading {
@@ -33,11 +32,7 @@ export interface LoadedMap extends MapReading {
 
 /** Finds the faults that need no file to be seen. */
 export function checkMapOptions(options: MapOptions): void {
-  checkMovement(options);
-  parseTerrain(options.terrain ?? '');
-  inRange('--clearance', options.clearance ?? 0, 0);
-  if (options.cells !== undefined) oneOf('--cells', options.cells, CELL_MEANINGS);
-  if (options.format !== undefined) oneOf('--format', options.format, FORMAT_NAMES);
+  resolve(MAP_OPTIONS, options);
   if (options.cost !== undefined && options.unweighted) throw new InputError('give --cost or --unweighted, not both');
 }
 
@@ -50,7 +45,7 @@ export async function readMap(path: string, options: MapOptions = {}): Promise<L
     const stray = FORMAT_OPTIONS.find(
       (key) => isGiven(options[key]) && !format.options.includes(key) && !options.lenient?.includes(key),
     );
-    if (stray) throw new InputError(`--${Parser.decamelize(stray)} does not apply to this ${format.title}`);
+    if (stray) throw new InputError(`--${kebabCase(stray)} does not apply to this ${format.title}`);
     const reading = await format.read(file, options);
     const altered = reading.altered || (options.clearance ?? 0) > 0;
     return { ...reading, altered, title: format.title, files: [path, ...(reading.companions ?? [])] };

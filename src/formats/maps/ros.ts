@@ -7,13 +7,13 @@ import { inFolder } from '../paths.js';
 import { extensionOf } from '../text-file.js';
 import { truthOf } from '../truth.js';
 import { readYaml } from '../yaml.js';
-import { GRID_OPTIONS, type MapFormat } from './format.js';
+import { FOR_ANY_GRID, type MapFormat } from './format.js';
 import { readImage } from './image.js';
 
 /** A map_server YAML file and its image. Cells that are occupied or unknown are walls, and costs are metres. */
 export const ros: MapFormat = {
   title: 'ROS map',
-  options: GRID_OPTIONS,
+  options: FOR_ANY_GRID,
   recognises: ({ path }) => ['yaml', 'yml'].includes(extensionOf(path)),
 
   async read(file, options) {

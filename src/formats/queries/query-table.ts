@@ -1,10 +1,11 @@
 import { nodeNamed } from '../../map/graph.js';
 import type { Locator } from '../../map/locator.js';
 import { csvField } from '../csv-writer.js';
+import type { TextOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
 import { looksNumeric, type NumberColumn } from '../table/numbers.js';
-import { Table, type TextOptions } from '../table/table.js';
+import { Table } from '../table/table.js';
 import type { TextFile } from '../text-file.js';
 import { formOf, placeNames, placeReader, snapDistance } from './places.js';
 import { QueryList, type QueryStream, type Reference } from './query-list.js';

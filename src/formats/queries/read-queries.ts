@@ -2,18 +2,16 @@ import { InputError } from '../../errors.js';
 import { Locator } from '../../map/locator.js';
 import { placeOf } from '../../map/map.js';
 import { isDefaultMovement } from '../../map/moves.js';
+import type { SnapOptions } from '../../map/options.js';
 import type { LoadedMap } from '../maps/read-map.js';
-import type { TextOptions } from '../table/table.js';
+import type { TextOptions } from '../options.js';
 import { TextFile } from '../text-file.js';
 import { isP2p, readP2p } from './p2p.js';
 import { type QueryBatch, QueryList, type QueryStream } from './query-list.js';
 import { readQueryTable } from './query-table.js';
 import { isScenario, readScenario } from './scenario.js';
 
-export interface QueryOptions extends TextOptions {
-  /** A point further than this from every node is off the map. The default is 500 m, or the longest edge's span. */
-  snapLimit?: number;
-}
+export type QueryOptions = TextOptions & SnapOptions;
 
 export interface QuerySource extends QueryStream {
   /** How many queries there are: an estimate until the last has been read, and NaN from a pipe. */

@@ -1,19 +1,11 @@
 import { finished } from 'node:stream/promises';
 import { Parser } from 'csv-parse';
-import { codeOf, InputError, located, messageOf, oneOf, quote } from '../../errors.js';
+import { codeOf, InputError, located, messageOf, quote } from '../../errors.js';
+import type { TextOptions } from '../options.js';
 import { countLines, MAX_LINE, type TextFile } from '../text-file.js';
 import { type Dialect, findDialect, type TableLayout } from './dialect.js';
 import type { Header } from './header.js';
-import { DECIMAL_MARKS, type DecimalMark, NumberColumn } from './numbers.js';
-
-export interface TextOptions {
-  /** How text files are encoded. The default is UTF-8. */
-  encoding?: string;
-  /** The decimal mark, for tables whose own numbers leave it open. */
-  decimal?: DecimalMark;
-  /** Told of whatever was skipped or assumed on the way. */
-  onNote?: (note: string) => void;
-}
+import { NumberColumn } from './numbers.js';
 
 /** The one reader of every table: edges, nodes, queries, points and number grids. */
 export class Table {
@@ -29,7 +21,6 @@ export class Table {
     private readonly layout: TableLayout,
     private readonly options: TextOptions,
   ) {
-    if (options.decimal !== undefined) oneOf('--decimal', options.decimal, DECIMAL_MARKS);
     this.dialect = findDialect(file, layout);
     ({ header: this.header, sample: this.sample, line: this.line } = this.dialect);
     const { title } = this.dialect;

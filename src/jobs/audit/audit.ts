@@ -1,20 +1,15 @@
-import { wholeInRange } from '../../errors.js';
 import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
 import { seededRandom } from '../../map/random.js';
+import { resolve } from '../../option.js';
 import { heuristicNamed } from '../../search/heuristics/heuristic.js';
 import { answersTo, batchOf } from '../errand.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
+import { AUDIT_GROUPS, merged, type OptionsOf } from '../options.js';
 import { withIndex } from '../prepare.js';
 import { type JobOptions, Workbench } from '../workbench.js';
 import { type AuditJob, type AuditReply, emptyAudit, type Findings, keepWorse } from './answer.js';
 
-export interface AuditOptions extends Omit<InputOptions, 'queries'>, JobOptions {
-  /** The default is the map's own. */
-  heuristic?: string;
-  /** How many goals to check. The default is all on a small map, and otherwise a few seconds' worth. */
-  goals?: number;
-  seed?: number;
-}
+export type AuditOptions = Omit<OptionsOf<typeof AUDIT_GROUPS>, 'output'> & Omit<InputOptions, 'queries'> & JobOptions;
 
 /** `h` is above `bound`. Nodes are ids, or cells as `x,y`. */
 export interface Counterexample {
@@ -47,14 +42,12 @@ const EFFORT = 1.6e7;
 
 /** Checks a heuristic against true distances. */
 export async function audit(options: AuditOptions): Promise<AuditSummary> {
+  const { goals, seed } = resolve(merged(AUDIT_GROUPS), options);
   const prepare = heuristicNamed(options.heuristic);
   const { map } = await loadInputs(options, [], [options.heuristic]);
   const open = openNodes(map);
-  const count = Math.min(
-    open.length,
-    wholeInRange('--goals', options.goals ?? Math.max(16, Math.floor(EFFORT / map.nodeCount)), 1),
-  );
-  const random = seededRandom(options.seed ?? 1);
+  const count = Math.min(open.length, goals ?? Math.max(16, Math.floor(EFFORT / map.nodeCount)));
+  const random = seededRandom(seed);
   for (let i = 0; i < count && count < open.length; i++) {
     const other = i + random(open.length - i);
     [open[i], open[other]] = [open[other], open[i]];

@@ -1,22 +1,9 @@
-import { inRange } from '../../errors.js';
 import { csvLine } from '../../formats/csv-writer.js';
 import type { ReportRow } from '../../formats/report-reader.js';
 import { CHANGE_KINDS, type Change, type ChangeKind, type Comparison } from '../../report/changes.js';
-import { TOLERANCE } from '../../search/search.js';
-
-export interface Limits {
-  /** The relative change in a cost that still counts as none. The default is 1e-8. */
-  tolerance?: number;
-  /** Fails if the rows that both reports have take this many percent more expansions in all. */
-  maxExpansionGrowth?: number;
-}
+import { LIMIT_OPTIONS, type Limits } from '../options.js';
 
 const WORST = 10;
-
-export function checkLimits({ tolerance = 0, maxExpansionGrowth = 0 }: Limits): void {
-  inRange('--tolerance', tolerance, 0);
-  inRange('--max-expansion-growth', maxExpansionGrowth, 0);
-}
 
 /** Judges pairs of rows, and keeps the counts and the worst changes. */
 export class ChangeTally {
@@ -80,7 +67,12 @@ export class ChangeTally {
     if (before.ends !== after.ends) return 'moved';
     if (before.status !== after.status)
       return before.status === 'ok' ? 'lost' : after.status === 'ok' ? 'gained' : 'status';
-    if (!(Math.abs(after.cost - before.cost) > (this.limits.tolerance ?? TOLERANCE) * Math.abs(before.cost)))
+    if (
+      !(
+        Math.abs(after.cost - before.cost) >
+        (this.limits.tolerance ?? LIMIT_OPTIONS.tolerance.default) * Math.abs(before.cost)
+      )
+    )
       return undefined;
     return after.cost > before.cost ? 'dearer' : 'cheaper';
   }

@@ -1,28 +1,25 @@
 import { statSync } from 'node:fs';
 import { InputError, quote } from '../../errors.js';
 import { csvLine } from '../../formats/csv-writer.js';
-import { openOutput, type Target } from '../../formats/output.js';
+import type { TextOptions } from '../../formats/options.js';
+import { openOutput } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
 import { openReportReader, type ReportReader, type ReportRow } from '../../formats/report-reader.js';
-import type { TextOptions } from '../../formats/table/table.js';
+import { resolve } from '../../option.js';
 import type { Comparison } from '../../report/changes.js';
+import { DIFF_GROUPS, merged, type OptionsOf } from '../options.js';
 import { type JobOptions, Workbench } from '../workbench.js';
-import { ChangeTally, checkLimits, type Limits } from './change-tally.js';
+import { ChangeTally } from './change-tally.js';
 import { Repeats } from './repeats.js';
 
-export interface DiffOptions extends Limits, TextOptions, JobOptions {
-  old: string;
-  new: string;
-  /** Gets every change, as CSV. */
-  output?: Target;
-}
+export type DiffOptions = OptionsOf<typeof DIFF_GROUPS> & JobOptions & { old: string; new: string };
 
 /** Rows that have not met their partner are held in memory. */
 const MAX_UNMATCHED = 10_000_000;
 
 /** Says what changed between two reports. */
 export async function diff(options: DiffOptions): Promise<Comparison> {
-  checkLimits(options);
+  resolve(merged(DIFF_GROUPS), options);
   if (statSync(options.old, { throwIfNoEntry: false })?.isDirectory())
     throw InputError.at(options.old, undefined, 'this is a folder. Whole suites are compared by suite --baseline');
   checkOutputs([options.output, ...(options.otherOutputs ?? [])], [options.old, options.new]);

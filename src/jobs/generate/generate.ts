@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { InputError, located, oneOf, quote, wholeInRange } from '../../errors.js';
+import { InputError, located, quote } from '../../errors.js';
 import { csvLine, escapeFormula } from '../../formats/csv-writer.js';
 import { inBlocks, type Target, writeWhole } from '../../formats/output.js';
 import { endColumns } from '../../formats/route-rows.js';
@@ -8,31 +8,23 @@ import { nodeNamed } from '../../map/graph.js';
 import type { Grid } from '../../map/grid.js';
 import { placeOf, type RouteMap } from '../../map/map.js';
 import { seededRandom } from '../../map/random.js';
+import { resolve } from '../../option.js';
 import { suitsJps } from '../../search/grid/jps.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
+import { GENERATE_GROUPS, merged, type OptionsOf } from '../options.js';
 import { createPlanner } from '../planner.js';
 import { type JobOptions, Workbench } from '../workbench.js';
 import { type Drawn, SAMPLERS } from './samplers.js';
 
-export interface GenerateOptions extends Omit<InputOptions, 'queries'>, JobOptions {
-  count: number;
-  seed?: number;
-  /** `uniform` (the default), by `length`, or by Dijkstra `rank`. */
-  by?: keyof typeof SAMPLERS;
-  /** How many ranges of length there are. The default is 10. */
-  buckets?: number;
-  /** Writes a MovingAI scenario, as an `output` that ends in `.scen` does too. */
-  scen?: boolean;
-  output: Target;
-}
+export type GenerateOptions = OptionsOf<typeof GENERATE_GROUPS> &
+  Omit<InputOptions, 'queries'> &
+  JobOptions & { count: number; output: Target };
 
 /** Writes seeded, solvable queries in a form that `run` reads. */
 export async function generate(options: GenerateOptions): Promise<{ queries: number; seed: number }> {
-  const { output, seed = 1 } = options;
-  const count = wholeInRange('--count', options.count, 1);
-  const by = oneOf('--by', options.by ?? 'uniform', Object.keys(SAMPLERS) as (keyof typeof SAMPLERS)[]);
-  const buckets = wholeInRange('--buckets', options.buckets ?? 10, 1, 100_000);
-  const random = seededRandom(wholeInRange('--seed', seed, 0));
+  const { output, seed, count, by, buckets } = resolve(merged(GENERATE_GROUPS), options);
+  if (count === undefined) throw new InputError('give --count');
+  const random = seededRandom(seed);
   const { map, files } = await loadInputs(options, [output]);
   const scen = options.scen || (typeof output === 'string' && extensionOf(output) === 'scen');
   if (scen && (map.kind !== 'grid' || map.frame))

@@ -2,40 +2,31 @@ import { InputError, located } from '../../errors.js';
 import { type Report, sidecarsOf } from '../../formats/checkpoint/report.js';
 import { csvLine } from '../../formats/csv-writer.js';
 import { allPoints, type Points, pointId, readPoints } from '../../formats/queries/points.js';
-import type { QueryOptions } from '../../formats/queries/read-queries.js';
 import { withAddedColumns } from '../../formats/route-rows.js';
 import { sharedCopy } from '../../map/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import { seededRandom } from '../../map/random.js';
+import { resolve } from '../../option.js';
 import { counted } from '../../report/wording.js';
-import type { SearchOptions } from '../../search/plan.js';
+import { checkSearchOptions } from '../../search/options.js';
 import { STATUSES } from '../../search/status.js';
 import { answersTo, batchOf } from '../errand.js';
 import { inputsOf } from '../identity.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
-import { checkMethodOptions, type IndexOptions, withIndex } from '../prepare.js';
+import { MATRIX_GROUPS, merged, type OptionsOf } from '../options.js';
+import { withIndex } from '../prepare.js';
 import { costRange, emptyTally, type Tally } from '../run/tally.js';
 import { Stopwatch, type Summary } from '../summary.js';
-import { type Sampled, type VerifyOptions, verify } from '../verify.js';
+import { type Sampled, verify } from '../verify.js';
 import { type JobOptions, Workbench } from '../workbench.js';
 import { beginReport, type OutputOptions, optionsOfReport } from '../write-report.js';
 import type { MatrixJob, MatrixReply, SourceRange } from './answer.js';
 import { chooseMatrixMethod } from './method.js';
 
-export interface MatrixOptions
-  extends Omit<InputOptions, 'queries'>,
-    QueryOptions,
-    SearchOptions,
-    IndexOptions,
-    VerifyOptions,
-    OutputOptions,
-    JobOptions {
-  /** Files of points. Without `targets` they are the sources, and without `sources` those are all nodes. */
-  sources?: string;
-  targets?: string;
-  /** One row for each source and one column for each target. */
-  wide?: boolean;
-}
+export type MatrixOptions = OptionsOf<typeof MATRIX_GROUPS> &
+  Omit<InputOptions, 'queries'> &
+  OutputOptions &
+  JobOptions;
 
 export interface MatrixSummary extends Summary {
   sources: number;
@@ -49,7 +40,8 @@ type State = Pick<Tally, 'statuses' | 'cost'>;
 /** Writes the cost from every source to every target. */
 export async function matrix(given: MatrixOptions): Promise<MatrixSummary> {
   const options = { ...given, algorithm: given.algorithm ?? 'auto' };
-  checkMethodOptions(options);
+  resolve(merged(MATRIX_GROUPS), options);
+  checkSearchOptions(options);
   if (options.wide && (options.paths || options.sum?.length))
     throw new InputError('--wide has room only for costs, not for --paths or --sum');
   return new Workbench(options).use((bench) => matrixAt(bench, options));

@@ -5,8 +5,10 @@ import { contractIfItPays, rankMethods, unlessRefused } from '../../search/auto/
 import { ASSUMED_THREADS, wholeTree } from '../../search/auto/costs.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import { type MatrixEnds, type RowMethod, rphastMethod } from '../../search/matrix/rows.js';
-import { type SearchOptions, unusedOptions } from '../../search/plan.js';
-import { chooseMethod, type IndexOptions } from '../prepare.js';
+import type { SearchOptions } from '../../search/options.js';
+import { unusedOptions } from '../../search/plan.js';
+import type { IndexOptions } from '../options.js';
+import { chooseMethod } from '../prepare.js';
 import type { Workbench } from '../workbench.js';
 
 interface MatrixMethod {

@@ -2,32 +2,26 @@ import type { Identity } from '../../formats/checkpoint/journal.js';
 import { sidecarsOf } from '../../formats/checkpoint/report.js';
 import { csvLine } from '../../formats/csv-writer.js';
 import { describeQuery, type Queries, type QueryBatch, sliceQueries } from '../../formats/queries/query-list.js';
-import { openQueries, type QueryOptions } from '../../formats/queries/read-queries.js';
-import { type RowOptions, routeColumns } from '../../formats/route-rows.js';
+import { openQueries } from '../../formats/queries/read-queries.js';
+import { routeColumns } from '../../formats/route-rows.js';
+import { resolve } from '../../option.js';
 import type { Plan } from '../../search/algorithms.js';
 import { autoWouldBeQuicker } from '../../search/auto/choose.js';
-import type { SearchOptions } from '../../search/plan.js';
+import { checkSearchOptions } from '../../search/options.js';
 import { answersTo } from '../errand.js';
 import { inputsOf } from '../identity.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
-import { checkMethodOptions, chooseMethod, type IndexOptions, withIndex } from '../prepare.js';
+import { merged, type OptionsOf, RUN_GROUPS } from '../options.js';
+import { chooseMethod, withIndex } from '../prepare.js';
 import { Stopwatch, type Summary } from '../summary.js';
-import { Reservoir, type VerifyOptions, verify } from '../verify.js';
+import { Reservoir, verify } from '../verify.js';
 import { type JobOptions, Workbench } from '../workbench.js';
 import { beginReport, keepRows, type OutputOptions, optionsOfReport } from '../write-report.js';
 import { answerRoutes, type RouteJob, type RouteReply } from './answer.js';
 import { Lookahead } from './lookahead.js';
 import { addReply, costRange, emptyTally, type Tally } from './tally.js';
 
-export interface RunOptions
-  extends InputOptions,
-    QueryOptions,
-    SearchOptions,
-    IndexOptions,
-    VerifyOptions,
-    RowOptions,
-    OutputOptions,
-    JobOptions {}
+export type RunOptions = OptionsOf<typeof RUN_GROUPS> & InputOptions & OutputOptions & JobOptions;
 
 export interface RunSummary extends Summary, Omit<Tally, 'cost' | 'expanded'> {
   heuristic: string;
@@ -49,7 +43,8 @@ export async function run(options: RunOptions): Promise<RunSummary> {
 export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSummary> {
   const clock = new Stopwatch();
   const options = { ...given, algorithm: given.algorithm ?? 'astar' };
-  checkMethodOptions(options);
+  resolve(merged(RUN_GROUPS), options);
+  checkSearchOptions(options);
   const loaded = await loadInputs(
     options,
     [options.output, ...sidecarsOf(options.output), options.index],

@@ -1,11 +1,10 @@
 import { serveChunks } from '../../batch/redis/server.js';
 import { identifyModule } from '../../search/heuristics/module.js';
+import type { OptionsOf, SERVE_GROUPS } from '../options.js';
 import { type JobOptions, Workbench } from '../workbench.js';
 import { admit } from './admit.js';
 
-export interface ServeOptions extends JobOptions {
-  /** The heuristic modules that it may run. A run's module must have the same bytes as one of them. */
-  heuristic?: string[];
+export interface ServeOptions extends OptionsOf<typeof SERVE_GROUPS>, JobOptions {
   signal: AbortSignal;
 }
 
@@ -15,7 +14,7 @@ export async function serve(options: ServeOptions): Promise<{ chunks: number }> 
   const modules = await Promise.all(heuristic.map(identifyModule));
   return new Workbench({ workers: options.workers }).use(async (bench) => ({
     chunks: await serveChunks({
-      url: redis,
+      url: redis || true,
       threads: bench.threads(),
       modules: modules.map(({ hash }) => hash),
       admit: (job) => admit(job, modules),

@@ -1,28 +1,17 @@
 import { basename } from 'node:path';
 import { InputError } from '../../errors.js';
 import type { RouteMap } from '../../map/map.js';
+import type { Given } from '../../option.js';
 import type { Configuration } from '../../report/study/results.js';
 import { ALGORITHMS, type AlgorithmName } from '../../search/algorithms.js';
 import { tightestGeometric } from '../../search/heuristics/geometric.js';
-import { checkSearchOptions } from '../../search/plan.js';
+import type { STUDY_GROUPS } from '../options.js';
 
-export interface Lists {
-  /** Names or module paths. The default is the map's own, and if nothing else varies, `zero` beside it. */
-  heuristics?: string[];
-  weights?: number[];
-  algorithms?: AlgorithmName[];
-}
+type Lists = Given<typeof STUDY_GROUPS.Study>;
 
 export type Named = Configuration & { algorithm: AlgorithmName };
 
-export function checkLists({ heuristics = [], weights = [], algorithms = [] }: Lists): void {
-  if ((algorithms as string[]).includes('auto')) throw new InputError('a study compares named algorithms, not auto');
-  for (const heuristic of heuristics) checkSearchOptions({ heuristic });
-  for (const weight of weights) checkSearchOptions({ weight });
-  for (const algorithm of algorithms) checkSearchOptions({ algorithm });
-}
-
-/** Every combination, but once only where an algorithm has no use for a heuristic or a weight. */
+/** Without lists, the map's own heuristic beside `zero`. Else every combination, but once only where an algorithm has no use for a heuristic or a weight. */
 export function configurationsOf(lists: Lists, map: RouteMap): Named[] {
   const { weights = [1], algorithms = ['astar'] } = lists;
   const heuristics = lists.heuristics ?? [

@@ -5,9 +5,11 @@ import { describeQuery, type QueryBatch, sliceQueries } from '../../formats/quer
 import { bytesIn } from '../../map/arrays.js';
 import { MEASURES, type Series } from '../../report/study/results.js';
 import type { Plan } from '../../search/algorithms.js';
-import { makePlan, type SearchOptions } from '../../search/plan.js';
+import type { SearchOptions } from '../../search/options.js';
+import { makePlan } from '../../search/plan.js';
 import { answersTo } from '../errand.js';
-import { chooseMethod, type IndexOptions, withIndex } from '../prepare.js';
+import type { IndexOptions } from '../options.js';
+import { chooseMethod, withIndex } from '../prepare.js';
 import { FIELD, type RouteInput, type RouteJob, type RouteReply } from '../run/answer.js';
 import { Lookahead } from '../run/lookahead.js';
 import { addReply, type Tally } from '../run/tally.js';

@@ -5,9 +5,10 @@ import { csvLine } from '../../formats/csv-writer.js';
 import { makeFolder, type Output, openOutput, writeWhole } from '../../formats/output.js';
 import { inFolder } from '../../formats/paths.js';
 import { describeQuery, type QueryBatch } from '../../formats/queries/query-list.js';
-import { openQueries, type QueryOptions } from '../../formats/queries/read-queries.js';
+import { openQueries } from '../../formats/queries/read-queries.js';
 import { scenariosIn } from '../../formats/queries/scenario-files.js';
 import { routeColumns } from '../../formats/route-rows.js';
+import { resolve } from '../../option.js';
 import { canPicture, drawPng } from '../../report/picture.js';
 import { type Chart, MOST_SERIES, pictureChart } from '../../report/study/charts.js';
 import { type StudyReport, studyPage } from '../../report/study/page.js';
@@ -17,20 +18,14 @@ import { counted } from '../../report/wording.js';
 import { isModulePath } from '../../search/heuristics/module.js';
 import { traceSearch } from '../draw.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
-import { checkMethodOptions } from '../prepare.js';
+import { merged, type OptionsOf, STUDY_GROUPS } from '../options.js';
 import { type Check, emptyTally } from '../run/tally.js';
 import { type JobOptions, Workbench } from '../workbench.js';
-import { checkLists, configurationsOf, type Lists, type Named } from './configurations.js';
-import { Passes, type PassOptions } from './passes.js';
+import { configurationsOf, type Named } from './configurations.js';
+import { Passes } from './passes.js';
 
-export interface StudyOptions extends InputOptions, QueryOptions, Lists, PassOptions, JobOptions {
-  /** A map, a `.scen` file, or a folder of them. */
-  map: string;
-  /** The folder for `runs.csv`, `summary.csv`, `report.html` and `charts/`. */
-  output: string;
-  /** Of the bootstrap. */
-  seed?: number;
-}
+/** `map` may also be a folder of `.scen` files. */
+export type StudyOptions = OptionsOf<typeof STUDY_GROUPS> & InputOptions & JobOptions & { output: string };
 
 export interface StudySummary {
   /** One for each configuration, over all maps. */
@@ -42,8 +37,7 @@ export interface StudySummary {
 /** Runs the same queries under several configurations, and compares them. */
 export async function study(options: StudyOptions): Promise<StudySummary> {
   const began = performance.now();
-  checkLists(options);
-  checkMethodOptions(options);
+  const { seed } = resolve(merged(STUDY_GROUPS), options);
   const isFolder = options.queries === undefined && statSync(options.map, { throwIfNoEntry: false })?.isDirectory();
   const scenarios = isFolder ? scenariosIn(options.map) : [{ name: undefined, path: options.map }];
 
@@ -60,8 +54,8 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
 
     const { configurations, parts, tally, regions } = state;
     const overall = isFolder ? pooled(parts) : parts[0];
-    const statistics = summarise(overall, configurations, options.seed ?? 1);
-    const byMap = isFolder ? parts.map((part) => summarise(part, configurations, options.seed ?? 1)) : [];
+    const statistics = summarise(overall, configurations, seed);
+    const byMap = isFolder ? parts.map((part) => summarise(part, configurations, seed)) : [];
     const rules = `Ties in f go toward the ${options.tieBreak ?? 'goal'}, and A* ${options.reopen === false ? 'does not reopen' : 'reopens'} nodes${options.reopen === undefined ? ', except at a weight above 1 with a heuristic that is known to be consistent' : ''}.`;
     const { html, charts } = studyPage({
       title: `Study of ${basename(options.map)}`,

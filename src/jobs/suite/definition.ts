@@ -1,39 +1,31 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import { Parser } from 'yargs/helpers';
 import { InputError, located, quote, within } from '../../errors.js';
 import { isRecord } from '../../formats/json.js';
 import { checkMapOptions } from '../../formats/maps/read-map.js';
+import { parseOption } from '../../formats/option-text.js';
 import { inFolder, realPath } from '../../formats/paths.js';
 import { scenariosIn, stemOf } from '../../formats/queries/scenario-files.js';
 import { TextFile } from '../../formats/text-file.js';
 import { readYaml } from '../../formats/yaml.js';
+import { flag, resolve, type Schema, text } from '../../option.js';
 import { isModulePath } from '../../search/heuristics/module.js';
-import { checkLimits, type Limits } from '../diff/change-tally.js';
-import { checkMethodOptions } from '../prepare.js';
+import { checkSearchOptions } from '../../search/options.js';
+import { SUITE_JOB_OPTIONS, type SuiteJobOptions, WORKER_OPTIONS } from '../options.js';
 import type { RunOptions } from '../run/run.js';
-import { JOB_SETTINGS, parseSetting, type Settings } from '../settings.js';
-import type { JobOptions } from '../workbench.js';
-
-/** What a job may set. */
-export type JobSettings = Omit<
-  RunOptions,
-  'map' | 'queries' | 'output' | 'resume' | 'afreshIfChanged' | keyof JobOptions
-> &
-  Limits;
 
 export interface SuiteJob {
   name: string;
-  options: JobSettings & Pick<RunOptions, 'map' | 'queries'>;
+  options: SuiteJobOptions & Pick<RunOptions, 'map' | 'queries' | 'lenient'>;
 }
 
-const KEYS: Settings = { name: ['text', ''], map: ['path', ''], queries: ['path', ''], ...JOB_SETTINGS };
+const KEYS: Schema = { name: text(''), map: text(''), queries: text(''), ...SUITE_JOB_OPTIONS };
 /** Options of `run` that the suite has one of, for all its jobs. A job's own is checked and passed over. */
-const SHARED: Settings = { workers: ['number', ''], quiet: ['flag', ''], resume: ['flag', ''] };
+const SHARED: Schema = { ...WORKER_OPTIONS, quiet: flag(''), resume: flag('') };
 
 /** The jobs of a folder of scenarios or of a suite file, checked as far as they can be without reading any map. */
-export async function readSuite(path: string, defaults: JobSettings): Promise<SuiteJob[]> {
+export async function readSuite(path: string, defaults: SuiteJobOptions): Promise<SuiteJob[]> {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     return named(
       scenariosIn(path).map(({ name, path: map }) => ({ name, given: false, options: checked({ ...defaults, map }) })),
@@ -46,10 +38,10 @@ export async function readSuite(path: string, defaults: JobSettings): Promise<Su
       throw new InputError('expected "jobs", a list of at least one job');
     const stray = Object.keys(root).find((key) => key !== 'jobs' && key !== 'defaults');
     if (stray) throw new InputError(`${quote(stray)} is unknown. Options for all jobs go under "defaults"`);
-    const shared = { ...defaults, ...within('defaults', () => settingsOf(root.defaults ?? {}, dirname(path))) };
+    const shared = { ...defaults, ...within('defaults', () => entryOf(root.defaults ?? {}, dirname(path))) };
     return named(
       root.jobs.flatMap((job, i) =>
-        within(`job ${i + 1}`, () => expand(shared, settingsOf(job, dirname(path)), dirname(path))),
+        within(`job ${i + 1}`, () => expand(shared, entryOf(job, dirname(path)), dirname(path))),
       ),
     );
   } catch (error) {
@@ -59,31 +51,35 @@ export async function readSuite(path: string, defaults: JobSettings): Promise<Su
   }
 }
 
-type Entry = JobSettings & { name?: string; map?: string; queries?: string };
+type Entry = SuiteJobOptions & { name?: string; map?: string; queries?: string };
 
 /** Keys may be written as flags, in snake case or in camel case. `map` and `queries` stay as given, for their globs. */
-function settingsOf(entry: unknown, folder: string): Entry {
+function entryOf(entry: unknown, folder: string): Entry {
   if (!isRecord(entry)) throw new InputError('expected keys such as name, map and queries');
   const settings = Object.entries(entry).flatMap(([key, given]) => {
-    const name = Parser.decamelize(Parser.camelCase(key)).toLowerCase();
+    const plain = key.replace(/[-_]/g, '').toLowerCase();
+    const nameIn = (schema: Schema): string | undefined =>
+      Object.keys(schema).find((known) => known.toLowerCase() === plain);
+    const [name, shared] = [nameIn(KEYS), nameIn(SHARED)];
     if (given === null) return [];
-    if (Object.hasOwn(SHARED, name)) {
-      parseSetting(key, SHARED[name], given);
+    if (shared) {
+      parseOption(key, SHARED[shared], given);
       return [];
     }
-    if (name === 'no-reopen') return [['reopen', !parseSetting(key, KEYS.reopen, given)]];
-    if (!Object.hasOwn(KEYS, name)) throw new InputError(`${quote(key)} is not an option of a job`);
-    if (Array.isArray(given) && KEYS[name][0] !== 'list') throw new InputError(`${key} takes one value, not a list`);
-    const terrain =
+    if (plain === 'noreopen') return [['reopen', !parseOption(key, KEYS.reopen, given)]];
+    if (!name) throw new InputError(`${quote(key)} is not an option of a job`);
+    if (Array.isArray(given) && !KEYS[name].item) throw new InputError(`${key} takes one value, not a list`);
+    // `terrain: { S: 3 }` is `S=3`.
+    const pairs =
       name === 'terrain' && isRecord(given)
         ? Object.entries(given)
             .map((pair) => pair.join('='))
             .join()
         : undefined;
-    const value = parseSetting(key, KEYS[name], terrain ?? given);
+    const value = parseOption(key, KEYS[name], pairs ?? given);
     if (name === 'heuristic' && isModulePath(String(value)))
       return [[name, inFolder(folder, String(value)).replace(/^[^/\\]*$/, './$&')]];
-    return [[Parser.camelCase(name), name === 'nodes' || name === 'index' ? inFolder(folder, String(value)) : value]];
+    return [[name, KEYS[name].syntax === 'path' ? inFolder(folder, String(value)) : value]];
   });
   return Object.fromEntries(settings);
 }
@@ -141,8 +137,7 @@ function glob(folder: string, pattern: string): string[] {
 
 function checked(options: SuiteJob['options']): SuiteJob['options'] {
   checkMapOptions(options);
-  checkMethodOptions(options);
-  checkLimits(options);
+  checkSearchOptions(resolve(SUITE_JOB_OPTIONS, options));
   return options;
 }
 

@@ -29,7 +29,7 @@ export class FinishedJobs {
     const entry = this.entries.get(name);
     const before = entry?.summary.identity;
     if (!before || JSON.stringify(entry.options) !== JSON.stringify(options)) return undefined;
-    const now = await identify('run', entry.summary.inputs, options).catch(() => undefined);
+    const now = await identify('run', entry.summary.inputs, {}).catch(() => undefined);
     const same =
       JSON.stringify(before.inputs) === JSON.stringify(now?.inputs) &&
       entry.report === (await hashFile(report).catch(() => undefined));

@@ -1,37 +1,30 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
-import { Parser } from 'yargs/helpers';
-import { InputError, messageOf, wholeInRange } from '../../errors.js';
+import { InputError, messageOf } from '../../errors.js';
 import { acquireLock } from '../../formats/checkpoint/lock.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
 import { inFolder, realPath } from '../../formats/paths.js';
+import { resolve } from '../../option.js';
 import { describeComparison, passes } from '../../report/changes.js';
 import { type JobResult, suiteCsv, suiteJunit, suiteMarkdown, suitePage } from '../../report/suite.js';
 import { VERSION } from '../../version.js';
 import { diff } from '../diff/diff.js';
+import { merged, type OptionsOf, SUITE_GROUPS, SUITE_JOB_OPTIONS } from '../options.js';
 import { type RunSummary, runAt } from '../run/run.js';
 import type { Check } from '../run/tally.js';
-import { JOB_SETTINGS } from '../settings.js';
 import { type JobOptions, Workbench } from '../workbench.js';
-import { type JobSettings, readSuite, type SuiteJob } from './definition.js';
+import { readSuite, type SuiteJob } from './definition.js';
 import { FinishedJobs } from './finished.js';
 
 /** Any option of a job that is given here is a default for all. */
-export interface SuiteOptions extends JobSettings, JobOptions {
-  /** A folder of `.scen` files, or a YAML or JSON file of jobs. */
-  suite: string;
-  /** The folder for the reports. */
-  output: string;
-  /** An earlier suite's folder, to compare each report with. */
-  baseline?: string;
-  /** Accepts a baseline with reports that no job makes any more. */
-  allowRemoved?: boolean;
-  resume?: boolean;
-  /** How many maps may be in memory at once. The default is 4. */
-  mapsInMemory?: number;
-}
+export type SuiteOptions = OptionsOf<typeof SUITE_GROUPS> &
+  JobOptions & {
+    /** A folder of `.scen` files, or a YAML or JSON file of jobs. */
+    suite: string;
+    output: string;
+  };
 
 export interface SuiteSummary {
   /** The highest of the jobs'. */
@@ -49,11 +42,12 @@ const REMOVED =
 export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
   const started = new Date();
   const { output, baseline } = options;
-  const limit = pLimit(wholeInRange('--maps-in-memory', options.mapsInMemory ?? 4, 1));
-  const jobKeys = Object.keys(JOB_SETTINGS).map(Parser.camelCase);
+  const limit = pLimit(resolve(merged(SUITE_GROUPS), options).mapsInMemory);
   const jobs = await readSuite(
     options.suite,
-    Object.fromEntries(Object.entries(options).filter(([key, value]) => jobKeys.includes(key) && value !== undefined)),
+    Object.fromEntries(
+      Object.entries(options).filter(([key, value]) => key in SUITE_JOB_OPTIONS && value !== undefined),
+    ),
   );
   if (baseline !== undefined && !statSync(baseline, { throwIfNoEntry: false })?.isDirectory())
     throw new InputError(`the baseline ${baseline} is not a folder`);

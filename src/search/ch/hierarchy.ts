@@ -14,8 +14,8 @@ export interface Side extends Network {
 }
 
 /**
- * A contraction hierarchy: between any two nodes, some cheapest route chQuery by `up` and then descends by `down`.
- * Nodes are numbered from the top, level by level, so every arc leads to a lower number, but for those in the core.
+ * A contraction hierarchy: between any two nodes, some cheapest route goes up by `up` and then down by `down`.
+ * Its vertices are numbered from the top, level by level, so every arc leads to a lower number, but for those in the core.
  */
 export interface Hierarchy {
   up: Side;

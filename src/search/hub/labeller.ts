@@ -47,7 +47,7 @@ export async function labeller(job: LabelJob): Promise<(range: LabelRange) => La
     hubs.push(hub);
   };
 
-  /** A node's hubs are those of the nodes that it can search to in one step. */
+  /** A node's hubs are those of the nodes that its upward arcs lead to. */
   function inherit(node: number, { firstOut, head, weight }: Side, { first, hub, distance }: Labels): void {
     for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) {
       const step = weight[arc];

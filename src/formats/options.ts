@@ -1,0 +1,51 @@
+import { GRAPH_RULES, GRID_RULES } from '../map/options.js';
+import { choice, flag, type Given, list, path, text } from '../option.js';
+import { parseTerrain } from './maps/terrain.js';
+import { DECIMAL_MARKS } from './table/numbers.js';
+
+export const FORMAT_NAMES = ['movingai', 'dimacs', 'ros', 'geojson', 'cells', 'adjacency', 'edges'] as const;
+export const CELL_MEANINGS = ['walls', 'costs', 'marked'] as const;
+
+export interface Notes {
+  /** Told of whatever was skipped or assumed on the way. */
+  onNote?: (note: string) => void;
+}
+
+export const TEXT_OPTIONS = {
+  encoding: text('How the input is encoded, such as windows-1252 or utf-16le (default utf-8)'),
+  decimal: choice(DECIMAL_MARKS, 'point or comma: the decimal mark, where a table leaves it open'),
+};
+export type TextOptions = Given<typeof TEXT_OPTIONS> & Notes;
+
+export const INPUT_OPTIONS = {
+  format: choice(
+    FORMAT_NAMES,
+    `The map's format, if its name and first lines do not show it: ${FORMAT_NAMES.join(', ')}`,
+  ),
+  ...TEXT_OPTIONS,
+};
+
+export const GRID_OPTIONS = {
+  ...GRID_RULES,
+  terrain: text("Costs of a MovingAI map's letters, as in S=3,W=5,G=wall", parseTerrain),
+  cells: choice(
+    CELL_MEANINGS,
+    'What a table of numbers means: walls (0 free, 1 wall), costs (0 wall) or marked (0 free, 1 start, 2 wall, 3 goal)',
+  ),
+};
+
+export const GRAPH_OPTIONS = {
+  nodes: path("A table, or a DIMACS .co file, of the nodes' coordinates"),
+  from: text('The column with the node where an edge starts'),
+  to: text('The column with the node where an edge ends'),
+  cost: text('The column, or GeoJSON property, with the cost'),
+  unweighted: flag('Every edge costs 1'),
+  ...GRAPH_RULES,
+  sum: list(text('A further column to add up along each route. May be repeated')),
+};
+
+export const MAP_OPTIONS = { ...INPUT_OPTIONS, ...GRID_OPTIONS, ...GRAPH_OPTIONS };
+export interface MapOptions extends Given<typeof MAP_OPTIONS>, Notes {
+  /** Options that are passed over, and not refused, if the map's format has no use for them. */
+  lenient?: string[];
+}

@@ -1,0 +1,209 @@
+// The options of each job, by the headings that they have in its help.
+import type { Writable } from 'node:stream';
+import { InputError, quote } from '../errors.js';
+import { GRAPH_OPTIONS, GRID_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS } from '../formats/options.js';
+import { SNAP_OPTIONS } from '../map/options.js';
+import {
+  choice,
+  flag,
+  type Given,
+  incidental,
+  integer,
+  list,
+  number,
+  type Option,
+  path,
+  type Schema,
+  text,
+  withDefault,
+} from '../option.js';
+import { ALGORITHMS, type AlgorithmName } from '../search/algorithms.js';
+import { PATH_OPTIONS, SEARCH_OPTIONS } from '../search/options.js';
+import { TOLERANCE } from '../search/search.js';
+
+export type Groups = Record<string, Schema>;
+
+type Intersection<Union> = (Union extends unknown ? (part: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+/** The options of all groups in one schema. */
+export type Merged<G extends Groups> = Intersection<G[keyof G]>;
+/** The values that a job with these groups may be given. */
+export type OptionsOf<G extends Groups> = Given<Intersection<G[keyof G]>>;
+
+export function merged<G extends Groups>(groups: G): Merged<G> {
+  return Object.assign({}, ...Object.values(groups));
+}
+
+export const WORKER_OPTIONS = {
+  workers: incidental(integer('How many threads search (default: one a core)', 1, 1024)),
+};
+
+export const REDIS_OPTIONS = {
+  redis: incidental<Option<string | boolean>>({
+    syntax: 'url',
+    help: 'Search on the machines that run "pathmill worker" with this URL (without one: $PATHMILL_REDIS_URL)',
+    check: (name, url) => (typeof url === 'boolean' ? url : text('').check(name, url)),
+  }),
+};
+
+/** Bytes from megabytes, or from text such as `512MB` or `8GiB`. */
+export function parseSize(size: number | string): number {
+  const [, amount, unit = 'm', binary] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(i)?)?b?$/i.exec(String(size)) ?? [];
+  const power = /\d ?b$/i.test(String(size)) ? 0 : 'kmgt'.indexOf(unit.toLowerCase()) + 1;
+  if (Number(amount) > 0) return Number(amount) * (binary ? 1024 : 1000) ** power;
+  throw new InputError(`--memory must be a size such as 512MB or 8GB, not ${quote(String(size))}`);
+}
+
+const memory = withDefault<number | string>('4GB', {
+  syntax: 'text',
+  help: 'The most that an index may take, such as 512MB. A bare number is megabytes',
+  check(_, size: number | string) {
+    parseSize(size);
+    return size;
+  },
+  // It decides what `auto` picks, and how much of a hierarchy is tabulated.
+  identity: (size, { algorithm }) => (algorithm === 'auto' || algorithm === 'ch' ? size : undefined),
+});
+
+export const INDEX_OPTIONS = {
+  index: {
+    ...path('Keep the preprocessing in this file for later runs'),
+    // `auto` counts a kept index as free.
+    identity: (_, { algorithm }) => (algorithm === 'auto' ? 'given' : undefined),
+  } satisfies Option<string>,
+  memory,
+};
+export type IndexOptions = Given<typeof INDEX_OPTIONS>;
+
+export const LIMIT_OPTIONS = {
+  tolerance: withDefault(TOLERANCE, number('The relative change in a cost that still counts as none', 0)),
+  maxExpansionGrowth: number('Also fail if expansions grew by more than this many percent in all', 0),
+};
+export type Limits = Given<typeof LIMIT_OPTIONS>;
+
+/** The library also takes a stream. */
+function output(help: string): Option<string | Writable> {
+  return incidental({ syntax: 'path', help, check: (_, target) => target as string | Writable });
+}
+
+const report = output('Where the report goes (default: standard output). A name that ends in .gz is gzipped');
+const resume = incidental(flag('Continue an unfinished run from its checkpoint. With none, just run'));
+const verify = incidental(
+  integer('Solve this many sampled queries again with Dijkstra, and exit 1 if any differs', 0, 10_000_000),
+);
+const seed = (help: string): Option<number> & { default: number } => withDefault(1, integer(help, 0));
+
+const ROW_OPTIONS = { ...PATH_OPTIONS, timing: flag('Add a column with the microseconds of each search') };
+const MAP_GROUPS = { Input: INPUT_OPTIONS, Grids: GRID_OPTIONS, Graphs: { ...GRAPH_OPTIONS, ...SNAP_OPTIONS } };
+const { algorithm: _, heuristic, weight, ...SEARCH_RULES } = SEARCH_OPTIONS;
+
+/** What all jobs that write a report of answers take. */
+export const REPORT_GROUPS = {
+  Report: { output: report, resume, ...PATH_OPTIONS },
+  Search: { ...SEARCH_OPTIONS, ...INDEX_OPTIONS, verify },
+  ...MAP_GROUPS,
+  General: REDIS_OPTIONS,
+};
+
+export const RUN_GROUPS = { ...REPORT_GROUPS, Report: { ...REPORT_GROUPS.Report, ...ROW_OPTIONS } };
+
+export const MATRIX_GROUPS = {
+  Matrix: {
+    sources: path('A table of points: x,y or lon,lat or node, and an optional id (default: every node)'),
+    targets: path('The same for the targets (default: the sources)'),
+    wide: flag('One row for each source and one column for each target'),
+  },
+  ...REPORT_GROUPS,
+};
+
+export const STUDY_GROUPS = {
+  Study: {
+    heuristics: list(
+      { ...heuristic, help: 'Names and module paths, separated by commas. The first configuration is the baseline' },
+      ',',
+    ),
+    weights: list({ ...weight, help: 'Weights of h, separated by commas (default 1)' }, ','),
+    algorithms: list(
+      choice(Object.keys(ALGORITHMS) as AlgorithmName[], 'Algorithms, separated by commas (default astar)'),
+      ',',
+    ),
+    seed: seed('The seed of the bootstrap'),
+  },
+  Report: { output: path('The folder for runs.csv, summary.csv, report.html and charts/'), ...ROW_OPTIONS },
+  Search: { ...SEARCH_RULES, memory },
+  ...MAP_GROUPS,
+  General: REDIS_OPTIONS,
+};
+
+export const AUDIT_GROUPS = {
+  Audit: {
+    heuristic,
+    goals: integer('How many goals to check (default: all on a small map)', 1),
+    seed: seed('The seed of the sample of goals'),
+    output: report,
+  },
+  ...MAP_GROUPS,
+};
+
+export const GENERATE_GROUPS = {
+  Queries: {
+    count: integer('How many', 1),
+    seed: seed('The same seed gives the same queries'),
+    by: withDefault(
+      'uniform',
+      choice(
+        ['uniform', 'length', 'rank'],
+        'uniform; length, for as many in each range of cost; or rank, for Dijkstra ranks 2, 4, 8 ...',
+      ),
+    ),
+    buckets: withDefault(10, integer('How many ranges of cost --by length has', 1, 100_000)),
+    scen: flag('Write a MovingAI scenario with true lengths, as -o FILE.scen does too'),
+    output: report,
+  },
+  ...MAP_GROUPS,
+};
+
+export const DRAW_GROUPS = {
+  Picture: {
+    start: text("x,y or a node's id. Write a negative x as --start=-1.5,2"),
+    goal: text('The same for the goal'),
+    output: output('A .png file gets a picture (default: text on standard output, for a small grid)'),
+  },
+  Search: SEARCH_OPTIONS,
+  ...MAP_GROUPS,
+};
+
+export const INSPECT_GROUPS = { Report: { output: report }, ...MAP_GROUPS };
+
+export const DIFF_GROUPS = {
+  Diff: { ...LIMIT_OPTIONS, output: output('Write every change to this file, as CSV') },
+  Input: TEXT_OPTIONS,
+};
+
+/** What a job of a suite may set. The command line gives the defaults of all but `index`. */
+const JOB_GROUPS = {
+  'Defaults for every job': { ...SEARCH_OPTIONS, memory, verify, ...ROW_OPTIONS, ...LIMIT_OPTIONS },
+  ...MAP_GROUPS,
+};
+export const SUITE_JOB_OPTIONS = merged({ ...JOB_GROUPS, Index: INDEX_OPTIONS });
+export type SuiteJobOptions = OptionsOf<typeof JOB_GROUPS> & IndexOptions;
+
+export const SUITE_GROUPS = {
+  Suite: {
+    output: path('The folder for the reports'),
+    baseline: path("An earlier suite's folder. A job fails if its routes have changed"),
+    allowRemoved: flag('Pass even if the baseline has reports that no job makes any more'),
+    resume,
+    mapsInMemory: withDefault(4, integer('How many jobs may be under way at once', 1)),
+  },
+  ...JOB_GROUPS,
+  General: REDIS_OPTIONS,
+};
+
+export const SERVE_GROUPS = {
+  Worker: {
+    redis: { ...REDIS_OPTIONS.redis, help: 'The URL of Redis (default: $PATHMILL_REDIS_URL)' },
+    heuristic: list(text('A heuristic module that runs may use. May be repeated')),
+  },
+};

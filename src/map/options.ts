@@ -1,0 +1,22 @@
+import { choice, flag, type Given, number, withDefault } from '../option.js';
+
+export const GRID_RULES = {
+  moves: withDefault(8, choice([4, 8], '8, or 4 for no diagonal steps')),
+  corners: withDefault(
+    'never',
+    choice(['never', 'one', 'always'], 'When a diagonal step may cut a corner: never, one or always'),
+  ),
+  clearance: withDefault(0, number('Keep this far from walls: cells, or metres on a ROS map', 0)),
+};
+export type GridRules = Given<typeof GRID_RULES>;
+
+export const GRAPH_RULES = {
+  undirected: flag('Every edge is two-way'),
+  allowNegative: flag('Accept negative costs, if no cycle is negative. Answers stay exact'),
+};
+export type GraphRules = Given<typeof GRAPH_RULES>;
+
+export const SNAP_OPTIONS = {
+  snapLimit: number("How far a point may be from the network (default 500 m, or the longest edge's span)", 0),
+};
+export type SnapOptions = Given<typeof SNAP_OPTIONS>;

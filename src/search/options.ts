@@ -1,0 +1,45 @@
+import { InputError } from '../errors.js';
+import { choice, flag, type Given, integer, number, type Option, resolve, text, withDefault } from '../option.js';
+import { ALGORITHMS, type AlgorithmName } from './algorithms.js';
+import { TIE_BREAKS } from './astar/tie-heap.js';
+import { HEURISTIC_FORMS, heuristicNamed } from './heuristics/heuristic.js';
+import { isModulePath } from './heuristics/module.js';
+
+const ALGORITHM_NAMES = [...Object.keys(ALGORITHMS), 'auto'] as (AlgorithmName | 'auto')[];
+
+export const SEARCH_OPTIONS = {
+  algorithm: choice(ALGORITHM_NAMES, `${ALGORITHM_NAMES.join(', ')} (default astar, and for a matrix auto)`),
+  heuristic: {
+    ...text(`${HEURISTIC_FORMS} (default: the tightest that is admissible)`, heuristicNamed),
+    // A module counts by its content.
+    identity: (name) => (isModulePath(name) ? undefined : name),
+  } satisfies Option<string>,
+  weight: withDefault(
+    1,
+    number('A* orders nodes by g + weight * h. A cost is then at most weight times the least', 0, 1e9),
+  ),
+  tieBreak: choice(
+    TIE_BREAKS,
+    'goal or start: of nodes with equal f, expand first the one with the larger or the smaller g',
+  ),
+  reopen: {
+    ...flag('A* expands a node again if it finds a cheaper route (default: yes, unless a --weight has no need of it)'),
+    // Up to a weight of 1, reopening is the default.
+    identity: (reopen, { weight }) => (reopen && !(Number(weight) > 1) ? undefined : reopen),
+  } satisfies Option<boolean>,
+  maxExpansions: integer('Give a query the status "limit" after this many expansions', 0),
+};
+
+/** What a report says of each route beside its cost. */
+export const PATH_OPTIONS = {
+  paths: flag('Add a column with every cell or node of each route'),
+};
+
+export type SearchOptions = Given<typeof SEARCH_OPTIONS & typeof PATH_OPTIONS>;
+
+/** Finds the faults that need no map to be seen. */
+export function checkSearchOptions(options: SearchOptions): void {
+  const { algorithm, maxExpansions } = resolve({ ...SEARCH_OPTIONS, ...PATH_OPTIONS }, options);
+  if (algorithm === 'auto' && maxExpansions !== undefined)
+    throw new InputError('--max-expansions needs a named --algorithm, since each counts expansions in its own way');
+}
