@@ -1,4 +1,4 @@
-import { GRAPH_RULES, GRID_RULES } from '../map/options.js';
+import { GRAPH_RULES, GRID_RULES, type GraphRules } from '../map/options.js';
 import { choice, flag, type Given, list, path, text } from '../option.js';
 import { parseTerrain } from './maps/terrain.js';
 import { DECIMAL_MARKS } from './table/numbers.js';
@@ -39,13 +39,16 @@ export const GRAPH_OPTIONS = {
   from: text('The column with the node where an edge starts'),
   to: text('The column with the node where an edge ends'),
   cost: text('The column, or GeoJSON property, with the cost'),
+  geometry: text(
+    "The column with each edge's line, as WKT, or none for straight edges (default: the one that holds lines)",
+  ),
   unweighted: flag('Every edge costs 1'),
   ...GRAPH_RULES,
   sum: list(text('A further column to add up along each route. May be repeated')),
 };
 
 export const MAP_OPTIONS = { ...INPUT_OPTIONS, ...GRID_OPTIONS, ...GRAPH_OPTIONS };
-export interface MapOptions extends Given<typeof MAP_OPTIONS>, Notes {
+export interface MapOptions extends Given<typeof MAP_OPTIONS>, GraphRules, Notes {
   /** Options that are passed over, and not refused, if the map's format has no use for them. */
   lenient?: string[];
 }

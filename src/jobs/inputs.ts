@@ -24,7 +24,7 @@ export async function loadInputs(
   const written = [...outputs, ...(options.otherOutputs ?? [])];
   checkOutputs(written, [path, queries, options.nodes, ...inputs]);
   for (const other of options.otherOutputs ?? []) if (other !== undefined) await checkCanWrite(other);
-  const loaded = await readMap(path, options);
+  const loaded = await readMap(path, { ...options, edges: options.edges ?? false });
   checkOutputs(written, loaded.files);
   return { ...loaded, queries };
 }

@@ -47,6 +47,29 @@ export class IntList {
   }
 }
 
+/** A growing list of numbers. */
+export class FloatList {
+  items: Float64Array = new Float64Array(64);
+  length = 0;
+
+  push(item: number): void {
+    if (this.length === this.items.length) this.items = withRoom(this.items, this.length + 1);
+    this.items[this.length++] = item;
+  }
+
+  /** Valid until the next push. */
+  view(): Float64Array {
+    return this.items.subarray(0, this.length);
+  }
+}
+
+/** `values[order[i]]` for each i, in shared memory. */
+export function gather<T extends NumberArray>(values: T, order: Int32Array): T {
+  const gathered = shared(values.constructor as ArrayType<T>, order.length);
+  for (let i = 0; i < order.length; i++) gathered[i] = values[order[i]];
+  return gathered;
+}
+
 /**
  * Sorts a range of ascending indices, stably. Nearly every range is a few items long, less than a call to `sort` costs.
  */

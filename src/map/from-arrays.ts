@@ -16,6 +16,8 @@ export interface GraphArrays extends GraphRules {
   from: ArrayLike<string | number>;
   to: ArrayLike<string | number>;
   cost: ArrayLike<number>;
+  /** Each edge's id, by which a route names it. */
+  id?: ArrayLike<string | number>;
   /** Further values for each edge, which are added up along each route. */
   sums?: Record<string, ArrayLike<number>>;
   /** Coordinates for any of the nodes. With `geographic`, x is the longitude and y the latitude. */
@@ -31,20 +33,22 @@ export function createGrid(arrays: GridArrays): Grid {
 
 /** Copies the arrays into a graph that threads can share. */
 export function createGraph(arrays: GraphArrays): Graph {
-  const { from, to, cost, sums = {}, nodes } = arrays;
-  checkLengths(from.length, { ...sums, to, cost });
+  const { from, to, cost, id, sums = {}, nodes } = arrays;
+  checkLengths(from.length, { ...sums, to, cost, id: id ?? from });
   const measures = Object.values(sums);
-  const builder = new GraphBuilder(arrays, Object.keys(sums));
+  const builder = new GraphBuilder(arrays, { measures: Object.keys(sums), ids: id !== undefined });
   builder.reserve(0, from.length);
   for (let edge = 0; edge < from.length; edge++) {
     for (let i = 0; i < measures.length; i++) builder.measured[i] = numberAt(measures[i], edge);
-    builder.addEdge(builder.node(String(from[edge])), builder.node(String(to[edge])), numberAt(cost, edge));
+    builder.beginEdge(id && String(id[edge]));
+    builder.addForward(builder.node(String(from[edge])), builder.node(String(to[edge])), numberAt(cost, edge));
   }
   if (nodes) {
-    const { id, x, y, geographic = false } = nodes;
-    checkLengths(id.length, { x, y });
+    const { id: names, x, y, geographic = false } = nodes;
+    checkLengths(names.length, { x, y });
     builder.geographic = geographic;
-    for (let i = 0; i < id.length; i++) builder.place(builder.node(String(id[i])), numberAt(x, i), numberAt(y, i));
+    for (let i = 0; i < names.length; i++)
+      builder.place(builder.node(String(names[i])), numberAt(x, i), numberAt(y, i));
   }
   return builder.build();
 }

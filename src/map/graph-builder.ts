@@ -1,64 +1,92 @@
 import { InputError, quote } from '../errors.js';
-import { shared, sortByKey, withRoom } from './arrays.js';
-import { strongComponents } from './components.js';
-import { type Graph, nodeId } from './graph.js';
+import { FloatList, gather, IntList, shared, sharedCopy, withRoom } from './arrays.js';
+import type { Graph } from './graph.js';
 import { emptyIds, idAt, internId, reserveIds, shareIds } from './ids.js';
-import { labelReachability } from './islands.js';
 import { checkSize, MAX_COST } from './limits.js';
-import { groupStarts } from './network.js';
+import { deriveMetric, negativeCycle } from './metric.js';
 import type { GraphRules } from './options.js';
-import { findPotentials, reducedCosts } from './potentials.js';
+import { fitShapes } from './shapes.js';
+import { TextList } from './text-column.js';
+import { deriveTopology } from './topology.js';
 
-/** Collects nodes and arcs in any order, then packs them into a `Graph`. Until then a node is its id's position. */
+/** What the edges of an input have beside their ends and their cost. */
+export interface EdgeParts {
+  /** The names of their further measures. */
+  measures?: readonly string[];
+  ids?: boolean;
+  shapes?: boolean;
+}
+
+/** Collects an edge table and its nodes in any order, then derives a `Graph`. Until then a node is its id's position. */
 export class GraphBuilder {
   readonly ids = emptyIds();
   geographic = false;
-  /** The measures of the arcs about to be added. */
+  /** The measures of the rows about to be added. */
   readonly measured: Float64Array;
-  private count = 0;
+  /** Why the shapes cannot be trusted, if they cannot. */
+  shapeFault?: string;
+  rowCount = 0;
   private tail = new Int32Array(64);
   private head = new Int32Array(64);
   private cost = new Float64Array(64);
   private measures: Float64Array[];
+  /** Absent unless the graph is to keep its edge table. */
+  private readonly edgeOfRow?: IntList;
+  private readonly edgeIds?: TextList;
+  private readonly shapes?: { first: IntList; points: FloatList };
+  private edgeCount = 0;
   private points = new Float64Array(0);
   private loops = 0;
 
   constructor(
     private readonly rules: GraphRules,
-    private readonly measureNames: readonly string[] = [],
+    private readonly parts: EdgeParts = {},
   ) {
-    this.measured = new Float64Array(measureNames.length);
-    this.measures = measureNames.map(() => new Float64Array(64));
+    const { measures = [], ids = false, shapes } = parts;
+    this.measured = new Float64Array(measures.length);
+    this.measures = measures.map(() => new Float64Array(64));
+    const named = rules.edges ?? ids;
+    if (named || shapes) this.edgeOfRow = new IntList();
+    if (this.edgeOfRow && ids) this.edgeIds = new TextList();
+    if (shapes) this.shapes = { first: new IntList(), points: new FloatList() };
   }
 
-  get arcCount(): number {
-    return this.count;
-  }
-
-  reserve(nodes: number, arcs: number): void {
-    const directed = this.rules.undirected ? 2 * arcs : arcs;
+  reserve(nodes: number, edges: number): void {
+    const rows = this.rules.undirected ? 2 * edges : edges;
     checkSize('nodes', nodes);
-    checkSize('arcs', directed);
+    checkSize('arcs', rows);
     reserveIds(this.ids, nodes);
-    this.makeRoom(directed);
+    this.makeRoom(rows);
   }
 
   node(id: string): number {
     return internId(this.ids, id);
   }
 
-  addEdge(from: number, to: number, cost: number, twoWay = false): void {
-    if (!(Math.abs(cost) <= MAX_COST)) throw new InputError(`a cost cannot be ${cost}`);
-    if (cost < 0 && !this.rules.allowNegative) {
-      throw new InputError(`the cost ${cost} is negative. If that is meant, give --allow-negative`);
-    }
-    if (from === to) {
-      if (cost < 0) throw negativeCycle([idAt(this.ids, from)]);
-      this.loops++;
-      return;
-    }
-    this.addArc(from, to, cost);
-    if (twoWay || this.rules.undirected) this.addArc(to, from, cost);
+  /** Starts the input's next edge, to which the rows that follow belong. `line` is its x and y in turn. */
+  beginEdge(id = '', line?: number[]): void {
+    this.edgeCount++;
+    this.edgeIds?.push(id);
+    if (!this.shapes) return;
+    const { first, points } = this.shapes;
+    first.push(points.length / 2);
+    for (const value of line ?? []) points.push(value);
+  }
+
+  /** Lets the current edge be travelled from `from` to `to`, and with `twoWay` back at the same cost. */
+  addForward(from: number, to: number, cost: number, twoWay = false): void {
+    this.addDirection(from, to, cost, 0, twoWay);
+  }
+
+  /** Lets the current edge, which runs from `from` to `to`, be travelled the other way. */
+  addBackward(from: number, to: number, cost: number): void {
+    this.addDirection(to, from, cost, 1, false);
+  }
+
+  /** An edge that has neither an id nor a shape. */
+  addEdge(from: number, to: number, cost: number): void {
+    this.beginEdge();
+    this.addDirection(from, to, cost, 0, false);
   }
 
   place(node: number, x: number, y: number): void {
@@ -78,95 +106,74 @@ export class GraphBuilder {
 
   /** Uses the builder up. */
   build(): Graph {
+    const { rowCount, edgeOfRow, geographic } = this;
     const nodeCount = this.ids.count;
     if (nodeCount === 0) throw new InputError('the graph has no nodes');
-    const { nodeAt, positionOf, reach } = this.renumber(nodeCount);
-    const { firstOut, arcs } = this.cheapestArcs(nodeCount);
-    const head = gather(Int32Array, this.head, arcs);
-    this.head = new Int32Array(0);
-    const weight = gather(Float64Array, this.cost, arcs);
-    this.cost = new Float64Array(0);
-    const graph: Graph = {
-      kind: 'graph',
-      nodeCount,
-      firstOut,
-      head,
-      weight,
-      ids: shareIds(this.ids),
-      nodeAt,
-      positionOf,
-      points: this.points.length > 0 ? this.pointsInOrder(positionOf) : undefined,
-      geographic: this.geographic,
-      reach,
-      integral: weight.every(Number.isInteger),
-      measures: this.measureNames.map((name, i) => ({ name, values: gather(Float64Array, this.measures[i], arcs) })),
-      dropped: { parallel: this.count - arcs.length, loops: this.loops },
+    const [tail, head] = [this.tail, this.head].map((ends) => ends.subarray(0, rowCount));
+    const rows = { tail, head, cost: this.cost.subarray(0, rowCount) };
+    const { topology, rowOfArc } = deriveTopology(nodeCount, rows);
+    const ids = shareIds(this.ids);
+    const metric = deriveMetric(topology, gather(rows.cost, rowOfArc), (node) => idAt(ids, topology.positionOf[node]));
+    const measures = (this.parts.measures ?? []).map((name, i) => ({
+      name,
+      values: edgeOfRow ? sharedCopy(this.measures[i], rowCount) : gather(this.measures[i], rowOfArc),
+    }));
+    const hasShapes = (this.shapes?.points.length ?? 0) > 0;
+    const points = this.points.length > 0 || hasShapes ? this.pointsInOrder(topology.positionOf) : undefined;
+    const loopRows = edgeOfRow ? tail.reduce((count, node, row) => count + Number(node === head[row]), 0) : 0;
+    const dropped = { parallel: rowCount - rowOfArc.length - loopRows, loops: this.loops };
+    const graph: Graph = { kind: 'graph', ...topology, ...metric, ids, points, geographic, measures, dropped };
+    if (!edgeOfRow) return graph;
+
+    const edges = {
+      tail: sharedCopy(tail),
+      head: sharedCopy(head),
+      cost: sharedCopy(rows.cost),
+      measures,
+      edge: sharedCopy(edgeOfRow.view()),
+      ids: this.edgeIds?.share(),
+      rowOfArc: sharedCopy(rowOfArc),
     };
-    return this.rules.allowNegative && weight.some((cost) => cost < 0) ? reweighted(graph) : graph;
+    if (!this.shapes || !points) return { ...graph, edges };
+    this.shapes.first.push(this.shapes.points.length / 2);
+    const shapes = { first: sharedCopy(this.shapes.first.view()), points: sharedCopy(this.shapes.points.view()) };
+    const misfit = fitShapes({ ...edges, shapes }, points) > 0.5;
+    const fault =
+      this.shapeFault ??
+      (misfit ? "most edges' lines end far from their nodes, as if in another coordinate system" : undefined);
+    return { ...graph, edges: { ...edges, shapes: { ...shapes, fault } } };
   }
 
-  private addArc(from: number, to: number, cost: number): void {
-    const arc = this.count++;
-    checkSize('arcs', this.count);
-    if (arc === this.tail.length) this.makeRoom(this.count);
-    this.tail[arc] = from;
-    this.head[arc] = to;
-    this.cost[arc] = cost;
-    for (let i = 0; i < this.measures.length; i++) this.measures[i][arc] = this.measured[i];
-  }
-
-  private makeRoom(arcs: number): void {
-    this.tail = withRoom(this.tail, arcs);
-    this.head = withRoom(this.head, arcs);
-    this.cost = withRoom(this.cost, arcs);
-    this.measures = this.measures.map((values) => withRoom(values, arcs));
-  }
-
-  /** One depth-first search gives both the components and an order of nodes that is kind to the cache. */
-  private renumber(nodeCount: number): Pick<Graph, 'nodeAt' | 'positionOf' | 'reach'> {
-    const { tail, head, count } = this;
-    const { firstOut, arcs } = this.arcsByTail(nodeCount);
-    for (let i = 0; i < count; i++) arcs[i] = head[arcs[i]];
-    const adjacency = { firstOut, head: arcs };
-    const components = strongComponents(adjacency);
-    const nodeAt = components.preorder;
-    const positionOf = shared(Int32Array, nodeCount);
-    for (let position = 0; position < nodeCount; position++) positionOf[nodeAt[position]] = position;
-    for (let arc = 0; arc < count; arc++) {
-      tail[arc] = nodeAt[tail[arc]];
-      head[arc] = nodeAt[head[arc]];
+  private addDirection(tail: number, head: number, cost: number, backward: number, twoWay: boolean): void {
+    if (!(Math.abs(cost) <= MAX_COST)) throw new InputError(`a cost cannot be ${cost}`);
+    if (cost < 0 && !this.rules.allowNegative)
+      throw new InputError(`the cost ${cost} is negative. If that is meant, give --allow-negative`);
+    if (tail === head) {
+      if (cost < 0) throw negativeCycle([idAt(this.ids, tail)]);
+      this.loops++;
+      // Only a point on a loop's line can use it.
+      if (!this.shapes) return;
     }
-    const reach = labelReachability(adjacency, components);
-    return { nodeAt, positionOf, reach: { ...reach, component: gather(Int32Array, reach.component, positionOf) } };
+    this.addRow(tail, head, cost, backward);
+    if (twoWay || this.rules.undirected) this.addRow(head, tail, cost, 1 - backward);
   }
 
-  private arcsByTail(nodeCount: number): { firstOut: Int32Array; arcs: Int32Array } {
-    const { tail, count } = this;
-    const firstOut = groupStarts(tail.subarray(0, count), nodeCount);
-    const next = firstOut.slice();
-    const arcs = new Int32Array(count);
-    for (let arc = 0; arc < count; arc++) arcs[next[tail[arc]]++] = arc;
-    return { firstOut, arcs };
+  private addRow(tail: number, head: number, cost: number, backward: number): void {
+    const row = this.rowCount++;
+    checkSize('arcs', this.rowCount);
+    if (row === this.tail.length) this.makeRoom(this.rowCount);
+    this.tail[row] = tail;
+    this.head[row] = head;
+    this.cost[row] = cost;
+    for (let i = 0; i < this.measures.length; i++) this.measures[i][row] = this.measured[i];
+    this.edgeOfRow?.push(2 * (this.edgeCount - 1) + backward);
   }
 
-  /** The input's arcs by tail and then head, keeping of parallel ones the cheapest, and of those the first. */
-  private cheapestArcs(nodeCount: number): { firstOut: Int32Array; arcs: Int32Array } {
-    const { head, cost } = this;
-    const { firstOut, arcs } = this.arcsByTail(nodeCount);
-    this.tail = new Int32Array(0);
-    let kept = 0;
-    for (let node = 0; node < nodeCount; node++) {
-      const [from, to] = [firstOut[node], firstOut[node + 1]];
-      firstOut[node] = kept;
-      sortByKey(arcs, from, to, head);
-      for (let i = from; i < to; i++) {
-        const arc = arcs[i];
-        if (i === from || head[arc] !== head[arcs[kept - 1]]) arcs[kept++] = arc;
-        else if (cost[arc] < cost[arcs[kept - 1]]) arcs[kept - 1] = arc;
-      }
-    }
-    firstOut[nodeCount] = kept;
-    return { firstOut, arcs: arcs.subarray(0, kept) };
+  private makeRoom(rows: number): void {
+    this.tail = withRoom(this.tail, rows);
+    this.head = withRoom(this.head, rows);
+    this.cost = withRoom(this.cost, rows);
+    this.measures = this.measures.map((values) => withRoom(values, rows));
   }
 
   private pointsInOrder(positionOf: Int32Array): Float64Array {
@@ -174,35 +181,4 @@ export class GraphBuilder {
     for (let i = 0; i < points.length; i++) points[i] = this.points[2 * positionOf[i >> 1] + (i & 1)] ?? NaN;
     return points;
   }
-}
-
-function gather<T extends Int32Array | Float64Array>(
-  Type: Parameters<typeof shared<T>>[0],
-  values: T,
-  order: Int32Array,
-): T {
-  const gathered = shared(Type, order.length);
-  for (let i = 0; i < order.length; i++) gathered[i] = values[order[i]];
-  return gathered;
-}
-
-function reweighted(graph: Graph): Graph {
-  const found = findPotentials(graph, graph.integral);
-  if ('cycle' in found) throw negativeCycle(found.cycle.map((node) => nodeId(graph, node)));
-  const { potential } = found;
-  const sizes = graph.weight
-    .map(Math.abs)
-    .filter((size) => size > 0)
-    .sort();
-  const deepest = -potential.reduce((least, value) => Math.min(least, value));
-  if (deepest > (graph.integral ? 2 ** 52 : 1e8 * sizes[sizes.length >> 1])) {
-    throw new InputError(`a route that costs ${-deepest} is too far below the usual cost for the others to stay exact`);
-  }
-  return { ...graph, weight: reducedCosts(graph, potential), reweighting: { cost: graph.weight, potential } };
-}
-
-function negativeCycle(ids: string[]): InputError {
-  const named = ids.slice(0, 50).map(quote);
-  if (ids.length > named.length) named.push(`${ids.length - named.length} more`);
-  return new InputError(`a negative cycle leaves no route cheapest: ${[...named, named[0]].join(' -> ')}`);
 }

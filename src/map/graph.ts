@@ -1,34 +1,47 @@
+import { shared } from './arrays.js';
+import type { EdgeTable, Measure } from './edge-table.js';
 import { findId, type Ids, idAt } from './ids.js';
 import type { Reachability } from './islands.js';
-import type { Network } from './network.js';
-
-/** A further quantity on each arc, such as its metres when the cost is its seconds. */
-interface Measure {
-  name: string;
-  values: Float64Array;
-}
+import type { Adjacency } from './network.js';
 
 /**
- * A read-only weighted digraph in shared memory. Nodes are numbered in depth-first order, so that neighbours lie
- * close in memory, and each node's arcs are sorted by head.
+ * Which nodes an arc joins. Nodes are numbered in depth-first order, so that neighbours lie close in memory. Each node's
+ * arcs are sorted by head, and none is a loop or parallel to another.
  */
-export interface Graph extends Network {
-  kind: 'graph';
-  ids: Ids;
+export interface Topology extends Adjacency {
+  nodeCount: number;
   /** Between a node and the position of its id, which is the order of the input. */
   nodeAt: Int32Array;
   positionOf: Int32Array;
+  reach: Reachability;
+}
+
+/** What each arc of a topology costs. */
+export interface Metric {
+  /** Never negative. */
+  weight: Float64Array;
+  /** Whether every cost is a whole number, so that sums have no rounding error. */
+  integral: boolean;
+  /** Present if a cost is negative. Then `weight` is `cost + potential[tail] - potential[head]`. */
+  reweighting?: { cost: Float64Array; potential: Float64Array };
+}
+
+/** A read-only weighted digraph in shared memory. */
+export interface Graph extends Topology, Metric {
+  kind: 'graph';
+  ids: Ids;
   /** x and y of each node in turn, NaN where unknown. Absent if no node has any. */
   points?: Float64Array;
   /** Whether x and y are known to be longitude and latitude. */
   geographic: boolean;
-  reach: Reachability;
-  /** Whether every cost is a whole number, so that sums have no rounding error. */
-  integral: boolean;
+  /**
+   * The table that the arcs were derived from, and each arc's row there. It is kept only if edges have shapes or are to
+   * be named. Otherwise the arcs are all that matters of it, and stand in for its rows: see `edgesOf`.
+   */
+  edges?: EdgeTable & { rowOfArc: Int32Array };
+  /** By row of the edge table. */
   measures: Measure[];
-  /** Present if a cost is negative. Then `weight` is `cost + potential[tail] - potential[head]`. */
-  reweighting?: { cost: Float64Array; potential: Float64Array };
-  /** The arcs of the input that no cheapest route can use. */
+  /** The rows of the edge table that no cheapest route between nodes can use. */
   dropped: { parallel: number; loops: number };
 }
 
@@ -40,4 +53,19 @@ export function nodeId(graph: Graph, node: number): string {
 export function nodeNamed(graph: Graph, id: string): number {
   const position = findId(graph.ids, id);
   return position < 0 ? -1 : graph.nodeAt[position];
+}
+
+/** The cost of each row of the edge table, in the input's own terms. */
+export function rowCosts(graph: Graph): Float64Array {
+  return graph.edges?.cost ?? graph.reweighting?.cost ?? graph.weight;
+}
+
+/** The graph's edge table. If it was not kept, this makes one with a row for each arc. */
+export function edgesOf(graph: Graph): EdgeTable {
+  if (graph.edges) return graph.edges;
+  const { nodeCount, firstOut, head, measures } = graph;
+  const tail = shared(Int32Array, head.length);
+  for (let node = 0; node < nodeCount; node++)
+    for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) tail[arc] = node;
+  return { tail, head, cost: rowCosts(graph), measures };
 }

@@ -13,7 +13,9 @@ export function sumAlong(graph: Graph, values: Float64Array, path: Int32Array): 
   let sum = 0;
   let magnitude = 0;
   for (let i = 1; i < path.length; i++) {
-    const value = values[findArc(graph, path[i - 1], path[i])];
+    const arc = findArc(graph, path[i - 1], path[i]);
+    const value =
+      values[graph.edges && values !== (graph.reweighting?.cost ?? graph.weight) ? graph.edges.rowOfArc[arc] : arc];
     sum += value;
     magnitude += Math.abs(value);
   }

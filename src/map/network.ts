@@ -22,6 +22,15 @@ export function groupStarts(keys: Int32Array, keyCount: number): Int32Array {
   return first;
 }
 
+/** A counting sort: the indices with key k are `members[first[k]]` up to `members[first[k + 1]]`, ascending. */
+export function groupBy(keys: Int32Array, keyCount: number): { first: Int32Array; members: Int32Array } {
+  const first = groupStarts(keys, keyCount);
+  const next = first.slice();
+  const members = new Int32Array(keys.length);
+  for (let i = 0; i < keys.length; i++) members[next[keys[i]]++] = i;
+  return { first, members };
+}
+
 /** The same nodes with every arc turned round. Each node's arcs come out sorted by head. */
 function reversed({ nodeCount, firstOut, head, weight }: Network): Network {
   const firstIn = groupStarts(head, nodeCount);

@@ -14,7 +14,10 @@ export const GRAPH_RULES = {
   undirected: flag('Every edge is two-way'),
   allowNegative: flag('Accept negative costs, if no cycle is negative. Answers stay exact'),
 };
-export type GraphRules = Given<typeof GRAPH_RULES>;
+export interface GraphRules extends Given<typeof GRAPH_RULES> {
+  /** Whether routes will have to name their edges, which takes memory. The default is true if the edges have ids. */
+  edges?: boolean;
+}
 
 export const SNAP_OPTIONS = {
   snapLimit: number("How far a point may be from the network (default 500 m, or the longest edge's span)", 0),

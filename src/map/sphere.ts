@@ -11,6 +11,6 @@ export function greatCircle(lon1: number, lat1: number, lon2: number, lat2: numb
 }
 
 /** Whether every known x, y pair could be a longitude and a latitude. */
-export function fitDegrees(points: Float64Array): boolean {
+export function fitDegrees(points: Float64Array | number[]): boolean {
   return points.every((value, i) => !(Math.abs(value) > (i & 1 ? 90 : 360)));
 }

@@ -2,6 +2,7 @@ import { InputError } from '../../errors.js';
 import type { MapOptions } from '../options.js';
 import { compounds, GOAL_NODE_NAMES, type Header, nameKey, START_NODE_NAMES } from '../table/header.js';
 
+export const EDGE_ID_NAMES = ['id', 'edgeid', 'linkid'];
 const COST_NAMES = ['cost', 'weight'];
 const MEASURE_NAMES = [
   ...compounds(['length', 'distance', 'dist', 'len'], ['', 'm', 'km', 'metres', 'meters', 'mi', 'miles', 'ft']),
@@ -12,6 +13,7 @@ const MEASURE_NAMES = [
 
 /** Which column plays each part in an edge table. -1 is a part that no column plays. */
 export interface EdgeColumns {
+  id: number;
   from: number;
   to: number;
   cost: number;
@@ -46,6 +48,8 @@ export function edgeColumns(header: Header, options: MapOptions): EdgeColumns {
   const forward = paired ?? cost;
   const reverse = paired === undefined ? header.find('the way back', reverseNames('cost')) : reverseOf(paired);
   return {
+    id:
+      EDGE_ID_NAMES.flatMap((name) => header.matches([name])).find((column) => column !== from && column !== to) ?? -1,
     from,
     to,
     cost,

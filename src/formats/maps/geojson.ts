@@ -2,7 +2,9 @@ import { InputError, quote, within } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import { greatCircle } from '../../map/sphere.js';
 import { isRecord, readJson } from '../json.js';
+import { nameKey } from '../table/header.js';
 import { extensionOf } from '../text-file.js';
+import { EDGE_ID_NAMES } from './edge-columns.js';
 import { FOR_ANY_GRAPH, type MapFormat } from './format.js';
 import { linkOf, type Properties, waysOf } from './geojson-ways.js';
 
@@ -25,10 +27,15 @@ export const geoJson: MapFormat = {
     for (const feature of features) for (const name in propertiesOf(feature)) if (names.size < 10_000) names.add(name);
     const cost = options.cost === undefined ? undefined : propertyNamed('--cost', options.cost, names);
     const sums = (options.sum ?? []).map((name) => propertyNamed('--sum', name, names));
-    const builder = new GraphBuilder(
-      options,
-      sums.map((name, i) => name ?? (options.sum as string[])[i]),
-    );
+    const idName = EDGE_ID_NAMES.flatMap((key) => [...names].filter((name) => nameKey(name) === key))[0];
+    const idOf = (feature: unknown): string => {
+      const id = propertiesOf(feature)[idName] ?? (isRecord(feature) ? feature.id : undefined);
+      return typeof id === 'string' || typeof id === 'number' ? String(id) : '';
+    };
+    const builder = new GraphBuilder(options, {
+      measures: sums.map((name, i) => name ?? (options.sum as string[])[i]),
+      ids: features.some((feature) => idOf(feature) !== ''),
+    });
     builder.geographic = true;
 
     const links = new Set(features.map((feature) => linkOf(propertiesOf(feature))));
@@ -36,6 +43,7 @@ export const geoJson: MapFormat = {
     for (const [index, feature] of features.entries()) {
       within(`feature ${index + 1}`, () => {
         const lines = linesOf(isRecord(feature) && feature.type === 'Feature' ? feature.geometry : feature);
+        builder.beginEdge(idOf(feature));
         if (lines.length === 0) skipped++;
         else
           for (const { backward, values } of waysOf(propertiesOf(feature), [cost, ...sums], links, options))
@@ -108,6 +116,7 @@ function addWay(
       value === undefined ? metres : value * (total > 0 ? metres / total : 1 / segments.length);
     builder.measured.set(sums.map(share));
     const [one, other] = [nodeAt(from), nodeAt(to)];
-    builder.addEdge(backward ? other : one, backward ? one : other, share(cost));
+    if (backward) builder.addBackward(one, other, share(cost));
+    else builder.addForward(one, other, share(cost));
   }
 }

@@ -29,7 +29,7 @@ export async function withNodes(
   options: TextOptions,
   facts: Record<string, string> = {},
 ): Promise<MapReading> {
-  const build = (): Promise<Graph> => blockingIfLarge(builder.arcCount, () => builder.build());
+  const build = (): Promise<Graph> => blockingIfLarge(builder.rowCount, () => builder.build());
   if (path === undefined) return { map: await build(), facts };
   const known = builder.ids.count;
   const file = await TextFile.open(path, options.encoding);

@@ -4,7 +4,7 @@ import { type FORMAT_NAMES, MAP_OPTIONS, type MapOptions } from '../options.js';
 import { TextFile } from '../text-file.js';
 import { adjacency } from './adjacency.js';
 import { dimacs } from './dimacs.js';
-import { edgeTable } from './edge-table.js';
+import { edgeTable } from './edges.js';
 import type { MapFormat, MapReading } from './format.js';
 import { geoJson } from './geojson.js';
 import { movingAi } from './movingai.js';

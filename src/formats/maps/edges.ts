@@ -1,5 +1,6 @@
-import { InputError, quote } from '../../errors.js';
+import { InputError, messageOf, quote } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
+import { fitDegrees } from '../../map/sphere.js';
 import { isJsonId } from '../json.js';
 import type { MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
@@ -10,13 +11,14 @@ import type { TextFile } from '../text-file.js';
 import { truthOf } from '../truth.js';
 import { type EdgeColumns, edgeColumns, namesBothEnds } from './edge-columns.js';
 import { FOR_ANY_GRAPH, type MapFormat, type MapReading } from './format.js';
+import { geometryColumn, lineReader } from './geometry-column.js';
 import { withNodes } from './nodes.js';
 import { isJsonArray, NEEDS_CELLS, readJsonRows } from './number-grid.js';
 
 /** A row for each edge, as pgRouting, OSMnx, GMNS, Gephi and spreadsheets write them. */
 export const edgeTable: MapFormat = {
   title: 'edge table',
-  options: [...FOR_ANY_GRAPH, 'nodes', 'from', 'to', 'cost', 'sum', 'unweighted'],
+  options: [...FOR_ANY_GRAPH, 'nodes', 'from', 'to', 'cost', 'sum', 'unweighted', 'geometry'],
   recognises: () => true,
 
   async read(file, options) {
@@ -24,11 +26,15 @@ export const edgeTable: MapFormat = {
     const table = openEdges(file, options);
     const header = table.header ?? new Header(['from', 'to', 'cost'].slice(0, table.sample[0].length));
     const columns = table.locating(() => edgeColumns(header, options));
-    const builder = new GraphBuilder(
-      options,
-      columns.sums.map(({ forward }) => header.names[forward]),
-    );
-    await table.forEach(rowReader(table, header, columns, builder));
+    const geometry = table.locating(() => geometryColumn(header, table.sample, options.geometry));
+    const measures = columns.sums.map(({ forward }) => header.names[forward]);
+    const builder = new GraphBuilder(options, { measures, ids: columns.id >= 0, shapes: geometry >= 0 });
+    const shapeOf = geometry < 0 ? undefined : await shapeReader(table, geometry, builder, options);
+    const addDirections = rowReader(table, header, columns, builder);
+    await table.forEach((fields) => {
+      builder.beginEdge(columns.id < 0 ? '' : fields[columns.id], shapeOf?.(fields));
+      addDirections(fields);
+    });
 
     const { from, to, cost, reverse, directed, undirected, type } = columns;
     const directions = [reverse, directed, undirected, type].filter((column) => column >= 0);
@@ -39,7 +45,7 @@ export const edgeTable: MapFormat = {
       );
     }
     const facts = {
-      columns: `from ${header.list([from])}, to ${header.list([to])}, cost ${cost < 0 ? '1' : header.list([cost])}`,
+      columns: `from ${header.list([from])}, to ${header.list([to])}, cost ${cost < 0 ? '1' : header.list([cost])}${geometry < 0 ? '' : `, geometry ${header.list([geometry])}`}`,
       direction: options.undirected ? 'two-way' : directions.length > 0 ? `by ${header.list(directions)}` : 'one-way',
     };
     return withNodes(options.nodes, builder, options, facts);
@@ -75,6 +81,31 @@ function openEdges(file: TextFile, options: MapOptions): Table {
   return table;
 }
 
+/** A line that cannot be read is an error at once only if its column was named, as queries by id have no use for it. */
+async function shapeReader(
+  table: Table,
+  column: number,
+  builder: GraphBuilder,
+  options: MapOptions,
+): Promise<(fields: string[]) => number[]> {
+  const read = await lineReader();
+  // OSMnx's lines are in degrees unless it has projected them.
+  const isOsmnx = table.header?.has(['osmid']) === true;
+  builder.geographic =
+    options.nodes === undefined && (isOsmnx || table.sample.some((row) => /^SRID=4326;/i.test(row[column] ?? '')));
+  return (fields) => {
+    try {
+      const line = table.locating(() => read(fields[column]));
+      builder.geographic &&= fitDegrees(line);
+      return line;
+    } catch (error) {
+      if (options.geometry !== undefined) throw error;
+      builder.shapeFault ??= messageOf(error);
+      return [];
+    }
+  };
+}
+
 function rowReader(
   table: Table,
   { names }: Header,
@@ -105,16 +136,16 @@ function rowReader(
     measureForward(fields);
     if (reverse >= 0) {
       const backward = reverseOf(fields);
-      if (forwardOf(fields) >= 0) builder.addEdge(from, to, costOf(fields));
+      if (forwardOf(fields) >= 0) builder.addForward(from, to, costOf(fields));
       measureBackward(fields);
-      if (backward >= 0) builder.addEdge(to, from, forward === cost && cost >= 0 ? backward : costOf(fields));
+      if (backward >= 0) builder.addBackward(from, to, forward === cost && cost >= 0 ? backward : costOf(fields));
       return;
     }
     const twoWay =
       (directed >= 0 && truthIn(names[directed], fields[directed]) === false) ||
       (undirected >= 0 && truthIn(names[undirected], fields[undirected]) === true) ||
       (type >= 0 && fields[type].trim().toLowerCase() === 'undirected');
-    builder.addEdge(from, to, costOf(fields), twoWay);
+    builder.addForward(from, to, costOf(fields), twoWay);
   };
 }
 

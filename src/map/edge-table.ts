@@ -1,0 +1,29 @@
+import type { Shapes } from './shapes.js';
+import { isBlank, type TextColumn, textAt } from './text-column.js';
+
+/** A further quantity for each row of an edge table, such as its metres when the cost is its seconds. */
+export interface Measure {
+  name: string;
+  values: Float64Array;
+}
+
+/**
+ * The user's edges, with parallel ones and loops. It has a row for each direction in which an edge can be travelled.
+ * A graph's topology and metric are derived from it.
+ */
+export interface EdgeTable {
+  tail: Int32Array;
+  head: Int32Array;
+  cost: Float64Array;
+  measures: Measure[];
+  /** For each row, twice its edge's number in the input, plus 1 if it runs against the edge. Absent unless needed. */
+  edge?: Int32Array;
+  /** These two are by edge. */
+  ids?: TextColumn;
+  shapes?: Shapes;
+}
+
+/** An edge's own id, or else its number in the input from 1. */
+export function edgeId({ ids }: Pick<EdgeTable, 'ids'>, edge: number): string {
+  return ids && !isBlank(ids, edge) ? textAt(ids, edge) : String(edge + 1);
+}
