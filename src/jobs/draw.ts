@@ -7,6 +7,7 @@ import { IntList } from '../map/arrays.js';
 import { nodeNamed } from '../map/graph.js';
 import { Locator } from '../map/locator.js';
 import { OFF_MAP } from '../map/map.js';
+import { Spot } from '../map/spot.js';
 import { resolve } from '../option.js';
 import { drawPng, drawText, type Scene } from '../report/picture.js';
 import type { Plan } from '../search/algorithms.js';
@@ -77,7 +78,7 @@ export async function traceSearch(
   );
   const { outcome } = router;
   outcome.expandedNodes = new IntList();
-  const status = STATUSES[await blocking(() => router.route(start, goal))];
+  const status = STATUSES[await blocking(() => router.route(new Spot().atNode(start), new Spot().atNode(goal)))];
   return {
     scene: {
       map: plan.map,

@@ -57,6 +57,13 @@ export class FloatList {
     this.items[this.length++] = item;
   }
 
+  /** Makes the list `count` longer, and returns the array in which to fill those items. */
+  extend(count: number): Float64Array {
+    this.length += count;
+    if (this.length > this.items.length) this.items = withRoom(this.items, this.length);
+    return this.items;
+  }
+
   /** Valid until the next push. */
   view(): Float64Array {
     return this.items.subarray(0, this.length);

@@ -2,7 +2,7 @@ import { InputError } from '../errors.js';
 import { nodeNamed } from './graph.js';
 import { cellAt } from './grid.js';
 import { OFF_MAP, type RouteMap } from './map.js';
-import { Snapper } from './snap.js';
+import { Snapper } from './nearest-node.js';
 
 /** Turns the places that users give into nodes, and notices when most of them miss the map. */
 export class Locator {

@@ -1,25 +1,13 @@
-import type { Graph } from './graph.js';
 import type { Grid } from './grid.js';
 import type { RouteMap } from './map.js';
 import { findArc } from './network.js';
 
-/** The cost of a path in the input's own terms, which on a reweighted graph are not the search's. */
+/** The cost of a path of nodes, as searches count it. On a reweighted graph that is not the input's cost. */
 export function pathCost(map: RouteMap, path: Int32Array): number {
-  return map.kind === 'grid' ? gridPathCost(map, path) : sumAlong(map, map.reweighting?.cost ?? map.weight, path);
-}
-
-/** Adds up one value per arc along a path. */
-export function sumAlong(graph: Graph, values: Float64Array, path: Int32Array): number {
+  if (map.kind === 'grid') return gridPathCost(map, path);
   let sum = 0;
-  let magnitude = 0;
-  for (let i = 1; i < path.length; i++) {
-    const arc = findArc(graph, path[i - 1], path[i]);
-    const value =
-      values[graph.edges && values !== (graph.reweighting?.cost ?? graph.weight) ? graph.edges.rowOfArc[arc] : arc];
-    sum += value;
-    magnitude += Math.abs(value);
-  }
-  return withoutNoise(sum, magnitude);
+  for (let i = 1; i < path.length; i++) sum += map.weight[findArc(map, path[i - 1], path[i])];
+  return sum;
 }
 
 /** Where terms of both signs cancel, what is left may be rounding alone: 0.1 + 0.2 - 0.3 is 0. */

@@ -14,3 +14,11 @@ export function greatCircle(lon1: number, lat1: number, lon2: number, lat2: numb
 export function fitDegrees(points: Float64Array | number[]): boolean {
   return points.every((value, i) => !(Math.abs(value) > (i & 1 ? 90 : 360)));
 }
+
+/** Writes x, y and z of a place on the unit sphere to `into`, from `at` on. */
+export function writeUnitVector(lon: number, lat: number, into: Float64Array, at: number): void {
+  const radius = Math.cos(lat * RADIANS);
+  into[at] = radius * Math.cos(lon * RADIANS);
+  into[at + 1] = radius * Math.sin(lon * RADIANS);
+  into[at + 2] = Math.sin(lat * RADIANS);
+}

@@ -63,10 +63,17 @@ export const ALGORITHMS = {
   dijkstra: define({
     takes: ['tieBreak'],
     prepare: async ({ map }) => packArcs(map),
-    search: (settings, estimate) =>
-      settings.index && !settings.tieBreak
-        ? dialDijkstra(settings.index, settings.maxExpansions)
-        : aStar(settings, estimate),
+    search(settings, estimate) {
+      if (!settings.index || settings.tieBreak) return aStar(settings, estimate);
+      // Dial's keys are whole numbers, which leaves no room for the offsets of several seeds.
+      const dial = dialDijkstra(settings.index, settings.maxExpansions);
+      let general: Search | undefined;
+      return (start, goal, outcome) => {
+        if (start.count + goal.count === 2) return dial(start, goal, outcome);
+        general ??= aStar(settings, estimate);
+        general(start, goal, outcome);
+      };
+    },
   }),
   greedy: define({
     takes: ['heuristic', 'tieBreak'],

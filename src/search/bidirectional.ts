@@ -1,13 +1,14 @@
 // Pohl, "Bi-directional Search", 1971. Average potentials: Ikeda and others, "A Fast Algorithm for Finding Better Routes
 // by AI Search Techniques", 1994.
+
 import type { Grid } from '../map/grid.js';
 import { hasIntegralCosts, type RouteMap } from '../map/map.js';
-import { pathCost } from '../map/measure.js';
 import type { Network } from '../map/network.js';
 import { type Successors, successorsOf } from '../map/successors.js';
 import { MinHeap } from './heap.js';
 import { CLOSED, NodeStates, WAS_EXPANDED } from './node-states.js';
 import type { Estimate, Search } from './search.js';
+import { costBetween, estimateFrom, estimateTo } from './search.js';
 
 interface BidirectionalRules {
   /** The map with its arcs turned round. */
@@ -32,7 +33,7 @@ interface Half {
  */
 export function bidirectional(map: RouteMap, estimate: Estimate, rules: BidirectionalRules): Search {
   const { balanced, maxExpansions } = rules;
-  const [ahead, behind] = [map, rules.backward].map(
+  const [fromStart, fromGoal] = [map, rules.backward].map(
     (side): Half => ({
       arcs: successorsOf(side),
       open: new MinHeap(),
@@ -42,30 +43,36 @@ export function bidirectional(map: RouteMap, estimate: Estimate, rules: Bidirect
 
   return (start, goal, outcome) => {
     const potential = (forward: boolean, node: number): number => {
-      if (!balanced) return forward ? estimate(node, goal) : estimate(start, node);
-      const lead = (estimate(node, goal) - estimate(start, node)) / 2;
+      if (!balanced) return forward ? estimateTo(estimate, node, goal) : estimateFrom(estimate, start, node);
+      const lead = (estimateTo(estimate, node, goal) - estimateFrom(estimate, start, node)) / 2;
       // An infinite estimate, either way, means that no route passes here.
       return Number.isFinite(lead) ? (forward ? lead : -lead) : Infinity;
     };
     for (const [half, end] of [
-      [ahead, start],
-      [behind, goal],
+      [fromStart, start],
+      [fromGoal, goal],
     ] as const) {
       half.nodes.begin(end);
       half.open.clear();
-      half.open.push(end, potential(half === ahead, end));
+      for (let i = 0; i < end.count; i++)
+        half.open.push(end.nodes[i], end.offsets[i] + potential(half === fromStart, end.nodes[i]));
     }
-    let best = start === goal ? 0 : Infinity;
-    let meeting = start;
-    outcome.generated = start === goal ? 1 : 2;
+    let best = Infinity;
+    let meeting = -1;
+    for (let i = 0; i < start.count; i++) {
+      const length = start.offsets[i] + goal.offsetOf(start.nodes[i]);
+      if (length < best) [best, meeting] = [length, start.nodes[i]];
+    }
+    const isTrivial = meeting >= 0 && start.count + goal.count === 2;
+    outcome.generated = isTrivial ? 1 : start.count + goal.count;
 
-    while (start !== goal && ahead.open.size > 0 && behind.open.size > 0) {
-      const one = ahead.open.minKey();
-      const other = behind.open.minKey();
+    while (!isTrivial && fromStart.open.size > 0 && fromGoal.open.size > 0) {
+      const one = fromStart.open.minKey();
+      const other = fromGoal.open.minKey();
       if ((balanced ? one + other : Math.max(one, other)) >= best) break;
-      const forward = ahead.open.size <= behind.open.size;
-      const { arcs, open, nodes } = forward ? ahead : behind;
-      const across = (forward ? behind : ahead).nodes;
+      const forward = fromStart.open.size <= fromGoal.open.size;
+      const { arcs, open, nodes } = forward ? fromStart : fromGoal;
+      const across = (forward ? fromGoal : fromStart).nodes;
       const { g, state, stamp, toImprove, toReopen } = nodes;
       const node = open.pop();
       const mark = state[4 * node + 2];
@@ -97,10 +104,10 @@ export function bidirectional(map: RouteMap, estimate: Estimate, rules: Bidirect
     }
     if (best === Infinity) return;
     const { path } = outcome;
-    ahead.nodes.traceBack(meeting, start, path);
+    fromStart.nodes.traceBack(meeting, path);
     path.view().reverse();
     path.length--;
-    behind.nodes.traceBack(meeting, goal, path);
-    outcome.cost = pathCost(map, path.view());
+    fromGoal.nodes.traceBack(meeting, path);
+    outcome.cost = costBetween(map, start, path.view(), goal);
   };
 }

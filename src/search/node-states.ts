@@ -1,9 +1,11 @@
 import type { IntList } from '../map/arrays.js';
 import { ROUNDING, TOLERANCE } from './search.js';
+import type { Seeds } from './seeds.js';
 
 export const CLOSED = 1;
 export const WAS_EXPANDED = 2;
 export const NECESSARY = 4;
+export const GOAL_SEED = 8;
 /** A node's mark is the stamp of the last query that reached it, plus flags in the bits below this. */
 const STAMP_STEP = 32;
 const LAST_STAMP = 2 ** 30;
@@ -16,33 +18,49 @@ export class NodeStates {
   readonly g: Float64Array;
   readonly state: Int32Array;
   /** A new route to an open or a closed node must cost less than this share of the old one. */
-  readonly toImprove: number;
-  readonly toReopen: number;
+  toImprove = 1;
+  toReopen = 1;
   stamp = 0;
 
-  /** With `integral` costs there is no rounding to allow for. */
-  constructor(nodeCount: number, integral: boolean, reopen: boolean) {
+  /** With `integral` costs there is no rounding to allow for, unless an offset brings some. */
+  constructor(
+    nodeCount: number,
+    private readonly integral: boolean,
+    private readonly reopen: boolean,
+  ) {
     this.g = new Float64Array(2 * nodeCount);
     this.state = new Int32Array(this.g.buffer);
-    this.toImprove = integral ? 1 : 1 - ROUNDING;
-    this.toReopen = reopen ? (integral ? 1 : 1 - TOLERANCE) : 0;
   }
 
-  /** Forgets the last query, and reaches `source` at no cost. */
-  begin(source: number): void {
+  /** Forgets the last query, and reaches each seed at its offset. A seed is its own parent. */
+  begin({ count, nodes, offsets }: Seeds): void {
     if (this.stamp === LAST_STAMP) {
       this.state.fill(0);
       this.stamp = 0;
     }
     this.stamp += STAMP_STEP;
-    this.g[2 * source] = 0;
-    this.state[4 * source + 2] = this.stamp;
-    this.state[4 * source + 3] = source;
+    let exact = this.integral;
+    for (let i = 0; i < count; i++) {
+      this.g[2 * nodes[i]] = offsets[i];
+      this.state[4 * nodes[i] + 2] = this.stamp;
+      this.state[4 * nodes[i] + 3] = nodes[i];
+      exact &&= Number.isInteger(offsets[i]);
+    }
+    this.toImprove = exact ? 1 : 1 - ROUNDING;
+    this.toReopen = this.reopen ? (exact ? 1 : 1 - TOLERANCE) : 0;
   }
 
-  /** Appends `node` and its ancestors, up to `source`. */
-  traceBack(node: number, source: number, path: IntList): void {
-    for (let step = node; step !== source; step = this.state[4 * step + 3]) path.push(step);
-    path.push(source);
+  /** Sets a flag on a node, whether or not it has been reached. */
+  flag(node: number, flag: number): void {
+    const { g, state, stamp } = this;
+    if (state[4 * node + 2] < stamp) g[2 * node] = Infinity;
+    state[4 * node + 2] = Math.max(stamp, state[4 * node + 2]) | flag;
+  }
+
+  /** Appends `node` and its ancestors, up to a seed. */
+  traceBack(node: number, path: IntList): void {
+    let step = node;
+    for (; this.state[4 * step + 3] !== step; step = this.state[4 * step + 3]) path.push(step);
+    path.push(step);
   }
 }

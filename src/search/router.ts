@@ -1,43 +1,107 @@
+import { rowCosts } from '../map/graph.js';
 import { mayConnect } from '../map/map.js';
-import { pathCost } from '../map/measure.js';
-import type { Plan } from './algorithms.js';
-import { ALGORITHMS } from './algorithms.js';
+import type { Streets } from '../map/snap/streets.js';
+import { AT_NODE, type Spot } from '../map/spot.js';
+import { ALGORITHMS, type Plan } from './algorithms.js';
+import { ArcPath } from './arc-path.js';
+import { Connector } from './connector.js';
 import { estimateFor } from './heuristics/heuristic.js';
-import { type Estimate, Outcome, type Search } from './search.js';
+import { type Estimate, estimateTo, Outcome, type Search, TOLERANCE } from './search.js';
+import { Seeds } from './seeds.js';
 import { judgeEnds, LIMIT, OK, UNREACHABLE } from './status.js';
 
-/** One thread's way to answer queries under a plan. It searches only when the ends and their islands leave it open. */
+/** One thread's way to find routes between spots. It searches only if both are open and island labels allow a route. */
 export class Router {
   /** The details of the last answer. */
   readonly outcome = new Outcome();
+  /** If set, a query's true cost, against which the outcome's `necessary` expansions are counted. */
+  optimal = NaN;
+  private connector: Connector;
+  private arcPath?: ArcPath;
+  private readonly from = new Seeds();
+  private readonly to = new Seeds();
 
   private constructor(
-    private readonly plan: Plan,
-    readonly estimate: Estimate,
+    readonly plan: Plan,
+    private readonly estimate: Estimate,
     private readonly search: Search,
-  ) {}
+  ) {
+    this.connector = new Connector(plan.map);
+    this.useStreets(undefined);
+  }
 
   static async create(plan: Plan): Promise<Router> {
     const estimate = await estimateFor(plan.map, plan.heuristic);
     return new Router(plan, estimate, ALGORITHMS[plan.algorithm].search(plan, estimate));
   }
 
+  /** The last route found on a graph, if the plan needs paths. */
+  get arcs(): ArcPath {
+    return this.arcPath as ArcPath;
+  }
+
+  /** Needed before any spot that is not at a node. */
+  useStreets(streets: Streets | undefined): void {
+    const { map, needsPath } = this.plan;
+    this.connector = new Connector(map, streets);
+    if (map.kind === 'graph' && needsPath) this.arcPath = new ArcPath(map, this.connector);
+  }
+
   /** Returns the status. */
-  route(start: number, goal: number): number {
-    const { outcome } = this;
+  route(start: Spot, goal: Spot): number {
+    const { outcome, connector, from, to } = this;
     const { map, maxExpansions } = this.plan;
     outcome.reset();
-    const status = judgeEnds(map, start, goal);
+    const status = judgeEnds(map, start.node, goal.node);
     if (status !== OK) return status;
-    if (!mayConnect(map, start, goal)) return UNREACHABLE;
-    this.search(start, goal, outcome);
+    connector.seed(start, false, from);
+    connector.seed(goal, true, to);
+    const direct = this.directCost(start, goal);
+    // The seeds of one end are in one component, so the first stand for all.
+    if (
+      mayConnect(map, from.nodes[0], to.nodes[0]) &&
+      (direct === Infinity || leastOffset(from) + leastOffset(to) < direct)
+    ) {
+      outcome.bound = this.optimal < Infinity ? (this.optimal + this.shift(start, goal)) * (1 - TOLERANCE) : 0;
+      this.search(from, to, outcome);
+    }
     if (outcome.gaveUp || outcome.expanded > maxExpansions) {
       outcome.cost = Infinity;
       outcome.expanded = maxExpansions;
       return LIMIT;
     }
-    if (outcome.cost === Infinity) return UNREACHABLE;
-    if (map.kind === 'graph' && map.reweighting) outcome.cost = pathCost(map, outcome.path.view());
+    if (direct <= outcome.cost) {
+      if (direct === Infinity) return UNREACHABLE;
+      outcome.cost = direct;
+      outcome.path.length = 0;
+    }
+    this.arcPath?.set(start, outcome.path.view(), goal);
+    if (map.kind === 'graph' && map.reweighting) outcome.cost = this.arcs.sum(rowCosts(map));
     return OK;
   }
+
+  /** The heuristic's guess at the cost of the last route, between these same spots. */
+  estimateRoute(start: Spot, goal: Spot): number {
+    const { from, to } = this;
+    let least = this.directCost(start, goal);
+    for (let i = 0; i < from.count; i++)
+      least = Math.min(least, from.offsets[i] + estimateTo(this.estimate, from.nodes[i], to));
+    return least - this.shift(start, goal);
+  }
+
+  private directCost(start: Spot, goal: Spot): number {
+    const isShared = start.street !== AT_NODE && start.street === goal.street;
+    return isShared ? this.connector.direct(start.street, start.share, goal.share) : Infinity;
+  }
+
+  /** What reweighting adds to the cost of every route between two spots. */
+  private shift(start: Spot, goal: Spot): number {
+    return this.connector.potentialAt(start) - this.connector.potentialAt(goal);
+  }
+}
+
+function leastOffset({ count, offsets }: Seeds): number {
+  let least = Infinity;
+  for (let i = 0; i < count; i++) least = Math.min(least, offsets[i]);
+  return least;
 }

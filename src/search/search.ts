@@ -1,4 +1,7 @@
 import { IntList } from '../map/arrays.js';
+import type { RouteMap } from '../map/map.js';
+import { pathCost } from '../map/measure.js';
+import type { Seeds } from './seeds.js';
 
 /** What a search found. One is reused from query to query, so that a query allocates nothing. */
 export class Outcome {
@@ -8,7 +11,7 @@ export class Outcome {
   expanded = 0;
   generated = 0;
   reopened = 0;
-  /** From start to goal. A search may leave it empty unless its plan asks for paths. */
+  /** The nodes from a seed of the start to one of the goal. A search may leave it empty unless its plan asks for paths. */
   readonly path = new IntList();
 
   /** If set, gets every node that is expanded. The hierarchies and the two specialised grid A* loops do not fill it. */
@@ -25,13 +28,46 @@ export class Outcome {
 }
 
 /**
- * Finds a route between two open nodes and writes it to `outcome`, which arrives reset.
- * A search belongs to one thread and owns its scratch. Its answer never depends on earlier queries.
+ * Finds the cheapest route from any seed of `start` to any seed of `goal`, and writes it to `outcome`, which arrives
+ * reset. The cost includes both offsets. A search belongs to one thread and owns its scratch. Its answer never depends on
+ * earlier queries.
  */
-export type Search = (start: number, goal: number, outcome: Outcome) => void;
+export type Search = (start: Seeds, goal: Seeds, outcome: Outcome) => void;
+
+/** A search between two single nodes, as the grid kernels and Dial's are. */
+export interface NodeSearch {
+  search(start: number, goal: number, outcome: Outcome): void;
+}
+
+/** For ends that have one seed each. */
+export function betweenSingleSeeds(kernel: NodeSearch): Search {
+  return (start, goal, outcome) => {
+    kernel.search(start.nodes[0], goal.nodes[0], outcome);
+    outcome.cost += start.offsets[0] + goal.offsets[0];
+  };
+}
+
+/** The cost of a path that runs from a seed of `start` to one of `goal`, with their offsets. */
+export function costBetween(map: RouteMap, start: Seeds, path: Int32Array, goal: Seeds): number {
+  return start.offsetOf(path[0]) + pathCost(map, path) + goal.offsetOf(path[path.length - 1]);
+}
 
 /** A heuristic's guess at the cost from `node` to `goal`. */
 export type Estimate = (node: number, goal: number) => number;
+
+/** The least estimate from `node` to an end, by any of its seeds. It is admissible or consistent if `estimate` is. */
+export function estimateTo(estimate: Estimate, node: number, { count, nodes, offsets }: Seeds): number {
+  let least = Infinity;
+  for (let i = 0; i < count; i++) least = Math.min(least, estimate(node, nodes[i]) + offsets[i]);
+  return least;
+}
+
+/** The same from an end to `node`. */
+export function estimateFrom(estimate: Estimate, { count, nodes, offsets }: Seeds, node: number): number {
+  let least = Infinity;
+  for (let i = 0; i < count; i++) least = Math.min(least, offsets[i] + estimate(nodes[i], node));
+  return least;
+}
 
 /** Values this close, relative to their size, count as equal: rounding is never a result. */
 export const TOLERANCE = 1e-8;

@@ -1,25 +1,55 @@
 import { withRoom } from '../map/arrays.js';
 import { DIAGONAL, STRAIGHT } from '../map/moves.js';
 
-/** The nodes at which a route can enter or leave a search graph, and the length of the way to each. */
+/**
+ * The distinct nodes at which one end of a route can join a graph, and each one's offset: the cost between it and that
+ * end. A node is one seed at offset 0, and a spot on a two-way street is two.
+ */
 export class Seeds {
   count = 0;
   nodes = new Int32Array(64);
-  costs = new Float64Array(64);
+  offsets = new Float64Array(64);
 
   only(node: number): this {
-    this.count = 0;
-    this.add(node, 0, 0);
+    this.count = 1;
+    this.nodes[0] = node;
+    this.offsets[0] = 0;
     return this;
   }
 
-  /** Takes steps and not their length, which V8 would have to allocate for the call. */
-  add(node: number, diagonals: number, straights: number): void {
-    if (this.count === this.nodes.length) {
-      this.nodes = withRoom(this.nodes, this.count + 1);
-      this.costs = withRoom(this.costs, this.count + 1);
-    }
+  add(node: number, offset: number): void {
+    if (this.count === this.nodes.length) this.grow();
     this.nodes[this.count] = node;
-    this.costs[this.count++] = diagonals * DIAGONAL + straights * STRAIGHT;
+    this.offsets[this.count++] = offset;
+  }
+
+  /** On a grid. It takes steps and not their length, which V8 would have to allocate for the call. */
+  addSteps(node: number, diagonals: number, straights: number): void {
+    if (this.count === this.nodes.length) this.grow();
+    this.nodes[this.count] = node;
+    this.offsets[this.count++] = diagonals * DIAGONAL + straights * STRAIGHT;
+  }
+
+  /** Infinity if `node` is not a seed. */
+  offsetOf(node: number): number {
+    for (let i = 0; i < this.count; i++) if (this.nodes[i] === node) return this.offsets[i];
+    return Infinity;
+  }
+
+  equals(other: Seeds): boolean {
+    let same = 0;
+    while (same < this.count && this.nodes[same] === other.nodes[same] && this.offsets[same] === other.offsets[same])
+      same++;
+    return same === this.count && same === other.count;
+  }
+
+  copy(other: Seeds): void {
+    this.count = 0;
+    for (let i = 0; i < other.count; i++) this.add(other.nodes[i], other.offsets[i]);
+  }
+
+  private grow(): void {
+    this.nodes = withRoom(this.nodes, this.count + 1);
+    this.offsets = withRoom(this.offsets, this.count + 1);
   }
 }

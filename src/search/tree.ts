@@ -1,11 +1,13 @@
 // Dijkstra, "A Note on Two Problems in Connexion with Graphs", 1959.
+
 import type { Grid } from '../map/grid.js';
 import type { RouteMap } from '../map/map.js';
-import { pathCost } from '../map/measure.js';
 import type { Network } from '../map/network.js';
 import { type Successors, successorsOf } from '../map/successors.js';
 import { type BucketQueue, queueFor } from './bucket-queue.js';
 import type { Search } from './search.js';
+import { costBetween } from './search.js';
+import { Seeds } from './seeds.js';
 
 // A node's words, after the two of its distance.
 const STAMP = 2;
@@ -16,9 +18,10 @@ const GENERATED = 5;
 const WORDS = 6;
 export const TREE_BYTES_PER_NODE = 4 * WORDS;
 
-/** Dijkstra's algorithm from one source, which grows only as far as it is asked to and can then go on. */
+/** Dijkstra's algorithm from some seeds, which grows only as far as it is asked to and can then go on. */
 export class ShortestPathTree {
-  source = -1;
+  /** Those of the present tree. */
+  readonly sources = new Seeds();
   settled = 0;
   generated = 0;
   private readonly arcs: Successors;
@@ -35,21 +38,26 @@ export class ShortestPathTree {
     this.distances = new Float64Array(this.words.buffer);
   }
 
-  /** With a `quantum`, each weight is rounded down to a multiple of it. */
-  reset(source: number, quantum = 0): void {
+  /** Starts a new tree. With a `quantum`, each weight is rounded down to a multiple of it. */
+  reset(source: number | Seeds, quantum = 0): void {
     if (++this.stamp === 2 ** 31) {
       this.words.fill(0);
       this.stamp = 1;
     }
-    this.source = source;
+    if (typeof source === 'number') this.sources.only(source);
+    else this.sources.copy(source);
+    const { count, nodes, offsets } = this.sources;
     this.quantum = quantum;
     this.settled = 0;
-    this.generated = 1;
-    this.distances[(WORDS / 2) * source] = 0;
-    this.words[WORDS * source + STAMP] = this.stamp;
-    this.words[WORDS * source + RANK] = -1;
+    this.generated = count;
     this.open.clear();
-    this.open.push(source, 0);
+    for (let i = 0; i < count; i++) {
+      this.distances[(WORDS / 2) * nodes[i]] = offsets[i];
+      this.words[WORDS * nodes[i] + STAMP] = this.stamp;
+      this.words[WORDS * nodes[i] + PARENT] = nodes[i];
+      this.words[WORDS * nodes[i] + RANK] = -1;
+      this.open.push(nodes[i], offsets[i]);
+    }
   }
 
   /** Settles the next nearest node and returns it, or -1 if none is left. */
@@ -91,6 +99,7 @@ export class ShortestPathTree {
     return { expanded: this.words[WORDS * node + RANK], generated: this.words[WORDS * node + GENERATED] };
   }
 
+  /** A seed that nothing improved is its own parent. */
   parentOf(node: number): number {
     return this.words[WORDS * node + PARENT];
   }
@@ -100,15 +109,21 @@ export class ShortestPathTree {
 export function treeSearch(map: RouteMap, needsPath: boolean): Search {
   const tree = new ShortestPathTree(map);
   return (start, goal, outcome) => {
-    if (tree.source !== start) tree.reset(start);
-    outcome.cost = tree.distanceTo(goal);
-    const found = outcome.cost < Infinity;
-    const { expanded, generated } = found ? tree.workUpTo(goal) : { expanded: tree.settled, generated: tree.generated };
-    outcome.expanded = expanded;
-    outcome.generated = generated;
-    if (!found || !needsPath) return;
-    for (let node = goal; node !== start; node = tree.parentOf(node)) outcome.path.push(node);
-    outcome.path.push(start);
-    outcome.cost = pathCost(map, outcome.path.view().reverse());
+    if (!tree.sources.equals(start)) tree.reset(start);
+    let last = -1;
+    for (let i = 0; i < goal.count; i++) {
+      const distance = tree.distanceTo(goal.nodes[i]);
+      const work =
+        distance < Infinity ? tree.workUpTo(goal.nodes[i]) : { expanded: tree.settled, generated: tree.generated };
+      outcome.expanded = Math.max(outcome.expanded, work.expanded);
+      outcome.generated = Math.max(outcome.generated, work.generated);
+      if (distance + goal.offsets[i] >= outcome.cost) continue;
+      outcome.cost = distance + goal.offsets[i];
+      last = goal.nodes[i];
+    }
+    if (last < 0 || !needsPath) return;
+    for (; tree.parentOf(last) !== last; last = tree.parentOf(last)) outcome.path.push(last);
+    outcome.path.push(last);
+    outcome.cost = costBetween(map, start, outcome.path.view().reverse(), goal);
   };
 }

@@ -4,7 +4,7 @@ import { createGraph, createGrid, createPlanner } from '../../src/index.js';
 import { nodeId, nodeNamed } from '../../src/map/graph.js';
 import { emptyIds, findId, idAt, internId, shareIds } from '../../src/map/ids.js';
 import { isWall, mayConnect } from '../../src/map/map.js';
-import { Snapper } from '../../src/map/snap.js';
+import { Snapper } from '../../src/map/nearest-node.js';
 import { greatCircle } from '../../src/map/sphere.js';
 import { answersOf, distancesFrom, drawn, graphProblem, graphs, gridProblem, grids } from '../support/oracle.js';
 

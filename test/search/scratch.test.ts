@@ -1,4 +1,5 @@
 // A search reuses its scratch. These look inside it, to be sure that it really grew or wrapped round.
+
 import { expect, test } from 'vitest';
 import { createGraph, createGrid } from '../../src/index.js';
 import { nodeNamed } from '../../src/map/graph.js';
@@ -10,6 +11,7 @@ import { BucketQueue } from '../../src/search/bucket-queue.js';
 import { METRICS } from '../../src/search/heuristics/metrics.js';
 import { NodeStates } from '../../src/search/node-states.js';
 import { Outcome } from '../../src/search/search.js';
+import { Seeds } from '../../src/search/seeds.js';
 import { ShortestPathTree } from '../../src/search/tree.js';
 
 const NO_LIMIT = 2 ** 29;
@@ -79,10 +81,10 @@ test('the bucket queue grows, and keeps its order', () => {
 
 test("the general search's stamp wraps round, and leaves every other node unreached", () => {
   const nodes = new NodeStates(3, false, true);
-  nodes.begin(0);
+  nodes.begin(new Seeds().only(0));
   nodes.stamp = 2 ** 30 - 32;
-  nodes.begin(1);
-  nodes.begin(2);
+  nodes.begin(new Seeds().only(1));
+  nodes.begin(new Seeds().only(2));
   expect([0, 1, 2].map((node) => nodes.state[4 * node + 2] >= nodes.stamp)).toEqual([false, false, true]);
   expect(nodes.stamp).toBe(32);
 });

@@ -3,7 +3,8 @@ import { CsvWriter } from '../../formats/csv-writer.js';
 import type { Points } from '../../formats/queries/points.js';
 import { STATUS_FIELDS, writePath } from '../../formats/route-rows.js';
 import type { RouteMap } from '../../map/map.js';
-import { sumAlong, withoutNoise } from '../../map/measure.js';
+import { withoutNoise } from '../../map/measure.js';
+import { Spot } from '../../map/spot.js';
 import type { Plan } from '../../search/algorithms.js';
 import { type RowMethod, rowSearch } from '../../search/matrix/rows.js';
 import { Router } from '../../search/router.js';
@@ -49,6 +50,7 @@ export async function answerMatrix(job: MatrixJob): Promise<(range: SourceRange)
   const potential = map.kind === 'graph' && search ? map.reweighting?.potential : undefined;
   const count = targets.nodes.length;
   const costs = new Float64Array(count);
+  const [from, to] = [new Spot(), new Spot()];
   const out = new CsvWriter();
 
   function writeSource(source: number, { statuses, cost: range }: MatrixReply): void {
@@ -56,7 +58,7 @@ export async function answerMatrix(job: MatrixJob): Promise<(range: SourceRange)
     if (wide) out.copy(sources.text, sources.cuts[source], sources.cuts[source + 1]);
     for (let target = 0; target < count; target++) {
       const goal = targets.nodes[target];
-      let status = router ? router.route(start, goal) : judgeEnds(map, start, goal);
+      let status = router ? router.route(from.atNode(start), to.atNode(goal)) : judgeEnds(map, start, goal);
       if (router) costs[target] = router.outcome.cost;
       else if (status !== OK) costs[target] = Infinity;
       else if (costs[target] === Infinity) status = UNREACHABLE;
@@ -91,7 +93,7 @@ export async function answerMatrix(job: MatrixJob): Promise<(range: SourceRange)
     if (map.kind === 'grid') return;
     for (const { values } of map.measures) {
       out.comma();
-      if (path) out.number(sumAlong(map, values, path));
+      if (path && router) out.number(router.arcs.sum(values));
     }
   }
 

@@ -3,10 +3,9 @@ import { CsvWriter } from '../../formats/csv-writer.js';
 import type { Queries } from '../../formats/queries/query-list.js';
 import { type RowOptions, STATUS_FIELDS, writePath } from '../../formats/route-rows.js';
 import { IntList } from '../../map/arrays.js';
-import { sumAlong } from '../../map/measure.js';
+import { Spot } from '../../map/spot.js';
 import { ALGORITHMS, type Plan } from '../../search/algorithms.js';
 import { Router } from '../../search/router.js';
-import { TOLERANCE } from '../../search/search.js';
 import { OK } from '../../search/status.js';
 
 export interface RouteJob extends RowOptions {
@@ -48,16 +47,9 @@ export async function answerRoutes(job: RouteJob): Promise<(queries: RouteInput)
   const router = await Router.create(job.plan);
   const { outcome } = router;
   const { map } = job.plan;
-  const sums =
-    map.kind === 'graph'
-      ? map.measures.map(
-          ({ values }) =>
-            (path: Int32Array) =>
-              sumAlong(map, values, path),
-        )
-      : [];
+  const sums = map.kind === 'graph' ? map.measures : [];
+  const [from, to] = [new Spot(), new Spot()];
   const { countsNodes, takes } = ALGORITHMS[job.plan.algorithm];
-  const potential = map.kind === 'graph' ? map.reweighting?.potential : undefined;
   const stride = FIELD.count + sums.length;
   const row = new CsvWriter();
   const paths = new IntList();
@@ -90,11 +82,6 @@ export async function answerRoutes(job: RouteJob): Promise<(queries: RouteInput)
     row.endRow();
   }
 
-  /** What reweighting adds to the cost of every route between two open nodes. */
-  function shift(start: number, goal: number): number {
-    return potential ? potential[start] - potential[goal] : 0;
-  }
-
   return (queries) => {
     const { start, goal, optimal } = queries;
     const numbers = new Float64Array(start.length * stride);
@@ -107,10 +94,10 @@ export async function answerRoutes(job: RouteJob): Promise<(queries: RouteInput)
       done++
     ) {
       const at = done * stride;
-      const best = optimal && optimal[done] < Infinity ? optimal[done] + shift(start[done], goal[done]) : NaN;
-      outcome.bound = best * (1 - TOLERANCE) || 0;
+      const best = optimal?.[done] ?? NaN;
+      router.optimal = best;
       const before = job.timing || optimal ? performance.now() : now;
-      numbers[at + FIELD.status] = router.route(start[done], goal[done]);
+      numbers[at + FIELD.status] = router.route(from.atNode(start[done]), to.atNode(goal[done]));
       now = performance.now();
       numbers[at + FIELD.cost] = outcome.cost;
       numbers[at + FIELD.expanded] = outcome.expanded;
@@ -118,13 +105,11 @@ export async function answerRoutes(job: RouteJob): Promise<(queries: RouteInput)
       numbers[at + FIELD.reopened] = outcome.reopened;
       numbers[at + FIELD.micros] = 1000 * (now - before);
       if (optimal) {
-        const judged = countsNodes && !Number.isNaN(best);
-        numbers[at + FIELD.hStart] = judged
-          ? router.estimate(start[done], goal[done]) - shift(start[done], goal[done])
-          : NaN;
+        const judged = countsNodes && best < Infinity;
+        numbers[at + FIELD.hStart] = judged ? router.estimateRoute(from, to) : NaN;
         numbers[at + FIELD.necessary] = judged && takes.includes('tieBreak') ? outcome.necessary : NaN;
       }
-      for (let i = 0; i < sums.length; i++) numbers[at + FIELD.count + i] = sums[i](outcome.path.view());
+      for (let i = 0; i < sums.length; i++) numbers[at + FIELD.count + i] = router.arcs.sum(sums[i].values);
       if ('text' in queries) writeRow(queries, done, numbers);
       else if (job.paths) for (const node of outcome.path.view()) paths.push(node);
       numbers[at + FIELD.pathEnd] = paths.length;

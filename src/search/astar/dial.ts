@@ -1,7 +1,9 @@
 // Dial, "Algorithm 360: Shortest-Path Forest with Topological Ordering", 1969.
+
 import { shared, withRoom } from '../../map/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Outcome, Search } from '../search.js';
+import { betweenSingleSeeds } from '../search.js';
 
 /** A graph with small whole weights, each beside its head so that an arc costs one trip to memory. */
 interface PackedArcs {
@@ -35,8 +37,7 @@ export function packArcs(map: RouteMap): PackedArcs | undefined {
  * A heap in WebAssembly is no faster than this, and could not read the shared map without a copy in each thread.
  */
 export function dialDijkstra(graph: PackedArcs, maxExpansions: number): Search {
-  const searcher = new Dial(graph, Math.min(maxExpansions, RANGE));
-  return (start, goal, outcome) => searcher.search(start, goal, outcome);
+  return betweenSingleSeeds(new Dial(graph, Math.min(maxExpansions, RANGE)));
 }
 
 export class Dial {

@@ -1,4 +1,5 @@
 // A* with the buckets of Dinitz, "Economical Algorithms for Finding Shortest Paths in a Network", 1978.
+
 import { withRoom } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import { pathCost } from '../../map/measure.js';
@@ -6,7 +7,7 @@ import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/moves.js';
 import { canonicalSteps, onwardSteps } from '../grid/canonical.js';
 import { MinHeap } from '../heap.js';
 import type { Metric } from '../heuristics/metrics.js';
-import { type Outcome, ROUNDING, type Search } from '../search.js';
+import { betweenSingleSeeds, type Outcome, ROUNDING, type Search } from '../search.js';
 import type { Buckets } from './buckets.js';
 import { reducedCosts, regionOf } from './reduced-costs.js';
 
@@ -33,8 +34,7 @@ const LAST_STAMP = 2 ** 30;
  * any A* must, each once and by a cheapest route. `metric` must be consistent and linear within each octant.
  */
 export function terrainAStar(grid: Grid, buckets: Buckets, metric: Metric, maxExpansions: number): Search {
-  const searcher = new TerrainAStar(grid, buckets, metric, Math.min(maxExpansions, 2 ** 30));
-  return (start, goal, outcome) => searcher.search(start, goal, outcome);
+  return betweenSingleSeeds(new TerrainAStar(grid, buckets, metric, Math.min(maxExpansions, 2 ** 30)));
 }
 
 export class TerrainAStar {

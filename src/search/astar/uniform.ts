@@ -1,10 +1,12 @@
 // A queue for each arc length: Orlin, Madduri, Subramani and Williamson, "A Faster Algorithm for the Single Source
 // Shortest Path Problem with Few Distinct Positive Lengths", 2010. Here the lengths are A*'s reduced costs.
+
 import type { Grid } from '../../map/grid.js';
 import { legalSteps, stepOffsets } from '../../map/moves.js';
 import { canonicalSteps } from '../grid/canonical.js';
 import type { Metric } from '../heuristics/metrics.js';
 import type { Outcome, Search } from '../search.js';
+import { betweenSingleSeeds } from '../search.js';
 import { queuedReducedCosts, regionOf } from './reduced-costs.js';
 
 // A cell's whole state is one word: f modulo 2^18 on top, then the query's stamp, then the direction of arrival.
@@ -37,8 +39,7 @@ const REBASE = 2 ** 29;
  * The same loop in WebAssembly is not faster by a clear margin, and would need its own copy of the map in each thread.
  */
 export function uniformAStar(grid: Grid, metric: Metric, maxExpansions: number): Search {
-  const searcher = new UniformAStar(grid, metric, Math.min(maxExpansions, END));
-  return (start, goal, outcome) => searcher.search(start, goal, outcome);
+  return betweenSingleSeeds(new UniformAStar(grid, metric, Math.min(maxExpansions, END)));
 }
 
 export class UniformAStar {

@@ -1,4 +1,5 @@
 import type { RouteMap } from '../../map/map.js';
+import { Spot } from '../../map/spot.js';
 import type { AlgorithmName } from '../algorithms.js';
 import { IndexTooLarge, OverBudget } from '../build-context.js';
 import { ConnectPhase } from '../ch/connect.js';
@@ -8,6 +9,7 @@ import { estimateLabelSize } from '../hub/labels.js';
 import type { IndexParts } from '../index-parts.js';
 import { makePlan } from '../plan.js';
 import { Router } from '../router.js';
+import { Seeds } from '../seeds.js';
 import { judgeEnds, OK } from '../status.js';
 import * as costs from './costs.js';
 
@@ -115,7 +117,7 @@ async function tryOut(
   // Queries that need no search say little, so a few more make up for them.
   for (let searched = 0; searched < trials && tried < Math.min(start.length, 8 * trials); tried++) {
     const query = spread(tried, start.length);
-    router.route(start[query], goal[query]);
+    router.route(new Spot().atNode(start[query]), new Spot().atNode(goal[query]));
     work.expanded += router.outcome.expanded;
     work.generated += router.outcome.generated;
     if (router.outcome.expanded > 0) searched++;
@@ -128,7 +130,10 @@ function meanSeedCount(map: RouteMap, hierarchy: Hierarchy, { start }: QuerySamp
   const ends = Array.from({ length: Math.min(32, start.length) }, (_, i) => start[spread(i, start.length)]).filter(
     (end) => judgeEnds(map, end, end) === OK,
   );
-  return Math.max(1, ends.reduce((sum, end) => sum + seeds.connect(end).count, 0) / Math.max(1, ends.length));
+  return Math.max(
+    1,
+    ends.reduce((sum, end) => sum + seeds.connect(new Seeds().only(end)).count, 0) / Math.max(1, ends.length),
+  );
 }
 
 /** The golden ratio spreads any number of picks evenly. */

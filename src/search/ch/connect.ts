@@ -5,7 +5,7 @@ import { JumpScanner } from '../grid/jumps.js';
 import { Seeds } from '../seeds.js';
 import type { Hierarchy } from './hierarchy.js';
 
-/** The way from one end of a query onto the hierarchy: the node itself, or else the cell's first jump points. */
+/** The way from one end of a query onto the hierarchy: its own seeds, or else its cell's first jump points. */
 export class ConnectPhase extends Seeds {
   private readonly scanner?: JumpScanner;
   private node = 0;
@@ -18,11 +18,16 @@ export class ConnectPhase extends Seeds {
     if (map.kind === 'grid' && hierarchy.jumpDistances) this.scanner = new JumpScanner(map, hierarchy.jumpDistances);
   }
 
-  connect(node: number): this {
+  /** `end` has the map's nodes, and this then has the hierarchy's vertices. */
+  connect(end: Seeds): this {
     const { vertexOf } = this.hierarchy;
-    this.node = node;
-    if (vertexOf[node] >= 0) return this.only(vertexOf[node]);
-    this.scanner?.scan(node, this);
+    this.node = end.nodes[0];
+    if (vertexOf[this.node] >= 0) {
+      this.count = 0;
+      for (let i = 0; i < end.count; i++) this.add(vertexOf[end.nodes[i]], end.offsets[i]);
+      return this;
+    }
+    this.scanner?.scan(this.node, this);
     for (let i = 0; i < this.count; i++) this.nodes[i] = vertexOf[this.nodes[i] >> 3];
     return this;
   }

@@ -32,11 +32,11 @@ export function hierarchySearch(
   const vertices = new IntList();
   return (start, goal, outcome) => {
     vertices.length = 0;
-    outcome.cost = from.connect(start).directPath(goal);
+    outcome.cost = from.connect(start).directPath(goal.nodes[0]);
     if (outcome.cost === Infinity) {
       query.meet(from, to.connect(goal), outcome);
       for (let i = 0; i < from.count && hierarchy.jumpDistances; i++) {
-        const length = from.costs[i] + to.directPath(hierarchy.nodeAt[from.nodes[i]]);
+        const length = from.offsets[i] + to.directPath(hierarchy.nodeAt[from.nodes[i]]);
         if (length >= outcome.cost) continue;
         outcome.cost = length;
         vertices.length = 0;
@@ -46,6 +46,6 @@ export function hierarchySearch(
       if (unpacker && vertices.length === 0) query.trace(from, to, vertices);
     }
     outcome.cost = (outcome.cost / unit) * stepCost;
-    unpacker?.unpack(start, vertices, goal, outcome.path);
+    unpacker?.unpack(start.nodes[0], vertices, goal.nodes[0], outcome.path);
   };
 }

@@ -65,7 +65,7 @@ export async function searchGraphOf(
     weight = withRoom(weight, arcs + found.count);
     for (let i = 0; i < found.count; i++, arcs++) {
       head[arcs] = found.nodes[i];
-      weight[arcs] = found.costs[i];
+      weight[arcs] = found.offsets[i];
     }
   }
   const arcCount = firstOut[nodeCount];
@@ -84,7 +84,7 @@ function stepScanner(grid: Grid, numberOf: Int32Array): Pick<SubgoalScanner, 'sc
         if (((legal[grid.neighbours[cell]] >> direction) & 1) === 0) continue;
         const next = cell + offset[direction];
         found.nodes[found.count] = numberOf[next];
-        found.costs[found.count++] = ((direction < 4 ? STRAIGHT : DIAGONAL) * (cost[cell] + cost[next])) / 2;
+        found.offsets[found.count++] = ((direction < 4 ? STRAIGHT : DIAGONAL) * (cost[cell] + cost[next])) / 2;
       }
     },
   };

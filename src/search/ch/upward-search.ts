@@ -26,18 +26,18 @@ export class UpwardSearch {
   }
 
   /** Vertices with a number below `ceiling` are reached, but not expanded. */
-  begin({ count, nodes, costs }: Seeds, ceiling: number): void {
+  begin({ count, nodes, offsets }: Seeds, ceiling: number): void {
     const { distance, reached, open } = this;
     for (let i = 0; i < reached.length; i++) distance[reached.items[i]] = Infinity;
     reached.length = this.exits.length = 0;
     this.ceiling = ceiling;
     open.clear();
     for (let i = 0; i < count; i++) {
-      distance[nodes[i]] = costs[i];
+      distance[nodes[i]] = offsets[i];
       this.parent[nodes[i]] = -1;
       reached.push(nodes[i]);
       if (nodes[i] < ceiling) this.exits.push(nodes[i]);
-      else open.push(nodes[i], costs[i]);
+      else open.push(nodes[i], offsets[i]);
     }
     this.expanded = 0;
     this.generated = count;

@@ -1,4 +1,5 @@
 // Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011, and "Improving Jump Point Search", 2014.
+
 import { IntList, lastAtMost } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';
@@ -6,6 +7,7 @@ import { DIAGONAL, isDefaultMovement, STRAIGHT } from '../../map/moves.js';
 import { MinHeap } from '../heap.js';
 import { NodeStates } from '../node-states.js';
 import type { Outcome, Search } from '../search.js';
+import { betweenSingleSeeds } from '../search.js';
 import { Seeds } from '../seeds.js';
 import { canonicalSteps } from './canonical.js';
 import type { JumpGraph } from './jump-graph.js';
@@ -27,8 +29,7 @@ export function suitsJps(map: RouteMap): map is Grid {
  * The cells at which a diagonal sends out straight jumps never enter the open list.
  */
 export function jumpPointSearch(grid: Grid, graph: JumpGraph, maxExpansions: number, needsPath: boolean): Search {
-  const searcher = new JumpPointSearch(grid, graph, maxExpansions, needsPath);
-  return (start, goal, outcome) => searcher.search(start, goal, outcome);
+  return betweenSingleSeeds(new JumpPointSearch(grid, graph, maxExpansions, needsPath));
 }
 
 class JumpPointSearch {
@@ -65,7 +66,7 @@ class JumpPointSearch {
     const goalY = (goal / grid.width) | 0;
     const goalX = (goal - goalY * grid.width) | 0;
     this.measureRoom(goal);
-    nodes.begin(startNode);
+    nodes.begin(found.only(startNode));
     const { g, state, stamp } = nodes;
     open.clear();
     open.push(start === goal ? goalNode : startNode, 0);
@@ -98,7 +99,7 @@ class JumpPointSearch {
         for (; end < found.count; end++)
           found.nodes[end] = 4 * lastAtMost(cells, found.nodes[end] >> 3) + (found.nodes[end] & ARRIVAL);
         head = found.nodes;
-        length = found.costs;
+        length = found.offsets;
       } else {
         arc = firstOut[4 * node + (mark & ARRIVAL)];
         end = firstOut[4 * node + (mark & ARRIVAL) + 1];
@@ -155,7 +156,7 @@ class JumpPointSearch {
     outcome.cost = (nodes.g[2 * this.goalNode] / STRAIGHT) * this.grid.minCost;
     if (!this.needsPath) return;
     waypoints.length = 0;
-    nodes.traceBack(this.goalNode, this.startNode, waypoints);
+    nodes.traceBack(this.goalNode, waypoints);
     const { items, length } = waypoints;
     for (let i = 1; i < length - 1; i++) items[i] = this.graph.cells[items[i]];
     items[0] = goal;

@@ -62,7 +62,7 @@ export async function buildJumpGraph(
       scan(cell, arrival);
       if (head.length + found.count > length.length) length = withRoom(length, head.length + found.count);
       for (let i = 0; i < found.count; i++) {
-        length[head.length] = found.costs[i];
+        length[head.length] = found.offsets[i];
         head.push(4 * numberOf[found.nodes[i] >> 3] + (found.nodes[i] & 3));
       }
       firstOut[4 * subgoal + arrival + 1] = head.length;

@@ -44,7 +44,7 @@ export class JumpScanner {
       const direction = 31 ^ Math.clz32(left & (0 - left));
       let jump = jumpDistances[8 * origin + direction];
       if (sides[2 * direction] < 0) {
-        if (jump > 0) found.add(((origin + jump * offset[direction]) << 3) | direction, 0, jump);
+        if (jump > 0) found.addSteps(((origin + jump * offset[direction]) << 3) | direction, 0, jump);
         continue;
       }
       let taken = 0;
@@ -53,7 +53,7 @@ export class JumpScanner {
         turn += jump * offset[direction];
         // Only a diagonal that may cut corners can be forced to turn.
         if (this.cutsCorners && this.forced[(direction << 8) | this.grid.neighbours[turn]] !== 0) {
-          found.add((turn << 3) | direction, taken, 0);
+          found.addSteps((turn << 3) | direction, taken, 0);
           jump = 0;
           break;
         }
@@ -61,7 +61,11 @@ export class JumpScanner {
         for (let side = 2 * direction; side < 2 * direction + 2; side++) {
           const ahead = jumpDistances[8 * turn + sides[side]];
           if (ahead > 0)
-            found.add(((turn + ahead * offset[sides[side]]) << 3) | sides[side], diagonals, taken - diagonals + ahead);
+            found.addSteps(
+              ((turn + ahead * offset[sides[side]]) << 3) | sides[side],
+              diagonals,
+              taken - diagonals + ahead,
+            );
         }
       }
       clear[direction] = taken - jump;

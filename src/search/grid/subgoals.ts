@@ -48,14 +48,14 @@ export class SubgoalScanner {
     found.count = 0;
     for (let direction = 0; direction < 4; direction++) {
       const jump = jumpDistances[8 * origin + direction];
-      if (jump > 0) found.add(numberOf[origin + jump * offset[direction]], 0, jump);
+      if (jump > 0) found.addSteps(numberOf[origin + jump * offset[direction]], 0, jump);
       clear[direction] = jump > 0 ? jump - 1 : 0 - jump;
     }
     // Walk each direction that comes first in a segment, and look to both sides, never further than any look before.
     for (let direction = 0; direction < 8; direction++) {
       if (sides[2 * direction] < 0) continue;
       const jump = jumpDistances[8 * origin + direction];
-      if (diagonals && jump > 0) found.add(numberOf[origin + jump * offset[direction]], jump, 0);
+      if (diagonals && jump > 0) found.addSteps(numberOf[origin + jump * offset[direction]], jump, 0);
       const length = jump > 0 ? jump - 1 : 0 - jump;
       this.sweep(origin, direction, length, sides[2 * direction], found);
       this.sweep(origin, direction, length, sides[2 * direction + 1], found);
@@ -70,7 +70,7 @@ export class SubgoalScanner {
       const jump = jumpDistances[8 * cell + side];
       if (Math.abs(jump) > reach) continue;
       if (jump > 0)
-        found.add(
+        found.addSteps(
           this.numberOf[cell + jump * this.offset[side]],
           diagonals ? steps : 0,
           diagonals ? jump : steps + jump,

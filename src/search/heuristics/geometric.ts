@@ -3,7 +3,7 @@ import { shared } from '../../map/arrays.js';
 import { type Graph, nodeId } from '../../map/graph.js';
 import type { Grid } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';
-import { EARTH_RADIUS, fitDegrees, RADIANS } from '../../map/sphere.js';
+import { EARTH_RADIUS, fitDegrees, writeUnitVector } from '../../map/sphere.js';
 import type { Estimate } from '../search.js';
 import { METRICS, type Metric, type MetricName } from './metrics.js';
 
@@ -100,12 +100,8 @@ function sphereEstimate(vectors: Float64Array, scale: number): Estimate {
 
 function unitVectors(points: Float64Array): Float64Array {
   const vectors = shared(Float64Array, 1.5 * points.length);
-  for (let node = 0; 2 * node < points.length; node++) {
-    const [lon, lat] = [points[2 * node] * RADIANS, points[2 * node + 1] * RADIANS];
-    vectors[3 * node] = Math.cos(lat) * Math.cos(lon);
-    vectors[3 * node + 1] = Math.cos(lat) * Math.sin(lon);
-    vectors[3 * node + 2] = Math.sin(lat);
-  }
+  for (let node = 0; 2 * node < points.length; node++)
+    writeUnitVector(points[2 * node], points[2 * node + 1], vectors, 3 * node);
   return vectors;
 }
 

@@ -41,8 +41,8 @@ export async function placeLandmarks(map: RouteMap, count: number, context: Buil
   const gap = eligibleNodes(map, count);
   const furthest = (): number => gap.reduce((best, distance, node) => (distance > gap[best] ? node : best), 0);
   // The first is the furthest from an arbitrary node.
-  trees[0].reset(furthest());
-  let source = trees[0].source;
+  let source = furthest();
+  trees[0].reset(source);
   for (let node = source; node >= 0; node = trees[0].grow()) if (gap[node] > 0) source = node;
 
   for (let landmark = 0; landmark < count; landmark++, source = furthest()) {

@@ -56,7 +56,7 @@ export class HubQuery implements HierarchyQuery {
       best = length;
       this.top = one;
     }
-    outcome.cost = from.costs[0] + best + to.costs[0];
+    outcome.cost = from.offsets[0] + best + to.offsets[0];
   }
 
   /**
@@ -68,7 +68,7 @@ export class HubQuery implements HierarchyQuery {
     const { first, hub, distance } = forward;
     let entries = 0;
     for (let i = 0; i < from.count; i++) {
-      const cost = from.costs[i];
+      const cost = from.offsets[i];
       const end = first[from.nodes[i] + 1];
       entries += end - first[from.nodes[i]];
       for (let entry = first[from.nodes[i]]; entry < end; entry++) {
@@ -80,7 +80,7 @@ export class HubQuery implements HierarchyQuery {
     let best = Infinity;
     for (let i = 0; i < to.count; i++) {
       const { hub: hubs, distance: distances } = backward;
-      const cost = to.costs[i];
+      const cost = to.offsets[i];
       const end = backward.first[to.nodes[i] + 1];
       entries += end - backward.first[to.nodes[i]];
       for (let entry = backward.first[to.nodes[i]]; entry < end; entry++) {
@@ -114,7 +114,7 @@ export class HubQuery implements HierarchyQuery {
 
   /** Appends the nodes below the best hub. Each entry came from a neighbour's, so the same sum finds that again. */
   private ascend(
-    { count, nodes, costs }: Seeds,
+    { count, nodes, offsets }: Seeds,
     { firstOut, head, weight }: Side,
     labels: Labels,
     vertices: IntList,
@@ -124,8 +124,8 @@ export class HubQuery implements HierarchyQuery {
     let node = -1;
     for (let i = 0, least = Infinity; i < count; i++) {
       const entry = entryOf(labels, nodes[i], top);
-      if (entry < 0 || costs[i] + distance[entry] >= least) continue;
-      least = costs[i] + distance[entry];
+      if (entry < 0 || offsets[i] + distance[entry] >= least) continue;
+      least = offsets[i] + distance[entry];
       node = nodes[i];
     }
     for (let entry = entryOf(labels, node, top); node !== top; ) {

@@ -38,19 +38,19 @@ export function rphastMethod({ map, targets }: MatrixEnds, hierarchy: Hierarchy)
   // A source's jump points can reach a target by any of its corners, and not only by its own jump points.
   const scanner =
     map.kind === 'grid' && hierarchy.jumpDistances ? new SubgoalScanner(map, hierarchy.vertexOf) : undefined;
-  const access = new Seeds();
+  const seeds = new Seeds();
   const firstOut = shared(Int32Array, targets.length + 1);
   let head = new Int32Array(0);
   let weight = new Float64Array(0);
   for (const [i, target] of targets.entries()) {
-    if (!isOpen(map, target)) access.count = 0;
-    else if (hierarchy.vertexOf[target] >= 0) access.only(hierarchy.vertexOf[target]);
-    else scanner?.scan(target, access);
-    firstOut[i + 1] = firstOut[i] + access.count;
+    if (!isOpen(map, target)) seeds.count = 0;
+    else if (hierarchy.vertexOf[target] >= 0) seeds.only(hierarchy.vertexOf[target]);
+    else scanner?.scan(target, seeds);
+    firstOut[i + 1] = firstOut[i] + seeds.count;
     head = withRoom(head, firstOut[i + 1]);
     weight = withRoom(weight, firstOut[i + 1]);
-    head.set(access.nodes.subarray(0, access.count), firstOut[i]);
-    weight.set(access.costs.subarray(0, access.count), firstOut[i]);
+    head.set(seeds.nodes.subarray(0, seeds.count), firstOut[i]);
+    weight.set(seeds.offsets.subarray(0, seeds.count), firstOut[i]);
   }
   const ends = { nodeCount: targets.length, firstOut, head: head.subarray(0, firstOut[targets.length]), weight };
   const selection = select(hierarchy, ends);
@@ -105,7 +105,7 @@ function rphastRows({ map, sources, targets }: MatrixEnds, hierarchy: Hierarchy,
       sweep.clear();
       for (let lane = 0; first + lane <= last; lane++) {
         if (isOpen(map, sources[first + lane]))
-          sweep.seed(lane, search.runAll(connections[lane].connect(sources[first + lane])));
+          sweep.seed(lane, search.runAll(connections[lane].connect(new Seeds().only(sources[first + lane]))));
       }
       sweep.run();
     }
