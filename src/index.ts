@@ -7,6 +7,7 @@ import type { RouteMap } from './map/map.js';
 
 export { InputError, RunError } from './errors.js';
 export { type AuditOptions, type AuditSummary, audit } from './jobs/audit/audit.js';
+export type { JobOptions } from './jobs/context.js';
 export { type DiffOptions, diff } from './jobs/diff/diff.js';
 export { type DrawOptions, type DrawSummary, draw } from './jobs/draw.js';
 export { type GenerateOptions, generate } from './jobs/generate/generate.js';
@@ -20,9 +21,9 @@ export {
   type Query,
   type Route,
 } from './jobs/planner.js';
+export type { Progress } from './jobs/progress.js';
 export { type RunOptions, type RunSummary, run } from './jobs/run/run.js';
 export { type SuiteOptions, type SuiteSummary, suite } from './jobs/suite/suite.js';
-export type { JobOptions, Progress } from './jobs/workbench.js';
 export { createGraph, createGrid, type GraphArrays, type GridArrays } from './map/from-arrays.js';
 export type { Comparison } from './report/changes.js';
 export type { MapView } from './search/heuristics/map-view.js';

@@ -1,7 +1,22 @@
 /** What every chunk of one batch has in common. Plain data, whose large arrays are shared. */
-export interface Job {
+export interface Job<Input = unknown, Reply = unknown> {
   /** Selects the code that answers its chunks. */
   kind: string;
+  /** Never set. It carries the types of a chunk and of its reply. */
+  types?: { input: Input; reply: Reply };
+}
+
+/** The code that workers run for one kind of job. */
+export interface JobKind<J extends Job = Job, Input = unknown, Reply = unknown> {
+  /** Makes this thread's scratch for the job. */
+  attach(job: J): Promise<Handler<Input, Reply>>;
+  /** Throws unless a job, or a chunk of it, that came from another machine is sound. Without them a kind stays local. */
+  validate?(job: J): void;
+  validateInput?(job: J, input: Input): void;
+}
+
+export interface Handler<Input = unknown, Reply = unknown> {
+  answer(input: Input): Reply;
 }
 
 /** A job that workers are ready for. They keep their scratch for it until it is closed. */
@@ -15,7 +30,7 @@ export interface Session<Input, Reply> {
 export interface Workers {
   /** How many chunks can run at once. */
   readonly count: number;
-  open<Input, Reply>(job: Job): Promise<Session<Input, Reply>>;
+  open<Input, Reply>(job: Job<Input, Reply>): Promise<Session<Input, Reply>>;
   close(): Promise<void>;
 }
 

@@ -1,5 +1,5 @@
 import type { SingleBar } from 'cli-progress';
-import type { Progress } from '../jobs/workbench.js';
+import type { Progress } from '../jobs/progress.js';
 import { duration, figure } from '../report/wording.js';
 
 /** Plain lines come soon at first, and then ever more seldom. */

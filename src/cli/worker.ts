@@ -1,5 +1,5 @@
 import { SERVE_GROUPS } from '../jobs/options.js';
-import type { ServeOptions } from '../jobs/serve/serve.js';
+import type { ServeOptions } from '../jobs/serve.js';
 import { counted } from '../report/wording.js';
 import type { Command } from './command.js';
 
@@ -12,7 +12,7 @@ export const workerCommand: Command<ServeOptions> = {
   examples: [['worker --redis redis://queue.example:6379', 'Serve until SIGTERM, which lets it finish its chunks']],
 
   async perform(options) {
-    const summary = await (await import('../jobs/serve/serve.js')).serve(options);
+    const summary = await (await import('../jobs/serve.js')).serve(options);
     return { summary, lines: [`answered ${counted(summary.chunks, 'chunk')}`] };
   },
 };

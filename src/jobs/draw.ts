@@ -15,10 +15,10 @@ import { checkSearchOptions } from '../search/options.js';
 import { Router } from '../search/router.js';
 import type { Outcome } from '../search/search.js';
 import { STATUSES, type Status } from '../search/status.js';
+import { JobContext, type JobOptions } from './context.js';
 import { type InputOptions, loadInputs } from './inputs.js';
 import { DRAW_GROUPS, merged, type OptionsOf } from './options.js';
 import { chooseMethod, withIndex } from './prepare.js';
-import { type JobOptions, Workbench } from './workbench.js';
 
 export type DrawOptions = OptionsOf<typeof DRAW_GROUPS> &
   Omit<InputOptions, 'queries'> &
@@ -45,9 +45,9 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   const start = options.start === undefined ? marks?.starts[0] : nodeAt(locator, '--start', options.start);
   const goal = options.goal === undefined ? marks?.goals[0] : nodeAt(locator, '--goal', options.goal);
 
-  const traced = await new Workbench(options).use(async (bench) => {
+  const traced = await new JobContext(options).use(async (context) => {
     if (start === undefined || goal === undefined) return undefined;
-    const { plan } = await withIndex(bench, map, options, (index) => chooseMethod(bench, index, options));
+    const { plan } = await withIndex(context, map, options, (index) => chooseMethod(context, index, options));
     return traceSearch(plan, start, goal);
   });
   const scene = traced?.scene ?? { map };

@@ -4,7 +4,7 @@ import { checkCanWrite, type Target } from '../formats/output.js';
 import { checkOutputs } from '../formats/output-paths.js';
 import { isScenario } from '../formats/queries/scenario.js';
 import { findScenarioMap } from '../formats/queries/scenario-files.js';
-import type { JobOptions } from './workbench.js';
+import type { JobOptions } from './context.js';
 
 export interface InputOptions extends MapOptions, Pick<JobOptions, 'otherOutputs'> {
   /** The map's path, or that of a `.scen` file, which names its own map. */

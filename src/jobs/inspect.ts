@@ -6,8 +6,8 @@ import type { Grid } from '../map/grid.js';
 import { FROM_CORE, TO_CORE } from '../map/islands.js';
 import { ALGORITHMS } from '../search/algorithms.js';
 import { tightestGeometric } from '../search/heuristics/geometric.js';
+import { JobContext, type JobOptions } from './context.js';
 import { loadInputs } from './inputs.js';
-import { type JobOptions, Workbench } from './workbench.js';
 
 export interface InspectOptions extends MapOptions, JobOptions {
   map: string;
@@ -56,15 +56,15 @@ export async function inspect(options: InspectOptions): Promise<Inspection> {
   const limitingEdge =
     map.kind === 'graph' ? limitingArc?.map((node) => quote(nodeId(map, node))).join(' -> ') : undefined;
   const perWorker = ALGORITHMS.astar.scratchBytes * map.nodeCount;
-  const bench = new Workbench(options);
-  bench.expectScratch(perWorker);
+  const context = new JobContext(options);
+  context.expectScratch(perWorker);
   return {
     file: files[0],
     format: title,
     facts,
     ...(map.kind === 'grid' ? gridFacts(map) : graphFacts(map)),
     heuristic: { name, scale, limitingEdge },
-    memory: { map: bytesIn([map, heuristic]), perWorker, workers: bench.threadCount },
+    memory: { map: bytesIn([map, heuristic]), perWorker, workers: context.threadCount },
   };
 }
 

@@ -8,10 +8,10 @@ import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
 import { resolve } from '../option.js';
 import { checkSearchOptions, type SearchOptions } from '../search/options.js';
 import { STATUSES, type Status } from '../search/status.js';
+import { JobContext, type JobOptions } from './context.js';
 import type { IndexOptions } from './options.js';
 import { chooseMethod, withIndex } from './prepare.js';
-import { answerRoutes, FIELD, type RouteJob, type RouteReply } from './run/answer.js';
-import { type JobOptions, Workbench } from './workbench.js';
+import { answerRoutes, FIELD, type RouteInput, type RouteJob, type RouteReply } from './run/worker.js';
 
 /** A node's id, a grid's `[x, y]`, or a point to snap to a graph's nearest node. */
 export type Place = string | number | readonly [x: number, y: number] | { lon: number; lat: number };
@@ -48,19 +48,19 @@ const BATCH_LENGTH = 4096;
 /** Prepares to plan routes on `map`. With no batch to weigh, `auto` is the method that answers fastest. */
 export async function createPlanner(map: RouteMap, options: PlannerOptions = {}): Promise<Planner> {
   checkSearchOptions(resolve(SNAP_OPTIONS, options));
-  const bench = new Workbench(options);
+  const context = new JobContext(options);
   try {
-    const { plan } = await withIndex(bench, map, options, (index) => chooseMethod(bench, index, options));
+    const { plan } = await withIndex(context, map, options, (index) => chooseMethod(context, index, options));
     const job: RouteJob = { kind: 'routes', plan, paths: options.paths };
-    return new Planner(job, await answerRoutes(job), new Locator(map, options.snapLimit), bench);
+    return new Planner(job, await answerRoutes(job), new Locator(map, options.snapLimit), context);
   } catch (error) {
-    await bench.close();
+    await context.close();
     throw error;
   }
 }
 
 export class Planner {
-  private session?: Promise<Session<Ends, RouteReply>>;
+  private session?: Promise<Session<RouteInput, RouteReply>>;
   private closed = false;
 
   /** Use `createPlanner`. */
@@ -68,7 +68,7 @@ export class Planner {
     private readonly job: RouteJob,
     private readonly answerHere: (ends: Ends) => RouteReply,
     private readonly locator: Locator,
-    private readonly bench: Workbench,
+    private readonly context: JobContext,
   ) {}
 
   /** The algorithm that runs, which is what `auto` chose. */
@@ -93,7 +93,7 @@ export class Planner {
     { signal }: { signal?: AbortSignal } = {},
   ): AsyncGenerator<Route<Q>> {
     if (this.closed) throw new InputError('the planner has been closed');
-    const workers = await this.bench.workers();
+    const workers = await this.context.workers();
     this.session ??= workers.open(this.job);
     const session = await this.session;
     const answers = inOrder<Ends & { length: number; queries: Q[] }, RouteReply>({
@@ -116,7 +116,7 @@ export class Planner {
   /** Stops the threads. A batch that is still running rejects. */
   async close(): Promise<void> {
     this.closed = true;
-    await this.bench.close();
+    await this.context.close();
   }
 
   /** A batch is whatever is ready, so a source that waits for an answer before its next query does not stall. */

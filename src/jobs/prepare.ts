@@ -7,13 +7,14 @@ import { resolve } from '../option.js';
 import { duration, size } from '../report/wording.js';
 import { ALGORITHMS, type Plan } from '../search/algorithms.js';
 import { type Candidate, unlessRefused } from '../search/auto/choose.js';
-import { IndexTooLarge } from '../search/build-context.js';
+import { type BuildContext, IndexTooLarge } from '../search/build-context.js';
 import { suitsJps } from '../search/grid/jps.js';
 import { IndexParts } from '../search/index-parts.js';
 import type { SearchOptions } from '../search/options.js';
 import { makePlan, unusedOptions } from '../search/plan.js';
+import type { JobContext } from './context.js';
 import { INDEX_OPTIONS, type IndexOptions, parseSize } from './options.js';
-import type { Workbench } from './workbench.js';
+import { ticker } from './progress.js';
 
 export interface IndexSummary {
   bytes: number;
@@ -27,22 +28,33 @@ interface Method {
   reason?: string;
 }
 
+export function buildContextOf(context: JobContext, memory: number): BuildContext {
+  const { threadCount, options } = context;
+  return {
+    memory,
+    workBudget: Infinity,
+    threadCount,
+    tick: ticker(options),
+    share: (job) => context.threads().open(job),
+  };
+}
+
 /** Runs `prepare` with the parts that `--index` holds, and saves any that it adds. */
 export async function withIndex<T>(
-  bench: Workbench,
+  context: JobContext,
   map: RouteMap,
   options: IndexOptions & SearchOptions,
   prepare: (index: IndexParts) => Promise<T>,
 ): Promise<T & { index?: IndexSummary }> {
-  const { onNote } = bench.options;
+  const { onNote } = context.options;
   const { index: path, algorithm = 'auto' } = options;
-  bench.expectScratch(map.nodeCount * ALGORITHMS[algorithm === 'auto' ? 'ch' : algorithm].scratchBytes);
+  context.expectScratch(map.nodeCount * ALGORITHMS[algorithm === 'auto' ? 'ch' : algorithm].scratchBytes);
   const stored = path === undefined ? {} : await readIndex(path, map);
   // An index that has all that is needed may be read-only.
   const checkPath = path === undefined ? undefined : () => checkCanWrite(path);
   const index = new IndexParts(
     map,
-    bench.builder(parseSize(resolve(INDEX_OPTIONS, options).memory)),
+    buildContextOf(context, parseSize(resolve(INDEX_OPTIONS, options).memory)),
     'parts' in stored ? stored.parts : {},
     checkPath,
   );
@@ -67,22 +79,22 @@ export async function withIndex<T>(
       `the index would take about ${size(error.bytes)}${rest}, and --memory allows ${size(index.context.memory)}. ${advice}`,
     );
   } finally {
-    if (path !== undefined && index.built.length > 0 && !bench.options.signal?.aborted) {
+    if (path !== undefined && index.built.length > 0 && !context.options.signal?.aborted) {
       if ('fault' in stored) onNote?.(`${path} ${stored.fault}, so it was rebuilt`);
-      await writeIndex(path, map, index.parts, bench.options.signal);
+      await writeIndex(path, map, index.parts, context.options.signal);
     }
   }
 }
 
 /** The named algorithm, or for `auto` the first of the ranked methods whose index fits. */
 export async function chooseMethod(
-  bench: Workbench,
+  context: JobContext,
   index: IndexParts,
   options: SearchOptions & IndexOptions,
   rank?: () => Promise<Candidate[]>,
 ): Promise<Method> {
   const { algorithm = 'astar', paths } = options;
-  for (const flag of unusedOptions(algorithm, options)) bench.options.onNote?.(`${algorithm} has no use for ${flag}`);
+  for (const flag of unusedOptions(algorithm, options)) context.options.onNote?.(`${algorithm} has no use for ${flag}`);
   if (algorithm !== 'auto') return { plan: await makePlan(algorithm, index, options) };
 
   // The choice must not hang on whether the file is there yet, so a kept index counts as free.

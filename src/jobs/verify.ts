@@ -1,3 +1,4 @@
+import { batchOf, orderedMap } from '../batch/ordered-map.js';
 import { formatNumber } from '../formats/csv-writer.js';
 import { describeQuery, type QueryBatch } from '../formats/queries/query-list.js';
 import type { RouteMap } from '../map/map.js';
@@ -5,10 +6,10 @@ import { seededRandom } from '../map/random.js';
 import { IndexParts } from '../search/index-parts.js';
 import { makePlan } from '../search/plan.js';
 import { LIMIT } from '../search/status.js';
-import { answersTo, batchOf } from './errand.js';
-import { FIELD, type RouteJob, type RouteReply } from './run/answer.js';
+import type { JobContext } from './context.js';
+import { buildContextOf } from './prepare.js';
 import { type Check, compare } from './run/tally.js';
-import type { Workbench } from './workbench.js';
+import { FIELD, type RouteInput, type RouteJob, type RouteReply } from './run/worker.js';
 
 /** An answer to be checked. */
 export interface Sampled {
@@ -18,14 +19,17 @@ export interface Sampled {
   name: string;
 }
 
-export async function verify(bench: Workbench, map: RouteMap, sample: Sampled[]): Promise<Check> {
-  const job: RouteJob = { kind: 'routes', plan: await makePlan('dijkstra', new IndexParts(map, bench.builder(0)), {}) };
+export async function verify(context: JobContext, map: RouteMap, sample: Sampled[]): Promise<Check> {
+  const job: RouteJob = {
+    kind: 'routes',
+    plan: await makePlan('dijkstra', new IndexParts(map, buildContextOf(context, 0)), {}),
+  };
   const check: Check = { checked: 0, wrong: 0, examples: [] };
-  const endsOf = (part: Sampled[]): object => ({
+  const endsOf = (part: Sampled[]): RouteInput => ({
     start: Int32Array.from(part, ({ start }) => start),
     goal: Int32Array.from(part, ({ goal }) => goal),
   });
-  const answers = answersTo<Sampled[], object, RouteReply>(bench, {
+  const answers = orderedMap(context, {
     job,
     batches: batchOf(sample),
     slice: (all, from, to) => endsOf(all.slice(from, to)),
@@ -42,7 +46,7 @@ export async function verify(bench: Workbench, map: RouteMap, sample: Sampled[])
         () => `${name} ${found}, but Dijkstra says`,
       );
     }
-    bench.options.onProgress?.({ unit: 'verified', done: check.checked, total: sample.length });
+    context.options.onProgress?.({ unit: 'verified', done: check.checked, total: sample.length });
   }
   return check;
 }

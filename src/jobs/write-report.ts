@@ -5,9 +5,9 @@ import { openReport, type Report, type ReportOptions } from '../formats/checkpoi
 import type { Target } from '../formats/output.js';
 import { identityOf } from '../option.js';
 import { counted } from '../report/wording.js';
+import type { JobContext } from './context.js';
 import { identify } from './identity.js';
 import { MATRIX_GROUPS, merged, RUN_GROUPS } from './options.js';
-import type { Workbench } from './workbench.js';
 
 export interface OutputOptions extends Pick<ReportOptions, 'resume' | 'afreshIfChanged'> {
   /** A path gets the report only once it is whole. A stream gets rows as they come, and is left open. */
@@ -16,7 +16,7 @@ export interface OutputOptions extends Pick<ReportOptions, 'resume' | 'afreshIfC
 
 /** Claims the report. If the job then breaks or is interrupted, its checkpoint stays. */
 export async function beginReport<State>(
-  bench: Workbench,
+  context: JobContext,
   command: 'run' | 'matrix',
   inputs: Record<string, string>,
   options: OutputOptions & { verify?: number; encoding?: string },
@@ -27,7 +27,7 @@ export async function beginReport<State>(
     () =>
       identify(command, inputs, identityOf(command === 'run' ? merged(RUN_GROUPS) : merged(MATRIX_GROUPS), options)),
     {
-      ...bench.options,
+      ...context.options,
       resume,
       afreshIfChanged: options.afreshIfChanged,
       startsWith: async ({ role, lines, hash }) =>
@@ -36,10 +36,10 @@ export async function beginReport<State>(
   );
   const { resumed } = report;
   // Mending bad input changes its hash, so unless `keepRows` saves it, this run's checkpoint could never be used.
-  bench.defer((error) => report.close(!(error instanceof InputError) || resumed !== undefined));
+  context.defer((error) => report.close(!(error instanceof InputError) || resumed !== undefined));
   if (resumed) {
     const done = command === 'run' ? counted(resumed.done, 'query', 'queries') : counted(resumed.done, 'source');
-    bench.options.onNote?.(`resuming after ${done}${verify ? '. --verify samples the rest' : ''}`);
+    context.options.onNote?.(`resuming after ${done}${verify ? '. --verify samples the rest' : ''}`);
   }
   return report;
 }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Threads } from '../../src/batch/threads.js';
-import { FIELD } from '../../src/jobs/run/answer.js';
+import { FIELD } from '../../src/jobs/run/worker.js';
 import { IndexParts } from '../../src/search/index-parts.js';
 import { makePlan } from '../../src/search/plan.js';
 import { folder } from '../support/folder.js';

@@ -28,8 +28,8 @@ interface Service {
   threads: Workers;
   /** The hashes of the heuristic modules that it may run. */
   modules: string[];
-  /** Throws unless what came is a job that may run here. Returns it, and the same check for its chunks. */
-  admit(received: unknown): { job: Job; checkInput(input: unknown): void };
+  /** Rejects unless the job may run here. Gives the same check for its chunks. */
+  validate(job: Job): Promise<(input: unknown) => void>;
   /** Once this aborts, it finishes the chunks that it has, and returns their number in all. */
   signal: AbortSignal;
   onNote?: (note: string) => void;
@@ -178,7 +178,8 @@ class Server {
       );
       if (!manifest) throw new Error('its job is over');
       open.manifest = manifest;
-      const { job, checkInput } = this.service.admit(await this.downloads.fetch(ticket.run, manifest));
+      const job = (await this.downloads.fetch(ticket.run, manifest)) as Job;
+      const checkInput = await this.service.validate(job);
       return { session: await this.service.threads.open(job), checkInput };
     };
     const open: OpenJob = this.jobs.get(key) ?? { ticket, ready: attach() };

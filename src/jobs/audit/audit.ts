@@ -1,13 +1,13 @@
+import { batchOf, orderedMap } from '../../batch/ordered-map.js';
 import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
 import { seededRandom } from '../../map/random.js';
 import { resolve } from '../../option.js';
 import { heuristicNamed } from '../../search/heuristics/heuristic.js';
-import { answersTo, batchOf } from '../errand.js';
+import { JobContext, type JobOptions } from '../context.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { AUDIT_GROUPS, merged, type OptionsOf } from '../options.js';
 import { withIndex } from '../prepare.js';
-import { type JobOptions, Workbench } from '../workbench.js';
-import { type AuditJob, type AuditReply, emptyAudit, type Findings, keepWorse } from './answer.js';
+import { type AuditJob, emptyAudit, type Findings, keepWorse } from './worker.js';
 
 export type AuditOptions = Omit<OptionsOf<typeof AUDIT_GROUPS>, 'output'> & Omit<InputOptions, 'queries'> & JobOptions;
 
@@ -53,11 +53,11 @@ export async function audit(options: AuditOptions): Promise<AuditSummary> {
     [open[i], open[other]] = [open[other], open[i]];
   }
 
-  return new Workbench(options).use(async (bench) => {
-    const { heuristic } = await withIndex(bench, map, {}, async (index) => ({ heuristic: await prepare(index) }));
+  return new JobContext(options).use(async (context) => {
+    const { heuristic } = await withIndex(context, map, {}, async (index) => ({ heuristic: await prepare(index) }));
     const job: AuditJob = { kind: 'audit', map, heuristic };
     const total = emptyAudit();
-    const answers = answersTo<Int32Array, Int32Array, AuditReply>(bench, {
+    const answers = orderedMap(context, {
       job,
       batches: batchOf(open.subarray(0, count)),
       slice: (goals, from, to) => goals.slice(from, to),

@@ -7,8 +7,8 @@ import { checkOutputs } from '../../formats/output-paths.js';
 import { openReportReader, type ReportReader, type ReportRow } from '../../formats/report-reader.js';
 import { resolve } from '../../option.js';
 import type { Comparison } from '../../report/changes.js';
+import { JobContext, type JobOptions } from '../context.js';
 import { DIFF_GROUPS, merged, type OptionsOf } from '../options.js';
-import { type JobOptions, Workbench } from '../workbench.js';
 import { ChangeTally } from './change-tally.js';
 import { Repeats } from './repeats.js';
 
@@ -23,10 +23,10 @@ export async function diff(options: DiffOptions): Promise<Comparison> {
   if (statSync(options.old, { throwIfNoEntry: false })?.isDirectory())
     throw InputError.at(options.old, undefined, 'this is a folder. Whole suites are compared by suite --baseline');
   checkOutputs([options.output, ...(options.otherOutputs ?? [])], [options.old, options.new]);
-  return new Workbench(options).use(async (bench) => {
+  return new JobContext(options).use(async (context) => {
     const [before, after] = [
-      await Side.open(bench, options.old, options),
-      await Side.open(bench, options.new, options),
+      await Side.open(context, options.old, options),
+      await Side.open(context, options.new, options),
     ];
     const { kind } = before.reader;
     if (kind !== after.reader.kind)
@@ -34,7 +34,7 @@ export async function diff(options: DiffOptions): Promise<Comparison> {
     if (kind !== 'run' && options.maxExpansionGrowth !== undefined)
       options.onNote?.('a matrix has no expansions for --max-expansion-growth to limit');
     const output = options.output === undefined ? undefined : await openOutput(options.output, options.signal);
-    bench.defer(() => output?.close());
+    context.defer(() => output?.close());
     const tally = new ChangeTally(options, output !== undefined);
     const keys = kind === 'run' ? ['id'] : ['source', 'target'];
     await output?.write(
@@ -92,10 +92,10 @@ class Side {
     readonly reader: ReportReader,
   ) {}
 
-  static async open(bench: Workbench, path: string, options: TextOptions): Promise<Side> {
+  static async open(context: JobContext, path: string, options: TextOptions): Promise<Side> {
     const side = new Side(path, await openReportReader(path, options));
-    bench.defer(side.reader.close);
-    bench.deferEvenIfAborted(() => side.repeats.close());
+    context.defer(side.reader.close);
+    context.deferEvenIfAborted(() => side.repeats.close());
     return side;
   }
 

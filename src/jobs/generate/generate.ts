@@ -10,10 +10,11 @@ import { placeOf, type RouteMap } from '../../map/map.js';
 import { seededRandom } from '../../map/random.js';
 import { resolve } from '../../option.js';
 import { suitsJps } from '../../search/grid/jps.js';
+import type { JobOptions } from '../context.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { GENERATE_GROUPS, merged, type OptionsOf } from '../options.js';
 import { createPlanner } from '../planner.js';
-import { type JobOptions, Workbench } from '../workbench.js';
+import { ticker } from '../progress.js';
 import { type Drawn, SAMPLERS } from './samplers.js';
 
 export type GenerateOptions = OptionsOf<typeof GENERATE_GROUPS> &
@@ -34,7 +35,7 @@ export async function generate(options: GenerateOptions): Promise<{ queries: num
   if (scen && !suitsJps(map))
     options.onNote?.('the lengths hold under these rules, and other programs will assume the default ones');
 
-  const { tick } = new Workbench(options).builder(0);
+  const tick = ticker(options);
   async function* drawn(): AsyncGenerator<Drawn> {
     let done = 0;
     try {

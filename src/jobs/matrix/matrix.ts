@@ -1,3 +1,4 @@
+import { batchOf, orderedMap } from '../../batch/ordered-map.js';
 import { InputError, located } from '../../errors.js';
 import { type Report, sidecarsOf } from '../../formats/checkpoint/report.js';
 import { csvLine } from '../../formats/csv-writer.js';
@@ -10,7 +11,7 @@ import { resolve } from '../../option.js';
 import { counted } from '../../report/wording.js';
 import { checkSearchOptions } from '../../search/options.js';
 import { STATUSES } from '../../search/status.js';
-import { answersTo, batchOf } from '../errand.js';
+import { JobContext, type JobOptions } from '../context.js';
 import { inputsOf } from '../identity.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { MATRIX_GROUPS, merged, type OptionsOf } from '../options.js';
@@ -18,10 +19,9 @@ import { withIndex } from '../prepare.js';
 import { costRange, emptyTally, type Tally } from '../run/tally.js';
 import { Stopwatch, type Summary } from '../summary.js';
 import { type Sampled, verify } from '../verify.js';
-import { type JobOptions, Workbench } from '../workbench.js';
 import { beginReport, type OutputOptions, optionsOfReport } from '../write-report.js';
-import type { MatrixJob, MatrixReply, SourceRange } from './answer.js';
 import { chooseMatrixMethod } from './method.js';
+import type { MatrixJob } from './worker.js';
 
 export type MatrixOptions = OptionsOf<typeof MATRIX_GROUPS> &
   Omit<InputOptions, 'queries'> &
@@ -44,10 +44,10 @@ export async function matrix(given: MatrixOptions): Promise<MatrixSummary> {
   checkSearchOptions(options);
   if (options.wide && (options.paths || options.sum?.length))
     throw new InputError('--wide has room only for costs, not for --paths or --sum');
-  return new Workbench(options).use((bench) => matrixAt(bench, options));
+  return new JobContext(options).use((context) => matrixIn(context, options));
 }
 
-async function matrixAt(bench: Workbench, options: MatrixOptions): Promise<MatrixSummary> {
+async function matrixIn(context: JobContext, options: MatrixOptions): Promise<MatrixSummary> {
   const clock = new Stopwatch();
   const { output, wide, paths } = options;
   const loaded = await loadInputs(
@@ -64,18 +64,18 @@ async function matrixAt(bench: Workbench, options: MatrixOptions): Promise<Matri
     `${counted(height, 'source')} and ${counted(width, 'target')}: ${counted(wide ? height : height * width, 'row')} to write`,
   );
   const inputs = inputsOf(loaded.files, options, { 'source file': options.sources, 'target file': options.targets });
-  const report = await beginReport<State>(bench, 'matrix', inputs, options);
+  const report = await beginReport<State>(context, 'matrix', inputs, options);
   const load = clock.lap();
 
   const ends = { map, sources: sources.nodes, targets: targets.nodes };
-  const { method, ...choice } = await withIndex(bench, map, options, (index) =>
-    chooseMatrixMethod(bench, index, ends, optionsOfReport(report, options)),
+  const { method, ...choice } = await withIndex(context, map, options, (index) =>
+    chooseMatrixMethod(context, index, ends, optionsOfReport(report, options)),
   );
   const prepare = clock.lap();
 
   const watched = samplePairs((report.resumed?.done ?? 0) * width, height * width, options.verify ?? 0);
   const job: MatrixJob = { kind: 'matrix', map, sources, targets, method, wide, paths, watched };
-  const { state, sample, threads, search } = await answerAll(bench, job, report);
+  const { state, sample, threads, search } = await answerAll(context, job, report);
   await report.commit();
   const queries = clock.lap();
 
@@ -83,12 +83,12 @@ async function matrixAt(bench: Workbench, options: MatrixOptions): Promise<Matri
     map: loaded.files[0],
     ...choice,
     optimal: 'optimal' in method ? method.optimal : true,
-    workers: (await bench.workers()).count,
+    workers: (await context.workers()).count,
     sources: height,
     targets: width,
     statuses: state.statuses,
     cost: costRange(state),
-    verified: options.verify ? await verify(bench, map, sample) : undefined,
+    verified: options.verify ? await verify(context, map, sample) : undefined,
     seconds: { load, prepare, queries, threads, search, total: clock.total() },
   };
 }
@@ -115,7 +115,7 @@ function headerOf({ map, targets, wide, paths }: MatrixJob): string {
 }
 
 async function answerAll(
-  bench: Workbench,
+  context: JobContext,
   job: MatrixJob,
   report: Report<State>,
 ): Promise<{ state: State; sample: Sampled[]; threads: number; search: number }> {
@@ -129,7 +129,7 @@ async function answerAll(
   };
   const skipped = report.resumed?.done ?? 0;
   if (!report.resumed) await report.write(headerOf(job), 0, result.state);
-  const answers = answersTo<{ length: number }, SourceRange, MatrixReply>(bench, {
+  const answers = orderedMap(context, {
     job,
     batches: batchOf({ length: sources.nodes.length - skipped }),
     slice: (_, from, to) => ({ from: skipped + from, to: skipped + to }),
@@ -155,7 +155,7 @@ async function answerAll(
     }
     result.threads += reply.ms / 1000;
     result.search += reply.searchMs / 1000;
-    bench.options.onProgress?.({ unit: 'sources', done, total: sources.nodes.length });
+    context.options.onProgress?.({ unit: 'sources', done, total: sources.nodes.length });
   }
   return result;
 }

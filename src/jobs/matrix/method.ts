@@ -7,9 +7,9 @@ import type { IndexParts } from '../../search/index-parts.js';
 import { type MatrixEnds, type RowMethod, rphastMethod } from '../../search/matrix/rows.js';
 import type { SearchOptions } from '../../search/options.js';
 import { unusedOptions } from '../../search/plan.js';
+import type { JobContext } from '../context.js';
 import type { IndexOptions } from '../options.js';
 import { chooseMethod } from '../prepare.js';
-import type { Workbench } from '../workbench.js';
 
 interface MatrixMethod {
   method: RowMethod | Plan;
@@ -20,7 +20,7 @@ interface MatrixMethod {
 
 /** A many-to-many method wherever one will do, and otherwise a plan that answers pair by pair. */
 export async function chooseMatrixMethod(
-  bench: Workbench,
+  context: JobContext,
   index: IndexParts,
   ends: MatrixEnds,
   options: SearchOptions & IndexOptions,
@@ -32,10 +32,10 @@ export async function chooseMatrixMethod(
     const start = Int32Array.from({ length: 64 }, (_, i) => sources[(i * 7919) % sources.length]);
     const goal = start.map((_, i) => targets[(1 + i * 104_729) % targets.length]);
     const sample = { start, goal, count: sources.length * targets.length, newStarts: sources.length };
-    const { plan, reason } = await chooseMethod(bench, index, options, () => rankMethods(index, sample));
+    const { plan, reason } = await chooseMethod(context, index, options, () => rankMethods(index, sample));
     return { method: plan, algorithm: plan.algorithm, reason };
   }
-  for (const flag of unusedOptions('auto', options)) bench.options.onNote?.(`${algorithm} has no use for ${flag}`);
+  for (const flag of unusedOptions('auto', options)) context.options.onNote?.(`${algorithm} has no use for ${flag}`);
   if (algorithm === 'ch') return { method: rphastMethod(ends, await index.hierarchy()), algorithm };
   if (algorithm !== 'auto') return { method: { name: 'source trees' }, algorithm };
 

@@ -1,25 +1,25 @@
+import { orderedMap } from '../../batch/ordered-map.js';
 import type { Identity } from '../../formats/checkpoint/journal.js';
 import { sidecarsOf } from '../../formats/checkpoint/report.js';
 import { csvLine } from '../../formats/csv-writer.js';
-import { describeQuery, type Queries, type QueryBatch, sliceQueries } from '../../formats/queries/query-list.js';
+import { describeQuery, sliceQueries } from '../../formats/queries/query-list.js';
 import { openQueries } from '../../formats/queries/read-queries.js';
 import { routeColumns } from '../../formats/route-rows.js';
 import { resolve } from '../../option.js';
 import type { Plan } from '../../search/algorithms.js';
 import { autoWouldBeQuicker } from '../../search/auto/choose.js';
 import { checkSearchOptions } from '../../search/options.js';
-import { answersTo } from '../errand.js';
+import { JobContext, type JobOptions } from '../context.js';
 import { inputsOf } from '../identity.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { merged, type OptionsOf, RUN_GROUPS } from '../options.js';
 import { chooseMethod, withIndex } from '../prepare.js';
 import { Stopwatch, type Summary } from '../summary.js';
 import { Reservoir, verify } from '../verify.js';
-import { type JobOptions, Workbench } from '../workbench.js';
 import { beginReport, keepRows, type OutputOptions, optionsOfReport } from '../write-report.js';
-import { answerRoutes, type RouteJob, type RouteReply } from './answer.js';
 import { Lookahead } from './lookahead.js';
 import { addReply, costRange, emptyTally, type Tally } from './tally.js';
+import type { RouteJob } from './worker.js';
 
 export type RunOptions = OptionsOf<typeof RUN_GROUPS> & InputOptions & OutputOptions & JobOptions;
 
@@ -37,10 +37,10 @@ export interface RunSummary extends Summary, Omit<Tally, 'cost' | 'expanded'> {
 
 /** Answers a file of queries on a map, and writes the report. */
 export async function run(options: RunOptions): Promise<RunSummary> {
-  return new Workbench(options).use((bench) => runAt(bench, options));
+  return new JobContext(options).use((context) => runIn(context, options));
 }
 
-export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSummary> {
+export async function runIn(context: JobContext, given: RunOptions): Promise<RunSummary> {
   const clock = new Stopwatch();
   const options = { ...given, algorithm: given.algorithm ?? 'astar' };
   resolve(merged(RUN_GROUPS), options);
@@ -52,33 +52,33 @@ export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSum
   );
   const { map } = loaded;
   const source = await openQueries(loaded.queries, loaded, options);
-  bench.defer(source.close);
+  context.defer(source.close);
   const header = csvLine(routeColumns(map, source.extraColumns, options));
   const inputs = inputsOf(loaded.files, options, { 'query file': loaded.queries });
-  const report = await beginReport<Tally>(bench, 'run', inputs, options);
+  const report = await beginReport<Tally>(context, 'run', inputs, options);
   const load = clock.lap();
 
   const ahead = new Lookahead(source.batches);
-  const { plan, reason, index } = await withIndex(bench, map, options, (parts) =>
-    chooseMethod(bench, parts, optionsOfReport(report, options), () => ahead.rank(parts)),
+  const { plan, reason, index } = await withIndex(context, map, options, (parts) =>
+    chooseMethod(context, parts, optionsOfReport(report, options), () => ahead.rank(parts)),
   );
-  if (await isTiny(plan, ahead)) bench.answerHere(answerRoutes);
+  if (await isTiny(plan, ahead)) context.preferInline();
   const prepare = clock.lap();
 
   const tally = report.resumed?.state ?? emptyTally();
   const skipped = tally.queries;
   const reservoir = new Reservoir(options.verify ?? 0);
   const job: RouteJob = { kind: 'routes', plan, paths: options.paths, timing: options.timing };
-  const errand = { job, batches: ahead.batches(skipped), slice: sliceQueries, describe: describeQuery };
+  const task = { job, batches: ahead.batches(skipped), slice: sliceQueries, describe: describeQuery };
   let threads = 0;
   if (!report.resumed) await report.write(header, 0, tally);
   try {
-    for await (const { batch, from, reply } of answersTo<QueryBatch, Queries, RouteReply>(bench, errand)) {
+    for await (const { batch, from, reply } of orderedMap(context, task)) {
       addReply(tally, batch, from, reply, plan.optimal);
       await report.write(reply.rows, tally.queries, tally);
       reservoir.offer(batch, from, reply);
       threads += reply.ms / 1000;
-      bench.options.onProgress?.({ unit: 'queries', done: tally.queries, total: source.expected() });
+      context.options.onProgress?.({ unit: 'queries', done: tally.queries, total: source.expected() });
     }
   } catch (error) {
     await keepRows(report, error, {
@@ -102,12 +102,12 @@ export async function runAt(bench: Workbench, given: RunOptions): Promise<RunSum
     heuristic: plan.heuristic.name,
     weight: plan.weight,
     optimal: plan.optimal,
-    workers: (await bench.workers()).count,
+    workers: (await context.workers()).count,
     ...tally,
     cost: costRange(tally),
     expanded: { ...tally.expanded, mean: tally.expanded.total / Math.max(1, tally.queries) },
     index,
-    verified: options.verify ? await verify(bench, map, reservoir.sample) : undefined,
+    verified: options.verify ? await verify(context, map, reservoir.sample) : undefined,
     seconds: { load, prepare, queries, threads, total: clock.total() },
     queriesPerSecond: (tally.queries - skipped) / queries,
     hint: slow ? '--algorithm auto would find the same costs far sooner' : undefined,

@@ -2,7 +2,7 @@ import { formatNumber } from '../../formats/csv-writer.js';
 import { describeQuery, type QueryBatch, type Reference } from '../../formats/queries/query-list.js';
 import { TOLERANCE } from '../../search/search.js';
 import { LIMIT, OK, STATUSES, type Status } from '../../search/status.js';
-import { FIELD, type RouteReply } from './answer.js';
+import { FIELD, type RouteReply } from './worker.js';
 
 /** Running totals of a run, in constant space. Plain data. */
 export interface Tally {

@@ -1,3 +1,4 @@
+import { orderedMap } from '../../batch/ordered-map.js';
 import { csvLine } from '../../formats/csv-writer.js';
 import type { LoadedMap } from '../../formats/maps/read-map.js';
 import type { Output } from '../../formats/output.js';
@@ -7,13 +8,12 @@ import { MEASURES, type Series } from '../../report/study/results.js';
 import type { Plan } from '../../search/algorithms.js';
 import type { SearchOptions } from '../../search/options.js';
 import { makePlan } from '../../search/plan.js';
-import { answersTo } from '../errand.js';
+import type { JobContext } from '../context.js';
 import type { IndexOptions } from '../options.js';
 import { chooseMethod, withIndex } from '../prepare.js';
-import { FIELD, type RouteInput, type RouteJob, type RouteReply } from '../run/answer.js';
 import { Lookahead } from '../run/lookahead.js';
 import { addReply, type Tally } from '../run/tally.js';
-import type { Workbench } from '../workbench.js';
+import { FIELD, type RouteInput, type RouteJob, type RouteReply } from '../run/worker.js';
 import type { Named } from './configurations.js';
 
 export type PassOptions = Pick<SearchOptions, 'tieBreak' | 'reopen' | 'maxExpansions' | 'paths'> &
@@ -28,7 +28,7 @@ export class Passes {
   private readonly batches: Placed[] = [];
 
   constructor(
-    private readonly bench: Workbench,
+    private readonly context: JobContext,
     private readonly loaded: LoadedMap,
     batches: QueryBatch[],
     private readonly options: PassOptions,
@@ -43,10 +43,10 @@ export class Passes {
 
   /** Finds each query's true cost by the quickest exact method, and checks it against any reference. */
   async findOptimum(tally: Tally): Promise<void> {
-    const { bench } = this;
+    const { context } = this;
     const options = { algorithm: 'auto', memory: this.options.memory } as const;
-    const { plan } = await withIndex(bench, this.loaded.map, options, (index) =>
-      chooseMethod(bench, index, options, () => new Lookahead(this.again()).rank(index)),
+    const { plan } = await withIndex(context, this.loaded.map, options, (index) =>
+      chooseMethod(context, index, options, () => new Lookahead(this.again()).rank(index)),
     );
     await this.pass('optimal costs', { kind: 'routes', plan }, async (batch, from, reply) => {
       addReply(tally, batch, from, reply, true);
@@ -57,11 +57,11 @@ export class Passes {
 
   /** `scenario` fills the column `map`, if the rows have one. */
   async measure(configuration: Named, runs: Output, scenario?: string): Promise<{ series: Series; plan: Plan }> {
-    const { bench, options, optimal } = this;
+    const { context, options, optimal } = this;
     const { algorithm, heuristic, weight, label } = configuration;
     const began = performance.now();
     const settings = { ...options, algorithm, heuristic, weight, tieBreak: options.tieBreak ?? 'goal' };
-    const { plan } = await withIndex(bench, this.loaded.map, settings, async (index) => ({
+    const { plan } = await withIndex(context, this.loaded.map, settings, async (index) => ({
       plan: await makePlan(algorithm, index, settings),
     }));
     const series = {
@@ -99,15 +99,15 @@ export class Passes {
       job.study === undefined
         ? { start: batch.start.slice(from, to), goal: batch.goal.slice(from, to) }
         : { ...sliceQueries(batch, from, to), optimal: this.optimal.slice(batch.first + from, batch.first + to) };
-    return this.bench.withNewThreads(async (bench) => {
-      for await (const { batch, from, reply } of answersTo<Placed, RouteInput, RouteReply>(bench, {
+    return this.context.withNewThreads(async (context) => {
+      for await (const { batch, from, reply } of orderedMap(context, {
         job,
         batches: this.again(),
         slice,
         describe: describeQuery,
       })) {
         await onReply(batch, from, reply);
-        bench.options.onProgress?.({ unit, done: batch.first + from + reply.done, total: this.optimal.length });
+        context.options.onProgress?.({ unit, done: batch.first + from + reply.done, total: this.optimal.length });
       }
     });
   }

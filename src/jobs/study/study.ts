@@ -16,11 +16,11 @@ import { pooled, queriesWhere, type Results, type Statistics, summarise } from '
 import { summaryCsv } from '../../report/study/tables.js';
 import { counted } from '../../report/wording.js';
 import { isModulePath } from '../../search/heuristics/module.js';
+import { JobContext, type JobOptions } from '../context.js';
 import { traceSearch } from '../draw.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { merged, type OptionsOf, STUDY_GROUPS } from '../options.js';
 import { type Check, emptyTally } from '../run/tally.js';
-import { type JobOptions, Workbench } from '../workbench.js';
 import { configurationsOf, type Named } from './configurations.js';
 import { Passes } from './passes.js';
 
@@ -41,15 +41,15 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
   const isFolder = options.queries === undefined && statSync(options.map, { throwIfNoEntry: false })?.isDirectory();
   const scenarios = isFolder ? scenariosIn(options.map) : [{ name: undefined, path: options.map }];
 
-  return new Workbench(options).use(async (bench) => {
+  return new JobContext(options).use(async (context) => {
     const removeIfEmpty = await makeFolder(options.output);
-    bench.defer(removeIfEmpty);
+    context.defer(removeIfEmpty);
     const [runsPath, summaryPath, pagePath] = ['runs.csv', 'summary.csv', 'report.html'].map((name) =>
       inFolder(options.output, name),
     );
     const runs = await openOutput(runsPath, options.signal);
-    bench.defer(runs.close);
-    const state = new StudyState(bench, options, runs, [runsPath, summaryPath, pagePath]);
+    context.defer(runs.close);
+    const state = new StudyState(context, options, runs, [runsPath, summaryPath, pagePath]);
     for (const { name, path } of scenarios) await state.addMap(path, name);
 
     const { configurations, parts, tally, regions } = state;
@@ -91,7 +91,7 @@ class StudyState {
   private readonly queries: QueryBatch[][] = [];
 
   constructor(
-    private readonly bench: Workbench,
+    private readonly context: JobContext,
     private readonly options: StudyOptions,
     private readonly runs: Output,
     private readonly outputs: string[],
@@ -99,7 +99,7 @@ class StudyState {
 
   /** `scenario` is the map's name, if it is one of several. */
   async addMap(path: string, scenario?: string): Promise<void> {
-    const { bench, options, runs } = this;
+    const { context, options, runs } = this;
     const loaded = await loadInputs({ ...options, map: path }, this.outputs, options.heuristics?.filter(isModulePath));
     // All maps must give the same columns.
     const source = await openQueries(
@@ -108,7 +108,7 @@ class StudyState {
       options,
     );
     const batches: QueryBatch[] = [];
-    bench.defer(source.close);
+    context.defer(source.close);
     for await (const batch of source.batches) batches.push(batch);
     if (batches.length === 0) throw InputError.at(loaded.queries ?? path, undefined, 'there are no queries');
     if (this.parts.length === 0) {
@@ -125,7 +125,7 @@ class StudyState {
       await runs.write(csvLine([...routeColumns(loaded.map, source.extraColumns, options), ...added]));
     }
 
-    const passes = new Passes(bench, loaded, batches, options);
+    const passes = new Passes(context, loaded, batches, options);
     await passes.findOptimum(this.tally);
     const results: Results = { map: scenario ?? basename(loaded.files[0]), optimal: passes.optimal, series: [] };
     const shown = this.regions.charts.length === 0 && canPicture(loaded.map) ? longishQuery(results) : undefined;

@@ -10,11 +10,11 @@ import { resolve } from '../../option.js';
 import { describeComparison, passes } from '../../report/changes.js';
 import { type JobResult, suiteCsv, suiteJunit, suiteMarkdown, suitePage } from '../../report/suite.js';
 import { VERSION } from '../../version.js';
+import { JobContext, type JobOptions } from '../context.js';
 import { diff } from '../diff/diff.js';
 import { merged, type OptionsOf, SUITE_GROUPS, SUITE_JOB_OPTIONS } from '../options.js';
-import { type RunSummary, runAt } from '../run/run.js';
+import { type RunSummary, runIn } from '../run/run.js';
 import type { Check } from '../run/tally.js';
-import { type JobOptions, Workbench } from '../workbench.js';
 import { readSuite, type SuiteJob } from './definition.js';
 import { FinishedJobs } from './finished.js';
 
@@ -52,8 +52,8 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
   if (baseline !== undefined && !statSync(baseline, { throwIfNoEntry: false })?.isDirectory())
     throw new InputError(`the baseline ${baseline} is not a folder`);
 
-  return new Workbench(options).use(async (bench) => {
-    bench.defer(await makeFolder(output));
+  return new JobContext(options).use(async (context) => {
+    context.defer(await makeFolder(output));
     if (baseline !== undefined && realPath(baseline) === realPath(output))
       throw new InputError(`writing to ${output} would replace the baseline`);
     const inputs = jobs.flatMap(({ options: job }) => [job.map, job.queries, job.nodes, job.index]);
@@ -68,12 +68,12 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
         ...(baseline === undefined ? [] : readdirSync(baseline).map((name) => inFolder(baseline, name))),
       ],
     );
-    bench.deferEvenIfAborted(await acquireLock(inFolder(output, 'suite.lock'), output));
+    context.deferEvenIfAborted(await acquireLock(inFolder(output, 'suite.lock'), output));
     const finished = await FinishedJobs.open(inFolder(output, 'suite.checkpoint'), options.resume);
 
     let done = 0;
     const results = await limit.map(jobs, async (job) => {
-      const result = await perform(bench, options, job, finished);
+      const result = await perform(context, options, job, finished);
       options.onProgress?.({ unit: 'jobs', done: ++done, total: jobs.length });
       return result;
     });
@@ -94,7 +94,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
       baseline,
       started,
       finished: new Date(),
-      workers: (await bench.workers()).count,
+      workers: (await context.workers()).count,
       exitCode,
       jobs: results.map(({ run, ...result }, i) => ({
         ...result,
@@ -116,7 +116,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
 }
 
 async function perform(
-  bench: Workbench,
+  context: JobContext,
   suiteOptions: SuiteOptions,
   { name, options }: SuiteJob,
   finished: FinishedJobs,
@@ -139,8 +139,8 @@ async function perform(
     const common = { signal, onNote: (note: string) => suiteOptions.onNote?.(`${name}: ${note}`) };
     result.run =
       recalled ??
-      (await new Workbench(common, bench).use((own) =>
-        runAt(own, { ...options, ...common, output: report, resume, afreshIfChanged: true }),
+      (await new JobContext(common, context).use((own) =>
+        runIn(own, { ...options, ...common, output: report, resume, afreshIfChanged: true }),
       ));
     if (!recalled) await finished.record({ name, options }, result.run, report);
     judge(result.run.references, 'their reference');

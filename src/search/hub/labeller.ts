@@ -106,3 +106,6 @@ export async function labeller(job: LabelJob): Promise<(range: LabelRange) => La
     return { first, hub: hubs.view().slice(), distance: distances.slice(0, hubs.length) };
   };
 }
+
+/** The workers' half of a build. */
+export const labelsKind = { attach: async (job: LabelJob) => ({ answer: await labeller(job) }) };

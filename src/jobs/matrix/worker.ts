@@ -1,4 +1,5 @@
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
+import type { Job, JobKind } from '../../batch/workers.js';
 import { CsvWriter } from '../../formats/csv-writer.js';
 import type { Points } from '../../formats/queries/points.js';
 import { STATUS_FIELDS, writePath } from '../../formats/route-rows.js';
@@ -10,8 +11,9 @@ import { type RowMethod, rowSearch } from '../../search/matrix/rows.js';
 import { Router } from '../../search/router.js';
 import { judgeEnds, OK, STATUSES, UNREACHABLE } from '../../search/status.js';
 import { emptyTally, type Tally } from '../run/tally.js';
+import { areNodes, expectSound, validateMap, validatePlan } from '../validate.js';
 
-export interface MatrixJob {
+export interface MatrixJob extends Job<SourceRange, MatrixReply> {
   kind: 'matrix';
   map: RouteMap;
   sources: Points;
@@ -127,3 +129,17 @@ export async function answerMatrix(job: MatrixJob): Promise<(range: SourceRange)
     return { ...reply, rows: out.take() };
   };
 }
+
+export const matrixKind: JobKind<MatrixJob, SourceRange, MatrixReply> = {
+  attach: async (job) => ({ answer: await answerMatrix(job) }),
+  validate({ map, method, sources, targets }) {
+    if ('algorithm' in method) validatePlan(method, map);
+    validateMap(map);
+    expectSound(areNodes(sources.nodes, -1, map) && areNodes(targets.nodes, -1, map), 'a list of points');
+  },
+  validateInput: ({ sources }, { from, to }) =>
+    expectSound(
+      Number.isInteger(from) && Number.isInteger(to) && from >= 0 && from < to && to <= sources.nodes.length,
+      'the range of sources',
+    ),
+};

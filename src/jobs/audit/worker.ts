@@ -1,11 +1,12 @@
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
+import type { Handler, Job, JobKind } from '../../batch/workers.js';
 import { backwardOf, islandOf, type RouteMap } from '../../map/map.js';
 import { successorsOf } from '../../map/successors.js';
 import { estimateFor, type Heuristic } from '../../search/heuristics/heuristic.js';
 import { TOLERANCE } from '../../search/search.js';
 import { ShortestPathTree } from '../../search/tree.js';
 
-export interface AuditJob {
+export interface AuditJob extends Job<Int32Array, AuditReply> {
   kind: 'audit';
   map: RouteMap;
   heuristic: Heuristic;
@@ -50,8 +51,10 @@ export function keepWorse(findings: Findings, found?: Violation): void {
   if (found && (!worst || found.h - found.bound > worst.h - worst.bound)) findings.worst = found;
 }
 
-/** Runs in a worker, and returns the function that checks every node and arc on the islands of some goals. */
-export async function answerAudit({ map, heuristic }: AuditJob): Promise<(goals: Int32Array) => AuditReply> {
+export const auditKind: JobKind<AuditJob, Int32Array, AuditReply> = { attach };
+
+/** A chunk is some goals, on whose islands every node and arc is checked. */
+async function attach({ map, heuristic }: AuditJob): Promise<Handler<Int32Array, AuditReply>> {
   const estimate = await estimateFor(map, heuristic);
   const tree = new ShortestPathTree(backwardOf(map));
   const arcs = successorsOf(map);
@@ -83,11 +86,12 @@ export async function answerAudit({ map, heuristic }: AuditJob): Promise<(goals:
     }
   }
 
-  return (goals) => {
+  const answer = (goals: Int32Array): AuditReply => {
     const began = performance.now();
     const reply = emptyAudit();
     for (; reply.done < goals.length && reply.ms < CHUNK_LIMIT.ms; reply.ms = performance.now() - began)
       check(goals[reply.done++], reply);
     return reply;
   };
+  return { answer };
 }

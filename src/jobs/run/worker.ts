@@ -1,14 +1,17 @@
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
+import type { Job, JobKind } from '../../batch/workers.js';
 import { CsvWriter } from '../../formats/csv-writer.js';
 import type { Queries } from '../../formats/queries/query-list.js';
 import { type RowOptions, STATUS_FIELDS, writePath } from '../../formats/route-rows.js';
 import { IntList } from '../../map/arrays.js';
+import type { RouteMap } from '../../map/map.js';
 import { Spot } from '../../map/spot.js';
 import { ALGORITHMS, type Plan } from '../../search/algorithms.js';
 import { Router } from '../../search/router.js';
 import { OK } from '../../search/status.js';
+import { areNodes, expectSound, validateMap, validatePlan } from '../validate.js';
 
-export interface RouteJob extends RowOptions {
+export interface RouteJob extends RowOptions, Job<RouteInput, RouteReply> {
   kind: 'routes';
   plan: Plan;
   /** For a study: the fields that name the configuration in each row. */
@@ -124,4 +127,27 @@ export async function answerRoutes(job: RouteJob): Promise<(queries: RouteInput)
       paths: paths.view().slice(),
     };
   };
+}
+
+export const routesKind: JobKind<RouteJob, RouteInput, RouteReply> = {
+  attach: async (job) => ({ answer: await answerRoutes(job) }),
+  validate({ plan }) {
+    validatePlan(plan, plan.map);
+    validateMap(plan.map);
+  },
+  validateInput: ({ plan }, input) => checkQueries(input, plan.map),
+};
+
+function checkQueries(input: RouteInput, map: RouteMap): void {
+  const { start, goal } = input;
+  expectSound(
+    areNodes(start, -1, map) && areNodes(goal, -1, map) && start.length > 0 && start.length === goal.length,
+    'the list of queries',
+  );
+  if (!('text' in input)) return;
+  const { text, cuts } = input;
+  expectSound(
+    cuts.length === 2 * start.length + 1 && cuts.every((cut, i) => cut >= (cuts[i - 1] ?? 0) && cut <= text.length),
+    "the queries' text",
+  );
 }

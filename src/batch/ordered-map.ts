@@ -1,0 +1,32 @@
+import { type Answered, inOrder, type Reply } from './in-order.js';
+import type { Job, Workers } from './workers.js';
+
+/** Batches of items for workers to answer. */
+export interface BatchTask<Batch, Input, R> {
+  job: Job<Input, R>;
+  batches: AsyncIterator<Batch>;
+  /** What a worker needs to answer the items of `batch` from `from` up to `to`. */
+  slice(batch: NoInfer<Batch>, from: number, to: number): NoInfer<Input>;
+  describe(batch: NoInfer<Batch>, index: number): string;
+}
+
+/** Opens the task's job on the workers, and yields their replies in input order. */
+export async function* orderedMap<Batch extends { length: number }, Input, R extends Reply>(
+  context: { workers(): Promise<Workers>; options: { signal?: AbortSignal } },
+  task: BatchTask<Batch, Input, R>,
+): AsyncGenerator<Answered<Batch, R>> {
+  const workers = await context.workers();
+  const session = await workers.open(task.job);
+  try {
+    const solve = (batch: Batch, from: number, to: number, signal: AbortSignal): Promise<R> =>
+      session.run(task.slice(batch, from, to), signal);
+    yield* inOrder({ ...task, solve, workers, signal: context.options.signal });
+  } finally {
+    session.close();
+  }
+}
+
+/** For items that are all at hand. */
+export async function* batchOf<Batch extends { length: number }>(batch: Batch): AsyncGenerator<Batch> {
+  if (batch.length > 0) yield batch;
+}

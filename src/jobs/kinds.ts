@@ -1,0 +1,28 @@
+import type { Handler, Job, JobKind, Workers } from '../batch/workers.js';
+
+/** Each kind of job loads only its own code. */
+const JOB_KINDS: Record<string, () => Promise<JobKind>> = {
+  routes: async () => (await import('./run/worker.js')).routesKind,
+  matrix: async () => (await import('./matrix/worker.js')).matrixKind,
+  audit: async () => (await import('./audit/worker.js')).auditKind,
+  labels: async () => (await import('../search/hub/labeller.js')).labelsKind,
+};
+
+export async function kindOf(job: Job): Promise<JobKind> {
+  if (Object.hasOwn(JOB_KINDS, job?.kind)) return JOB_KINDS[job.kind]();
+  throw new Error('the kind of job is malformed');
+}
+
+export async function attach<Input, Reply>(job: Job<Input, Reply>): Promise<Handler<Input, Reply>> {
+  return (await kindOf(job)).attach(job) as Promise<Handler<Input, Reply>>;
+}
+
+/** Answers chunks on the calling thread. */
+export const inlineWorkers: Workers = {
+  count: 1,
+  async open(job) {
+    const handler = await attach(job);
+    return { run: async (input) => handler.answer(input), close: () => {} };
+  },
+  close: async () => {},
+};
