@@ -20,6 +20,13 @@ export interface GraphRules extends Given<typeof GRAPH_RULES> {
 }
 
 export const SNAP_OPTIONS = {
+  snap: withDefault(
+    'connected',
+    choice(
+      ['connected', 'edge', 'node'],
+      'Where a point joins the network. edge: the nearest spot on any edge. connected: the same, moved off a fragment if need be. node: the nearest node',
+    ),
+  ),
   snapLimit: number("How far a point may be from the network (default 500 m, or the longest edge's span)", 0),
 };
 export type SnapOptions = Given<typeof SNAP_OPTIONS>;

@@ -1,0 +1,100 @@
+import type { Graph } from '../graph.js';
+import { OFF_MAP } from '../map.js';
+import { EARTH_RADIUS, writeUnitVector } from '../sphere.js';
+import { AT_NODE, type Spot } from '../spot.js';
+import { type LEADS_IN, LEADS_OUT } from './fragments.js';
+import { NearestSegment } from './segment-tree.js';
+import type { Snapping, SpatialIndex } from './snapping.js';
+
+/** What a spot must have to serve as a start, or as a goal. */
+export type Role = typeof LEADS_OUT | typeof LEADS_IN;
+
+/** On the sphere, a spot this near to the end of a segment is that end. Coordinates are seldom given more finely. */
+const SAME_PLACE_METRES = 0.01;
+
+/** One thread's way to put points on a graph: in metres along the Earth for degrees, else in the plane. */
+export class Snapper {
+  private readonly nearest: NearestSegment;
+  /** The snap limit as a straight distance in the tree. */
+  private readonly reach: number;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly snapping: Snapping,
+    private readonly index: SpatialIndex,
+  ) {
+    this.nearest = new NearestSegment(index.tree);
+    this.reach = index.tree.spherical ? 2 * Math.sin(Math.min(Math.PI, index.limit / EARTH_RADIUS) / 2) : index.limit;
+  }
+
+  /** Sets `spot` to the nearest one within the limit, or else off the map. */
+  snap(x: number, y: number, spot: Spot): void {
+    if (!this.find(x, y, spot)) spot.atNode(OFF_MAP);
+  }
+
+  /** Whether a route in this role can join `spot` only to fragments. */
+  isConfined({ node, street }: Spot, role: Role): boolean {
+    const { fragments } = this.snapping;
+    if (!fragments || node === OFF_MAP) return false;
+    return street === AT_NODE ? (fragments[this.graph.reach.component[node]] & role) === 0 : !this.serves(street, role);
+  }
+
+  /** Moves a confined `spot` to the nearest that is not, if the rule allows it and one is within the limit. */
+  move(x: number, y: number, spot: Spot, role: Role): boolean {
+    if (!this.snapping.moves || !this.isConfined(spot, role)) return false;
+    return this.find(x, y, spot, (segment) => this.serves(this.index.owner[segment], role));
+  }
+
+  /** The ends of a two-way street are in one component, so its own direction decides for both. */
+  private serves(street: number, role: Role): boolean {
+    const { streets, fragments } = this.snapping as Required<Snapping>;
+    const node = (role === LEADS_OUT ? streets.table.head : streets.table.tail)[streets.forward[street]];
+    return (fragments[this.graph.reach.component[node]] & role) !== 0;
+  }
+
+  private find(x: number, y: number, spot: Spot, accepts?: (segment: number) => boolean): boolean {
+    const { nearest } = this;
+    const { tree, owner, shares } = this.index;
+    if (tree.spherical) {
+      if (!(Math.abs(x) <= 360 && Math.abs(y) <= 90)) return false;
+      writeUnitVector(x, y, nearest.point, 0);
+    } else {
+      nearest.point[0] = x;
+      nearest.point[1] = y;
+    }
+    const place = nearest.find(this.reach, accepts);
+    if (place < 0) return false;
+    const segment = tree.numbers[place];
+    const { streets } = this.snapping;
+    if (streets) {
+      const part = this.shareOfSegment(place);
+      const share = !shares
+        ? part
+        : part === 1
+          ? shares[2 * segment + 1]
+          : shares[2 * segment] + part * (shares[2 * segment + 1] - shares[2 * segment]);
+      spot.node = (share <= 0.5 ? streets.table.tail : streets.table.head)[streets.forward[owner[segment]]];
+      spot.street = share > 0 && share < 1 ? owner[segment] : AT_NODE;
+      spot.share = share;
+    } else spot.atNode(owner[segment]);
+    spot.distance = tree.spherical ? 2 * EARTH_RADIUS * Math.asin(Math.min(1, nearest.distance / 2)) : nearest.distance;
+    return true;
+  }
+
+  /** The share of a segment's length that lies before the spot just found. */
+  private shareOfSegment(place: number): number {
+    const { along } = this.nearest;
+    const { ends, spherical, noise } = this.index.tree;
+    if (along === 0 || along === 1) return along;
+    const at = 6 * place;
+    const chord = Math.sqrt(
+      (ends[at + 3] - ends[at]) ** 2 + (ends[at + 4] - ends[at + 1]) ** 2 + (ends[at + 5] - ends[at + 2]) ** 2,
+    );
+    if (Math.min(along, 1 - along) * chord <= (spherical ? SAME_PLACE_METRES / EARTH_RADIUS : noise))
+      return Math.round(along);
+    if (!spherical) return along;
+    // Equal parts of a chord are not equal parts of its arc.
+    const slope = chord / Math.sqrt(Math.max(1e-30, 1 - chord ** 2 / 4));
+    return 0.5 + Math.atan((along - 0.5) * slope) / (2 * Math.atan(slope / 2));
+  }
+}

@@ -1,0 +1,151 @@
+import { InputError } from '../../errors.js';
+import { FloatList, IntList, sharedCopy } from '../arrays.js';
+import type { Graph } from '../graph.js';
+import { SNAP_OPTIONS, type SnapOptions } from '../options.js';
+import { fitDegrees, greatCircle, writeUnitVector } from '../sphere.js';
+import { labelFragments } from './fragments.js';
+import { buildSegmentTree, type SegmentTree } from './segment-tree.js';
+import { findStreets, lineOf, type Streets } from './streets.js';
+
+const DEFAULT_LIMIT_METRES = 500;
+
+/** All that a thread needs to put points on a graph. It is plain data, built once, and its arrays are shared. */
+export interface Snapping {
+  /** Absent if points snap to nodes. */
+  streets?: Streets;
+  /** For each strongly connected component, `LEADS_OUT` and `LEADS_IN`. */
+  fragments?: Uint8Array;
+  /** Whether a point is moved off a fragment that keeps it from a route. */
+  moves: boolean;
+  /** For points on the plane, and for longitudes and latitudes. Each is built only if there are such points. */
+  plane?: SpatialIndex;
+  sphere?: SpatialIndex;
+}
+
+export interface SpatialIndex {
+  tree: SegmentTree;
+  /** By segment: its street, or its node if points snap to nodes. */
+  owner: Int32Array;
+  /** By segment, the shares of its street's length at which it starts and ends. Absent if each is a whole street. */
+  shares?: Float64Array;
+  /** How far a point may be from its spot: metres on the sphere. */
+  limit: number;
+}
+
+/** Throws unless such points can be put on `graph`. With `degrees` they are longitudes and latitudes. */
+export function checkCanSnap({ points }: Graph, degrees: boolean): void {
+  if (!points) throw new InputError('points need a map whose nodes have coordinates. Give them with --nodes');
+  if (degrees && !fitDegrees(points))
+    throw new InputError("the map's coordinates are not degrees. Give points as x and y, in the map's units");
+}
+
+/** `known` with the index that such points need. It is `known` itself if that has one. */
+export function withSpatialIndex(graph: Graph, options: SnapOptions, degrees: boolean, known?: Snapping): Snapping {
+  const surface = degrees || graph.geographic ? 'sphere' : 'plane';
+  if (known?.[surface]) return known;
+  checkCanSnap(graph, degrees);
+  const snapping = known ?? prepare(graph, options.snap ?? SNAP_OPTIONS.snap.default);
+  const segments = new Segments(surface === 'sphere');
+  if (snapping.streets) segments.addStreets(graph, snapping.streets);
+  else segments.addNodes(graph);
+  const index: SpatialIndex = {
+    tree: buildSegmentTree(segments.ends.view(), segments.spherical),
+    owner: sharedCopy(segments.owner.view()),
+    shares: segments.shares && sharedCopy(segments.shares.view()),
+    limit:
+      options.snapLimit ??
+      (segments.spherical ? DEFAULT_LIMIT_METRES : Math.max(segments.longestLine, longestSpan(graph))),
+  };
+  return { ...snapping, [surface]: index };
+}
+
+/** Whether a plane that points were put on looks like a small part of the globe. */
+export function mayBeDegrees({ points }: Graph, { plane }: Snapping): boolean {
+  if (!plane || !points || !fitDegrees(points)) return false;
+  const [west, south, , east, north] = plane.tree.boxes.subarray(6);
+  return Math.hypot(east - west, north - south) < Math.min(5, Math.abs(south) / 2);
+}
+
+function prepare(graph: Graph, rule: SnapOptions['snap']): Snapping {
+  if (rule === 'node') return { moves: false };
+  const fault = graph.edges?.shapes?.fault;
+  if (fault) throw new InputError(`${fault}. To put points on straight edges instead, give --geometry none`);
+  const streets = findStreets(graph);
+  return { streets, fragments: labelFragments(graph, streets), moves: rule === 'connected' };
+}
+
+class Segments {
+  readonly ends = new FloatList();
+  readonly owner = new IntList();
+  shares?: FloatList;
+  longestLine = 0;
+
+  constructor(readonly spherical: boolean) {}
+
+  /** In the order of the input, so that the first of equally near nodes is taken. */
+  addNodes({ nodeAt, points }: Graph): void {
+    const xy = points as Float64Array;
+    for (const node of nodeAt) if (!Number.isNaN(xy[2 * node])) this.add(node, xy, 2 * node, 2 * node);
+  }
+
+  addStreets(graph: Graph, { table, forward }: Streets): void {
+    const xy = graph.points as Float64Array;
+    if (table.shapes || xy.some(Number.isNaN)) {
+      this.shares = new FloatList();
+      for (const [street, row] of forward.entries()) this.addLine(street, lineOf(graph, table, row), this.shares);
+      return;
+    }
+    for (let street = 0; street < forward.length; street++)
+      this.add(street, xy, 2 * table.tail[forward[street]], 2 * table.head[forward[street]]);
+  }
+
+  private addLine(street: number, line: number[], shares: FloatList): void {
+    const upTo = [0];
+    for (let at = 2; at < line.length; at += 2) {
+      const [x1, y1, x2, y2] = line.slice(at - 2, at + 2);
+      upTo.push(upTo[upTo.length - 1] + (this.spherical ? greatCircle(x1, y1, x2, y2) : Math.hypot(x2 - x1, y2 - y1)));
+    }
+    const length = upTo[upTo.length - 1];
+    const addPart = (from: number, to: number, start: number, end: number): void => {
+      if (Number.isNaN(line[2 * from])) return;
+      this.add(street, line, 2 * from, 2 * to);
+      shares.push(start);
+      shares.push(end);
+    };
+    if (length > 0) {
+      this.longestLine = Math.max(this.longestLine, length);
+      for (let i = 1; i < upTo.length; i++) addPart(i - 1, i, upTo[i - 1] / length, upTo[i] / length);
+    } else {
+      // A street with no length, or with an end that has no coordinates, can be joined only at its nodes.
+      addPart(0, 0, 0, 0);
+      addPart(upTo.length - 1, upTo.length - 1, 1, 1);
+    }
+  }
+
+  private add(owner: number, xy: ArrayLike<number>, from: number, to: number): void {
+    this.owner.push(owner);
+    const at = this.ends.length;
+    const ends = this.ends.extend(6);
+    if (this.spherical) {
+      writeUnitVector(xy[from], xy[from + 1], ends, at);
+      writeUnitVector(xy[to], xy[to + 1], ends, at + 3);
+      return;
+    }
+    ends[at] = xy[from];
+    ends[at + 1] = xy[from + 1];
+    ends[at + 3] = xy[to];
+    ends[at + 4] = xy[to + 1];
+  }
+}
+
+function longestSpan({ nodeCount, firstOut, head, points }: Graph): number {
+  const xy = points as Float64Array;
+  let longest = 0;
+  for (let node = 0; node < nodeCount; node++) {
+    for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) {
+      const square = (xy[2 * node] - xy[2 * head[arc]]) ** 2 + (xy[2 * node + 1] - xy[2 * head[arc] + 1]) ** 2;
+      if (square > longest) longest = square;
+    }
+  }
+  return Math.sqrt(longest);
+}
