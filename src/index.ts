@@ -13,15 +13,9 @@ export { type DrawOptions, type DrawSummary, draw } from './jobs/draw.js';
 export { type GenerateOptions, generate } from './jobs/generate/generate.js';
 export { type Inspection, type InspectOptions, inspect } from './jobs/inspect.js';
 export { type MatrixOptions, type MatrixSummary, matrix } from './jobs/matrix/matrix.js';
-export {
-  createPlanner,
-  type Place,
-  type Planner,
-  type PlannerOptions,
-  type Query,
-  type Route,
-} from './jobs/planner.js';
+export { createPlanner, type Planner, type PlannerOptions } from './jobs/planner.js';
 export type { Progress } from './jobs/progress.js';
+export type { Place, Query, Route } from './jobs/routes.js';
 export { type RunOptions, type RunSummary, run } from './jobs/run/run.js';
 export { type SuiteOptions, type SuiteSummary, suite } from './jobs/suite/suite.js';
 export { createGraph, createGrid, type GraphArrays, type GridArrays } from './map/from-arrays.js';

@@ -96,16 +96,22 @@ export function kebabCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
-/** Checks every option of `schema` that was given, and returns all that were given with the defaults of the rest. */
+/** Throws unless every option of `schema` that was given is valid. */
+export function checkOptions(schema: Schema, given: object): void {
+  const values: Record<string, unknown> = { ...given };
+  for (const [name, option] of Object.entries(schema))
+    if (values[name] !== undefined) option.check(`--${kebabCase(name)}`, values[name]);
+}
+
+/** Checks the options, and returns all that were given with the defaults of the rest. */
 export function resolve<S extends { [Name in keyof S]: Option }, Options extends Given<S>>(
   schema: S,
   given: Options,
 ): Options & Resolved<S> {
+  checkOptions(schema, given);
   const values: Record<string, unknown> = { ...given };
-  for (const [name, option] of Object.entries<Option>(schema)) {
-    if (values[name] !== undefined) option.check(`--${kebabCase(name)}`, values[name]);
-    else if (option.default !== undefined) values[name] = option.default;
-  }
+  for (const [name, option] of Object.entries<Option>(schema))
+    if (option.default !== undefined) values[name] ??= option.default;
   return values as Options & Resolved<S>;
 }
 

@@ -2,7 +2,7 @@ import type { MatrixOptions } from '../jobs/matrix/matrix.js';
 import { MATRIX_GROUPS } from '../jobs/options.js';
 import { labelled } from '../report/wording.js';
 import type { Command } from './command.js';
-import { describeCost, describeMethod, describeStatuses, describeTime, failuresOf } from './summary.js';
+import { describeCost, describeMethod, describePoints, describeStatuses, describeTime, failuresOf } from './summary.js';
 
 export const matrixCommand: Command<MatrixOptions> = {
   usage: 'matrix <map>',
@@ -21,6 +21,7 @@ export const matrixCommand: Command<MatrixOptions> = {
     const lines = labelled({
       pairs: describeStatuses(pairs, summary),
       cost: describeCost(summary),
+      ...describePoints(summary),
       ...describeMethod(summary),
       time: describeTime(summary, pairs / summary.seconds.queries, 'pairs'),
     });

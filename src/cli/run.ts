@@ -2,7 +2,15 @@ import { RUN_GROUPS } from '../jobs/options.js';
 import type { RunOptions, RunSummary } from '../jobs/run/run.js';
 import { figure, labelled } from '../report/wording.js';
 import type { Command } from './command.js';
-import { describeCheck, describeCost, describeMethod, describeStatuses, describeTime, failuresOf } from './summary.js';
+import {
+  describeCheck,
+  describeCost,
+  describeMethod,
+  describePoints,
+  describeStatuses,
+  describeTime,
+  failuresOf,
+} from './summary.js';
 
 export const runCommand: Command<RunOptions> = {
   usage: 'run <map> [queries]',
@@ -35,6 +43,7 @@ function describe(summary: RunSummary): string[] {
   return labelled({
     queries: describeStatuses(summary.queries, summary),
     cost: describeCost(summary),
+    ...describePoints(summary),
     expanded: `mean ${figure(expanded.mean)}, max ${figure(expanded.max)}, total ${figure(expanded.total)}`,
     ...describeMethod(summary, [
       ...(heuristic === 'zero' ? [] : [`${heuristic} heuristic`]),

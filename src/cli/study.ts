@@ -1,8 +1,8 @@
 import { STUDY_GROUPS } from '../jobs/options.js';
 import type { StudyOptions } from '../jobs/study/study.js';
-import { aligned } from '../report/wording.js';
+import { aligned, labelled } from '../report/wording.js';
 import type { Command } from './command.js';
-import { failuresOf } from './summary.js';
+import { describePoints, failuresOf } from './summary.js';
 
 export const studyCommand: Command<StudyOptions> = {
   usage: 'study <map> [queries]',
@@ -26,6 +26,7 @@ export const studyCommand: Command<StudyOptions> = {
     const summary = await study(options);
     const lines = [
       ...aligned(rankingTable(summary.configurations)),
+      ...labelled(describePoints(summary)),
       `The charts are in ${options.output.replace(/\/$/, '')}/report.html`,
     ];
     return { summary, lines, failures: failuresOf(summary.references, 'their reference') };

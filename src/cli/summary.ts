@@ -1,5 +1,6 @@
-import type { Check } from '../jobs/run/tally.js';
+import type { NamedPoint } from '../jobs/snap-summary.js';
 import type { Summary } from '../jobs/summary.js';
+import type { Check } from '../jobs/totals.js';
 import { counted, duration, figure, size } from '../report/wording.js';
 
 export function describeStatuses(total: number, { statuses }: Summary): string {
@@ -41,4 +42,25 @@ export function failuresOf(check: Check | undefined, against: string): string[] 
     `pathmill: ${figure(check.wrong)} of ${counted(check.checked, 'cost')} differ from ${against}`,
     ...check.examples.map((example) => `  ${example}`),
   ];
+}
+
+const NAMED = 10;
+
+export function describePoints({
+  snaps,
+  cutOff,
+}: Pick<Summary, 'snaps' | 'cutOff'>): Record<string, string | undefined> {
+  const name = (point: NamedPoint): string => `${point.name} (${point.place})`.replace(/\p{Cc}/gu, ' ');
+  const some = cutOff?.points.slice(0, NAMED).map(name) ?? [];
+  return {
+    points:
+      snaps &&
+      `${figure(snaps.points - snaps.offMap)} snapped, ${figure(snaps.moved)} of them moved off a fragment${snaps.offMap > 0 ? `; ${figure(snaps.offMap)} off the map` : ''}`,
+    'farthest snaps':
+      snaps?.farthest
+        .slice(0, 3)
+        .map((point) => `${figure(point.distance)} for ${name(point)}`)
+        .join(', ') || undefined,
+    'cut off': cutOff && `${figure(cutOff.count)}: ${some.join(', ')}${cutOff.count > some.length ? ', ...' : ''}`,
+  };
 }

@@ -2,7 +2,7 @@ import { defaultThreadCount } from '../batch/capacity.js';
 import { Threads } from '../batch/threads.js';
 import type { Workers } from '../batch/workers.js';
 import type { Notes } from '../formats/options.js';
-import { type Given, resolve } from '../option.js';
+import { checkOptions, type Given } from '../option.js';
 import { inlineWorkers } from './kinds.js';
 import { REDIS_OPTIONS, WORKER_OPTIONS } from './options.js';
 import type { ProgressOptions } from './progress.js';
@@ -26,7 +26,7 @@ export class JobContext extends Scope {
     private readonly parent?: JobContext,
   ) {
     super(options.signal);
-    resolve({ ...WORKER_OPTIONS, ...REDIS_OPTIONS }, options);
+    checkOptions({ ...WORKER_OPTIONS, ...REDIS_OPTIONS }, options);
   }
 
   async use<T>(job: (context: JobContext) => Promise<T>): Promise<T> {

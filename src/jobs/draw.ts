@@ -1,17 +1,24 @@
 import { InputError, quote } from '../errors.js';
 import { type Target, writeWhole } from '../formats/output.js';
+import { type Queries, QueryList } from '../formats/queries/query-list.js';
 import { plainNumber } from '../formats/table/numbers.js';
 import { extensionOf } from '../formats/text-file.js';
 import { blocking } from '../interrupts.js';
 import { IntList } from '../map/arrays.js';
 import { nodeNamed } from '../map/graph.js';
+import type { Grid } from '../map/grid.js';
 import { Locator } from '../map/locator.js';
 import { OFF_MAP } from '../map/map.js';
+import { Placer } from '../map/placer.js';
+import type { PlaceList } from '../map/places.js';
+import type { Snapping } from '../map/snap/snapping.js';
+import { pointOfSpot } from '../map/snap/streets.js';
 import { Spot } from '../map/spot.js';
-import { resolve } from '../option.js';
-import { drawPng, drawText, type Scene } from '../report/picture.js';
+import { checkOptions } from '../option.js';
+import { drawableEdges, drawPng, drawText, type Scene } from '../report/picture.js';
 import type { Plan } from '../search/algorithms.js';
 import { checkSearchOptions } from '../search/options.js';
+import { PlaceRouter } from '../search/place-router.js';
 import { Router } from '../search/router.js';
 import type { Outcome } from '../search/search.js';
 import { STATUSES, type Status } from '../search/status.js';
@@ -19,6 +26,7 @@ import { JobContext, type JobOptions } from './context.js';
 import { type InputOptions, loadInputs } from './inputs.js';
 import { DRAW_GROUPS, merged, type OptionsOf } from './options.js';
 import { chooseMethod, withIndex } from './prepare.js';
+import { prepareSnapping } from './snapping.js';
 
 export type DrawOptions = OptionsOf<typeof DRAW_GROUPS> &
   Omit<InputOptions, 'queries'> &
@@ -33,7 +41,7 @@ const SIDE = { least: 1200, most: 4096 };
 
 /** Draws a map, and a search on it. */
 export async function draw(options: DrawOptions): Promise<DrawSummary> {
-  resolve(merged(DRAW_GROUPS), options);
+  checkOptions(merged(DRAW_GROUPS), options);
   checkSearchOptions(options);
   const { output } = options;
   if ((options.start === undefined) !== (options.goal === undefined))
@@ -41,14 +49,30 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   if (typeof output === 'string' && /^(?:jpe?g|svg|gif|pdf|bmp|webp)$/.test(extensionOf(output)))
     throw new InputError(`cannot write ${output}: a picture is a .png`);
   const { map, marks } = await loadInputs(options, [output], [options.heuristic]);
-  const locator = new Locator(map, options.snapLimit);
-  const start = options.start === undefined ? marks?.starts[0] : nodeAt(locator, '--start', options.start);
-  const goal = options.goal === undefined ? marks?.goals[0] : nodeAt(locator, '--goal', options.goal);
+  const [locator, list] = [new Locator(map), new QueryList()];
+  if (options.start !== undefined && options.goal !== undefined) {
+    addPlace(locator, list.start, options.start);
+    addPlace(locator, list.goal, options.goal);
+  } else if (map.kind === 'grid' && marks && marks.starts.length > 0 && marks.goals.length > 0) {
+    list.start.addCell(map, marks.starts[0]);
+    list.goal.addCell(map, marks.goals[0]);
+  }
+  const query = list.take();
+  const snapping = await prepareSnapping(locator, options);
+  const placer = new Placer(map, snapping);
+  for (const end of query.length > 0 ? (['start', 'goal'] as const) : []) {
+    if (placer.place(query[end], 0, new Spot()).node !== OFF_MAP) continue;
+    const advice =
+      map.kind === 'graph'
+        ? "a node's id, or an x,y near an edge"
+        : `an x,y within its ${map.width} x ${map.height} cells`;
+    throw new InputError(`--${end} ${quote(options[end] ?? '')} is not on the map. Give ${advice}`);
+  }
 
   const traced = await new JobContext(options).use(async (context) => {
-    if (start === undefined || goal === undefined) return undefined;
+    if (query.length === 0) return undefined;
     const { plan } = await withIndex(context, map, options, (index) => chooseMethod(context, index, options));
-    return traceSearch(plan, start, goal);
+    return traceSearch(plan, snapping, query);
   });
   const scene = traced?.scene ?? { map };
   const text = typeof output !== 'string' || extensionOf(output) !== 'png';
@@ -65,43 +89,48 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   return { text, route: { status, cost: status === 'ok' ? outcome.cost : undefined, expanded: outcome.expanded } };
 }
 
-/** Runs one search on this thread, and keeps what it expanded. */
+/** Answers a batch's first query on this thread, and keeps what was expanded. */
 export async function traceSearch(
   plan: Plan,
-  start: number,
-  goal: number,
+  snapping: Snapping | undefined,
+  query: Queries,
 ): Promise<{ scene: Scene; status: Status; outcome: Outcome }> {
-  // The searches that keep no expandedNodes give way to the one that does.
+  const { map } = plan;
+  // A tie rule selects the general loop, which records its expansions. A tree has no such loop, so Dijkstra stands in.
   const algorithm = plan.algorithm === 'tree' ? 'dijkstra' : plan.algorithm;
   const router = await blocking(() =>
     Router.create({ ...plan, algorithm, tieBreak: plan.tieBreak ?? 'goal', needsPath: true }),
   );
+  const places = new PlaceRouter(router, snapping);
   const { outcome } = router;
-  outcome.expandedNodes = new IntList();
-  const status = STATUSES[await blocking(() => router.route(new Spot().atNode(start), new Spot().atNode(goal)))];
-  return {
-    scene: {
-      map: plan.map,
-      start,
-      goal,
-      route: status === 'ok' ? outcome.path.view() : undefined,
-      expanded: outcome.expandedNodes.view(),
-    },
-    status,
-    outcome,
-  };
+  const expanded = new IntList();
+  outcome.expandedNodes = expanded;
+  const status = STATUSES[await blocking(() => places.route(query.start, query.goal, 0))];
+  const found = status === 'ok';
+  // A search that failed before a point was moved comes first in the list.
+  const scene: Scene = { map, expanded: expanded.view().subarray(Math.max(0, expanded.length - outcome.expanded)) };
+  if (map.kind === 'grid') {
+    const cells = found ? outcome.path.view() : new Int32Array(0);
+    const [start, goal] = [places.start, places.goal].map(({ node }) => cellLine(map, [node]));
+    return { scene: { ...scene, start, goal, route: cellLine(map, cells) }, status, outcome };
+  }
+  if (!map.points) return { scene, status, outcome };
+  const spherical = map.geographic || (snapping?.sphere !== undefined && !snapping.plane);
+  const [start, goal] = [places.start, places.goal].map((spot) => pointOfSpot(map, snapping?.streets, spot, spherical));
+  const route = found ? router.arcs.line(drawableEdges(map), spherical) : [];
+  return { scene: { ...scene, start, goal, route }, status, outcome };
 }
 
-function nodeAt(locator: Locator, option: string, place: string): number {
+function cellLine({ width }: Grid, cells: Iterable<number>): number[] {
+  return [...cells].flatMap((cell) => [cell % width, Math.floor(cell / width)]);
+}
+
+/** A node's id, or else `x,y`. */
+function addPlace(locator: Locator, list: PlaceList, place: string): void {
   const { map } = locator;
-  const named = map.kind === 'graph' ? nodeNamed(map, place) : OFF_MAP;
+  const node = map.kind === 'graph' ? nodeNamed(map, place) : OFF_MAP;
   const point = place.split(',').map((part) => plainNumber(part.trim()));
-  const node =
-    named === OFF_MAP && point.length === 2 && point.every(Number.isFinite)
-      ? locator.byPoint(point[0], point[1])
-      : named;
-  if (node !== OFF_MAP) return node;
-  throw new InputError(
-    `${option} ${quote(place)} is not on the map. Give ${map.kind === 'graph' ? "a node's id, or an x,y near one" : `an x,y within its ${map.width} x ${map.height} cells`}`,
-  );
+  if (node === OFF_MAP && point.length === 2 && point.every(Number.isFinite))
+    locator.addPoint(list, point[0], point[1]);
+  else list.addNode(node);
 }

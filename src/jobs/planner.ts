@@ -2,46 +2,22 @@ import { Readable } from 'node:stream';
 import { inOrder } from '../batch/in-order.js';
 import type { Session } from '../batch/workers.js';
 import { InputError } from '../errors.js';
+import { type Queries, QueryList, sliceQueries } from '../formats/queries/query-list.js';
 import { Locator } from '../map/locator.js';
-import { placeOf, type RouteMap } from '../map/map.js';
+import type { RouteMap } from '../map/map.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
+import type { PlaceList } from '../map/places.js';
 import { resolve } from '../option.js';
 import { checkSearchOptions, type SearchOptions } from '../search/options.js';
-import { STATUSES, type Status } from '../search/status.js';
+import { Router } from '../search/router.js';
 import { JobContext, type JobOptions } from './context.js';
 import type { IndexOptions } from './options.js';
 import { chooseMethod, withIndex } from './prepare.js';
-import { answerRoutes, FIELD, type RouteInput, type RouteJob, type RouteReply } from './run/worker.js';
-
-/** A node's id, a grid's `[x, y]`, or a point to snap to a graph's nearest node. */
-export type Place = string | number | readonly [x: number, y: number] | { lon: number; lat: number };
-
-export interface Query {
-  start: Place;
-  goal: Place;
-}
-
-export type Route<Q extends Query = Query> = {
-  query: Q;
-  expanded: number;
-  generated: number;
-  reopened: number;
-} & (({ status: 'ok' } & Found) | ({ status: Exclude<Status, 'ok'> } & { [Key in keyof Found]?: undefined }));
-
-interface Found {
-  cost: number;
-  /** With the option `paths`: every cell or node id from start to goal. */
-  path?: ([x: number, y: number] | string)[];
-  /** The map's further measures, added up along the route. */
-  sums?: Record<string, number>;
-}
+import { type Place, type Query, type Route, routesIn } from './routes.js';
+import { RouteHandler, type RouteJob, type RouteReply } from './run/worker.js';
+import { snappingFor } from './snapping.js';
 
 export type PlannerOptions = SearchOptions & IndexOptions & SnapOptions & JobOptions;
-
-interface Ends {
-  start: Int32Array;
-  goal: Int32Array;
-}
 
 const BATCH_LENGTH = 4096;
 
@@ -51,25 +27,42 @@ export async function createPlanner(map: RouteMap, options: PlannerOptions = {})
   const context = new JobContext(options);
   try {
     const { plan } = await withIndex(context, map, options, (index) => chooseMethod(context, index, options));
-    const job: RouteJob = { kind: 'routes', plan, paths: options.paths };
-    return new Planner(job, await answerRoutes(job), new Locator(map, options.snapLimit), context);
+    return new Planner(await Router.create(plan), options, context);
   } catch (error) {
     await context.close();
     throw error;
   }
 }
 
+/** The user's queries beside their columns, and the job that has the spatial indexes for them. */
+interface Batch<Q> extends Queries {
+  given: Q[];
+  job: RouteJob;
+}
+
 export class Planner {
-  private session?: Promise<Session<RouteInput, RouteReply>>;
+  private readonly locator: Locator;
+  private readonly list = new QueryList();
+  /** These two are replaced when the first point of a kind calls for a spatial index. */
+  private job: RouteJob;
+  private handler: RouteHandler;
+  private readonly sessions = new Map<RouteJob, Promise<Session<Queries, RouteReply>>>();
   private closed = false;
 
   /** Use `createPlanner`. */
   constructor(
-    private readonly job: RouteJob,
-    private readonly answerHere: (ends: Ends) => RouteReply,
-    private readonly locator: Locator,
+    private readonly router: Router,
+    private readonly options: PlannerOptions,
     private readonly context: JobContext,
-  ) {}
+  ) {
+    this.locator = new Locator(router.plan.map);
+    this.job = {
+      kind: 'routes',
+      plan: router.plan,
+      output: { as: 'lists', paths: options.paths, edges: options.edges },
+    };
+    this.handler = new RouteHandler(this.job, router);
+  }
 
   /** The algorithm that runs, which is what `auto` chose. */
   get algorithm(): string {
@@ -83,8 +76,8 @@ export class Planner {
 
   /** Plans one route on the calling thread. */
   route(start: Place, goal: Place): Route {
-    const query = { start, goal };
-    return toRoute(this.job, query, this.answerHere(this.locateAll([query])), 0);
+    const batch = this.batchOf([{ start, goal }]);
+    return routesIn(this.job.plan.map, this.options, batch.given, 0, this.handler.answer(batch))[0];
   }
 
   /** Plans on worker threads, and yields the routes in the order of `queries`, which it reads only a little ahead. */
@@ -94,21 +87,21 @@ export class Planner {
   ): AsyncGenerator<Route<Q>> {
     if (this.closed) throw new InputError('the planner has been closed');
     const workers = await this.context.workers();
-    this.session ??= workers.open(this.job);
-    const session = await this.session;
-    const answers = inOrder<Ends & { length: number; queries: Q[] }, RouteReply>({
+    const answers = inOrder<Batch<Q>, RouteReply>({
       batches: this.batchesOf(queries),
-      solve: ({ start, goal }, from, to, stop) =>
-        session.run({ start: start.slice(from, to), goal: goal.slice(from, to) }, stop),
-      describe: (batch, index) =>
-        `the query ${JSON.stringify([batch.queries[index].start, batch.queries[index].goal])}`,
+      solve: async (batch, from, to, stop) => {
+        const session = this.sessions.get(batch.job) ?? workers.open(batch.job);
+        this.sessions.set(batch.job, session);
+        return (await session).run(sliceQueries(batch, from, to), stop);
+      },
+      describe: ({ given }, index) => `the query ${JSON.stringify([given[index].start, given[index].goal])}`,
       workers,
       signal,
     });
     for await (const { batch, from, reply } of answers) {
-      for (let i = 0; i < reply.done; i++) {
+      for (const route of routesIn(this.job.plan.map, this.options, batch.given, from, reply)) {
         signal?.throwIfAborted();
-        yield toRoute(this.job, batch.queries[from + i], reply, i);
+        yield route;
       }
     }
   }
@@ -120,56 +113,42 @@ export class Planner {
   }
 
   /** A batch is whatever is ready, so a source that waits for an answer before its next query does not stall. */
-  private async *batchesOf<Q extends Query>(
-    source: Iterable<Q> | AsyncIterable<Q>,
-  ): AsyncGenerator<Ends & { length: number; queries: Q[] }> {
+  private async *batchesOf<Q extends Query>(source: Iterable<Q> | AsyncIterable<Q>): AsyncGenerator<Batch<Q>> {
     const stream = Readable.from(source, { highWaterMark: BATCH_LENGTH });
     for await (const first of stream) {
       const queries: Q[] = [first];
       while (queries.length < BATCH_LENGTH && stream.readableLength > 0) queries.push(stream.read());
-      yield { ...this.locateAll(queries), length: queries.length, queries };
+      yield this.batchOf(queries);
     }
   }
 
-  private locateAll(queries: Query[]): Ends {
-    const ends = { start: new Int32Array(queries.length), goal: new Int32Array(queries.length) };
-    for (let i = 0; i < queries.length; i++) {
-      ends.start[i] = locate(this.locator, queries[i].start);
-      ends.goal[i] = locate(this.locator, queries[i].goal);
+  private batchOf<Q extends Query>(given: Q[]): Batch<Q> {
+    const { list, locator } = this;
+    try {
+      for (const { start, goal } of given) {
+        locate(locator, list.start, start);
+        locate(locator, list.goal, goal);
+      }
+    } catch (error) {
+      list.take();
+      throw error;
     }
-    return ends;
+    const queries = list.take();
+    const snapping =
+      queries.start.points || queries.goal.points
+        ? snappingFor(locator, this.options, this.job.snapping)
+        : this.job.snapping;
+    if (snapping !== this.job.snapping) {
+      this.job = { ...this.job, snapping };
+      this.handler = new RouteHandler(this.job, this.router);
+    }
+    return { ...queries, given, job: this.job };
   }
 }
 
-function locate(locator: Locator, place: Place): number {
-  if (typeof place === 'string' || typeof place === 'number') return locator.byId(String(place));
-  if (Array.isArray(place)) return locator.byPoint(place[0], place[1]);
-  if (place && 'lon' in place && locator.map.kind === 'graph') return locator.byPoint(place.lon, place.lat, true);
-  throw new InputError(`a place is a node's id, [x, y], or on a graph { lon, lat }, not ${JSON.stringify(place)}`);
-}
-
-function toRoute<Q extends Query>(
-  { plan, paths: withPath }: RouteJob,
-  query: Q,
-  { numbers, stride, paths }: RouteReply,
-  index: number,
-): Route<Q> {
-  const { map } = plan;
-  const at = index * stride;
-  const status = STATUSES[numbers[at + FIELD.status]];
-  const [expanded, generated, reopened] = [
-    numbers[at + FIELD.expanded],
-    numbers[at + FIELD.generated],
-    numbers[at + FIELD.reopened],
-  ];
-  if (status !== 'ok') return { query, status, expanded, generated, reopened };
-  const route: Route<Q> = { query, status, cost: numbers[at + FIELD.cost], expanded, generated, reopened };
-  if (withPath) {
-    const nodes = paths.subarray(index === 0 ? 0 : numbers[at - stride + FIELD.pathEnd], numbers[at + FIELD.pathEnd]);
-    route.path = Array.from(nodes, (node) => placeOf(map, node));
-  }
-  if (map.kind === 'graph' && map.measures.length > 0) {
-    route.sums = Object.fromEntries(map.measures.map(({ name }, i) => [name, numbers[at + FIELD.count + i]]));
-  }
-  return route;
+function locate(locator: Locator, list: PlaceList, place: Place): void {
+  if (typeof place === 'string' || typeof place === 'number') locator.addId(list, String(place), false);
+  else if (Array.isArray(place)) locator.addPoint(list, place[0], place[1]);
+  else if (place && 'lon' in place && locator.map.kind === 'graph') locator.addPoint(list, place.lon, place.lat, true);
+  else throw new InputError(`a place is a node's id, [x, y], or on a graph { lon, lat }, not ${JSON.stringify(place)}`);
 }

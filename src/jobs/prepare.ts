@@ -93,7 +93,7 @@ export async function chooseMethod(
   options: SearchOptions & IndexOptions,
   rank?: () => Promise<Candidate[]>,
 ): Promise<Method> {
-  const { algorithm = 'astar', paths } = options;
+  const { algorithm = 'astar', paths, edges } = options;
   for (const flag of unusedOptions(algorithm, options)) context.options.onNote?.(`${algorithm} has no use for ${flag}`);
   if (algorithm !== 'auto') return { plan: await makePlan(algorithm, index, options) };
 
@@ -101,7 +101,7 @@ export async function chooseMethod(
   const kept = !rank || options.index !== undefined;
   const ranked = kept ? fastestFirst(index.map) : await rank();
   for (const [place, { algorithm: name, heuristic }] of ranked.entries()) {
-    const plan = await unlessRefused(() => makePlan(name, index, { heuristic, paths }));
+    const plan = await unlessRefused(() => makePlan(name, index, { heuristic, paths, edges }));
     if (!plan) continue;
     const tooLarge = place === 0 ? '' : `. ${ranked.slice(0, place).map(nameOf).join(' and ')} would not fit --memory`;
     return {

@@ -1,7 +1,9 @@
+import type { Identity } from '../formats/checkpoint/journal.js';
 import type { IndexSummary } from './prepare.js';
-import type { Check, CostRange, Tally } from './run/tally.js';
+import type { CutOff, SnapSummary } from './snap-summary.js';
+import type { Check, CostRange, Totals } from './totals.js';
 
-/** What the summaries of `run` and `matrix` share. */
+/** What the summary of every job that writes a report has. */
 export interface Summary {
   map: string;
   algorithm: string;
@@ -10,9 +12,17 @@ export interface Summary {
   /** Whether every cost is guaranteed to be the least. */
   optimal: boolean;
   workers: number;
-  statuses: Tally['statuses'];
+  statuses: Totals['statuses'];
   /** Absent if nothing is `ok`. */
   cost?: CostRange;
+  /** Absent unless points were snapped. */
+  snaps?: SnapSummary;
+  /** Absent if no point is. */
+  cutOff?: CutOff;
+  /** Each file that was read, by its role. */
+  inputs: Record<string, string>;
+  /** Their hashes, and the options that decide the report. Known only for a report that is a file. */
+  identity?: Identity;
   index?: IndexSummary;
   verified?: Check;
   /** By the clock, but for `threads`, which adds up the time that workers spent on chunks. */

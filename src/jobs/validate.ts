@@ -1,5 +1,9 @@
 // Checks on what comes through Redis, so that a malformed job is refused and does not hang a thread.
+
 import type { RouteMap } from '../map/map.js';
+import { OFF_MAP } from '../map/map.js';
+import { AT_DEGREES, type Places } from '../map/places.js';
+import type { TextColumn } from '../map/text-column.js';
 import { ALGORITHMS, type Plan } from '../search/algorithms.js';
 
 export function expectSound(sound: unknown, what: string): asserts sound {
@@ -33,4 +37,14 @@ function isSound(map: RouteMap): boolean {
     weight.length === head.length &&
     weight.every((cost) => cost >= 0)
   );
+}
+
+export function validatePlaces({ nodes, points }: Places, length: number, map: RouteMap): void {
+  const hasPoints = points?.length === 2 * length;
+  expectSound(areNodes(nodes, hasPoints ? AT_DEGREES : OFF_MAP, map) && nodes.length === length, 'the list of queries');
+}
+
+export function validateTexts({ bytes, offsets }: TextColumn, length: number): void {
+  const ascend = offsets.every((offset, i) => offset >= (offsets[i - 1] ?? 0) && offset <= bytes.length);
+  expectSound(offsets.length === length + 1 && ascend, 'a column of text');
 }

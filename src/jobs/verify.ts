@@ -1,50 +1,60 @@
 import { batchOf, orderedMap } from '../batch/ordered-map.js';
 import { formatNumber } from '../formats/csv-writer.js';
-import { describeQuery, type QueryBatch } from '../formats/queries/query-list.js';
+import { describeQuery, type Queries, QueryList, sliceQueries } from '../formats/queries/query-list.js';
 import type { RouteMap } from '../map/map.js';
+import type { Places } from '../map/places.js';
 import { seededRandom } from '../map/random.js';
+import type { Snapping } from '../map/snap/snapping.js';
 import { IndexParts } from '../search/index-parts.js';
 import { makePlan } from '../search/plan.js';
 import { LIMIT } from '../search/status.js';
 import type { JobContext } from './context.js';
 import { buildContextOf } from './prepare.js';
-import { type Check, compare } from './run/tally.js';
-import { FIELD, type RouteInput, type RouteJob, type RouteReply } from './run/worker.js';
+import { ANSWER, STRIDE } from './run/answers.js';
+import type { RouteJob, RouteReply } from './run/worker.js';
+import { type Check, compare } from './totals.js';
+
+/** One place, copied out of its column so that the column can be freed. */
+type Place = [node: number, x: number, y: number];
 
 /** An answer to be checked. */
 export interface Sampled {
-  start: number;
-  goal: number;
+  start: Place;
+  goal: Place;
   cost: number;
   name: string;
 }
 
-export async function verify(context: JobContext, map: RouteMap, sample: Sampled[]): Promise<Check> {
-  const job: RouteJob = {
-    kind: 'routes',
-    plan: await makePlan('dijkstra', new IndexParts(map, buildContextOf(context, 0)), {}),
-  };
+export function placeAt({ nodes, points }: Places, index: number): Place {
+  return [nodes[index], points?.[2 * index] ?? NaN, points?.[2 * index + 1] ?? NaN];
+}
+
+/** Solves the sample again with Dijkstra's algorithm, from its places as they were given. */
+export async function verify(
+  context: JobContext,
+  map: RouteMap,
+  snapping: Snapping | undefined,
+  sample: Sampled[],
+): Promise<Check> {
+  const plan = await makePlan('dijkstra', new IndexParts(map, buildContextOf(context, 0)), {});
+  const job: RouteJob = { kind: 'routes', plan, snapping };
+  const list = new QueryList();
+  for (const { start, goal } of sample) {
+    list.start.addPoint(...start);
+    list.goal.addPoint(...goal);
+  }
   const check: Check = { checked: 0, wrong: 0, examples: [] };
-  const endsOf = (part: Sampled[]): RouteInput => ({
-    start: Int32Array.from(part, ({ start }) => start),
-    goal: Int32Array.from(part, ({ goal }) => goal),
-  });
-  const answers = orderedMap(context, {
+  const task = {
     job,
-    batches: batchOf(sample),
-    slice: (all, from, to) => endsOf(all.slice(from, to)),
-    describe: (all, index) => all[index].name,
-  });
-  for await (const { from, reply } of answers) {
+    batches: batchOf(list.take()),
+    slice: sliceQueries,
+    describe: (_: Queries, index: number) => sample[index].name,
+  };
+  for await (const { from, reply } of orderedMap(context, task)) {
     for (let i = 0; i < reply.done; i++) {
       const { name, cost } = sample[from + i];
       const found = cost === Infinity ? 'has no route' : `costs ${formatNumber(cost)}`;
-      compare(
-        check,
-        cost,
-        { cost: reply.numbers[i * reply.stride + FIELD.cost], slack: 0 },
-        () => `${name} ${found}, but Dijkstra says`,
-      );
+      compare(check, cost, reply.answers[i * STRIDE + ANSWER.cost], 0, () => `${name} ${found}, but Dijkstra says`);
     }
     context.options.onProgress?.({ unit: 'verified', done: check.checked, total: sample.length });
   }
@@ -59,16 +69,16 @@ export class Reservoir {
 
   constructor(private readonly size: number) {}
 
-  offer(batch: QueryBatch, from: number, { done, numbers, stride }: RouteReply): void {
+  offer(batch: Queries, from: number, { done, answers }: RouteReply): void {
     for (let i = 0; i < done && this.size > 0; i++) {
-      if (numbers[i * stride + FIELD.status] === LIMIT) continue;
+      if (answers[i * STRIDE + ANSWER.status] === LIMIT) continue;
       const slot = ++this.seen <= this.size ? this.seen - 1 : this.random(this.seen);
       if (slot >= this.size) continue;
       const query = from + i;
       this.sample[slot] = {
-        start: batch.start[query],
-        goal: batch.goal[query],
-        cost: numbers[i * stride + FIELD.cost],
+        start: placeAt(batch.start, query),
+        goal: placeAt(batch.goal, query),
+        cost: answers[i * STRIDE + ANSWER.cost],
         name: describeQuery(batch, query),
       };
     }

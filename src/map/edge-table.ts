@@ -24,6 +24,7 @@ export interface EdgeTable {
 }
 
 /** An edge's own id, or else its number in the input from 1. */
-export function edgeId({ ids }: Pick<EdgeTable, 'ids'>, edge: number): string {
+export function edgeId(table: EdgeTable | undefined, edge: number): string {
+  const ids = table?.ids;
   return ids && !isBlank(ids, edge) ? textAt(ids, edge) : String(edge + 1);
 }

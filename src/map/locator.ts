@@ -2,70 +2,75 @@ import { InputError } from '../errors.js';
 import { nodeNamed } from './graph.js';
 import { cellAt } from './grid.js';
 import { OFF_MAP, type RouteMap } from './map.js';
-import { Snapper } from './nearest-node.js';
+import { AT_DEGREES, AT_POINT, type PlaceList } from './places.js';
+import { checkCanSnap } from './snap/snapping.js';
 
-/** Turns the places that users give into nodes, and notices when most of them miss the map. */
+/** How many places were given, and how many of them miss the map. */
+export interface Misses {
+  places: number;
+  unknownIds: number;
+  points: number;
+  /** The points that miss it, but would hit it with x and y swapped. */
+  swapped: number;
+}
+
+/** Looks up the ids and cells that users give. A point on a graph is only noted, and is snapped later by a `Placer`. */
 export class Locator {
-  /** How far the last point was from its node. */
-  snapDistance = 0;
-  private readonly snappers: Snapper[] = [];
-  private readonly tally = { places: 0, unknownIds: 0, missed: 0, swappedHits: 0 };
+  readonly misses: Misses = { places: 0, unknownIds: 0, points: 0, swapped: 0 };
+  /** For the points that are to be snapped, whether they are in degrees. */
+  readonly pointKinds = new Set<boolean>();
 
-  constructor(
-    readonly map: RouteMap,
-    private readonly snapLimit?: number,
-  ) {}
+  constructor(readonly map: RouteMap) {}
 
-  byId(id: string): number {
-    if (this.map.kind === 'grid') throw new InputError('a place on a grid is an x and a y, not an id');
-    let node = nodeNamed(this.map, id);
+  /** With `named`, the list also keeps the id for a report. */
+  addId(list: PlaceList, id: string, named = true): void {
+    const { map, misses } = this;
+    if (map.kind === 'grid') throw new InputError('a place on a grid is an x and a y, not an id');
+    let name = id;
+    let node = nodeNamed(map, id);
     // Our own files put an apostrophe before an id that a spreadsheet would run as a formula.
-    if (node === OFF_MAP && /^'+\s*[=+@-]/.test(id)) node = nodeNamed(this.map, id.slice(1));
-    this.tally.places++;
-    if (node === OFF_MAP) this.tally.unknownIds++;
-    return node;
+    if (node === OFF_MAP && /^'+\s*[=+@-]/.test(id)) {
+      name = id.slice(1);
+      node = nodeNamed(map, name);
+    }
+    misses.places++;
+    if (node === OFF_MAP) misses.unknownIds++;
+    list.addNode(node, named ? name : undefined);
   }
 
-  /** A grid's cell, or the graph's nearest node. With `degrees`, x is a longitude and y a latitude. */
-  byPoint(x: number, y: number, degrees = false): number {
-    const { map, tally } = this;
+  /** With `degrees`, x is a longitude and y a latitude. */
+  addPoint(list: PlaceList, x: number, y: number, degrees = false): void {
+    const { map, misses } = this;
     if (!(Number.isFinite(x) && Number.isFinite(y))) throw new InputError(`${x}, ${y} is not a point`);
-    if (map.kind === 'grid' && !map.frame && !(Number.isInteger(x) && Number.isInteger(y))) {
+    misses.places++;
+    if (map.kind === 'graph') {
+      this.expectPoints(degrees);
+      list.addPoint(degrees ? AT_DEGREES : AT_POINT, x, y);
+      return;
+    }
+    if (!map.frame && !(Number.isInteger(x) && Number.isInteger(y)))
       throw new InputError(`${x}, ${y} is not a cell: a column and a row are whole numbers`);
-    }
-    const node = this.nearest(x, y, degrees);
-    tally.places++;
-    if (node === OFF_MAP) {
-      tally.missed++;
-      if (this.nearest(y, x, degrees) !== OFF_MAP) tally.swappedHits++;
-    }
-    return node;
+    const cell = cellAt(map, x, y);
+    list.addPoint(cell, x, y);
+    if (cell !== OFF_MAP) return;
+    misses.points++;
+    if (cellAt(map, y, x) !== OFF_MAP) misses.swapped++;
   }
 
-  /** Fails early if points cannot be placed on this map. */
+  /** Throws unless such points can be put on this map. */
   expectPoints(degrees: boolean): void {
-    if (this.map.kind === 'graph') this.nearest(0, 0, degrees);
+    if (this.map.kind === 'grid' || this.pointKinds.has(degrees)) return;
+    checkCanSnap(this.map, degrees);
+    this.pointKinds.add(degrees);
   }
+}
 
-  /** A likely cause, if most places missed the map. */
-  diagnosis(): string | undefined {
-    const { places, unknownIds, missed, swappedHits } = this.tally;
-    if (2 * swappedHits > places) {
-      return `${missed} of ${places} points miss the map, and ${swappedHits} would hit it with their axes swapped. x is the longitude or column, and y the latitude or row`;
-    }
-    if (2 * missed > places) return `${missed} of ${places} points miss the map. Are they in its units?`;
-    if (2 * unknownIds > places)
-      return `${unknownIds} of ${places} node ids are not in the map. Ids are text: 7, 07 and 7.0 differ`;
-    if (!this.snappers[0]?.mayBeDegrees()) return undefined;
-    return 'x and y were taken as points on a plane. If they are degrees, name the columns lon and lat';
-  }
-
-  private nearest(x: number, y: number, degrees: boolean): number {
-    if (this.map.kind === 'grid') return cellAt(this.map, x, y);
-    this.snappers[Number(degrees)] ??= new Snapper(this.map, degrees, this.snapLimit);
-    const snapper = this.snappers[Number(degrees)];
-    const node = snapper.snap(x, y);
-    this.snapDistance = snapper.distance;
-    return node;
-  }
+/** A likely cause, if most places missed the map. */
+export function diagnose({ places, unknownIds, points, swapped }: Misses): string | undefined {
+  if (2 * swapped > places)
+    return `${points} of ${places} points miss the map, and ${swapped} would hit it with their axes swapped. x is the longitude or column, and y the latitude or row`;
+  if (2 * points > places) return `${points} of ${places} points miss the map. Are they in its units?`;
+  if (2 * unknownIds > places)
+    return `${unknownIds} of ${places} node ids are not in the map. Ids are text: 7, 07 and 7.0 differ`;
+  return undefined;
 }

@@ -19,3 +19,26 @@ export class Spot {
     return this;
   }
 }
+
+/** A list of spots in shared memory. The optional columns are absent if none is a snapped point. */
+export interface Spots {
+  node: Int32Array;
+  street?: Int32Array;
+  share?: Float64Array;
+  distance?: Float64Array;
+}
+
+export function readSpot({ node, street, share, distance }: Spots, index: number, spot: Spot): Spot {
+  if (!street || !share || !distance) return spot.atNode(node[index]);
+  spot.node = node[index];
+  spot.street = street[index];
+  spot.share = share[index];
+  spot.distance = distance[index];
+  return spot;
+}
+
+/** A snap distance as it is shown: to the millimetre for metres, and finer below 1 for maps whose unit is large. */
+export function roundDistance(distance: number): number {
+  const scale = distance < 1 ? 1e6 : 1e3;
+  return Math.round(distance * scale) / scale;
+}

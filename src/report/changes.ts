@@ -1,5 +1,5 @@
 import { formatNumber } from '../formats/csv-writer.js';
-import type { ReportRow } from '../formats/report-reader.js';
+import type { ReportRow } from '../formats/reports/reader.js';
 import { counted, figure } from './wording.js';
 
 /**

@@ -1,16 +1,20 @@
 import { encode } from 'fast-png';
 import { InputError } from '../errors.js';
+import type { EdgeTable } from '../map/edge-table.js';
 import type { Graph } from '../map/graph.js';
+import { edgesOf } from '../map/graph.js';
 import type { Grid } from '../map/grid.js';
+import { lineOf } from '../map/lines.js';
 import { isWall, type RouteMap } from '../map/map.js';
 import { RADIANS } from '../map/sphere.js';
 
 /** A map, and what a search did on it. */
 export interface Scene {
   map: RouteMap;
-  start?: number;
-  goal?: number;
-  route?: Int32Array;
+  /** These three are x and y in turn: a grid's columns and rows, or a graph's coordinates. */
+  start?: number[];
+  goal?: number[];
+  route?: number[];
   expanded?: Int32Array;
 }
 
@@ -35,15 +39,24 @@ export function canPicture(map: RouteMap): boolean {
   return map.kind === 'grid' || map.points !== undefined;
 }
 
-export function drawText({ map, start, goal, route = new Int32Array(0), expanded = new Int32Array(0) }: Scene): string {
+/** Edges whose lines cannot be trusted are drawn straight. */
+export function drawableEdges(graph: Graph): EdgeTable {
+  const table = edgesOf(graph);
+  return table.shapes?.fault ? { ...table, shapes: undefined } : table;
+}
+
+export function drawText({ map, start, goal, route = [], expanded = new Int32Array(0) }: Scene): string {
   if (map.kind !== 'grid' || Math.max(map.width, map.height) > TEXT_LIMIT) {
     throw new InputError(`only a grid of up to ${TEXT_LIMIT} cells a side can be drawn as text. Give -o FILE.png`);
   }
   const layers = Array.from({ length: map.nodeCount }, (_, cell) => terrainOf(map, cell));
   for (const cell of expanded) layers[cell] = EXPANDED;
-  for (const cell of route) layers[cell] = ROUTE;
-  if (goal !== undefined) layers[goal] = GOAL;
-  if (start !== undefined) layers[start] = START;
+  for (const [line, layer] of [
+    [route, ROUTE],
+    [goal ?? [], GOAL],
+    [start ?? [], START],
+  ] as const)
+    for (let at = 0; at < line.length; at += 2) layers[line[at + 1] * map.width + line[at]] = layer;
   return layers.map((layer, cell) => LETTERS[layer] + ((cell + 1) % map.width === 0 ? '\n' : '')).join('');
 }
 
@@ -54,9 +67,9 @@ export function drawPng(scene: Scene, side: number): { png: Uint8Array; width: n
     throw new InputError("a graph can be drawn only with its nodes' coordinates. Give them with --nodes");
   const canvas = map.kind === 'grid' ? gridCanvas(map, scene, side) : graphCanvas(map, scene, side);
   const pen = Math.max(0.8, Math.max(canvas.width, canvas.height) / 500);
-  for (let i = 1; i < route.length; i++) canvas.line(route[i - 1], route[i], ROUTE, pen);
-  if (goal !== undefined) canvas.line(goal, goal, GOAL, 5 * pen);
-  if (start !== undefined) canvas.line(start, start, START, 5 * pen);
+  canvas.polyline(route, ROUTE, pen);
+  if (goal) canvas.polyline([...goal, ...goal], GOAL, 5 * pen);
+  if (start) canvas.polyline([...start, ...start], START, 5 * pen);
   const { width, height, pixels } = canvas;
   return { png: encode({ width, height, data: pixels, channels: 1, palette: PALETTE }), width, height };
 }
@@ -69,10 +82,7 @@ function terrainOf(grid: Grid, cell: number): number {
 function gridCanvas(grid: Grid, { expanded = new Int32Array(0) }: Scene, side: number): Canvas {
   const fit = side / Math.max(grid.width, grid.height);
   const scale = fit >= 1 ? Math.min(32, Math.floor(fit)) : fit;
-  const centre = (cell: number): [number, number] => [
-    ((cell % grid.width) + 0.5) * scale,
-    (Math.floor(cell / grid.width) + 0.5) * scale,
-  ];
+  const centre = (x: number, y: number): [number, number] => [(x + 0.5) * scale, (y + 0.5) * scale];
   const canvas = new Canvas(Math.ceil(grid.width * scale), Math.ceil(grid.height * scale), centre);
   const seen = new Uint8Array(grid.nodeCount);
   for (const cell of expanded) seen[cell] = 1;
@@ -87,33 +97,38 @@ function gridCanvas(grid: Grid, { expanded = new Int32Array(0) }: Scene, side: n
 }
 
 function graphCanvas(graph: Graph, { expanded = new Int32Array(0) }: Scene, side: number): Canvas {
-  const points = graph.points as Float64Array;
-  const [[west, east], [south, north]] = [0, 1].map((axis) =>
-    [Math.min, Math.max].map((pick, end) =>
-      points.reduce(
-        (bound, value, i) => (i % 2 === axis && !Number.isNaN(value) ? pick(bound, value) : bound),
-        end ? -Infinity : Infinity,
-      ),
-    ),
-  );
+  const table = drawableEdges(graph);
+  const [[west, east], [south, north]] = [0, 1].map((axis) => {
+    let [least, most] = [Infinity, -Infinity];
+    for (const points of [graph.points ?? [], table.shapes?.points ?? []]) {
+      for (let at = axis; at < points.length; at += 2) {
+        if (points[at] < least) least = points[at];
+        if (points[at] > most) most = points[at];
+      }
+    }
+    return [least, most];
+  });
   const squeeze = graph.geographic ? Math.cos(((south + north) / 2) * RADIANS) : 1;
   const margin = Math.ceil(side / 50);
   const scale = (side - 2 * margin) / (Math.max((east - west) * squeeze, north - south) || 1);
-  const place = (node: number): [number, number] => [
-    margin + (points[2 * node] - west) * squeeze * scale,
-    margin + (north - points[2 * node + 1]) * scale,
+  const place = (x: number, y: number): [number, number] => [
+    margin + (x - west) * squeeze * scale,
+    margin + (north - y) * scale,
   ];
   const canvas = new Canvas(
     Math.round((east - west) * squeeze * scale) + 2 * margin,
     Math.round((north - south) * scale) + 2 * margin,
     place,
   );
-  const drawArcs = (node: number, layer: number, pen: number): void => {
-    for (let arc = graph.firstOut[node]; arc < graph.firstOut[node + 1]; arc++)
-      canvas.line(node, graph.head[arc], layer, pen);
-  };
-  for (let node = 0; node < graph.nodeCount; node++) drawArcs(node, ROAD, 0);
-  for (const node of expanded) drawArcs(node, EXPANDED, graph.nodeCount < 20 * side ? 1 : 0);
+
+  const isExpanded = new Uint8Array(graph.nodeCount);
+  for (const node of expanded) isExpanded[node] = 1;
+  const pen = graph.nodeCount < 20 * side ? 1 : 0;
+  for (const layer of [ROAD, EXPANDED]) {
+    for (const [row, tail] of table.tail.entries())
+      if (layer === ROAD || isExpanded[tail])
+        canvas.polyline(lineOf(graph, table, row), layer, layer === ROAD ? 0 : pen);
+  }
   return canvas;
 }
 
@@ -123,14 +138,18 @@ class Canvas {
   constructor(
     readonly width: number,
     readonly height: number,
-    private readonly place: (node: number) => [x: number, y: number],
+    private readonly place: (x: number, y: number) => [x: number, y: number],
   ) {
     this.pixels = new Uint8Array(width * height);
   }
 
-  /** With a round pen of this radius. A node without coordinates draws nothing. */
-  line(from: number, to: number, layer: number, pen: number): void {
-    const [[x1, y1], [x2, y2]] = [this.place(from), this.place(to)];
+  /** With a round pen of this radius. A vertex without coordinates draws nothing. */
+  polyline(line: number[], layer: number, pen: number): void {
+    for (let at = 2; at < line.length; at += 2)
+      this.segment(this.place(line[at - 2], line[at - 1]), this.place(line[at], line[at + 1]), layer, pen);
+  }
+
+  private segment([x1, y1]: number[], [x2, y2]: number[], layer: number, pen: number): void {
     const steps = Math.max(1, Math.ceil(Math.max(Math.abs(x2 - x1), Math.abs(y2 - y1))));
     for (let step = 0; step <= steps; step++) {
       const [x, y] = [x1 + ((x2 - x1) * step) / steps, y1 + ((y2 - y1) * step) / steps];

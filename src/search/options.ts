@@ -33,6 +33,7 @@ export const SEARCH_OPTIONS = {
 /** What a report says of each route beside its cost. */
 export const PATH_OPTIONS = {
   paths: flag('Add a column with every cell or node of each route'),
+  edges: flag('Add a column with the id of every edge of each route'),
 };
 
 export type SearchOptions = Given<typeof SEARCH_OPTIONS & typeof PATH_OPTIONS>;

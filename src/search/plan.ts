@@ -1,3 +1,4 @@
+import { InputError } from '../errors.js';
 import { ALGORITHMS, type AlgorithmName, type Plan } from './algorithms.js';
 import { heuristicNamed } from './heuristics/heuristic.js';
 import type { IndexParts } from './index-parts.js';
@@ -18,6 +19,10 @@ export function unusedOptions(algorithm: AlgorithmName | 'auto', options: Search
 export async function makePlan(algorithm: AlgorithmName, index: IndexParts, options: SearchOptions): Promise<Plan> {
   const { map } = index;
   const { takes, prepare, isOptimal } = ALGORITHMS[algorithm];
+  if (options.edges && map.kind === 'grid')
+    throw new InputError('a grid has no edges for --edges to name. --paths lists its cells');
+  if (options.edges && map.kind === 'graph' && !map.edges)
+    throw new InputError('this map was made without its edge table. Give it the option `edges: true` too');
   const heuristic = await heuristicNamed(takes.includes('heuristic') ? options.heuristic : 'zero')(index);
   const weight = takes.includes('weight') ? (options.weight ?? SEARCH_OPTIONS.weight.default) : 1;
   const settings = {
@@ -30,7 +35,9 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
     maxExpansions: options.maxExpansions ?? Infinity,
     // Further measures, and costs before reweighting, are added up along the path.
     needsPath:
-      options.paths === true || (map.kind === 'graph' && (map.measures.length > 0 || map.reweighting !== undefined)),
+      options.paths === true ||
+      options.edges === true ||
+      (map.kind === 'graph' && (map.measures.length > 0 || map.reweighting !== undefined)),
     index: await prepare(index),
   };
   return { ...settings, algorithm, optimal: isOptimal?.(settings) ?? true };

@@ -69,10 +69,13 @@ describe.skipIf(skipped)('through Redis', () => {
       's.json': '{"jobs": [{"map": "e.csv", "queries": "q.csv", "algorithm": "ch"}]}',
     });
     const workers = [await worker(), await worker()];
+    const town = `${dataset('town.edges.csv')} --nodes ${dataset('town.nodes.csv')}`;
     const cases = [
       [RUN, ''],
       [`run ${dataset('maze.map.scen')} --algorithm hub --verify 9`, ''],
       [`matrix ${dataset('town.edges.csv')} --wide`, ''],
+      [`matrix ${town} --sources ${dataset('town.stops.csv')} --verify 9`, ''],
+      [`run ${town} ${path.join(root, 'test/stored/format-1-points.queries.csv')} --edges --sum metres`, ''],
       ['study e.csv q.csv --heuristics zero,landmarks:2,./slow.mjs', '/runs.csv'],
       ['suite s.json', '/q.csv'],
     ];
@@ -82,7 +85,7 @@ describe.skipIf(skipped)('through Redis', () => {
       expect(here.read(`remote${i}${file}`) === here.read(`local${i}${file}`), args).toBe(true);
       expect(stderr + here.read('summary.json') + workers[0].said).not.toContain('sesame');
     }
-    expect(here.read('remote4/manifest.json')).not.toContain('sesame');
+    expect(here.read('remote6/manifest.json')).not.toContain('sesame');
     expect(await runKeys()).toEqual([]);
   });
 
@@ -211,7 +214,12 @@ describe.skipIf(skipped)('through Redis', () => {
     await worker();
     const queue = new Queue(queueName(), { connection: redis, prefix: PREFIX });
     const plan = await makePlan('astar', new IndexParts(createGraph({ from: ['a'], to: ['b'], cost: [2] }), {}), {});
-    const ends = (start) => ({ start: Int32Array.of(start), goal: Int32Array.of(1) });
+    const ends = (start) => ({
+      length: 1,
+      start: { nodes: Int32Array.of(start) },
+      goal: { nodes: Int32Array.of(1) },
+      copied: [],
+    });
     const send = async (run, job, input, spoil) => {
       const manifest = await new Uploads(redis, run).add(job);
       await spoil?.(manifest);
@@ -230,7 +238,7 @@ describe.skipIf(skipped)('through Redis', () => {
     expect((await send('d', { kind: 'routes', plan: { ...plan, heuristic: stranger } }, ends(0))).message).toMatch(
       /not started with/,
     );
-    expect((await send('e', { kind: 'routes', plan }, ends(0))).reply.numbers[1]).toBe(2);
+    expect((await send('e', { kind: 'routes', plan }, ends(0))).reply.answers[1]).toBe(2);
     here.exits(0, `${RUN} --redis ${url}`);
   });
 

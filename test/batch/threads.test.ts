@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Threads } from '../../src/batch/threads.js';
-import { FIELD } from '../../src/jobs/run/worker.js';
+import { ANSWER } from '../../src/jobs/run/answers.js';
 import { IndexParts } from '../../src/search/index-parts.js';
 import { makePlan } from '../../src/search/plan.js';
 import { folder } from '../support/folder.js';
@@ -11,10 +11,10 @@ test('a chunk that never ends does not hold its thread once its job is over', as
   onTestFinished(() => threads.close());
   const open = async (options) =>
     threads.open({ kind: 'routes', plan: await makePlan('astar', new IndexParts(drawn(['...']), {}), options) });
-  const ends = { start: Int32Array.of(0), goal: Int32Array.of(2) };
+  const ends = { length: 1, start: { nodes: Int32Array.of(0) }, goal: { nodes: Int32Array.of(2) } };
   const stuck = await open({ heuristic: folder().write('h.mjs', 'export default () => () => { for (;;); };') });
   const never = stuck.run(ends);
   stuck.close();
   await expect(never).rejects.toThrow(/abort/);
-  expect((await (await open({})).run(ends)).numbers[FIELD.cost]).toBe(2);
+  expect((await (await open({})).run(ends)).answers[ANSWER.cost]).toBe(2);
 });

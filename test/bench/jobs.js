@@ -11,7 +11,7 @@ import { setTimeout } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { journalLine } from '../../dist/src/formats/checkpoint/journal.js';
 import { openReport } from '../../dist/src/formats/checkpoint/report.js';
-import { identify } from '../../dist/src/jobs/identity.js';
+import { identify } from '../../dist/src/jobs/checkpoint.js';
 import { emptyTally } from '../../dist/src/jobs/run/tally.js';
 import { seededRandom } from '../../dist/src/map/random.js';
 import {

@@ -121,6 +121,7 @@ describe('graphs', () => {
     });
     const planner = await createPlanner(await loadMap(here.at('e.csv'), { nodes: here.at('n.csv'), sum: ['t'] }), {
       paths: true,
+      snap: 'node',
     });
     expect(planner.route([10, 60.02], [10, 60])).toMatchObject({ path: ['3', '2', '1'], cost: 18, sums: { t: 70 } });
   });
@@ -139,7 +140,7 @@ describe('graphs', () => {
       'cut.p2p': 'p aux sp p2p 2\nq 1 3\n',
     });
     const loaded = await readMap(here.at('g.gr'));
-    const planner = await createPlanner(loaded.map);
+    const planner = await createPlanner(loaded.map, { snap: 'node' });
     expect([planner.route([0, 1], [-3, 3]).cost, planner.route(1, 3).status, planner.route(1, 4).status]).toEqual([
       5,
       'unreachable',

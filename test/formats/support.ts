@@ -1,7 +1,10 @@
 import { readMap } from '../../src/formats/maps/read-map.js';
+import { queryId } from '../../src/formats/queries/query-list.js';
 import { openQueries } from '../../src/formats/queries/read-queries.js';
 import { nodeId } from '../../src/map/graph.js';
 import { isWall } from '../../src/map/map.js';
+import { describePlace } from '../../src/map/places.js';
+import { textAt } from '../../src/map/text-column.js';
 import { folder } from '../support/folder.js';
 
 /** A graph's arcs as sorted text, or a grid's rows of costs. */
@@ -23,13 +26,21 @@ export async function contents(name, content, options = {}, others = {}) {
   return contentsOf((await readMap(here.at(name), { ...options, nodes: options.nodes && here.at(options.nodes) })).map);
 }
 
-/** What the queries bring to their report rows. */
+/** Each query's id, its places as they were given, and its copied columns. */
 export async function queryRows(loaded, path, options = {}) {
   const source = await openQueries(path, loaded, options);
   const rows = [];
   try {
-    for await (const { length, text, cuts } of source.batches) {
-      for (let i = 0; i < length; i++) rows.push(Buffer.from(text.subarray(cuts[2 * i], cuts[2 * i + 2])).toString());
+    for await (const batch of source.batches) {
+      for (let i = 0; i < batch.length; i++)
+        rows.push(
+          [
+            queryId(batch, i),
+            describePlace(batch.start, i),
+            describePlace(batch.goal, i),
+            ...batch.copied.map((column) => textAt(column, i)),
+          ].join(),
+        );
     }
   } finally {
     source.close();

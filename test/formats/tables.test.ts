@@ -1,8 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CsvWriter, csvField, formatNumber } from '../../src/formats/csv-writer.js';
+import { csvField, formatNumber } from '../../src/formats/csv-writer.js';
 import { readMap } from '../../src/formats/maps/read-map.js';
+import { ByteWriter } from '../../src/formats/reports/byte-writer.js';
+import { csv } from '../../src/formats/reports/csv.js';
+import { TextList } from '../../src/map/text-column.js';
 import { folder, mapText } from '../support/folder.js';
 import '../support/oracle.js';
 import { contents, queryRows } from './support.js';
@@ -127,13 +130,10 @@ describe('a query table', () => {
     'start_row,start_col,end_row,end_col\n1,0,0,2',
   ])('on a grid: %j', async (text) => expect(await read('m.map', text)).toEqual(['1,0,1,2,0']));
 
-  test.each([
-    'a,b',
-    'Origin\tDestination\na\tb',
-    'Trips, March\nid,start,goal\n,a,b',
-    'u v\na b',
-    'source,start_lon,start_lat,goal\nweb,10,50,b',
-  ])('on a graph: %j', async (text) => expect(await read('e.csv', text)).toEqual([expect.stringMatching(/^1,a,b\b/)]));
+  test.each(['a,b', 'Origin\tDestination\na\tb', 'Trips, March\nid,start,goal\n,a,b', 'u v\na b'])(
+    'on a graph: %j',
+    async (text) => expect(await read('e.csv', text)).toEqual([expect.stringMatching(/^1,a,b\b/)]),
+  );
 
   test.each([
     ['m.map', '0,0,1.5,0', /line 1: 1.5, 0 is not a cell/],
@@ -145,18 +145,11 @@ describe('a query table', () => {
     ['e.csv', 'start,goal,reference\na,b,soon', /reference must be a number/],
   ])('on %s names the cause: %j', (map, text, message) => expect(read(map, text)).rejects.toThrow(message));
 
-  test('snaps points, and notices swapped axes', async () => {
-    const notes = [];
-    const options = { onNote: (note) => notes.push(note) };
-    expect(await read('e.csv', 'from_lat,from_lng,to_lat,to_lng\n50.001,10,50,10.01', options)).toEqual([
-      '1,a,b,111.195,0',
+  test('takes points in any order of axes, and beside a label that names no node', async () => {
+    expect(await read('e.csv', 'from_lat,from_lng,to_lat,to_lng\n50.001,10,50,10.01')).toEqual([
+      '1,10,50.001,10.01,50',
     ]);
-    expect(await read('e.csv', 'start_x,start_y,goal\n10,50.001,b', { ...options, snapLimit: 100 })).toEqual([
-      '1,,b,,',
-    ]);
-    expect(notes).toEqual([]);
-    await read('e.csv', 'start_lon,start_lat,goal_lon,goal_lat\n50,10,50,10.01', options);
-    expect(notes).toEqual([expect.stringMatching(/swapped/)]);
+    expect(await read('e.csv', 'source,start_lon,start_lat,goal\nweb,10,50,b')).toEqual(['1,10,50,b']);
   });
 });
 
@@ -171,14 +164,26 @@ describe('writing', () => {
     );
     fc.assert(
       fc.property(numbers, (value) => {
-        const writer = new CsvWriter();
-        writer.number(value);
+        const writer = new ByteWriter();
+        writer.numeral(value);
         expect(Buffer.from(writer.take()).toString()).toBe(formatNumber(value));
       }),
       { numRuns: 5000 },
     );
     expect([0.1 + 0.2, 2 ** 53 - 1, Infinity].map(formatNumber)).toEqual(['0.3', '9007199254740991', '']);
   });
+
+  test('text from a column is written as text from a string is', () =>
+    fc.assert(
+      fc.property(fc.string({ unit: fc.constantFrom(...`a7 .,"'=-@\n\té\u00a0`), maxLength: 5 }), (text) => {
+        const [list, row] = [new TextList(), csv.encoder([])];
+        list.push(text);
+        row.textAt(list.take(), 0);
+        row.endRow();
+        expect(Buffer.from(row.take()).toString()).toBe(`${csvField(text)}\n`);
+      }),
+      { numRuns: 3000 },
+    ));
 
   test('formulas stay text', () =>
     expect(['=A1', '@x', '+a', '-2+3', '\t=1', '-7', '+1.5', 'a,"b"', ' a'].map(csvField)).toEqual([

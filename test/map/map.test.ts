@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createGraph, createGrid, createPlanner } from '../../src/index.js';
-import { nodeId, nodeNamed } from '../../src/map/graph.js';
+import { nodeNamed } from '../../src/map/graph.js';
 import { emptyIds, findId, idAt, internId, shareIds } from '../../src/map/ids.js';
 import { isWall, mayConnect } from '../../src/map/map.js';
-import { Snapper } from '../../src/map/nearest-node.js';
 import { greatCircle } from '../../src/map/sphere.js';
 import { answersOf, distancesFrom, drawn, graphProblem, graphs, gridProblem, grids } from '../support/oracle.js';
 
@@ -77,24 +76,27 @@ test('clearance closes exactly the cells nearer than it to a wall', () =>
     { numRuns: 200 },
   ));
 
-test('a point snaps to the nearest node, across the date line too', () =>
+test('--snap node takes the nearest node, across the date line and at the poles too', () =>
   fc.assert(
-    fc.property(
+    fc.asyncProperty(
       graphs(),
       fc.integer({ min: -180, max: 180 }),
       fc.integer({ min: -90, max: 90 }),
       fc.constantFrom(0.05, 0.3, 10),
-      (graph, x, y, share) => {
+      async (graph, x, y, share) => {
         const distances = graph.points.map(([px, py]) =>
           graph.geographic ? greatCircle(x, y, px, py) : Math.hypot(x - px, y - py),
         );
-        const limit = share * (graph.geographic ? 2e7 : 300);
-        const { map } = graphProblem(graph);
-        const node = new Snapper(map, false, limit).snap(x, y);
+        const snapLimit = share * (graph.geographic ? 2e7 : 300);
+        const planner = await createPlanner(graphProblem(graph).map, { snap: 'node', snapLimit, paths: true });
+        const { status, path, startSnapDistance } = planner.route([x, y], [x, y]);
         const least = Math.min(...distances);
-        expect(node < 0 ? 'off the map' : nodeId(map, node)).toBe(
-          least > limit ? 'off the map' : `n${distances.indexOf(least)}`,
-        );
+        if (least > snapLimit) return void expect(status).toBe('start_off_map');
+        expect([distances[path[0].slice(1)], startSnapDistance]).toEqual([
+          expect.closeTo(least, 3),
+          expect.closeTo(least, 0),
+        ]);
+        if (!graph.geographic) expect(path).toEqual([`n${distances.findIndex((distance) => distance - least < 1e-9)}`]);
       },
     ),
     { numRuns: 300 },

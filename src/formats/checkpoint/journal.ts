@@ -10,7 +10,7 @@ import { countLines, TextFile } from '../text-file.js';
 export const CHECKPOINT_FORMAT = 2;
 
 /** Defaults that have changed since format 1. A run that began under them ends under them. */
-export const FORMAT_1_DEFAULTS = { reopen: true };
+export const FORMAT_1_DEFAULTS = { reopen: true, snap: 'node' };
 
 /** All that decides a report's bytes. */
 export interface Identity {

@@ -1,5 +1,5 @@
 import { InputError, located } from '../../errors.js';
-import { kebabCase, resolve } from '../../option.js';
+import { checkOptions, kebabCase } from '../../option.js';
 import { type FORMAT_NAMES, MAP_OPTIONS, type MapOptions } from '../options.js';
 import { TextFile } from '../text-file.js';
 import { adjacency } from './adjacency.js';
@@ -32,7 +32,7 @@ export interface LoadedMap extends MapReading {
 
 /** Finds the faults that need no file to be seen. */
 export function checkMapOptions(options: MapOptions): void {
-  resolve(MAP_OPTIONS, options);
+  checkOptions(MAP_OPTIONS, options);
   if (options.cost !== undefined && options.unweighted) throw new InputError('give --cost or --unweighted, not both');
 }
 

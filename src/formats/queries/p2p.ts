@@ -19,10 +19,8 @@ export function readP2p(file: TextFile, locator: Locator): QueryStream {
       promised += lines.lastCount();
     },
     record() {
-      const [start, goal] = [lines.count('the start'), lines.count('the goal')].map(String);
-      list.row.raw(`${list.count + 1},${start},${goal}`);
-      list.add(locator.byId(start), locator.byId(goal));
-      list.end();
+      locator.addId(list.start, String(lines.count('the start')));
+      locator.addId(list.goal, String(lines.count('the goal')));
     },
   });
   async function* scan(): AsyncGenerator<void> {
@@ -34,5 +32,5 @@ export function readP2p(file: TextFile, locator: Locator): QueryStream {
       `the p line promises ${promised} queries, but the file ends after ${list.count}`,
     );
   }
-  return { extraColumns: [], batches: list.batches(scan()) };
+  return { ownColumns: [], batches: list.batches(scan()) };
 }

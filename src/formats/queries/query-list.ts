@@ -1,92 +1,104 @@
-import { IntList } from '../../map/arrays.js';
-import { CsvWriter } from '../csv-writer.js';
+import { FloatList } from '../../map/arrays.js';
+import { describePlace, PlaceList, type Places, slicePlaces } from '../../map/places.js';
+import { isBlank, sliceTexts, type TextColumn, TextList, textAt } from '../../map/text-column.js';
 
-/** Queries as a worker gets them: their nodes, and the parts of their report rows that the input decides. */
+/** A batch of queries, as typed columns. */
 export interface Queries {
-  start: Int32Array;
-  goal: Int32Array;
-  /** Row i begins with the text from `cuts[2i]` to `cuts[2i + 1]`, and after its counters goes on to `cuts[2i + 2]`. */
-  text: Uint8Array;
-  cuts: Int32Array;
-}
-
-/** A known optimal cost, Infinity for no route, and how far from it a right answer may be. */
-export interface Reference {
-  cost: number;
-  slack: number;
-}
-
-export interface QueryBatch extends Queries {
   length: number;
-  references: (Reference | undefined)[];
+  /** How many queries come before these. */
+  first: number;
+  start: Places;
+  goal: Places;
+  /** A query without an id, or with a blank one, goes by its number from 1. */
+  ids?: TextColumn;
+  /** The columns that are copied into the report. */
+  copied: TextColumn[];
+  /** For each query in turn, a known optimal cost (Infinity for no route, NaN for none) and the error that it may have. */
+  references?: Float64Array;
+  /** In a study, each query's true cost. */
+  optimal?: Float64Array;
 }
 
 /** A file of queries, being read. */
 export interface QueryStream {
-  /** The report's columns that come after the counters, such as `reference`. */
-  extraColumns: string[];
-  batches: AsyncGenerator<QueryBatch>;
+  /** The names of the first copied columns, which have a meaning, such as `reference`. */
+  ownColumns: string[];
+  /** The names of the rest, which `--keep` asked for. */
+  keptColumns?: string[];
+  batches: AsyncGenerator<Queries>;
 }
 
-/** Collects queries into batches. For each: write its id and ends to `row`, `add`, write any extra columns, `end`. */
+/** Collects queries into batches. Each query gets one item in each column that is used. */
 export class QueryList {
-  readonly row = new CsvWriter();
-  /** In all batches so far. */
-  count = 0;
-  private readonly start = new IntList();
-  private readonly goal = new IntList();
-  private readonly cuts = new IntList();
-  private references: QueryBatch['references'] = [];
+  readonly start = new PlaceList();
+  readonly goal = new PlaceList();
+  readonly ids?: TextList;
+  readonly copied: TextList[];
+  private readonly references = new FloatList();
+  private first = 0;
 
-  add(start: number, goal: number): void {
-    this.start.push(start);
-    this.goal.push(goal);
-    this.cuts.push(this.row.length);
+  constructor(copiedCount = 0, hasIds = false) {
+    this.copied = Array.from({ length: copiedCount }, () => new TextList());
+    if (hasIds) this.ids = new TextList();
   }
 
-  end(reference?: Reference): void {
-    this.cuts.push(this.row.length);
-    this.references.push(reference);
-    this.count++;
+  /** In all batches so far. */
+  get count(): number {
+    return this.first + this.start.length;
+  }
+
+  addReference(cost: number, slack: number): void {
+    this.references.push(cost);
+    this.references.push(slack);
+  }
+
+  /** The queries since the last call. */
+  take(): Queries {
+    const { first, start, goal, ids, copied, references } = this;
+    const known = references.length > 0 ? references.view().slice() : undefined;
+    const { length } = start;
+    references.length = 0;
+    this.first += length;
+    return {
+      length,
+      first,
+      start: start.take(),
+      goal: goal.take(),
+      ids: ids?.take(),
+      copied: copied.map((column) => column.take()),
+      references: known,
+    };
   }
 
   /** Makes a batch of what was added during each step of `scan`. */
-  async *batches(scan: AsyncIterable<void> | Iterable<void>): AsyncGenerator<QueryBatch> {
-    for await (const _ of scan) {
-      const { start, goal, references } = this;
-      if (start.length === 0) continue;
-      const cuts = new Int32Array(this.cuts.length + 1);
-      cuts.set(this.cuts.view(), 1);
-      const batch = {
-        length: start.length,
-        start: start.view().slice(),
-        goal: goal.view().slice(),
-        text: this.row.take(),
-        cuts,
-        references,
-      };
-      start.length = goal.length = this.cuts.length = 0;
-      this.references = [];
-      yield batch;
-    }
+  async *batches(scan: AsyncIterable<void> | Iterable<void>): AsyncGenerator<Queries> {
+    for await (const _ of scan) if (this.start.length > 0) yield this.take();
   }
 }
 
-export function sliceQueries({ start, goal, text, cuts }: Queries, from: number, to: number): Queries {
-  const first = cuts[2 * from];
-  const sliced = cuts.slice(2 * from, 2 * to + 1);
-  for (let i = 0; i < sliced.length; i++) sliced[i] -= first;
+export function sliceQueries(
+  { first, start, goal, ids, copied, references, optimal }: Queries,
+  from: number,
+  to: number,
+): Queries {
   return {
-    start: start.slice(from, to),
-    goal: goal.slice(from, to),
-    text: text.slice(first, cuts[2 * to]),
-    cuts: sliced,
+    length: to - from,
+    first: first + from,
+    start: slicePlaces(start, from, to),
+    goal: slicePlaces(goal, from, to),
+    ids: ids && sliceTexts(ids, from, to),
+    copied: copied.map((column) => sliceTexts(column, from, to)),
+    references: references?.slice(2 * from, 2 * to),
+    optimal: optimal?.slice(from, to),
   };
 }
 
-/** A query's id and ends as the report has them, for a message. */
-export function describeQuery({ text, cuts }: Queries, index: number): string {
-  const lead = Buffer.from(text.subarray(cuts[2 * index], cuts[2 * index + 1])).toString();
-  const [id] = /^"(?:[^"]|"")*"|^[^,]*/.exec(lead) as RegExpExecArray;
-  return `query ${id} (${lead.slice(id.length + 1)})`.replace(/\p{Cc}/gu, ' ');
+export function queryId({ first, ids }: Queries, index: number): string {
+  return ids && !isBlank(ids, index) ? textAt(ids, index) : String(first + index + 1);
+}
+
+/** A query's id and ends, for a message. */
+export function describeQuery(queries: Queries, index: number): string {
+  const ends = [queries.start, queries.goal].map((places) => describePlace(places, index));
+  return `query ${queryId(queries, index)} (${ends})`.replace(/\p{Cc}/gu, ' ');
 }

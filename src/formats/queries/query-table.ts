@@ -1,14 +1,13 @@
 import { nodeNamed } from '../../map/graph.js';
 import type { Locator } from '../../map/locator.js';
-import { csvField } from '../csv-writer.js';
 import type { TextOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
 import { looksNumeric, type NumberColumn } from '../table/numbers.js';
 import { Table } from '../table/table.js';
 import type { TextFile } from '../text-file.js';
-import { formOf, placeNames, placeReader, snapDistance } from './places.js';
-import { QueryList, type QueryStream, type Reference } from './query-list.js';
+import { formOf, placeNames, placeReader } from './place-columns.js';
+import { QueryList, type QueryStream } from './query-list.js';
 
 const START = placeNames('the start', [...START_NODE_NAMES, 's'], [...START_WORDS, 's', 'o', '1', 'pickup']);
 const GOAL = placeNames(
@@ -43,45 +42,31 @@ export function readQueryTable(file: TextFile, locator: Locator, options: TextOp
   ]);
   const references = table.numbers('reference', reference);
   const [bucket] = header.matches(['bucket']);
-  const snaps = start.snaps || goal.snaps;
+  const ownColumns = [...(reference < 0 ? [] : ['reference']), ...(bucket === undefined ? [] : ['bucket'])];
+  const copied = bucket === undefined ? [] : [bucket];
+  const firstCopied = Number(reference >= 0);
 
-  const list = new QueryList();
-  const { row } = list;
+  const list = new QueryList(firstCopied + copied.length, id >= 0);
   const onRow = (fields: string[]): void => {
-    if (id < 0 || fields[id] === '') row.number(list.count + 1);
-    else row.raw(csvField(fields[id]));
-    row.comma();
-    const from = start.read(fields, row);
-    const startSnap = start.snaps ? snapDistance(locator, from) : NaN;
-    row.comma();
-    const to = goal.read(fields, row);
-    list.add(from, to);
-
-    const known = reference < 0 ? undefined : parseReference(fields[reference], references);
-    if (reference >= 0) row.raw(`,${known?.text ?? ''}`);
-    if (bucket !== undefined) row.raw(`,${csvField(fields[bucket])}`);
-    for (const distance of snaps ? [startSnap, goal.snaps ? snapDistance(locator, to) : NaN] : []) {
-      row.comma();
-      row.number(distance);
-    }
-    list.end(known);
+    list.ids?.push(fields[id]);
+    start.read(fields, list.start);
+    goal.read(fields, list.goal);
+    if (reference >= 0) addReference(list, fields[reference], references);
+    for (let i = 0; i < copied.length; i++) list.copied[firstCopied + i].push(fields[copied[i]]);
   };
-  return {
-    extraColumns: [
-      ...(reference < 0 ? [] : ['reference']),
-      ...(bucket === undefined ? [] : ['bucket']),
-      ...(snaps ? ['start_snap_distance', 'goal_snap_distance'] : []),
-    ],
-    batches: list.batches(table.scan(onRow)),
-  };
+  return { ownColumns, batches: list.batches(table.scan(onRow)) };
 }
 
 /** A decimal is right to half its last printed digit. */
-function parseReference(field: string, numbers: NumberColumn): (Reference & { text: string }) | undefined {
-  if (field === '') return undefined;
-  if (field.toLowerCase() === 'unreachable') return { cost: Infinity, slack: 0, text: 'unreachable' };
+function addReference(list: QueryList, field: string, numbers: NumberColumn): void {
+  if (field === '' || field.toLowerCase() === 'unreachable') {
+    list.addReference(field === '' ? NaN : Infinity, 0);
+    list.copied[0].push(field.toLowerCase());
+    return;
+  }
   const cost = numbers.read(field);
   const text = numbers.normalize(field);
   const [, decimals, exponent = '0'] = /\.(\d+)(?:e(.+))?$/i.exec(text) ?? [];
-  return { cost, slack: decimals === undefined ? 0 : 0.5 * 10 ** (Number(exponent) - decimals.length), text };
+  list.addReference(cost, decimals === undefined ? 0 : 0.5 * 10 ** (Number(exponent) - decimals.length));
+  list.copied[0].push(text);
 }

@@ -1,19 +1,19 @@
 import { InputError } from '../../errors.js';
 import { Locator } from '../../map/locator.js';
-import { placeOf } from '../../map/map.js';
 import { isDefaultMovement } from '../../map/moves.js';
-import type { SnapOptions } from '../../map/options.js';
 import type { LoadedMap } from '../maps/read-map.js';
 import type { TextOptions } from '../options.js';
 import { TextFile } from '../text-file.js';
 import { isP2p, readP2p } from './p2p.js';
-import { type QueryBatch, QueryList, type QueryStream } from './query-list.js';
+import { type Queries, QueryList, type QueryStream } from './query-list.js';
 import { readQueryTable } from './query-table.js';
 import { isScenario, readScenario } from './scenario.js';
 
-export type QueryOptions = TextOptions & SnapOptions;
+export type QueryOptions = TextOptions;
 
 export interface QuerySource extends QueryStream {
+  /** It has looked up the places so far. */
+  locator: Locator;
   /** How many queries there are: an estimate until the last has been read, and NaN from a pipe. */
   expected(): number;
   /** The lines of the file that hold all the batches so far. */
@@ -27,23 +27,23 @@ export async function openQueries(
   loaded: LoadedMap,
   options: QueryOptions,
 ): Promise<QuerySource> {
-  if (path === undefined) return { ...markedQuery(loaded), expected: () => 1, linesRead: () => 0, close: () => {} };
-  const locator = new Locator(loaded.map, options.snapLimit);
+  const locator = new Locator(loaded.map);
+  if (path === undefined)
+    return { ...markedQuery(loaded), locator, expected: () => 1, linesRead: () => 0, close: () => {} };
   const file = await TextFile.open(path, options.encoding, (start) => hasFirstRow(start, locator, loaded, options));
   try {
-    const { extraColumns, batches } = streamOf(file, locator, loaded, options);
+    const { batches, ...columns } = streamOf(file, locator, loaded, options);
     let [count, finished] = [0, false];
-    async function* counted(): AsyncGenerator<QueryBatch> {
+    async function* counted(): AsyncGenerator<Queries> {
       for await (const batch of batches) {
         count += batch.length;
         yield batch;
       }
       finished = true;
-      const diagnosis = locator.diagnosis();
-      if (diagnosis) options.onNote?.(`${path}: ${diagnosis}`);
     }
     return {
-      extraColumns,
+      ...columns,
+      locator,
       batches: counted(),
       expected: () => (finished ? count : Math.round(count / file.progress)),
       linesRead: () => file.linesRead,
@@ -76,7 +76,7 @@ function hasFirstRow(file: TextFile, locator: Locator, loaded: LoadedMap, option
 }
 
 function markedQuery({ map, marks, files }: LoadedMap): QueryStream {
-  if (!marks) throw new InputError(`${files[0]} is a map. Give a file of queries after it`);
+  if (!marks || map.kind !== 'grid') throw new InputError(`${files[0]} is a map. Give a file of queries after it`);
   if (marks.starts.length !== 1 || marks.goals.length !== 1) {
     throw InputError.at(
       files[0],
@@ -84,10 +84,8 @@ function markedQuery({ map, marks, files }: LoadedMap): QueryStream {
       'without a file of queries, one cell must be marked 1 (the start) and one 3 (the goal)',
     );
   }
-  const [[start], [goal]] = [marks.starts, marks.goals];
   const list = new QueryList();
-  list.row.raw(`1,${placeOf(map, start)},${placeOf(map, goal)}`);
-  list.add(start, goal);
-  list.end();
-  return { extraColumns: [], batches: list.batches([undefined]) };
+  list.start.addCell(map, marks.starts[0]);
+  list.goal.addCell(map, marks.goals[0]);
+  return { ownColumns: [], batches: list.batches([undefined]) };
 }

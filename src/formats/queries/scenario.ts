@@ -4,7 +4,6 @@ import type { Locator } from '../../map/locator.js';
 import { Lines } from '../lines.js';
 import { plainNumber } from '../table/numbers.js';
 import { extensionOf, type TextFile } from '../text-file.js';
-import { writeCell } from './places.js';
 import { QueryList, type QueryStream } from './query-list.js';
 
 const FIELDS = ['bucket', 'map width', 'map height', 'start x', 'start y', 'goal x', 'goal y', 'length'];
@@ -33,8 +32,8 @@ export function readScenario(file: TextFile, locator: Locator, lengthsHold: bool
     throw InputError.at(file.path, undefined, 'a scenario needs a grid of plain cells');
   if (file.head.trim() === '') throw InputError.at(file.path, undefined, 'the file is empty');
   const lines = new Lines(file);
-  const list = new QueryList();
-  const { row } = list;
+  const ownColumns = lengthsHold ? ['reference', 'bucket'] : ['bucket'];
+  const list = new QueryList(ownColumns.length);
   let named: string | undefined;
   const onLine = (): void => {
     const parsed = parseRow(lines.rest());
@@ -51,19 +50,14 @@ export function readScenario(file: TextFile, locator: Locator, lengthsHold: bool
         `a run has one map, but this row is for ${quote(parsed.map)} and the first for ${quote(named)}`,
       );
     }
-    row.raw(`${list.count + 1},`);
-    writeCell(row, startX, startY);
-    row.comma();
-    writeCell(row, goalX, goalY);
-    list.add(locator.byPoint(startX, startY), locator.byPoint(goalX, goalY));
+    locator.addPoint(list.start, startX, startY);
+    locator.addPoint(list.goal, goalX, goalY);
+    list.copied[ownColumns.length - 1].push(String(bucket));
+    if (!lengthsHold) return;
     const cost = length === 0 && (startX !== goalX || startY !== goalY) ? Infinity : length;
-    if (lengthsHold) row.raw(`,${cost === Infinity ? 'unreachable' : cost}`);
-    row.raw(`,${bucket}`);
+    list.copied[0].push(cost === Infinity ? 'unreachable' : String(cost));
     // Lengths are published with as few as two decimals, or six digits.
-    list.end(lengthsHold ? { cost, slack: Math.max(0.0051, 1e-5 * length) } : undefined);
+    list.addReference(cost, Math.max(0.0051, 1e-5 * length));
   };
-  return {
-    extraColumns: lengthsHold ? ['reference', 'bucket'] : ['bucket'],
-    batches: list.batches(lines.scan(onLine)),
-  };
+  return { ownColumns, batches: list.batches(lines.scan(onLine)) };
 }

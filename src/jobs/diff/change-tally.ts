@@ -1,5 +1,5 @@
 import { csvLine } from '../../formats/csv-writer.js';
-import type { ReportRow } from '../../formats/report-reader.js';
+import type { ReportRow } from '../../formats/reports/reader.js';
 import { CHANGE_KINDS, type Change, type ChangeKind, type Comparison } from '../../report/changes.js';
 import { LIMIT_OPTIONS, type Limits } from '../options.js';
 

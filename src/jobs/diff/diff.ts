@@ -4,8 +4,8 @@ import { csvLine } from '../../formats/csv-writer.js';
 import type { TextOptions } from '../../formats/options.js';
 import { openOutput } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
-import { openReportReader, type ReportReader, type ReportRow } from '../../formats/report-reader.js';
-import { resolve } from '../../option.js';
+import { openReportReader, type ReportReader, type ReportRow } from '../../formats/reports/reader.js';
+import { checkOptions } from '../../option.js';
 import type { Comparison } from '../../report/changes.js';
 import { JobContext, type JobOptions } from '../context.js';
 import { DIFF_GROUPS, merged, type OptionsOf } from '../options.js';
@@ -19,7 +19,7 @@ const MAX_UNMATCHED = 10_000_000;
 
 /** Says what changed between two reports. */
 export async function diff(options: DiffOptions): Promise<Comparison> {
-  resolve(merged(DIFF_GROUPS), options);
+  checkOptions(merged(DIFF_GROUPS), options);
   if (statSync(options.old, { throwIfNoEntry: false })?.isDirectory())
     throw InputError.at(options.old, undefined, 'this is a folder. Whole suites are compared by suite --baseline');
   checkOutputs([options.output, ...(options.otherOutputs ?? [])], [options.old, options.new]);

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { InputError, located, quote } from '../../errors.js';
 import { csvLine, escapeFormula } from '../../formats/csv-writer.js';
 import { inBlocks, type Target, writeWhole } from '../../formats/output.js';
-import { endColumns } from '../../formats/route-rows.js';
+import { endFields } from '../../formats/reports/route-fields.js';
 import { extensionOf } from '../../formats/text-file.js';
 import { nodeNamed } from '../../map/graph.js';
 import type { Grid } from '../../map/grid.js';
@@ -56,7 +56,7 @@ export async function generate(options: GenerateOptions): Promise<{ queries: num
 }
 
 async function* csvLines(map: RouteMap, queries: AsyncIterable<Drawn>, bucketed: boolean): AsyncGenerator<string> {
-  yield csvLine(['id', ...endColumns(map), ...(bucketed ? ['reference', 'bucket'] : [])]);
+  yield csvLine(['id', ...endFields(map).map(({ name }) => name), ...(bucketed ? ['reference', 'bucket'] : [])]);
   let id = 0;
   for await (const { start, goal, cost, bucket } of queries)
     yield csvLine([++id, readable(map, start), readable(map, goal), bucketed ? [cost, bucket] : []].flat());

@@ -1,32 +1,30 @@
-import { batchOf, orderedMap } from '../../batch/ordered-map.js';
+import { batchOf } from '../../batch/ordered-map.js';
 import { InputError, located } from '../../errors.js';
-import { type Report, sidecarsOf } from '../../formats/checkpoint/report.js';
-import { csvLine } from '../../formats/csv-writer.js';
-import { allPoints, type Points, pointId, readPoints } from '../../formats/queries/points.js';
-import { withAddedColumns } from '../../formats/route-rows.js';
+import { allPoints, type Points, readPoints } from '../../formats/queries/points.js';
+import type { Field } from '../../formats/reports/format.js';
+import { detailFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { sharedCopy } from '../../map/arrays.js';
+import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
+import { Placer } from '../../map/placer.js';
 import { seededRandom } from '../../map/random.js';
-import { resolve } from '../../option.js';
+import { LEADS_IN, LEADS_OUT } from '../../map/snap/fragments.js';
+import { textAt } from '../../map/text-column.js';
 import { counted } from '../../report/wording.js';
-import { checkSearchOptions } from '../../search/options.js';
-import { STATUSES } from '../../search/status.js';
-import { JobContext, type JobOptions } from '../context.js';
-import { inputsOf } from '../identity.js';
-import { type InputOptions, loadInputs } from '../inputs.js';
+import { Connector } from '../../search/connector.js';
+import { JobContext } from '../context.js';
 import { MATRIX_GROUPS, merged, type OptionsOf } from '../options.js';
-import { withIndex } from '../prepare.js';
-import { costRange, emptyTally, type Tally } from '../run/tally.js';
-import { Stopwatch, type Summary } from '../summary.js';
-import { type Sampled, verify } from '../verify.js';
-import { beginReport, type OutputOptions, optionsOfReport } from '../write-report.js';
+import { type ReportJob, type ReportOptions, runPipeline } from '../pipeline.js';
+import { prepareSnapping } from '../snapping.js';
+import type { Summary } from '../summary.js';
+import { addTotals, emptyTotals, type Totals } from '../totals.js';
+import { placeAt, type Sampled } from '../verify.js';
 import { chooseMatrixMethod } from './method.js';
-import type { MatrixJob } from './worker.js';
+import { placeSide } from './side.js';
+import { Survey } from './survey.js';
+import type { MatrixJob, MatrixReply, SourceRange } from './worker.js';
 
-export type MatrixOptions = OptionsOf<typeof MATRIX_GROUPS> &
-  Omit<InputOptions, 'queries'> &
-  OutputOptions &
-  JobOptions;
+export type MatrixOptions = OptionsOf<typeof MATRIX_GROUPS> & Omit<ReportOptions, 'queries'>;
 
 export interface MatrixSummary extends Summary {
   sources: number;
@@ -35,63 +33,97 @@ export interface MatrixSummary extends Summary {
   seconds: Summary['seconds'] & { search: number };
 }
 
-type State = Pick<Tally, 'statuses' | 'cost'>;
-
 /** Writes the cost from every source to every target. */
-export async function matrix(given: MatrixOptions): Promise<MatrixSummary> {
-  const options = { ...given, algorithm: given.algorithm ?? 'auto' };
-  resolve(merged(MATRIX_GROUPS), options);
-  checkSearchOptions(options);
-  if (options.wide && (options.paths || options.sum?.length))
-    throw new InputError('--wide has room only for costs, not for --paths or --sum');
-  return new JobContext(options).use((context) => matrixIn(context, options));
+export async function matrix(options: MatrixOptions): Promise<MatrixSummary> {
+  if (options.wide && (options.paths || options.edges || options.sum?.length))
+    throw new InputError('--wide has room only for costs, not for --paths, --edges or --sum');
+  return new JobContext(options).use((context) =>
+    runPipeline(context, MATRIX, { ...options, algorithm: options.algorithm ?? 'auto' }),
+  );
 }
 
-async function matrixIn(context: JobContext, options: MatrixOptions): Promise<MatrixSummary> {
-  const clock = new Stopwatch();
-  const { output, wide, paths } = options;
-  const loaded = await loadInputs(
-    options,
-    [output, ...sidecarsOf(output), options.index],
-    [options.heuristic, options.sources, options.targets],
-  );
-  const { map } = loaded;
-  const sources =
-    options.sources === undefined ? everyNode(map, options.map) : await readPoints(options.sources, map, options);
-  const targets = options.targets === undefined ? sources : await readPoints(options.targets, map, options);
-  const [height, width] = [sources.nodes.length, targets.nodes.length];
-  options.onNote?.(
-    `${counted(height, 'source')} and ${counted(width, 'target')}: ${counted(wide ? height : height * width, 'row')} to write`,
-  );
-  const inputs = inputsOf(loaded.files, options, { 'source file': options.sources, 'target file': options.targets });
-  const report = await beginReport<State>(context, 'matrix', inputs, options);
-  const load = clock.lap();
+const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, MatrixReply, Totals, MatrixSummary> = {
+  command: 'matrix',
+  schema: merged(MATRIX_GROUPS),
+  unit: ['source', 'sources'],
+  files: ({ sources, targets }) => ({ 'source file': sources, 'target file': targets }),
 
-  const ends = { map, sources: sources.nodes, targets: targets.nodes };
-  const { method, ...choice } = await withIndex(context, map, options, (index) =>
-    chooseMatrixMethod(context, index, ends, optionsOfReport(report, options)),
-  );
-  const prepare = clock.lap();
+  async open({ context, loaded: { map }, options: given, format }) {
+    const from = given.sources === undefined ? everyNode(map, given.map) : await readPoints(given.sources, map, given);
+    const to = given.targets === undefined ? from : await readPoints(given.targets, map, given);
+    const [height, width] = [from.places.nodes.length, to.places.nodes.length];
+    given.onNote?.(
+      `${counted(height, 'source')} and ${counted(width, 'target')}: ${counted(given.wide ? height : height * width, 'row')} to write`,
+    );
+    const locator = new Locator(map);
+    for (const { table } of [from, to])
+      for (const degrees of table?.locator.pointKinds ?? []) locator.expectPoints(degrees);
 
-  const watched = samplePairs((report.resumed?.done ?? 0) * width, height * width, options.verify ?? 0);
-  const job: MatrixJob = { kind: 'matrix', map, sources, targets, method, wide, paths, watched };
-  const { state, sample, threads, search } = await answerAll(context, job, report);
-  await report.commit();
-  const queries = clock.lap();
-
-  return {
-    map: loaded.files[0],
-    ...choice,
-    optimal: 'optimal' in method ? method.optimal : true,
-    workers: (await context.workers()).count,
-    sources: height,
-    targets: width,
-    statuses: state.statuses,
-    cost: costRange(state),
-    verified: options.verify ? await verify(context, map, sample) : undefined,
-    seconds: { load, prepare, queries, threads, search, total: clock.total() },
-  };
-}
+    return {
+      async prepare(index, options, skip, checkpointFormat) {
+        const snapping = await prepareSnapping(locator, options);
+        // A report that was begun in checkpoint format 1 has no snap distances in its header.
+        const snaps = snapping !== undefined && checkpointFormat !== 1;
+        const fields = fieldsOfMatrix(map, to, snaps, options);
+        const streets = snapping?.streets;
+        const placer = new Placer(map, snapping);
+        const [sources, targets] = [placeSide(from, placer, LEADS_OUT), placeSide(to, placer, LEADS_IN)];
+        const survey = new Survey(map, placer, new Connector(map, streets), options.onNote).of(
+          { ...from, side: sources },
+          { ...to, side: targets },
+        );
+        const ends = { map, streets, sources: sources.spots, targets: targets.spots };
+        const { method, ...choice } = await chooseMatrixMethod(context, index, ends, options);
+        const watched = samplePairs(skip * width, height * width, options.verify ?? 0);
+        const { wide, paths, edges } = options;
+        const job: MatrixJob = {
+          kind: 'matrix',
+          map,
+          streets,
+          sources,
+          targets,
+          method,
+          format,
+          fields: wide ? [] : fields,
+          wide,
+          paths,
+          edges,
+          snaps,
+          watched,
+        };
+        const sample: Sampled[] = [];
+        let searchMs = 'selectionMs' in method ? method.selectionMs : 0;
+        return {
+          task: {
+            job,
+            batches: batchOf({ length: height - skip }),
+            slice: (_, first, end) => ({ from: skip + first, to: skip + end }),
+            describe: (_, source) => `source ${textAt(from.ids, skip + source)}`,
+          },
+          fields,
+          method: { ...choice, optimal: 'optimal' in method ? method.optimal : true },
+          snapping,
+          totals: emptyTotals(),
+          add(totals, _batch, _first, reply) {
+            addTotals(totals, reply.statuses, reply.cost);
+            for (const [pair, cost] of reply.watched)
+              sample.push(sampledPair(from, Math.floor(pair / width), to, pair % width, cost));
+            searchMs += reply.searchMs;
+          },
+          expected: () => height,
+          sample,
+          summarise: (common) => ({
+            ...common,
+            ...survey,
+            sources: height,
+            targets: width,
+            seconds: { ...common.seconds, search: searchMs / 1000 },
+          }),
+        };
+      },
+    };
+  },
+};
 
 function everyNode(map: RouteMap, path: string): Points {
   try {
@@ -101,61 +133,35 @@ function everyNode(map: RouteMap, path: string): Points {
   }
 }
 
+function fieldsOfMatrix(
+  map: RouteMap,
+  targets: Points,
+  snaps: boolean,
+  { wide, paths, edges }: MatrixOptions,
+): Field[] {
+  if (wide) {
+    const columns = Array.from(
+      targets.places.nodes,
+      (_, target): Field => ({ name: textAt(targets.ids, target), type: 'number' }),
+    );
+    return [{ name: 'source', type: 'text' }, ...columns];
+  }
+  const first = [
+    ...fieldsOf('text', 'source', 'target', 'status'),
+    ...fieldsOf('number', 'cost', ...(snaps ? ['source_snap_distance', 'target_snap_distance'] : [])),
+  ];
+  return [...first, ...detailFields(map, { paths, edges }, first)];
+}
+
+function sampledPair(sources: Points, source: number, targets: Points, target: number, cost: number): Sampled {
+  const name = `${textAt(sources.ids, source)} to ${textAt(targets.ids, target)}`;
+  return { start: placeAt(sources.places, source), goal: placeAt(targets.places, target), cost, name };
+}
+
 /** One from each of `count` equal stretches of the pairs. */
 function samplePairs(first: number, end: number, wanted: number): Float64Array {
   const random = seededRandom(0);
   const count = Math.min(wanted, end - first);
   const edge = (i: number): number => first + Math.floor((i * (end - first)) / count);
   return sharedCopy(Float64Array.from({ length: count }, (_, i) => edge(i) + random(edge(i + 1) - edge(i))));
-}
-
-function headerOf({ map, targets, wide, paths }: MatrixJob): string {
-  if (!wide) return csvLine(withAddedColumns(['source', 'target', 'status', 'cost'], map, { paths }));
-  return `source,${Array.from(targets.nodes, (_, target) => pointId(targets, target)).join(',')}\n`;
-}
-
-async function answerAll(
-  context: JobContext,
-  job: MatrixJob,
-  report: Report<State>,
-): Promise<{ state: State; sample: Sampled[]; threads: number; search: number }> {
-  const { sources, targets } = job;
-  const { statuses, cost } = report.resumed?.state ?? emptyTally();
-  const result = {
-    state: { statuses, cost },
-    sample: [] as Sampled[],
-    threads: 0,
-    search: 'selectionMs' in job.method ? job.method.selectionMs / 1000 : 0,
-  };
-  const skipped = report.resumed?.done ?? 0;
-  if (!report.resumed) await report.write(headerOf(job), 0, result.state);
-  const answers = orderedMap(context, {
-    job,
-    batches: batchOf({ length: sources.nodes.length - skipped }),
-    slice: (_, from, to) => ({ from: skipped + from, to: skipped + to }),
-    describe: (_, index) => `source ${pointId(sources, skipped + index)}`,
-  });
-  for await (const { from, reply } of answers) {
-    for (const [code, status] of STATUSES.entries()) statuses[status] += reply.statuses[code];
-    Object.assign(cost, {
-      total: cost.total + reply.cost.total,
-      min: Math.min(cost.min, reply.cost.min),
-      max: Math.max(cost.max, reply.cost.max),
-    });
-    const done = skipped + from + reply.done;
-    await report.write(reply.rows, done, result.state);
-    for (const [pair, found] of reply.watched) {
-      const [source, target] = [Math.floor(pair / targets.nodes.length), pair % targets.nodes.length];
-      result.sample.push({
-        start: sources.nodes[source],
-        goal: targets.nodes[target],
-        cost: found,
-        name: `${pointId(sources, source)} to ${pointId(targets, target)}`,
-      });
-    }
-    result.threads += reply.ms / 1000;
-    result.search += reply.searchMs / 1000;
-    context.options.onProgress?.({ unit: 'sources', done, total: sources.nodes.length });
-  }
-  return result;
 }

@@ -1,7 +1,7 @@
 import { backwardOf } from '../../map/map.js';
 import { duration } from '../../report/wording.js';
 import type { Plan } from '../../search/algorithms.js';
-import { contractIfItPays, rankMethods, unlessRefused } from '../../search/auto/choose.js';
+import { contractIfItPays, type QuerySample, rankMethods, unlessRefused } from '../../search/auto/choose.js';
 import { ASSUMED_THREADS, wholeTree } from '../../search/auto/costs.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import { type MatrixEnds, type RowMethod, rphastMethod } from '../../search/matrix/rows.js';
@@ -25,13 +25,17 @@ export async function chooseMatrixMethod(
   ends: MatrixEnds,
   options: SearchOptions & IndexOptions,
 ): Promise<MatrixMethod> {
-  const { map, sources, targets } = ends;
+  const { map } = ends;
+  const [sources, targets] = [ends.sources.node, ends.targets.node];
   const { algorithm = 'auto' } = options;
-  const needsPath = options.paths || (map.kind === 'graph' && map.measures.length > 0);
+  const needsPath = options.paths || options.edges || (map.kind === 'graph' && map.measures.length > 0);
   if (needsPath || options.maxExpansions !== undefined || !['auto', 'ch', 'dijkstra', 'tree'].includes(algorithm)) {
-    const start = Int32Array.from({ length: 64 }, (_, i) => sources[(i * 7919) % sources.length]);
-    const goal = start.map((_, i) => targets[(1 + i * 104_729) % targets.length]);
-    const sample = { start, goal, count: sources.length * targets.length, newStarts: sources.length };
+    const sample: QuerySample = {
+      length: 64,
+      ends: (i) => [sources[(i * 7919) % sources.length], targets[(1 + i * 104_729) % targets.length]],
+      count: sources.length * targets.length,
+      newStarts: sources.length,
+    };
     const { plan, reason } = await chooseMethod(context, index, options, () => rankMethods(index, sample));
     return { method: plan, algorithm: plan.algorithm, reason };
   }

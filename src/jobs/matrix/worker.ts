@@ -1,27 +1,33 @@
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
-import type { Job, JobKind } from '../../batch/workers.js';
-import { CsvWriter } from '../../formats/csv-writer.js';
-import type { Points } from '../../formats/queries/points.js';
-import { STATUS_FIELDS, writePath } from '../../formats/route-rows.js';
-import type { RouteMap } from '../../map/map.js';
-import { withoutNoise } from '../../map/measure.js';
-import { Spot } from '../../map/spot.js';
+import type { Handler, Job, JobKind } from '../../batch/workers.js';
+import type { Field, RowEncoder } from '../../formats/reports/format.js';
+import { REPORT_FORMATS, type ReportFormatName } from '../../formats/reports/formats.js';
+import { DetailWriter, type RouteDetails } from '../../formats/reports/route-fields.js';
+import { OFF_MAP, type RouteMap } from '../../map/map.js';
+import type { Streets } from '../../map/snap/streets.js';
+import { readSpot, roundDistance, Spot } from '../../map/spot.js';
 import type { Plan } from '../../search/algorithms.js';
 import { type RowMethod, rowSearch } from '../../search/matrix/rows.js';
 import { Router } from '../../search/router.js';
 import { judgeEnds, OK, STATUSES, UNREACHABLE } from '../../search/status.js';
-import { emptyTally, type Tally } from '../run/tally.js';
-import { areNodes, expectSound, validateMap, validatePlan } from '../validate.js';
+import { emptyTotals, type Totals } from '../totals.js';
+import { areNodes, expectSound, validateMap, validatePlan, validateTexts } from '../validate.js';
+import type { Side } from './side.js';
 
-export interface MatrixJob extends Job<SourceRange, MatrixReply> {
+export interface MatrixJob extends Job<SourceRange, MatrixReply>, RouteDetails {
   kind: 'matrix';
   map: RouteMap;
-  sources: Points;
-  targets: Points;
+  streets?: Streets;
+  sources: Side;
+  targets: Side;
   /** A plan answers pair by pair, which a named point-to-point algorithm or a path calls for. */
   method: RowMethod | Plan;
+  format: ReportFormatName;
+  /** Empty for a wide matrix, whose many columns would otherwise be copied with every chunk. */
+  fields: Field[];
   wide?: boolean;
-  paths?: boolean;
+  /** Whether a long matrix has snap distances. */
+  snaps: boolean;
   /** The pairs whose costs are wanted back, each as `source * targets + target`, ascending. */
   watched: Float64Array;
 }
@@ -34,112 +40,143 @@ export interface SourceRange {
 export interface MatrixReply extends Reply {
   rows: Uint8Array;
   statuses: number[];
-  cost: Tally['cost'];
+  cost: Totals['cost'];
   /** Watched pairs and their costs. */
   watched: [pair: number, cost: number][];
   /** The time before the costs became text, with that of setting the search up. Only a many-to-many method can tell. */
   searchMs: number;
 }
 
-/** Runs in a worker, and returns the function that answers a range of sources. */
-export async function answerMatrix(job: MatrixJob): Promise<(range: SourceRange) => MatrixReply> {
-  const { map, sources, targets, method, wide } = job;
-  const router = 'algorithm' in method ? await Router.create(method) : undefined;
-  const attached = performance.now();
-  const search =
-    'name' in method ? rowSearch({ map, sources: sources.nodes, targets: targets.nodes }, method) : undefined;
-  let setUpMs = performance.now() - attached;
-  const potential = map.kind === 'graph' && search ? map.reweighting?.potential : undefined;
-  const count = targets.nodes.length;
-  const costs = new Float64Array(count);
-  const [from, to] = [new Spot(), new Spot()];
-  const out = new CsvWriter();
-
-  function writeSource(source: number, { statuses, cost: range }: MatrixReply): void {
-    const start = sources.nodes[source];
-    if (wide) out.copy(sources.text, sources.cuts[source], sources.cuts[source + 1]);
-    for (let target = 0; target < count; target++) {
-      const goal = targets.nodes[target];
-      let status = router ? router.route(from.atNode(start), to.atNode(goal)) : judgeEnds(map, start, goal);
-      if (router) costs[target] = router.outcome.cost;
-      else if (status !== OK) costs[target] = Infinity;
-      else if (costs[target] === Infinity) status = UNREACHABLE;
-      else if (potential)
-        costs[target] = withoutNoise(
-          costs[target] + (potential[goal] - potential[start]),
-          costs[target] - potential[goal] - potential[start],
-        );
-      statuses[status]++;
-      if (wide) out.comma();
-      else {
-        out.copy(sources.text, sources.cuts[source], sources.cuts[source + 1]);
-        out.comma();
-        out.copy(targets.text, targets.cuts[target], targets.cuts[target + 1]);
-        out.raw(STATUS_FIELDS[status]);
-      }
-      if (status === OK) {
-        out.number(costs[target]);
-        range.total += costs[target];
-        if (costs[target] < range.min) range.min = costs[target];
-        if (costs[target] > range.max) range.max = costs[target];
-      }
-      if (router && !wide) writeAlongPath(status === OK ? router.outcome.path.view() : undefined);
-      if (!wide) out.endRow();
-    }
-    if (wide) out.endRow();
-  }
-
-  function writeAlongPath(path?: Int32Array): void {
-    if (job.paths) out.comma();
-    if (job.paths && path) writePath(out, map, path);
-    if (map.kind === 'grid') return;
-    for (const { values } of map.measures) {
-      out.comma();
-      if (path && router) out.number(router.arcs.sum(values));
-    }
-  }
-
-  return ({ from, to }) => {
-    const began = performance.now();
-    const reply: MatrixReply = {
-      done: 0,
-      ms: 0,
-      searchMs: setUpMs,
-      rows: new Uint8Array(0),
-      statuses: STATUSES.map(() => 0),
-      cost: emptyTally().cost,
-      watched: [],
-    };
-    setUpMs = 0;
-    const watched = job.watched.filter((pair) => pair >= from * count && pair < to * count);
-    for (
-      let source = from, next = 0;
-      source < to && reply.ms < CHUNK_LIMIT.ms && out.length < CHUNK_LIMIT.bytes;
-      source++
-    ) {
-      const before = performance.now();
-      search?.(source, to, costs);
-      reply.searchMs += performance.now() - before;
-      writeSource(source, reply);
-      for (; watched[next] < (source + 1) * count; next++)
-        reply.watched.push([watched[next], costs[watched[next] % count]]);
-      reply.done++;
-      reply.ms = performance.now() - began;
-    }
-    return { ...reply, rows: out.take() };
-  };
-}
-
 export const matrixKind: JobKind<MatrixJob, SourceRange, MatrixReply> = {
-  attach: async (job) => ({ answer: await answerMatrix(job) }),
+  attach: async (job) =>
+    new MatrixHandler(job, 'algorithm' in job.method ? await Router.create(job.method) : undefined),
   validate({ map, method, sources, targets }) {
     if ('algorithm' in method) validatePlan(method, map);
     validateMap(map);
-    expectSound(areNodes(sources.nodes, -1, map) && areNodes(targets.nodes, -1, map), 'a list of points');
+    for (const { ids, firstSpot, spots } of [sources, targets]) {
+      expectSound(areNodes(spots.node, OFF_MAP, map) && firstSpot.at(-1) === spots.node.length, 'a list of points');
+      validateTexts(ids, firstSpot.length - 1);
+    }
   },
   validateInput: ({ sources }, { from, to }) =>
     expectSound(
-      Number.isInteger(from) && Number.isInteger(to) && from >= 0 && from < to && to <= sources.nodes.length,
+      Number.isInteger(from) && Number.isInteger(to) && from >= 0 && from < to && to < sources.firstSpot.length,
       'the range of sources',
     ),
 };
+
+class MatrixHandler implements Handler<SourceRange, MatrixReply> {
+  private readonly row: RowEncoder;
+  private readonly details?: DetailWriter;
+  private readonly search?: ReturnType<typeof rowSearch>;
+  /** From the source's nearest spot, and from the one that it moves to, to each spot of the targets. */
+  private readonly rows: [Float64Array, Float64Array];
+  /** From the source to each target, as reported. */
+  private readonly costs: Float64Array;
+  private readonly start = new Spot();
+  private readonly goal = new Spot();
+  private setUpMs: number;
+
+  constructor(
+    private readonly job: MatrixJob,
+    private readonly router?: Router,
+  ) {
+    const { map, streets, sources, targets, method } = job;
+    this.row = REPORT_FORMATS[job.format].encoder(job.fields);
+    this.rows = [new Float64Array(targets.spots.node.length), new Float64Array(targets.spots.node.length)];
+    this.costs = new Float64Array(targets.firstSpot.length - 1);
+    router?.useStreets(streets);
+    this.details = router && new DetailWriter(router, job);
+    const began = performance.now();
+    if ('name' in method)
+      this.search = rowSearch({ map, streets, sources: sources.spots, targets: targets.spots }, method);
+    this.setUpMs = performance.now() - began;
+  }
+
+  answer({ from, to }: SourceRange): MatrixReply {
+    const { job, row, costs, search } = this;
+    const { firstSpot } = job.sources;
+    const began = performance.now();
+    const reply = {
+      done: 0,
+      ms: 0,
+      searchMs: this.setUpMs,
+      statuses: STATUSES.map(() => 0),
+      cost: emptyTotals().cost,
+      watched: [] as MatrixReply['watched'],
+    };
+    this.setUpMs = 0;
+    const watched = job.watched.filter((pair) => pair >= from * costs.length && pair < to * costs.length);
+    for (
+      let source = from, next = 0;
+      source < to && reply.ms < CHUNK_LIMIT.ms && row.length < CHUNK_LIMIT.bytes;
+      source++
+    ) {
+      const before = performance.now();
+      for (let spot = firstSpot[source]; search && spot < firstSpot[source + 1]; spot++)
+        search(spot, firstSpot[to], this.rows[spot - firstSpot[source]]);
+      reply.searchMs += performance.now() - before;
+      this.writeSource(source, reply);
+      for (; watched[next] < (source + 1) * costs.length; next++)
+        reply.watched.push([watched[next], costs[watched[next] % costs.length]]);
+      reply.done++;
+      reply.ms = performance.now() - began;
+    }
+    return { ...reply, rows: row.take() };
+  }
+
+  private writeSource(source: number, { statuses, cost: range }: Pick<MatrixReply, 'statuses' | 'cost'>): void {
+    const { row, costs } = this;
+    const { sources, targets, wide, snaps } = this.job;
+    const nearest = sources.firstSpot[source];
+    const last = sources.firstSpot[source + 1] - 1;
+    const { firstSpot } = targets;
+    if (wide) row.textAt(sources.ids, source);
+    for (let target = 0; target < costs.length; target++) {
+      let start = nearest;
+      let goal = firstSpot[target];
+      let status = this.solve(start, goal, 0, target);
+      if (status === UNREACHABLE && (last > nearest || firstSpot[target + 1] - 1 > goal)) {
+        start = last;
+        goal = firstSpot[target + 1] - 1;
+        status = this.solve(start, goal, last - nearest, target);
+      }
+      const cost = costs[target];
+      statuses[status]++;
+      if (status === OK) {
+        range.total += cost;
+        if (cost < range.min) range.min = cost;
+        if (cost > range.max) range.max = cost;
+      }
+      if (wide) {
+        row.number(cost);
+        continue;
+      }
+      row.textAt(sources.ids, source);
+      row.textAt(targets.ids, target);
+      row.word(STATUSES[status]);
+      row.number(cost);
+      if (snaps) {
+        row.number(roundDistance(sources.spots.distance?.[start] ?? NaN));
+        row.number(roundDistance(targets.spots.distance?.[goal] ?? NaN));
+      }
+      this.details?.write(row, status === OK, NaN);
+      row.endRow();
+    }
+    if (wide) row.endRow();
+  }
+
+  /** Sets the cost of `target` from one spot of each side, and returns the status. `which` of `rows` is for that source. */
+  private solve(start: number, goal: number, which: number, target: number): number {
+    const { router, costs } = this;
+    const { map, sources, targets } = this.job;
+    if (router) {
+      const status = router.route(readSpot(sources.spots, start, this.start), readSpot(targets.spots, goal, this.goal));
+      costs[target] = router.outcome.cost;
+      return status;
+    }
+    const status = judgeEnds(map, sources.spots.node[start], targets.spots.node[goal]);
+    costs[target] = status === OK ? this.rows[which][goal] : Infinity;
+    return status === OK && costs[target] === Infinity ? UNREACHABLE : status;
+  }
+}

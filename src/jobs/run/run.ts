@@ -1,38 +1,27 @@
-import { orderedMap } from '../../batch/ordered-map.js';
-import type { Identity } from '../../formats/checkpoint/journal.js';
-import { sidecarsOf } from '../../formats/checkpoint/report.js';
-import { csvLine } from '../../formats/csv-writer.js';
-import { describeQuery, sliceQueries } from '../../formats/queries/query-list.js';
+import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import { openQueries } from '../../formats/queries/read-queries.js';
-import { routeColumns } from '../../formats/route-rows.js';
-import { resolve } from '../../option.js';
 import type { Plan } from '../../search/algorithms.js';
 import { autoWouldBeQuicker } from '../../search/auto/choose.js';
-import { checkSearchOptions } from '../../search/options.js';
-import { JobContext, type JobOptions } from '../context.js';
-import { inputsOf } from '../identity.js';
-import { type InputOptions, loadInputs } from '../inputs.js';
+import { JobContext } from '../context.js';
 import { merged, type OptionsOf, RUN_GROUPS } from '../options.js';
-import { chooseMethod, withIndex } from '../prepare.js';
-import { Stopwatch, type Summary } from '../summary.js';
-import { Reservoir, verify } from '../verify.js';
-import { beginReport, keepRows, type OutputOptions, optionsOfReport } from '../write-report.js';
+import { type ReportJob, type ReportOptions, runPipeline } from '../pipeline.js';
+import { chooseMethod } from '../prepare.js';
+import { prepareSnapping } from '../snapping.js';
+import type { Summary } from '../summary.js';
+import { Reservoir } from '../verify.js';
 import { Lookahead } from './lookahead.js';
-import { addReply, costRange, emptyTally, type Tally } from './tally.js';
-import type { RouteJob } from './worker.js';
+import { rowOutput } from './sinks.js';
+import { addReply, emptyTally, noteMisses, type Tally } from './tally.js';
+import type { RouteJob, RouteReply } from './worker.js';
 
-export type RunOptions = OptionsOf<typeof RUN_GROUPS> & InputOptions & OutputOptions & JobOptions;
+export type RunOptions = OptionsOf<typeof RUN_GROUPS> & ReportOptions;
 
-export interface RunSummary extends Summary, Omit<Tally, 'cost' | 'expanded'> {
+export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated' | 'reopened' | 'references'> {
   heuristic: string;
   weight: number;
   expanded: { total: number; mean: number; max: number };
   queriesPerSecond: number;
   hint?: string;
-  /** Each file that was read, by its role. */
-  inputs: Record<string, string>;
-  /** Their hashes, and the options that decide the report. Known only for a report that is a file. */
-  identity?: Identity;
 }
 
 /** Answers a file of queries on a map, and writes the report. */
@@ -40,77 +29,73 @@ export async function run(options: RunOptions): Promise<RunSummary> {
   return new JobContext(options).use((context) => runIn(context, options));
 }
 
-export async function runIn(context: JobContext, given: RunOptions): Promise<RunSummary> {
-  const clock = new Stopwatch();
-  const options = { ...given, algorithm: given.algorithm ?? 'astar' };
-  resolve(merged(RUN_GROUPS), options);
-  checkSearchOptions(options);
-  const loaded = await loadInputs(
-    options,
-    [options.output, ...sidecarsOf(options.output), options.index],
-    [options.heuristic],
-  );
-  const { map } = loaded;
-  const source = await openQueries(loaded.queries, loaded, options);
-  context.defer(source.close);
-  const header = csvLine(routeColumns(map, source.extraColumns, options));
-  const inputs = inputsOf(loaded.files, options, { 'query file': loaded.queries });
-  const report = await beginReport<Tally>(context, 'run', inputs, options);
-  const load = clock.lap();
+export async function runIn(context: JobContext, options: RunOptions): Promise<RunSummary> {
+  const summary = await runPipeline(context, RUN, { ...options, algorithm: options.algorithm ?? 'astar' });
+  // Whoever named the algorithm needs no advice on it.
+  return options.algorithm === undefined ? summary : { ...summary, hint: undefined };
+}
 
-  const ahead = new Lookahead(source.batches);
-  const { plan, reason, index } = await withIndex(context, map, options, (parts) =>
-    chooseMethod(context, parts, optionsOfReport(report, options), () => ahead.rank(parts)),
-  );
-  if (await isTiny(plan, ahead)) context.preferInline();
-  const prepare = clock.lap();
+const ROLE = 'query file';
 
-  const tally = report.resumed?.state ?? emptyTally();
-  const skipped = tally.queries;
-  const reservoir = new Reservoir(options.verify ?? 0);
-  const job: RouteJob = { kind: 'routes', plan, paths: options.paths, timing: options.timing };
-  const task = { job, batches: ahead.batches(skipped), slice: sliceQueries, describe: describeQuery };
-  let threads = 0;
-  if (!report.resumed) await report.write(header, 0, tally);
-  try {
-    for await (const { batch, from, reply } of orderedMap(context, task)) {
-      addReply(tally, batch, from, reply, plan.optimal);
-      await report.write(reply.rows, tally.queries, tally);
-      reservoir.offer(batch, from, reply);
-      threads += reply.ms / 1000;
-      context.options.onProgress?.({ unit: 'queries', done: tally.queries, total: source.expected() });
-    }
-  } catch (error) {
-    await keepRows(report, error, {
-      path: loaded.queries ?? '',
-      linesRead: source.linesRead(),
-      done: tally.queries,
-      encoding: options.encoding,
-    });
-    throw error;
-  }
-  await report.commit();
-  const queries = clock.lap();
+const RUN: ReportJob<RunOptions, Queries, Queries, RouteReply, Tally, RunSummary> = {
+  command: 'run',
+  schema: merged(RUN_GROUPS),
+  unit: ['query', 'queries'],
+  files: (_, queries) => ({ [ROLE]: queries }),
 
-  const slow = given.algorithm === undefined && plan.optimal && queries > 5 && autoWouldBeQuicker(map, threads);
+  async open({ context, loaded, options: given, format }) {
+    const source = await openQueries(loaded.queries, loaded, given);
+    context.defer(source.close);
+    const output = rowOutput(source, format, given);
+    return {
+      streamed:
+        loaded.queries === undefined ? undefined : { role: ROLE, path: loaded.queries, linesRead: source.linesRead },
+      async prepare(index, options, skip) {
+        const snapping = await prepareSnapping(source.locator, options);
+        const ahead = new Lookahead(source.batches);
+        const { plan, reason } = await chooseMethod(context, index, options, () => ahead.rank(index, snapping));
+        if (await isTiny(plan, ahead)) context.preferInline();
+        const job: RouteJob = { kind: 'routes', plan, snapping, output, timed: options.timing };
+        const reservoir = new Reservoir(options.verify ?? 0);
+        return {
+          task: { job, batches: ahead.batches(skip), slice: sliceQueries, describe: describeQuery },
+          fields: output.fields,
+          method: { algorithm: plan.algorithm, reason, optimal: plan.optimal },
+          snapping,
+          totals: emptyTally(),
+          add(tally, batch, from, reply) {
+            addReply(tally, batch, from, reply, plan.optimal);
+            reservoir.offer(batch, from, reply);
+          },
+          expected: source.expected,
+          sample: reservoir.sample,
+          summarise(common, tally) {
+            noteMisses(source, tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
+            return summarise(common, tally, plan, skip);
+          },
+        };
+      },
+    };
+  },
+};
+
+function summarise(common: Summary, tally: Tally, plan: Plan, skipped: number): RunSummary {
+  const { queries, expanded, generated, reopened, references, snaps, cutOff } = tally;
+  const { seconds } = common;
+  const isSlow = plan.optimal && seconds.queries > 5 && autoWouldBeQuicker(plan.map, seconds.threads);
   return {
-    map: loaded.files[0],
-    inputs,
-    identity: report.identity,
-    algorithm: plan.algorithm,
-    reason,
+    ...common,
     heuristic: plan.heuristic.name,
     weight: plan.weight,
-    optimal: plan.optimal,
-    workers: (await context.workers()).count,
-    ...tally,
-    cost: costRange(tally),
-    expanded: { ...tally.expanded, mean: tally.expanded.total / Math.max(1, tally.queries) },
-    index,
-    verified: options.verify ? await verify(context, map, reservoir.sample) : undefined,
-    seconds: { load, prepare, queries, threads, total: clock.total() },
-    queriesPerSecond: (tally.queries - skipped) / queries,
-    hint: slow ? '--algorithm auto would find the same costs far sooner' : undefined,
+    queries,
+    expanded: { ...expanded, mean: expanded.total / Math.max(1, queries) },
+    generated,
+    reopened,
+    references,
+    snaps: snaps.points > 0 ? snaps : undefined,
+    cutOff: cutOff.count > 0 ? cutOff : undefined,
+    queriesPerSecond: (queries - skipped) / seconds.queries,
+    hint: isSlow ? '--algorithm auto would find the same costs far sooner' : undefined,
   };
 }
 

@@ -1,92 +1,116 @@
 import { formatNumber } from '../../formats/csv-writer.js';
-import { describeQuery, type QueryBatch, type Reference } from '../../formats/queries/query-list.js';
-import { TOLERANCE } from '../../search/search.js';
-import { LIMIT, OK, STATUSES, type Status } from '../../search/status.js';
-import { FIELD, type RouteReply } from './worker.js';
+import { describeQuery, type Queries, queryId } from '../../formats/queries/query-list.js';
+import { diagnose, type Locator } from '../../map/locator.js';
+import { describePlace } from '../../map/places.js';
+import { CONFINED, MISSED, MOVED, NOT_A_POINT, SWAPPED } from '../../search/place-router.js';
+import { LIMIT, OK, STATUSES } from '../../search/status.js';
+import {
+  addCutOff,
+  addFar,
+  type CutOff,
+  emptySnaps,
+  isFar,
+  type NamedPoint,
+  type SnapSummary,
+} from '../snap-summary.js';
+import { addTotals, type Check, compare, emptyTotals, type Totals } from '../totals.js';
+import { ANSWER, STRIDE } from './answers.js';
+import type { RouteReply } from './worker.js';
 
-/** Running totals of a run, in constant space. Plain data. */
-export interface Tally {
+/** The running totals of a run. */
+export interface Tally extends Totals {
   queries: number;
-  statuses: Record<Status, number>;
-  /** Over the queries that are `ok`. */
-  cost: { total: number; min: number; max: number };
   expanded: { total: number; max: number };
   generated: number;
   reopened: number;
   references: Check;
-}
-
-/** The result of comparing costs with ones from elsewhere. */
-export interface Check {
-  checked: number;
-  wrong: number;
-  /** The first few that were wrong, in words. */
-  examples: string[];
+  snaps: SnapSummary;
+  cutOff: CutOff;
 }
 
 export function emptyTally(): Tally {
   return {
     queries: 0,
-    statuses: Object.fromEntries(STATUSES.map((status) => [status, 0])) as Tally['statuses'],
-    cost: { total: 0, min: Number.MAX_VALUE, max: -Number.MAX_VALUE },
+    ...emptyTotals(),
     expanded: { total: 0, max: 0 },
     generated: 0,
     reopened: 0,
     references: { checked: 0, wrong: 0, examples: [] },
+    snaps: emptySnaps(),
+    cutOff: { count: 0, points: [] },
   };
 }
 
 /** `exact` says whether the search is one that references must hold for. */
 export function addReply(
   tally: Tally,
-  batch: QueryBatch,
+  batch: Queries,
   from: number,
-  { done, numbers, stride }: RouteReply,
+  { done, answers }: RouteReply,
   exact: boolean,
 ): void {
-  const { cost, expanded } = tally;
+  const { expanded } = tally;
+  const { references } = batch;
   const statuses = STATUSES.map(() => 0);
-  for (let i = 0, at = 0; i < done; i++, at += stride) {
-    const status = numbers[at + FIELD.status];
-    const found = numbers[at + FIELD.cost];
+  const { cost } = emptyTotals();
+  for (let query = from, at = 0; query < from + done; query++, at += STRIDE) {
+    const status = answers[at + ANSWER.status];
+    const found = answers[at + ANSWER.cost];
     statuses[status]++;
     if (status === OK) {
       cost.total += found;
       cost.min = Math.min(cost.min, found);
       cost.max = Math.max(cost.max, found);
     }
-    expanded.total += numbers[at + FIELD.expanded];
-    expanded.max = Math.max(expanded.max, numbers[at + FIELD.expanded]);
-    tally.generated += numbers[at + FIELD.generated];
-    tally.reopened += numbers[at + FIELD.reopened];
-    const reference = batch.references[from + i];
-    if (exact && reference && status !== LIMIT) {
-      compare(
-        tally.references,
-        found,
-        reference,
-        () =>
-          `${describeQuery(batch, from + i)} ${status === OK ? `costs ${formatNumber(found)}` : `is ${STATUSES[status]}`}, but its reference is`,
-      );
-    }
+    expanded.total += answers[at + ANSWER.expanded];
+    expanded.max = Math.max(expanded.max, answers[at + ANSWER.expanded]);
+    tally.generated += answers[at + ANSWER.generated];
+    tally.reopened += answers[at + ANSWER.reopened];
+    const results = answers[at + ANSWER.snapResults];
+    if (results >> 3 !== NOT_A_POINT)
+      addSnap(tally, batch, query, 'start', results >> 3, answers[at + ANSWER.startSnap]);
+    if ((results & 7) !== NOT_A_POINT) addSnap(tally, batch, query, 'goal', results & 7, answers[at + ANSWER.goalSnap]);
+    if (exact && references && status !== LIMIT && !Number.isNaN(references[2 * query]))
+      checkReference(tally.references, batch, query, status, found);
   }
-  for (const [code, status] of STATUSES.entries()) tally.statuses[status] += statuses[code];
+  addTotals(tally, statuses, cost);
   tally.queries += done;
 }
 
-/** `lead` words an example up to the expected cost. */
-export function compare(check: Check, found: number, { cost, slack }: Reference, lead: () => string): void {
-  check.checked++;
-  if (found === cost || (cost !== Infinity && Math.abs(found - cost) <= slack + TOLERANCE * Math.abs(cost))) return;
-  if (check.wrong++ < 5) check.examples.push(`${lead()} ${cost === Infinity ? 'unreachable' : formatNumber(cost)}`);
+function checkReference(check: Check, batch: Queries, query: number, status: number, found: number): void {
+  const references = batch.references as Float64Array;
+  const lead = (): string =>
+    `${describeQuery(batch, query)} ${status === OK ? `costs ${formatNumber(found)}` : `is ${STATUSES[status]}`}, but its reference is`;
+  compare(check, found, references[2 * query], references[2 * query + 1], lead);
 }
 
-export interface CostRange {
-  min: number;
-  mean: number;
-  max: number;
+function addSnap(
+  { snaps, cutOff }: Tally,
+  batch: Queries,
+  query: number,
+  end: 'start' | 'goal',
+  result: number,
+  distance: number,
+): void {
+  snaps.points++;
+  if (result === MOVED) snaps.moved++;
+  if (result === MISSED || result === SWAPPED) snaps.offMap++;
+  if (result === SWAPPED) snaps.swapped++;
+  if (isFar(snaps, distance)) addFar(snaps, nameOf(batch, query, end), distance);
+  if (result === CONFINED || result === MISSED || result === SWAPPED)
+    addCutOff(cutOff, nameOf.bind(undefined, batch, query, end));
 }
 
-export function costRange({ cost, statuses }: Pick<Tally, 'cost' | 'statuses'>): CostRange | undefined {
-  return statuses.ok > 0 ? { min: cost.min, mean: cost.total / statuses.ok, max: cost.max } : undefined;
+function nameOf(batch: Queries, query: number, end: 'start' | 'goal'): NamedPoint {
+  return { name: `the ${end} of query ${queryId(batch, query)}`, place: describePlace(batch[end], query) };
+}
+
+/** Names the likely cause if most places missed the map. The workers have counted the points that they snapped. */
+export function noteMisses(
+  { locator: { misses } }: { locator: Locator },
+  { snaps }: Tally,
+  say: (cause: string) => void,
+): void {
+  const cause = diagnose({ ...misses, points: misses.points + snaps.offMap, swapped: misses.swapped + snaps.swapped });
+  if (cause) say(cause);
 }

@@ -1,9 +1,9 @@
 import { orderedMap } from '../../batch/ordered-map.js';
-import { csvLine } from '../../formats/csv-writer.js';
-import type { LoadedMap } from '../../formats/maps/read-map.js';
 import type { Output } from '../../formats/output.js';
-import { describeQuery, type QueryBatch, sliceQueries } from '../../formats/queries/query-list.js';
+import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import { bytesIn } from '../../map/arrays.js';
+import type { RouteMap } from '../../map/map.js';
+import type { Snapping } from '../../map/snap/snapping.js';
 import { MEASURES, type Series } from '../../report/study/results.js';
 import type { Plan } from '../../search/algorithms.js';
 import type { SearchOptions } from '../../search/options.js';
@@ -11,57 +11,51 @@ import { makePlan } from '../../search/plan.js';
 import type { JobContext } from '../context.js';
 import type { IndexOptions } from '../options.js';
 import { chooseMethod, withIndex } from '../prepare.js';
+import { ANSWER, STRIDE } from '../run/answers.js';
 import { Lookahead } from '../run/lookahead.js';
+import type { RowOutput } from '../run/sinks.js';
 import { addReply, type Tally } from '../run/tally.js';
-import { FIELD, type RouteInput, type RouteJob, type RouteReply } from '../run/worker.js';
+import type { RouteJob, RouteReply } from '../run/worker.js';
 import type { Named } from './configurations.js';
 
-export type PassOptions = Pick<SearchOptions, 'tieBreak' | 'reopen' | 'maxExpansions' | 'paths'> &
-  Pick<IndexOptions, 'memory'> & { timing?: boolean };
-
-/** A batch that knows the number of its first query. */
-type Placed = QueryBatch & { first: number };
+type PassOptions = Pick<SearchOptions, 'tieBreak' | 'reopen' | 'maxExpansions' | 'paths' | 'edges'> &
+  Pick<IndexOptions, 'memory'>;
 
 /** One map's queries, held so that each configuration can make its own pass over them. */
 export class Passes {
   readonly optimal: Float64Array;
-  private readonly batches: Placed[] = [];
 
   constructor(
     private readonly context: JobContext,
-    private readonly loaded: LoadedMap,
-    batches: QueryBatch[],
+    private readonly map: RouteMap,
+    private readonly snapping: Snapping | undefined,
+    private readonly batches: Queries[],
     private readonly options: PassOptions,
   ) {
-    let first = 0;
-    for (const batch of batches) {
-      this.batches.push({ ...batch, first });
-      first += batch.length;
-    }
-    this.optimal = new Float64Array(first);
+    this.optimal = new Float64Array(batches.reduce((sum, { length }) => sum + length, 0));
   }
 
   /** Finds each query's true cost by the quickest exact method, and checks it against any reference. */
   async findOptimum(tally: Tally): Promise<void> {
-    const { context } = this;
+    const { context, snapping, optimal } = this;
     const options = { algorithm: 'auto', memory: this.options.memory } as const;
-    const { plan } = await withIndex(context, this.loaded.map, options, (index) =>
-      chooseMethod(context, index, options, () => new Lookahead(this.again()).rank(index)),
+    const { plan } = await withIndex(context, this.map, options, (index) =>
+      chooseMethod(context, index, options, () => new Lookahead(this.again()).rank(index, snapping)),
     );
-    await this.pass('optimal costs', { kind: 'routes', plan }, async (batch, from, reply) => {
+    await this.pass('optimal costs', { kind: 'routes', plan, snapping }, async (batch, from, reply) => {
       addReply(tally, batch, from, reply, true);
-      for (let i = 0; i < reply.done; i++)
-        this.optimal[batch.first + from + i] = reply.numbers[i * reply.stride + FIELD.cost];
+      for (let i = 0; i < reply.done; i++) optimal[batch.first + from + i] = reply.answers[i * STRIDE + ANSWER.cost];
     });
+    for (const batch of this.batches) batch.optimal = optimal.subarray(batch.first, batch.first + batch.length);
   }
 
-  /** `scenario` fills the column `map`, if the rows have one. */
-  async measure(configuration: Named, runs: Output, scenario?: string): Promise<{ series: Series; plan: Plan }> {
-    const { context, options, optimal } = this;
+  /** Writes a row to `runs` for each query. The configuration's labels follow any that `rows` has. */
+  async measure(configuration: Named, runs: Output, rows: RowOutput): Promise<{ series: Series; plan: Plan }> {
+    const { context, options, optimal, snapping } = this;
     const { algorithm, heuristic, weight, label } = configuration;
     const began = performance.now();
     const settings = { ...options, algorithm, heuristic, weight, tieBreak: options.tieBreak ?? 'goal' };
-    const { plan } = await withIndex(context, this.loaded.map, settings, async (index) => ({
+    const { plan } = await withIndex(context, this.map, settings, async (index) => ({
       plan: await makePlan(algorithm, index, settings),
     }));
     const series = {
@@ -70,14 +64,14 @@ export class Passes {
       prepareBytes: bytesIn(plan) - bytesIn(plan.map),
     } as Series;
 
-    const fields = csvLine([...(scenario === undefined ? [] : [scenario]), algorithm, heuristic, weight]).trimEnd();
+    const output = { ...rows, labels: [...(rows.labels ?? []), algorithm, heuristic, weight] };
     await this.pass(
       `queries under ${label}`,
-      { kind: 'routes', plan, paths: options.paths, timing: options.timing, study: fields },
+      { kind: 'routes', plan, snapping, output, timed: true },
       async (batch, from, reply) => {
         for (const measure of MEASURES) {
           for (let i = 0; i < reply.done; i++)
-            series[measure][batch.first + from + i] = reply.numbers[i * reply.stride + FIELD[measure]];
+            series[measure][batch.first + from + i] = reply.answers[i * STRIDE + ANSWER[measure]];
         }
         await runs.write(reply.rows);
       },
@@ -85,7 +79,7 @@ export class Passes {
     return { series, plan };
   }
 
-  private async *again(): AsyncGenerator<Placed> {
+  private async *again(): AsyncGenerator<Queries> {
     yield* this.batches;
   }
 
@@ -93,19 +87,11 @@ export class Passes {
   private pass(
     unit: string,
     job: RouteJob,
-    onReply: (batch: Placed, from: number, reply: RouteReply) => Promise<void>,
+    onReply: (batch: Queries, from: number, reply: RouteReply) => Promise<void>,
   ): Promise<void> {
-    const slice = (batch: Placed, from: number, to: number): RouteInput =>
-      job.study === undefined
-        ? { start: batch.start.slice(from, to), goal: batch.goal.slice(from, to) }
-        : { ...sliceQueries(batch, from, to), optimal: this.optimal.slice(batch.first + from, batch.first + to) };
     return this.context.withNewThreads(async (context) => {
-      for await (const { batch, from, reply } of orderedMap(context, {
-        job,
-        batches: this.again(),
-        slice,
-        describe: describeQuery,
-      })) {
+      const task = { job, batches: this.again(), slice: sliceQueries, describe: describeQuery };
+      for await (const { batch, from, reply } of orderedMap(context, task)) {
         await onReply(batch, from, reply);
         context.options.onProgress?.({ unit, done: batch.first + from + reply.done, total: this.optimal.length });
       }

@@ -1,13 +1,13 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../errors.js';
-import { csvLine } from '../../formats/csv-writer.js';
 import { makeFolder, type Output, openOutput, writeWhole } from '../../formats/output.js';
 import { inFolder } from '../../formats/paths.js';
-import { describeQuery, type QueryBatch } from '../../formats/queries/query-list.js';
+import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import { openQueries } from '../../formats/queries/read-queries.js';
 import { scenariosIn } from '../../formats/queries/scenario-files.js';
-import { routeColumns } from '../../formats/route-rows.js';
+import { REPORT_FORMATS } from '../../formats/reports/formats.js';
+import { fieldsOf } from '../../formats/reports/route-fields.js';
 import { resolve } from '../../option.js';
 import { canPicture, drawPng } from '../../report/picture.js';
 import { type Chart, MOST_SERIES, pictureChart } from '../../report/study/charts.js';
@@ -20,7 +20,11 @@ import { JobContext, type JobOptions } from '../context.js';
 import { traceSearch } from '../draw.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { merged, type OptionsOf, STUDY_GROUPS } from '../options.js';
-import { type Check, emptyTally } from '../run/tally.js';
+import { rowOutput } from '../run/sinks.js';
+import { emptyTally, noteMisses } from '../run/tally.js';
+import type { CutOff, SnapSummary } from '../snap-summary.js';
+import { prepareSnapping } from '../snapping.js';
+import type { Check } from '../totals.js';
 import { configurationsOf, type Named } from './configurations.js';
 import { Passes } from './passes.js';
 
@@ -31,6 +35,8 @@ export interface StudySummary {
   /** One for each configuration, over all maps. */
   configurations: Statistics[];
   references: Check;
+  snaps?: SnapSummary;
+  cutOff?: CutOff;
   seconds: number;
 }
 
@@ -70,7 +76,13 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
     await writeWhole(summaryPath, summaryCsv([...byMap.flat(), ...statistics]));
     await writeWhole(pagePath, html);
     await saveCharts(inFolder(options.output, 'charts'), charts);
-    return { configurations: statistics, references: tally.references, seconds: (performance.now() - began) / 1000 };
+    return {
+      configurations: statistics,
+      references: tally.references,
+      snaps: tally.snaps.points > 0 ? tally.snaps : undefined,
+      cutOff: tally.cutOff.count > 0 ? tally.cutOff : undefined,
+      seconds: (performance.now() - began) / 1000,
+    };
   });
 }
 
@@ -88,7 +100,7 @@ class StudyState {
   readonly parts: Results[] = [];
   readonly tally = emptyTally();
   readonly regions: StudyReport['regions'] = { query: '', charts: [] };
-  private readonly queries: QueryBatch[][] = [];
+  private readonly queries: Queries[][] = [];
 
   constructor(
     private readonly context: JobContext,
@@ -107,35 +119,35 @@ class StudyState {
       { ...loaded, altered: loaded.altered || (scenario !== undefined && !!options.terrain) },
       options,
     );
-    const batches: QueryBatch[] = [];
+    const batches: Queries[] = [];
     context.defer(source.close);
     for await (const batch of source.batches) batches.push(batch);
     if (batches.length === 0) throw InputError.at(loaded.queries ?? path, undefined, 'there are no queries');
+    const maps = scenario === undefined ? [] : [scenario];
+    const added = [
+      ...fieldsOf('text', ...maps.map(() => 'map'), 'algorithm', 'heuristic'),
+      ...fieldsOf('number', 'weight', 'optimal', 'h_start'),
+      ...fieldsOf('integer', 'necessary'),
+    ];
+    const rows = { ...rowOutput(source, 'csv', options, added), labels: maps };
     if (this.parts.length === 0) {
       this.configurations = configurationsOf(options, loaded.map);
-      const added = [
-        ...(scenario === undefined ? [] : ['map']),
-        'algorithm',
-        'heuristic',
-        'weight',
-        'optimal',
-        'h_start',
-        'necessary',
-      ];
-      await runs.write(csvLine([...routeColumns(loaded.map, source.extraColumns, options), ...added]));
+      await runs.write(REPORT_FORMATS[rows.format].header(rows.fields));
     }
 
-    const passes = new Passes(context, loaded, batches, options);
+    const snapping = await prepareSnapping(source.locator, options);
+    const passes = new Passes(context, loaded.map, snapping, batches, options);
     await passes.findOptimum(this.tally);
+    noteMisses(source, this.tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
     const results: Results = { map: scenario ?? basename(loaded.files[0]), optimal: passes.optimal, series: [] };
     const shown = this.regions.charts.length === 0 && canPicture(loaded.map) ? longishQuery(results) : undefined;
     for (const [i, configuration] of this.configurations.entries()) {
-      const { series, plan } = await passes.measure(configuration, runs, scenario);
+      const { series, plan } = await passes.measure(configuration, runs, rows);
       results.series.push(series);
       if (shown === undefined || !configuration.countsNodes || this.regions.charts.length === MOST_SERIES) continue;
-      const { start, goal, name } = endsOf(batches, shown);
-      const { scene, outcome } = await traceSearch(plan, start, goal);
-      this.regions.query = `${name} on ${results.map}`;
+      const query = queryAt(batches, shown);
+      const { scene, outcome } = await traceSearch(plan, snapping, query);
+      this.regions.query = `${describeQuery(query, 0)} on ${results.map}`;
       this.regions.charts.push(
         pictureChart(
           `expanded-${i + 1}`,
@@ -152,15 +164,14 @@ class StudyState {
   nameOf(query: number): string {
     let [part, within] = [0, query];
     while (within >= this.parts[part].optimal.length) within -= this.parts[part++].optimal.length;
-    return `${this.parts.length > 1 ? `${this.parts[part].map}, ` : ''}${endsOf(this.queries[part], within).name}`;
+    return `${this.parts.length > 1 ? `${this.parts[part].map}, ` : ''}${describeQuery(queryAt(this.queries[part], within), 0)}`;
   }
 }
 
-function endsOf(batches: QueryBatch[], query: number): { start: number; goal: number; name: string } {
-  let [index, at] = [0, query];
-  while (at >= batches[index].length) at -= batches[index++].length;
-  const batch = batches[index];
-  return { start: batch.start[at], goal: batch.goal[at], name: describeQuery(batch, at) };
+/** A batch of that one query. */
+function queryAt(batches: Queries[], query: number): Queries {
+  const batch = batches.findLast(({ first }) => first <= query) as Queries;
+  return sliceQueries(batch, query - batch.first, query - batch.first + 1);
 }
 
 /** Longer than most, yet not so long that every search fills the map. */

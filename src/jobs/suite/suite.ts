@@ -14,7 +14,7 @@ import { JobContext, type JobOptions } from '../context.js';
 import { diff } from '../diff/diff.js';
 import { merged, type OptionsOf, SUITE_GROUPS, SUITE_JOB_OPTIONS } from '../options.js';
 import { type RunSummary, runIn } from '../run/run.js';
-import type { Check } from '../run/tally.js';
+import type { Check } from '../totals.js';
 import { readSuite, type SuiteJob } from './definition.js';
 import { FinishedJobs } from './finished.js';
 

@@ -1,7 +1,8 @@
 import { shared } from '../arrays.js';
 import type { Graph } from '../graph.js';
+import { lineOf } from '../lines.js';
 import { groupBy } from '../network.js';
-import { lineOf, type Streets } from './streets.js';
+import type { Streets } from './streets.js';
 
 /** A strongly connected part with fewer vertices than this is a fragment, unless it is the largest that holds an edge. */
 const LEAST_VERTICES = 1000;

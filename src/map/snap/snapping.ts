@@ -1,11 +1,12 @@
 import { InputError } from '../../errors.js';
 import { FloatList, IntList, sharedCopy } from '../arrays.js';
 import type { Graph } from '../graph.js';
+import { lengthsAlong, lineOf } from '../lines.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../options.js';
-import { fitDegrees, greatCircle, writeUnitVector } from '../sphere.js';
+import { fitDegrees, writeUnitVector } from '../sphere.js';
 import { labelFragments } from './fragments.js';
 import { buildSegmentTree, type SegmentTree } from './segment-tree.js';
-import { findStreets, lineOf, type Streets } from './streets.js';
+import { findStreets, type Streets } from './streets.js';
 
 const DEFAULT_LIMIT_METRES = 500;
 
@@ -100,11 +101,7 @@ class Segments {
   }
 
   private addLine(street: number, line: number[], shares: FloatList): void {
-    const upTo = [0];
-    for (let at = 2; at < line.length; at += 2) {
-      const [x1, y1, x2, y2] = line.slice(at - 2, at + 2);
-      upTo.push(upTo[upTo.length - 1] + (this.spherical ? greatCircle(x1, y1, x2, y2) : Math.hypot(x2 - x1, y2 - y1)));
-    }
+    const upTo = lengthsAlong(line, this.spherical);
     const length = upTo[upTo.length - 1];
     const addPart = (from: number, to: number, start: number, end: number): void => {
       if (Number.isNaN(line[2 * from])) return;

@@ -1,7 +1,9 @@
 import { IntList, sharedCopy, sortByKey } from '../arrays.js';
 import type { EdgeTable } from '../edge-table.js';
 import { edgesOf, type Graph } from '../graph.js';
+import { lineOf, partOfLine } from '../lines.js';
 import { groupBy } from '../network.js';
+import { AT_NODE, type Spot } from '../spot.js';
 
 /**
  * The lines that a point can lie on. A street is all the rows of the edge table that join the same two nodes along the
@@ -57,27 +59,21 @@ export function findStreets(graph: Graph): Streets {
   return { table, forward: sharedCopy(forward.view()), backward: sharedCopy(backward.view()) };
 }
 
-/** The x and y of each vertex of a row in turn, from its tail to its head, with no vertex twice in a row but those two. */
-export function lineOf({ points }: Graph, { tail, head, edge, shapes }: EdgeTable, row: number): number[] {
-  const nodes = points as Float64Array;
-  const line = [nodes[2 * tail[row]], nodes[2 * tail[row] + 1]];
-  const repeats = (x: number, y: number): boolean => x === line[line.length - 2] && y === line[line.length - 1];
-  if (shapes && edge) {
-    const [from, to] = [shapes.first[edge[row] >> 1], shapes.first[(edge[row] >> 1) + 1]];
-    for (let i = from; i < to; i++) {
-      const at = 2 * (edge[row] & 1 ? from + to - 1 - i : i);
-      if (!repeats(shapes.points[at], shapes.points[at + 1])) line.push(shapes.points[at], shapes.points[at + 1]);
-    }
-  }
-  const [x, y] = [nodes[2 * head[row]], nodes[2 * head[row] + 1]];
-  if (line.length === 2 || !repeats(x, y)) line.push(x, y);
-  return line;
-}
-
 function isSameLine(one: number[], other: number[], reversed: boolean): boolean {
   if (one.length !== other.length) return false;
   let length = 0;
   for (let i = 2; i < one.length; i++) length += Math.abs(one[i] - one[i - 2]);
   // A node without coordinates gives NaN, which tells no two lines apart.
   return !one.some((value, i) => Math.abs(value - other[reversed ? (one.length - 1 - i) ^ 1 : i]) > SAME_LINE * length);
+}
+
+/** The x and y of a spot that is on the map. */
+export function pointOfSpot(
+  graph: Graph,
+  streets: Streets | undefined,
+  { node, street, share }: Spot,
+  spherical: boolean,
+): number[] {
+  if (!streets || street === AT_NODE) return [...(graph.points as Float64Array).subarray(2 * node, 2 * node + 2)];
+  return partOfLine(lineOf(graph, streets.table, streets.forward[street]), share, share, spherical).slice(0, 2);
 }

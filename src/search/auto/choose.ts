@@ -15,8 +15,9 @@ import * as costs from './costs.js';
 
 /** Some queries of a batch. */
 export interface QuerySample {
-  start: Int32Array;
-  goal: Int32Array;
+  length: number;
+  /** The nodes at or near the ends of one of them. */
+  ends(index: number): [start: number, goal: number];
   /** How many queries they stand for. */
   count: number;
   /** How many of all those have another start than the query before. */
@@ -108,16 +109,16 @@ export async function unlessRefused<T>(action: () => Promise<T>): Promise<T | un
 async function tryOut(
   algorithm: AlgorithmName,
   index: IndexParts,
-  { start, goal }: QuerySample,
+  { length, ends }: QuerySample,
   trials: number,
 ): Promise<costs.Work> {
   const router = await Router.create(await makePlan(algorithm, index, {}));
   const work = { expanded: 0, generated: 0 };
   let tried = 0;
   // Queries that need no search say little, so a few more make up for them.
-  for (let searched = 0; searched < trials && tried < Math.min(start.length, 8 * trials); tried++) {
-    const query = spread(tried, start.length);
-    router.route(new Spot().atNode(start[query]), new Spot().atNode(goal[query]));
+  for (let searched = 0; searched < trials && tried < Math.min(length, 8 * trials); tried++) {
+    const [start, goal] = ends(spread(tried, length));
+    router.route(new Spot().atNode(start), new Spot().atNode(goal));
     work.expanded += router.outcome.expanded;
     work.generated += router.outcome.generated;
     if (router.outcome.expanded > 0) searched++;
@@ -125,11 +126,12 @@ async function tryOut(
   return { expanded: work.expanded / Math.max(1, tried), generated: work.generated / Math.max(1, tried) };
 }
 
-function meanSeedCount(map: RouteMap, hierarchy: Hierarchy, { start }: QuerySample): number {
+function meanSeedCount(map: RouteMap, hierarchy: Hierarchy, sample: QuerySample): number {
   const seeds = new ConnectPhase(map, hierarchy);
-  const ends = Array.from({ length: Math.min(32, start.length) }, (_, i) => start[spread(i, start.length)]).filter(
-    (end) => judgeEnds(map, end, end) === OK,
-  );
+  const ends = Array.from(
+    { length: Math.min(32, sample.length) },
+    (_, i) => sample.ends(spread(i, sample.length))[0],
+  ).filter((end) => judgeEnds(map, end, end) === OK);
   return Math.max(
     1,
     ends.reduce((sum, end) => sum + seeds.connect(new Seeds().only(end)).count, 0) / Math.max(1, ends.length),

@@ -1,25 +1,30 @@
-import { shared, withRoom } from '../../map/arrays.js';
+import { FloatList, IntList, shared } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import { isWall, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
+import { withoutNoise } from '../../map/measure.js';
 import type { Network } from '../../map/network.js';
+import type { Streets } from '../../map/snap/streets.js';
+import { AT_NODE, readSpot, Spot, type Spots } from '../../map/spot.js';
 import { ConnectPhase, scaleOf } from '../ch/connect.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { LANES, Rphast, type Selection, select } from '../ch/rphast.js';
 import { UpwardSearch } from '../ch/upward-search.js';
+import { Connector } from '../connector.js';
 import { SubgoalScanner } from '../grid/subgoals.js';
 import { Seeds } from '../seeds.js';
 import { ShortestPathTree } from '../tree.js';
 
 /** A many-to-many method, as plain data. */
 export type RowMethod =
-  | { name: 'sweep'; hierarchy: Hierarchy; selection: Selection; selectionMs: number }
+  | { name: 'rphast'; hierarchy: Hierarchy; selection: Selection; selectionMs: number }
   | { name: 'source trees' }
   | { name: 'target trees'; backward: Grid | Network };
 
 export interface MatrixEnds {
   map: RouteMap;
-  sources: Int32Array;
-  targets: Int32Array;
+  streets?: Streets;
+  sources: Spots;
+  targets: Spots;
 }
 
 /**
@@ -28,73 +33,107 @@ export interface MatrixEnds {
  */
 type RowSearch = (source: number, end: number, row: Float64Array) => void;
 
-function isOpen(map: RouteMap, node: number): boolean {
-  return node !== OFF_MAP && !isWall(map, node);
+/** Gives the seeds of one spot of a side, or none if it is not open. They are valid until the next call. */
+type SeedsAt = (index: number) => Seeds;
+
+function seedsOf({ map, streets, sources, targets }: MatrixEnds, side: 'sources' | 'targets'): SeedsAt {
+  const connector = new Connector(map, streets);
+  const spots = side === 'sources' ? sources : targets;
+  const [spot, seeds] = [new Spot(), new Seeds()];
+  return (index) => {
+    const { node } = readSpot(spots, index, spot);
+    seeds.count = 0;
+    return node === OFF_MAP || isWall(map, node) ? seeds : connector.seed(spot, side === 'targets', seeds);
+  };
 }
 
 /** Finds, once for all sources, the part of the hierarchy that leads down to the targets. */
-export function rphastMethod({ map, targets }: MatrixEnds, hierarchy: Hierarchy): RowMethod {
+export function rphastMethod(ends: MatrixEnds, hierarchy: Hierarchy): RowMethod {
   const began = performance.now();
-  // A source's jump points can reach a target by any of its corners, and not only by its own jump points.
-  const scanner =
-    map.kind === 'grid' && hierarchy.jumpDistances ? new SubgoalScanner(map, hierarchy.vertexOf) : undefined;
-  const seeds = new Seeds();
-  const firstOut = shared(Int32Array, targets.length + 1);
-  let head = new Int32Array(0);
-  let weight = new Float64Array(0);
-  for (const [i, target] of targets.entries()) {
-    if (!isOpen(map, target)) seeds.count = 0;
-    else if (hierarchy.vertexOf[target] >= 0) seeds.only(hierarchy.vertexOf[target]);
-    else scanner?.scan(target, seeds);
-    firstOut[i + 1] = firstOut[i] + seeds.count;
-    head = withRoom(head, firstOut[i + 1]);
-    weight = withRoom(weight, firstOut[i + 1]);
-    head.set(seeds.nodes.subarray(0, seeds.count), firstOut[i]);
-    weight.set(seeds.offsets.subarray(0, seeds.count), firstOut[i]);
+  const { map } = ends;
+  const { vertexOf } = hierarchy;
+  // A source's jump points can reach a target by any of its subgoals, and not only by its own jump points.
+  const scanner = map.kind === 'grid' && hierarchy.jumpDistances ? new SubgoalScanner(map, vertexOf) : undefined;
+  const targetSeeds = seedsOf(ends, 'targets');
+  const nodeCount = ends.targets.node.length;
+  const [firstOut, head, weight] = [shared(Int32Array, nodeCount + 1), new IntList(), new FloatList()];
+  for (let target = 0; target < nodeCount; target++) {
+    const seeds = targetSeeds(target);
+    const isVertex = seeds.count === 0 || vertexOf[seeds.nodes[0]] >= 0;
+    if (!isVertex) scanner?.scan(seeds.nodes[0], seeds);
+    for (let i = 0; i < seeds.count; i++) {
+      head.push(isVertex ? vertexOf[seeds.nodes[i]] : seeds.nodes[i]);
+      weight.push(seeds.offsets[i]);
+    }
+    firstOut[target + 1] = head.length;
   }
-  const ends = { nodeCount: targets.length, firstOut, head: head.subarray(0, firstOut[targets.length]), weight };
-  const selection = select(hierarchy, ends);
-  return { name: 'sweep', hierarchy, selection, selectionMs: performance.now() - began };
+  const selection = select(hierarchy, { nodeCount, firstOut, head: head.view(), weight: weight.view() });
+  return { name: 'rphast', hierarchy, selection, selectionMs: performance.now() - began };
 }
 
+/** The costs that it gives are the input's own, and include the direct way between two spots on one street. */
 export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
-  if (method.name === 'sweep') return rphastRows(ends, method.hierarchy, method.selection);
-  const { map, sources, targets } = ends;
-  if (method.name === 'source trees') {
-    const tree = new ShortestPathTree(map);
-    return (source, _end, row) => distances(map, tree, sources[source], targets, row, false);
+  const search =
+    method.name === 'rphast' ? rphastRows(ends, method.hierarchy, method.selection) : treeRows(ends, method);
+  const { map, streets, sources, targets } = ends;
+  const connector = new Connector(map, streets);
+  const spot = new Spot();
+  const isReweighted = map.kind === 'graph' && map.reweighting !== undefined;
+  const potentials = isReweighted
+    ? Float64Array.from(targets.node, (_, i) => connector.potentialAt(readSpot(targets, i, spot)))
+    : undefined;
+  return (source, end, row) => {
+    search(source, end, row);
+    const { street, share } = readSpot(sources, source, spot);
+    if (street !== AT_NODE && targets.street && targets.share) {
+      for (let i = targets.street.indexOf(street); i >= 0; i = targets.street.indexOf(street, i + 1))
+        row[i] = Math.min(row[i], connector.direct(street, share, targets.share[i]));
+    }
+    if (!potentials) return;
+    const own = connector.potentialAt(spot);
+    for (let i = 0; i < row.length; i++)
+      if (row[i] < Infinity) row[i] = withoutNoise(row[i] + (potentials[i] - own), row[i] - potentials[i] - own);
+  };
+}
+
+function treeRows(ends: MatrixEnds, method: Exclude<RowMethod, { name: 'rphast' }>): RowSearch {
+  const { map } = ends;
+  const [sourceSeeds, targetSeeds] = [seedsOf(ends, 'sources'), seedsOf(ends, 'targets')];
+  const isBackward = method.name === 'target trees';
+  const tree = new ShortestPathTree(isBackward ? method.backward : map);
+
+  /** The tree grows only as far as the furthest of the other side. */
+  function distances(root: Seeds, others: SeedsAt, into: Float64Array): Float64Array {
+    if (root.count === 0) return into;
+    tree.reset(root);
+    for (let other = 0; other < into.length; other++) {
+      const { count, nodes, offsets } = others(other);
+      into[other] = Infinity;
+      if (
+        count === 0 ||
+        !(isBackward ? mayConnect(map, nodes[0], root.nodes[0]) : mayConnect(map, root.nodes[0], nodes[0]))
+      )
+        continue;
+      for (let i = 0; i < count; i++) into[other] = Math.min(into[other], tree.distanceTo(nodes[i]) + offsets[i]);
+    }
+    return into;
   }
-  const tree = new ShortestPathTree(method.backward);
-  const columns = Array.from(targets, (target) =>
-    distances(map, tree, target, sources, new Float64Array(sources.length), true),
+
+  if (!isBackward) return (source, _end, row) => distances(sourceSeeds(source), targetSeeds, row);
+  const columns = Array.from(ends.targets.node, (_, target) =>
+    distances(targetSeeds(target), sourceSeeds, new Float64Array(ends.sources.node.length)),
   );
   return (source, _end, row) => {
     for (let target = 0; target < row.length; target++) row[target] = columns[target][source];
   };
 }
 
-/** The tree grows only as far as the furthest of `others`. */
-function distances(
-  map: RouteMap,
-  tree: ShortestPathTree,
-  root: number,
-  others: Int32Array,
-  into: Float64Array,
-  backward: boolean,
-): Float64Array {
-  if (!isOpen(map, root)) return into;
-  tree.reset(root);
-  for (let i = 0; i < others.length; i++) {
-    const joined =
-      isOpen(map, others[i]) && (backward ? mayConnect(map, others[i], root) : mayConnect(map, root, others[i]));
-    into[i] = joined ? tree.distanceTo(others[i]) : Infinity;
-  }
-  return into;
-}
-
-function rphastRows({ map, sources, targets }: MatrixEnds, hierarchy: Hierarchy, selection: Selection): RowSearch {
-  const sweep = new Rphast(selection);
-  const search = new UpwardSearch(hierarchy.up, hierarchy.down);
+function rphastRows(ends: MatrixEnds, hierarchy: Hierarchy, selection: Selection): RowSearch {
+  const { map } = ends;
+  const targets = ends.targets.node;
+  const sourceSeeds = seedsOf(ends, 'sources');
+  const rphast = new Rphast(selection);
+  const upward = new UpwardSearch(hierarchy.up, hierarchy.down);
   const connections = Array.from({ length: LANES }, () => new ConnectPhase(map, hierarchy));
   const { unit, stepCost } = scaleOf(map);
   /** The sources that the last sweep was for. */
@@ -102,15 +141,15 @@ function rphastRows({ map, sources, targets }: MatrixEnds, hierarchy: Hierarchy,
   return (source, end, row) => {
     if (source < first || source > last) {
       [first, last] = [source, Math.min(end, source + LANES) - 1];
-      sweep.clear();
+      rphast.clear();
       for (let lane = 0; first + lane <= last; lane++) {
-        if (isOpen(map, sources[first + lane]))
-          sweep.seed(lane, search.runAll(connections[lane].connect(new Seeds().only(sources[first + lane]))));
+        const seeds = sourceSeeds(first + lane);
+        if (seeds.count > 0) rphast.seed(lane, upward.runAll(connections[lane].connect(seeds)));
       }
-      sweep.run();
+      rphast.run();
     }
-    sweep.read(source - first, row);
-    if (map.kind === 'graph' || !isOpen(map, sources[source])) return;
+    rphast.read(source - first, row);
+    if (map.kind === 'graph' || sourceSeeds(source).count === 0) return;
     for (let i = 0; i < row.length; i++) {
       const length =
         targets[i] === OFF_MAP ? Infinity : Math.min(row[i], connections[source - first].directPath(targets[i]));

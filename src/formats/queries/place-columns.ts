@@ -1,8 +1,7 @@
 import { InputError } from '../../errors.js';
-import { nodeId, nodeNamed } from '../../map/graph.js';
+import { nodeNamed } from '../../map/graph.js';
 import type { Locator } from '../../map/locator.js';
-import { OFF_MAP } from '../../map/map.js';
-import { type CsvWriter, csvField } from '../csv-writer.js';
+import type { PlaceList } from '../../map/places.js';
 import { compounds, type Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
 import type { Table } from '../table/table.js';
 
@@ -43,49 +42,26 @@ export function formOf(
 
 /** Reads one place from each row of a table. */
 interface PlaceReader {
-  snaps: boolean;
   /** The column with the node's id, if the place is given that way. */
   column?: number;
-  /** Returns the node, and writes the place to `row` as a report shows it. */
-  read(fields: string[], row: CsvWriter): number;
+  read(fields: string[], list: PlaceList): void;
 }
 
 export function placeReader(table: Table, header: Header, names: PlaceNames, locator: Locator): PlaceReader {
   const form = formOf(header, names, locator, table.sample) ?? 'node';
   if (form === 'node') {
     const column = header.prefer(names.role, names.node);
-    const read = (fields: string[], row: CsvWriter): number => {
+    const read = (fields: string[], list: PlaceList): void => {
       if (fields[column] === '') throw new InputError(`${header.names[column]} is blank`);
-      row.raw(csvField(fields[column]));
-      return locator.byId(fields[column]);
+      locator.addId(list, fields[column]);
     };
-    return { snaps: false, column, read };
+    return { column, read };
   }
-
-  const { map } = locator;
-  locator.expectPoints(form === 'sphere');
+  const degrees = form === 'sphere';
+  locator.expectPoints(degrees);
   const [xColumn, yColumn] = names[form].map((keys, axis) => header.prefer(`${names.role}'s ${'xy'[axis]}`, keys));
   const [xs, ys] = [xColumn, yColumn].map((column) => table.numbers(header.names[column], column));
-  const read = (fields: string[], row: CsvWriter): number => {
-    const x = xs.read(fields[xColumn]);
-    const y = ys.read(fields[yColumn]);
-    const node = locator.byPoint(x, y, form === 'sphere');
-    if (map.kind === 'grid') writeCell(row, x, y);
-    else if (node !== OFF_MAP) row.raw(csvField(nodeId(map, node)));
-    return node;
+  return {
+    read: (fields, list) => locator.addPoint(list, xs.read(fields[xColumn]), ys.read(fields[yColumn]), degrees),
   };
-  return { snaps: map.kind === 'graph', read };
-}
-
-export function writeCell(row: CsvWriter, x: number, y: number): void {
-  row.number(x);
-  row.comma();
-  row.number(y);
-}
-
-/** To the millimetre for metres, and finer below 1 for maps whose unit is large. NaN off the map. */
-export function snapDistance(locator: Locator, node: number): number {
-  if (node === OFF_MAP) return NaN;
-  const scale = locator.snapDistance < 1 ? 1e6 : 1e3;
-  return Math.round(locator.snapDistance * scale) / scale;
 }

@@ -1,10 +1,10 @@
-import { InputError, oneOf } from '../errors.js';
-import { STATUSES, type Status } from '../search/status.js';
-import type { TextOptions } from './options.js';
-import type { TableLayout } from './table/dialect.js';
-import type { Header } from './table/header.js';
-import { Table } from './table/table.js';
-import { TextFile } from './text-file.js';
+import { InputError, oneOf } from '../../errors.js';
+import { STATUSES, type Status } from '../../search/status.js';
+import type { TextOptions } from '../options.js';
+import type { TableLayout } from '../table/dialect.js';
+import type { Header } from '../table/header.js';
+import { Table } from '../table/table.js';
+import { TextFile } from '../text-file.js';
 
 /** One answer in a report. */
 export interface ReportRow {
@@ -64,9 +64,12 @@ function longReader(table: Table, header: Header, rows: ReportRow[]): (fields: s
   const [id, source, target, status, cost, expanded] = ['id', 'source', 'target', 'status', 'cost', 'expanded'].map(
     (name) => header.matches([name])[0] ?? -1,
   );
-  const ends = ['startx', 'starty', 'goalx', 'goaly', 'start', 'goal'].flatMap((name) =>
-    header.matches([name]).slice(0, 1),
-  );
+  // The ends come before any column that `--keep` copied.
+  const ends = (
+    (header.matches(['start', 'startx'])[0] ?? -1) === header.matches(['start'])[0]
+      ? ['start', 'goal']
+      : ['startx', 'starty', 'goalx', 'goaly']
+  ).flatMap((name) => header.matches([name]).slice(0, 1));
   if (id < 0 && source < 0) throw new InputError('a matrix needs the column source');
   const [costs, counts] = [table.numbers('cost', cost), table.numbers('expanded', expanded)];
   return (fields) => {

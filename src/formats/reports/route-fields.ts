@@ -1,0 +1,101 @@
+// The columns that describe a route, in any report that has routes.
+import { InputError, quote } from '../../errors.js';
+import { IntList } from '../../map/arrays.js';
+import { edgeId } from '../../map/edge-table.js';
+import { nodeId } from '../../map/graph.js';
+import { cellX, cellY } from '../../map/grid.js';
+import { OFF_MAP, type RouteMap } from '../../map/map.js';
+import type { Places } from '../../map/places.js';
+import type { Spot } from '../../map/spot.js';
+import type { Router } from '../../search/router.js';
+import { nameKey } from '../table/header.js';
+import type { Field, RowEncoder } from './format.js';
+
+export interface RouteDetails {
+  paths?: boolean;
+  edges?: boolean;
+  timing?: boolean;
+}
+
+export function fieldsOf(type: Field['type'], ...names: string[]): Field[] {
+  return names.map((name) => ({ name, type }));
+}
+
+export function endFields(map: RouteMap): Field[] {
+  if (map.kind === 'graph') return fieldsOf('text', 'start', 'goal');
+  return fieldsOf(map.frame ? 'number' : 'integer', 'start_x', 'start_y', 'goal_x', 'goal_y');
+}
+
+/** A cell or an id as it was given, and for a point on a graph the node of its `spot`. */
+export function writeEnd(row: RowEncoder, map: RouteMap, { points, names }: Places, index: number, spot: Spot): void {
+  if (names) row.textAt(names, index);
+  else if (map.kind === 'grid') {
+    row.number((points as Float64Array)[2 * index]);
+    row.number((points as Float64Array)[2 * index + 1]);
+  } else if (spot.node === OFF_MAP) row.missing();
+  else row.text(nodeId(map, spot.node));
+}
+
+/** The columns that `DetailWriter` fills. A sum whose name is among `others` gets `sum_` before it. */
+export function detailFields(map: RouteMap, { paths, edges, timing }: RouteDetails, others: Field[]): Field[] {
+  const fields = [
+    ...(paths ? fieldsOf(map.kind === 'grid' ? 'points' : 'texts', 'path') : []),
+    ...(edges ? fieldsOf('texts', 'edges') : []),
+    ...(timing ? fieldsOf('number', 'micros') : []),
+  ];
+  const isTaken = (name: string): boolean => [...others, ...fields].some((field) => field.name === name);
+  for (const { name } of map.kind === 'graph' ? map.measures : []) {
+    if (isTaken(name) && isTaken(`sum_${name}`)) throw new InputError(`--sum ${quote(name)} is given twice`);
+    fields.push({ name: isTaken(name) ? `sum_${name}` : name, type: 'number' });
+  }
+  return fields;
+}
+
+/** A column for each of `names`, with `prefix` before one that is among `others` in any case or spacing. */
+export function copiedFields(names: string[], prefix: string, others: Field[]): Field[] {
+  const taken = new Set(others.map(({ name }) => nameKey(name)));
+  return names.map((wanted) => {
+    let name = wanted;
+    while (taken.has(nameKey(name))) name = prefix + name;
+    taken.add(nameKey(name));
+    return { name, type: 'text' };
+  });
+}
+
+/** Writes the path, the edges, the time and the sums of a router's last answer. */
+export class DetailWriter {
+  private readonly edges = new IntList();
+
+  constructor(
+    private readonly router: Router,
+    private readonly details: RouteDetails,
+  ) {}
+
+  write(row: RowEncoder, found: boolean, micros: number): void {
+    const { router, details } = this;
+    const { map } = router.plan;
+    if (details.paths) found ? this.writePath(row, map) : row.missing();
+    if (details.edges) found ? this.writeEdges(row, map) : row.missing();
+    if (details.timing) row.tenths(micros);
+    if (map.kind === 'grid') return;
+    for (let i = 0; i < map.measures.length; i++) row.number(found ? router.arcs.sum(map.measures[i].values) : NaN);
+  }
+
+  private writePath(row: RowEncoder, map: RouteMap): void {
+    const { items, length } = this.router.outcome.path;
+    row.beginList();
+    if (map.kind === 'graph') for (let i = 0; i < length; i++) row.textItem(nodeId(map, items[i]));
+    else for (let i = 0; i < length; i++) row.pointItem(cellX(map, items[i]), cellY(map, items[i]));
+    row.endList();
+  }
+
+  private writeEdges(row: RowEncoder, map: RouteMap): void {
+    const { edges } = this;
+    edges.length = 0;
+    this.router.arcs.listEdges(edges);
+    row.beginList();
+    for (let i = 0; i < edges.length; i++)
+      row.textItem(edgeId(map.kind === 'graph' ? map.edges : undefined, edges.items[i]));
+    row.endList();
+  }
+}

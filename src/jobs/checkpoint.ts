@@ -1,0 +1,95 @@
+// What a job tells its report's checkpoint: which inputs and options it has, and how far the input was good.
+import { statSync } from 'node:fs';
+import { InputError } from '../errors.js';
+import {
+  CHECKPOINT_FORMAT,
+  FORMAT_1_DEFAULTS,
+  hashFile,
+  hashLines,
+  type Identity,
+} from '../formats/checkpoint/journal.js';
+import { openReport, type Report } from '../formats/checkpoint/report.js';
+import type { Target } from '../formats/output.js';
+import { isModulePath } from '../search/heuristics/module.js';
+import type { JobContext } from './context.js';
+
+/** The files that decide a job's output, by their role. */
+export function inputsOf(
+  mapFiles: string[],
+  options: { heuristic?: string },
+  others: Record<string, string | undefined>,
+): Record<string, string> {
+  const { heuristic = '' } = options;
+  const all = {
+    map: mapFiles[0],
+    "map's second file": mapFiles[1],
+    'heuristic module': isModulePath(heuristic) ? heuristic : undefined,
+    ...others,
+  };
+  return Object.fromEntries(Object.entries(all).filter((entry): entry is [string, string] => entry[1] !== undefined));
+}
+
+/** `options` are from `identityOf`. */
+export async function identify(command: string, inputs: Record<string, string>, options: object): Promise<Identity> {
+  const hashes = await Promise.all(Object.entries(inputs).map(async ([role, path]) => [role, await hashFile(path)]));
+  return {
+    format: CHECKPOINT_FORMAT,
+    inputs: Object.fromEntries(hashes),
+    options: { 'the command': command, ...options },
+  };
+}
+
+/** Locks the report. If the job then breaks or is interrupted, its checkpoint stays. */
+export async function beginReport<State>(
+  context: JobContext,
+  command: string,
+  inputs: Record<string, string>,
+  decisive: object,
+  options: { output: Target; resume?: boolean; afreshIfChanged?: boolean; encoding?: string },
+): Promise<Report<State>> {
+  const { output, resume, afreshIfChanged, encoding } = options;
+  const isFile = (path?: string): boolean =>
+    path !== undefined && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  const report = await openReport<State>(output, () => identify(command, inputs, decisive), {
+    ...context.options,
+    resume,
+    afreshIfChanged,
+    startsWith: async ({ role, lines, hash }) =>
+      isFile(inputs[role]) && (await hashLines(inputs[role], lines, encoding)) === hash,
+  });
+  // Mending bad input changes its hash, so unless `keepRows` saves it, this run's checkpoint could never be used.
+  context.defer((error) => report.close(!(error instanceof InputError) || report.resumed !== undefined));
+  return report;
+}
+
+/** `options`, with the defaults that held when the report was begun. */
+export function optionsOfReport<Options extends object>({ identity }: Report<unknown>, options: Options): Options {
+  if (identity?.format !== 1) return options;
+  const then = Object.entries(FORMAT_1_DEFAULTS).map(([name, value]) => [name, identity.options[`--${name}`] ?? value]);
+  return { ...options, ...Object.fromEntries(then) };
+}
+
+/** An input that is read while the report is written. */
+export interface StreamedInput {
+  role: string;
+  path: string;
+  /** The lines that hold all the items read so far. */
+  linesRead(): number;
+}
+
+/** If `error` is a bad row of `input`, saves the rows so far for `--resume`, and says so in the error. */
+export async function keepRows(
+  report: Report<unknown>,
+  error: unknown,
+  input: StreamedInput,
+  done: string,
+  encoding?: string,
+): Promise<void> {
+  const { role, path } = input;
+  if (!(error instanceof InputError) || error.file !== path || !report.suspend) return;
+  const hash = report.identity?.inputs[role];
+  if (!hash || hash !== (await hashFile(path))) return;
+  const lines = Math.min(input.linesRead(), (error.line ?? Infinity) - 1);
+  await report.suspend({ role, lines, hash: await hashLines(path, lines, encoding) });
+  error.message += `\nThe answers to the first ${done} are kept. Mend the file, and run again with --resume`;
+}

@@ -1,0 +1,125 @@
+// What can be said of a matrix's points before any search: how they snapped, and which are cut off.
+import type { Points } from '../../formats/queries/points.js';
+import { diagnose } from '../../map/locator.js';
+import { componentsOf, isWall, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
+import type { Placer } from '../../map/placer.js';
+import { describePlace, needsSnapping } from '../../map/places.js';
+import { readSpot, Spot } from '../../map/spot.js';
+import { textAt } from '../../map/text-column.js';
+import type { Connector } from '../../search/connector.js';
+import { Seeds } from '../../search/seeds.js';
+import { addCutOff, addFar, type CutOff, emptySnaps, isFar, type SnapSummary } from '../snap-summary.js';
+import type { Side } from './side.js';
+
+/** A point is judged against at most this many of the other side, evenly spread. */
+const MOST_COMPARED = 500;
+
+export interface PlacedPoints extends Points {
+  side: Side;
+}
+
+/** The node by which a point's nearest spot joins the graph, and the same for its last spot. */
+type Entry = [nearest: number, last: number];
+
+export class Survey {
+  private readonly snaps = emptySnaps();
+  private readonly cutOff: CutOff = { count: 0, points: [] };
+  private readonly spot = new Spot();
+  private readonly seeds = new Seeds();
+
+  constructor(
+    private readonly map: RouteMap,
+    private readonly placer: Placer,
+    private readonly connector: Connector,
+    private readonly onNote?: (note: string) => void,
+  ) {}
+
+  /** If both sides are one table, each of its points counts once. */
+  of(sources: PlacedPoints, targets: PlacedPoints): { snaps?: SnapSummary; cutOff?: CutOff } {
+    const roles = [
+      { own: sources, verdictOf: this.judge(sources.side, targets.side, false) },
+      { own: targets, verdictOf: this.judge(targets.side, sources.side, true) },
+    ];
+    for (const group of sources.places === targets.places ? [roles] : roles.map((role) => [role])) {
+      const [{ own }] = group;
+      if (own.table) this.addTable(own, (point) => group.map(({ verdictOf }) => verdictOf(point)));
+    }
+    const { snaps, cutOff } = this;
+    return { snaps: snaps.points > 0 ? snaps : undefined, cutOff: cutOff.count > 0 ? cutOff : undefined };
+  }
+
+  private addTable({ ids, places, table, side }: PlacedPoints, verdictsOf: (point: number) => Verdict[]): void {
+    const { snaps, cutOff } = this;
+    const { path, lines, locator } = table as NonNullable<Points['table']>;
+    const [misses, offMap] = [{ ...locator.misses }, [] as number[]];
+    for (let point = 0; point < places.nodes.length; point++) {
+      const verdicts = verdictsOf(point);
+      const named = () => ({ name: textAt(ids, point), place: describePlace(places, point) });
+      const isOffMap = side.spots.node[side.firstSpot[point]] === OFF_MAP;
+      if (isOffMap) offMap.push(lines[point]);
+      if (verdicts.some(({ isCutOff }) => isCutOff)) addCutOff(cutOff, named);
+      if (!needsSnapping(places, point)) continue;
+      const isSwapped = isOffMap && this.placer.hitsSwapped(places, point);
+      const distance = Math.max(...verdicts.map((verdict) => verdict.distance));
+      snaps.points++;
+      snaps.moved += Number(verdicts.some(({ moves }) => moves));
+      snaps.offMap += Number(isOffMap);
+      snaps.swapped += Number(isSwapped);
+      misses.points += Number(isOffMap);
+      misses.swapped += Number(isSwapped);
+      if (isFar(snaps, distance)) addFar(snaps, named(), distance);
+    }
+    const beyond =
+      offMap.length > 0 &&
+      `${offMap.length} point(s) are off the map, or beyond --snap-limit, the first on line ${offMap[0]}`;
+    for (const note of [beyond, diagnose(misses)]) if (note) this.onNote?.(`${path}: ${note}`);
+  }
+
+  /** Returns the function that judges a point by island labels. They prove nearly every missing route, and no other. */
+  private judge(own: Side, other: Side, arriving: boolean): (point: number) => Verdict {
+    const { map } = this;
+    const count = other.firstSpot.length - 1;
+    const compared = Math.min(count, MOST_COMPARED);
+    const others = Array.from({ length: compared }, (_, i) =>
+      this.entryOf(other, Math.floor((i * count) / compared), !arriving),
+    ).filter(([node]) => node !== OFF_MAP);
+    const joins = (node: number, otherNode: number): boolean =>
+      arriving ? mayConnect(map, otherNode, node) : mayConnect(map, node, otherNode);
+    const component = componentsOf(map);
+    const known = new Map<string, { apart: number; lost: number }>();
+    return (point) => {
+      const [nearest, last] = this.entryOf(own, point, arriving);
+      if (nearest === OFF_MAP) return { isCutOff: true, moves: false, distance: NaN };
+      const key = `${component[nearest]} ${component[last]}`;
+      if (!known.has(key)) {
+        const apart = others.filter(([node]) => !joins(nearest, node));
+        known.set(key, { apart: apart.length, lost: apart.filter(([, node]) => !joins(last, node)).length });
+      }
+      const { apart, lost } = known.get(key) as { apart: number; lost: number };
+      const moves = apart > 0 && own.firstSpot[point + 1] - own.firstSpot[point] > 1;
+      return {
+        isCutOff: 2 * lost > others.length - Number(own.ids === other.ids),
+        moves,
+        distance: own.spots.distance?.[own.firstSpot[point] + Number(moves)] ?? NaN,
+      };
+    };
+  }
+
+  private entryOf({ firstSpot, spots }: Side, point: number, arriving: boolean): Entry {
+    const nodeOf = (index: number): number => {
+      const spot = readSpot(spots, index, this.spot);
+      return spot.node === OFF_MAP || isWall(this.map, spot.node)
+        ? OFF_MAP
+        : this.connector.seed(spot, arriving, this.seeds).nodes[0];
+    };
+    return [nodeOf(firstSpot[point]), nodeOf(firstSpot[point + 1] - 1)];
+  }
+}
+
+interface Verdict {
+  /** It is off the map, or has no route to or from most of the other side. */
+  isCutOff: boolean;
+  /** It is moved off a fragment for some pair. */
+  moves: boolean;
+  distance: number;
+}

@@ -1,0 +1,78 @@
+// Queries and routes as the library's users see them.
+import type { RouteDetails } from '../formats/reports/route-fields.js';
+import { edgeId } from '../map/edge-table.js';
+import { placeOf, type RouteMap } from '../map/map.js';
+import { STATUSES, type Status } from '../search/status.js';
+import { ANSWER, STRIDE } from './run/answers.js';
+import type { RouteLists } from './run/sinks.js';
+import type { RouteReply } from './run/worker.js';
+
+/** A node's id, a grid's `[x, y]`, or a point to snap to a graph. */
+export type Place = string | number | readonly [x: number, y: number] | { lon: number; lat: number };
+
+export interface Query {
+  start: Place;
+  goal: Place;
+}
+
+export type Route<Q extends Query = Query> = {
+  query: Q;
+  expanded: number;
+  generated: number;
+  reopened: number;
+  /** For an end that is a point on a graph: how far it is from the spot where it joined the network. */
+  startSnapDistance?: number;
+  goalSnapDistance?: number;
+} & (({ status: 'ok' } & Found) | ({ status: Exclude<Status, 'ok'> } & { [Key in keyof Found]?: undefined }));
+
+interface Found {
+  cost: number;
+  /** With the option `paths`: every cell or node id that the route passes. */
+  path?: ([x: number, y: number] | string)[];
+  /** With the option `edges`: the id of every edge that it travels. */
+  edges?: string[];
+  /** The map's further measures, added up along the route. */
+  sums?: Record<string, number>;
+}
+
+/** The routes in a reply, which answers the queries from `queries[from]` on. */
+export function routesIn<Q extends Query>(
+  map: RouteMap,
+  details: RouteDetails,
+  queries: Q[],
+  from: number,
+  reply: RouteReply,
+): Route<Q>[] {
+  const { answers } = reply;
+  const { lengths, nodes, edges, sums } = reply.lists as RouteLists;
+  const [table, measures] = map.kind === 'graph' ? [map.edges, map.measures] : [undefined, []];
+  const routes: Route<Q>[] = [];
+  for (
+    let i = 0, node = 0, edge = 0, sum = 0;
+    i < reply.done;
+    node += lengths[2 * i], edge += lengths[2 * i + 1], i++
+  ) {
+    const at = i * STRIDE;
+    const query = queries[from + i];
+    const status = STATUSES[answers[at + ANSWER.status]];
+    const [expanded, generated, reopened] = [
+      answers[at + ANSWER.expanded],
+      answers[at + ANSWER.generated],
+      answers[at + ANSWER.reopened],
+    ];
+    const route: Route<Q> =
+      status === 'ok'
+        ? { query, status, cost: answers[at + ANSWER.cost], expanded, generated, reopened }
+        : { query, status, expanded, generated, reopened };
+    if (answers[at + ANSWER.startSnap] >= 0) route.startSnapDistance = answers[at + ANSWER.startSnap];
+    if (answers[at + ANSWER.goalSnap] >= 0) route.goalSnapDistance = answers[at + ANSWER.goalSnap];
+    routes.push(route);
+    if (route.status !== 'ok') continue;
+    if (details.paths)
+      route.path = Array.from(nodes.subarray(node, node + lengths[2 * i]), (step) => placeOf(map, step));
+    if (details.edges)
+      route.edges = Array.from(edges.subarray(edge, edge + lengths[2 * i + 1]), (step) => edgeId(table, step));
+    if (measures.length > 0) route.sums = Object.fromEntries(measures.map(({ name }) => [name, sums[sum++]]));
+  }
+  return routes;
+}

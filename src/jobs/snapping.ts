@@ -1,0 +1,27 @@
+import type { Notes } from '../formats/options.js';
+import { blockingIfLarge } from '../interrupts.js';
+import type { Locator } from '../map/locator.js';
+import type { SnapOptions } from '../map/options.js';
+import { mayBeDegrees, type Snapping, withSpatialIndex } from '../map/snap/snapping.js';
+
+/** `known`, with a spatial index for each kind of point that `locator` expects. Undefined if it expects none. */
+export function snappingFor(
+  { map, pointKinds }: Locator,
+  options: SnapOptions,
+  known?: Snapping,
+): Snapping | undefined {
+  let snapping = known;
+  if (map.kind === 'graph')
+    for (const degrees of pointKinds) snapping = withSpatialIndex(map, options, degrees, snapping);
+  return snapping;
+}
+
+/** The same for a job, which also notes a plane that looks like degrees. */
+export async function prepareSnapping(locator: Locator, options: SnapOptions & Notes): Promise<Snapping | undefined> {
+  const { map, pointKinds } = locator;
+  if (map.kind === 'grid' || pointKinds.size === 0) return undefined;
+  const snapping = await blockingIfLarge(4 * map.head.length, () => snappingFor(locator, options));
+  if (snapping && mayBeDegrees(map, snapping))
+    options.onNote?.('x and y were taken as points on a plane. If they are degrees, name the columns lon and lat');
+  return snapping;
+}

@@ -1,0 +1,77 @@
+import { FloatList, IntList } from './arrays.js';
+import { cellX, cellY } from './grid.js';
+import type { RouteMap } from './map.js';
+import { sliceTexts, type TextColumn, TextList, textAt } from './text-column.js';
+
+/** In place of a node: a point that is still to be snapped to a graph, in the map's own units or in degrees. */
+export const AT_POINT = -2;
+export const AT_DEGREES = -3;
+
+/** A column of places as users gave them. */
+export interface Places {
+  /** Each one's node, or `OFF_MAP`, `AT_POINT` or `AT_DEGREES`. */
+  nodes: Int32Array;
+  /** x and y of each in turn, if any was given that way. */
+  points?: Float64Array;
+  /** Each one's node id, if all were given that way and a report is to repeat them. */
+  names?: TextColumn;
+}
+
+export function needsSnapping({ nodes }: Places, index: number): boolean {
+  return nodes[index] <= AT_POINT;
+}
+
+export function slicePlaces({ nodes, points, names }: Places, from: number, to: number): Places {
+  return {
+    nodes: nodes.slice(from, to),
+    points: points?.slice(2 * from, 2 * to),
+    names: names && sliceTexts(names, from, to),
+  };
+}
+
+/** A place as it was given, for a message. */
+export function describePlace({ points, names }: Places, index: number): string {
+  return names ? textAt(names, index) : `${points?.[2 * index]},${points?.[2 * index + 1]}`;
+}
+
+export class PlaceList {
+  private readonly nodes = new IntList();
+  private readonly points = new FloatList();
+  private names?: TextList;
+
+  get length(): number {
+    return this.nodes.length;
+  }
+
+  addNode(node: number, name?: string): void {
+    this.nodes.push(node);
+    if (name === undefined) return;
+    this.names ??= new TextList();
+    this.names.push(name);
+  }
+
+  addPoint(node: number, x: number, y: number): void {
+    const at = 2 * this.nodes.length;
+    const points = this.points.extend(at + 2 - this.points.length);
+    points[at] = x;
+    points[at + 1] = y;
+    this.nodes.push(node);
+  }
+
+  addCell(map: RouteMap & { kind: 'grid' }, cell: number): void {
+    this.addPoint(cell, cellX(map, cell), cellY(map, cell));
+  }
+
+  /** A copy of the places so far. The list is then empty. */
+  take(): Places {
+    const { nodes, points, names } = this;
+    if (points.length > 0) points.extend(2 * nodes.length - points.length);
+    const places = {
+      nodes: nodes.view().slice(),
+      points: points.length > 0 ? points.view().slice() : undefined,
+      names: names?.take(),
+    };
+    nodes.length = points.length = 0;
+    return places;
+  }
+}

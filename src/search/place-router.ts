@@ -1,0 +1,49 @@
+import { OFF_MAP } from '../map/map.js';
+import { Placer } from '../map/placer.js';
+import { needsSnapping, type Places } from '../map/places.js';
+import { LEADS_IN, LEADS_OUT } from '../map/snap/fragments.js';
+import type { Role } from '../map/snap/snapper.js';
+import type { Snapping } from '../map/snap/snapping.js';
+import { Spot } from '../map/spot.js';
+import type { Router } from './router.js';
+import { UNREACHABLE } from './status.js';
+
+// What became of one end of a query. A confined point stayed on a fragment and got no route. A missed one is off the map,
+// and so is a swapped one, which would be on it with its x and y exchanged.
+export const [NOT_A_POINT, SNAPPED, MOVED, CONFINED, MISSED, SWAPPED] = Array(6).keys();
+
+/** One thread's way to find routes between places: it snaps points, and moves them off fragments if that is needed. */
+export class PlaceRouter {
+  /** The spots that the last route used, and what became of its places. */
+  readonly start = new Spot();
+  readonly goal = new Spot();
+  startResult = NOT_A_POINT;
+  goalResult = NOT_A_POINT;
+  private readonly placer: Placer;
+
+  constructor(
+    readonly router: Router,
+    snapping?: Snapping,
+  ) {
+    this.placer = new Placer(router.plan.map, snapping);
+    router.useStreets(snapping?.streets);
+  }
+
+  /** Returns the status of the route between the places at `index`. */
+  route(starts: Places, goals: Places, index: number): number {
+    const { placer, router, start, goal } = this;
+    let status = router.route(placer.place(starts, index, start), placer.place(goals, index, goal));
+    const startMoved = status === UNREACHABLE && placer.move(starts, index, start, LEADS_OUT);
+    const goalMoved = status === UNREACHABLE && placer.move(goals, index, goal, LEADS_IN);
+    if (startMoved || goalMoved) status = router.route(start, goal);
+    this.startResult = startMoved ? MOVED : this.resultOf(starts, index, start, LEADS_OUT, status);
+    this.goalResult = goalMoved ? MOVED : this.resultOf(goals, index, goal, LEADS_IN, status);
+    return status;
+  }
+
+  private resultOf(places: Places, index: number, spot: Spot, role: Role, status: number): number {
+    if (!needsSnapping(places, index)) return NOT_A_POINT;
+    if (spot.node === OFF_MAP) return this.placer.hitsSwapped(places, index) ? SWAPPED : MISSED;
+    return status === UNREACHABLE && this.placer.isConfined(places, index, spot, role) ? CONFINED : SNAPPED;
+  }
+}
