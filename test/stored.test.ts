@@ -6,17 +6,40 @@ import { dataset, folder, root } from './support/folder.js';
 
 const stored = (name) => path.join(root, 'test/stored', name);
 
-test.each([['weighted', ['run', dataset('warehouse.map'), dataset('warehouse.queries.csv'), '--weight', 2]]])(
-  'the %s checkpoint of format 1 ends with the bytes that its own version would have written',
-  (kind, args) => {
-    const name = `format-1-${kind}.csv`;
-    const here = folder(
-      Object.fromEntries(
-        ['partial', 'checkpoint'].map((end) => [`r.csv.${end}`, fs.readFileSync(stored(`${name}.${end}`))]),
-      ),
-    );
-    expect(here.exits(0, [...args, '-o', 'r.csv', '--resume']).stderr).toMatch(/resuming after/);
-    expect(here.read('r.csv')).toBe(fs.readFileSync(stored(name), 'utf8'));
-    expect(here.exits(0, args).stdout).not.toBe(here.read('r.csv'));
-  },
-);
+const TOWN = [dataset('town.edges.csv'), '--nodes', dataset('town.nodes.csv')];
+
+test.each([
+  ['weighted', ['run', dataset('warehouse.map'), dataset('warehouse.queries.csv'), '--weight', 2]],
+  ['points', ['run', ...TOWN, stored('format-1-points.queries.csv')]],
+  ['matrix', ['matrix', ...TOWN, '--sources', dataset('town.stops.csv')]],
+])('the %s checkpoint of format 1 ends with the bytes that its own version would have written', (kind, args) => {
+  const name = `format-1-${kind}.csv`;
+  const here = folder(
+    Object.fromEntries(
+      ['partial', 'checkpoint'].map((end) => [`r.csv.${end}`, fs.readFileSync(stored(`${name}.${end}`))]),
+    ),
+  );
+  expect(here.exits(0, [...args, '-o', 'r.csv', '--resume']).stderr).toMatch(/resuming after/);
+  expect(here.read('r.csv')).toBe(fs.readFileSync(stored(name), 'utf8'));
+  expect(here.exits(0, args).stdout).not.toBe(here.read('r.csv'));
+});
+
+test('a report of format 1 is still a baseline, under the rule that it was made with', () => {
+  const here = folder();
+  for (const [kind, args] of [
+    ['points', ['run', ...TOWN, stored('format-1-points.queries.csv')]],
+    ['matrix', ['matrix', ...TOWN, '--sources', dataset('town.stops.csv')]],
+  ]) {
+    here.exits(0, [...args, '--snap', 'node', '-o', 'r.csv']);
+    expect(here.exits(0, ['diff', stored(`format-1-${kind}.csv`), 'r.csv']).stdout).toMatch(/^no change/);
+  }
+});
+
+test("a graph's index of format 1 serves points on its edges without being rebuilt", () => {
+  const here = folder({ 'i.gz': fs.readFileSync(stored('format-1-graph.index.gz')) });
+  const args = ['run', ...TOWN, stored('format-1-points.queries.csv'), '--algorithm', 'hub', '--paths', '--edges'];
+  expect(here.exits(0, [...args, '--index', 'i.gz'])).toMatchObject({
+    stdout: here.exits(0, args).stdout,
+    stderr: expect.stringMatching(/loaded in/),
+  });
+});
