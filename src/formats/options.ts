@@ -1,6 +1,7 @@
 import { GRAPH_RULES, GRID_RULES, type GraphRules } from '../map/options.js';
 import { choice, flag, type Given, list, path, text } from '../option.js';
 import { parseTerrain } from './maps/terrain.js';
+import { parseColumns } from './queries/roles.js';
 import { DECIMAL_MARKS } from './table/numbers.js';
 
 export const FORMAT_NAMES = ['movingai', 'dimacs', 'ros', 'geojson', 'cells', 'adjacency', 'edges'] as const;
@@ -52,3 +53,8 @@ export interface MapOptions extends Given<typeof MAP_OPTIONS>, GraphRules, Notes
   /** Options that are passed over, and not refused, if the map's format has no use for them. */
   lenient?: string[];
 }
+
+export const QUERY_OPTIONS = {
+  columns: text("Names the table's columns by their roles, as in start=O,goal=D or id=stop,lon=E,lat=N", parseColumns),
+};
+export type QueryOptions = Given<typeof QUERY_OPTIONS> & TextOptions & Pick<MapOptions, 'lenient'>;

@@ -1,7 +1,8 @@
 // The options of each job, by the headings that they have in its help.
+
 import type { Writable } from 'node:stream';
 import { InputError, quote } from '../errors.js';
-import { GRAPH_OPTIONS, GRID_OPTIONS, INPUT_OPTIONS, TEXT_OPTIONS } from '../formats/options.js';
+import { GRAPH_OPTIONS, GRID_OPTIONS, INPUT_OPTIONS, QUERY_OPTIONS, TEXT_OPTIONS } from '../formats/options.js';
 import { SNAP_OPTIONS } from '../map/options.js';
 import {
   choice,
@@ -96,13 +97,14 @@ const seed = (help: string): Option<number> & { default: number } => withDefault
 
 const ROW_OPTIONS = { ...PATH_OPTIONS, timing: flag('Add a column with the microseconds of each search') };
 const MAP_GROUPS = { Input: INPUT_OPTIONS, Grids: GRID_OPTIONS, Graphs: { ...GRAPH_OPTIONS, ...SNAP_OPTIONS } };
+const TABLE_GROUPS = { ...MAP_GROUPS, Input: { ...INPUT_OPTIONS, ...QUERY_OPTIONS } };
 const { algorithm: _, heuristic, weight, ...SEARCH_RULES } = SEARCH_OPTIONS;
 
 /** What all jobs that write a report of answers take. */
 export const REPORT_GROUPS = {
   Report: { output: report, resume, ...PATH_OPTIONS },
   Search: { ...SEARCH_OPTIONS, ...INDEX_OPTIONS, verify },
-  ...MAP_GROUPS,
+  ...TABLE_GROUPS,
   General: REDIS_OPTIONS,
 };
 
@@ -132,7 +134,7 @@ export const STUDY_GROUPS = {
   },
   Report: { output: path('The folder for runs.csv, summary.csv, report.html and charts/'), ...ROW_OPTIONS },
   Search: { ...SEARCH_RULES, memory },
-  ...MAP_GROUPS,
+  ...TABLE_GROUPS,
   General: REDIS_OPTIONS,
 };
 
@@ -184,7 +186,7 @@ export const DIFF_GROUPS = {
 /** What a job of a suite may set. The command line gives the defaults of all but `index`. */
 const JOB_GROUPS = {
   'Defaults for every job': { ...SEARCH_OPTIONS, memory, verify, ...ROW_OPTIONS, ...LIMIT_OPTIONS },
-  ...MAP_GROUPS,
+  ...TABLE_GROUPS,
 };
 export const SUITE_JOB_OPTIONS = merged({ ...JOB_GROUPS, Index: INDEX_OPTIONS });
 export type SuiteJobOptions = OptionsOf<typeof JOB_GROUPS> & IndexOptions;

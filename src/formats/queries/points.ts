@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError, quote } from '../../errors.js';
 import { IntList } from '../../map/arrays.js';
 import { nodeNamed } from '../../map/graph.js';
 import { emptyIds, internId } from '../../map/ids.js';
@@ -6,24 +6,25 @@ import { Locator } from '../../map/locator.js';
 import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
 import { PlaceList, type Places } from '../../map/places.js';
 import { type TextColumn, TextList } from '../../map/text-column.js';
+import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import { Table } from '../table/table.js';
 import { TextFile } from '../text-file.js';
 import { formOf, placeNames, placeReader } from './place-columns.js';
-import type { QueryOptions } from './read-queries.js';
+import { assignedColumns, assignmentsFor, POINT_ROLES } from './roles.js';
 
 /** Named places, such as the sources or the targets of a matrix. */
 export interface Points {
   ids: TextColumn;
   places: Places;
   /** Absent unless they come from a table. */
-  table?: { path: string; lines: Int32Array; locator: Locator };
+  table?: { path: string; header: Header; lines: Int32Array; locator: Locator };
 }
 
 const MAX_POINTS = 10_000_000;
-const PLACE = placeNames('the place', ['node', 'nodeid', 'vertex', 'osmid'], ['']);
+const PLACE = placeNames('', ['node', 'nodeid', 'vertex', 'osmid'], ['']);
 /** From the surest to the least sure. */
 const ID_NAMES = [['id'], ['pointid', 'stopid', 'siteid', 'locationid', 'customerid'], ['name'], ['label']];
 
@@ -43,11 +44,13 @@ export function allPoints(map: RouteMap): Points {
 /** A table with an optional `id`, and `x,y` or `lon,lat` or `node`. */
 export async function readPoints(path: string, map: RouteMap, options: QueryOptions): Promise<Points> {
   const locator = new Locator(map);
+  const assignments = assignmentsFor(POINT_ROLES, 'points', options.columns);
+  const formIn = (header: Header): string | undefined =>
+    formOf(header, PLACE, locator, assignedColumns(header, assignments));
   const layout: TableLayout = {
-    expected: map.kind === 'grid' ? 'the columns x and y' : 'the column node, or lon and lat, or x and y',
+    expected: `${map.kind === 'grid' ? 'the columns x and y' : 'the column node, or lon and lat, or x and y'}. Name others with --columns`,
     isHeader: (header) =>
-      formOf(header, PLACE, locator) !== undefined ||
-      (map.kind === 'graph' && header.names.length === 1 && header.has(['id'])),
+      formIn(header) !== undefined || (map.kind === 'graph' && header.names.length === 1 && header.has(['id'])),
     isPlainRow: (fields) =>
       map.kind === 'grid'
         ? fields.length === 2 && fields.every(looksNumeric)
@@ -57,14 +60,16 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
   try {
     const table = new Table(file, layout, options);
     const header =
-      table.header && formOf(table.header, PLACE, locator)
-        ? table.header
-        : new Header(map.kind === 'grid' ? ['x', 'y'] : ['node']);
-    const place = table.locating(() => placeReader(table, header, PLACE, locator));
-    const named = table.locating(() => header.find('the id', ID_NAMES.find((names) => header.has(names)) ?? []));
+      table.header && formIn(table.header) ? table.header : new Header(map.kind === 'grid' ? ['x', 'y'] : ['node']);
+    const assigned = table.locating(() => assignedColumns(header, assignments));
+    const place = table.locating(() => placeReader(table, header, PLACE, locator, assigned));
+    const nodeColumn = place.form === 'node' ? place.columns[0] : undefined;
+    const named =
+      assigned.id ??
+      table.locating(() => header.find('the id', ID_NAMES.find((names) => header.has(names)) ?? [], '--columns'));
     const isLabel = (column: number): boolean => table.sample.some((row) => row[column] && !looksNumeric(row[column]));
-    const id = named >= 0 ? named : (place.column ?? header.names.findIndex((_, column) => isLabel(column)));
-    if (named < 0 && place.column === undefined && id >= 0)
+    const id = named >= 0 ? named : (nodeColumn ?? header.names.findIndex((_, column) => isLabel(column)));
+    if (named < 0 && nodeColumn === undefined && id >= 0)
       options.onNote?.(`${path}: the points are named by the column ${header.list([id])}`);
     const [ids, places, lines, repeats] = [new TextList(), new PlaceList(), new IntList(), new IntList()];
     const seen = emptyIds();
@@ -79,8 +84,20 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
     if (places.length === 0) throw InputError.at(path, undefined, 'there are no points');
     if (repeats.length > 0)
       options.onNote?.(`${path}: ${repeats.length} point(s) repeat an id, the first on line ${repeats.items[0]}`);
-    return { ids: ids.share(), places: places.take(), table: { path, lines: lines.view(), locator } };
+    return { ids: ids.share(), places: places.take(), table: { path, header, lines: lines.view(), locator } };
   } finally {
     file.close();
   }
+}
+
+/** `--columns` applies to each table that has the column, and every column that it names must be in one of them. */
+export function checkNamedColumns(all: Points[], { columns }: QueryOptions): void {
+  const headers = [...new Set(all.flatMap(({ table }) => table?.header ?? []))];
+  const missing = assignmentsFor(POINT_ROLES, 'points', columns).find(
+    ([, name]) => !headers.some((header) => header.isNamed(name)),
+  );
+  if (missing)
+    throw new InputError(
+      `--columns: no table of points has ${quote(missing[1])}. The columns are ${headers.map((header) => header.list()).join(' and ') || 'none'}`,
+    );
 }

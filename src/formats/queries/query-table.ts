@@ -1,6 +1,7 @@
+import { InputError, quote } from '../../errors.js';
 import { nodeNamed } from '../../map/graph.js';
 import type { Locator } from '../../map/locator.js';
-import type { TextOptions } from '../options.js';
+import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
 import { looksNumeric, type NumberColumn } from '../table/numbers.js';
@@ -8,40 +9,56 @@ import { Table } from '../table/table.js';
 import type { TextFile } from '../text-file.js';
 import { formOf, placeNames, placeReader } from './place-columns.js';
 import { QueryList, type QueryStream } from './query-list.js';
+import { assignedColumns, assignmentsFor, QUERY_ROLES } from './roles.js';
 
-const START = placeNames('the start', [...START_NODE_NAMES, 's'], [...START_WORDS, 's', 'o', '1', 'pickup']);
-const GOAL = placeNames(
-  'the goal',
-  [...GOAL_NODE_NAMES, 'g', 't'],
-  [...GOAL_WORDS, 'g', 't', 'd', 'e', '2', 'dropoff'],
-);
+const START = placeNames('start', [...START_NODE_NAMES, 's'], [...START_WORDS, 's', 'o', '1', 'pickup']);
+const GOAL = placeNames('goal', [...GOAL_NODE_NAMES, 'g', 't'], [...GOAL_WORDS, 'g', 't', 'd', 'e', '2', 'dropoff']);
 const ID_NAMES = ['id', 'queryid', 'query', 'qid', 'tripid', 'routeid'];
 const REFERENCE_NAMES = ['reference', 'referencecost', 'expectedcost', 'optimalcost', 'optimallength'];
 
 /** A table with a start and a goal in each row. */
-export function readQueryTable(file: TextFile, locator: Locator, options: TextOptions): QueryStream {
+export function readQueryTable(file: TextFile, locator: Locator, options: QueryOptions): QueryStream {
   const { map } = locator;
+  const assignments = assignmentsFor(QUERY_ROLES, 'queries', options.columns);
+  const usual =
+    map.kind === 'grid'
+      ? 'start_x, start_y, goal_x and goal_y'
+      : 'start and goal, or start_lon, start_lat, goal_lon and goal_lat';
+  const named = assignments.map(([, column]) => quote(column)).join(', ');
   const layout: TableLayout = {
-    expected: `the columns ${map.kind === 'grid' ? 'start_x, start_y, goal_x and goal_y' : 'start and goal, or start_lon, start_lat, goal_lon and goal_lat'}`,
-    isHeader: (header) => [START, GOAL].every((names) => formOf(header, names, locator)),
+    expected: named
+      ? `${named}, which --columns names, and with them ${usual}`
+      : `the columns ${usual}. Name others with --columns`,
+    isHeader: (header) =>
+      assignments.every(([, column]) => header.isNamed(column)) &&
+      [START, GOAL].every((names) => formOf(header, names, locator, assignedColumns(header, assignments))),
     // Four bare numbers could be latitudes first, so on a graph only two known nodes are plain.
     isPlainRow: (fields) =>
-      map.kind === 'grid'
-        ? fields.length === 4 && fields.every(looksNumeric)
-        : fields.length === 2 &&
-          fields.join().toLowerCase() !== 'start,goal' &&
-          (fields.every((id) => nodeNamed(map, id) >= 0) || fields.every(looksNumeric)),
+      named
+        ? false
+        : map.kind === 'grid'
+          ? fields.length === 4 && fields.every(looksNumeric)
+          : fields.length === 2 &&
+            fields.join().toLowerCase() !== 'start,goal' &&
+            (fields.every((id) => nodeNamed(map, id) >= 0) || fields.every(looksNumeric)),
   };
   const table = new Table(file, layout, options);
   const header =
     table.header ?? new Header(map.kind === 'grid' ? ['start_x', 'start_y', 'goal_x', 'goal_y'] : ['start', 'goal']);
-  const [start, goal] = table.locating(() => [START, GOAL].map((names) => placeReader(table, header, names, locator)));
-  const [id, reference] = table.locating(() => [
-    header.prefer('the id', ID_NAMES),
-    header.prefer('the reference', REFERENCE_NAMES),
-  ]);
+  const { start, goal, id, reference, bucket } = table.locating(() => {
+    const assigned = assignedColumns(header, assignments);
+    const [start, goal] = [START, GOAL].map((names) => placeReader(table, header, names, locator, assigned));
+    if (String(start.columns) === String(goal.columns))
+      throw new InputError(`the start and the goal would both be ${header.list(start.columns)}`);
+    return {
+      start,
+      goal,
+      id: assigned.id ?? header.prefer('the id', ID_NAMES, '--columns'),
+      reference: assigned.reference ?? header.prefer('the reference', REFERENCE_NAMES, '--columns'),
+      bucket: assigned.bucket ?? header.matches(['bucket']).at(0),
+    };
+  });
   const references = table.numbers('reference', reference);
-  const [bucket] = header.matches(['bucket']);
   const ownColumns = [...(reference < 0 ? [] : ['reference']), ...(bucket === undefined ? [] : ['bucket'])];
   const copied = bucket === undefined ? [] : [bucket];
   const firstCopied = Number(reference >= 0);

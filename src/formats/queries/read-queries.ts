@@ -2,14 +2,12 @@ import { InputError } from '../../errors.js';
 import { Locator } from '../../map/locator.js';
 import { isDefaultMovement } from '../../map/moves.js';
 import type { LoadedMap } from '../maps/read-map.js';
-import type { TextOptions } from '../options.js';
+import { QUERY_OPTIONS, type QueryOptions } from '../options.js';
 import { TextFile } from '../text-file.js';
 import { isP2p, readP2p } from './p2p.js';
 import { type Queries, QueryList, type QueryStream } from './query-list.js';
 import { readQueryTable } from './query-table.js';
 import { isScenario, readScenario } from './scenario.js';
-
-export type QueryOptions = TextOptions;
 
 export interface QuerySource extends QueryStream {
   /** It has looked up the places so far. */
@@ -56,8 +54,9 @@ export async function openQueries(
 }
 
 function streamOf(file: TextFile, locator: Locator, { map, altered }: LoadedMap, options: QueryOptions): QueryStream {
+  if (!isP2p(file) && !isScenario(file)) return readQueryTable(file, locator, options);
+  refuseTableOptions(options, file.path);
   if (isP2p(file)) return readP2p(file, locator);
-  if (!isScenario(file)) return readQueryTable(file, locator, options);
   return readScenario(
     file,
     locator,
@@ -88,4 +87,11 @@ function markedQuery({ map, marks, files }: LoadedMap): QueryStream {
   list.start.addCell(map, marks.starts[0]);
   list.goal.addCell(map, marks.goals[0]);
   return { ownColumns: [], batches: list.batches([undefined]) };
+}
+
+function refuseTableOptions(options: QueryOptions, path: string): void {
+  const stray = (Object.keys(QUERY_OPTIONS) as (keyof typeof QUERY_OPTIONS)[]).find(
+    (name) => options[name]?.length && !options.lenient?.includes(name),
+  );
+  if (stray) throw InputError.at(path, undefined, `--${stray} applies only to a table of queries`);
 }

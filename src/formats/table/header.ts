@@ -48,13 +48,17 @@ export class Header {
   }
 
   /** As `find`, but the first of `keys` is our own name for the column, and beats its synonyms. */
-  prefer(role: string, keys: readonly string[]): number {
-    return this.find(role, this.has(keys.slice(0, 1)) ? keys.slice(0, 1) : keys);
+  prefer(role: string, keys: readonly string[], option?: string): number {
+    return this.find(role, this.has(keys.slice(0, 1)) ? keys.slice(0, 1) : keys, option);
+  }
+
+  /** Whether `named` would find any column. */
+  isNamed(name: string): boolean {
+    return this.names.some((candidate) => spelled(candidate) === spelled(name));
   }
 
   /** The column that the user named with `option`, in any case and spacing. */
   named(option: string, name: string): number {
-    const spelled = (text: string): string => text.toLowerCase().replace(/[\s_-]+/g, ' ');
     const alike = this.names.flatMap((candidate, column) => (spelled(candidate) === spelled(name) ? [column] : []));
     const found = alike.length > 1 ? alike.filter((column) => this.names[column] === name) : alike;
     if (found.length === 1) return found[0];
@@ -66,4 +70,8 @@ export class Header {
     const shown = columns.slice(0, 40).map((column) => quote(this.names[column]));
     return [...shown, ...(columns.length > shown.length ? ['more'] : [])].join(joiner);
   }
+}
+
+function spelled(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]+/g, ' ');
 }

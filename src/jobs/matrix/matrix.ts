@@ -1,6 +1,6 @@
 import { batchOf } from '../../batch/ordered-map.js';
 import { InputError, located } from '../../errors.js';
-import { allPoints, type Points, readPoints } from '../../formats/queries/points.js';
+import { allPoints, checkNamedColumns, type Points, readPoints } from '../../formats/queries/points.js';
 import type { Field } from '../../formats/reports/format.js';
 import { detailFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { sharedCopy } from '../../map/arrays.js';
@@ -51,6 +51,7 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, MatrixRe
   async open({ context, loaded: { map }, options: given, format }) {
     const from = given.sources === undefined ? everyNode(map, given.map) : await readPoints(given.sources, map, given);
     const to = given.targets === undefined ? from : await readPoints(given.targets, map, given);
+    checkNamedColumns([from, to], given);
     const [height, width] = [from.places.nodes.length, to.places.nodes.length];
     given.onNote?.(
       `${counted(height, 'source')} and ${counted(width, 'target')}: ${counted(given.wide ? height : height * width, 'row')} to write`,
