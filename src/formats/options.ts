@@ -56,5 +56,6 @@ export interface MapOptions extends Given<typeof MAP_OPTIONS>, GraphRules, Notes
 
 export const QUERY_OPTIONS = {
   columns: text("Names the table's columns by their roles, as in start=O,goal=D or id=stop,lon=E,lat=N", parseColumns),
+  keep: list(text("Copy this column of the queries, or of a matrix's points, into the report. May be repeated")),
 };
 export type QueryOptions = Given<typeof QUERY_OPTIONS> & TextOptions & Pick<MapOptions, 'lenient'>;

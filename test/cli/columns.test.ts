@@ -51,3 +51,52 @@ test("a matrix's tables each take the named columns that they have", () => {
     { source: 'west', target: 'mill', status: 'ok', cost: '3', source_snap_distance: '0', target_snap_distance: '' },
   ]);
 });
+
+test('--keep copies columns as text, under other names where the report has theirs', () => {
+  const here = folder({ ...roads, 'q.csv': 'start,goal,Trips,Cost,note,start_x\na,c,007,1.50,"=1,2",5\n' });
+  const args = 'run e.csv q.csv --keep trips --keep cost --keep note --keep start_x --keep Trips';
+  expect(here.exits(0, args).stdout).toBe(
+    `id,start,goal,status,cost,expanded,generated,reopened,Trips,query_Cost,note,start_x\n1,a,c,ok,3,2,3,0,007,1.50,"'=1,2",5\n`,
+  );
+  here.shell(`pathmill ${args} -o kept.csv; pathmill run e.csv q.csv -o plain.csv`);
+  here.exits(0, 'diff plain.csv kept.csv');
+  expect(here.refusal('run e.csv q.csv --keep volume')).toMatch(/line 1: --keep "volume" is not a column/);
+});
+
+test('a matrix keeps the columns of each side that has them', () => {
+  const here = folder({ ...roads, 's.csv': 'node,people\na,40\n', 't.csv': 'node,jobs,people\nc,7,0\n' });
+  expect(here.exits(0, 'matrix e.csv --sources s.csv --targets t.csv --keep people --keep jobs').stdout).toBe(
+    'source,target,status,cost,source_people,target_people,target_jobs\na,c,ok,3,40,0,7\n',
+  );
+});
+
+test('--edges tells parallel edges apart, numbers those without an id, and lists a line once', () => {
+  const line = (properties, ...lons) => ({
+    type: 'Feature',
+    properties,
+    geometry: { type: 'LineString', coordinates: lons.map((lon) => [lon, 0]) },
+  });
+  const here = folder({
+    ...roads,
+    'q.csv': 'a,c\nc,a\na,a',
+    'g.gr': 'a 1 2 5\na 1 2 4\na 2 3 1\n',
+    'g.csv': '1,3',
+    'r.geojson': JSON.stringify({
+      features: [line({ link_id: 'main' }, 0, 0.001, 0.002), null, line({}, 0.004, 0.003, 0.002)],
+    }),
+    'p.csv': 'start_lon,start_lat,goal_lon,goal_lat\n0.0005,0,0.0035,0\n0.0005,0,0.0001,0\n',
+    's.json': JSON.stringify({
+      defaults: { edges: true },
+      jobs: [{ map: 'e.csv', queries: 'q.csv' }, { map: dataset('maze.map.scen') }],
+    }),
+  });
+  const edges = (args) => here.rows(`${args} --edges`).map((row) => row.edges && JSON.parse(row.edges));
+  for (const algorithm of ['astar', 'hub', 'auto'])
+    expect(edges(`run e.csv q.csv --algorithm ${algorithm}`)).toEqual([['fast', '3'], '', []]);
+  expect(edges('run g.gr g.csv')).toEqual([['2', '3']]);
+  expect(edges('run r.geojson p.csv')).toEqual([['main', '3'], ['main']]);
+  expect(edges('matrix e.csv')[2]).toEqual(['fast', '3']);
+  expect(here.refusal(['run', dataset('maze.map.scen'), '--edges'])).toMatch(/a grid has no edges/);
+  here.exits(0, 'suite s.json -o out');
+  expect(here.read('out/q.csv')).toContain('fast');
+});

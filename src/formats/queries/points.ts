@@ -19,6 +19,8 @@ import { assignedColumns, assignmentsFor, POINT_ROLES } from './roles.js';
 export interface Points {
   ids: TextColumn;
   places: Places;
+  /** The columns that `--keep` names and the table has. */
+  kept: { name: string; values: TextColumn }[];
   /** Absent unless they come from a table. */
   table?: { path: string; header: Header; lines: Int32Array; locator: Locator };
 }
@@ -38,7 +40,7 @@ export function allPoints(map: RouteMap): Points {
   checkCount(nodes.length);
   const ids = new TextList();
   for (const node of nodes) ids.push(String(placeOf(map, node)));
-  return { ids: ids.share(), places: { nodes } };
+  return { ids: ids.share(), places: { nodes }, kept: [] };
 }
 
 /** A table with an optional `id`, and `x,y` or `lon,lat` or `node`. */
@@ -72,32 +74,43 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
     if (named < 0 && nodeColumn === undefined && id >= 0)
       options.onNote?.(`${path}: the points are named by the column ${header.list([id])}`);
     const [ids, places, lines, repeats] = [new TextList(), new PlaceList(), new IntList(), new IntList()];
+    const wanted = options.keep?.filter((name) => header.isNamed(name));
+    const kept = [...new Set(wanted?.map((name) => header.named('--keep', name)))].map((column) => ({
+      column,
+      list: new TextList(),
+    }));
     const seen = emptyIds();
     await table.forEach((fields) => {
       checkCount(places.length + 1);
       const name = fields[id] || String(places.length + 1);
       place.read(fields, places);
       ids.push(name);
+      for (const { column, list } of kept) list.push(fields[column]);
       lines.push(table.line);
       if (seen.count > internId(seen, name)) repeats.push(table.line);
     });
     if (places.length === 0) throw InputError.at(path, undefined, 'there are no points');
     if (repeats.length > 0)
       options.onNote?.(`${path}: ${repeats.length} point(s) repeat an id, the first on line ${repeats.items[0]}`);
-    return { ids: ids.share(), places: places.take(), table: { path, header, lines: lines.view(), locator } };
+    return {
+      ids: ids.share(),
+      places: places.take(),
+      kept: kept.map(({ column, list }) => ({ name: header.names[column], values: list.share() })),
+      table: { path, header, lines: lines.view(), locator },
+    };
   } finally {
     file.close();
   }
 }
 
-/** `--columns` applies to each table that has the column, and every column that it names must be in one of them. */
-export function checkNamedColumns(all: Points[], { columns }: QueryOptions): void {
+/** `--columns` and `--keep` apply to each table that has the column, and each column must be in one of them. */
+export function checkNamedColumns(all: Points[], { columns, keep = [] }: QueryOptions): void {
   const headers = [...new Set(all.flatMap(({ table }) => table?.header ?? []))];
-  const missing = assignmentsFor(POINT_ROLES, 'points', columns).find(
-    ([, name]) => !headers.some((header) => header.isNamed(name)),
-  );
-  if (missing)
-    throw new InputError(
-      `--columns: no table of points has ${quote(missing[1])}. The columns are ${headers.map((header) => header.list()).join(' and ') || 'none'}`,
-    );
+  const named = { '--columns': assignmentsFor(POINT_ROLES, 'points', columns).map(([, name]) => name), '--keep': keep };
+  for (const [option, names] of Object.entries(named)) {
+    const missing = names.find((name) => !headers.some((header) => header.isNamed(name)));
+    if (missing === undefined) continue;
+    const listed = headers.map((header) => header.list()).join(' and ') || 'none';
+    throw new InputError(`${option}: no table of points has ${quote(missing)}. The columns are ${listed}`);
+  }
 }

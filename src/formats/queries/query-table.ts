@@ -60,7 +60,8 @@ export function readQueryTable(file: TextFile, locator: Locator, options: QueryO
   });
   const references = table.numbers('reference', reference);
   const ownColumns = [...(reference < 0 ? [] : ['reference']), ...(bucket === undefined ? [] : ['bucket'])];
-  const copied = bucket === undefined ? [] : [bucket];
+  const kept = table.locating(() => [...new Set(options.keep?.map((name) => header.named('--keep', name)))]);
+  const copied = [...(bucket === undefined ? [] : [bucket]), ...kept];
   const firstCopied = Number(reference >= 0);
 
   const list = new QueryList(firstCopied + copied.length, id >= 0);
@@ -71,7 +72,11 @@ export function readQueryTable(file: TextFile, locator: Locator, options: QueryO
     if (reference >= 0) addReference(list, fields[reference], references);
     for (let i = 0; i < copied.length; i++) list.copied[firstCopied + i].push(fields[copied[i]]);
   };
-  return { ownColumns, batches: list.batches(table.scan(onRow)) };
+  return {
+    ownColumns,
+    keptColumns: kept.map((column) => header.names[column]),
+    batches: list.batches(table.scan(onRow)),
+  };
 }
 
 /** A decimal is right to half its last printed digit. */

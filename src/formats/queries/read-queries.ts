@@ -26,6 +26,7 @@ export async function openQueries(
   options: QueryOptions,
 ): Promise<QuerySource> {
   const locator = new Locator(loaded.map);
+  if (path === undefined && loaded.marks) refuseTableOptions(options, loaded.files[0]);
   if (path === undefined)
     return { ...markedQuery(loaded), locator, expected: () => 1, linesRead: () => 0, close: () => {} };
   const file = await TextFile.open(path, options.encoding, (start) => hasFirstRow(start, locator, loaded, options));

@@ -2,7 +2,7 @@ import { batchOf } from '../../batch/ordered-map.js';
 import { InputError, located } from '../../errors.js';
 import { allPoints, checkNamedColumns, type Points, readPoints } from '../../formats/queries/points.js';
 import type { Field } from '../../formats/reports/format.js';
-import { detailFields, fieldsOf } from '../../formats/reports/route-fields.js';
+import { copiedFields, detailFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { sharedCopy } from '../../map/arrays.js';
 import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
@@ -35,8 +35,8 @@ export interface MatrixSummary extends Summary {
 
 /** Writes the cost from every source to every target. */
 export async function matrix(options: MatrixOptions): Promise<MatrixSummary> {
-  if (options.wide && (options.paths || options.edges || options.sum?.length))
-    throw new InputError('--wide has room only for costs, not for --paths, --edges or --sum');
+  if (options.wide && (options.paths || options.edges || options.sum?.length || options.keep?.length))
+    throw new InputError('--wide has room only for costs, not for --paths, --edges, --sum or --keep');
   return new JobContext(options).use((context) =>
     runPipeline(context, MATRIX, { ...options, algorithm: options.algorithm ?? 'auto' }),
   );
@@ -65,7 +65,7 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, MatrixRe
         const snapping = await prepareSnapping(locator, options);
         // A report that was begun in checkpoint format 1 has no snap distances in its header.
         const snaps = snapping !== undefined && checkpointFormat !== 1;
-        const fields = fieldsOfMatrix(map, to, snaps, options);
+        const fields = fieldsOfMatrix(map, from, to, snaps, options);
         const streets = snapping?.streets;
         const placer = new Placer(map, snapping);
         const [sources, targets] = [placeSide(from, placer, LEADS_OUT), placeSide(to, placer, LEADS_IN)];
@@ -136,6 +136,7 @@ function everyNode(map: RouteMap, path: string): Points {
 
 function fieldsOfMatrix(
   map: RouteMap,
+  sources: Points,
   targets: Points,
   snaps: boolean,
   { wide, paths, edges }: MatrixOptions,
@@ -147,11 +148,14 @@ function fieldsOfMatrix(
     );
     return [{ name: 'source', type: 'text' }, ...columns];
   }
-  const first = [
-    ...fieldsOf('text', 'source', 'target', 'status'),
-    ...fieldsOf('number', 'cost', ...(snaps ? ['source_snap_distance', 'target_snap_distance'] : [])),
+  const first = [...fieldsOf('text', 'source', 'target', 'status'), ...fieldsOf('number', 'cost')];
+  const distances = snaps ? fieldsOf('number', 'source_snap_distance', 'target_snap_distance') : [];
+  const last = [...distances, ...detailFields(map, { paths, edges }, [...first, ...distances])];
+  const kept = [
+    ...sources.kept.map(({ name }) => `source_${name}`),
+    ...targets.kept.map(({ name }) => `target_${name}`),
   ];
-  return [...first, ...detailFields(map, { paths, edges }, first)];
+  return [...first, ...copiedFields(kept, 'point_', [...first, ...last]), ...last];
 }
 
 function sampledPair(sources: Points, source: number, targets: Points, target: number, cost: number): Sampled {

@@ -9,6 +9,7 @@ import type { TextColumn } from '../../map/text-column.js';
 /** The sources or the targets of a matrix, on the map and in shared memory. */
 export interface Side {
   ids: TextColumn;
+  kept: TextColumn[];
   /**
    * Point i has the spots from `firstSpot[i]` up to `firstSpot[i + 1]`. The first is its nearest. A second is where it
    * moves to, for the pairs that have no route from their nearest spots.
@@ -17,12 +18,13 @@ export interface Side {
   spots: Spots;
 }
 
-export function placeSide({ ids, places }: Points, placer: Placer, role: Role): Side {
+export function placeSide({ ids, places, kept: named }: Points, placer: Placer, role: Role): Side {
   const count = places.nodes.length;
+  const kept = named.map(({ values }) => values);
   const firstSpot = shared(Int32Array, count + 1);
   if (!needsSnapping(places, 0)) {
     for (let i = 0; i <= count; i++) firstSpot[i] = i;
-    return { ids, firstSpot, spots: { node: sharedCopy(places.nodes) } };
+    return { ids, kept, firstSpot, spots: { node: sharedCopy(places.nodes) } };
   }
   const [node, street, share, distance] = [new IntList(), new IntList(), new FloatList(), new FloatList()];
   const spot = new Spot();
@@ -44,5 +46,5 @@ export function placeSide({ ids, places }: Points, placer: Placer, role: Role): 
     share: sharedCopy(share.view()),
     distance: sharedCopy(distance.view()),
   };
-  return { ids, firstSpot, spots };
+  return { ids, kept, firstSpot, spots };
 }

@@ -53,9 +53,9 @@ export const matrixKind: JobKind<MatrixJob, SourceRange, MatrixReply> = {
   validate({ map, method, sources, targets }) {
     if ('algorithm' in method) validatePlan(method, map);
     validateMap(map);
-    for (const { ids, firstSpot, spots } of [sources, targets]) {
+    for (const { ids, kept, firstSpot, spots } of [sources, targets]) {
       expectSound(areNodes(spots.node, OFF_MAP, map) && firstSpot.at(-1) === spots.node.length, 'a list of points');
-      validateTexts(ids, firstSpot.length - 1);
+      for (const column of [ids, ...kept]) validateTexts(column, firstSpot.length - 1);
     }
   },
   validateInput: ({ sources }, { from, to }) =>
@@ -156,6 +156,8 @@ class MatrixHandler implements Handler<SourceRange, MatrixReply> {
       row.textAt(targets.ids, target);
       row.word(STATUSES[status]);
       row.number(cost);
+      for (let i = 0; i < sources.kept.length; i++) row.textAt(sources.kept[i], source);
+      for (let i = 0; i < targets.kept.length; i++) row.textAt(targets.kept[i], target);
       if (snaps) {
         row.number(roundDistance(sources.spots.distance?.[start] ?? NaN));
         row.number(roundDistance(targets.spots.distance?.[goal] ?? NaN));
