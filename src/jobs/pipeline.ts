@@ -83,17 +83,20 @@ export async function runPipeline<
   R extends Reply & { rows: Uint8Array },
   T extends Totals,
   S,
->(context: JobContext, job: ReportJob<Options, Batch, Input, R, T, S>, options: Options): Promise<S> {
+>(context: JobContext, job: ReportJob<Options, Batch, Input, R, T, S>, given: Options): Promise<S> {
   const clock = new Stopwatch();
-  const { output, onNote, onProgress } = options;
+  const { output, onNote, onProgress } = given;
   const format: ReportFormatName = 'csv';
-  checkOptions(job.schema, options);
-  checkSearchOptions(options);
+  checkOptions(job.schema, given);
+  checkSearchOptions(given);
   const loaded = await loadInputs(
-    options,
-    [output, ...sidecarsOf(output), options.index],
-    [options.heuristic, ...Object.values(job.files(options))],
+    given,
+    [output, ...sidecarsOf(output), given.index],
+    [given.heuristic, ...Object.values(job.files(given))],
   );
+  // A suite's default of `edges` is for its graphs.
+  const options =
+    loaded.map.kind === 'grid' && given.lenient?.includes('edges') ? { ...given, edges: undefined } : given;
   const question = await job.open({ context, loaded, options, format });
   const inputs = inputsOf(loaded.files, options, job.files(options, loaded.queries));
   const report = await beginReport<T>(context, job.command, inputs, identityOf(job.schema, options), options);
