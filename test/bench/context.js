@@ -103,13 +103,9 @@ const reportPeak = `data:text/javascript,import { isMainThread } from 'node:work
  * Runs the real command. Returns the whole process's seconds and its summary, and on request its peak memory and
  * processor time.
  */
-export function pathmill(args, { peak = false, ...options } = {}) {
+export function pathmill(args, { peak = false, main = command, ...options } = {}) {
   const node = peak ? ['--import', reportPeak] : [];
-  const result = execute(
-    process.execPath,
-    [...node, command, ...args, '--quiet', '--summary', 'summary.json'],
-    options,
-  );
+  const result = execute(process.execPath, [...node, main, ...args, '--quiet', '--summary', 'summary.json'], options);
   const read = (name) => JSON.parse(readText(path.join(scratch, name)));
   if (!result) return undefined;
   const { maxRSS, userCPUTime, systemCPUTime } = peak ? read('usage') : {};

@@ -1,4 +1,5 @@
 // npm run bench -- [FOLDER] [options]. docs/performance.md has the method.
+
 import os from 'node:os';
 import path from 'node:path';
 import yargs from 'yargs';
@@ -6,8 +7,10 @@ import { gridAStar, otherGrids, roadSearch, scaling, weighted } from './astar.js
 import { auto } from './auto.js';
 import { gridIndexes, matrices, roadIndexes } from './bulk.js';
 import { findMaps, linesOf } from './context.js';
+import { earlier } from './earlier.js';
 import { machines, nightly, overheads, studies } from './jobs.js';
 import { allocation, hugeGraph, manyQueries } from './memory.js';
+import { points } from './points.js';
 
 const parts = {
   gridAStar,
@@ -18,6 +21,7 @@ const parts = {
   gridIndexes,
   roadIndexes,
   matrices,
+  points,
   auto,
   overheads,
   studies,
@@ -26,6 +30,7 @@ const parts = {
   allocation,
   manyQueries,
   hugeGraph,
+  earlier,
 };
 const program = (describe) => ({ describe, type: 'string', coerce: (file) => path.resolve(file), group: 'Peers:' });
 const list = (describe) => ({ describe, type: 'string', coerce: (names) => names.split(',') });
@@ -37,6 +42,7 @@ const options = yargs(process.argv.slice(2))
     maps: list('Only the maps with these names'),
     only: list(`Only these parts: ${Object.keys(parts).join(', ')}`),
     rounds: { describe: 'How often each contestant runs. Its fastest round counts', default: 3 },
+    earlier: program('The main.js of an earlier build of pathmill'),
     'warthog-astar': program("Warthog-Astar's GPPC program"),
     'warthog-jps2': program("Warthog-JPS2's"),
     'warthog-jpsplus': program("Warthog-JPSplus's"),

@@ -39,15 +39,19 @@ export function manyQueries() {
   );
 }
 
+export function latticeGraph(nodes) {
+  // A lattice 4,000 wide: both ways along the rows, and one way down every other column.
+  const ends = (arc, node = arc % nodes) =>
+    arc < nodes ? [node, node + 1] : arc < 2 * nodes ? [node + 1, node] : [2 * node, 2 * node + 4000];
+  return saveLines('huge.gr', `p sp ${nodes} ${2.5 * nodes}`, 2.5 * nodes, (arc) => {
+    const [from, to] = ends(arc);
+    return `a ${(from % nodes) + 1} ${(to % nodes) + 1} ${(arc % 9973) + 1}`;
+  });
+}
+
 export function hugeGraph() {
   const results = [2e6, 2e7].map((nodes) => {
-    // A lattice 4,000 wide: both ways along the rows, and one way down every other column.
-    const ends = (arc, node = arc % nodes) =>
-      arc < nodes ? [node, node + 1] : arc < 2 * nodes ? [node + 1, node] : [2 * node, 2 * node + 4000];
-    const file = saveLines('huge.gr', `p sp ${nodes} ${2.5 * nodes}`, 2.5 * nodes, (arc) => {
-      const [from, to] = ends(arc);
-      return `a ${(from % nodes) + 1} ${(to % nodes) + 1} ${(arc % 9973) + 1}`;
-    });
+    const file = latticeGraph(nodes);
     const { seconds, peak } = pathmill(['inspect', file], { peak: true });
     fs.rmSync(file);
     return [`${show(nodes)} nodes, ${show(2.5 * nodes)} arcs`, show(seconds), show(peak / 1e6)];
