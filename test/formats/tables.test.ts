@@ -5,6 +5,7 @@ import { csvField, formatNumber } from '../../src/formats/csv-writer.js';
 import { readMap } from '../../src/formats/maps/read-map.js';
 import { ByteWriter } from '../../src/formats/reports/byte-writer.js';
 import { csv } from '../../src/formats/reports/csv.js';
+import { NumberColumn } from '../../src/formats/table/numbers.js';
 import { TextList } from '../../src/map/text-column.js';
 import { folder, mapText } from '../support/folder.js';
 import '../support/oracle.js';
@@ -152,6 +153,15 @@ describe('a query table', () => {
     expect(await read('e.csv', 'source,start_lon,start_lat,goal\nweb,10,50,b')).toEqual(['1,10,50,b']);
   });
 });
+
+test('a column reads short decimals as Number does', () =>
+  fc.assert(
+    fc.property(fc.maxSafeInteger(), fc.nat(16), fc.nat(16), (digits, length, places) => {
+      const text = (Number(String(digits).slice(0, 2 + length)) / 10 ** places).toFixed(places);
+      expect(new NumberColumn('x', ['0.5']).read(text)).toBe(Number(text) + 0);
+    }),
+    { numRuns: 3000 },
+  ));
 
 describe('writing', () => {
   test('numbers as bytes match numbers as text', () => {

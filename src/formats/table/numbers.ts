@@ -54,15 +54,15 @@ export class NumberColumn {
   }
 
   read(text: string): number {
-    const value = wholeNumber(text) ?? Number(this.normalize(text));
+    const quick = shortNumber(text, this.isSettled());
+    const value = Number.isNaN(quick) ? Number(this.normalize(text)) : quick;
     if (Number.isFinite(value)) return value + 0;
     throw new InputError(`${this.name} ${quote(text)} is too large`);
   }
 
   /** The number as JavaScript writes it, with the digits that the user gave. */
   normalize(field: string): string {
-    const settled = this.given ? this.given === 'point' : this.proof.size === 1 && this.proof.has('point');
-    if (settled && this.assumed?.mark !== 'comma' && PLAIN.test(field)) return field;
+    if (this.isSettled() && PLAIN.test(field)) return field;
     const text = tidy(field);
     const marks = marksOf(text).filter((mark) => mark === (this.given ?? mark));
     if (marks.length === 0) {
@@ -74,6 +74,12 @@ export class NumberColumn {
       if (this.assumed && this.assumed.mark !== proven) throw this.ambiguous(this.assumed.text, witness);
     }
     return mark === 'point' ? text.replace(/[,'’\s]/g, '') : text.replace(/[.'’\s]/g, '').replace(',', '.');
+  }
+
+  /** Whether the column is known to have decimal points. */
+  private isSettled(): boolean {
+    const hasPoints = this.given ? this.given === 'point' : this.proof.size === 1 && this.proof.has('point');
+    return hasPoints && this.assumed?.mark !== 'comma';
   }
 
   private settle(text: string): DecimalMark {
@@ -96,14 +102,22 @@ export class NumberColumn {
   }
 }
 
-/** The commonest case, without a regular expression. */
-function wholeNumber(text: string): number | undefined {
-  if (text.length === 0 || text.length > 15) return undefined;
+const POWERS = Float64Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
+
+/**
+ * The commonest cases without a regular expression, or else NaN. Up to 15 digits and their power of ten are exact, so one
+ * division rounds as `Number` does.
+ */
+function shortNumber(text: string, mayHavePoint: boolean): number {
+  const first = text[0] === '-' ? 1 : 0;
+  if (text.length === first || text.length - first > 15) return NaN;
   let value = 0;
-  for (let i = 0; i < text.length; i++) {
+  let point = -1;
+  for (let i = first; i < text.length; i++) {
     const digit = text.charCodeAt(i) - 48;
-    if (digit < 0 || digit > 9) return undefined;
-    value = value * 10 + digit;
+    if (digit >= 0 && digit <= 9) value = value * 10 + digit;
+    else if (digit === -2 && mayHavePoint && point < 0 && i > first) point = i;
+    else return NaN;
   }
-  return value;
+  return (first ? -value : value) / (point < 0 ? 1 : POWERS[text.length - 1 - point]);
 }

@@ -68,7 +68,7 @@ export class Table {
           // A column with no name may hold notes, but only if the header leaves room for it.
           if (delimiter !== ' ') width = Math.max(width, fields.length);
           atHeader = false;
-        } else if (fields[0] < '0' && isRemark(fields, filled, width, delimiter)) {
+        } else if (mayBeRemark(fields[0]) && isRemark(fields, filled, width, delimiter)) {
           comments++;
         } else {
           if (gaps > 0 && this.layout.positional)
@@ -145,6 +145,11 @@ class RowParser extends Parser {
 function quoteFault(error: Error): string {
   const unclosed = /QUOTE|MAX_RECORD_SIZE/.test(codeOf(error) ?? '');
   return unclosed ? 'a quote opens in this row, and does not close where its field ends' : messageOf(error);
+}
+
+function mayBeRemark(first: string): boolean {
+  const mark = first[0];
+  return mark === '#' || mark === '(' || (mark === '-' && first[1] === '-');
 }
 
 /** A comment, or the rule and the count that psql prints. An id may start with # too, so it must be unfit for data. */
