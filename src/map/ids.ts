@@ -44,6 +44,11 @@ export function idAt({ keys, text }: Ids, position: number): string {
   return decoder.decode(text.slice(offset + 4, offset + sizeAt(text, offset)));
 }
 
+/** The id if it is a plain whole number, and otherwise a negative one. */
+export function numberAt({ keys }: Ids, position: number): number {
+  return keys[position];
+}
+
 /** The id's position, or -1. */
 export function findId(ids: Ids, id: string): number {
   return ids.slots[PLAIN_WHOLE.test(id) ? numberSlot(ids, Number(id)) : textSlot(ids, id)] - 1;

@@ -3,12 +3,17 @@ import { DIGITS, formatNumber } from '../csv-writer.js';
 
 const ZERO = 48;
 const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+/** The four digits of each number below 10,000, as little-endian bytes. */
+const GROUPS = new Uint32Array(10_000);
+for (let i = 0; i < 10_000; i++)
+  GROUPS[i] = i === 0 ? 0x30303030 : (GROUPS[(i / 10) | 0] >>> 8) | ((ZERO + (i % 10)) << 24);
 const encoder = new TextEncoder();
 
 /** Builds text as bytes. On the fast algorithms, making a string for each number would cost more than the search. */
 export class ByteWriter {
   length = 0;
   protected bytes = new Uint8Array(2 ** 16);
+  private view = new DataView(this.bytes.buffer);
 
   /** What has been written since the last call. */
   take(): Uint8Array {
@@ -33,38 +38,49 @@ export class ByteWriter {
 
   /** As `formatNumber`, but for a rare tie in the last digit. */
   numeral(value: number): void {
-    if (value >= 0 && value === (value | 0)) this.digits(value | 0, 1);
+    if (value >= 0 && value === (value | 0)) this.integer(value | 0);
     else if (value >= 1 && value < 1e9) this.decimal(value);
-    else this.raw(formatNumber(value));
+    else if (Number.isFinite(value)) this.raw(formatNumber(value));
   }
 
   private decimal(value: number): void {
-    const whole = value | 0;
-    let places = DIGITS - 1;
-    while (whole >= POWERS[DIGITS - places]) places--;
-    const fraction = Math.round((value - whole) * POWERS[places]);
-    const carry = fraction === POWERS[places];
-    this.digits(carry ? whole + 1 : whole, 1);
-    if (carry || fraction === 0) return;
-    this.byte(46);
-    // Eleven places do not fit 32 bits, and three always do.
-    const high = (fraction / 100) | 0;
-    this.digits(high, places - 2);
-    this.digits((fraction - high * 100) | 0, 2);
-    while (this.bytes[this.length - 1] === ZERO) this.length--;
+    let whole = value | 0;
+    let count = 1;
+    while (whole >= POWERS[count]) count++;
+    const fraction = Math.round((value - whole) * POWERS[DIGITS - count]);
+    if (fraction === POWERS[DIGITS - count]) whole++;
+    this.integer(whole);
+    if (fraction === 0 || fraction === POWERS[DIGITS - count]) return;
+    // Padded to twelve places, which are three groups of four.
+    const padded = fraction * POWERS[count];
+    const high = (padded / 1e8) | 0;
+    const low = (padded - high * 1e8) | 0;
+    const middle = (low / 10_000) | 0;
+    const last = low - middle * 10_000;
+    const { bytes, view } = this;
+    let at = this.length;
+    bytes[at] = 46;
+    view.setUint32(at + 1, GROUPS[high], true);
+    view.setUint32(at + 5, GROUPS[middle], true);
+    view.setUint32(at + 9, GROUPS[last], true);
+    at += last !== 0 ? 13 : middle !== 0 ? 9 : 5;
+    while (bytes[at - 1] === ZERO) at--;
+    this.length = at;
   }
 
-  private digits(value: number, least: number): void {
-    const bytes = this.reserve(16);
-    let count = least;
-    while (value >= POWERS[count]) count++;
-    const first = this.length;
-    for (let at = first + count - 1, rest = value | 0; at >= first; at--) {
-      const tenth = (rest / 10) | 0;
-      bytes[at] = ZERO + rest - tenth * 10;
-      rest = tenth;
+  /** It leaves room for a fraction after it. */
+  private integer(value: number): void {
+    this.reserve(32);
+    if (value < 10_000) {
+      const count = 1 + +(value >= 10) + +(value >= 100) + +(value >= 1000);
+      this.view.setUint32(this.length, GROUPS[value] >>> (32 - 8 * count), true);
+      this.length += count;
+      return;
     }
-    this.length = first + count;
+    const high = (value / 10_000) | 0;
+    this.integer(high);
+    this.view.setUint32(this.length, GROUPS[value - high * 10_000], true);
+    this.length += 4;
   }
 
   byte(code: number): void {
@@ -72,7 +88,10 @@ export class ByteWriter {
   }
 
   protected reserve(count: number): Uint8Array {
-    if (this.length + count > this.bytes.length) this.bytes = withRoom(this.bytes, this.length + count);
+    if (this.length + count > this.bytes.length) {
+      this.bytes = withRoom(this.bytes, this.length + count);
+      this.view = new DataView(this.bytes.buffer);
+    }
     return this.bytes;
   }
 }

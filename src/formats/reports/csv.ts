@@ -36,6 +36,10 @@ class CsvEncoder extends ByteWriter implements RowEncoder {
     this.word(csvField(value));
   }
 
+  digits(value: number): void {
+    this.number(value);
+  }
+
   textAt(column: TextColumn, index: number): void {
     const { bytes: source, offsets } = column;
     const end = offsets[index + 1];

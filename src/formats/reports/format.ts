@@ -22,6 +22,8 @@ export interface RowEncoder {
   /** A measurement, which is shown to one decimal place. */
   tenths(value: number): void;
   text(value: string): void;
+  /** A text that is a whole number's digits. */
+  digits(value: number): void;
   textAt(column: TextColumn, index: number): void;
   /** One of our own words, which needs no escaping. */
   word(value: string): void;

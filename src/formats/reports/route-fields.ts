@@ -4,6 +4,7 @@ import { IntList } from '../../map/arrays.js';
 import { edgeId } from '../../map/edge-table.js';
 import { nodeId } from '../../map/graph.js';
 import { cellX, cellY } from '../../map/grid.js';
+import { numberAt } from '../../map/ids.js';
 import { OFF_MAP, type RouteMap } from '../../map/map.js';
 import type { Places } from '../../map/places.js';
 import type { Spot } from '../../map/spot.js';
@@ -33,7 +34,10 @@ export function writeEnd(row: RowEncoder, map: RouteMap, { points, names }: Plac
     row.number((points as Float64Array)[2 * index]);
     row.number((points as Float64Array)[2 * index + 1]);
   } else if (spot.node === OFF_MAP) row.missing();
-  else row.text(nodeId(map, spot.node));
+  else {
+    const number = numberAt(map.ids, map.positionOf[spot.node]);
+    number < 0 ? row.text(nodeId(map, spot.node)) : row.digits(number);
+  }
 }
 
 /** The columns that `DetailWriter` fills. A sum whose name is among `others` gets `sum_` before it. */
