@@ -3,7 +3,7 @@ import { OFF_MAP } from '../map.js';
 import { EARTH_RADIUS, writeUnitVector } from '../sphere.js';
 import { AT_NODE, type Spot } from '../spot.js';
 import { type LEADS_IN, LEADS_OUT } from './fragments.js';
-import { NearestSegment } from './segment-tree.js';
+import { NearestSegment } from './nearest-segment.js';
 import type { Snapping, SpatialIndex } from './snapping.js';
 
 /** What a spot must have to serve as a start, or as a goal. */
@@ -42,7 +42,7 @@ export class Snapper {
   /** Moves a confined `spot` to the nearest that is not, if the rule allows it and one is within the limit. */
   move(x: number, y: number, spot: Spot, role: Role): boolean {
     if (!this.snapping.moves || !this.isConfined(spot, role)) return false;
-    return this.find(x, y, spot, (segment) => this.serves(this.index.owner[segment], role));
+    return this.find(x, y, spot, (place) => this.serves(this.index.owners[3 * place], role));
   }
 
   /** The ends of a two-way street are in one component, so its own direction decides for both. */
@@ -52,9 +52,9 @@ export class Snapper {
     return (fragments[this.graph.reach.component[node]] & role) !== 0;
   }
 
-  private find(x: number, y: number, spot: Spot, accepts?: (segment: number) => boolean): boolean {
+  private find(x: number, y: number, spot: Spot, accepts?: (place: number) => boolean): boolean {
     const { nearest } = this;
-    const { tree, owner, shares } = this.index;
+    const { tree, owners, shares } = this.index;
     if (tree.spherical) {
       if (!(Math.abs(x) <= 360 && Math.abs(y) <= 90)) return false;
       writeUnitVector(x, y, nearest.point, 0);
@@ -64,19 +64,14 @@ export class Snapper {
     }
     const place = nearest.find(this.reach, accepts);
     if (place < 0) return false;
-    const segment = tree.numbers[place];
-    const { streets } = this.snapping;
-    if (streets) {
-      const part = this.shareOfSegment(place);
-      const share = !shares
-        ? part
-        : part === 1
-          ? shares[2 * segment + 1]
-          : shares[2 * segment] + part * (shares[2 * segment + 1] - shares[2 * segment]);
-      spot.node = (share <= 0.5 ? streets.table.tail : streets.table.head)[streets.forward[owner[segment]]];
-      spot.street = share > 0 && share < 1 ? owner[segment] : AT_NODE;
-      spot.share = share;
-    } else spot.atNode(owner[segment]);
+    let share = this.shareOfSegment(place);
+    if (shares) {
+      const at = 2 * tree.numbers[place];
+      share = share === 1 ? shares[at + 1] : shares[at] + share * (shares[at + 1] - shares[at]);
+    }
+    spot.node = owners[3 * place + 1 + +(share > 0.5)];
+    spot.street = share > 0 && share < 1 ? owners[3 * place] : AT_NODE;
+    spot.share = share;
     spot.distance = tree.spherical ? 2 * EARTH_RADIUS * Math.asin(Math.min(1, nearest.distance / 2)) : nearest.distance;
     return true;
   }

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.js';
-import { FloatList, IntList, sharedCopy } from '../arrays.js';
+import { FloatList, IntList, shared, sharedCopy } from '../arrays.js';
 import type { Graph } from '../graph.js';
 import { lengthsAlong, lineOf } from '../lines.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../options.js';
@@ -25,9 +25,9 @@ export interface Snapping {
 
 export interface SpatialIndex {
   tree: SegmentTree;
-  /** By segment: its street, or its node if points snap to nodes. */
-  owner: Int32Array;
-  /** By segment, the shares of its street's length at which it starts and ends. Absent if each is a whole street. */
+  /** For each segment in the tree's order: its street, and that street's tail and head. A node is its own tail and head. */
+  owners: Int32Array;
+  /** By a segment's number, the shares of its street's length at which it starts and ends. Absent if each is a whole street. */
   shares?: Float64Array;
   /** How far a point may be from its spot: metres on the sphere. */
   limit: number;
@@ -49,9 +49,10 @@ export function withSpatialIndex(graph: Graph, options: SnapOptions, degrees: bo
   const segments = new Segments(surface === 'sphere');
   if (snapping.streets) segments.addStreets(graph, snapping.streets);
   else segments.addNodes(graph);
+  const tree = buildSegmentTree(segments.ends.view(), segments.spherical);
   const index: SpatialIndex = {
-    tree: buildSegmentTree(segments.ends.view(), segments.spherical),
-    owner: sharedCopy(segments.owner.view()),
+    tree,
+    owners: ownersInOrder(tree.numbers, segments.owner.items, snapping.streets),
     shares: segments.shares && sharedCopy(segments.shares.view()),
     limit:
       options.snapLimit ??
@@ -73,6 +74,17 @@ function prepare(graph: Graph, rule: SnapOptions['snap']): Snapping {
   if (fault) throw new InputError(`${fault}. To put points on straight edges instead, give --geometry none`);
   const streets = findStreets(graph);
   return { streets, fragments: labelFragments(graph, streets), moves: rule === 'connected' };
+}
+
+function ownersInOrder(numbers: Int32Array, owner: Int32Array, streets?: Streets): Int32Array {
+  const owners = shared(Int32Array, 3 * numbers.length);
+  for (let place = 0; place < numbers.length; place++) {
+    const own = owner[numbers[place]];
+    owners[3 * place] = own;
+    owners[3 * place + 1] = streets ? streets.table.tail[streets.forward[own]] : own;
+    owners[3 * place + 2] = streets ? streets.table.head[streets.forward[own]] : own;
+  }
+  return owners;
 }
 
 class Segments {
