@@ -59,13 +59,17 @@ export class HubQuery implements HierarchyQuery {
     outcome.cost = from.offsets[0] + best + to.offsets[0];
   }
 
-  /**
-   * A cell has many labels, one for each jump point. Spread the start's over an array by hub, and look the goal's up.
-   */
+  /** An end has a label for each of its seeds. Spread the start's over an array by hub, and look the goal's up. */
   private scatter(from: Seeds, to: Seeds, outcome: Outcome): void {
     const { known } = this;
     const { forward, backward } = this.index;
     const { first, hub, distance } = forward;
+    let fetched = 0;
+    for (let i = 0; i < from.count && i < 2; i++)
+      fetched ^= prefetch(forward, first[from.nodes[i]], first[from.nodes[i] + 1]);
+    for (let i = 0; i < to.count && i < 2; i++)
+      fetched ^= prefetch(backward, backward.first[to.nodes[i]], backward.first[to.nodes[i] + 1]);
+    this.fetched = fetched;
     let entries = 0;
     for (let i = 0; i < from.count; i++) {
       const cost = from.offsets[i];
@@ -74,7 +78,9 @@ export class HubQuery implements HierarchyQuery {
       for (let entry = first[from.nodes[i]]; entry < end; entry++) {
         const offer = cost + distance[entry];
         const slot = (hub[entry] + 1) | 0;
-        known[slot & (0 - +(offer < known[slot]))] = offer;
+        // From the third label on, which offer wins is random, so no branch may ask.
+        if (i > 1) known[slot & (0 - +(offer < known[slot]))] = offer;
+        else if (offer < known[slot]) known[slot] = offer;
       }
     }
     let best = Infinity;
