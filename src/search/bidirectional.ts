@@ -1,6 +1,5 @@
 // Pohl, "Bi-directional Search", 1971. Average potentials: Ikeda and others, "A Fast Algorithm for Finding Better Routes
 // by AI Search Techniques", 1994.
-
 import type { Grid } from '../map/grid.js';
 import { hasIntegralCosts, type RouteMap } from '../map/map.js';
 import type { Network } from '../map/network.js';
@@ -42,9 +41,14 @@ export function bidirectional(map: RouteMap, estimate: Estimate, rules: Bidirect
   );
 
   return (start, goal, outcome) => {
+    const areSingle = start.count + goal.count === 2;
+    const [startNode, goalNode] = [start.nodes[0], goal.nodes[0]];
     const potential = (forward: boolean, node: number): number => {
       if (!balanced) return forward ? estimateTo(estimate, node, goal) : estimateFrom(estimate, start, node);
-      const lead = (estimateTo(estimate, node, goal) - estimateFrom(estimate, start, node)) / 2;
+      // The offsets of single seeds would add to one half's keys what they take from the other's.
+      const lead = areSingle
+        ? (estimate(node, goalNode) - estimate(startNode, node)) / 2
+        : (estimateTo(estimate, node, goal) - estimateFrom(estimate, start, node)) / 2;
       // An infinite estimate, either way, means that no route passes here.
       return Number.isFinite(lead) ? (forward ? lead : -lead) : Infinity;
     };
@@ -63,7 +67,7 @@ export function bidirectional(map: RouteMap, estimate: Estimate, rules: Bidirect
       const length = start.offsets[i] + goal.offsetOf(start.nodes[i]);
       if (length < best) [best, meeting] = [length, start.nodes[i]];
     }
-    const isTrivial = meeting >= 0 && start.count + goal.count === 2;
+    const isTrivial = meeting >= 0 && areSingle;
     outcome.generated = isTrivial ? 1 : start.count + goal.count;
 
     while (!isTrivial && fromStart.open.size > 0 && fromGoal.open.size > 0) {

@@ -36,31 +36,29 @@ export function earlier({ grids: [grid], roads, rounds, peers }) {
     'Loading 5 million arcs': ['inspect', latticeGraph(2e6)],
     'One query': ['run', ...tiny],
   };
-  const rows = Object.entries(jobs)
-    .filter(([name]) => !process.env.JOB || name.match(process.env.JOB))
-    .map(([name, args], job) => {
-      const peaks = { now: [], before: [] };
-      const contestant = (side, main) => () => {
-        const own = args.map((word) => (word === 'INDEX' ? `${side}.index` : word));
-        const { seconds, peak } = pathmill(
-          [...own, '-o', ['study', 'suite'].includes(args[0]) ? `out-${job}` : 'report.csv'],
-          { main, peak: true },
-        );
-        peaks[side].push(peak);
-        return { time: seconds };
-      };
-      const { now, before } = race(name === 'One query' ? 10 * rounds : 2 * rounds, {
-        now: contestant('now'),
-        before: contestant('before', peers.earlier),
-      });
-      return [
-        name,
-        show(now.time),
-        show(before.time),
-        (now.time / before.time).toFixed(2),
-        ...Object.values(peaks).map((all) => show(Math.min(...all) / 1e6)),
-      ];
+  const rows = Object.entries(jobs).map(([name, args], job) => {
+    const peaks = { now: [], before: [] };
+    const contestant = (side, main) => () => {
+      const own = args.map((word) => (word === 'INDEX' ? `${side}.index` : word));
+      const { seconds, peak } = pathmill(
+        [...own, '-o', ['study', 'suite'].includes(args[0]) ? `out-${job}` : 'report.csv'],
+        { main, peak: true },
+      );
+      peaks[side].push(peak);
+      return { time: seconds };
+    };
+    const { now, before } = race(name === 'One query' ? 10 * rounds : 2 * rounds, {
+      now: contestant('now'),
+      before: contestant('before', peers.earlier),
     });
+    return [
+      name,
+      show(now.time),
+      show(before.time),
+      (now.time / before.time).toFixed(2),
+      ...Object.values(peaks).map((all) => show(Math.min(...all) / 1e6)),
+    ];
+  });
   table(
     'Against an earlier build, whole process',
     ['Job', 'Seconds', 'Its seconds', 'Multiple', 'Peak MB', 'Its peak MB'],

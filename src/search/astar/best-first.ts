@@ -1,6 +1,5 @@
 // Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic Determination of Minimum Cost Paths", 1968.
 // Weights: Pohl, "Heuristic Search Viewed as Path Finding in a Graph", 1970.
-
 import { hasIntegralCosts, type RouteMap } from '../../map/map.js';
 import { successorsOf } from '../../map/successors.js';
 import { queueFor } from '../bucket-queue.js';
