@@ -28,6 +28,23 @@ class CsvEncoder extends ByteWriter implements RowEncoder {
     this.byte(COMMA);
   }
 
+  repeated(values: Float64Array): (index: number) => void {
+    const once = new CsvEncoder();
+    const offsets = new Int32Array(values.length + 1);
+    for (let i = 0; i < values.length; i++) {
+      once.number(values[i]);
+      offsets[i + 1] = once.length;
+    }
+    const source = once.take();
+    return (index) => {
+      const end = offsets[index + 1];
+      const bytes = this.reserve(end - offsets[index]);
+      let at = this.length;
+      for (let i = offsets[index]; i < end; i++) bytes[at++] = source[i];
+      this.length = at;
+    };
+  }
+
   tenths(value: number): void {
     this.word(value.toFixed(1));
   }

@@ -19,6 +19,8 @@ export interface RowEncoder {
   missing(): void;
   /** NaN and Infinity are missing. */
   number(value: number): void;
+  /** For numbers that each come in many rows. The result writes the one at an index. */
+  repeated(values: Float64Array): (index: number) => void;
   /** A measurement, which is shown to one decimal place. */
   tenths(value: number): void;
   text(value: string): void;

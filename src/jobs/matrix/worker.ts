@@ -68,6 +68,8 @@ export const matrixKind: JobKind<MatrixJob, SourceRange, MatrixReply> = {
 class MatrixHandler implements Handler<SourceRange, MatrixReply> {
   private readonly row: RowEncoder;
   private readonly details?: DetailWriter;
+  /** Write the snap distance of a source's spot, and of a target's. */
+  private readonly snapWriters?: ((spot: number) => void)[];
   private readonly search?: ReturnType<typeof rowSearch>;
   /** From the source's nearest spot, and from the one that it moves to, to each spot of the targets. */
   private readonly rows: [Float64Array, Float64Array];
@@ -85,6 +87,11 @@ class MatrixHandler implements Handler<SourceRange, MatrixReply> {
     this.row = REPORT_FORMATS[job.format].encoder(job.fields);
     this.rows = [new Float64Array(targets.spots.node.length), new Float64Array(targets.spots.node.length)];
     this.costs = new Float64Array(targets.firstSpot.length - 1);
+    if (job.snaps && !job.wide) {
+      this.snapWriters = [sources, targets].map(({ spots }) =>
+        this.row.repeated(Float64Array.from(spots.node, (_, spot) => roundDistance(spots.distance?.[spot] ?? NaN))),
+      );
+    }
     router?.useStreets(streets);
     this.details = router && new DetailWriter(router, job);
     const began = performance.now();
@@ -126,8 +133,8 @@ class MatrixHandler implements Handler<SourceRange, MatrixReply> {
   }
 
   private writeSource(source: number, { statuses, cost: range }: Pick<MatrixReply, 'statuses' | 'cost'>): void {
-    const { row, costs } = this;
-    const { sources, targets, wide, snaps } = this.job;
+    const { row, costs, snapWriters } = this;
+    const { sources, targets, wide } = this.job;
     const nearest = sources.firstSpot[source];
     const last = sources.firstSpot[source + 1] - 1;
     const { firstSpot } = targets;
@@ -158,9 +165,9 @@ class MatrixHandler implements Handler<SourceRange, MatrixReply> {
       row.number(cost);
       for (let i = 0; i < sources.kept.length; i++) row.textAt(sources.kept[i], source);
       for (let i = 0; i < targets.kept.length; i++) row.textAt(targets.kept[i], target);
-      if (snaps) {
-        row.number(roundDistance(sources.spots.distance?.[start] ?? NaN));
-        row.number(roundDistance(targets.spots.distance?.[goal] ?? NaN));
+      if (snapWriters) {
+        snapWriters[0](start);
+        snapWriters[1](goal);
       }
       this.details?.write(row, status === OK, NaN);
       row.endRow();
