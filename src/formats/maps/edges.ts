@@ -6,7 +6,8 @@ import type { MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
-import { Table } from '../table/table.js';
+import type { Table } from '../table/table.js';
+import { TextTable } from '../table/text-table.js';
 import type { TextFile } from '../text-file.js';
 import { truthOf } from '../truth.js';
 import { type EdgeColumns, edgeColumns, namesBothEnds } from './edge-columns.js';
@@ -75,7 +76,7 @@ function openEdges(file: TextFile, options: MapOptions): Table {
       (fields.length === 3 && looksNumeric(fields[2])) ||
       ((!named || (fields.length === 2 && options.unweighted === true)) && fields.every(looksNumeric)),
   };
-  const table = new Table(file, layout, options);
+  const table = new TextTable(file, layout, options);
   const bare = !table.header && table.sample.every((fields) => fields.slice(0, -1).every(looksNumeric));
   if (bare && !named) throw InputError.at(file.path, table.line, NEEDS_CELLS);
   return table;

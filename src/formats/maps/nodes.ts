@@ -9,7 +9,8 @@ import type { TextOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
-import { Table } from '../table/table.js';
+import type { Table } from '../table/table.js';
+import { TextTable } from '../table/text-table.js';
 import { extensionOf, TextFile } from '../text-file.js';
 import type { MapReading } from './format.js';
 
@@ -35,7 +36,7 @@ export async function withNodes(
   const file = await TextFile.open(path, options.encoding);
   const isDimacs = extensionOf(path) === 'co' || /^p aux sp co/im.test(file.head);
   const read = async (): Promise<string> =>
-    isDimacs ? readDimacs(file, builder) : readTable(new Table(file, LAYOUT, options), builder);
+    isDimacs ? readDimacs(file, builder) : readTable(new TextTable(file, LAYOUT, options), builder);
   const coordinates = await read().finally(() => file.close());
 
   const map = await build();
@@ -75,7 +76,7 @@ async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
     const node = builder.node(fields[id]);
     if (fields[x] !== '' || fields[y] !== '') builder.place(node, xs.read(fields[x]), ys.read(fields[y]));
   });
-  return `${table.file.path}, columns ${header.list([id, x, y])}${builder.geographic ? ' in degrees' : ''}`;
+  return `${table.path}, columns ${header.list([id, x, y])}${builder.geographic ? ' in degrees' : ''}`;
 }
 
 async function readDimacs(file: TextFile, builder: GraphBuilder): Promise<string> {

@@ -7,7 +7,7 @@ import { readJson } from '../json.js';
 import type { CELL_MEANINGS, MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { looksNumeric } from '../table/numbers.js';
-import { Table } from '../table/table.js';
+import { TextTable } from '../table/text-table.js';
 import { extensionOf, type TextFile } from '../text-file.js';
 import { FOR_ANY_GRID, type MapFormat, type MapReading } from './format.js';
 
@@ -35,7 +35,7 @@ export const numberGrid: MapFormat = {
       for (const row of await readJsonRows(file)) cells.addRow(row);
       return cells.finish(options);
     }
-    const table = new Table(file, LAYOUT, options);
+    const table = new TextTable(file, LAYOUT, options);
     const numbers = table.numbers('a cell');
     await table.forEach((fields) => {
       if (cells.height === 0 && fields.length > 2 && fields.every((field, x) => field === String(x))) {

@@ -10,7 +10,7 @@ import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
-import { Table } from '../table/table.js';
+import { TextTable } from '../table/text-table.js';
 import { TextFile } from '../text-file.js';
 import { formOf, placeNames, placeReader } from './place-columns.js';
 import { assignedColumns, assignmentsFor, POINT_ROLES } from './roles.js';
@@ -60,7 +60,7 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
   };
   const file = await TextFile.open(path, options.encoding);
   try {
-    const table = new Table(file, layout, options);
+    const table = new TextTable(file, layout, options);
     const header =
       table.header && formIn(table.header) ? table.header : new Header(map.kind === 'grid' ? ['x', 'y'] : ['node']);
     const assigned = table.locating(() => assignedColumns(header, assignments));

@@ -5,7 +5,7 @@ import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
 import { looksNumeric, type NumberColumn } from '../table/numbers.js';
-import { Table } from '../table/table.js';
+import { TextTable } from '../table/text-table.js';
 import type { TextFile } from '../text-file.js';
 import { formOf, placeNames, placeReader } from './place-columns.js';
 import { QueryList, type QueryStream } from './query-list.js';
@@ -42,7 +42,7 @@ export function readQueryTable(file: TextFile, locator: Locator, options: QueryO
             fields.join().toLowerCase() !== 'start,goal' &&
             (fields.every((id) => nodeNamed(map, id) >= 0) || fields.every(looksNumeric)),
   };
-  const table = new Table(file, layout, options);
+  const table = new TextTable(file, layout, options);
   const header =
     table.header ?? new Header(map.kind === 'grid' ? ['start_x', 'start_y', 'goal_x', 'goal_y'] : ['start', 'goal']);
   const { start, goal, id, reference, bucket } = table.locating(() => {

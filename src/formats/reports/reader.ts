@@ -3,7 +3,8 @@ import { STATUSES, type Status } from '../../search/status.js';
 import type { TextOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import type { Header } from '../table/header.js';
-import { Table } from '../table/table.js';
+import type { Table } from '../table/table.js';
+import { TextTable } from '../table/text-table.js';
 import { TextFile } from '../text-file.js';
 
 /** One answer in a report. */
@@ -39,7 +40,7 @@ export async function openReportReader(path: string, options: TextOptions): Prom
   const file = await TextFile.open(path, options.encoding);
   try {
     // Our own files never group thousands, so 1.234 needs no asking.
-    const table = new Table(file, LAYOUT, {
+    const table = new TextTable(file, LAYOUT, {
       ...options,
       decimal: options.decimal ?? (/^[^\n;\t]*,/.test(file.head) ? 'point' : undefined),
     });
