@@ -1,8 +1,9 @@
 import { IntList, sharedCopy, sortByKey } from '../arrays.js';
 import type { EdgeTable } from '../edge-table.js';
 import { edgesOf, type Graph } from '../graph.js';
-import { lineOf, partOfLine } from '../lines.js';
+import { lengthsAlong, lineOf, partOfLine } from '../lines.js';
 import { groupBy } from '../network.js';
+import { fitDegrees } from '../sphere.js';
 import { AT_NODE, type Spot } from '../spot.js';
 
 /**
@@ -17,8 +18,8 @@ export interface Streets {
   backward: Int32Array;
 }
 
-/** Two lines are the same if their vertices differ by at most this share of their length, as rounding may leave them. */
-const SAME_LINE = 1e-4;
+/** Two lines are one if they stay within about half a metre of each other, as rounding or a thinned copy may leave them. */
+const SAME_LINE = { metres: 0.5, degrees: 5e-6 };
 
 export function findStreets(graph: Graph): Streets {
   const table = edgesOf(graph);
@@ -59,12 +60,35 @@ export function findStreets(graph: Graph): Streets {
   return { table, forward: sharedCopy(forward.view()), backward: sharedCopy(backward.view()) };
 }
 
-function isSameLine(one: number[], other: number[], reversed: boolean): boolean {
-  if (one.length !== other.length) return false;
-  let length = 0;
-  for (let i = 2; i < one.length; i++) length += Math.abs(one[i] - one[i - 2]);
+function isSameLine(one: number[], given: number[], reversed: boolean): boolean {
   // A node without coordinates gives NaN, which tells no two lines apart.
-  return !one.some((value, i) => Math.abs(value - other[reversed ? (one.length - 1 - i) ^ 1 : i]) > SAME_LINE * length);
+  if (one.some(Number.isNaN)) return true;
+  const other = reversed ? given.map((_, i) => given[(given.length - 1 - i) ^ 1]) : given;
+  if (one.length === other.length && one.every((value, i) => value === other[i])) return true;
+  const mayBeDegrees = fitDegrees(one);
+  // Across the date line, a longitude is taken on the side of the first vertex.
+  const [a, b] = [one, other].map((line) =>
+    line.map((value, i) =>
+      mayBeDegrees && i % 2 === 0 && Math.abs(value - one[0]) > 350 ? value + 360 * Math.sign(one[0] - value) : value,
+    ),
+  );
+  const length = lengthsAlong(a, false).at(-1) as number;
+  const limit = Math.min(length < 1 && mayBeDegrees ? SAME_LINE.degrees : SAME_LINE.metres, length / 100);
+  return greatestGap(a, b) <= limit && greatestGap(b, a) <= limit;
+}
+
+/** The most that a vertex of `line` is from the point at the same share of `other`. */
+function greatestGap(line: number[], other: number[]): number {
+  const [upTo, otherUpTo] = [lengthsAlong(line, false), lengthsAlong(other, false)];
+  const scale = otherUpTo[otherUpTo.length - 1] / upTo[upTo.length - 1] || 0;
+  let gap = 0;
+  for (let i = 0, next = 1; i < upTo.length; i++) {
+    while (next < otherUpTo.length - 1 && otherUpTo[next] < scale * upTo[i]) next++;
+    const part = (scale * upTo[i] - otherUpTo[next - 1]) / (otherUpTo[next] - otherUpTo[next - 1]) || 0;
+    const [x, y, nextX, nextY] = other.slice(2 * next - 2, 2 * next + 2);
+    gap = Math.max(gap, Math.hypot(x + part * (nextX - x) - line[2 * i], y + part * (nextY - y) - line[2 * i + 1]));
+  }
+  return gap;
 }
 
 /** The x and y of a spot that is on the map. */
