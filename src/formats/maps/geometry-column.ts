@@ -22,9 +22,12 @@ export async function lineReader(): Promise<(text: string) => number[]> {
     if (HEX_WKB.test(text))
       return Geometry.parse(Buffer.from(text.replace('\\x', ''), 'hex')).toGeoJSON() as { type: string };
     // PostGIS writes heights without the Z that WKT asks for.
-    return wktToGeoJSON(
-      text.replace(/^SRID=\d+;/i, '').replace(/(?<=STRING)\s*(?=\(+\s*(?:[^\s,()]+\s+){2}[^\s,()]+\s*[,)])/i, ' Z '),
-    );
+    const tagged = text
+      .replace(/^SRID=\d+;/i, '')
+      .replace(/(?<=STRING|POINT)\s*(?=\(+\s*((?:[^\s,()]+\s+){2,3}[^\s,()]+)\s*[,)])/i, (_, first: string) =>
+        first.split(/\s+/).length === 3 ? ' Z ' : ' ZM ',
+      );
+    return wktToGeoJSON(tagged);
   };
   return (text) => {
     if (MISSING.test(text)) return [];
@@ -40,18 +43,28 @@ export async function lineReader(): Promise<(text: string) => number[]> {
   };
 }
 
-/** The parts of a line end to end, each turned so that it meets the one before. */
+/** Past this many parts that are still to be placed, the next is sought only among the first of them. */
+const MOST_SOUGHT = 100;
+
+/** The parts of a line end to end. Each step adds the part that comes nearest to either end of the line so far. */
 function joined(all: number[][][]): number[] {
-  const parts = all.filter((part) => part.length > 0);
-  const gap = (point: number[], other: number[]): number => Math.hypot(point[0] - other[0], point[1] - other[1]);
-  const line: number[] = [];
-  for (const [i, part] of parts.entries()) {
-    const [first, last] = [part[0], part[part.length - 1]];
-    const toNext = (point: number[]): number =>
-      Math.min(gap(point, parts[1][0]), gap(point, parts[1][parts[1].length - 1]));
-    const isTurned =
-      i > 0 ? gap(last, line.slice(-2)) < gap(first, line.slice(-2)) : parts.length > 1 && toNext(first) < toNext(last);
-    for (const [x, y] of isTurned ? part.toReversed() : part) line.push(x, y);
+  const [first = [], ...parts] = all.filter((part) => part.length > 0);
+  // The line grows outward from its first vertex in both directions.
+  const halves = [first.slice(), first.slice(0, 1)];
+  for (let placed = 0; placed < parts.length; placed++) {
+    let best = { gap: Infinity, half: halves[0], index: placed, isTurned: false };
+    for (const half of halves) {
+      const [x, y] = half[half.length - 1];
+      for (let index = placed; index < Math.min(parts.length, placed + MOST_SOUGHT); index++) {
+        for (const isTurned of [false, true]) {
+          const end = parts[index][isTurned ? parts[index].length - 1 : 0];
+          const gap = Math.hypot(end[0] - x, end[1] - y);
+          if (gap < best.gap) best = { gap, half, index, isTurned };
+        }
+      }
+    }
+    for (const vertex of best.isTurned ? parts[best.index].toReversed() : parts[best.index]) best.half.push(vertex);
+    parts[best.index] = parts[placed];
   }
-  return line;
+  return [...halves[1].slice(1).reverse(), ...halves[0]].flatMap((vertex) => vertex.slice(0, 2));
 }
