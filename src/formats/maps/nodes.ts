@@ -31,8 +31,13 @@ export async function withNodes(
   facts: Record<string, string> = {},
 ): Promise<MapReading> {
   const build = (): Promise<Graph> => blockingIfLarge(builder.rowCount, () => builder.build());
-  if (path === undefined) return { map: await build(), facts };
   const known = builder.ids.count;
+  if (path === undefined) {
+    const map = await build();
+    const cause = map.points && describeUnplaced(map, unplacedNodes(map, known), known);
+    if (cause) options.onNote?.(`${cause}. Their edges have no lines, so points cannot join them`);
+    return { map, facts };
+  }
   const file = await TextFile.open(path, options.encoding);
   const isDimacs = extensionOf(path) === 'co' || /^p aux sp co/im.test(file.head);
   const read = async (): Promise<string> =>
@@ -40,14 +45,24 @@ export async function withNodes(
   const coordinates = await read().finally(() => file.close());
 
   const map = await build();
-  const unplaced = map.nodeAt.subarray(0, known).filter((node) => Number.isNaN(map.points?.[2 * node] ?? NaN));
-  if (unplaced.length > 0) {
-    const cause = `no coordinates for ${unplaced.length} of the edges' ${known} nodes, such as ${quote(nodeId(map, unplaced[0]))}`;
+  const unplaced = unplacedNodes(map, known);
+  const cause = describeUnplaced(map, unplaced, known);
+  if (cause) {
     if (unplaced.length === known && map.nodeCount > known)
       throw InputError.at(path, undefined, `${cause}. Its own ids are like ${quote(nodeId(map, map.nodeAt[known]))}`);
     options.onNote?.(`${path}: ${cause}`);
   }
   return { map, companions: [path], facts: { ...facts, coordinates } };
+}
+
+/** Those among the first `known` nodes of the input that have no coordinates. */
+function unplacedNodes({ nodeAt, points }: Graph, known: number): Int32Array {
+  return nodeAt.subarray(0, known).filter((node) => Number.isNaN(points?.[2 * node] ?? NaN));
+}
+
+function describeUnplaced(map: Graph, unplaced: Int32Array, known: number): string | undefined {
+  if (unplaced.length === 0) return undefined;
+  return `no coordinates for ${unplaced.length} of the edges' ${known} nodes, such as ${quote(nodeId(map, unplaced[0]))}`;
 }
 
 function inDegrees(header: Header): boolean {
