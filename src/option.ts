@@ -8,6 +8,8 @@ export interface Option<Value = unknown> {
   /** Set for a list. The option may then be repeated, or its items written with `separator` between them. */
   item?: Option;
   separator?: string;
+  /** Set for a text of entries with commas between them. If the option is repeated, all its entries count. */
+  hasEntries?: boolean;
   help: string;
   default?: Value;
   /** Throws unless `value` is valid. `flag` names the option in the message. */
@@ -44,6 +46,11 @@ export function text(help: string, validate?: (text: string) => unknown): Option
     return given;
   };
   return { syntax: 'text', help, check };
+}
+
+/** A text such as `a=1,b=2`. */
+export function entries(help: string, validate: (text: string) => unknown): Option<string> {
+  return { ...text(help, validate), hasEntries: true };
 }
 
 /** A checkpoint knows an input by its content, and not by its path. */

@@ -8,7 +8,7 @@ const WANTED = { text: 'text', path: 'a path', number: 'a number', flag: 'true o
 /** An option's value from the words of a command line or a suite file. Of several for one value, the last counts. */
 export function parseOption(name: string, option: Option, written: unknown): unknown {
   const words = [written].flat();
-  const word = words.at(-1);
+  const word = option.hasEntries && words.length > 1 ? words.join() : words.at(-1);
   const { syntax, item, separator } = option;
   if (item) {
     const items = words.flatMap((part) =>

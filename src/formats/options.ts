@@ -1,5 +1,5 @@
 import { GRAPH_RULES, GRID_RULES, type GraphRules } from '../map/options.js';
-import { choice, flag, type Given, list, path, text } from '../option.js';
+import { choice, entries, flag, type Given, list, path, text } from '../option.js';
 import { parseTerrain } from './maps/terrain.js';
 import { parseColumns } from './queries/roles.js';
 import { DECIMAL_MARKS } from './table/numbers.js';
@@ -55,7 +55,10 @@ export interface MapOptions extends Given<typeof MAP_OPTIONS>, GraphRules, Notes
 }
 
 export const QUERY_OPTIONS = {
-  columns: text("Names the table's columns by their roles, as in start=O,goal=D or id=stop,lon=E,lat=N", parseColumns),
+  columns: entries(
+    "Names the table's columns by their roles, as in start=O,goal=D or id=stop,lon=E,lat=N",
+    parseColumns,
+  ),
   keep: list(text("Copy this column of the queries, or of a matrix's points, into the report. May be repeated")),
 };
 export type QueryOptions = Given<typeof QUERY_OPTIONS> & TextOptions & Pick<MapOptions, 'lenient'>;

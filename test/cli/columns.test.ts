@@ -100,3 +100,8 @@ test('--edges tells parallel edges apart, numbers those without an id, and lists
   here.exits(0, 'suite s.json -o out');
   expect(here.read('out/q.csv')).toContain('fast');
 });
+
+test('a repeated --columns adds to the first', () => {
+  const here = folder({ 'e.csv': 'from,to,cost\na,b,7\n', 'q.csv': 'start,goal,O,D\nb,a,a,b\n' });
+  expect(here.rows('run e.csv q.csv --columns start=O --columns goal=D')[0].cost).toBe('7');
+});
