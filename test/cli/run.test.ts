@@ -148,6 +148,14 @@ test('if a row that was answered changes too, the run starts afresh', () => {
   expect(answers(rowsOf(here.read('r.csv'))).slice(0, 2)).toEqual([1, 2]);
 });
 
+test('a forgotten option does not cost the rows that a bad query left', () => {
+  const here = folder({ 'm.map': mapText('...'), 'q.csv': cellQueries(...Array(90_000).fill('0,0,2,0'), '0,0,x,0') });
+  here.refusal('run m.map q.csv -o r.csv --paths');
+  here.write('q.csv', here.read('q.csv').replace(',x,', ',1,'));
+  expect(here.refusal('run m.map q.csv -o r.csv --resume')).toMatch(/cannot resume.*--paths/);
+  expect(here.exits(0, 'run m.map q.csv -o r.csv --resume --paths').stderr).toMatch(/resuming after/);
+});
+
 test('no output replaces an input, under any name', () => {
   const files = { 'g.gr': 'a 1 2 1\n', 'g.co': 'v 1 0 0\n', 'q.csv': 'start,goal\n1,2\n' };
   const here = folder(files);

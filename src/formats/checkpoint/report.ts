@@ -96,8 +96,10 @@ async function findCheckpoint<State>(
   const mended =
     goodInput && (await startsWith?.(goodInput)) ? { [goodInput.role]: identity.inputs[goodInput.role] } : {};
   const changes = differences({ ...before, inputs: { ...before.inputs, ...mended } }, identity).join(', and ');
-  // Bad input may well be mended by another option, or by a change further up.
-  if (changes && (afreshIfChanged || goodInput)) return afresh(changes);
+  // Bad input may well be mended by another option, or by a change further up. If it was mended below the kept rows, a
+  // different option is more likely a slip.
+  const isMendedBelow = Object.entries(mended).some(([role, hash]) => hash !== before.inputs[role]);
+  if (changes && (afreshIfChanged || (goodInput && !isMendedBelow))) return afresh(changes);
   if (changes) throw new InputError(`cannot resume ${name}: ${changes}. Leave out --resume to start afresh`);
   const sound = await soundMarks(partial, marks);
   if (sound.length < marks.length) onNote?.(`${partial} has a torn tail, which will be done again`);
