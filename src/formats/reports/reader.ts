@@ -13,6 +13,8 @@ export interface ReportRow {
   key: string;
   /** The start and the goal, where the key does not give them. */
   ends: string;
+  /** Whether the ends are the nodes that points were snapped to, which depend on the map. */
+  snapped?: boolean;
   /** A wide matrix does not say why a cell is empty. */
   status: Status | 'no route';
   cost: number;
@@ -72,12 +74,14 @@ function longReader(table: Table, header: Header, rows: ReportRow[]): (fields: s
       : ['startx', 'starty', 'goalx', 'goaly']
   ).flatMap((name) => header.matches([name]).slice(0, 1));
   if (id < 0 && source < 0) throw new InputError('a matrix needs the column source');
+  const snapped = header.has(['startsnapdistance', 'goalsnapdistance']);
   const [costs, counts] = [table.numbers('cost', cost), table.numbers('expanded', expanded)];
   return (fields) => {
     const found = fields[status] === 'ok' ? 'ok' : oneOf('status', fields[status].toLowerCase(), STATUSES);
     rows.push({
       key: id < 0 ? `${fields[source]}\0${fields[target]}` : fields[id],
       ends: ends.map((column) => fields[column]).join(' '),
+      snapped,
       status: found,
       cost: found === 'ok' ? costs.read(fields[cost]) : NaN,
       expanded: expanded < 0 ? NaN : counts.read(fields[expanded]),

@@ -64,7 +64,8 @@ export class ChangeTally {
 
   private kindOf(before?: ReportRow, after?: ReportRow): ChangeKind | undefined {
     if (!before || !after) return before ? 'removed' : 'added';
-    if (before.ends !== after.ends) return 'moved';
+    // A closure can change where a point snaps, which must not hide that its route is gone.
+    if (before.ends !== after.ends && !(after.snapped && before.status !== after.status)) return 'moved';
     if (before.status !== after.status)
       return before.status === 'ok' ? 'lost' : after.status === 'ok' ? 'gained' : 'status';
     if (
