@@ -61,6 +61,7 @@ export function describePoints({
         .slice(0, 3)
         .map((point) => `${figure(point.distance)} for ${name(point)}`)
         .join(', ') || undefined,
-    'cut off': cutOff && `${figure(cutOff.count)}: ${some.join(', ')}${cutOff.count > some.length ? ', ...' : ''}`,
+    'cut off':
+      cutOff && `${figure(cutOff.count)}: ${some.join(', ')}${cutOff.points.length > some.length ? ', ...' : ''}`,
   };
 }

@@ -130,3 +130,38 @@ test("a picture's route follows the line from spot to spot", () => {
     layerAt(75, 100),
   ]).toEqual([ROAD, START, ROUTE, ROUTE, GOAL, ROAD]);
 });
+
+test.each([
+  ['a vertex more', '100 0, 30 0, 0 0'],
+  ['a rounded vertex', '100 0, 50 0.04, 0 0'],
+])('two rows are one street if the way back has %s', (_, back) => {
+  const edges = `from,to,cost,wkt\na,b,100,"LINESTRING (0 0, 50 0, 100 0)"\nb,a,100,"LINESTRING (${back})"\n`;
+  const here = folder({ 'e.csv': edges, 'q.csv': 'sx,sy,gx,gy\n40,-1,60,-1\n60,-1,40,-1\n' });
+  expect(answers(here.rows('run e.csv q.csv')).map(Math.round)).toEqual([20, 20]);
+});
+
+test.each([
+  'MULTILINESTRING ((0 0, 10 0), (20 0, 30 0), (10 0, 20 0))',
+  'MULTILINESTRING ((10 0, 20 0), (30 0, 20 0), (0 0, 10 0))',
+  'LINESTRING(0 0 5 1,30 0 5 2)',
+])('%s is one straight line', (line) => {
+  const here = folder({ 'e.csv': `from,to,cost,wkt\na,b,30,"${line}"\n`, 'q.csv': 'sx,sy,gx,gy\n5,1,25,1\n' });
+  expect(answers(here.rows('run e.csv q.csv'))).toEqual([20]);
+});
+
+test('a node that no line places is noted', () => {
+  const here = folder({ 'e.csv': 'from,to,cost,wkt\na,b,1,\nb,c,1,"LINESTRING (0 0, 9 0)"\n' });
+  expect(here.exits(0, 'inspect e.csv').stderr).toMatch(/no coordinates for 1 of the edges' 3 nodes, such as "a"/);
+});
+
+test('a matrix blames the one target on an island, and not its sources', () => {
+  const here = folder({ ...town, 's.csv': 'node\na\n', 't.csv': 'node\ns\n' });
+  expect(here.exits(0, `matrix ${MAP} --sources s.csv --targets t.csv`).stderr).toMatch(/cut off +1: s \(s\)\n/);
+});
+
+test('a route that is gone counts as lost, though its point now snaps elsewhere', () => {
+  const header = 'id,start,goal,status,cost,start_snap_distance,goal_snap_distance\n';
+  const here = folder({ 'old.csv': `${header}1,a,b,ok,5,9,0\n`, 'new.csv': `${header}1,s,b,unreachable,,1,0\n` });
+  here.exits(1, 'diff old.csv new.csv -o changes.csv');
+  expect(here.read('changes.csv')).toMatch(/lost/);
+});

@@ -1,5 +1,7 @@
 // What can be said of a matrix's points before any search: how they snapped, and which are cut off.
+
 import type { Points } from '../../formats/queries/points.js';
+import { FROM_CORE, TO_CORE } from '../../map/islands.js';
 import { diagnose } from '../../map/locator.js';
 import { componentsOf, isWall, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
 import type { Placer } from '../../map/placer.js';
@@ -11,7 +13,7 @@ import { Seeds } from '../../search/seeds.js';
 import { addCutOff, addFar, type CutOff, emptySnaps, isFar, type SnapSummary } from '../snap-summary.js';
 import type { Side } from './side.js';
 
-/** A point is judged against at most this many of the other side, evenly spread. */
+/** A point is judged against at most this many of each side, evenly spread. */
 const MOST_COMPARED = 500;
 
 export interface PlacedPoints extends Points {
@@ -78,31 +80,37 @@ export class Survey {
   /** Returns the function that judges a point by island labels. They prove nearly every missing route, and no other. */
   private judge(own: Side, other: Side, arriving: boolean): (point: number) => Verdict {
     const { map } = this;
-    const count = other.firstSpot.length - 1;
-    const compared = Math.min(count, MOST_COMPARED);
-    const others = Array.from({ length: compared }, (_, i) =>
-      this.entryOf(other, Math.floor((i * count) / compared), !arriving),
-    ).filter(([node]) => node !== OFF_MAP);
+    const others = this.sampleOf(other, !arriving);
+    const all = own.ids === other.ids ? others : [...others, ...this.sampleOf(own, !arriving)];
     const joins = (node: number, otherNode: number): boolean =>
       arriving ? mayConnect(map, otherNode, node) : mayConnect(map, node, otherNode);
     const component = componentsOf(map);
-    const known = new Map<string, { apart: number; lost: number }>();
+    const known = new Map<string, { isApart: boolean; isCutOff: boolean }>();
     return (point) => {
       const [nearest, last] = this.entryOf(own, point, arriving);
       if (nearest === OFF_MAP) return { isCutOff: true, moves: false, distance: NaN };
       const key = `${component[nearest]} ${component[last]}`;
       if (!known.has(key)) {
-        const apart = others.filter(([node]) => !joins(nearest, node));
-        known.set(key, { apart: apart.length, lost: apart.filter(([, node]) => !joins(last, node)).length });
+        const isLost = ([first, moved]: Entry): boolean => !joins(nearest, first) && !joins(last, moved);
+        // Both sides vote, or a lone target on an island would cut every source off. A tie goes to the graph's core.
+        const inCore = map.kind === 'graph' && map.reach.core[component[last]] === (FROM_CORE | TO_CORE);
+        known.set(key, {
+          isApart: others.some(([node]) => !joins(nearest, node)),
+          isCutOff: others.some(isLost) && 2 * all.filter(isLost).length >= all.length + Number(inCore),
+        });
       }
-      const { apart, lost } = known.get(key) as { apart: number; lost: number };
-      const moves = apart > 0 && own.firstSpot[point + 1] - own.firstSpot[point] > 1;
-      return {
-        isCutOff: 2 * lost > others.length - Number(own.ids === other.ids),
-        moves,
-        distance: own.spots.distance?.[own.firstSpot[point] + Number(moves)] ?? NaN,
-      };
+      const { isApart, isCutOff } = known.get(key) as { isApart: boolean; isCutOff: boolean };
+      const moves = isApart && own.firstSpot[point + 1] - own.firstSpot[point] > 1;
+      return { isCutOff, moves, distance: own.spots.distance?.[own.firstSpot[point] + Number(moves)] ?? NaN };
     };
+  }
+
+  private sampleOf(side: Side, arriving: boolean): Entry[] {
+    const count = side.firstSpot.length - 1;
+    const length = Math.min(count, MOST_COMPARED);
+    return Array.from({ length }, (_, i) => this.entryOf(side, Math.floor((i * count) / length), arriving)).filter(
+      ([node]) => node !== OFF_MAP,
+    );
   }
 
   private entryOf({ firstSpot, spots }: Side, point: number, arriving: boolean): Entry {
@@ -117,7 +125,7 @@ export class Survey {
 }
 
 interface Verdict {
-  /** It is off the map, or has no route to or from most of the other side. */
+  /** It is off the map, or has no route to or from most of the other points. */
   isCutOff: boolean;
   /** It is moved off a fragment for some pair. */
   moves: boolean;
