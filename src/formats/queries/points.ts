@@ -53,6 +53,7 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
     expected: `${map.kind === 'grid' ? 'the columns x and y' : 'the column node, or lon and lat, or x and y'}. Name others with --columns`,
     isHeader: (header) =>
       formIn(header) !== undefined || (map.kind === 'graph' && header.names.length === 1 && header.has(['id'])),
+    mayBeOneColumn: map.kind === 'graph',
     isPlainRow: (fields) =>
       map.kind === 'grid'
         ? fields.length === 2 && fields.every(looksNumeric)

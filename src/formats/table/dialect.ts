@@ -12,6 +12,8 @@ export interface TableLayout {
   isPlainRow(fields: string[]): boolean;
   /** Set if column names mean nothing to this table, so that a row of them is skipped like a title. */
   positional?: boolean;
+  /** Set if a table of one column makes sense. Its values may then hold spaces. */
+  mayBeOneColumn?: boolean;
 }
 
 export interface Dialect {
@@ -76,8 +78,11 @@ interface Reading {
 
 function readingsUnder(delimiter: string, lines: Line[], layout: TableLayout): Reading[] {
   const spaced = delimiter === ' ';
-  if (!spaced && !lines.some(({ text }) => text.includes(delimiter))) return [];
-  const rows = lines.map(({ text }) => split(text.replace(COMMENT, ''), delimiter));
+  const takesOneColumn = delimiter === ',' && layout.mayBeOneColumn;
+  if (!spaced && !takesOneColumn && !lines.some(({ text }) => text.includes(delimiter))) return [];
+  const rows = lines.map(({ text, comment }) =>
+    comment ? splitComment(text, delimiter, layout) : split(text, delimiter),
+  );
   const starts = rows.flatMap((fields, index) => (isHeader(fields, layout) ? [{ index, headed: true }] : []));
   const firstPlain = rows.findIndex((fields, index) => !lines[index].comment && layout.isPlainRow(fields));
   // Under a real separator, a line with the right names is the header, however badly the rows fit it.
@@ -89,11 +94,20 @@ function readingsUnder(delimiter: string, lines: Line[], layout: TableLayout): R
     const below = rows.filter((_, other) => other > index && !lines[other].comment).slice(0, 20);
     const fit = agreement(rows[index].length, below, headed && !spaced);
     // A comment may be a header, as NumPy and SNAP write one, and so may a sentence, but only if the rows bear it out.
-    if ((comment && fit < 0.5) || (spaced ? headed && fit === 0 : rows[index].length === 1)) return [];
-    return [
-      { delimiter, rows, index, headed, score: (fit < 0.5 ? fit : 1) + (headed ? 0.5 : 0) - (comment ? 0.25 : 0) },
-    ];
+    const isOneColumn = !spaced && rows[index].length === 1;
+    if ((comment && fit < 0.5) || (spaced && headed && fit === 0) || (isOneColumn && !takesOneColumn)) return [];
+    // A header of several words is several columns if the rows agree.
+    const doubt = isOneColumn && headed && /\s/.test(rows[index][0]) ? 0.1 : 0;
+    const score = (fit < 0.5 ? fit : 1) + (headed ? 0.5 : 0) - (comment ? 0.25 : 0) - doubt;
+    return [{ delimiter, rows, index, headed, score }];
   });
+}
+
+/** A header behind `#` is often typed by hand, with another separator than its rows have. */
+function splitComment(line: string, delimiter: string, layout: TableLayout): string[] {
+  const readings = [delimiter, ...DELIMITERS].map((mark) => split(line.replace(COMMENT, ''), mark));
+  const isClean = (fields: string[]): boolean => !fields.some((field) => /[,;|]$/.test(field));
+  return readings.find((fields) => isClean(fields) && isHeader(fields, layout)) ?? readings[0];
 }
 
 /** Refuses a line above the table that could be a row, or a header that we do not know. */
@@ -138,7 +152,10 @@ function agreement(width: number, rows: string[][], mayBeShort: boolean): number
 /** One line's fields, less the empty ones at its end. Good enough to recognise a table, which csv-parse then reads. */
 function split(line: string, delimiter: string): string[] {
   const fields = [''];
-  for (const [i, part] of line.trimEnd().split('"').entries()) {
+  const parts = line.trimEnd().split('"');
+  for (const [i, part] of parts.entries()) {
+    // Nothing between a closing quote and an opening one makes them a quote that is part of the field.
+    if (part === '' && i % 2 === 0 && i > 0 && i < parts.length - 1) fields[fields.length - 1] += '"';
     const [first, ...others] = i % 2 === 1 ? [part] : part.split(delimiter === ' ' ? /[ \t]+/ : delimiter);
     fields[fields.length - 1] += first;
     for (const other of others) fields.push(other);
@@ -150,6 +167,15 @@ function split(line: string, delimiter: string): string[] {
 
 /** Points at the first line that is as wide as the next, which is most likely what was meant as the header. */
 function noHeader(path: string, lines: Line[], layout: TableLayout): InputError {
+  const markup = /^\s*(?:(<[?!]?\w)|\{\s*(?:"|$))/.exec(lines[0].text);
+  if (markup) {
+    const kind = markup[1] ? 'XML or HTML' : 'JSON';
+    return InputError.at(
+      path,
+      undefined,
+      `this is ${kind} of a kind that is not read here. Expected ${layout.expected}`,
+    );
+  }
   const rows = lines.filter(({ comment }) => !comment).slice(0, 20);
   for (const delimiter of DELIMITERS) {
     for (const [index, { text, line }] of rows.entries()) {
