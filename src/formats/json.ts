@@ -4,7 +4,7 @@ import { plainNumber } from './table/numbers.js';
 import { countLines, type TextFile } from './text-file.js';
 
 /** Parsed JSON takes several times its size on the heap, so this is well below Node's limit on a string. */
-const LIMIT_MIB = 256;
+export const LIMIT_MIB = 256;
 
 export async function readJson(file: TextFile): Promise<{ value: unknown; text: string }> {
   const text = await file.whole(LIMIT_MIB);

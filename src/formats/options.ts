@@ -18,12 +18,18 @@ export const TEXT_OPTIONS = {
 };
 export type TextOptions = Given<typeof TEXT_OPTIONS> & Notes;
 
+export const TABLE_OPTIONS = {
+  ...TEXT_OPTIONS,
+  layer: list(text('The layer or sheet to read, in a file that has several. May be repeated')),
+};
+export type TableOptions = Given<typeof TABLE_OPTIONS> & Notes;
+
 export const INPUT_OPTIONS = {
   format: choice(
     FORMAT_NAMES,
     `The map's format, if its name and first lines do not show it: ${FORMAT_NAMES.join(', ')}`,
   ),
-  ...TEXT_OPTIONS,
+  ...TABLE_OPTIONS,
 };
 
 export const GRID_OPTIONS = {
@@ -39,12 +45,14 @@ export const GRAPH_OPTIONS = {
   nodes: path("A table, or a DIMACS .co file, of the nodes' coordinates"),
   from: text('The column with the node where an edge starts'),
   to: text('The column with the node where an edge ends'),
-  cost: text('The column, or GeoJSON property, with the cost'),
+  cost: text('The column or property with the cost'),
   geometry: text(
     "The column with each edge's line, as WKT, or none for straight edges (default: the one that holds lines)",
   ),
   unweighted: flag('Every edge costs 1'),
+  directed: flag('Every edge is one-way, as it is written or drawn'),
   ...GRAPH_RULES,
+  profile: choice(['any'], 'any: route over every OpenStreetMap way in a file of lines, whoever it is for'),
   sum: list(text('A further column to add up along each route. May be repeated')),
 };
 
@@ -61,4 +69,4 @@ export const QUERY_OPTIONS = {
   ),
   keep: list(text("Copy this column of the queries, or of a matrix's points, into the report. May be repeated")),
 };
-export type QueryOptions = Given<typeof QUERY_OPTIONS> & TextOptions & Pick<MapOptions, 'lenient'>;
+export type QueryOptions = Given<typeof QUERY_OPTIONS> & TableOptions & Pick<MapOptions, 'lenient'>;

@@ -6,6 +6,7 @@ import { checkSize, MAX_COST } from './limits.js';
 import { deriveMetric, negativeCycle } from './metric.js';
 import type { GraphRules } from './options.js';
 import { fitShapes } from './shapes.js';
+import { checkOnEarth } from './sphere.js';
 import { TextList } from './text-column.js';
 import { deriveTopology } from './topology.js';
 
@@ -73,27 +74,25 @@ export class GraphBuilder {
     for (const value of line ?? []) points.push(value);
   }
 
-  /** Lets the current edge be travelled from `from` to `to`, and with `twoWay` back at the same cost. */
-  addForward(from: number, to: number, cost: number, twoWay = false): void {
-    this.addDirection(from, to, cost, 0, twoWay);
+  /** Lets the current edge be travelled from `from` to `to`. */
+  addForward(from: number, to: number, cost: number): void {
+    this.addDirection(from, to, cost, 0);
   }
 
   /** Lets the current edge, which runs from `from` to `to`, be travelled the other way. */
   addBackward(from: number, to: number, cost: number): void {
-    this.addDirection(to, from, cost, 1, false);
+    this.addDirection(to, from, cost, 1);
   }
 
   /** An edge that has neither an id nor a shape. */
   addEdge(from: number, to: number, cost: number): void {
     this.beginEdge();
-    this.addDirection(from, to, cost, 0, false);
+    this.addDirection(from, to, cost, 0);
   }
 
   place(node: number, x: number, y: number): void {
     if (!(Math.abs(x) <= MAX_COST && Math.abs(y) <= MAX_COST)) throw new InputError(`a node cannot lie at ${x}, ${y}`);
-    if (this.geographic && !(Math.abs(x) <= 360 && Math.abs(y) <= 90)) {
-      throw new InputError(`longitude ${x}, latitude ${y} is not on Earth. Are they swapped, or not in degrees?`);
-    }
+    if (this.geographic) checkOnEarth(x, y);
     const known = this.points.length;
     if (2 * node >= known) this.points = withRoom(this.points, 2 * this.ids.count).fill(NaN, known);
     const { points } = this;
@@ -144,7 +143,7 @@ export class GraphBuilder {
     return { ...graph, edges: { ...edges, shapes: { ...shapes, fault } } };
   }
 
-  private addDirection(tail: number, head: number, cost: number, backward: number, twoWay: boolean): void {
+  private addDirection(tail: number, head: number, cost: number, backward: number): void {
     if (!(Math.abs(cost) <= MAX_COST)) throw new InputError(`a cost cannot be ${cost}`);
     if (cost < 0 && !this.rules.allowNegative)
       throw new InputError(`the cost ${cost} is negative. If that is meant, give --allow-negative`);
@@ -155,7 +154,7 @@ export class GraphBuilder {
       if (!this.shapes) return;
     }
     this.addRow(tail, head, cost, backward);
-    if (twoWay || this.rules.undirected) this.addRow(head, tail, cost, 1 - backward);
+    if (this.rules.undirected) this.addRow(head, tail, cost, 1 - backward);
   }
 
   private addRow(tail: number, head: number, cost: number, backward: number): void {

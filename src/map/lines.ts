@@ -3,6 +3,9 @@ import type { EdgeTable } from './edge-table.js';
 import type { Graph } from './graph.js';
 import { greatCircle } from './sphere.js';
 
+/** A vertex as a file gives it. */
+export type Position = [x: number, y: number, height?: number];
+
 /** The line of a row, from its tail to its head. It has at least those two vertices, and no other repeats the one before. */
 export function lineOf({ points }: Graph, { tail, head, edge, shapes }: EdgeTable, row: number): number[] {
   const nodes = points as Float64Array;
@@ -47,4 +50,35 @@ export function partOfLine(line: number[], from: number, to: number, spherical: 
     return [x + part * dx, y + part * (nextY - y)];
   };
   return [...pointAt(start), ...line.filter((_, at) => upTo[at >> 1] > start && upTo[at >> 1] < end), ...pointAt(end)];
+}
+
+/** In metres if `spherical`. */
+export function distanceBetween(one: Position, other: Position, spherical: boolean): number {
+  return spherical ? greatCircle(one[0], one[1], other[0], other[1]) : Math.hypot(other[0] - one[0], other[1] - one[1]);
+}
+
+/** Past this many parts that are still to be placed, the next is sought only among the first of them. */
+const MOST_SOUGHT = 100;
+
+/** The x and y of a line's parts, end to end. Each step adds the part that comes nearest to either end of the line so far. */
+export function joinParts(all: Position[][]): number[] {
+  const [first = [], ...parts] = all;
+  // The line grows outward from its first vertex in both directions.
+  const halves = [first.slice(), first.slice(0, 1)];
+  for (let placed = 0; placed < parts.length; placed++) {
+    let best = { gap: Infinity, half: halves[0], index: placed, isTurned: false };
+    for (const half of halves) {
+      const [x, y] = half[half.length - 1];
+      for (let index = placed; index < Math.min(parts.length, placed + MOST_SOUGHT); index++) {
+        for (const isTurned of [false, true]) {
+          const end = parts[index][isTurned ? parts[index].length - 1 : 0];
+          const gap = Math.hypot(end[0] - x, end[1] - y);
+          if (gap < best.gap) best = { gap, half, index, isTurned };
+        }
+      }
+    }
+    for (const vertex of best.isTurned ? parts[best.index].toReversed() : parts[best.index]) best.half.push(vertex);
+    parts[best.index] = parts[placed];
+  }
+  return [...halves[1].slice(1).reverse(), ...halves[0]].flatMap((vertex) => [vertex[0], vertex[1]]);
 }

@@ -1,3 +1,5 @@
+import { InputError } from '../errors.js';
+
 /** The Earth's mean radius, in metres. */
 export const EARTH_RADIUS = 6_371_008.8;
 export const RADIANS = Math.PI / 180;
@@ -13,6 +15,11 @@ export function greatCircle(lon1: number, lat1: number, lon2: number, lat2: numb
 /** Whether every known x, y pair could be a longitude and a latitude. */
 export function fitDegrees(points: Float64Array | number[]): boolean {
   return points.every((value, i) => !(Math.abs(value) > (i & 1 ? 90 : 360)));
+}
+
+export function checkOnEarth(lon: number, lat: number): void {
+  if (!(Math.abs(lon) <= 360 && Math.abs(lat) <= 90))
+    throw new InputError(`longitude ${lon}, latitude ${lat} is not on Earth. Are they swapped, or not in degrees?`);
 }
 
 /** Writes x, y and z of a place on the unit sphere to `into`, from `at` on. */

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { lineReader } from '../../src/formats/maps/geometry-column.js';
+import { linesOfText } from '../../src/formats/network/geometry-column.js';
 import { loadMap } from '../../src/index.js';
 import { nodeNamed } from '../../src/map/graph.js';
+import { joinParts } from '../../src/map/lines.js';
 import { folder } from '../support/folder.js';
 
 test.each([
@@ -11,7 +12,7 @@ test.each([
   'LINESTRING ZM (0 0 9 9, 1 2 9 9, 3 2 9 9)',
   'MULTILINESTRING ((0 0, 1 2, 3 2))',
   `0102000020E610000003000000${Buffer.from(Float64Array.of(0, 0, 1, 2, 3, 2).buffer).toString('hex')}`,
-])('%s is one line', async (text) => expect((await lineReader())(text)).toEqual([0, 0, 1, 2, 3, 2]));
+])('%s is one line', async (text) => expect(joinParts(linesOfText(text))).toEqual([0, 0, 1, 2, 3, 2]));
 
 test('parts are turned to meet, a blank has no line, and other text is refused', async () => {
   const read = await lineReader();

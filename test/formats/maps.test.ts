@@ -218,11 +218,11 @@ describe('GeoJSON', () => {
   });
 
   test.each([
-    [text(line({ time: 1 }, 0, 1), line({}, 1, 2)), { cost: 'time' }, /feature 2.*"time".*missing/],
-    [text(line({ time: 1 }, 0, 1)), { cost: 'secs' }, /There are "time"/],
+    [text(line({ time: 1 }, 0, 1), line({}, 1, 2)), { cost: 'time' }, /feature 2: time is blank/],
+    [text(line({ time: 1 }, 0, 1)), { cost: 'secs' }, /columns are "time"/],
     [text(line({ oneway: 'FT' }, 0, 1)), {}, /oneway must be.*--undirected/],
     [text(line({}, 500_000, 500_001)), {}, /not on Earth/],
-    ['{"crs": {"properties": {"name": "EPSG:3857"}}, "features": []}', {}, /EPSG:3857.*not supported/],
+    ['{"crs": {"properties": {"name": "EPSG:3857"}}, "features": []}', {}, /no LineString/],
   ])('refusal %#', (content, options, message) =>
     expect(contents('r.geojson', content, options)).rejects.toThrow(message),
   );

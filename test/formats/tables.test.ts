@@ -96,7 +96,7 @@ describe('an edge table', () => {
     ['source,target,cost,reverse_cost,cost_s,reverse_cost_s\na,b,1,1,6,9\n', { cost: 'cost_s' }, ['a>b 6', 'b>a 9']],
     ['Source,Target,Type,Weight\na,b,Undirected,1\nb,c,Directed,1\n', {}, ['a>b 1', 'b>a 1', 'b>c 1']],
     ['from_node_id,to_node_id,directed,length\n1,2,0,4\n2,3,TRUE,5\n', {}, ['1>2 4', '2>1 4', '2>3 5']],
-    ['u,v,key,oneway,length\na,b,0,False,4\na,b,1,False,3\n', {}, ['a>b 3']],
+    ['u,v,key,oneway,length\na,b,0,False,4\na,b,1,False,3\n', {}, ['a>b 3', 'b>a 3']],
   ])('honours %j with %j', async (text, options, expected) =>
     expect(await contents('e.txt', text, options)).toEqual(expected),
   );

@@ -25,3 +25,15 @@ export interface MapFormat {
 
 export const FOR_ANY_GRID = ['moves', 'corners', 'clearance'] as const;
 export const FOR_ANY_GRAPH = ['undirected', 'allowNegative'] as const;
+export const FOR_RECORDS = [
+  ...FOR_ANY_GRAPH,
+  'nodes',
+  'from',
+  'to',
+  'cost',
+  'sum',
+  'unweighted',
+  'geometry',
+  'directed',
+  'profile',
+] as const;

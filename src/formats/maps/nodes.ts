@@ -84,7 +84,7 @@ async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
   // OSMnx calls its longitudes and latitudes x and y, and keeps those names for metres once it has projected them.
   const isSmall = (row: string[]): boolean =>
     !(Math.abs(Number.parseFloat(row[x])) > 180 || Math.abs(Number.parseFloat(row[y])) > 90);
-  builder.geographic = inDegrees(header) || (header.has(['osmid']) && table.sample.every(isSmall));
+  builder.geographic ||= inDegrees(header) || (header.has(['osmid']) && table.sample.every(isSmall));
   const [xs, ys] = [x, y].map((column) => table.numbers(header.names[column], column));
   await table.forEach((fields) => {
     if (fields[id] === '') throw new InputError(`${header.names[id]} is blank`);

@@ -34,6 +34,7 @@ export interface LoadedMap extends MapReading {
 export function checkMapOptions(options: MapOptions): void {
   checkOptions(MAP_OPTIONS, options);
   if (options.cost !== undefined && options.unweighted) throw new InputError('give --cost or --unweighted, not both');
+  if (options.directed && options.undirected) throw new InputError('give --directed or --undirected, not both');
 }
 
 export async function readMap(path: string, options: MapOptions = {}): Promise<LoadedMap> {

@@ -188,6 +188,11 @@ function noHeader(path: string, lines: Line[], layout: TableLayout): InputError 
   return unknownColumns(path, line, [text], layout);
 }
 
-function unknownColumns(path: string, line: number, fields: string[], layout: TableLayout): InputError {
+export function unknownColumns(
+  path: string,
+  line: number | undefined,
+  fields: string[],
+  layout: TableLayout,
+): InputError {
   return InputError.at(path, line, `found ${new Header(fields).list()}, but expected ${layout.expected}`);
 }

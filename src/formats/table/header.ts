@@ -20,8 +20,27 @@ export const LAT_NAMES = ['lat', 'latitude'];
 export const START_WORDS = ['start', 'from', 'source', 'origin', 'src', 'orig'];
 export const GOAL_WORDS = ['goal', 'to', 'target', 'destination', 'dest', 'dst', 'end', 'tgt'];
 const NODE_SUFFIXES = ['', 'id', 'node', 'nodeid', 'vid', 'vertex', 'station', 'stationid', 'stop', 'stopid'];
-export const START_NODE_NAMES = [...compounds(START_WORDS, NODE_SUFFIXES), 'u', 'tail', 'node1', 'anode', 'onodeid'];
-export const GOAL_NODE_NAMES = [...compounds(GOAL_WORDS, NODE_SUFFIXES), 'v', 'head', 'node2', 'bnode', 'dnodeid'];
+export const START_NODE_NAMES = [
+  ...compounds(START_WORDS, NODE_SUFFIXES),
+  'u',
+  'tail',
+  'node1',
+  'anode',
+  'onodeid',
+  'initnode',
+  'fnode',
+];
+export const GOAL_NODE_NAMES = [
+  ...compounds(GOAL_WORDS, NODE_SUFFIXES),
+  'v',
+  'head',
+  'node2',
+  'bnode',
+  'dnodeid',
+  'termnode',
+  'tnode',
+];
+export const EDGE_ID_NAMES = ['id', 'edgeid', 'linkid'];
 
 /** A table's column names. Columns are numbered from 0, and -1 is one that is not there. */
 export class Header {

@@ -1,0 +1,78 @@
+// Geometries arrive as GeoJSON objects, whatever their format. The parsers load only when a file needs them.
+import { createRequire } from 'node:module';
+import type * as Betterknown from 'betterknown';
+import type * as Wkx from 'wkx';
+import { InputError, messageOf, quote } from '../errors.js';
+import { MAX_COST } from '../map/limits.js';
+import type { Position } from '../map/lines.js';
+import { isRecord } from './json.js';
+
+const require = createRequire(import.meta.url);
+let wkx: typeof Wkx | undefined;
+let betterknown: typeof Betterknown | undefined;
+
+/** As PostGIS prints a geometry. */
+const HEX_WKB = /^(?:\\x)?0[01](?:[\da-f]{2}){8,}$/i;
+/** The place for a tag such as Z, if three or four coordinates follow without one. */
+const UNTAGGED = /(?<=STRING|POINT)\s*(?=\(+\s*((?:[^\s,()]+\s+){2,3}[^\s,()]+)\s*[,)])/i;
+
+export function parseWkb(bytes: Uint8Array): unknown {
+  wkx ??= require('wkx') as typeof Wkx;
+  return wkx.Geometry.parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).toGeoJSON();
+}
+
+/** From WKT or hexadecimal WKB. `wanted` names the kind of geometry in a complaint. */
+export function parseGeometry(text: string, wanted: string): unknown {
+  try {
+    if (HEX_WKB.test(text)) return parseWkb(Buffer.from(text.replace('\\x', ''), 'hex'));
+    betterknown ??= require('betterknown') as typeof Betterknown;
+    // PostGIS writes heights without the Z that WKT asks for.
+    const tagged = text
+      .replace(/^SRID=\d+;/i, '')
+      .replace(UNTAGGED, (_, first: string) => (first.split(/\s+/).length === 3 ? ' Z ' : ' ZM '));
+    return betterknown.wktToGeoJSON(tagged);
+  } catch (error) {
+    throw new InputError(`${quote(text)} is not a ${wanted} in WKT: ${messageOf(error)}`);
+  }
+}
+
+/** The parts of a geometry that are lines. */
+export function linesIn(geometry: unknown, nested = false): Position[][] {
+  if (!isRecord(geometry)) return [];
+  const { type, coordinates, geometries } = geometry;
+  if (type === 'GeometryCollection' && !nested && Array.isArray(geometries))
+    return geometries.flatMap((part) => linesIn(part, true));
+  if (type !== 'LineString' && type !== 'MultiLineString') return [];
+  const lines = type === 'LineString' ? [coordinates] : coordinates;
+  if (Array.isArray(lines) && lines.every((line) => Array.isArray(line) && line.every(isPosition)))
+    return lines.filter((line) => line.length > 1);
+  throw new InputError(`a ${type}'s coordinates must be lists of [longitude, latitude], or of [x, y]`);
+}
+
+/** The place of a point, or of a multipoint that holds one. */
+export function pointIn(geometry: unknown): Position | undefined {
+  if (!isRecord(geometry)) return undefined;
+  const { type, coordinates } = geometry;
+  const isSingle = type === 'MultiPoint' && Array.isArray(coordinates) && coordinates.length === 1;
+  const point = isSingle ? coordinates[0] : type === 'Point' ? coordinates : undefined;
+  return isPosition(point) ? point : undefined;
+}
+
+export function parsePoint(text: string): Position {
+  const point = pointIn(parseGeometry(text, 'point'));
+  if (point) return point;
+  throw new InputError(`${quote(text)} is not a point`);
+}
+
+/** Whether a geometry in WKT or hexadecimal WKB says that it is in WGS 84. */
+export function saysDegrees(text = ''): boolean {
+  return /^(?:SRID=4326;|(?:\\x)?01[\da-f]{8}e6100000)/i.test(text);
+}
+
+function isPosition(point: unknown): point is Position {
+  return Array.isArray(point) && isCoordinate(point[0]) && isCoordinate(point[1]);
+}
+
+function isCoordinate(value: unknown): boolean {
+  return typeof value === 'number' && Math.abs(value) <= MAX_COST;
+}

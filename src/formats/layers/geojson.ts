@@ -1,0 +1,109 @@
+// GeoJSON (RFC 7946), as one object or with a feature on each line (RFC 8142).
+import { InputError, messageOf } from '../../errors.js';
+import { isRecord, LIMIT_MIB, readJson } from '../json.js';
+import { EDGE_ID_NAMES, Header } from '../table/header.js';
+import { extensionOf, TextFile } from '../text-file.js';
+import { type Crs, crsNamed } from './crs.js';
+import { type Feature, inBatches, type Layer, type LayerRequest } from './layer.js';
+
+export const SEQUENCE_EXTENSIONS = ['geojsonl', 'geojsons', 'geojsonseq', 'ndjson', 'jsonl'];
+const RECORD_SEPARATOR = '\x1e';
+
+export function isGeoJson({ path, head }: TextFile): boolean {
+  const hasType = /"type"\s*:\s*"(?:Feature(?:Collection)?|(?:Multi)?LineString)"/.test(head);
+  return extensionOf(path).startsWith('geojson') || (hasType && /^\s*\{/.test(head.replace(RECORD_SEPARATOR, '')));
+}
+
+export async function openGeoJson(file: TextFile, { wanted, options }: LayerRequest): Promise<Layer> {
+  const survey = new Survey(wanted === 'lines');
+  const isSequence =
+    SEQUENCE_EXTENSIONS.includes(extensionOf(file.path)) ||
+    file.head[0] === RECORD_SEPARATOR ||
+    /^\s*\{.*\}[ \t]*\n\s*\{/.test(file.head);
+  const held: unknown[] = [];
+  if (!isSequence) {
+    const features = survey.add((await readJson(file)).value);
+    return survey.layer(inBatches(features, survey.toFeature));
+  }
+  // The columns are known only once every feature has been seen, so a file is read twice and a pipe is held.
+  const isPipe = Number.isNaN(file.progress);
+  let size = 0;
+  for await (const objects of objectsIn(file)) {
+    const features = objects.flatMap(({ value }) => survey.add(value));
+    if (!isPipe) continue;
+    for (const feature of features) held.push(feature);
+    for (const { length } of objects) size += length;
+    if (size > LIMIT_MIB * 2 ** 20) throw new InputError(`GeoJSON from a pipe is past its limit of ${LIMIT_MIB} MiB`);
+  }
+  if (isPipe) return survey.layer(inBatches(held, survey.toFeature));
+  const again = await TextFile.open(file.path, options.encoding);
+  async function* batches(): AsyncGenerator<Feature[]> {
+    for await (const objects of objectsIn(again))
+      yield objects.flatMap(({ value }) => featuresOf(value)).map(survey.toFeature);
+  }
+  return { ...survey.layer(batches()), close: () => again.close() };
+}
+
+/** What must be known of all the features before the first is read. */
+class Survey {
+  private readonly names = new Set<string>();
+  private crs: Crs | undefined = 'degrees';
+  private count = 0;
+  private hasIds = false;
+  private idName?: string;
+
+  /** With `takesIds`, a feature's own id stands in for a property that holds an edge's id. */
+  constructor(private readonly takesIds: boolean) {}
+
+  add(root: unknown): unknown[] {
+    const features = featuresOf(root);
+    const crs = isRecord(root) && isRecord(root.crs) && isRecord(root.crs.properties) && root.crs.properties.name;
+    if (typeof crs === 'string') this.crs = crsNamed(crs);
+    for (const feature of features) {
+      this.hasIds ||= isRecord(feature) && feature.id !== undefined;
+      for (const name in propertiesOf(feature)) this.names.add(name);
+    }
+    this.count += features.length;
+    return features;
+  }
+
+  layer(batches: Layer['batches']): Layer {
+    const { names, crs, count } = this;
+    if (this.takesIds && this.hasIds) {
+      const header = new Header([...names]);
+      this.idName = header.names[EDGE_ID_NAMES.flatMap((key) => header.matches([key]))[0]] ?? 'id';
+      names.add(this.idName);
+    }
+    return { names: [...names], unit: 'feature', hasGeometry: true, crs, count, batches };
+  }
+
+  readonly toFeature = (feature: unknown): Feature => {
+    const properties = propertiesOf(feature);
+    if (!isRecord(feature) || feature.type !== 'Feature') return { properties, geometry: feature };
+    if (this.idName !== undefined) properties[this.idName] ??= feature.id;
+    return { properties, geometry: feature.geometry };
+  };
+}
+
+function featuresOf(root: unknown): unknown[] {
+  if (!isRecord(root)) throw new InputError('expected a GeoJSON object');
+  return Array.isArray(root.features) ? root.features : [root];
+}
+
+function propertiesOf(feature: unknown): Record<string, unknown> {
+  return isRecord(feature) && isRecord(feature.properties) ? feature.properties : {};
+}
+
+/** The object on each line of a block, and that line's length. */
+async function* objectsIn(file: TextFile): AsyncGenerator<{ value: unknown; length: number }[]> {
+  for await (const { text, line } of file.blocks()) {
+    yield text.split('\n').flatMap((raw, index) => {
+      const json = raw.replace(RECORD_SEPARATOR, '').trim();
+      try {
+        return json === '' ? [] : [{ value: JSON.parse(json), length: json.length }];
+      } catch (error) {
+        throw InputError.at(file.path, line + index, `this is not JSON: ${messageOf(error)}`);
+      }
+    });
+  }
+}

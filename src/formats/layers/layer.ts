@@ -1,0 +1,71 @@
+// A layer's format only yields records. What they mean is decided by the reader of networks, queries or points.
+import { InputError, quote } from '../../errors.js';
+import type { TableOptions } from '../options.js';
+import type { TableLayout } from '../table/dialect.js';
+import type { Crs } from './crs.js';
+
+export interface Feature {
+  /** By name, or in the order of the columns. */
+  properties: Record<string, unknown> | unknown[];
+  /** As in GeoJSON. */
+  geometry?: unknown;
+  /** Its line or row in the file, if that is not its number among the features. */
+  line?: number;
+}
+
+export interface Layer {
+  /** Absent for rows without a header. */
+  names?: string[];
+  /** What a message calls one record. */
+  unit: 'feature' | 'row' | 'line' | 'edge';
+  hasGeometry?: boolean;
+  crs?: Crs;
+  /** How many features there are, if that is known. */
+  count?: number;
+  batches: AsyncIterator<Feature[]> | Iterator<Feature[]>;
+  close?(): void;
+}
+
+export interface LayerRequest {
+  wanted: 'lines' | 'points';
+  layout: TableLayout;
+  options: TableOptions;
+}
+
+export const BATCH_LENGTH = 1024;
+
+export function* inBatches<T>(
+  items: Iterable<T>,
+  toFeature: (item: T, index: number) => Feature,
+): Generator<Feature[]> {
+  let [batch, index] = [[] as Feature[], 0];
+  for (const item of items) {
+    if (batch.push(toFeature(item, index++)) < BATCH_LENGTH) continue;
+    yield batch;
+    batch = [];
+  }
+  yield batch;
+}
+
+/** The only one of a file's layers that fits, or the one of them that `--layer` names. */
+export function chooseLayer<T extends { name: string }>(
+  all: T[],
+  fitting: T[],
+  wanted: string,
+  options: TableOptions,
+): T {
+  const isNamed = ({ name }: T): boolean =>
+    options.layer?.some((given) => given.toLowerCase() === name.toLowerCase()) ?? false;
+  const chosen = fitting.some(isNamed) ? fitting.filter(isNamed) : fitting;
+  if (chosen.length === 1) return chosen[0];
+  const list = (layers: T[]): string =>
+    layers
+      .slice(0, 40)
+      .map(({ name }) => quote(name))
+      .join(', ');
+  throw new InputError(
+    chosen.length === 0
+      ? `no layer has ${wanted}. The layers are ${list(all) || 'none'}`
+      : `several layers have ${wanted}: ${list(chosen)}. Choose one with --layer`,
+  );
+}

@@ -1,0 +1,27 @@
+import type { Layer, LayerRequest } from '../layers/layer.js';
+import { LayerTable } from '../layers/layer-table.js';
+import { edgeLayout } from '../network/layout.js';
+import { readNetwork } from '../network/read-network.js';
+import type { Network } from '../network/source.js';
+import type { MapOptions } from '../options.js';
+import type { MapReading } from './format.js';
+import { withNodes } from './nodes.js';
+
+type Open = (request: LayerRequest) => Promise<Layer>;
+
+export async function networkOfLayer(
+  path: string,
+  title: string,
+  options: MapOptions,
+  open: Open,
+  prefersVertices = false,
+): Promise<Network> {
+  const request: LayerRequest = { wanted: 'lines', layout: edgeLayout(options), options };
+  const table = await LayerTable.open(path, title, request, () => open(request));
+  return readNetwork(table, options, prefersVertices).finally(() => table.close());
+}
+
+export async function readLayer(...what: Parameters<typeof networkOfLayer>): Promise<MapReading> {
+  const { builder, options, facts } = await networkOfLayer(...what);
+  return withNodes(options.nodes, builder, options, facts);
+}

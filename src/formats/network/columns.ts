@@ -1,0 +1,140 @@
+import { InputError } from '../../errors.js';
+import type { MapOptions } from '../options.js';
+import { compounds, EDGE_ID_NAMES, GOAL_NODE_NAMES, type Header, nameKey, START_NODE_NAMES } from '../table/header.js';
+
+const COST_NAMES = ['cost', 'weight'];
+export const MEASURE_NAMES = [
+  ...compounds(['length', 'distance', 'dist', 'len'], ['', 'm', 'km', 'metres', 'meters', 'mi', 'miles', 'ft']),
+  ...compounds(['time', 'traveltime', 'duration', 'freeflowtime'], ['', 's', 'sec', 'seconds', 'min', 'minutes', 'h']),
+  ...compounds(['cost'], ['s', 'm', 'min', 'len', 'time']),
+  ...['w', 'km', 'metres', 'meters', 'miles', 'seconds', 'minutes', 'impedance'],
+];
+/** Names for a line's own length, where no column has them. */
+const LENGTH_NAMES = ['length', 'metres', 'meters'];
+/** A line's other properties may well include `source` or `from`, so these pairs come first. */
+const ENDS_OF_LINES = [
+  ['u', 'v'],
+  ['anode', 'bnode'],
+  ['fromnodeid', 'tonodeid'],
+  ['source', 'target'],
+];
+
+/** In place of a measure's column: every edge has the value 1, or its line's length. */
+export const UNIT = -1;
+export const OWN_LENGTH = -2;
+
+/** The columns that hold one quantity for each way along an edge. They are the same unless the file has a pair. */
+export interface MeasureColumns {
+  name: string;
+  forward: number;
+  backward: number;
+}
+
+/** Which column plays each part in a network's records. -1 is a part that no column plays. */
+export interface EdgeColumns {
+  id: number;
+  from: number;
+  to: number;
+  /** Set for OSMnx's undirected export, which has one row for each street. */
+  hasRowPerStreet: boolean;
+  /** The cost, and then each further measure. */
+  measures: MeasureColumns[];
+  /** pgRouting's pair of costs, which says which ways are open even if the cost is another column. */
+  pair?: { forward: number; backward: number };
+}
+
+export function namesBothEnds(header: Header, { from, to }: MapOptions): boolean {
+  return header.has(from ? [nameKey(from)] : START_NODE_NAMES) && header.has(to ? [nameKey(to)] : GOAL_NODE_NAMES);
+}
+
+/** Lines need not name their ends, and cost their length unless `--cost` says otherwise. */
+export function edgeColumns(header: Header, options: MapOptions, areLines: boolean): EdgeColumns {
+  const ends = endColumns(header, options, areLines);
+  const measureNamed = (option: string, name: string): MeasureColumns => {
+    if (header.isNamed(name)) return withReverse(header, header.named(option, name));
+    if (header.isNamed(`${name}_ab`)) return { ...withReverse(header, header.named(option, `${name}_ab`)), name };
+    const isOwn = areLines && LENGTH_NAMES.includes(name.toLowerCase());
+    return { ...withReverse(header, isOwn ? OWN_LENGTH : header.named(option, name)), name };
+  };
+  const cost = options.cost
+    ? measureNamed('--cost', options.cost)
+    : withReverse(header, options.unweighted ? UNIT : areLines ? OWN_LENGTH : costColumn(header));
+  const pair = cost.forward === cost.backward ? otherPair(header, cost.forward) : cost;
+  if (pair?.forward === cost.forward && cost.forward >= 0) cost.backward = pair.backward;
+  const isEnd = (column: number): boolean => column === ends.from || column === ends.to;
+  return {
+    id: EDGE_ID_NAMES.flatMap((name) => header.matches([name])).find((column) => !isEnd(column)) ?? -1,
+    ...ends,
+    measures: [cost, ...(options.sum ?? []).map((name) => measureNamed('--sum', name))],
+    pair,
+  };
+}
+
+function endColumns(
+  header: Header,
+  options: MapOptions,
+  areLines: boolean,
+): Pick<EdgeColumns, 'from' | 'to' | 'hasRowPerStreet'> {
+  const first = (key: string): number => header.matches([key])[0];
+  // There u and v are in no order, and from and to give the direction.
+  const hasRowPerStreet =
+    ['u', 'v', 'from', 'to', 'oneway'].every((key) => header.has([key])) &&
+    ['u', 'from'].includes(nameKey(options.from ?? 'u')) &&
+    ['v', 'to'].includes(nameKey(options.to ?? 'v'));
+  if (hasRowPerStreet) return { from: first('from'), to: first('to'), hasRowPerStreet };
+  if (areLines && !options.from && !options.to) {
+    const usual = ENDS_OF_LINES.find((keys) => keys.every((key) => header.has([key])))?.map(first);
+    const [starts, goals] = [START_NODE_NAMES, GOAL_NODE_NAMES].map((keys) => header.matches(keys));
+    const [from, to] = usual ?? (starts.length === 1 && goals.length === 1 ? [starts[0], goals[0]] : [-1, -1]);
+    return { from, to, hasRowPerStreet };
+  }
+  const endColumn = (option: string, name: string | undefined, role: string, keys: string[]): number => {
+    const column = name ? header.named(option, name) : header.find(role, keys, option);
+    if (column >= 0) return column;
+    throw new InputError(`none of the columns ${header.list()} is ${role}. Name one with ${option}`);
+  };
+  const from = endColumn('--from', options.from, "an edge's start", START_NODE_NAMES);
+  const to = endColumn('--to', options.to, "an edge's end", GOAL_NODE_NAMES);
+  if (from === to) throw new InputError(`both ends of an edge would be the column ${header.list([from])}`);
+  return { from, to, hasRowPerStreet };
+}
+
+function costColumn(header: Header): number {
+  // A column that is called the cost is the cost, whatever lengths and times stand beside it.
+  const names = header.has(['cost']) ? COST_NAMES : [...COST_NAMES, ...MEASURE_NAMES];
+  const found = header.find('the cost', names, '--cost');
+  if (found >= 0) return found;
+  throw new InputError(`none of the columns ${header.list()} is a cost. Name one with --cost, or give --unweighted`);
+}
+
+function withReverse(header: Header, column: number): MeasureColumns {
+  const name = header.names[column] ?? '';
+  // AequilibraE's pairs end in _ab and _ba.
+  const keys = /_ab$/i.test(name) ? [nameKey(name.replace(/ab$/i, 'ba'))] : reverseNames(name);
+  const reverse = header.find('the way back', keys);
+  return { name, forward: column, backward: reverse < 0 ? column : reverse };
+}
+
+/** For a cost with no pair of its own, such as a length. A `reverse_cost` with no `cost` is the way back of any. */
+function otherPair(header: Header, cost: number): EdgeColumns['pair'] {
+  const keys = new Set(header.names.map(nameKey));
+  const forward = [...header.matches(['cost']), ...header.names.keys()].find((column) =>
+    reverseNames(header.names[column]).some((key) => keys.has(key)),
+  );
+  const backward = header.find('the way back', reverseNames(forward === undefined ? 'cost' : header.names[forward]));
+  return backward < 0 ? undefined : { forward: forward ?? cost, backward };
+}
+
+/** The keys of the column that holds `name` for the way back. A shapefile cuts `reverse_cost` to ten letters. */
+function reverseNames(name: string): string[] {
+  const key = nameKey(name);
+  if (!key.startsWith('cost')) return key === '' ? [] : [`reverse${key}`];
+  return [
+    `reverse${key}`,
+    `r${key}`,
+    `rev${key}`,
+    `${key}reverse`,
+    `${key}rev`,
+    ...(key === 'cost' ? ['reverseco'] : []),
+  ];
+}

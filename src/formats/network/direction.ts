@@ -1,0 +1,179 @@
+// Which ways a record may be travelled. One rule decides for a whole file, whatever its format.
+import { InputError, quote } from '../../errors.js';
+import type { MapOptions } from '../options.js';
+import type { Header } from '../table/header.js';
+import type { Table } from '../table/table.js';
+import { truthOf } from '../truth.js';
+import type { EdgeColumns } from './columns.js';
+import { PACKED_TAGS, tagReader } from './osm-tags.js';
+
+export const FORWARD = 1;
+export const BACKWARD = 2;
+export const BOTH = FORWARD | BACKWARD;
+/** Two-way, but the way back may be a record of its own. */
+export const BOTH_UNLESS_LISTED = BOTH | 4;
+/** The record does not say, so the rest of the file decides. */
+export const UNSAID = BOTH | 8;
+
+export interface DirectionRule {
+  /** For people. Absent if the file says nothing of direction. */
+  title?: string;
+  /** The columns whose meaning the rule covers. */
+  columns: number[];
+  /** Set if it may give `BOTH_UNLESS_LISTED`. */
+  needsAllRecords?: boolean;
+  waysOf(fields: string[]): number;
+  /** Whether no record so far has stated its direction. If absent, the file's columns do that. */
+  isSilent?(): boolean;
+}
+
+interface Records {
+  table: Table;
+  header: Header;
+  columns: EdgeColumns;
+  options: MapOptions;
+  areLines: boolean;
+}
+
+/** osm2po and pgRouting's older guides close a direction with this cost. */
+const CLOSING_COST = 1e6;
+const NO_COST = /^(?:|null|\\N|nan?|none|[+-]?inf(?:inity)?)$/i;
+
+/** The first that applies decides. */
+const RULES = [byOption, byPair, byDirection, byDirected, byDirFlag, byOneway, byType];
+
+export function directionRule(records: Records): DirectionRule {
+  for (const rule of RULES) {
+    const found = rule(records);
+    if (found) return found;
+  }
+  return { columns: [], waysOf: () => UNSAID, isSilent: () => true };
+}
+
+/** The builder makes every edge two-way under `--undirected`. A pair still says which of its costs are real. */
+function byOption(records: Records): DirectionRule | undefined {
+  const { directed, undirected } = records.options;
+  if (!directed && !undirected) return undefined;
+  const open = byPair(records)?.waysOf ?? (() => FORWARD);
+  return directed
+    ? { title: 'one-way, by --directed', columns: [], waysOf: (fields) => open(fields) & FORWARD }
+    : { title: 'two-way, by --undirected', columns: [], waysOf: open };
+}
+
+/** pgRouting: a direction with a negative cost does not exist. */
+function byPair(records: Records): DirectionRule | undefined {
+  const { table, header, columns } = records;
+  const { pair, measures } = columns;
+  if (!pair || (/_ab$/i.test(header.names[pair.forward] ?? '') && byDirection(records))) return undefined;
+  const lendsDirections = pair.backward !== measures[0].backward;
+  const [isOpenForward, isOpenBackward] = [pair.forward, pair.backward].map((column) => {
+    const numbers = table.numbers(header.names[column], column);
+    return (fields: string[]): boolean => {
+      if (column < 0) return true;
+      // Only the way back may be left blank, unless the row has that way alone.
+      const mayBeBlank = column === pair.backward || fields[pair.backward] !== '' || fields[column] !== '';
+      if (NO_COST.test(fields[column]) && mayBeBlank) return false;
+      const cost = numbers.read(fields[column]);
+      return cost >= 0 && !(lendsDirections && cost === CLOSING_COST);
+    };
+  });
+  const used = [pair.forward, pair.backward].filter((column) => column >= 0);
+  return {
+    title: `by ${header.list(used, ' and ')}`,
+    columns: used,
+    waysOf: (fields) => (isOpenForward(fields) ? FORWARD : 0) | (isOpenBackward(fields) ? BACKWARD : 0),
+  };
+}
+
+/** AequilibraE. */
+function byDirection({ header }: Records): DirectionRule | undefined {
+  if (!['anode', 'bnode', 'direction'].every((key) => header.has([key]))) return undefined;
+  return bySign(header, header.find('the direction', ['direction']), BACKWARD);
+}
+
+/** GMNS. Its -1 says only that the line is drawn backward. */
+function byDirFlag({ header }: Records): DirectionRule | undefined {
+  return header.has(['dirflag']) ? bySign(header, header.find('the direction', ['dirflag']), FORWARD) : undefined;
+}
+
+function bySign(header: Header, column: number, negative: number): DirectionRule {
+  const waysOf = (fields: string[]): number => {
+    const text = fields[column];
+    const [, sign] = /^\+?(-1|0|1)(?:[.,]0+)?$/.exec(text) ?? [];
+    if (sign) return sign === '0' ? BOTH : sign === '1' ? FORWARD : negative;
+    if (text === '') return UNSAID;
+    throw new InputError(`${header.names[column]} must be 1, 0 or -1, not ${quote(text)}`);
+  };
+  return { title: `by ${header.list([column])}`, columns: [column], waysOf };
+}
+
+/** GMNS's `directed`, its opposites, and Gephi's `Type`. */
+function byDirected({ table, header }: Records): DirectionRule | undefined {
+  const directed = header.find('the direction', ['directed']);
+  const undirected = header.find('the direction', ['undirected', 'bidirectional', 'twoway']);
+  const [type = -1] = header.matches(['type']);
+  const hasTypes = table.sample.some((row) => /^(?:un)?directed$/i.test(row[type] ?? ''));
+  const used = [directed, undirected, hasTypes ? type : -1].filter((column) => column >= 0);
+  if (used.length === 0) return undefined;
+  const truthIn = (fields: string[], column: number): boolean | undefined => {
+    const truth = column < 0 ? undefined : truthOf(fields[column]);
+    if (truth !== undefined || !fields[column]) return truth;
+    throw new InputError(`${header.names[column]} must be true or false, not ${quote(fields[column])}`);
+  };
+  const waysOf = (fields: string[]): number => {
+    const [isDirected, isUndirected] = [truthIn(fields, directed), truthIn(fields, undirected)];
+    const kind = type < 0 ? '' : fields[type].toLowerCase();
+    if (isDirected === false || isUndirected || kind === 'undirected') return BOTH;
+    return isDirected || isUndirected === false || kind === 'directed' ? FORWARD : UNSAID;
+  };
+  return { title: `by ${header.list(used)}`, columns: [...used, ...header.matches(['dirflag'])], waysOf };
+}
+
+/** A `Type` that is blank in the first rows. */
+function byType({ header }: Records): DirectionRule | undefined {
+  const [type] = header.matches(['type']);
+  if (type === undefined) return undefined;
+  return {
+    columns: [],
+    waysOf: (fields) => (/^undirected$/i.test(fields[type]) ? BOTH : UNSAID),
+    isSilent: () => true,
+  };
+}
+
+/** OpenStreetMap's tag, with the codes that Geofabrik, ArcGIS and osm2pgrouting put in its place. */
+function byOneway({ table, header, columns, areLines }: Records): DirectionRule | undefined {
+  const [oneway, junction, highway] = ['oneway', 'junction', 'highway'].map((key) => tagReader(header, key));
+  const used = header.matches(['oneway', ...PACKED_TAGS, ...(areLines ? ['junction', 'highway'] : [])]);
+  const values = table.sample.map((row) => oneway(row));
+  if (areLines ? used.length === 0 : !header.has(['oneway']) && !values.some(Boolean)) return undefined;
+  const hasSample = (pattern: RegExp): boolean => values.some((value) => pattern.test(value));
+  const hasLetters = header.has(['fclass']) || hasSample(/^(?:b|ft|tf)$/i);
+  const hasPairsOfLetters = hasSample(/^(?:ft|tf)$/i);
+  const both = columns.hasRowPerStreet ? BOTH : BOTH_UNLESS_LISTED;
+  let [isSilent, hasTakenNAsNo] = [true, false];
+
+  const waysOf = (fields: string[]): number => {
+    const text = oneway(fields);
+    const value = text.toLowerCase().replace(/^(-?\d)[.,]0+$/, '$1');
+    if (value === '' || value === 'unknown') {
+      const isImplied = /^(?:roundabout|circular)$/i.test(junction(fields)) || /^motorway$/i.test(highway(fields));
+      return isImplied ? FORWARD : areLines ? UNSAID : both;
+    }
+    isSilent = false;
+    if (value === 'b' || value === 'alternating' || value === 'reversible') return both;
+    if (value === '-1' || value === 'reverse' || value === 'reversed') return BACKWARD;
+    // F is from the start and T toward it, and beside those N is neither way. Alone, N is no and t is PostgreSQL's true.
+    if ((value === 'ft' || value === 'tf') && !hasTakenNAsNo) return value === 'ft' ? FORWARD : BACKWARD;
+    if ((value === 'f' || value === 't') && hasLetters) return value === 'f' ? FORWARD : BACKWARD;
+    if (value === 'n' && hasPairsOfLetters) return 0;
+    hasTakenNAsNo ||= value === 'n';
+    // OSMnx lists the values of the ways that it has merged, and gives each direction a record.
+    const truth = value[0] === '[' && columns.from >= 0 ? true : /^[TF]$/.test(text) ? undefined : truthOf(value);
+    if (truth !== undefined) return truth ? FORWARD : both;
+    throw new InputError(
+      `oneway must be yes, no or -1, not ${quote(text)}. To ignore it, give --directed or --undirected`,
+    );
+  };
+  const shown = header.has(['oneway']) ? header.matches(['oneway']) : used;
+  return { title: `by ${header.list(shown)}`, columns: used, needsAllRecords: true, waysOf, isSilent: () => isSilent };
+}

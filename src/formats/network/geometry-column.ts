@@ -1,0 +1,23 @@
+import { InputError, quote } from '../../errors.js';
+import type { Position } from '../../map/lines.js';
+import { linesIn, parseGeometry } from '../geometry.js';
+import type { Header } from '../table/header.js';
+
+export const GEOMETRY_NAMES = ['geometry', 'geom', 'thegeom', 'wkt'];
+const WKT_LINE = /^(?:SRID=\d+;)?\s*(?:MULTI)?LINESTRING\s*[ZM]*\s*\(/i;
+const MISSING = /^(?:|na|nan|null|none|\\N|[\w=; ]* empty)$/i;
+
+/** The column that `--geometry` names, or else the first that holds lines. -1 if there is none. */
+export function geometryColumn(header: Header, sample: string[][], named?: string): number {
+  if (named !== undefined) return named === 'none' ? -1 : header.named('--geometry', named);
+  const holdingLines = header.names.findIndex((_, column) => sample.some((row) => WKT_LINE.test(row[column] ?? '')));
+  return holdingLines >= 0 ? holdingLines : (header.matches(GEOMETRY_NAMES)[0] ?? -1);
+}
+
+/** The parts of a line in WKT or hexadecimal WKB. A blank has none. */
+export function linesOfText(text: string): Position[][] {
+  if (MISSING.test(text)) return [];
+  const lines = linesIn(parseGeometry(text, 'line'));
+  if (lines.length > 0) return lines;
+  throw new InputError(`${quote(text)} is not a line in WKT`);
+}

@@ -1,0 +1,76 @@
+// The two ways in which records join into a graph: at the nodes that they name, or wherever their lines share a vertex.
+import type { GraphBuilder } from '../../map/graph-builder.js';
+import { distanceBetween, joinParts, type Position } from '../../map/lines.js';
+import { Vertices } from '../../map/vertices.js';
+import { BACKWARD, FORWARD } from './direction.js';
+import type { EdgeRecord } from './records.js';
+
+export type AddRecord = (record: EdgeRecord) => void;
+
+/** Each record is one edge, and its line only a shape. */
+export function joiningByNames(builder: GraphBuilder): AddRecord {
+  return (record) => {
+    const { lines } = record;
+    builder.beginEdge(record.id, lines.length > 0 ? joinParts(lines) : undefined);
+    if (record.from === '') return;
+    const length = lines.length > 0 ? lengthOf(lines, builder.geographic) : 0;
+    addWays(builder, record, builder.node(record.from), builder.node(record.to), 1, length);
+  };
+}
+
+/** Every vertex is a node, whose id is its position. A record's values are shared among its segments by length. */
+export function joiningByVertices(builder: GraphBuilder): AddRecord {
+  const { geographic } = builder;
+  const vertices = new Vertices(geographic);
+  // Places and nodes are numbered alike, since both count up from 0.
+  const nodeAt = (vertex: Position): number => {
+    const place = vertices.numberOf(vertex);
+    if (place < builder.ids.count) return place;
+    const [x, y, height] = vertex;
+    if (builder.node(`(${x} ${y})`) < place) builder.node(`(${x} ${y} ${height})`);
+    builder.place(place, x, y);
+    return place;
+  };
+  return (record) => {
+    const { lines } = record;
+    builder.beginEdge(record.id);
+    if (record.ways === 0) return;
+    const total = lengthOf(lines, geographic);
+    const segments = lines.reduce((count, line) => count + line.length - 1, 0);
+    for (const line of lines) {
+      for (let i = 1, from = nodeAt(line[0]); i < line.length; i++) {
+        const to = nodeAt(line[i]);
+        const length = distanceBetween(line[i - 1], line[i], geographic);
+        addWays(builder, record, from, to, total > 0 ? length / total : 1 / segments, length);
+        from = to;
+      }
+    }
+  };
+}
+
+function addWays(
+  builder: GraphBuilder,
+  { ways, values, lines }: EdgeRecord,
+  from: number,
+  to: number,
+  share: number,
+  length: number,
+): void {
+  const { measured } = builder;
+  const count = measured.length + 1;
+  for (let way = FORWARD, at = 0; way <= BACKWARD; way++, at += count) {
+    // A loop with no line is the same both ways.
+    if (!(ways & way) || (from === to && ways & (way - 1) && lines.length === 0)) continue;
+    for (let i = 1; i < count; i++) measured[i - 1] = Number.isNaN(values[at + i]) ? length : values[at + i] * share;
+    const cost = Number.isNaN(values[at]) ? length : values[at] * share;
+    if (way === FORWARD) builder.addForward(from, to, cost);
+    else builder.addBackward(from, to, cost);
+  }
+}
+
+function lengthOf(lines: Position[][], spherical: boolean): number {
+  let length = 0;
+  for (const line of lines)
+    for (let i = 1; i < line.length; i++) length += distanceBetween(line[i - 1], line[i], spherical);
+  return length;
+}

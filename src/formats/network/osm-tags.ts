@@ -1,0 +1,56 @@
+// OpenStreetMap's tags among a record's fields, and what they say of who may pass.
+import type { Header } from '../table/header.js';
+import { nameKey } from '../table/header.js';
+
+/** GDAL packs the rarer tags into `other_tags`, and Overpass and osm2pgsql all of them into `tags`. */
+export const PACKED_TAGS = ['tags', 'othertags'];
+
+const FOR_CARS =
+  /^(?:(?:motorway|trunk|primary|secondary|tertiary)(?:_link)?|unclassified|residential|living_street|service|road)$/;
+const NOT_FOR_CARS =
+  /^(?:footway|steps|path|pedestrian|cycleway|bridleway|corridor|platform|elevator|busway|construction|proposed)$/;
+/** From the most specific to the least. */
+const CAR_ACCESS = ['motorcar', 'motor_vehicle', 'vehicle', 'access'];
+
+type TagReader = (fields: string[]) => string;
+
+/** Returns the function that gives a tag's value, or ''. It may have a column, or be packed as JSON or hstore. */
+export function tagReader(header: Header, key: string): TagReader {
+  const alike = header.matches([nameKey(key)]);
+  // osm2pgrouting has a `one_way` of codes beside its `oneway`.
+  const exact = alike.filter((column) => header.names[column].toLowerCase() === key);
+  const [own, packed] = [exact.length > 0 ? exact : alike, header.matches(PACKED_TAGS)];
+  const pattern = new RegExp(`["']${key}["']\\s*(?:=>|:)\\s*(?!null|None|NULL)["']?([^"',}]*)`);
+  return (fields) => {
+    for (const column of own) if (fields[column]) return fields[column];
+    for (const column of packed) {
+      const value = pattern.exec(fields[column])?.[1];
+      if (value) return value;
+    }
+    return '';
+  };
+}
+
+/** Watches for a mix of ways that cars may use and ways that they may not, on which no one traveller can be routed. */
+export class AccessSurvey {
+  forCars?: string;
+  notForCars?: string;
+  private readonly highway: TagReader;
+  private readonly access: TagReader[];
+
+  constructor(header: Header) {
+    // Geofabrik's shapefiles call it `fclass`.
+    this.highway = tagReader(header, header.has(['fclass']) ? 'fclass' : 'highway');
+    this.access = CAR_ACCESS.map((key) => tagReader(header, key));
+  }
+
+  add(fields: string[]): void {
+    if (this.forCars && this.notForCars) return;
+    const highway = this.highway(fields).toLowerCase();
+    if (NOT_FOR_CARS.test(highway)) this.notForCars ??= `highway=${highway}`;
+    if (!FOR_CARS.test(highway)) return;
+    const said = this.access.findIndex((tag) => tag(fields) !== '');
+    if (said >= 0 && this.access[said](fields) === 'no') this.notForCars ??= `${CAR_ACCESS[said]}=no`;
+    else this.forCars ??= `highway=${highway}`;
+  }
+}

@@ -1,0 +1,129 @@
+import { InputError } from '../../errors.js';
+import { blockingIfLarge } from '../../interrupts.js';
+import { GraphBuilder } from '../../map/graph-builder.js';
+import { checkOnEarth, fitDegrees } from '../../map/sphere.js';
+import { linesIn, saysDegrees } from '../geometry.js';
+import type { Crs } from '../layers/crs.js';
+import type { LayerTable } from '../layers/layer-table.js';
+import { OWN_LENGTH, UNIT } from './columns.js';
+import { linesOfText } from './geometry-column.js';
+import { joiningByNames, joiningByVertices } from './joining.js';
+import { judgeNames, namesMatchPlaces } from './named-ends.js';
+import { AccessSurvey } from './osm-tags.js';
+import { checkEndsAreNamed, emptyRecord, RecordList, recordReader } from './records.js';
+import type { Network, Source } from './source.js';
+import { settleWays } from './ways-back.js';
+
+/**
+ * Records that are lines. They join at the nodes that they name, or else wherever they share a vertex. With
+ * `prefersVertices`, names that say no more than the vertices do are passed over.
+ */
+export async function readLines(source: Source, prefersVertices: boolean): Promise<Network> {
+  const { table, header, columns, direction, options } = source;
+  const note = (text: string): void => options.onNote?.(`${table.path}: ${text}`);
+  const stated = statedCrs(source);
+  const { records, access } = await collect(source, stated);
+  const spherical = stated ? stated === 'degrees' : looksLikeDegrees(records);
+  if (!stated) note(`the coordinates are taken to be ${spherical ? 'degrees' : 'planar'}, as no known system is named`);
+  if (stated === 'mercator' && columns.measures.some(({ forward }) => forward === OWN_LENGTH))
+    note('lengths on a Mercator map exceed those on the ground. For metres, export it in WGS 84 or a local system');
+
+  const verdict = asksForNames(source) ? 'nodes' : judgeNames(records, spherical);
+  const isByNames =
+    asksForNames(source) ||
+    (verdict === 'nodes'
+      ? !(prefersVertices && namesMatchPlaces(records, spherical))
+      : verdict === 'untested' && !prefersVertices && namesMatchPlaces(records, spherical));
+  const ends = verdict === 'other' ? '' : header.list([columns.from, columns.to], ' and ');
+  if (isByNames && prefersVertices && !asksForNames(source))
+    note(`the lines join at the nodes in ${ends}, which their vertices do not bear out. Those are the nodes' ids`);
+  if (verdict === 'other' && access.forCars && access.notForCars && !options.profile) {
+    throw new InputError(
+      `these OpenStreetMap ways mix some for cars (${access.forCars}) with some that are not (${access.notForCars}). ` +
+        'Keep only those that your traveller may use, or give --profile any to route over all of them',
+    );
+  }
+
+  const [cost, ...sums] = columns.measures;
+  const skipped = dropLineless(records, isByNames && columns.measures.every(({ forward }) => forward !== OWN_LENGTH));
+  if (skipped > 0) note(`skipped ${skipped} feature(s) that are not lines`);
+  const areOneWay = settleWays(records, {
+    endsAreNodes: verdict !== 'other',
+    isSilent: direction.isSilent?.() ?? false,
+  });
+  const parts = { measures: sums.map(({ name }) => name), ids: columns.id >= 0, shapes: isByNames };
+  const builder = new GraphBuilder(options, parts);
+  builder.geographic = spherical;
+  const add = (isByNames ? joiningByNames : joiningByVertices)(builder);
+  await blockingIfLarge(4 * records.vertices.length, () => records.forEach(table, emptyRecord(columns), add));
+
+  const ownLength = spherical ? 'great-circle metres' : "length in the file's units";
+  const facts = {
+    cost:
+      cost.forward === OWN_LENGTH
+        ? ownLength
+        : cost.forward === UNIT
+          ? '1 a line'
+          : `the property ${header.list([cost.forward])}`,
+    joins: isByNames ? `at the nodes in ${ends}` : 'at shared vertices',
+    direction: areOneWay
+      ? `one-way, as ${ends} list some pair both ways`
+      : (direction.title ?? 'two-way, as no property says otherwise'),
+  };
+  return { builder, options, facts };
+}
+
+function asksForNames({ columns, options }: Source): boolean {
+  return columns.from >= 0 && (options.from ?? options.to ?? options.nodes) !== undefined;
+}
+
+function statedCrs({ table, geometry }: Source): Crs | undefined {
+  if (geometry >= 0) return table.sample.some((row) => saysDegrees(row[geometry])) ? 'degrees' : undefined;
+  return (table as LayerTable).layer.crs;
+}
+
+async function collect(source: Source, crs?: Crs): Promise<{ records: RecordList; access: AccessSurvey }> {
+  const { table, header, columns, direction, geometry, options } = source;
+  if (options.nodes !== undefined && columns.from < 0) throw new InputError('--nodes needs lines that name their ends');
+  const [records, access, record] = [new RecordList(), new AccessSurvey(header), emptyRecord(columns)];
+  const nothing = emptyRecord(columns);
+  const read = recordReader(table, header, columns, direction);
+  await table.forEach((fields) => {
+    record.lines = geometry < 0 ? linesIn((table as LayerTable).geometry) : linesOfText(fields[geometry]);
+    const isEdge = record.lines.length > 0 || Boolean(fields[columns.from] && fields[columns.to]);
+    if (isEdge) {
+      read(fields, record);
+      access.add(fields);
+      if (asksForNames(source)) checkEndsAreNamed(header, columns, record);
+      if (crs === 'degrees') for (const line of record.lines) for (const [x, y] of line) checkOnEarth(x, y);
+    }
+    // A feature that is no edge still has its number.
+    records.push(isEdge ? record : nothing, table.line);
+  });
+  if (records.vertices.length === 0)
+    throw new InputError('there is no LineString or MultiLineString to make a network from');
+  return { records, access };
+}
+
+/** A real map in degrees has fractions. */
+function looksLikeDegrees({ vertices }: RecordList): boolean {
+  let hasFractions = false;
+  for (let at = 0; at < vertices.length; at += 3) {
+    const point = [vertices.items[at], vertices.items[at + 1]];
+    if (!fitDegrees(point)) return false;
+    hasFractions ||= !point.every(Number.isInteger);
+  }
+  return hasFractions;
+}
+
+/** Closes the records that have no line, unless `keepsNamed` and they name their ends. Returns how many there are. */
+function dropLineless(records: RecordList, keepsNamed: boolean): number {
+  let count = 0;
+  for (let i = 0; i < records.length; i++) {
+    if (records.endsOf(i) || (keepsNamed && records.from.items[i] >= 0)) continue;
+    records.ways.items[i] = 0;
+    records.from.items[i] = -1;
+    count++;
+  }
+  return count;
+}

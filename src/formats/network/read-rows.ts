@@ -1,0 +1,81 @@
+import { InputError, messageOf } from '../../errors.js';
+import { blockingIfLarge } from '../../interrupts.js';
+import { GraphBuilder } from '../../map/graph-builder.js';
+import type { Position } from '../../map/lines.js';
+import { fitDegrees } from '../../map/sphere.js';
+import { saysDegrees } from '../geometry.js';
+import { MEASURE_NAMES } from './columns.js';
+import { FORWARD, UNSAID } from './direction.js';
+import { linesOfText } from './geometry-column.js';
+import { joiningByNames } from './joining.js';
+import { checkEndsAreNamed, emptyRecord, RecordList, recordReader } from './records.js';
+import type { Network, Source } from './source.js';
+import { settleWays } from './ways-back.js';
+
+/** Rows that name their ends. Each is one-way unless it says otherwise. */
+export async function readRows(source: Source): Promise<Network> {
+  const { table, header, columns, direction, geometry, options } = source;
+  const [cost, ...sums] = columns.measures;
+  const parts = { measures: sums.map(({ name }) => name), ids: columns.id >= 0, shapes: geometry >= 0 };
+  const builder = new GraphBuilder(options, parts);
+  const read = recordReader(table, header, columns, direction);
+  const readLines = geometry < 0 ? undefined : shapeReader(source, builder);
+  const add = joiningByNames(builder);
+  const record = emptyRecord(columns);
+  const held = direction.needsAllRecords ? new RecordList() : undefined;
+  let [rows, costsSomething] = [0, false];
+  await table.forEach((fields) => {
+    read(fields, record);
+    checkEndsAreNamed(header, columns, record);
+    if (readLines) record.lines = readLines(fields);
+    if (record.ways === UNSAID) record.ways = FORWARD;
+    rows++;
+    costsSomething ||= record.values[0] !== 0 || record.values[sums.length + 1] !== 0;
+    if (held) held.push(record, table.line);
+    else add(record);
+  });
+  if (rows > 0 && !costsSomething && !options.cost) refusePlaceholder(source);
+  if (held) {
+    settleWays(held, { endsAreNodes: true, isSilent: false });
+    await blockingIfLarge(4 * held.vertices.length + 16 * held.length, () => held.forEach(table, record, add));
+  }
+
+  const used = [
+    `from ${header.list([columns.from])}`,
+    `to ${header.list([columns.to])}`,
+    `cost ${cost.forward < 0 ? '1' : header.list([cost.forward])}`,
+    ...(geometry < 0 ? [] : [`geometry ${header.list([geometry])}`]),
+  ];
+  const facts = { columns: used.join(', '), direction: direction.title ?? 'one-way, as no column says otherwise' };
+  return { builder, options, facts };
+}
+
+/** Templates leave a column of costs at 0 for the user to fill. */
+function refusePlaceholder({ table, header, columns }: Source): void {
+  const cost = columns.measures[0].forward;
+  const others = header.matches(MEASURE_NAMES).filter((column) => column !== cost);
+  if (others.length === 0) return;
+  const cause = `every ${header.list([cost])} is 0, so the cost may be ${header.list(others, ' or ')}. Choose one with --cost`;
+  throw InputError.at(table.path, undefined, cause);
+}
+
+/** A line that cannot be read is an error at once only if its column was named, as queries by id have no use for it. */
+function shapeReader(
+  { table, header, geometry, options }: Source,
+  builder: GraphBuilder,
+): (fields: string[]) => Position[][] {
+  // OSMnx's lines are in degrees unless it has projected them.
+  builder.geographic =
+    options.nodes === undefined && (header.has(['osmid']) || table.sample.some((row) => saysDegrees(row[geometry])));
+  return (fields) => {
+    try {
+      const lines = table.locating(() => linesOfText(fields[geometry]));
+      builder.geographic &&= lines.every((line) => line.every(([x, y]) => fitDegrees([x, y])));
+      return lines;
+    } catch (error) {
+      if (options.geometry !== undefined) throw error;
+      builder.shapeFault ??= messageOf(error);
+      return [];
+    }
+  };
+}

@@ -1,0 +1,148 @@
+import { InputError } from '../../errors.js';
+import { FloatList, IntList } from '../../map/arrays.js';
+import { emptyIds, idAt, internId } from '../../map/ids.js';
+import type { Position } from '../../map/lines.js';
+import { type TextColumn, TextList, textAt } from '../../map/text-column.js';
+import type { Header } from '../table/header.js';
+import { plainIds } from '../table/node-ids.js';
+import type { Table } from '../table/table.js';
+import { type EdgeColumns, OWN_LENGTH } from './columns.js';
+import { BACKWARD, type DirectionRule, FORWARD } from './direction.js';
+
+/** One edge of the input. */
+export interface EdgeRecord {
+  id: string;
+  /** Blank if the record does not name them. */
+  from: string;
+  to: string;
+  ways: number;
+  /** The cost and the further measures going forward, then the same going backward. NaN is the line's own length. */
+  values: Float64Array;
+  lines: Position[][];
+}
+
+export function emptyRecord({ measures }: EdgeColumns): EdgeRecord {
+  return { id: '', from: '', to: '', ways: 0, values: new Float64Array(2 * measures.length), lines: [] };
+}
+
+/** Returns the function that fills a record, all but its lines. The measures of a closed direction are not read. */
+export function recordReader(
+  table: Table,
+  { names }: Header,
+  { id, from, to, measures }: EdgeColumns,
+  direction: DirectionRule,
+): (fields: string[], record: EdgeRecord) => void {
+  const plain = plainIds(table.sample.flatMap((row) => [row[from], row[to]]));
+  const readers = [...measures.map(({ forward }) => forward), ...measures.map(({ backward }) => backward)].map(
+    (column): ((fields: string[]) => number) => {
+      if (column < 0) return () => (column === OWN_LENGTH ? NaN : 1);
+      const numbers = table.numbers(names[column], column);
+      return (fields) => numbers.read(fields[column]);
+    },
+  );
+  const count = measures.length;
+  return (fields, record) => {
+    const { values } = record;
+    const ways = direction.waysOf(fields);
+    record.id = id < 0 ? '' : fields[id];
+    record.from = from < 0 ? '' : plain(fields[from]);
+    record.to = to < 0 ? '' : plain(fields[to]);
+    record.ways = ways;
+    for (let i = 0; i < count; i++) {
+      if (ways & FORWARD) values[i] = readers[i](fields);
+      if (!(ways & BACKWARD)) continue;
+      const isSame = ways & FORWARD && measures[i].forward === measures[i].backward;
+      values[count + i] = isSame ? values[i] : readers[count + i](fields);
+    }
+  };
+}
+
+export function checkEndsAreNamed({ names }: Header, columns: EdgeColumns, { from, to }: EdgeRecord): void {
+  if (from === '' || to === '') throw new InputError(`${names[from === '' ? columns.from : columns.to]} is blank`);
+}
+
+/** Holds records in typed arrays, for the rules that depend on the whole file. */
+export class RecordList {
+  /** The ends' names, and each record's ends among them: -1 where it has none. */
+  readonly names = emptyIds();
+  readonly from = new IntList();
+  readonly to = new IntList();
+  readonly ways = new IntList();
+  /** Where each record is in the file. */
+  private readonly line = new IntList();
+  /** x, y and the height or NaN of each vertex. */
+  readonly vertices = new FloatList();
+  private readonly values = new FloatList();
+  private readonly ids = new TextList();
+  private idColumn?: TextColumn;
+  /** Where each record's parts end among the parts, and each part among the vertices. Both start with a 0. */
+  private readonly partEnds = new IntList();
+  private readonly vertexEnds = new IntList();
+
+  constructor() {
+    this.partEnds.push(0);
+    this.vertexEnds.push(0);
+  }
+
+  get length(): number {
+    return this.ways.length;
+  }
+
+  push({ id, from, to, ways, values, lines }: EdgeRecord, line: number): void {
+    this.ids.push(id);
+    this.from.push(from === '' ? -1 : internId(this.names, from));
+    this.to.push(to === '' ? -1 : internId(this.names, to));
+    this.ways.push(ways);
+    this.line.push(line);
+    for (const value of values) this.values.push(value);
+    for (const part of lines) {
+      for (const [x, y, height] of part) {
+        this.vertices.push(x);
+        this.vertices.push(y);
+        this.vertices.push(typeof height === 'number' ? height : NaN);
+      }
+      this.vertexEnds.push(this.vertices.length / 3);
+    }
+    this.partEnds.push(this.vertexEnds.length - 1);
+  }
+
+  /** Gives each to `onRecord` in `record`, and a complaint its place in `table`. Nothing may be pushed after this. */
+  forEach(table: Table, record: EdgeRecord, onRecord: (record: EdgeRecord) => void): void {
+    table.locating(() => {
+      for (let i = 0; i < this.length; i++) {
+        table.line = this.line.items[i];
+        onRecord(this.read(i, record));
+      }
+    });
+  }
+
+  private read(index: number, record: EdgeRecord): EdgeRecord {
+    const nameOf = (ends: IntList): string => (ends.items[index] < 0 ? '' : idAt(this.names, ends.items[index]));
+    const { values } = record;
+    this.idColumn ??= this.ids.take();
+    record.id = textAt(this.idColumn, index);
+    record.from = nameOf(this.from);
+    record.to = nameOf(this.to);
+    record.ways = this.ways.items[index];
+    for (let i = 0; i < values.length; i++) values[i] = this.values.items[index * values.length + i];
+    record.lines = [];
+    for (let part = this.partEnds.items[index]; part < this.partEnds.items[index + 1]; part++) {
+      const line: Position[] = [];
+      for (let vertex = this.vertexEnds.items[part]; vertex < this.vertexEnds.items[part + 1]; vertex++)
+        line.push(this.vertexAt(vertex));
+      record.lines.push(line);
+    }
+    return record;
+  }
+
+  /** A record's first vertex and its last, if it has a line. */
+  endsOf(index: number): [Position, Position] | undefined {
+    const [from, to] = [index, index + 1].map((at) => this.vertexEnds.items[this.partEnds.items[at]]);
+    return from === to ? undefined : [this.vertexAt(from), this.vertexAt(to - 1)];
+  }
+
+  private vertexAt(vertex: number): Position {
+    const { items } = this.vertices;
+    return [items[3 * vertex], items[3 * vertex + 1], items[3 * vertex + 2]];
+  }
+}

@@ -1,0 +1,25 @@
+import type { GraphBuilder } from '../../map/graph-builder.js';
+import type { MapOptions } from '../options.js';
+import type { Header } from '../table/header.js';
+import type { Table } from '../table/table.js';
+import type { EdgeColumns } from './columns.js';
+import type { DirectionRule } from './direction.js';
+
+/** A table of edges, and what its columns mean. */
+export interface Source {
+  table: Table;
+  header: Header;
+  columns: EdgeColumns;
+  direction: DirectionRule;
+  /** The column with each edge's line as text, or -1. */
+  geometry: number;
+  options: MapOptions;
+}
+
+/** A graph that lacks only a file of its nodes, and what was understood of its records. */
+export interface Network {
+  builder: GraphBuilder;
+  /** Those that apply to it. */
+  options: MapOptions;
+  facts: Record<string, string>;
+}
