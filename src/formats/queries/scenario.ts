@@ -34,6 +34,8 @@ export function readScenario(file: TextFile, locator: Locator, lengthsHold: bool
   const lines = new Lines(file);
   const ownColumns = lengthsHold ? ['reference', 'bucket'] : ['bucket'];
   const list = new QueryList(ownColumns.length);
+  // A file whose lengths were never worked out has 0 for each.
+  const hasPlaceholders = !/^(?:\S+[ \t]+){8,}\S*[1-9]\S*[ \t]*\n/m.test(`${file.head}\n`);
   let named: string | undefined;
   const onLine = (): void => {
     const parsed = parseRow(lines.rest());
@@ -54,8 +56,9 @@ export function readScenario(file: TextFile, locator: Locator, lengthsHold: bool
     locator.addPoint(list.goal, goalX, goalY);
     list.copied[ownColumns.length - 1].push(String(bucket));
     if (!lengthsHold) return;
-    const cost = length === 0 && (startX !== goalX || startY !== goalY) ? Infinity : length;
-    list.copied[0].push(cost === Infinity ? 'unreachable' : String(cost));
+    const isNoLength = length === 0 && (startX !== goalX || startY !== goalY);
+    const cost = !isNoLength ? length : hasPlaceholders ? NaN : Infinity;
+    list.copied[0].push(!isNoLength ? String(cost) : hasPlaceholders ? '' : 'unreachable');
     // Lengths are published with as few as two decimals, or six digits.
     list.addReference(cost, Math.max(0.0051, 1e-5 * length));
   };
