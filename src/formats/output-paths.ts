@@ -2,6 +2,7 @@ import { fstatSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Writable } from 'node:stream';
 import { codeOf, InputError, messageOf } from '../errors.js';
+import { partsOfShapefile } from './layers/shapefile-parts.js';
 import { finalPath, isDescriptor, STDIN } from './paths.js';
 
 /** False for a device, a named pipe or an open descriptor, which can only be written to. */
@@ -14,7 +15,9 @@ export function checkOutputs(outputs: (string | Writable | undefined)[], inputs:
   if (inputs.filter((path) => path === STDIN).length > 1)
     throw new InputError('only one input can be -, standard input');
   const taken = new Map(
-    inputs.flatMap((path) => (path === undefined ? [] : [[identityOf(path), `the input ${path}`]])),
+    inputs
+      .flatMap((path) => (path === undefined ? [] : [path, ...Object.values(partsOfShapefile(path))]))
+      .map((path) => [identityOf(path), `the input ${path}`]),
   );
   for (const path of outputs) {
     if (typeof path !== 'string' || checkWritable(path)?.isFile() === false) continue;

@@ -1,4 +1,5 @@
 // What a job tells its report's checkpoint: which inputs and options it has, and how far the input was good.
+
 import { statSync } from 'node:fs';
 import { InputError } from '../errors.js';
 import {
@@ -9,6 +10,7 @@ import {
   type Identity,
 } from '../formats/checkpoint/journal.js';
 import { openReport, type Report } from '../formats/checkpoint/report.js';
+import { partsOfShapefile } from '../formats/layers/shapefile-parts.js';
 import type { Target } from '../formats/output.js';
 import { isModulePath } from '../search/heuristics/module.js';
 import type { JobContext } from './context.js';
@@ -26,7 +28,11 @@ export function inputsOf(
     'heuristic module': isModulePath(heuristic) ? heuristic : undefined,
     ...others,
   };
-  return Object.fromEntries(Object.entries(all).filter((entry): entry is [string, string] => entry[1] !== undefined));
+  const given = Object.entries(all).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  const parts = given.flatMap(([role, path]) =>
+    Object.entries(partsOfShapefile(path)).map(([ending, part]) => [`${role}'s .${ending}`, part]),
+  );
+  return Object.fromEntries([...given, ...parts]);
 }
 
 /** `options` are from `identityOf`. */

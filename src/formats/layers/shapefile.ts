@@ -1,0 +1,137 @@
+// ESRI Shapefile Technical Description, 1998. The geometry is read here, as the usual library drops its heights.
+import { createReadStream } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { DBFFile, DELETED } from 'dbffile';
+import { InputError } from '../../errors.js';
+import type { Position } from '../../map/lines.js';
+import { extensionOf } from '../text-file.js';
+import { crsDefined } from './crs.js';
+import { chooseLayer, type Feature, type Layer, type LayerRequest } from './layer.js';
+import { makeScratch, removeScratch } from './scratch.js';
+import { partsOfShapefile } from './shapefile-parts.js';
+import { bytesOf, checkUnpackedSize, unpack, withZip } from './zip.js';
+
+const HEADER_BYTES = 100;
+const FILE_CODE = 9994;
+/** The last digit of a shape type. Ten more adds heights, and twenty more adds measures. */
+const [POINT, POLYLINE, MULTIPOINT] = [1, 3, 8];
+/** The format allows 2 GiB each for the shapes and the attributes. */
+const UNPACKED_LIMIT_MIB = 4096;
+
+export async function open(path: string, request: LayerRequest): Promise<Layer> {
+  if (extensionOf(path) !== 'zip') return openParts(path, request);
+  const folder = makeScratch();
+  try {
+    await unpackLayer(path, folder, request);
+    return { ...(await openParts(join(folder, 'layer.shp'), request)), close: () => removeScratch(folder) };
+  } catch (error) {
+    removeScratch(folder);
+    throw error;
+  }
+}
+
+async function unpackLayer(path: string, folder: string, { wanted, options }: LayerRequest): Promise<void> {
+  await withZip(path, async (zip, entries) => {
+    const all = entries
+      .filter(({ fileName }) => /\.shp$/i.test(fileName))
+      .map((entry) => ({ entry, name: basename(entry.fileName).slice(0, -4) }));
+    if (all.length === 0) throw new InputError('this zip archive has no shapefile. Unpack it first');
+    const fitting: typeof all = [];
+    for (const layer of all) {
+      for await (const start of bytesOf(zip, layer.entry)) {
+        if ((wanted === 'lines' ? [POLYLINE] : [POINT, MULTIPOINT]).includes(start[32] % 10)) fitting.push(layer);
+        break;
+      }
+    }
+    const stem = chooseLayer(all, fitting, wanted, options).entry.fileName.slice(0, -4);
+    const parts = entries.filter(
+      ({ fileName }) => fileName.slice(0, -4) === stem && /\.(?:shp|dbf|prj|cpg)$/i.test(fileName),
+    );
+    checkUnpackedSize(parts, UNPACKED_LIMIT_MIB);
+    for (const entry of parts) await unpack(zip, entry, join(folder, `layer.${extensionOf(entry.fileName)}`));
+  });
+}
+
+async function openParts(path: string, { options }: LayerRequest): Promise<Layer> {
+  const { size } = await stat(path);
+  const { dbf, prj, cpg } = partsOfShapefile(path);
+  if (!dbf) throw new InputError('its attributes are missing: there is no .dbf file beside the .shp');
+  const codePage =
+    cpg &&
+    (await readFile(cpg, 'latin1'))
+      .trim()
+      .replace(/^ANSI\s*/i, '')
+      .replace(/^65001$/, 'utf-8')
+      .replace(/^8859/, 'iso-8859');
+  const encoding = codePage || options.encoding || 'windows-1252';
+  const table = await DBFFile.open(dbf, { encoding, readMode: 'loose', includeDeletedRecords: true });
+  if ((await stat(dbf)).size < table._headerLength + table.recordCount * table._recordLength)
+    throw new InputError('the .dbf file is cut short');
+
+  async function* batches(): AsyncGenerator<Feature[]> {
+    let count = 0;
+    for await (const shapes of shapesIn(path, size)) {
+      const rows = shapes.length > 0 ? await table.readRecords(shapes.length) : [];
+      yield rows.flatMap((row, i) =>
+        row[DELETED] ? [] : [{ properties: row, geometry: shapes[i], line: count + i + 1 }],
+      );
+      count += shapes.length;
+    }
+    if (count !== table.recordCount)
+      throw new InputError(`there are ${count} shapes, but the .dbf file has ${table.recordCount} rows`);
+  }
+  const crs = prj ? crsDefined(await readFile(prj, 'latin1')) : undefined;
+  const names = table.fields.map(({ name }) => name);
+  return { names, unit: 'feature', hasGeometry: true, crs, count: table.recordCount, batches: batches() };
+}
+
+/** Lengths are big-endian, and count 16-bit words. */
+async function* shapesIn(path: string, size: number): AsyncGenerator<unknown[]> {
+  let [rest, at, left] = [Buffer.alloc(0), HEADER_BYTES, NaN];
+  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 18 })) {
+    rest = Buffer.concat([rest, chunk]);
+    if (Number.isNaN(left)) {
+      if (rest.length < HEADER_BYTES || rest.readInt32BE(0) !== FILE_CODE) break;
+      left = 2 * rest.readUInt32BE(24) - HEADER_BYTES;
+      if (left + HEADER_BYTES > size) throw new InputError('the .shp file is cut short');
+    }
+    const shapes: unknown[] = [];
+    while (left > 0 && at + 8 <= rest.length) {
+      const length = 8 + 2 * rest.readUInt32BE(at + 4);
+      if (length > left) throw new InputError('the .shp file is damaged: a shape runs past its end');
+      if (at + length > rest.length) break;
+      shapes.push(shapeOf(rest.subarray(at + 8, at + length)));
+      at += length;
+      left -= length;
+    }
+    [rest, at] = [rest.subarray(at), 0];
+    yield shapes;
+  }
+  if (left !== 0) throw new InputError('this is not a whole .shp file');
+}
+
+function shapeOf(bytes: Buffer): unknown {
+  const type = bytes.readInt32LE(0);
+  const pointAt = (at: number): Position => [bytes.readDoubleLE(at), bytes.readDoubleLE(at + 8)];
+  if (type % 10 === POINT && type < 30) return { type: 'Point', coordinates: pointAt(4) };
+  if (type % 10 === MULTIPOINT && bytes.readInt32LE(36) === 1) return { type: 'Point', coordinates: pointAt(40) };
+  if (type % 10 !== POLYLINE)
+    return type === 0 ? undefined : { type: type % 10 === MULTIPOINT ? 'MultiPoint' : 'Polygon' };
+  // After the type and a box: the counts, where each part starts, the points, and then a range and the heights.
+  const [partCount, pointCount] = [bytes.readUInt32LE(36), bytes.readUInt32LE(40)];
+  const points = 44 + 4 * partCount;
+  const heights = points + 16 * pointCount + 16;
+  const coordinates: Position[][] = [];
+  for (let part = 0; part < partCount; part++) {
+    const end = part + 1 < partCount ? bytes.readUInt32LE(48 + 4 * part) : pointCount;
+    const line: Position[] = [];
+    for (let i = bytes.readUInt32LE(44 + 4 * part); i < end; i++) {
+      const point = pointAt(points + 16 * i);
+      if (type === 10 + POLYLINE) point.push(bytes.readDoubleLE(heights + 8 * i));
+      line.push(point);
+    }
+    coordinates.push(line);
+  }
+  return { type: 'MultiLineString', coordinates };
+}

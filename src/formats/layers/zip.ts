@@ -1,0 +1,38 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { crc32 } from 'node:zlib';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { InputError, quote } from '../../errors.js';
+
+/** Runs `use` on an archive and its files, less those that macOS adds. */
+export async function withZip<T>(path: string, use: (zip: ZipFile, entries: Entry[]) => Promise<T>): Promise<T> {
+  const zip = await yauzl.openPromise(path, { autoClose: false });
+  try {
+    const entries: Entry[] = [];
+    for await (const entry of zip.eachEntry())
+      if (!/\/$|(?:^|\/)(?:__MACOSX\/|\._)/.test(entry.fileName)) entries.push(entry);
+    return await use(zip, entries);
+  } finally {
+    zip.close();
+  }
+}
+
+/** yauzl stops an entry that unpacks to more than it declares, so the declared sizes can be trusted. */
+export function checkUnpackedSize(entries: Entry[], limitMiB: number): void {
+  if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > limitMiB * 2 ** 20)
+    throw new InputError(`unpacked, this is past the limit of ${limitMiB} MiB`);
+}
+
+/** The entry's bytes, which are checked against its CRC-32 once they have all come. */
+export async function* bytesOf(zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
+  let crc = 0;
+  for await (const chunk of await zip.openReadStreamPromise(entry)) {
+    crc = crc32(chunk, crc);
+    yield chunk;
+  }
+  if (crc !== entry.crc32) throw new InputError(`${quote(entry.fileName)} is damaged in the archive`);
+}
+
+export async function unpack(zip: ZipFile, entry: Entry, path: string): Promise<void> {
+  await pipeline(bytesOf(zip, entry), createWriteStream(path));
+}
