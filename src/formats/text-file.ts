@@ -33,7 +33,7 @@ export class TextFile {
   /** The lines in the blocks that the reader has finished with. */
   linesRead = 0;
   private readonly source: Readable;
-  private readonly pieces: AsyncGenerator<string>;
+  private readonly decoded: AsyncGenerator<string>;
   /** The piece after the head, if `open` stopped waiting for it. */
   private awaited?: Promise<IteratorResult<string>>;
   private firstBytes?: Uint8Array;
@@ -46,7 +46,7 @@ export class TextFile {
     private readonly decoder: TextDecoder,
   ) {
     ({ stream: this.source, size: this.size } = openInput(path, PIECE_BYTES));
-    this.pieces = this.decode(
+    this.decoded = this.decode(
       isGzipped(path) ? pipeline(this.source, createGunzip({ chunkSize: PIECE_BYTES }), () => {}) : this.source,
     );
   }
@@ -55,7 +55,7 @@ export class TextFile {
   static async open(path: string, encoding = 'utf-8', isEnough?: (file: TextFile) => boolean): Promise<TextFile> {
     const file = new TextFile(path, decoderFor(encoding));
     while (file.head.length < PIECE_BYTES) {
-      const next = file.pieces.next();
+      const next = file.decoded.next();
       if (isEnough && Number.isNaN(file.size) && file.head.endsWith('\n')) {
         const stalled = await Promise.race([next.then(() => false), setTimeout(STALL_MS, true, { ref: false })]);
         if (stalled && isEnough(file)) {
@@ -85,7 +85,7 @@ export class TextFile {
   async *blocks(): AsyncGenerator<Block> {
     let line = 1;
     let rest = '';
-    for await (const piece of this.fromTheTop()) {
+    for await (const piece of this.pieces()) {
       const cut = piece.lastIndexOf('\n') + 1;
       if (cut > 0) {
         yield { text: rest + piece.slice(0, cut), line };
@@ -102,7 +102,7 @@ export class TextFile {
   /** For formats that cannot be streamed. */
   async whole(limitMiB: number): Promise<string> {
     let text = '';
-    for await (const piece of this.fromTheTop()) {
+    for await (const piece of this.pieces()) {
       text += piece;
       if (Math.max(text.length, this.size || 0) > limitMiB * 2 ** 20) {
         throw InputError.at(
@@ -119,10 +119,11 @@ export class TextFile {
     this.source.destroy();
   }
 
-  private async *fromTheTop(): AsyncGenerator<string> {
+  /** The text from the top, cut anywhere. */
+  async *pieces(): AsyncGenerator<string> {
     yield this.head;
     if (this.awaited) yield (await this.awaited).value ?? '';
-    yield* this.pieces;
+    yield* this.decoded;
   }
 
   private async *decode(bytes: Readable): AsyncGenerator<string> {

@@ -1,0 +1,127 @@
+// GraphML, as NetworkX, OSMnx, igraph and Gephi save it. Its edges are the layer, and its nodes are kept aside.
+import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import { InputError, located, messageOf } from '../../errors.js';
+import { FloatList } from '../../map/arrays.js';
+import { TextList } from '../../map/text-column.js';
+import { LAT_NAMES, LON_NAMES, nameKey, X_NAMES, Y_NAMES } from '../table/header.js';
+import { plainNumber } from '../table/numbers.js';
+import type { TextFile } from '../text-file.js';
+import { truthOf } from '../truth.js';
+import type { Feature, Layer } from './layer.js';
+
+/** Columns that an edge's own attributes fill. */
+const OWN = ['u', 'v', 'directed', 'id'];
+
+interface Key {
+  name: string;
+  domain: string;
+  default?: string;
+}
+
+export class GraphmlReader {
+  /** Every node so far, and its x and y or NaN. */
+  readonly nodeIds = new TextList();
+  readonly points = new FloatList();
+  /** The graph's own data, such as OSMnx's `crs`. */
+  readonly graph: Record<string, string> = {};
+  /** The names of the nodes' data that hold their coordinates. */
+  axes: (string | undefined)[] = [];
+  hasDegrees = false;
+  private readonly parser = new SaxesParser();
+  private readonly keys = new Map<string, Key>();
+  private readonly edges: Feature[] = [];
+  private isDirected?: boolean;
+  private key?: Key;
+  /** The data of the elements that are open, the innermost last. */
+  private readonly open: Record<string, string>[] = [this.graph];
+  private text = '';
+
+  constructor(private readonly file: TextFile) {
+    const { parser } = this;
+    parser.on('opentag', (tag) => this.begin(tag));
+    parser.on('closetag', (tag) => this.end(tag));
+    const onText = (text: string): void => {
+      if (this.key) this.text += text;
+    };
+    parser.on('text', onText);
+    parser.on('cdata', onText);
+  }
+
+  async layer(): Promise<Layer> {
+    const pieces = this.parse();
+    // Keys come before the graph.
+    while (this.isDirected === undefined) if ((await pieces.next()).done) throw new InputError('there is no <graph>');
+    const data = this.keysOf('edge').map(({ name }) => name);
+    // OSMnx's undirected graph says in these which way a street goes. Elsewhere the graph's own direction decides.
+    const hasRowPerStreet = !this.isDirected && ['from', 'to', 'oneway'].every((name) => data.includes(name));
+    const needless = hasRowPerStreet ? 'directed' : this.isDirected && data.includes('osmid') ? 'oneway' : undefined;
+    const names = [...new Set([...OWN, ...data])].filter((name) => name !== needless);
+    const { edges } = this;
+    async function* batches(): AsyncGenerator<Feature[]> {
+      for await (const _ of pieces) yield edges.splice(0);
+    }
+    return { names, unit: 'line', batches: batches() };
+  }
+
+  private async *parse(): AsyncGenerator<void> {
+    const write = (text: string | null): void => {
+      try {
+        this.parser.write(text);
+      } catch (error) {
+        const cause =
+          error instanceof InputError
+            ? error
+            : new InputError(`bad XML: ${messageOf(error).replace(/^\d+:\d+: /, '')}`);
+        throw located(cause, this.file.path, text === null ? undefined : this.parser.line);
+      }
+    };
+    for await (const text of this.file.pieces()) yield write(text);
+    yield write(null);
+  }
+
+  private keysOf(domain: string): Key[] {
+    return [...this.keys.values()].filter((key) => key.domain === domain || key.domain === 'all');
+  }
+
+  private begin({ name, attributes }: SaxesTagPlain): void {
+    if (name === 'key' && attributes['attr.name'] !== undefined) {
+      this.key = { name: attributes['attr.name'], domain: attributes.for ?? 'all' };
+      this.keys.set(attributes.id, this.key);
+    } else if (name === 'data') this.key = this.keys.get(attributes.key);
+    else if (name === 'node' || name === 'edge') this.open.push(Object.create(null));
+    else if (name === 'hyperedge') throw new InputError('hyperedges are not read');
+    else if (name === 'graph' && this.isDirected === undefined) {
+      this.isDirected = attributes.edgedefault !== 'undirected';
+      const names = this.keysOf('node').map((key) => key.name);
+      const find = (keys: string[]): string | undefined => names.find((given) => keys.includes(nameKey(given)));
+      this.hasDegrees = Boolean(find(LON_NAMES) && find(LAT_NAMES)) && !(find(X_NAMES) && find(Y_NAMES));
+      this.axes = (this.hasDegrees ? [LON_NAMES, LAT_NAMES] : [X_NAMES, Y_NAMES]).map(find);
+    }
+    this.text = '';
+  }
+
+  private end({ name, attributes }: SaxesTagPlain): void {
+    const { key, open } = this;
+    if (name === 'default' && key) key.default = this.text;
+    if (name === 'data' && key) open[open.length - 1][key.name] = this.text;
+    if (name === 'data' || name === 'key') this.key = undefined;
+    if (name !== 'node' && name !== 'edge') return;
+    const data = open.pop() as Record<string, string>;
+    for (const known of this.keys.values())
+      if (known.default !== undefined && (known.domain === name || known.domain === 'all'))
+        data[known.name] ??= known.default;
+    if (name === 'node') {
+      if (!attributes.id) throw new InputError('a node has no id');
+      this.nodeIds.push(attributes.id.trim());
+      for (const axis of this.axes) this.points.push(plainNumber(data[axis ?? '']?.trim() ?? ''));
+      return;
+    }
+    // NetworkX numbers parallel edges from 0 in their ids, so a number there names no edge.
+    const id = data.id ?? (/^\d+$/.test(attributes.id) ? undefined : attributes.id);
+    const directed = truthOf(attributes.directed ?? '') ?? this.isDirected;
+    this.edges.push({
+      properties: { ...data, u: attributes.source, v: attributes.target, directed, id },
+      line: this.parser.line,
+    });
+  }
+}
