@@ -115,7 +115,7 @@ export async function traceSearch(
     return { scene: { ...scene, start, goal, route: cellLine(map, cells) }, status, outcome };
   }
   if (!map.points) return { scene, status, outcome };
-  const spherical = map.geographic || (snapping?.sphere !== undefined && !snapping.plane);
+  const spherical = map.geographic || (snapping?.sphere !== undefined && !snapping.plane && !map.perDegree);
   const [start, goal] = [places.start, places.goal].map((spot) => pointOfSpot(map, snapping?.streets, spot, spherical));
   const route = found ? router.arcs.line(drawableEdges(map), spherical) : [];
   return { scene: { ...scene, start, goal, route }, status, outcome };

@@ -9,6 +9,7 @@ import { fitShapes } from './shapes.js';
 import { checkOnEarth } from './sphere.js';
 import { TextList } from './text-column.js';
 import { deriveTopology } from './topology.js';
+import type { ZoneList } from './zones.js';
 
 /** What the edges of an input have beside their ends and their cost. */
 export interface EdgeParts {
@@ -26,6 +27,10 @@ export class GraphBuilder {
   readonly measured: Float64Array;
   /** Why the shapes cannot be trusted, if they cannot. */
   shapeFault?: string;
+  /** Nodes at which a route may start or end, and which none passes. */
+  readonly terminals: number[] = [];
+  /** Set if the nodes have zones of their own. */
+  zones?: ZoneList;
   rowCount = 0;
   private tail = new Int32Array(64);
   private head = new Int32Array(64);
@@ -106,12 +111,15 @@ export class GraphBuilder {
   /** Uses the builder up. */
   build(): Graph {
     const { rowCount, edgeOfRow, geographic } = this;
-    const nodeCount = this.ids.count;
+    const { terminals } = this;
+    const nodeCount = this.ids.count + terminals.length;
     if (nodeCount === 0) throw new InputError('the graph has no nodes');
     const [tail, head] = [this.tail, this.head].map((ends) => ends.subarray(0, rowCount));
     const rows = { tail, head, cost: this.cost.subarray(0, rowCount) };
+    const sinkAt = new Map(terminals.map((position, i) => [position, this.ids.count + i]));
+    for (let row = 0; row < rowCount && terminals.length > 0; row++) head[row] = sinkAt.get(head[row]) ?? head[row];
     const { topology, rowOfArc } = deriveTopology(nodeCount, rows);
-    const ids = shareIds(this.ids);
+    const ids = shareIds(this.ids, terminals);
     const metric = deriveMetric(topology, gather(rows.cost, rowOfArc), (node) => idAt(ids, topology.positionOf[node]));
     const measures = (this.parts.measures ?? []).map((name, i) => ({
       name,
@@ -122,6 +130,11 @@ export class GraphBuilder {
     const loopRows = edgeOfRow ? tail.reduce((count, node, row) => count + Number(node === head[row]), 0) : 0;
     const dropped = { parallel: rowCount - rowOfArc.length - loopRows, loops: this.loops };
     const graph: Graph = { kind: 'graph', ...topology, ...metric, ids, points, geographic, measures, dropped };
+    if (terminals.length > 0)
+      graph.sinkOf = sharedCopy(
+        topology.positionOf.map((position) => topology.nodeAt[sinkAt.get(position) ?? position]),
+      );
+    if (this.zones) graph.zones = this.zones.share(topology.nodeAt);
     if (!edgeOfRow) return graph;
 
     const edges = {
@@ -177,7 +190,11 @@ export class GraphBuilder {
 
   private pointsInOrder(positionOf: Int32Array): Float64Array {
     const points = shared(Float64Array, 2 * positionOf.length);
-    for (let i = 0; i < points.length; i++) points[i] = this.points[2 * positionOf[i >> 1] + (i & 1)] ?? NaN;
+    const { count } = this.ids;
+    for (let i = 0; i < points.length; i++) {
+      const position = positionOf[i >> 1];
+      points[i] = this.points[2 * (position < count ? position : this.terminals[position - count]) + (i & 1)] ?? NaN;
+    }
     return points;
   }
 }

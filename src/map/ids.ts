@@ -34,8 +34,12 @@ export function emptyIds(): Ids {
   };
 }
 
-export function shareIds(ids: Ids): Ids {
-  return { ...ids, keys: sharedCopy(ids.keys, ids.count), text: sharedCopy(ids.text, ids.textLength) };
+/** The ids at the positions in `copies` are repeated after the last. A lookup finds only the originals. */
+export function shareIds(ids: Ids, copies: number[] = []): Ids {
+  const keys = shared(Float64Array, ids.count + copies.length);
+  keys.set(ids.keys.subarray(0, ids.count));
+  for (const [i, position] of copies.entries()) keys[ids.count + i] = keys[position];
+  return { ...ids, keys, text: sharedCopy(ids.text, ids.textLength) };
 }
 
 export function idAt({ keys, text }: Ids, position: number): string {
@@ -104,7 +108,9 @@ function numberSlot({ slots, keys }: Ids, id: number): number {
   return slot;
 }
 
-function textSlot(ids: Ids, id: string): number {
+function textSlot(ids: Ids, given: string): number {
+  // An accent may be typed as part of its letter or after it. Text below U+0300 has only one form.
+  const id = /[\u0300-\uffff]/.test(given) ? given.normalize() : given;
   wanted = withRoom(wanted, 4 + 3 * id.length);
   const size = 4 + encoder.encodeInto(id, wanted.subarray(4)).written;
   for (let i = 0; i < 4; i++) wanted[i] = size >> (8 * i);

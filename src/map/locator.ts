@@ -4,6 +4,7 @@ import { cellAt } from './grid.js';
 import { OFF_MAP, type RouteMap } from './map.js';
 import { AT_DEGREES, AT_POINT, type PlaceList } from './places.js';
 import { checkCanSnap } from './snap/snapping.js';
+import { nodeOfZone } from './zones.js';
 
 /** How many places were given, and how many of them miss the map. */
 export interface Misses {
@@ -36,6 +37,19 @@ export class Locator {
     misses.places++;
     if (node === OFF_MAP) misses.unknownIds++;
     list.addNode(node, named ? name : undefined);
+  }
+
+  /** A zone is the node with its id, unless the map's nodes have zones of their own. */
+  addZone(list: PlaceList, id: string): void {
+    const { map, misses } = this;
+    if (map.kind === 'grid' || !map.zones) {
+      this.addId(list, id);
+      return;
+    }
+    const node = nodeOfZone(map.zones, id);
+    misses.places++;
+    if (node === OFF_MAP) misses.unknownIds++;
+    list.addNode(node, id);
   }
 
   /** With `degrees`, x is a longitude and y a latitude. */
@@ -71,6 +85,6 @@ export function diagnose({ places, unknownIds, points, swapped }: Misses): strin
     return `${points} of ${places} points miss the map, and ${swapped} would hit it with their axes swapped. x is the longitude or column, and y the latitude or row`;
   if (2 * points > places) return `${points} of ${places} points miss the map. Are they in its units?`;
   if (2 * unknownIds > places)
-    return `${unknownIds} of ${places} node ids are not in the map. Ids are text: 7, 07 and 7.0 differ`;
+    return `${unknownIds} of ${places} node ids are not in the map. Ids are text: 7 and 07 differ`;
   return undefined;
 }

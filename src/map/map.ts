@@ -18,6 +18,11 @@ export function mayConnect(map: RouteMap, start: number, goal: number): boolean 
   return map.kind === 'grid' ? map.island[start] === map.island[goal] : mayReach(map.reach, start, goal);
 }
 
+/** The node at which a route to `node` ends. */
+export function sinkOf(map: RouteMap, node: number): number {
+  return map.kind === 'graph' && map.sinkOf ? map.sinkOf[node] : node;
+}
+
 /** A node as users name it: a cell's `[x, y]`, or a graph node's id. */
 export function placeOf(map: RouteMap, node: number): [x: number, y: number] | string {
   return map.kind === 'grid' ? [cellX(map, node), cellY(map, node)] : nodeId(map, node);
@@ -46,6 +51,6 @@ export function islandOf(map: RouteMap, node: number): number {
 /** A grid's free cells, or a graph's nodes in the order of the input. */
 export function openNodes(map: RouteMap): Int32Array {
   return map.kind === 'graph'
-    ? map.nodeAt.slice()
+    ? map.nodeAt.slice(0, map.ids.count)
     : new Int32Array(map.nodeCount).map((_, cell) => cell).filter((cell) => !isWall(map, cell));
 }

@@ -9,17 +9,19 @@ import type { Seeds } from './seeds.js';
  */
 export class Connector {
   private readonly potential?: Float64Array;
+  private readonly sinkOf?: Int32Array;
   readonly streets: Streets;
 
   /** Without `streets`, every spot must be at a node. */
   constructor(map: RouteMap, streets?: Streets) {
     this.potential = map.kind === 'graph' ? map.reweighting?.potential : undefined;
+    this.sinkOf = map.kind === 'graph' ? map.sinkOf : undefined;
     this.streets = streets as Streets;
   }
 
   /** The nodes by which a route can leave a spot, or with `arriving` reach it. */
   seed(spot: Spot, arriving: boolean, seeds: Seeds): Seeds {
-    if (spot.street === AT_NODE) return seeds.only(spot.node);
+    if (spot.street === AT_NODE) return seeds.only(arriving && this.sinkOf ? this.sinkOf[spot.node] : spot.node);
     const { street, share } = spot;
     const { table, forward, backward } = this.streets;
     const ends = arriving ? table.tail : table.head;

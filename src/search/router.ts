@@ -55,7 +55,8 @@ export class Router {
     const status = judgeEnds(map, start.node, goal.node);
     if (status !== OK) return status;
     connector.seed(start, false, from);
-    connector.seed(goal, true, to);
+    // A route from a terminal to itself does not go round to its sink.
+    connector.seed(goal, goal.street !== AT_NODE || start.street !== AT_NODE || start.node !== goal.node, to);
     const direct = this.directCost(start, goal);
     // The seeds of one end are in one component, so the first stand for all.
     if (

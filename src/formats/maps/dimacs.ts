@@ -55,5 +55,7 @@ export const dimacs: MapFormat = {
 
 function coordinatesBeside(path: string): string | undefined {
   const stem = path.replace(/\.gr(?:\.gz)?$/i, '');
-  return ['.co', '.co.gz', '.CO'].map((ending) => stem + ending).find(existsSync);
+  // The challenge's graphs of times, such as USA-road-t.NY, share the coordinates of its graphs of distances.
+  const stems = [stem, stem.replace(/-t(?=\.[^/\\]*$|$)/, '-d')];
+  return stems.flatMap((name) => ['.co', '.co.gz', '.CO'].map((ending) => name + ending)).find(existsSync);
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.js';
 import { IntList } from '../../map/arrays.js';
 import { FROM_CORE, TO_CORE } from '../../map/islands.js';
-import { islandOf, mayConnect, openNodes, type RouteMap } from '../../map/map.js';
+import { islandOf, mayConnect, openNodes, type RouteMap, sinkOf } from '../../map/map.js';
 import { groupStarts } from '../../map/network.js';
 import type { Random } from '../../map/random.js';
 import { successorsOf } from '../../map/successors.js';
@@ -35,7 +35,7 @@ class Trees {
   private readonly order = new IntList();
 
   constructor(
-    map: RouteMap,
+    private readonly map: RouteMap,
     private readonly random: Random,
   ) {
     const arcs = successorsOf(map);
@@ -48,7 +48,8 @@ class Trees {
   grow(start = this.starts[this.random(this.starts.length)]): Int32Array {
     this.tree.reset(start);
     this.order.length = 0;
-    for (let node = this.tree.grow(); node >= 0; node = this.tree.grow()) this.order.push(node);
+    for (let node = this.tree.grow(); node >= 0; node = this.tree.grow())
+      if (node === start || node !== sinkOf(this.map, start)) this.order.push(node);
     return this.order.view();
   }
 }
@@ -82,7 +83,7 @@ function* uniform({ map, random }: Sampling): Generator<Drawn> {
     const [base, size] = [first[islands[low]], sizeOf(islands[low])];
     const one = random(size);
     const [start, goal] = [members[base + one], members[base + ((one + 1 + random(size - 1)) % size)]];
-    if (isSolvable(map, trees.tree, start, goal)) yield { start, goal };
+    if (isSolvable(map, trees.tree, start, sinkOf(map, goal))) yield { start, goal };
     else if (++misses < 100) continue;
     else {
       // So few pairs are solvable that it is better to start from one that is.

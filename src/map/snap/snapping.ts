@@ -34,9 +34,9 @@ export interface SpatialIndex {
 }
 
 /** Throws unless such points can be put on `graph`. With `degrees` they are longitudes and latitudes. */
-export function checkCanSnap({ points }: Graph, degrees: boolean): void {
+export function checkCanSnap({ points, perDegree }: Graph, degrees: boolean): void {
   if (!points) throw new InputError('points need a map whose nodes have coordinates. Give them with --nodes');
-  if (degrees && !fitDegrees(points))
+  if (degrees && !perDegree && !fitDegrees(points))
     throw new InputError("the map's coordinates are not degrees. Give points as x and y, in the map's units");
 }
 
@@ -47,8 +47,10 @@ export function withSpatialIndex(graph: Graph, options: SnapOptions, degrees: bo
   checkCanSnap(graph, degrees);
   const snapping = known ?? prepare(graph, options.snap ?? SNAP_OPTIONS.snap.default);
   const segments = new Segments(surface === 'sphere');
-  if (snapping.streets) segments.addStreets(graph, snapping.streets);
-  else segments.addNodes(graph);
+  const { perDegree } = graph;
+  const placed = degrees && perDegree ? { ...graph, points: graph.points?.map((value) => value / perDegree) } : graph;
+  if (snapping.streets) segments.addStreets(placed, snapping.streets);
+  else segments.addNodes(placed);
   const tree = buildSegmentTree(segments.ends.view(), segments.spherical);
   const index: SpatialIndex = {
     tree,

@@ -1,6 +1,6 @@
 import { IntList, sharedCopy, sortByKey } from '../arrays.js';
 import type { EdgeTable } from '../edge-table.js';
-import { edgesOf, type Graph } from '../graph.js';
+import { edgesOf, type Graph, isTerminal } from '../graph.js';
 import { lengthsAlong, lineOf, partOfLine } from '../lines.js';
 import { groupBy } from '../network.js';
 import { fitDegrees } from '../sphere.js';
@@ -40,6 +40,8 @@ export function findStreets(graph: Graph): Streets {
     for (let i = first[node], firstOfPair = 0; i < first[node + 1]; i++) {
       const row = members[i];
       if (i === first[node] || higher[row] !== higher[members[i - 1]]) firstOfPair = forward.length;
+      // The link to a terminal stands for a whole zone's streets, and is not one itself.
+      if (isTerminal(graph, tail[row]) || isTerminal(graph, head[row])) continue;
       let street = firstOfPair;
       for (; street < forward.length; street++) {
         const model = forward.items[street];

@@ -1,6 +1,6 @@
 import { FloatList, IntList, shared } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
-import { isWall, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
+import { isWall, mayConnect, OFF_MAP, type RouteMap, sinkOf } from '../../map/map.js';
 import { withoutNoise } from '../../map/measure.js';
 import type { Network } from '../../map/network.js';
 import type { Streets } from '../../map/snap/streets.js';
@@ -84,7 +84,9 @@ export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
     : undefined;
   return (source, end, row) => {
     search(source, end, row);
-    const { street, share } = readSpot(sources, source, spot);
+    const { node, street, share } = readSpot(sources, source, spot);
+    if (node !== OFF_MAP && sinkOf(map, node) !== node)
+      for (let i = targets.node.indexOf(node); i >= 0; i = targets.node.indexOf(node, i + 1)) row[i] = 0;
     if (street !== AT_NODE && targets.street && targets.share) {
       for (let i = targets.street.indexOf(street); i >= 0; i = targets.street.indexOf(street, i + 1))
         row[i] = Math.min(row[i], connector.direct(street, share, targets.share[i]));
