@@ -42,10 +42,11 @@ function describe(found: Inspection): string[] {
   });
 }
 
-function describeArcs({ traps, parallelArcs, selfLoops }: GraphFacts): Record<string, string> {
+function describeArcs({ traps, arcs, oneWayArcs, parallelArcs, selfLoops }: GraphFacts): Record<string, string> {
   const some = ({ count, examples }: Sample, fault: string): string =>
     `${counted(count, 'node')} with ${fault}${count > 0 ? ` (${examples.map(quote).join(', ')}${count > examples.length ? ', ...' : ''})` : ''}`;
   return {
+    'one-way edges': `${figure(oneWayArcs)}, and ${figure((arcs - oneWayArcs) / 2)} two-way`,
     'one-way traps': `${some(traps.noWayOut, 'no way out')}, ${some(traps.noWayIn, 'no way in')}`,
     'parallel edges': `${figure(parallelArcs)} set aside for a cheaper one, and ${counted(selfLoops, 'self loop')}`,
   };

@@ -1,9 +1,10 @@
 import { quote } from '../errors.js';
 import type { MapOptions } from '../formats/options.js';
-import { bytesIn } from '../map/arrays.js';
+import { bytesIn, lastAtMost } from '../map/arrays.js';
 import { type Graph, nodeId } from '../map/graph.js';
 import type { Grid } from '../map/grid.js';
 import { FROM_CORE, TO_CORE } from '../map/islands.js';
+import { openNodes, sinkOf } from '../map/map.js';
 import { ALGORITHMS } from '../search/algorithms.js';
 import { tightestGeometric } from '../search/heuristics/geometric.js';
 import { JobContext, type JobOptions } from './context.js';
@@ -27,6 +28,8 @@ export interface GraphFacts extends MapFacts {
   kind: 'graph';
   nodes: number;
   arcs: number;
+  /** Those with no arc the other way. */
+  oneWayArcs: number;
   parallelArcs: number;
   selfLoops: number;
   nodesWithCoordinates: number;
@@ -84,18 +87,19 @@ function graphFacts(graph: Graph): GraphFacts {
     if (sample.count++ < 3) sample.examples.push(nodeId(graph, node));
   };
   let nodesWithCoordinates = 0;
-  for (const node of graph.nodeAt) {
+  for (const node of openNodes(graph)) {
     const part = component[node];
     sizes[island[part]]++;
     if (graph.points && !Number.isNaN(graph.points[2 * node])) nodesWithCoordinates++;
     if (island[part] === main && !(core[part] & TO_CORE)) add(traps.noWayOut, node);
-    if (island[part] === main && !(core[part] & FROM_CORE)) add(traps.noWayIn, node);
+    if (island[part] === main && !(core[component[sinkOf(graph, node)]] & FROM_CORE)) add(traps.noWayIn, node);
   }
   const costs = graph.reweighting?.cost ?? graph.weight;
   return {
     kind: 'graph',
-    nodes: graph.nodeCount,
+    nodes: graph.ids.count,
     arcs: costs.length,
+    oneWayArcs: countOneWay(graph),
     parallelArcs: graph.dropped.parallel,
     selfLoops: graph.dropped.loops,
     nodesWithCoordinates,
@@ -106,6 +110,21 @@ function graphFacts(graph: Graph): GraphFacts {
     islands: islandsOf(sizes),
     traps,
   };
+}
+
+function countOneWay(graph: Graph): number {
+  const { firstOut, head, nodeCount } = graph;
+  const original = new Map(graph.sinkOf && Array.from(openNodes(graph), (node) => [sinkOf(graph, node), node]));
+  let count = 0;
+  for (let node = 0; node < nodeCount; node++) {
+    for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) {
+      const [from, to] = [original.get(head[arc]) ?? head[arc], sinkOf(graph, node)];
+      const isTwoWay =
+        firstOut[from] < firstOut[from + 1] && head[lastAtMost(head, to, firstOut[from], firstOut[from + 1])] === to;
+      if (!isTwoWay) count++;
+    }
+  }
+  return count;
 }
 
 function islandsOf(sizes: Int32Array): MapFacts['islands'] {
