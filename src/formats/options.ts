@@ -4,7 +4,21 @@ import { parseTerrain } from './maps/terrain.js';
 import { parseColumns } from './queries/roles.js';
 import { DECIMAL_MARKS } from './table/numbers.js';
 
-export const FORMAT_NAMES = ['movingai', 'dimacs', 'ros', 'geojson', 'cells', 'adjacency', 'edges'] as const;
+export const FORMAT_NAMES = [
+  'movingai',
+  'dimacs',
+  'ros',
+  'geojson',
+  'geopackage',
+  'shapefile',
+  'parquet',
+  'xlsx',
+  'graphml',
+  'tntp',
+  'cells',
+  'adjacency',
+  'edges',
+] as const;
 export const CELL_MEANINGS = ['walls', 'costs', 'marked'] as const;
 
 export interface Notes {

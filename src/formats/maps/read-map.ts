@@ -1,22 +1,28 @@
 import { InputError, located } from '../../errors.js';
 import { checkOptions, kebabCase } from '../../option.js';
+import { BINARY_FORMATS, type BinaryFormat, binaryFormatOf, openBinary } from '../layers/formats.js';
 import { type FORMAT_NAMES, MAP_OPTIONS, type MapOptions } from '../options.js';
 import { TextFile } from '../text-file.js';
 import { adjacency } from './adjacency.js';
 import { dimacs } from './dimacs.js';
 import { edgeTable } from './edges.js';
-import type { MapFormat, MapReading } from './format.js';
+import { FOR_RECORDS, type MapFormat, type MapReading } from './format.js';
 import { geoJson } from './geojson.js';
+import { graphml } from './graphml.js';
+import { readLayer } from './layer.js';
 import { movingAi } from './movingai.js';
 import { numberGrid } from './number-grid.js';
 import { ros } from './ros.js';
+import { tntp } from './tntp.js';
 
 /** The first that recognises a file reads it. */
-const FORMATS: Record<(typeof FORMAT_NAMES)[number], MapFormat> = {
+const FORMATS: Record<Exclude<(typeof FORMAT_NAMES)[number], keyof typeof BINARY_FORMATS>, MapFormat> = {
   movingai: movingAi,
   dimacs,
   ros,
   geojson: geoJson,
+  graphml,
+  tntp,
   cells: numberGrid,
   adjacency,
   edges: edgeTable,
@@ -39,22 +45,40 @@ export function checkMapOptions(options: MapOptions): void {
 
 export async function readMap(path: string, options: MapOptions = {}): Promise<LoadedMap> {
   checkMapOptions(options);
-  const named = options.format === undefined ? undefined : FORMATS[options.format];
-  const file = await TextFile.open(path, options.encoding);
   try {
-    const format = named ?? (Object.values(FORMATS).find(({ recognises }) => recognises(file, options)) as MapFormat);
-    const stray = FORMAT_OPTIONS.find(
-      (key) => isGiven(options[key]) && !format.options.includes(key) && !options.lenient?.includes(key),
-    );
-    if (stray) throw new InputError(`--${kebabCase(stray)} does not apply to this ${format.title}`);
-    const reading = await format.read(file, options);
+    const { title, ...reading } = await readFormat(path, options);
     const altered = reading.altered || (options.clearance ?? 0) > 0;
-    return { ...reading, altered, title: format.title, files: [path, ...(reading.companions ?? [])] };
+    return { ...reading, altered, title, files: [path, ...(reading.companions ?? [])] };
   } catch (error) {
     throw located(error, path);
+  }
+}
+
+async function readFormat(path: string, options: MapOptions): Promise<MapReading & { title: string }> {
+  const { format: name } = options;
+  const binary = name ? (BINARY_FORMATS as Record<string, BinaryFormat>)[name] : binaryFormatOf(path);
+  if (binary) {
+    const { title } = binary;
+    refuseStray({ title, options: FOR_RECORDS }, options);
+    return { ...(await readLayer(path, title, options, (request) => openBinary(binary, path, request))), title };
+  }
+  const file = await TextFile.open(path, options.encoding);
+  try {
+    const format = name
+      ? FORMATS[name as keyof typeof FORMATS]
+      : (Object.values(FORMATS).find(({ recognises }) => recognises(file, options)) as MapFormat);
+    refuseStray(format, options);
+    return { ...(await format.read(file, options)), title: format.title };
   } finally {
     file.close();
   }
+}
+
+function refuseStray(format: Pick<MapFormat, 'title' | 'options'>, options: MapOptions): void {
+  const stray = FORMAT_OPTIONS.find(
+    (key) => isGiven(options[key]) && !format.options.includes(key) && !options.lenient?.includes(key),
+  );
+  if (stray) throw new InputError(`--${kebabCase(stray)} does not apply to this ${format.title}`);
 }
 
 function isGiven(value: unknown): boolean {
