@@ -15,11 +15,11 @@ test.each([
 ])('%s is one line', async (text) => expect(joinParts(linesOfText(text))).toEqual([0, 0, 1, 2, 3, 2]));
 
 test('parts are turned to meet, a blank has no line, and other text is refused', async () => {
-  const read = await lineReader();
-  expect(read('MULTILINESTRING ((1 2, 0 0), (3 2, 1 2))')).toEqual([0, 0, 1, 2, 1, 2, 3, 2]);
+  const read = (text) => joinParts(linesOfText(text));
+  expect(read('MULTILINESTRING ((1 2, 0 0), (3 2, 1 2))')).toEqual([3, 2, 1, 2, 1, 2, 0, 0]);
   expect(['', 'NA', 'LINESTRING EMPTY'].map(read)).toEqual([[], [], []]);
   for (const text of ['POINT (1 2)', 'LINESTRING (0 0, 1', 'LINESTRING (0 0, 1 x)', 'curved'])
-    expect(() => read(text)).toThrow(/not a line/);
+    expect(() => read(text)).toThrow(/not a line|coordinates must/);
 });
 
 test('nodes take their places from the lines, however those are drawn', async () => {

@@ -3,23 +3,29 @@ import { blockingIfLarge } from '../../interrupts.js';
 import { type Graph, nodeId } from '../../map/graph.js';
 import type { GraphBuilder } from '../../map/graph-builder.js';
 import { findId, internNumber } from '../../map/ids.js';
+import { ZoneList } from '../../map/zones.js';
 import { dimacsLine } from '../dimacs-lines.js';
+import { parsePoint, saysDegrees } from '../geometry.js';
+import { openTable, openTableFile } from '../layers/formats.js';
 import { Lines } from '../lines.js';
-import type { TextOptions } from '../options.js';
+import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
-import { Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
+import { GEOMETRY_NAMES, Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
+import { plainIds, plainUnlessKnown } from '../table/node-ids.js';
 import { looksNumeric } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
-import { TextTable } from '../table/text-table.js';
 import { extensionOf, TextFile } from '../text-file.js';
 import type { MapReading } from './format.js';
 
 /** From the surest to the least sure: a file may well have both an id and a name. */
 const ID_NAMES = ['nodeid', 'id', 'node', 'osmid', 'vertex', 'vertexid', 'vid', 'name', 'label'];
 
+/** The unit of the 9th DIMACS challenge's coordinates. */
+const MICRODEGREES = 1e6;
+
 const LAYOUT: TableLayout = {
-  expected: 'the columns id, x and y, or id, lon and lat',
-  isHeader: (header) => inDegrees(header) || (header.has(X_NAMES) && header.has(Y_NAMES)),
+  expected: 'the columns id, x and y, or id, lon and lat, or id and geometry',
+  isHeader: (header) => hasAxes(header) || header.has(GEOMETRY_NAMES),
   isPlainRow: (fields) => fields.length === 3 && fields.slice(1).every(looksNumeric),
 };
 
@@ -27,7 +33,7 @@ const LAYOUT: TableLayout = {
 export async function withNodes(
   path: string | undefined,
   builder: GraphBuilder,
-  options: TextOptions,
+  options: TableOptions,
   facts: Record<string, string> = {},
 ): Promise<MapReading> {
   const build = (): Promise<Graph> => blockingIfLarge(builder.rowCount, () => builder.build());
@@ -38,13 +44,16 @@ export async function withNodes(
     if (cause) options.onNote?.(`${cause}. Their edges have no lines, so points cannot join them`);
     return { map, facts };
   }
-  const file = await TextFile.open(path, options.encoding);
-  const isDimacs = extensionOf(path) === 'co' || /^p aux sp co/im.test(file.head);
-  const read = async (): Promise<string> =>
-    isDimacs ? readDimacs(file, builder) : readTable(new TextTable(file, LAYOUT, options), builder);
-  const coordinates = await read().finally(() => file.close());
+  const file = await openTableFile(path, options.encoding);
+  const isDimacs = file instanceof TextFile && (extensionOf(path) === 'co' || /^p aux sp co/im.test(file.head));
+  const source = isDimacs ? file : await openTable(file, LAYOUT, options);
+  const coordinates = await (source instanceof TextFile
+    ? readDimacs(source, builder)
+    : readTable(source, builder)
+  ).finally(() => source.close());
 
   const map = await build();
+  if (isDimacs && map.points && mayBeMicrodegrees(map.points)) map.perDegree = MICRODEGREES;
   const unplaced = unplacedNodes(map, known);
   const cause = describeUnplaced(map, unplaced, known);
   if (cause) {
@@ -65,33 +74,75 @@ function describeUnplaced(map: Graph, unplaced: Int32Array, known: number): stri
   return `no coordinates for ${unplaced.length} of the edges' ${known} nodes, such as ${quote(nodeId(map, unplaced[0]))}`;
 }
 
-function inDegrees(header: Header): boolean {
+/** A map within a degree of 0, 0 is far more likely to be planar. */
+function mayBeMicrodegrees(points: Float64Array): boolean {
+  const fits = points.every((value, i) => !(Math.abs(value) > (i & 1 ? 90 : 360) * MICRODEGREES));
+  return fits && points.some((value) => Math.abs(value) > MICRODEGREES);
+}
+
+function hasAxes(header: Header): boolean {
+  return namesDegrees(header) || (header.has(X_NAMES) && header.has(Y_NAMES));
+}
+
+function namesDegrees(header: Header): boolean {
   return header.has(LON_NAMES) && header.has(LAT_NAMES);
 }
 
 async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
   const header = table.header ?? new Header(['id', 'x', 'y']);
-  const [id, x, y] = table.locating(() => {
-    // Of several columns that could be the id, it is the one that names the edges' nodes.
-    const hits = (column: number): number =>
-      table.sample.filter((row) => findId(builder.ids, row[column] ?? '') >= 0).length;
-    const [named] = ID_NAMES.flatMap((name) => header.matches([name])).sort((a, b) => hits(b) - hits(a));
-    if (named === undefined)
+  const isKnown = (id: string): boolean => findId(builder.ids, id) >= 0;
+  const readerOf = (column: number): ((id: string) => string) =>
+    plainUnlessKnown(
+      table.sample.map((row) => row[column]),
+      isKnown,
+    );
+  // Of several columns that could be the id, it is the one that names the edges' nodes.
+  const hits = (column: number): number =>
+    table.sample
+      .map((row) => row[column] ?? '')
+      .map(readerOf(column))
+      .filter(isKnown).length;
+  const [id] = ID_NAMES.flatMap((name) => header.matches([name])).sort((a, b) => hits(b) - hits(a));
+  const { columns, inDegrees, read } = table.locating(() => {
+    if (id === undefined)
       throw new InputError(`expected a column with the node's id, but the columns are ${header.list()}`);
-    const [xNames, yNames] = inDegrees(header) ? [LON_NAMES, LAT_NAMES] : [X_NAMES, Y_NAMES];
-    return [named, header.prefer(xNames[0], xNames), header.prefer(yNames[0], yNames)];
+    return coordinateReader(table, header);
   });
+  builder.geographic ||= inDegrees;
+  const [zone] = header.matches(['zoneid']);
+  const [idOf, zoneOf] = [readerOf(id), plainIds(table.sample.map((row) => row[zone]))];
+  await table.forEach((fields) => {
+    if (fields[id] === '') throw new InputError(`${header.names[id]} is blank`);
+    const node = builder.node(idOf(fields[id]));
+    if (columns.some((column) => fields[column] !== '')) builder.place(node, ...read(fields));
+    if (!fields[zone]) return;
+    builder.zones ??= new ZoneList();
+    builder.zones.add(zoneOf(fields[zone]), node);
+  });
+  return `${table.path}, columns ${header.list([id, ...columns])}${builder.geographic ? ' in degrees' : ''}`;
+}
+
+function coordinateReader(
+  table: Table,
+  header: Header,
+): { columns: number[]; inDegrees: boolean; read(fields: string[]): [x: number, y: number] } {
+  const geometry = table.pointColumn ?? (hasAxes(header) ? -1 : header.matches(GEOMETRY_NAMES)[0]);
+  if (geometry >= 0) {
+    const read = (fields: string[]): [number, number] => parsePoint(fields[geometry]).slice(0, 2) as [number, number];
+    return { columns: [geometry], inDegrees: table.sample.some((row) => saysDegrees(row[geometry])), read };
+  }
+  const [x, y] = (namesDegrees(header) ? [LON_NAMES, LAT_NAMES] : [X_NAMES, Y_NAMES]).map((keys) =>
+    header.prefer(keys[0], keys),
+  );
   // OSMnx calls its longitudes and latitudes x and y, and keeps those names for metres once it has projected them.
   const isSmall = (row: string[]): boolean =>
     !(Math.abs(Number.parseFloat(row[x])) > 180 || Math.abs(Number.parseFloat(row[y])) > 90);
-  builder.geographic ||= inDegrees(header) || (header.has(['osmid']) && table.sample.every(isSmall));
   const [xs, ys] = [x, y].map((column) => table.numbers(header.names[column], column));
-  await table.forEach((fields) => {
-    if (fields[id] === '') throw new InputError(`${header.names[id]} is blank`);
-    const node = builder.node(fields[id]);
-    if (fields[x] !== '' || fields[y] !== '') builder.place(node, xs.read(fields[x]), ys.read(fields[y]));
-  });
-  return `${table.path}, columns ${header.list([id, x, y])}${builder.geographic ? ' in degrees' : ''}`;
+  return {
+    columns: [x, y],
+    inDegrees: namesDegrees(header) || (header.has(['osmid']) && table.sample.every(isSmall)),
+    read: (fields) => [xs.read(fields[x]), ys.read(fields[y])],
+  };
 }
 
 async function readDimacs(file: TextFile, builder: GraphBuilder): Promise<string> {

@@ -1,9 +1,8 @@
 import { InputError, quote } from '../../errors.js';
 import type { Position } from '../../map/lines.js';
 import { linesIn, parseGeometry } from '../geometry.js';
-import type { Header } from '../table/header.js';
+import { GEOMETRY_NAMES, type Header } from '../table/header.js';
 
-export const GEOMETRY_NAMES = ['geometry', 'geom', 'thegeom', 'wkt'];
 const WKT_LINE = /^(?:SRID=\d+;)?\s*(?:MULTI)?LINESTRING\s*[ZM]*\s*\(/i;
 const MISSING = /^(?:|na|nan|null|none|\\N|[\w=; ]* empty)$/i;
 

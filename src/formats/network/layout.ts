@@ -1,9 +1,9 @@
 import { quote } from '../../errors.js';
 import type { MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
+import { GEOMETRY_NAMES } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import { namesBothEnds } from './columns.js';
-import { GEOMETRY_NAMES } from './geometry-column.js';
 
 /** What a table of edges looks like. */
 export function edgeLayout(options: MapOptions): TableLayout {

@@ -2,10 +2,15 @@ import { InputError } from '../../errors.js';
 import { nodeNamed } from '../../map/graph.js';
 import type { Locator } from '../../map/locator.js';
 import type { PlaceList } from '../../map/places.js';
-import { compounds, type Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
+import { parsePoint, saysDegrees } from '../geometry.js';
+import { compounds, GEOMETRY_NAMES, type Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
+import { plainIds, plainUnlessKnown } from '../table/node-ids.js';
 import type { Table } from '../table/table.js';
 
-type Form = 'node' | 'plane' | 'sphere';
+type Form = 'node' | 'zone' | 'plane' | 'sphere' | 'wkt';
+
+export const ZONE_NAMES = ['zone', 'zoneid', 'taz', 'tazid'];
+const WKT_POINT = /^(?:SRID=\d+;)?\s*POINT\s*[ZM]*\s*\(/i;
 
 /** A column of a place: its role in `--columns`, and the names under which it is found without that. */
 interface Part {
@@ -13,7 +18,7 @@ interface Part {
   keys: string[];
 }
 
-/** The columns in which a table may give one place, in each of the three ways to give it. */
+/** The columns in which a table may give one place, in each of the ways to give it. */
 interface PlaceNames extends Record<Form, Part[]> {
   title: string;
 }
@@ -30,6 +35,8 @@ export function placeNames(end: string, node: string[], words: string[]): PlaceN
   return {
     title: `the ${end || 'place'}`,
     node: [{ role: end || 'node', keys: node }],
+    zone: [along('zone', end ? ZONE_NAMES : [...ZONE_NAMES, 'stopid', 'stationid'])],
+    wkt: [along('wkt', [...GEOMETRY_NAMES, 'point', 'location'])],
     plane: [along('x', [...X_NAMES, 'col', 'column']), along('y', [...Y_NAMES, 'row'])],
     sphere: [along('lon', LON_NAMES), along('lat', LAT_NAMES)],
   };
@@ -41,20 +48,27 @@ export function formOf(
   names: PlaceNames,
   { map }: Locator,
   assigned: Assigned,
-  sample: string[][] = [],
+  table?: Table,
 ): Form | undefined {
   const has = (form: Form): boolean =>
     names[form].every(({ role, keys }) => assigned[role] !== undefined || header.has(keys));
-  if (map.kind === 'grid') return has('plane') ? 'plane' : undefined;
+  if (map.kind === 'grid') return (['plane', 'wkt'] as const).find(has);
   const chosen = (['node', 'plane', 'sphere'] as const).find((form) =>
     names[form].some(({ role }) => assigned[role] !== undefined),
   );
   if (chosen) return has(chosen) ? chosen : undefined;
-  const point = (map.geographic ? (['sphere', 'plane'] as const) : (['plane', 'sphere'] as const)).find(has);
+  const axes = map.geographic ? (['sphere', 'plane'] as const) : (['plane', 'sphere'] as const);
+  // A feature's own point is where it is, whatever its properties still say.
+  const point = table?.pointColumn !== undefined && has('wkt') ? 'wkt' : [...axes, 'wkt' as const].find(has);
   const columns = header.matches(names.node[0].keys);
-  // Beside coordinates, a column such as "origin" may be a mere label.
-  const namesNodes = sample.some((row) => columns.some((column) => nodeNamed(map, row[column] ?? '') >= 0));
-  return columns.length > 0 && (namesNodes || !point || !map.points) ? 'node' : point;
+  // Beside coordinates, a column such as "origin" may be a mere label, and a zone's number is one.
+  const namesNodes = columns.some((column) => {
+    const ids = table?.sample.map((row) => row[column] ?? '') ?? [];
+    const plain = plainIds(ids);
+    return ids.some((id) => nodeNamed(map, id) >= 0 || nodeNamed(map, plain(id)) >= 0);
+  });
+  if (point && map.points && !namesNodes) return point;
+  return (['node', 'zone'] as const).find(has) ?? point;
 }
 
 /** Reads one place from each row of a table. */
@@ -71,19 +85,25 @@ export function placeReader(
   locator: Locator,
   assigned: Assigned,
 ): PlaceReader {
-  const form = formOf(header, names, locator, assigned, table.sample) ?? 'node';
-  const columns = names[form].map(
-    ({ role, keys }, axis) =>
-      assigned[role] ??
-      header.prefer(form === 'node' ? names.title : `${names.title}'s ${'xy'[axis]}`, keys, '--columns'),
-  );
-  if (form === 'node') {
+  const { map } = locator;
+  const form = formOf(header, names, locator, assigned, table) ?? 'node';
+  const columns = names[form].map(({ role, keys }, axis, parts) => {
+    const title = parts.length === 1 ? names.title : `${names.title}'s ${'xy'[axis]}`;
+    const own = form === 'wkt' && role === 'wkt' ? table.pointColumn : undefined;
+    return assigned[role] ?? own ?? header.prefer(title, keys, '--columns');
+  });
+  if (columns.length === 1) {
     const [column] = columns;
+    const sample = table.sample.map((row) => row[column] ?? '');
+    const isNode = (id: string): boolean => map.kind === 'graph' && nodeNamed(map, id) >= 0;
+    const isWkt = form === 'wkt' || sample.some((text) => WKT_POINT.test(text) && !isNode(text));
+    const isZone = form === 'zone' && /zone|taz/i.test(header.names[column]);
+    const add = isWkt ? wktReader(sample, locator) : idReader(plainUnlessKnown(sample, isNode), isZone, locator);
     const read = (fields: string[], list: PlaceList): void => {
       if (fields[column] === '') throw new InputError(`${header.names[column]} is blank`);
-      locator.addId(list, fields[column]);
+      add(list, fields[column]);
     };
-    return { form, columns, read };
+    return { form: isWkt ? 'wkt' : 'node', columns, read };
   }
   const degrees = form === 'sphere';
   locator.expectPoints(degrees);
@@ -94,4 +114,19 @@ export function placeReader(
     columns,
     read: (fields, list) => locator.addPoint(list, xs.read(fields[xColumn]), ys.read(fields[yColumn]), degrees),
   };
+}
+
+type AddPlace = (list: PlaceList, text: string) => void;
+
+function wktReader(sample: string[], locator: Locator): AddPlace {
+  const degrees = sample.some(saysDegrees);
+  locator.expectPoints(degrees);
+  return (list, text) => {
+    const [x, y] = parsePoint(text);
+    locator.addPoint(list, x, y, degrees);
+  };
+}
+
+function idReader(plain: (id: string) => string, isZone: boolean, locator: Locator): AddPlace {
+  return isZone ? (list, id) => locator.addZone(list, plain(id)) : (list, id) => locator.addId(list, plain(id));
 }

@@ -6,13 +6,12 @@ import { Locator } from '../../map/locator.js';
 import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
 import { PlaceList, type Places } from '../../map/places.js';
 import { type TextColumn, TextList } from '../../map/text-column.js';
+import { openTable, openTableFile } from '../layers/formats.js';
 import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
-import { TextTable } from '../table/text-table.js';
-import { TextFile } from '../text-file.js';
-import { formOf, placeNames, placeReader } from './place-columns.js';
+import { formOf, placeNames, placeReader, ZONE_NAMES } from './place-columns.js';
 import { assignedColumns, assignmentsFor, POINT_ROLES } from './roles.js';
 
 /** Named places, such as the sources or the targets of a matrix. */
@@ -26,7 +25,11 @@ export interface Points {
 }
 
 const MAX_POINTS = 10_000_000;
-const PLACE = placeNames('', ['node', 'nodeid', 'vertex', 'osmid'], ['']);
+const PLACE = placeNames(
+  '',
+  ['node', 'nodeid', 'vertex', 'osmid'],
+  ['', 'stop', 'station', 'point', 'centroid', 'zone'],
+);
 /** From the surest to the least sure. */
 const ID_NAMES = [['id'], ['pointid', 'stopid', 'siteid', 'locationid', 'customerid'], ['name'], ['label']];
 
@@ -59,9 +62,8 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
         ? fields.length === 2 && fields.every(looksNumeric)
         : fields.length === 1 && fields[0] !== 'node' && nodeNamed(map, fields[0]) >= 0,
   };
-  const file = await TextFile.open(path, options.encoding);
+  const table = await openTable(await openTableFile(path, options.encoding), layout, options);
   try {
-    const table = new TextTable(file, layout, options);
     const header =
       table.header && formIn(table.header) ? table.header : new Header(map.kind === 'grid' ? ['x', 'y'] : ['node']);
     const assigned = table.locating(() => assignedColumns(header, assignments));
@@ -70,8 +72,13 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
     const named =
       assigned.id ??
       table.locating(() => header.find('the id', ID_NAMES.find((names) => header.has(names)) ?? [], '--columns'));
-    const isLabel = (column: number): boolean => table.sample.some((row) => row[column] && !looksNumeric(row[column]));
-    const id = named >= 0 ? named : (nodeColumn ?? header.names.findIndex((_, column) => isLabel(column)));
+    const isLabel = (column: number): boolean =>
+      !place.columns.includes(column) && table.sample.some((row) => row[column] && !looksNumeric(row[column]));
+    // Stops may share a fare zone, so a zone names the points only if each has its own.
+    const zone = header
+      .matches(ZONE_NAMES)
+      .find((column) => new Set(table.sample.map((row) => row[column])).size === table.sample.length);
+    const id = named >= 0 ? named : (nodeColumn ?? [...header.names.keys()].find(isLabel) ?? zone ?? -1);
     if (named < 0 && nodeColumn === undefined && id >= 0)
       options.onNote?.(`${path}: the points are named by the column ${header.list([id])}`);
     const [ids, places, lines, repeats] = [new TextList(), new PlaceList(), new IntList(), new IntList()];
@@ -100,7 +107,7 @@ export async function readPoints(path: string, map: RouteMap, options: QueryOpti
       table: { path, header, lines: lines.view(), locator },
     };
   } finally {
-    file.close();
+    table.close();
   }
 }
 

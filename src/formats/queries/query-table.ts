@@ -5,8 +5,7 @@ import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
 import { looksNumeric, type NumberColumn } from '../table/numbers.js';
-import { TextTable } from '../table/text-table.js';
-import type { TextFile } from '../text-file.js';
+import type { Table } from '../table/table.js';
 import { formOf, placeNames, placeReader } from './place-columns.js';
 import { QueryList, type QueryStream } from './query-list.js';
 import { assignedColumns, assignmentsFor, QUERY_ROLES } from './roles.js';
@@ -17,7 +16,7 @@ const ID_NAMES = ['id', 'queryid', 'query', 'qid', 'tripid', 'routeid'];
 const REFERENCE_NAMES = ['reference', 'referencecost', 'expectedcost', 'optimalcost', 'optimallength'];
 
 /** A table with a start and a goal in each row. */
-export function readQueryTable(file: TextFile, locator: Locator, options: QueryOptions): QueryStream {
+export function queryLayout(locator: Locator, options: QueryOptions): TableLayout {
   const { map } = locator;
   const assignments = assignmentsFor(QUERY_ROLES, 'queries', options.columns);
   const usual =
@@ -25,7 +24,7 @@ export function readQueryTable(file: TextFile, locator: Locator, options: QueryO
       ? 'start_x, start_y, goal_x and goal_y'
       : 'start and goal, or start_lon, start_lat, goal_lon and goal_lat';
   const named = assignments.map(([, column]) => quote(column)).join(', ');
-  const layout: TableLayout = {
+  return {
     expected: named
       ? `${named}, which --columns names, and with them ${usual}`
       : `the columns ${usual}. Name others with --columns`,
@@ -42,7 +41,11 @@ export function readQueryTable(file: TextFile, locator: Locator, options: QueryO
             fields.join().toLowerCase() !== 'start,goal' &&
             (fields.every((id) => nodeNamed(map, id) >= 0) || fields.every(looksNumeric)),
   };
-  const table = new TextTable(file, layout, options);
+}
+
+export function readQueryTable(table: Table, locator: Locator, options: QueryOptions): QueryStream {
+  const { map } = locator;
+  const assignments = assignmentsFor(QUERY_ROLES, 'queries', options.columns);
   const header =
     table.header ?? new Header(map.kind === 'grid' ? ['start_x', 'start_y', 'goal_x', 'goal_y'] : ['start', 'goal']);
   const { start, goal, id, reference, bucket } = table.locating(() => {

@@ -1,12 +1,16 @@
 import { InputError } from '../../errors.js';
 import { Locator } from '../../map/locator.js';
 import { isDefaultMovement } from '../../map/moves.js';
+import { openTable, openTableFile } from '../layers/formats.js';
+import { isGeoJson } from '../layers/geojson.js';
 import type { LoadedMap } from '../maps/read-map.js';
 import { QUERY_OPTIONS, type QueryOptions } from '../options.js';
+import type { Table } from '../table/table.js';
+import { TextTable } from '../table/text-table.js';
 import { TextFile } from '../text-file.js';
 import { isP2p, readP2p } from './p2p.js';
 import { type Queries, QueryList, type QueryStream } from './query-list.js';
-import { readQueryTable } from './query-table.js';
+import { queryLayout, readQueryTable } from './query-table.js';
 import { isScenario, readScenario } from './scenario.js';
 
 export interface QuerySource extends QueryStream {
@@ -14,8 +18,8 @@ export interface QuerySource extends QueryStream {
   locator: Locator;
   /** How many queries there are: an estimate until the last has been read, and NaN from a pipe. */
   expected(): number;
-  /** The lines of the file that hold all the batches so far. */
-  linesRead(): number;
+  /** The lines of the file that hold all the batches so far. Absent unless it is read line by line. */
+  linesRead?(): number;
   close(): void;
 }
 
@@ -27,11 +31,12 @@ export async function openQueries(
 ): Promise<QuerySource> {
   const locator = new Locator(loaded.map);
   if (path === undefined && loaded.marks) refuseTableOptions(options, loaded.files[0]);
-  if (path === undefined)
-    return { ...markedQuery(loaded), locator, expected: () => 1, linesRead: () => 0, close: () => {} };
-  const file = await TextFile.open(path, options.encoding, (start) => hasFirstRow(start, locator, loaded, options));
+  if (path === undefined) return { ...markedQuery(loaded), locator, expected: () => 1, close: () => {} };
+  const file = await openTableFile(path, options.encoding, (start) => hasFirstRow(start, locator, loaded, options));
+  const input =
+    file instanceof TextFile && !isTable(file) ? file : await openTable(file, queryLayout(locator, options), options);
   try {
-    const { batches, ...columns } = streamOf(file, locator, loaded, options);
+    const { batches, ...columns } = streamOf(input, locator, loaded, options);
     let [count, finished] = [0, false];
     async function* counted(): AsyncGenerator<Queries> {
       for await (const batch of batches) {
@@ -44,18 +49,27 @@ export async function openQueries(
       ...columns,
       locator,
       batches: counted(),
-      expected: () => (finished ? count : Math.round(count / file.progress)),
-      linesRead: () => file.linesRead,
-      close: () => file.close(),
+      expected: () => (finished ? count : Math.round(count / input.progress)),
+      linesRead: file instanceof TextFile && !isGeoJson(file) ? () => file.linesRead : undefined,
+      close: () => input.close(),
     };
   } catch (error) {
-    file.close();
+    input.close();
     throw error;
   }
 }
 
-function streamOf(file: TextFile, locator: Locator, { map, altered }: LoadedMap, options: QueryOptions): QueryStream {
-  if (!isP2p(file) && !isScenario(file)) return readQueryTable(file, locator, options);
+function isTable(file: TextFile): boolean {
+  return !isP2p(file) && !isScenario(file);
+}
+
+function streamOf(
+  file: TextFile | Table,
+  locator: Locator,
+  { map, altered }: LoadedMap,
+  options: QueryOptions,
+): QueryStream {
+  if (!(file instanceof TextFile)) return readQueryTable(file, locator, options);
   refuseTableOptions(options, file.path);
   if (isP2p(file)) return readP2p(file, locator);
   return readScenario(
@@ -68,7 +82,8 @@ function streamOf(file: TextFile, locator: Locator, { map, altered }: LoadedMap,
 /** Whether the lines so far show the format and a row, so that a bad row on an open pipe is not waited on. */
 function hasFirstRow(file: TextFile, locator: Locator, loaded: LoadedMap, options: QueryOptions): boolean {
   try {
-    streamOf(file, locator, loaded, { ...options, onNote: undefined });
+    const quiet = { ...options, onNote: undefined };
+    streamOf(isTable(file) ? new TextTable(file, queryLayout(locator, quiet), quiet) : file, locator, loaded, quiet);
     return file.head.trim().includes('\n');
   } catch {
     return false;

@@ -17,6 +17,7 @@ export const X_NAMES = ['x', 'xcoord', 'xcoordinate', 'coordx', 'posx', 'xpos', 
 export const Y_NAMES = ['y', 'ycoord', 'ycoordinate', 'coordy', 'posy', 'ypos', 'northing'];
 export const LON_NAMES = ['lon', 'lng', 'long', 'longitude'];
 export const LAT_NAMES = ['lat', 'latitude'];
+export const GEOMETRY_NAMES = ['geometry', 'geom', 'thegeom', 'wkt'];
 export const START_WORDS = ['start', 'from', 'source', 'origin', 'src', 'orig'];
 export const GOAL_WORDS = ['goal', 'to', 'target', 'destination', 'dest', 'dst', 'end', 'tgt'];
 const NODE_SUFFIXES = ['', 'id', 'node', 'nodeid', 'vid', 'vertex', 'station', 'stationid', 'stop', 'stopid'];

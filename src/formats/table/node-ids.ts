@@ -16,3 +16,15 @@ export function plainIds(sample: (string | undefined)[]): (id: string) => string
   };
   return ids.every((id) => WHOLE.test(plain(id))) ? plain : (id) => id;
 }
+
+/** The same, but an id that `isKnown` as it is written stays so. */
+export function plainUnlessKnown(
+  sample: (string | undefined)[],
+  isKnown: (id: string) => boolean,
+): (id: string) => string {
+  const plain = plainIds(sample);
+  return (id) => {
+    const made = plain(id);
+    return made === id || isKnown(id) ? id : made;
+  };
+}

@@ -49,7 +49,9 @@ const RUN: ReportJob<RunOptions, Queries, Queries, RouteReply, Tally, RunSummary
     const output = rowOutput(source, format, given);
     return {
       streamed:
-        loaded.queries === undefined ? undefined : { role: ROLE, path: loaded.queries, linesRead: source.linesRead },
+        loaded.queries === undefined || !source.linesRead
+          ? undefined
+          : { role: ROLE, path: loaded.queries, linesRead: source.linesRead },
       async prepare(index, options, skip) {
         const snapping = await prepareSnapping(source.locator, options);
         const ahead = new Lookahead(source.batches);
