@@ -18,6 +18,8 @@ export interface Ids {
 }
 
 const PLAIN_WHOLE = /^(?:0|[1-9]\d{0,14})$/;
+/** An accent may be typed as part of its letter or after it, and a Korean syllable whole or in parts. */
+const LOOSE_ACCENT = /[\p{M}\u1160-\u11ff]/u;
 const MAX_TEXT_BYTES = 2 ** 31;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -109,8 +111,7 @@ function numberSlot({ slots, keys }: Ids, id: number): number {
 }
 
 function textSlot(ids: Ids, given: string): number {
-  // An accent may be typed as part of its letter or after it. Text below U+0300 has only one form.
-  const id = /[\u0300-\uffff]/.test(given) ? given.normalize() : given;
+  const id = LOOSE_ACCENT.test(given) ? given.normalize() : given;
   wanted = withRoom(wanted, 4 + 3 * id.length);
   const size = 4 + encoder.encodeInto(id, wanted.subarray(4)).written;
   for (let i = 0; i < 4; i++) wanted[i] = size >> (8 * i);

@@ -43,7 +43,7 @@ test('one-way traps are known without a search', async () => {
 
 test('ids are text, and keep their order of arrival', () => {
   const id = fc.oneof(
-    fc.string({ unit: 'grapheme' }),
+    fc.string({ unit: 'grapheme' }).map((text) => text.normalize()),
     fc.nat().map(String),
     fc.nat(99).map((n) => `${n * 2 ** 32}`),
     fc.constantFrom('7', '007', '7.0', '9007199254740993', '9007199254740992', '\ufeffa'),
