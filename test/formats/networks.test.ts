@@ -229,3 +229,11 @@ test('messages and one-column tables show the header as it is', () => {
     /line 1: found "a", "b", "c".*"orig", which --from names/,
   );
 });
+
+test('a point in WKT is not taken for a header', () => {
+  const here = folder({
+    'e.csv': 'from,to,cost,wkt\na,b,9,"LINESTRING (0 0, 9 0)"\n',
+    'p.csv': 'name,wkt\n"Main\nSt",POINT (1 1)\nMill,POINT (5 1)\n',
+  });
+  expect(answers(here.rows('matrix e.csv --sources p.csv'))).toEqual([0, 4, NO, 0]);
+});

@@ -36,7 +36,8 @@ export function placeNames(end: string, node: string[], words: string[]): PlaceN
     title: `the ${end || 'place'}`,
     node: [{ role: end || 'node', keys: node }],
     zone: [along('zone', end ? ZONE_NAMES : [...ZONE_NAMES, 'stopid', 'stationid'])],
-    wkt: [along('wkt', [...GEOMETRY_NAMES, 'point', 'location'])],
+    // A bare "point" is no name, since the value POINT (1 2) has that key too.
+    wkt: [along('wkt', [...GEOMETRY_NAMES, 'location', ...(end ? ['point'] : [])])],
     plane: [along('x', [...X_NAMES, 'col', 'column']), along('y', [...Y_NAMES, 'row'])],
     sphere: [along('lon', LON_NAMES), along('lat', LAT_NAMES)],
   };
