@@ -177,6 +177,29 @@ describe('layers', () => {
     expect(stderr).toMatch(/skipped the title above row 3/);
   });
 
+  test("a workbook's shared texts, formulas and dates are read as they show", () => {
+    const cell = (attributes, value, formula = '') => ({ attributes, xml: `${formula}<v>${value}</v>` });
+    const trip = [
+      cell('t="s"', 0),
+      cell('t="str"', 'b', '<f>LOWER("B")</f>'),
+      cell('s="1"', 46_023),
+      cell('s="2"', 0.375),
+      cell('s="3"', 5),
+    ];
+    const book = workbook(
+      { trips: [['start', 'goal', 'day', 'time', 'load'], trip] },
+      {
+        'xl/sharedStrings.xml': '<sst><si><r><t>00</t></r><r><t>7</t></r><rPh><t>guide</t></rPh></si></sst>',
+        'xl/styles.xml': `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="hh:mm"/><numFmt numFmtId="165" formatCode="0 &quot;days&quot;"/></numFmts>
+          <cellXfs>${[0, 14, 164, 165].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
+      },
+    );
+    const here = folder({ 'e.csv': 'from,to,cost\n007,b,3\n', 'q.xlsx': book });
+    expect(here.rows('run e.csv q.xlsx --keep day --keep time --keep load')).toMatchObject([
+      { start: '007', cost: '3', day: '2026-01-01', time: '09:00:00', load: '5' },
+    ]);
+  });
+
   test('a shapefile skips its deleted records, and no output replaces a part of it', async () => {
     const here = folder();
     await WRITERS.shp(here.at('r.shp'), [line({ n: 'gone' }, [0, 0], [1, 0]), line({ n: 'kept' }, [1, 0], [2, 0])]);
@@ -224,6 +247,6 @@ describe('a damaged file is bad input', () => {
     await expect(loadMap(here.write('town.zip', archive))).rejects.toThrow(/damaged in the archive/);
     const book = Buffer.from(workbook({ a: [['from', 'to', 'cost']] }));
     book.writeUInt32LE(2 ** 31, book.indexOf('PK\x01\x02') + 24);
-    await expect(loadMap(here.write('town.xlsx', book))).rejects.toThrow(/past the limit of 500 MiB/);
+    await expect(loadMap(here.write('town.xlsx', book))).rejects.toThrow(/past the limit of 512 MiB/);
   });
 });

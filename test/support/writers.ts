@@ -26,10 +26,12 @@ function rowsOf(features) {
   ];
 }
 
-export function workbook(sheets) {
+/** A cell may also be `{ attributes, xml }`, and `parts` are further files. */
+export function workbook(sheets, parts = {}) {
   const cell = (value, column, row) => {
     const at = `r="${String.fromCharCode(65 + column)}${row + 1}"`;
     if (value === undefined || value === null) return '';
+    if (value.xml) return `<c ${at} ${value.attributes}>${value.xml}</c>`;
     if (typeof value === 'string') return `<c ${at} t="inlineStr"><is><t>${xml(value)}</t></is></c>`;
     return `<c ${at}${typeof value === 'boolean' ? ' t="b"' : ''}><v>${Number(value)}</v></c>`;
   };
@@ -37,6 +39,7 @@ export function workbook(sheets) {
   const main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"';
   const each = (part) => Object.entries(sheets).map(([name, rows], i) => part(i + 1, name, rows));
   const files = {
+    ...parts,
     'xl/workbook.xml': `<workbook ${main} xmlns:r="${office}"><sheets>${each((i, name) => `<sheet name="${name}" sheetId="${i}" r:id="r${i}"/>`).join('')}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships>${each((i) => `<Relationship Id="r${i}" Type="${office}/worksheet" Target="worksheets/sheet${i}.xml"/>`).join('')}</Relationships>`,
     ...Object.fromEntries(

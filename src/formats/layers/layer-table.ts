@@ -137,7 +137,7 @@ export class LayerTable extends Table {
   }
 }
 
-export function textOf(value: unknown): string {
+function textOf(value: unknown): string {
   if (typeof value === 'string') return value.trim();
   if (value === null || value === undefined || Number.isNaN(value)) return '';
   if (typeof value !== 'object') return String(value);

@@ -10,7 +10,7 @@ import { crsDefined } from './crs.js';
 import { chooseLayer, type Feature, type Layer, type LayerRequest } from './layer.js';
 import { makeScratch, removeScratch } from './scratch.js';
 import { partsOfShapefile } from './shapefile-parts.js';
-import { bytesOf, checkUnpackedSize, unpack, withZip } from './zip.js';
+import { type Archive, bytesOf, checkUnpackedSize, openArchive, unpack } from './zip.js';
 
 const HEADER_BYTES = 100;
 const FILE_CODE = 9994;
@@ -23,7 +23,8 @@ export async function open(path: string, request: LayerRequest): Promise<Layer> 
   if (extensionOf(path) !== 'zip') return openParts(path, request);
   const folder = makeScratch();
   try {
-    await unpackLayer(path, folder, request);
+    const archive = await openArchive(path);
+    await unpackLayer(archive, folder, request).finally(() => archive.zip.close());
     return { ...(await openParts(join(folder, 'layer.shp'), request)), close: () => removeScratch(folder) };
   } catch (error) {
     removeScratch(folder);
@@ -31,26 +32,25 @@ export async function open(path: string, request: LayerRequest): Promise<Layer> 
   }
 }
 
-async function unpackLayer(path: string, folder: string, { wanted, options }: LayerRequest): Promise<void> {
-  await withZip(path, async (zip, entries) => {
-    const all = entries
-      .filter(({ fileName }) => /\.shp$/i.test(fileName))
-      .map((entry) => ({ entry, name: basename(entry.fileName).slice(0, -4) }));
-    if (all.length === 0) throw new InputError('this zip archive has no shapefile. Unpack it first');
-    const fitting: typeof all = [];
-    for (const layer of all) {
-      for await (const start of bytesOf(zip, layer.entry)) {
-        if ((wanted === 'lines' ? [POLYLINE] : [POINT, MULTIPOINT]).includes(start[32] % 10)) fitting.push(layer);
-        break;
-      }
+async function unpackLayer(archive: Archive, folder: string, { wanted, options }: LayerRequest): Promise<void> {
+  const { entries } = archive;
+  const all = entries
+    .filter(({ fileName }) => /\.shp$/i.test(fileName))
+    .map((entry) => ({ entry, name: basename(entry.fileName).slice(0, -4) }));
+  if (all.length === 0) throw new InputError('this zip archive has no shapefile. Unpack it first');
+  const fitting: typeof all = [];
+  for (const layer of all) {
+    for await (const start of bytesOf(archive, layer.entry)) {
+      if ((wanted === 'lines' ? [POLYLINE] : [POINT, MULTIPOINT]).includes(start[32] % 10)) fitting.push(layer);
+      break;
     }
-    const stem = chooseLayer(all, fitting, wanted, options).entry.fileName.slice(0, -4);
-    const parts = entries.filter(
-      ({ fileName }) => fileName.slice(0, -4) === stem && /\.(?:shp|dbf|prj|cpg)$/i.test(fileName),
-    );
-    checkUnpackedSize(parts, UNPACKED_LIMIT_MIB);
-    for (const entry of parts) await unpack(zip, entry, join(folder, `layer.${extensionOf(entry.fileName)}`));
-  });
+  }
+  const stem = chooseLayer(all, fitting, wanted, options).entry.fileName.slice(0, -4);
+  const parts = entries.filter(
+    ({ fileName }) => fileName.slice(0, -4) === stem && /\.(?:shp|dbf|prj|cpg)$/i.test(fileName),
+  );
+  checkUnpackedSize(parts, UNPACKED_LIMIT_MIB);
+  for (const entry of parts) await unpack(archive, entry, join(folder, `layer.${extensionOf(entry.fileName)}`));
 }
 
 async function openParts(path: string, { options }: LayerRequest): Promise<Layer> {

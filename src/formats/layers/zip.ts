@@ -4,16 +4,23 @@ import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { InputError, quote } from '../../errors.js';
 
-/** Runs `use` on an archive and its files, less those that macOS adds. */
-export async function withZip<T>(path: string, use: (zip: ZipFile, entries: Entry[]) => Promise<T>): Promise<T> {
+export interface Archive {
+  /** Whoever opened it closes this. */
+  zip: ZipFile;
+  /** Its files, less those that macOS adds. */
+  entries: Entry[];
+}
+
+export async function openArchive(path: string): Promise<Archive> {
   const zip = await yauzl.openPromise(path, { autoClose: false });
   try {
     const entries: Entry[] = [];
     for await (const entry of zip.eachEntry())
       if (!/\/$|(?:^|\/)(?:__MACOSX\/|\._)/.test(entry.fileName)) entries.push(entry);
-    return await use(zip, entries);
-  } finally {
+    return { zip, entries };
+  } catch (error) {
     zip.close();
+    throw error;
   }
 }
 
@@ -24,7 +31,7 @@ export function checkUnpackedSize(entries: Entry[], limitMiB: number): void {
 }
 
 /** The entry's bytes, which are checked against its CRC-32 once they have all come. */
-export async function* bytesOf(zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
+export async function* bytesOf({ zip }: Archive, entry: Entry): AsyncGenerator<Buffer> {
   let crc = 0;
   for await (const chunk of await zip.openReadStreamPromise(entry)) {
     crc = crc32(chunk, crc);
@@ -33,6 +40,6 @@ export async function* bytesOf(zip: ZipFile, entry: Entry): AsyncGenerator<Buffe
   if (crc !== entry.crc32) throw new InputError(`${quote(entry.fileName)} is damaged in the archive`);
 }
 
-export async function unpack(zip: ZipFile, entry: Entry, path: string): Promise<void> {
-  await pipeline(bytesOf(zip, entry), createWriteStream(path));
+export async function unpack(archive: Archive, entry: Entry, path: string): Promise<void> {
+  await pipeline(bytesOf(archive, entry), createWriteStream(path));
 }
