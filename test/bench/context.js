@@ -96,8 +96,10 @@ export function execute(program, args, options = {}) {
   return { seconds: (performance.now() - began) / 1000, stdout: result.stdout };
 }
 
+// On Linux `maxRSS` is at least what the parent held when it forked, and the status file's figure is not.
 const reportPeak = `data:text/javascript,import { isMainThread } from 'node:worker_threads'; import fs from 'node:fs';
-  if (isMainThread) process.on('exit', () => fs.writeFileSync('usage', JSON.stringify(process.resourceUsage())));`;
+  if (isMainThread) process.on('exit', () => fs.writeFileSync('usage', JSON.stringify({ ...process.resourceUsage(),
+    ...(process.platform === 'linux' && { maxRSS: parseInt(fs.readFileSync('/proc/self/status', 'utf8').split('VmHWM:')[1]) }) })));`;
 
 /**
  * Runs the real command. Returns the whole process's seconds and its summary, and on request its peak memory and
