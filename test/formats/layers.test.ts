@@ -159,7 +159,8 @@ describe('layers', () => {
     geopackage(here.at('m.gpkg'), { stops, roads: road(50), rail: road(80) }, 'PROJCS["UTM", GEOGCS["WGS 84"]]');
     expect(here.refusal('inspect m.gpkg')).toMatch(/"roads", "rail". Choose one with --layer/);
     expect(answers(here.rows('matrix m.gpkg --layer Rail'))).toEqual([0, 80, 80, 0]);
-    expect(answers(here.rows('matrix m.gpkg --layer roads --sources m.gpkg'))).toEqual([0, 20, 20, 0]);
+    expect(answers(here.rows('matrix m.gpkg --layer roads --layer stops --sources m.gpkg'))).toEqual([0, 20, 20, 0]);
+    expect(here.refusal('matrix m.gpkg --layer roads --sources m.gpkg')).toMatch(/names no layer here.*"stops"/);
     expect(here.list()).toEqual(['m.gpkg']);
   });
 

@@ -57,12 +57,18 @@ export function chooseLayer<T extends { name: string }>(
   const isNamed = ({ name }: T): boolean =>
     options.layer?.some((given) => given.toLowerCase() === name.toLowerCase()) ?? false;
   const chosen = fitting.some(isNamed) ? fitting.filter(isNamed) : fitting;
-  if (chosen.length === 1) return chosen[0];
   const list = (layers: T[]): string =>
     layers
       .slice(0, 40)
       .map(({ name }) => quote(name))
       .join(', ');
+  if (options.layer?.length && fitting.length > 0 && !fitting.some(isNamed)) {
+    const cause = `--layer names no layer here that has ${wanted}. Those are ${list(fitting)}`;
+    // The name may be meant for another input.
+    if (all.length > 1) throw new InputError(cause);
+    options.onNote?.(`${cause}, which is read`);
+  }
+  if (chosen.length === 1) return chosen[0];
   throw new InputError(
     chosen.length === 0
       ? `no layer has ${wanted}. The layers are ${list(all) || 'none'}`
