@@ -32,7 +32,7 @@ export const TEXT_OPTIONS = {
 };
 export type TextOptions = Given<typeof TEXT_OPTIONS> & Notes;
 
-export const TABLE_OPTIONS = {
+const TABLE_OPTIONS = {
   ...TEXT_OPTIONS,
   layer: list(text('The layer or sheet to read, in a file that has several. May be repeated')),
 };

@@ -28,7 +28,7 @@ export function lengthsAlong(line: number[], spherical: boolean): number[] {
   const upTo = [0];
   for (let at = 2; at < line.length; at += 2) {
     const [x1, y1, x2, y2] = line.slice(at - 2, at + 2);
-    upTo.push(upTo[upTo.length - 1] + (spherical ? greatCircle(x1, y1, x2, y2) : Math.hypot(x2 - x1, y2 - y1)));
+    upTo.push(upTo[upTo.length - 1] + distanceBetween([x1, y1], [x2, y2], spherical));
   }
   return upTo;
 }

@@ -12,9 +12,9 @@ export function greatCircle(lon1: number, lat1: number, lon2: number, lat2: numb
   return 2 * EARTH_RADIUS * Math.asin(Math.min(1, Math.sqrt(haversine)));
 }
 
-/** Whether every known x, y pair could be a longitude and a latitude. */
-export function fitDegrees(points: Float64Array | number[]): boolean {
-  return points.every((value, i) => !(Math.abs(value) > (i & 1 ? 90 : 360)));
+/** Whether every known x, y pair could be a longitude and a latitude, in units of which `perDegree` make a degree. */
+export function fitDegrees(points: Float64Array | number[], perDegree = 1): boolean {
+  return points.every((value, i) => !(Math.abs(value) > (i & 1 ? 90 : 360) * perDegree));
 }
 
 export function checkOnEarth(lon: number, lat: number): void {

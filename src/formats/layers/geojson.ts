@@ -6,7 +6,7 @@ import { extensionOf, TextFile } from '../text-file.js';
 import { type Crs, crsNamed } from './crs.js';
 import { type Feature, inBatches, type Layer, type LayerRequest } from './layer.js';
 
-export const SEQUENCE_EXTENSIONS = ['geojsonl', 'geojsons', 'geojsonseq', 'ndjson', 'jsonl'];
+const SEQUENCE_EXTENSIONS = ['geojsonl', 'geojsons', 'geojsonseq', 'ndjson', 'jsonl'];
 const RECORD_SEPARATOR = '\x1e';
 
 export function isGeoJson({ path, head }: TextFile): boolean {

@@ -3,6 +3,7 @@ import { blockingIfLarge } from '../../interrupts.js';
 import { type Graph, nodeId } from '../../map/graph.js';
 import type { GraphBuilder } from '../../map/graph-builder.js';
 import { findId, internNumber } from '../../map/ids.js';
+import { fitDegrees } from '../../map/sphere.js';
 import { ZoneList } from '../../map/zones.js';
 import { dimacsLine } from '../dimacs-lines.js';
 import { parsePoint, saysDegrees } from '../geometry.js';
@@ -76,8 +77,7 @@ function describeUnplaced(map: Graph, unplaced: Int32Array, known: number): stri
 
 /** A map within a degree of 0, 0 is far more likely to be planar. */
 function mayBeMicrodegrees(points: Float64Array): boolean {
-  const fits = points.every((value, i) => !(Math.abs(value) > (i & 1 ? 90 : 360) * MICRODEGREES));
-  return fits && points.some((value) => Math.abs(value) > MICRODEGREES);
+  return fitDegrees(points, MICRODEGREES) && points.some((value) => Math.abs(value) > MICRODEGREES);
 }
 
 function hasAxes(header: Header): boolean {
