@@ -48,6 +48,8 @@ describe('direction', () => {
   test.each([
     ['from,to,cost,Direction\na,b,1,N\n', /"Direction" may speak of direction/],
     ['from,to,cost,directed,oneway\na,b,1,0,yes\n', /"oneway" may speak of direction.*by "directed"/],
+    ['from,to,cost,foot\na,b,1,no\n', /"foot" may say who can pass/],
+    ['from,to,cost,highway\na,b,1,steps\nb,c,1,trunk\n', /highway=trunk.*highway=steps.*open to all/],
     ['from,to,cost,allowed_uses\na,b,1,walk\n', /"allowed_uses" may say who can pass/],
     [lines([{ cost: 3, DIR_TRAVEL: 'F' }, [0, 0], [1, 0]]), /DIR_TRAVEL[\s\S]*To use "cost", name it/],
   ])('a column that is not read is noted: %#', async (text, note) =>

@@ -33,8 +33,8 @@ export function tagReader(header: Header, key: string): TagReader {
 
 /** Watches for a mix of ways that cars may use and ways that they may not, on which no one traveller can be routed. */
 export class AccessSurvey {
-  forCars?: string;
-  notForCars?: string;
+  private forCars?: string;
+  private notForCars?: string;
   private readonly highway: TagReader;
   private readonly access: TagReader[];
 
@@ -44,9 +44,17 @@ export class AccessSurvey {
     this.access = CAR_ACCESS.map((key) => tagReader(header, key));
   }
 
+  /** The mix in words, if there is one. */
+  get mix(): string | undefined {
+    const { forCars, notForCars } = this;
+    if (!forCars || !notForCars) return undefined;
+    return `these OpenStreetMap ways mix some for cars (${forCars}) with some that are not (${notForCars})`;
+  }
+
   add(fields: string[]): void {
     if (this.forCars && this.notForCars) return;
     const highway = this.highway(fields).toLowerCase();
+    if (highway === '') return;
     if (NOT_FOR_CARS.test(highway)) this.notForCars ??= `highway=${highway}`;
     if (!FOR_CARS.test(highway)) return;
     const said = this.access.findIndex((tag) => tag(fields) !== '');

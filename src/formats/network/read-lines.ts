@@ -9,7 +9,6 @@ import { OWN_LENGTH, UNIT } from './columns.js';
 import { linesOfText } from './geometry-column.js';
 import { joiningByNames, joiningByVertices } from './joining.js';
 import { judgeNames, namesMatchPlaces } from './named-ends.js';
-import { AccessSurvey } from './osm-tags.js';
 import { checkEndsAreNamed, emptyRecord, RecordList, recordReader } from './records.js';
 import type { Network, Source } from './source.js';
 import { settleWays } from './ways-back.js';
@@ -19,10 +18,10 @@ import { settleWays } from './ways-back.js';
  * `prefersVertices`, names that say no more than the vertices do are passed over.
  */
 export async function readLines(source: Source, prefersVertices: boolean): Promise<Network> {
-  const { table, header, columns, direction, options } = source;
+  const { table, header, columns, direction, access, options } = source;
   const note = (text: string): void => options.onNote?.(`${table.path}: ${text}`);
   const stated = statedCrs(source);
-  const { records, access } = await collect(source, stated);
+  const records = await collect(source, stated);
   const spherical = stated ? stated === 'degrees' : looksLikeDegrees(records);
   if (!stated) note(`the coordinates are taken to be ${spherical ? 'degrees' : 'planar'}, as no known system is named`);
   if (stated === 'mercator' && columns.measures.some(({ forward }) => forward === OWN_LENGTH))
@@ -37,10 +36,9 @@ export async function readLines(source: Source, prefersVertices: boolean): Promi
   const ends = verdict === 'other' ? '' : header.list([columns.from, columns.to], ' and ');
   if (isByNames && prefersVertices && !asksForNames(source))
     note(`the lines join at the nodes in ${ends}, which their vertices do not bear out. Those are the nodes' ids`);
-  if (verdict === 'other' && access.forCars && access.notForCars && !options.profile) {
+  if (verdict === 'other' && access.mix && !options.profile) {
     throw new InputError(
-      `these OpenStreetMap ways mix some for cars (${access.forCars}) with some that are not (${access.notForCars}). ` +
-        'Keep only those that your traveller may use, or give --profile any to route over all of them',
+      `${access.mix}. Keep only those that your traveller may use, or give --profile any to route over all of them`,
     );
   }
 
@@ -82,10 +80,10 @@ function statedCrs({ table, geometry }: Source): Crs | undefined {
   return (table as LayerTable).layer.crs;
 }
 
-async function collect(source: Source, crs?: Crs): Promise<{ records: RecordList; access: AccessSurvey }> {
-  const { table, header, columns, direction, geometry, options } = source;
+async function collect(source: Source, crs?: Crs): Promise<RecordList> {
+  const { table, header, columns, direction, access, geometry, options } = source;
   if (options.nodes !== undefined && columns.from < 0) throw new InputError('--nodes needs lines that name their ends');
-  const [records, access, record] = [new RecordList(), new AccessSurvey(header), emptyRecord(columns)];
+  const [records, record] = [new RecordList(), emptyRecord(columns)];
   const nothing = emptyRecord(columns);
   const read = recordReader(table, header, columns, direction);
   await table.forEach((fields) => {
@@ -102,7 +100,7 @@ async function collect(source: Source, crs?: Crs): Promise<{ records: RecordList
   });
   if (records.vertices.length === 0)
     throw new InputError('there is no LineString or MultiLineString to make a network from');
-  return { records, access };
+  return records;
 }
 
 /** A real map in degrees has fractions. */

@@ -5,6 +5,7 @@ import type { Table } from '../table/table.js';
 import { edgeColumns, namesBothEnds } from './columns.js';
 import { directionRule } from './direction.js';
 import { geometryColumn } from './geometry-column.js';
+import { AccessSurvey } from './osm-tags.js';
 import { readLines } from './read-lines.js';
 import { readRows } from './read-rows.js';
 import type { Network } from './source.js';
@@ -22,8 +23,10 @@ export async function readNetwork(table: Table, given: MapOptions, prefersVertic
   const areLines = isLayer || (geometry >= 0 && !namesBothEnds(header, options));
   const columns = table.locating(() => edgeColumns(header, options, areLines));
   const direction = table.locating(() => directionRule({ table, header, columns, options, areLines }));
-  const source = { table, header, columns, direction, geometry, options };
+  const source = { table, header, columns, direction, access: new AccessSurvey(header), geometry, options };
   const network = await (areLines ? readLines(source, prefersVertices) : readRows(source));
   for (const note of unusedColumnNotes(header, columns, direction, options)) options.onNote?.(`${table.path}: ${note}`);
+  const { mix } = source.access;
+  if (mix && !options.profile) options.onNote?.(`${table.path}: ${mix}. Every edge is open to all`);
   return network;
 }

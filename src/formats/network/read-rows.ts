@@ -27,6 +27,7 @@ export async function readRows(source: Source): Promise<Network> {
   await table.forEach((fields) => {
     read(fields, record);
     checkEndsAreNamed(header, columns, record);
+    source.access.add(fields);
     if (readLines) record.lines = readLines(fields);
     if (record.ways === UNSAID) record.ways = FORWARD;
     rows++;

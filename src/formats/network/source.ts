@@ -4,6 +4,7 @@ import type { Header } from '../table/header.js';
 import type { Table } from '../table/table.js';
 import type { EdgeColumns } from './columns.js';
 import type { DirectionRule } from './direction.js';
+import type { AccessSurvey } from './osm-tags.js';
 
 /** A table of edges, and what its columns mean. */
 export interface Source {
@@ -11,6 +12,8 @@ export interface Source {
   header: Header;
   columns: EdgeColumns;
   direction: DirectionRule;
+  /** Its reader shows it every edge. */
+  access: AccessSurvey;
   /** The column with each edge's line as text, or -1. */
   geometry: number;
   options: MapOptions;
