@@ -1,6 +1,7 @@
 import { IntList } from '../../map/arrays.js';
 import { applyChanges } from '../../map/changes/apply.js';
 import { type Changes, placeOfChange } from '../../map/changes/changes.js';
+import { PatchedGrid } from '../../map/changes/patched-grid.js';
 import { edgesOf, type Graph, rowCosts } from '../../map/graph.js';
 import type { Grid } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';
@@ -19,6 +20,7 @@ const LEAST_FOR_JPS = 40;
 export class SearchedRouter implements ScenarioRouter {
   private map: RouteMap;
   private found?: Router;
+  private grid?: PatchedGrid;
 
   constructor(
     private readonly unchanged: RouteMap,
@@ -37,15 +39,20 @@ export class SearchedRouter implements ScenarioRouter {
 
   apply(changes: Changes): Int32Array | undefined {
     const { unchanged } = this;
+    this.found = undefined;
+    if (unchanged.kind === 'grid') {
+      this.grid ??= new PatchedGrid(unchanged);
+      const patched = this.grid.patch(changes);
+      this.map = patched ?? applyChanges(unchanged, changes);
+      return patched ? this.grid.touched.view() : dearerCells(unchanged, this.map as Grid);
+    }
     this.map = changes.length > 0 ? applyChanges(unchanged, changes) : unchanged;
-    return unchanged.kind === 'grid'
-      ? dearerCells(unchanged, this.map as Grid)
-      : dearerRows(unchanged, this.map as Graph, changes);
+    return dearerRows(unchanged, this.map as Graph, changes);
   }
 
   async prepare(count: number, needsParts: boolean): Promise<void> {
     const { map, streets } = this;
-    if (count === 0) return;
+    if (count === 0 || this.found) return;
     const index = new IndexParts(map, {
       memory: Infinity,
       workBudget: Infinity,
