@@ -79,14 +79,18 @@ export class Canvas {
   }
 
   private segment([x1, y1]: number[], [x2, y2]: number[], ink: number, pen: number): void {
+    const margin = pen + 1;
+    if (Math.max(x1, x2) < -margin || Math.min(x1, x2) > this.width + margin) return;
+    if (Math.max(y1, y2) < -margin || Math.min(y1, y2) > this.height + margin) return;
     const steps = Math.max(1, Math.ceil(Math.max(Math.abs(x2 - x1), Math.abs(y2 - y1))));
     // A report for another map may lie any distance away.
     if (steps > 4 * (this.width + this.height)) return;
     for (let step = 0; step <= steps; step++) {
-      const [x, y] = [x1 + ((x2 - x1) * step) / steps, y1 + ((y2 - y1) * step) / steps];
+      const x = x1 + ((x2 - x1) * step) / steps;
+      const y = y1 + ((y2 - y1) * step) / steps;
       for (let row = Math.max(0, Math.floor(y - pen)); row <= y + pen && row < this.height; row++) {
         for (let column = Math.max(0, Math.floor(x - pen)); column <= x + pen && column < this.width; column++) {
-          if (pen === 0 || Math.hypot(column + 0.5 - x, row + 0.5 - y) <= pen)
+          if (pen === 0 || (column + 0.5 - x) ** 2 + (row + 0.5 - y) ** 2 <= pen * pen)
             this.pixels[row * this.width + column] = ink;
         }
       }
