@@ -17,7 +17,7 @@ export async function findBaseline(
   context: JobContext,
   job: TripsJob,
   { count, ids, volumes }: Trips,
-): Promise<{ before: Baseline; loads(): Float64Array }> {
+): Promise<{ before: Baseline; loads: Float64Array }> {
   const { map, hierarchy } = job;
   const placeCount = map.kind === 'grid' ? map.nodeCount : rowCosts(map).length;
   const flows = new Float64Array(placeCount + (hierarchy?.weight.length ?? 0));
@@ -41,19 +41,26 @@ export async function findBaseline(
     parts?.extend(reply.parts.length).set(reply.parts, parts.length - reply.parts.length);
     context.options.onProgress?.({ unit: 'trips', done: from + reply.done, total: count });
   }
-  return {
-    before: { status, cost, users: parts && usersOf(parts.view(), lengths, flows.length) },
-    loads() {
-      if (hierarchy && map.kind === 'graph') spreadFlows(hierarchy, rowCosts(map), flows);
-      return flows.subarray(0, placeCount);
-    },
-  };
+  const shortcuts = hierarchy && map.kind === 'graph' ? spreadFlows(hierarchy, rowCosts(map), flows) : undefined;
+  const users = parts && usersOf(parts.view(), lengths, flows.length, shortcuts);
+  return { before: { status, cost, users }, loads: flows.subarray(0, placeCount) };
 }
 
-function usersOf(parts: Int32Array, lengths: Int32Array, partCount: number): Baseline['users'] {
-  const first = groupStarts(parts, partCount);
-  const [next, trips] = [first.slice(), shared(Int32Array, parts.length)];
+/** `direct` has the parts of each trip's route in turn, and `lengths` how many. */
+function usersOf(
+  direct: Int32Array,
+  lengths: Int32Array,
+  partCount: number,
+  shortcuts?: ReturnType<typeof spreadFlows>,
+): Baseline['users'] {
+  const { parts = new Int32Array(0), wholes = parts } = shortcuts ?? {};
+  const all = new Int32Array(direct.length + parts.length);
+  all.set(direct);
+  all.set(parts, direct.length);
+  const first = groupStarts(all, partCount);
+  const [next, items] = [first.slice(), shared(Int32Array, all.length)];
   for (let trip = 0, at = 0; trip < lengths.length; trip++)
-    for (const end = at + lengths[trip]; at < end; at++) trips[next[parts[at]]++] = trip;
-  return { first, trips };
+    for (const end = at + lengths[trip]; at < end; at++) items[next[direct[at]]++] = trip;
+  for (let i = 0; i < parts.length; i++) items[next[parts[i]]++] = ~wholes[i];
+  return { first, items };
 }

@@ -104,7 +104,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
         const { starts, goals } = trips;
         const job: TripsJob = { kind: 'whatif', map, streets: snapping?.streets, hierarchy, starts, goals };
         const { before, loads } = await findBaseline(context, job, trips);
-        const scenarios = listed ?? closures(map, loads(), most);
+        const scenarios = listed ?? closures(map, loads, most);
         const blocks = Math.ceil(trips.count / BLOCK);
         let results: Results;
         return {
@@ -179,7 +179,7 @@ async function chooseHierarchy(
   // A scenario is taken to change a tenth of the trips, and a search to settle a quarter of the map.
   const searching = wholeTree(map) * (trips / 4 + Math.min(scenarios, map.head.length) * (1 + trips / 40));
   if (searching < customizationBuild(map)) return { reason: 'there are too few trips for a hierarchy to repay itself' };
-  index.context.workBudget = Math.min(searching / 20, 1e8 + 2000 * map.head.length);
+  index.context.workBudget = Math.min(searching / 20, 1e8 + 10_000 * map.head.length);
   const chordal = await unlessRefused(() => index.chordalGraph());
   return chordal
     ? { hierarchy: customize(map, chordal), reason: 'one hierarchy takes the costs of every scenario' }

@@ -29,8 +29,11 @@ export interface TripsJob extends Job<TripRange, TripsReply> {
 export interface Baseline {
   status: Uint8Array;
   cost: Float64Array;
-  /** Part p is used by `trips[first[p]]` up to `trips[first[p + 1]]`. Absent if the routes were too many to keep. */
-  users?: { first: Int32Array; trips: Int32Array };
+  /**
+   * Part p is used by `items[first[p]]` up to `items[first[p + 1]]`: each a trip, or the complement of a shortcut's part.
+   * Absent if the routes were too many to keep.
+   */
+  users?: { first: Int32Array; items: Int32Array };
 }
 
 /** Without a scenario, the trips from `from` up to `to`. With one, those blocks of trips. */
@@ -85,6 +88,7 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
   /** The scenario that the router is ready for, where -1 is none, and 1 for each trip that it could change. */
   private applied?: number;
   private readonly isAffected: Uint8Array;
+  private affectedCount = 0;
 
   constructor(private readonly job: TripsJob) {
     const { map, hierarchy, starts } = job;
@@ -97,11 +101,13 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
     const began = performance.now();
     const { router, isAffected } = this;
     const { starts, goals, before } = this.job;
-    if (this.applied !== (scenario?.number ?? -1)) await this.apply(scenario);
+    if (this.applied !== (scenario?.number ?? -1)) this.apply(scenario);
     const [records, parts, lengths] = [new FloatList(), new IntList(), new IntList()];
     const step = scenario ? BLOCK : 1;
     let [done, searched] = [0, 0];
     do {
+      // For each block, so that none depends on which others this thread has had.
+      await router.prepare(this.affectedCount, !scenario);
       const end = Math.min(isAffected.length, (from + done + 1) * step);
       for (let trip = (from + done) * step; trip < end; trip++) {
         if (isAffected[trip] === 0) continue;
@@ -127,22 +133,35 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
     };
   }
 
-  private async apply(scenario: TripRange['scenario']): Promise<void> {
+  private apply(scenario: TripRange['scenario']): void {
     const { router, isAffected } = this;
     const users = this.job.before?.users;
     this.applied = undefined;
     const dearer = scenario && router.apply(scenario.changes);
-    let count = dearer && users ? 0 : isAffected.length;
-    isAffected.fill(Math.sign(count));
-    for (let i = 0; dearer && users && i < dearer.length; i++) {
-      for (let at = users.first[dearer[i]]; at < users.first[dearer[i] + 1]; at++) {
-        count += 1 - isAffected[users.trips[at]];
-        isAffected[users.trips[at]] = 1;
-      }
-    }
-    await router.prepare(count, !scenario);
+    isAffected.fill(dearer && users ? 0 : 1);
+    this.affectedCount = dearer && users ? markUsers(dearer, users, isAffected) : isAffected.length;
     this.applied = scenario?.number ?? -1;
   }
+}
+
+/** Marks the trips whose routes pass any of `places`, also within a shortcut, and returns how many they are. */
+function markUsers(
+  places: Int32Array,
+  { first, items }: NonNullable<Baseline['users']>,
+  isAffected: Uint8Array,
+): number {
+  const parts = new Set(places.filter((place) => first[place] < first[place + 1]));
+  let count = 0;
+  for (const part of parts) {
+    for (let at = first[part]; at < first[part + 1]; at++) {
+      if (items[at] < 0) parts.add(~items[at]);
+      else {
+        count += 1 - isAffected[items[at]];
+        isAffected[items[at]] = 1;
+      }
+    }
+  }
+  return count;
 }
 
 function isSame(cost: number, before: number): boolean {

@@ -79,7 +79,7 @@ export class Customization {
   update(): void {
     const { isStale } = this;
     this.changed.length = 0;
-    for (let vertex = 0; vertex < isStale.length; vertex++) if (isStale[vertex] === 1) this.updateVertex(vertex);
+    for (let vertex = isStale.indexOf(1); vertex >= 0; vertex = isStale.indexOf(1, vertex)) this.updateVertex(vertex);
   }
 
   /** Each of its arcs costs as its cheapest link, or as the way round a *lower triangle*: down to a vertex, and up again. */
@@ -127,17 +127,30 @@ export class Customization {
   }
 }
 
-/** Moves the flow on each slot down to the rows that it stands for. `flows` has the rows, and then the slots. */
-export function spreadFlows(hierarchy: CustomizableHierarchy, costs: Float64Array, flows: Float64Array): void {
+/**
+ * Moves the flow on each slot down to the rows that it stands for. `flows` is by *part*: the rows, and then the slots.
+ * Returns each part that got a flow, and beside it the part that it came from.
+ */
+export function spreadFlows(
+  hierarchy: CustomizableHierarchy,
+  costs: Float64Array,
+  flows: Float64Array,
+): { parts: Int32Array; wholes: Int32Array } {
   const { firstOut, head, tail, firstIn, arcIn, firstInSlot, inSlot, links, weight } = hierarchy;
   const arcCount = head.length;
   const ofSlot = flows.subarray(costs.length);
+  const [parts, wholes] = [new IntList(), new IntList()];
+  const pass = (slot: number, part: number): void => {
+    flows[part] += ofSlot[slot];
+    parts.push(part);
+    wholes.push(costs.length + slot);
+  };
   const spread = (arc: number, isDown: boolean): void => {
     const slot = isDown ? arcCount + arc : arc;
     for (let i = firstInSlot[slot]; i < firstInSlot[slot + 1]; i++) {
       const row = links.row[inSlot[i]];
       if (costs[row] + (links.extra?.[inSlot[i]] ?? 0) !== weight[slot]) continue;
-      flows[row] += ofSlot[slot];
+      pass(slot, row);
       return;
     }
     for (let i = firstIn[tail[arc]]; i < firstIn[tail[arc] + 1]; i++) {
@@ -145,8 +158,8 @@ export function spreadFlows(hierarchy: CustomizableHierarchy, costs: Float64Arra
       const far = findArc({ firstOut, head }, tail[near], head[arc]);
       const [descent, rise] = isDown ? [arcCount + far, near] : [arcCount + near, far];
       if (head[far] !== head[arc] || weight[descent] + weight[rise] !== weight[slot]) continue;
-      ofSlot[descent] += ofSlot[slot];
-      ofSlot[rise] += ofSlot[slot];
+      pass(slot, costs.length + descent);
+      pass(slot, costs.length + rise);
       return;
     }
   };
@@ -154,4 +167,5 @@ export function spreadFlows(hierarchy: CustomizableHierarchy, costs: Float64Arra
     if (ofSlot[arc] > 0) spread(arc, false);
     if (ofSlot[arcCount + arc] > 0) spread(arc, true);
   }
+  return { parts: parts.view(), wholes: wholes.view() };
 }

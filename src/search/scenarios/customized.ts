@@ -5,17 +5,25 @@ import { groupBy } from '../../map/network.js';
 import type { Streets } from '../../map/snap/streets.js';
 import { AT_NODE, type Spot } from '../../map/spot.js';
 import { type CustomizableHierarchy, Customization } from '../cch/customization.js';
-import { PerfectCustomization } from '../cch/perfect.js';
+import { PotentialSearch } from '../cch/potentials.js';
 import { CchQuery } from '../cch/query.js';
+import { TopDistances } from '../cch/top-distances.js';
+import { WorkEstimate } from '../cch/work.js';
 import { Connector } from '../connector.js';
 import { Seeds, seedsMayConnect } from '../seeds.js';
 import { judgeEnds, OK, UNREACHABLE } from '../status.js';
 import type { ScenarioRouter } from './router.js';
 
-/** A query on the needed arcs alone saves as much as it takes to weigh this many arcs. */
-const ARCS_PER_QUERY = 300;
+// A* with potentials, in the time that a customization takes for one triangle: an expansion, and a whole trip for each arc above it.
+const EXPANSION = 200;
+const TRIP_PER_ARC = 20;
+/** From this many trips on, a table of the top of the hierarchy repays itself. */
+const LEAST_FOR_TABLE = 16;
 
-/** It has its own copy of the costs, and changes them in place. Its parts are the rows, and then the hierarchy's slots. */
+/**
+ * It has its own copy of the costs, and changes them in place. If no cost falls and few trips are affected, the
+ * hierarchy stays as it is and guides A*. Otherwise it is customized. Its parts are the rows, and then the hierarchy's slots.
+ */
 export class CustomizedRouter implements ScenarioRouter {
   cost = 0.5;
   private readonly before: Float64Array;
@@ -23,7 +31,15 @@ export class CustomizedRouter implements ScenarioRouter {
   private readonly weight: Float64Array;
   private readonly customization: Customization;
   private readonly query: CchQuery;
-  private perfect?: PerfectCustomization;
+  private potentialSearch?: PotentialSearch;
+  private work?: WorkEstimate;
+  private top?: TopDistances;
+  /** Of the current changes. */
+  private hasFallen = false;
+  private isCustomized = true;
+  private isTabulated = false;
+  /** How many more A* may make, before customizing would have been quicker. */
+  private expansionsLeft = 0;
   private readonly connector: Connector;
   /** Its own copy of the streets, and the rows in each direction of each. */
   private readonly streets?: Streets & { rows: ReturnType<typeof groupBy> };
@@ -57,36 +73,27 @@ export class CustomizedRouter implements ScenarioRouter {
   }
 
   apply(changes: Changes): Int32Array | undefined {
-    const { before, costs, changedRows, customization } = this;
+    const { before, costs, changedRows } = this;
     this.undo();
     for (let at = 0; at < changes.length; at += 2) {
       const row = placeOfChange(changes, at);
       costs[row] = changedCost(changes, at, costs[row]);
       changedRows.push(row);
     }
-    let hasFallen = false;
-    for (let i = 0; i < changedRows.length; i++) {
-      const row = changedRows.items[i];
-      hasFallen ||= costs[row] < before[row];
-      customization.markRow(row);
-      this.chooseRow(row);
-    }
-    customization.update();
-    if (hasFallen) return undefined;
-    const parts = new Int32Array(changedRows.length + customization.changed.length);
-    parts.set(changedRows.view());
-    parts.set(
-      customization.changed.view().map((slot) => costs.length + slot),
-      changedRows.length,
-    );
-    return parts;
+    const rows = changedRows.view();
+    for (let i = 0; i < rows.length && this.given; i++) this.chooseRow(rows[i]);
+    this.hasFallen = rows.some((row) => costs[row] < before[row]);
+    this.isCustomized = this.isTabulated = false;
+    return this.hasFallen ? undefined : rows;
   }
 
   async prepare(count: number, needsParts: boolean): Promise<void> {
-    const { hierarchy, query } = this;
-    if (needsParts || count * ARCS_PER_QUERY < hierarchy.head.length) return query.use();
-    this.perfect ??= new PerfectCustomization(hierarchy);
-    query.use(this.perfect.neededArcs(this.weight));
+    this.expansionsLeft = needsParts || this.hasFallen ? 0 : this.expansionsFor(count);
+    if (needsParts || this.expansionsLeft > 0 || count < LEAST_FOR_TABLE || this.isTabulated) return;
+    this.customize();
+    this.top ??= new TopDistances(this.hierarchy);
+    this.top.fill(this.weight, count);
+    this.isTabulated = true;
   }
 
   route(start: Spot, goal: Spot): number {
@@ -99,7 +106,7 @@ export class CustomizedRouter implements ScenarioRouter {
     const isShared = start.street !== AT_NODE && start.street === goal.street;
     const direct = isShared ? connector.direct(start.street, start.share, goal.share) : Infinity;
     // No change joins what was apart.
-    const around = seedsMayConnect(graph, from, to) ? this.query.costBetween(from, to) : Infinity;
+    const around = seedsMayConnect(graph, from, to) ? this.search(from, to) : Infinity;
     this.cost = Math.min(direct, around);
     this.last = { start, goal, isDirect: direct <= around };
     return this.cost < Infinity ? OK : UNREACHABLE;
@@ -121,13 +128,38 @@ export class CustomizedRouter implements ScenarioRouter {
     }
   }
 
+  /** None if customizing should be the quicker for this many trips. */
+  private expansionsFor(count: number): number {
+    this.work ??= new WorkEstimate(this.hierarchy);
+    const { triangles, arcs } = this.work.above(this.changedRows.view());
+    return count * TRIP_PER_ARC * arcs < triangles ? triangles / EXPANSION : 0;
+  }
+
+  private search(from: Seeds, to: Seeds): number {
+    if (this.expansionsLeft > 0) {
+      this.potentialSearch ??= new PotentialSearch(this.graph, this.hierarchy, this.costs);
+      const cost = this.potentialSearch.costBetween(from, to, this.expansionsLeft);
+      this.expansionsLeft -= this.potentialSearch.expanded;
+      if (cost !== undefined) return cost;
+    }
+    this.customize();
+    return this.query.costBetween(from, to, this.isTabulated ? this.top : undefined);
+  }
+
+  private customize(): void {
+    if (this.isCustomized) return;
+    for (let i = 0; i < this.changedRows.length; i++) this.customization.markRow(this.changedRows.items[i]);
+    this.customization.update();
+    this.isCustomized = true;
+  }
+
   private undo(): void {
     const { before, costs, weight, changedRows, hierarchy } = this;
     const { items, length } = this.customization.changed;
     for (let i = 0; i < length; i++) weight[items[i]] = hierarchy.weight[items[i]];
     for (let i = 0; i < changedRows.length; i++) costs[changedRows.items[i]] = before[changedRows.items[i]];
     for (let i = 0; i < changedRows.length && this.given; i++) this.chooseRow(changedRows.items[i]);
-    changedRows.length = 0;
+    changedRows.length = this.customization.changed.length = 0;
   }
 
   /** Gives the direction of the row's street the first of its cheapest rows. */

@@ -9,9 +9,9 @@ import type { Spot } from '../../map/spot.js';
 export interface ScenarioRouter {
   /** Of the last route. */
   readonly cost: number;
-  /** Takes these changes in place of the last. Returns the parts that now cost more, or undefined if any costs less. */
+  /** Takes these changes in place of the last. Returns the rows or cells that now cost more, or undefined if any costs less. */
   apply(changes: Changes): Int32Array | undefined;
-  /** Must follow `apply`, with the number of routes that the whole scenario needs. */
+  /** Must begin each run of routes, with the number of them that the whole scenario needs. */
   prepare(count: number, needsParts: boolean): Promise<void>;
   /** Returns the status. */
   route(start: Spot, goal: Spot): number;
