@@ -1,3 +1,4 @@
+import { InputError } from '../errors.js';
 import { type Answered, inOrder, type Reply } from './in-order.js';
 import type { Job, Workers } from './workers.js';
 
@@ -8,6 +9,8 @@ export interface BatchTask<Batch, Input, R> {
   /** What a worker needs to answer the items of `batch` from `from` up to `to`. */
   slice(batch: NoInfer<Batch>, from: number, to: number): NoInfer<Input>;
   describe(batch: NoInfer<Batch>, index: number): string;
+  /** Called if a worker finds bad input in a slice. Unless it throws, the slice is made and tried once more. */
+  reconsider?(batch: NoInfer<Batch>): void;
 }
 
 /** Opens the task's job on the workers, and yields their replies in input order. */
@@ -19,7 +22,11 @@ export async function* orderedMap<Batch extends { length: number }, Input, R ext
   const session = await workers.open(task.job);
   try {
     const solve = (batch: Batch, from: number, to: number, signal: AbortSignal): Promise<R> =>
-      session.run(task.slice(batch, from, to), signal);
+      session.run(task.slice(batch, from, to), signal).catch((error) => {
+        if (!(error instanceof InputError && task.reconsider)) throw error;
+        task.reconsider(batch);
+        return session.run(task.slice(batch, from, to), signal);
+      });
     yield* inOrder({ ...task, solve, workers, signal: context.options.signal });
   } finally {
     session.close();

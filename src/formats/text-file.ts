@@ -11,10 +11,11 @@ const PIECE_BYTES = 2 ** 16;
 const STALL_MS = 1000;
 export const MAX_LINE = 2 ** 24;
 
-/** Whole lines, each ending in LF, and the number of the first. */
-interface Block {
+/** Whole lines, each ending in LF. They have the numbers from `line` up to `end`. */
+export interface Block {
   text: string;
   line: number;
+  end: number;
 }
 
 export function isGzipped(path: string): boolean {
@@ -88,15 +89,16 @@ export class TextFile {
     for await (const piece of this.pieces()) {
       const cut = piece.lastIndexOf('\n') + 1;
       if (cut > 0) {
-        yield { text: rest + piece.slice(0, cut), line };
-        this.linesRead = this.lineCount;
-        line = this.lineCount + 1;
+        const end = line + countLines(piece);
+        yield { text: rest + piece.slice(0, cut), line, end };
+        this.linesRead = end - 1;
+        line = end;
         rest = '';
       }
       rest += piece.slice(cut);
       if (rest.length > MAX_LINE) throw InputError.at(this.path, line, 'the line is past the limit of 16 MiB');
     }
-    if (rest !== '') yield { text: `${rest}\n`, line };
+    if (rest !== '') yield { text: `${rest}\n`, line, end: line + 1 };
   }
 
   /** For formats that cannot be streamed. */

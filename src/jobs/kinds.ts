@@ -3,6 +3,7 @@ import type { Handler, Job, JobKind, Workers } from '../batch/workers.js';
 /** Each kind of job loads only its own code. */
 const JOB_KINDS: Record<string, () => Promise<JobKind>> = {
   routes: async () => (await import('./run/worker.js')).routesKind,
+  queries: async () => (await import('./run/file-worker.js')).fileKind,
   matrix: async () => (await import('./matrix/worker.js')).matrixKind,
   near: async () => (await import('./matrix/near-worker.js')).nearKind,
   reach: async () => (await import('./reach/worker.js')).reachKind,

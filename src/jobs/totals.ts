@@ -34,6 +34,8 @@ export function costRange({ cost, statuses }: Totals): CostRange | undefined {
   return statuses.ok > 0 ? { min: cost.min, mean: cost.total / statuses.ok, max: cost.max } : undefined;
 }
 
+export const MOST_EXAMPLES = 5;
+
 /** The result of comparing costs with ones from elsewhere. */
 export interface Check {
   checked: number;
@@ -50,6 +52,6 @@ export function compare(check: Check, found: number, expected: number, slack: nu
     (expected !== Infinity && Math.abs(found - expected) <= slack + TOLERANCE * Math.abs(expected))
   )
     return;
-  if (check.wrong++ < 5)
+  if (check.wrong++ < MOST_EXAMPLES)
     check.examples.push(`${lead()} ${expected === Infinity ? 'unreachable' : formatNumber(expected)}`);
 }

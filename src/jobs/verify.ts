@@ -1,5 +1,6 @@
 import { batchOf, orderedMap } from '../batch/ordered-map.js';
 import { formatNumber } from '../formats/csv-writer.js';
+import type { QueryBatch } from '../formats/queries/query-batch.js';
 import { describeQuery, type Queries, QueryList, sliceQueries } from '../formats/queries/query-list.js';
 import type { RouteMap } from '../map/map.js';
 import type { Places } from '../map/places.js';
@@ -69,17 +70,17 @@ export class Reservoir {
 
   constructor(private readonly size: number) {}
 
-  offer(batch: Queries, from: number, { done, answers }: RouteReply): void {
+  offer(batch: QueryBatch, from: number, { done, answers }: RouteReply): void {
     for (let i = 0; i < done && this.size > 0; i++) {
       if (answers[i * STRIDE + ANSWER.status] === LIMIT) continue;
       const slot = ++this.seen <= this.size ? this.seen - 1 : this.random(this.seen);
       if (slot >= this.size) continue;
-      const query = from + i;
+      const query = batch.slice(from + i, from + i + 1);
       this.sample[slot] = {
-        start: placeAt(batch.start, query),
-        goal: placeAt(batch.goal, query),
+        start: placeAt(query.start, 0),
+        goal: placeAt(query.goal, 0),
         cost: answers[i * STRIDE + ANSWER.cost],
-        name: describeQuery(batch, query),
+        name: describeQuery(query, 0),
       };
     }
   }

@@ -61,7 +61,7 @@ describe('an edge table', () => {
     ['from,to,cost,name\na,b,1,"High St\nb,c,2,"Low St"\n', /line 2: a quote opens/],
     ['from,to,cost\na,b,1\n"b,c,2\nc,d,3\n', /line 3: a quote opens/],
     ['from\tto\tcost\na\tb\t1,234\n', /line 2.*--decimal/],
-    [`from;to;cost\na;b;1.234\n${'a;b;7.125\n'.repeat(300)}b;c;1,5\n`, /"7.125".*"1,5".*--decimal/],
+    [`from;to;cost\na;b;1.234\n${'a;b;7.125\n'.repeat(300)}b;c;1,5\n`, /"1.234".*"1,5".*--decimal/],
     ['from,to,cost,directed\na,b,1,maybe\n', /directed must be true or false/],
     ['a,b,\nb,c,2\n', /line 1/],
     ['from,to,cost,\na,b,1,5\n', /line 2: the row has 4 fields/],

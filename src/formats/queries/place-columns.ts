@@ -5,7 +5,7 @@ import type { PlaceList } from '../../map/places.js';
 import { parsePoint, saysDegrees } from '../geometry.js';
 import { compounds, GEOMETRY_NAMES, type Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
 import { plainIds, plainUnlessKnown } from '../table/node-ids.js';
-import type { Table } from '../table/table.js';
+import type { Columns } from '../table/table.js';
 
 type Form = 'node' | 'zone' | 'plane' | 'sphere' | 'wkt';
 
@@ -49,7 +49,7 @@ export function formOf(
   names: PlaceNames,
   { map }: Locator,
   assigned: Assigned,
-  table?: Table,
+  table?: Columns,
 ): Form | undefined {
   const has = (form: Form): boolean =>
     names[form].every(({ role, keys }) => assigned[role] !== undefined || header.has(keys));
@@ -80,7 +80,7 @@ interface PlaceReader {
 }
 
 export function placeReader(
-  table: Table,
+  table: Columns,
   header: Header,
   names: PlaceNames,
   locator: Locator,

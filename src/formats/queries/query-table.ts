@@ -5,7 +5,7 @@ import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
 import { looksNumeric, type NumberColumn } from '../table/numbers.js';
-import type { Table } from '../table/table.js';
+import type { Columns } from '../table/table.js';
 import { formOf, placeNames, placeReader } from './place-columns.js';
 import { QueryList, type QueryStream } from './query-list.js';
 import { assignedColumns, assignmentsFor, QUERY_ROLES } from './roles.js';
@@ -43,7 +43,13 @@ export function queryLayout(locator: Locator, options: QueryOptions): TableLayou
   };
 }
 
-export function readQueryTable(table: Table, locator: Locator, options: QueryOptions): QueryStream {
+/** Turns the rows of a table into queries, which `list` collects. */
+export interface QueryRows extends Omit<QueryStream, 'batches'> {
+  list: QueryList;
+  onRow(fields: string[]): void;
+}
+
+export function queryRows(table: Columns, locator: Locator, options: QueryOptions): QueryRows {
   const { map } = locator;
   const assignments = assignmentsFor(QUERY_ROLES, 'queries', options.columns);
   const header =
@@ -82,7 +88,8 @@ export function readQueryTable(table: Table, locator: Locator, options: QueryOpt
   return {
     ownColumns,
     keptColumns: kept.map((column) => header.names[column]),
-    batches: list.batches(table.scan(onRow)),
+    list,
+    onRow,
   };
 }
 

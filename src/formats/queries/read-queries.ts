@@ -8,12 +8,18 @@ import type { Table } from '../table/table.js';
 import { TextTable } from '../table/text-table.js';
 import { TextFile } from '../text-file.js';
 import { isP2p, readP2p } from './p2p.js';
-import { type Queries, QueryList, type QueryStream } from './query-list.js';
-import { queryLayout, readQueryTable } from './query-table.js';
+import { parsedBatches, type QueryBatch } from './query-batch.js';
+import type { TableHead } from './query-lines.js';
+import { QueryList, type QueryStream } from './query-list.js';
+import { queryLayout, queryRows } from './query-table.js';
 import { isScenario, readScenario } from './scenario.js';
+import { TextBatches } from './text-batches.js';
 
+/** Read either its `batches` or its `lazyBatches`. */
 export interface QuerySource extends QueryStream {
-  /** It has looked up the places so far. */
+  /** The same queries, but those of a long table of text are left for workers to parse, by its `head`. */
+  lazyBatches: AsyncGenerator<QueryBatch>;
+  head?: TableHead;
   locator: Locator;
   /** How many queries there are: an estimate until the last has been read, and NaN from a pipe. */
   expected(): number;
@@ -21,6 +27,8 @@ export interface QuerySource extends QueryStream {
   linesRead?(): number;
   close(): void;
 }
+
+type Stream = QueryStream & Partial<Pick<QuerySource, 'lazyBatches' | 'head'>>;
 
 /** Starts to read the queries at `path`, or without one the query that the map's marks give. */
 export async function openQueries(
@@ -30,33 +38,50 @@ export async function openQueries(
 ): Promise<QuerySource> {
   const locator = new Locator(loaded.map);
   if (path === undefined && loaded.marks) refuseTableOptions(options, loaded.files[0]);
-  if (path === undefined) return { ...markedQuery(loaded), locator, expected: () => 1, close: () => {} };
+  if (path === undefined) return sourceOf(markedQuery(loaded), locator, { progress: 1, close: () => {} });
   const file = await openTableFile(path, options.encoding, (start) => hasFirstRow(start, locator, loaded, options));
   const input =
     file instanceof TextFile && !isTable(file) ? file : await openTable(file, queryLayout(locator, options), options);
   try {
-    const { batches, ...columns } = streamOf(input, locator, loaded, options);
-    let [count, finished] = [0, false];
-    async function* counted(): AsyncGenerator<Queries> {
-      for await (const batch of batches) {
-        count += batch.length;
-        yield batch;
-      }
-      finished = true;
-    }
     return {
-      ...columns,
-      locator,
-      batches: counted(),
-      expected: () => (finished ? count : Math.round(count / input.progress)),
+      ...sourceOf(streamOf(input, locator, loaded, options), locator, input),
       linesRead:
         input instanceof TextTable || input instanceof TextFile ? () => (file as TextFile).linesRead : undefined,
-      close: () => input.close(),
     };
   } catch (error) {
     input.close();
     throw error;
   }
+}
+
+function sourceOf(stream: Stream, locator: Locator, input: Pick<Table, 'progress' | 'close'>): QuerySource {
+  let [count, finished] = [0, false];
+  async function* counted<Batch extends { length: number }>(batches: AsyncGenerator<Batch>): AsyncGenerator<Batch> {
+    for await (const batch of batches) {
+      count += batch.length;
+      yield batch;
+    }
+    finished = true;
+  }
+  return {
+    ...stream,
+    locator,
+    batches: counted(stream.batches),
+    lazyBatches: counted(stream.lazyBatches ?? parsedBatches(stream.batches)),
+    expected: () => (finished ? count : Math.round(count / input.progress)),
+    close: () => input.close(),
+  };
+}
+
+function tableStream(table: Table, locator: Locator, options: QueryOptions): Stream {
+  const rows = queryRows(table, locator, options);
+  const { ownColumns, keptColumns, list, onRow } = rows;
+  const stream = { ownColumns, keptColumns, batches: list.batches(table.scan(onRow)) };
+  if (!(table instanceof TextTable)) return stream;
+  const { columns, keep, volume, decimal } = options;
+  const { delimiter, header, sample } = table.dialect;
+  const head = { delimiter, names: header?.names, sample, options: { columns, keep, volume, decimal } };
+  return { ...stream, head, lazyBatches: new TextBatches(table, rows, locator.map, head).batches() };
 }
 
 function isTable(file: TextFile): boolean {
@@ -68,8 +93,8 @@ function streamOf(
   locator: Locator,
   { map, altered }: LoadedMap,
   options: QueryOptions,
-): QueryStream {
-  if (!(file instanceof TextFile)) return readQueryTable(file, locator, options);
+): Stream {
+  if (!(file instanceof TextFile)) return tableStream(file, locator, options);
   refuseTableOptions(options, file.path);
   if (isP2p(file)) return readP2p(file, locator);
   return readScenario(

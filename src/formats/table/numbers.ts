@@ -30,14 +30,47 @@ function marksOf(text: string): DecimalMark[] {
   return DECIMAL_MARKS.filter((mark) => FORMS[mark].test(text));
 }
 
+interface Evidence {
+  proof: [DecimalMark, string][];
+  assumed?: { mark: DecimalMark; text: string };
+}
+
+/** The columns of numbers in a table of text. */
+export class NumberColumns {
+  private readonly columns: NumberColumn[] = [];
+
+  constructor(
+    private readonly sample: string[][],
+    private readonly delimiter: string,
+    private readonly given?: DecimalMark,
+  ) {}
+
+  /** With no `column`, one reader is for the whole table. */
+  add(name: string, column?: number): NumberColumn {
+    const sample =
+      column === undefined ? this.sample.flat().slice(0, 1000) : this.sample.map((row) => row[column] ?? '');
+    this.columns.push(new NumberColumn(name, sample, this.delimiter === ';' ? 'comma' : undefined, this.given));
+    return this.columns[this.columns.length - 1];
+  }
+
+  /** That of every column, as text that can be compared and sent. */
+  get evidence(): string {
+    return JSON.stringify(this.columns.map((column) => column.evidence));
+  }
+
+  set evidence(text: string) {
+    for (const [i, evidence] of (JSON.parse(text) as Evidence[]).entries()) this.columns[i].evidence = evidence;
+  }
+}
+
 /**
  * Reads the numbers of one column. Most say for themselves which mark is the decimal one. One that could go either
  * way, such as 1,234, follows the rest of its column, and is refused if that leaves it open or points both ways.
  */
 export class NumberColumn {
-  private readonly proof = new Map<DecimalMark, string>();
+  private proof = new Map<DecimalMark, string>();
   private readonly hasSmallWholes: boolean;
-  private assumed?: { mark: DecimalMark; text: string };
+  private assumed?: Evidence['assumed'];
 
   /** `usual` is the mark that goes with the file's delimiter, if any, and `given` the user's word on it. */
   constructor(
@@ -51,6 +84,16 @@ export class NumberColumn {
       const marks = marksOf(tidy(text));
       if (marks.length === 1) this.proof.set(marks[0], text);
     }
+  }
+
+  /** All that the values so far have shown of the decimal mark. */
+  get evidence(): Evidence {
+    return { proof: [...this.proof], assumed: this.assumed };
+  }
+
+  set evidence({ proof, assumed }: Evidence) {
+    this.proof = new Map(proof);
+    this.assumed = assumed;
   }
 
   read(text: string): number {
@@ -68,7 +111,7 @@ export class NumberColumn {
     if (marks.length === 0) {
       throw new InputError(text === '' ? `${this.name} is blank` : `${this.name} must be a number, not ${quote(text)}`);
     }
-    if (marks.length === 1) this.proof.set(marks[0], text);
+    if (marks.length === 1 && !this.proof.has(marks[0])) this.proof.set(marks[0], text);
     const mark = marks.length === 2 && EITHER.test(text) ? this.settle(text) : marks[0];
     for (const [proven, witness] of this.proof) {
       if (this.assumed && this.assumed.mark !== proven) throw this.ambiguous(this.assumed.text, witness);
@@ -90,7 +133,7 @@ export class NumberColumn {
     const mark = this.assumed?.mark ?? proven ?? (plausible ? own : undefined);
     // Nothing but proof makes a thousand out of 1.234 or 1,234.
     if (!mark || (mark !== own && mark !== proven)) throw this.ambiguous(text, this.assumed?.text);
-    this.assumed = { mark, text };
+    this.assumed ??= { mark, text };
     return mark;
   }
 

@@ -40,3 +40,6 @@ export abstract class Table {
     return located(error, this.path, this.line);
   }
 }
+
+/** As much of a table as it takes to find its columns and to read their values. */
+export type Columns = Pick<Table, 'header' | 'sample' | 'pointColumn' | 'numbers' | 'locating'>;

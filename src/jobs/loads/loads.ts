@@ -1,15 +1,13 @@
-import type { Queries } from '../../formats/queries/query-list.js';
+import type { QueryBatch } from '../../formats/queries/query-batch.js';
 import { geometryField, surfaceOf } from '../../formats/reports/geometry-field.js';
 import { finalLoads, slotCount } from '../../search/flows.js';
-import { OK } from '../../search/status.js';
 import { JobContext } from '../context.js';
 import { LOADS_GROUPS, merged, type OptionsOf } from '../options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../pipeline.js';
-import { ANSWER, STRIDE } from '../run/answers.js';
+import type { FileChunk, FileReply } from '../run/file-worker.js';
 import { openRoutes, QUERY_FILE, type RunSummary } from '../run/routes.js';
 import type { Flows } from '../run/sinks.js';
 import type { Tally } from '../run/tally.js';
-import type { RouteReply } from '../run/worker.js';
 import { loadFields, writeLoads } from './rows.js';
 
 export type LoadsOptions = OptionsOf<typeof LOADS_GROUPS> & CommonOptions;
@@ -35,7 +33,7 @@ export function loadsIn(context: JobContext, options: LoadsOptions): Promise<Loa
   return runPipeline(context, LOADS, { ...options, algorithm: options.algorithm ?? 'auto' });
 }
 
-const LOADS: ReportJob<LoadsOptions, Queries, Queries, RouteReply, Tally & { volume: Volume }, LoadsSummary> = {
+const LOADS: ReportJob<LoadsOptions, QueryBatch, FileChunk, FileReply, Tally & { volume: Volume }, LoadsSummary> = {
   command: 'loads',
   schema: merged(LOADS_GROUPS),
   unit: ['trip', 'trips'],
@@ -59,13 +57,10 @@ const LOADS: ReportJob<LoadsOptions, Queries, Queries, RouteReply, Tally & { vol
           // One thread adds every amount in the order of the trips, so no sum depends on how they were shared out.
           add(tally, batch, from, reply) {
             routes.add(tally, batch, from, reply);
-            const { slots, amounts } = reply.flows as Flows;
+            const { slots, amounts, volumes, unrouted } = reply.flows as Flows;
             for (let i = 0; i < slots.length; i++) totals[slots[i]] += amounts[i];
-            for (let i = 0; i < reply.done; i++) {
-              const volume = batch.volumes?.[from + i] ?? 1;
-              tally.volume.total += volume;
-              if (reply.answers[i * STRIDE + ANSWER.status] !== OK) tally.volume.unrouted += volume;
-            }
+            for (const volume of volumes) tally.volume.total += volume;
+            for (const volume of unrouted) tally.volume.unrouted += volume;
           },
           aggregate: {
             save: () => packNonZero(totals),

@@ -2,8 +2,8 @@
 
 import type { Points } from '../../formats/queries/points.js';
 import { FROM_CORE, TO_CORE } from '../../map/islands.js';
-import { diagnose } from '../../map/locator.js';
 import { componentsOf, isWall, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
+import { countMisses, diagnose, noMisses } from '../../map/misses.js';
 import type { Placer } from '../../map/placer.js';
 import { describePlace, needsSnapping } from '../../map/places.js';
 import { readSpot, Spot } from '../../map/spot.js';
@@ -53,8 +53,8 @@ export class Survey {
 
   private addTable({ ids, places, table, side }: PlacedPoints, verdictsOf: (point: number) => Verdict[]): void {
     const { snaps, cutOff } = this;
-    const { path, lines, locator } = table as NonNullable<Points['table']>;
-    const [misses, offMap] = [{ ...locator.misses }, [] as number[]];
+    const { path, lines } = table as NonNullable<Points['table']>;
+    const [misses, offMap] = [countMisses(noMisses(), this.map, places), [] as number[]];
     for (let point = 0; point < places.nodes.length; point++) {
       const verdicts = verdictsOf(point);
       const named = () => ({ name: textAt(ids, point), place: describePlace(places, point) });

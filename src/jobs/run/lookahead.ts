@@ -1,4 +1,4 @@
-import { type Queries, sliceQueries } from '../../formats/queries/query-list.js';
+import { parsedBatch, type QueryBatch } from '../../formats/queries/query-batch.js';
 import { Placer } from '../../map/placer.js';
 import { needsSnapping } from '../../map/places.js';
 import type { Snapping } from '../../map/snap/snapping.js';
@@ -11,9 +11,9 @@ const LAST_LOOK = 2 ** 20;
 
 /** A stream of queries whose start can be looked at before it is answered. */
 export class Lookahead {
-  private readonly held: Queries[] = [];
+  private readonly held: QueryBatch[] = [];
 
-  constructor(private readonly source: AsyncGenerator<Queries>) {}
+  constructor(private readonly source: AsyncGenerator<QueryBatch>) {}
 
   /** The methods for these queries, quickest first. It reads on only while more queries could change the choice. */
   async rank(index: IndexParts, snapping?: Snapping): Promise<Candidate[]> {
@@ -23,17 +23,20 @@ export class Lookahead {
       // A file that goes on past the last look is taken to be four times as long.
       const scale = length === LAST_LOOK ? 4 : 1;
       const ends: QuerySample['ends'] = (query) => {
-        const batch = this.held.findLast(({ first }) => first <= query) as Queries;
-        const [start, goal] = [batch.start, batch.goal].map(
-          (places) => placer.place(places, query - batch.first, new Spot()).node,
-        );
-        return [start, goal];
+        const batch = this.held.findLast(({ first }) => first <= query) as QueryBatch;
+        const { start, goal } = batch.slice(query - batch.first, query - batch.first + 1);
+        return [placer.place(start, 0, new Spot()).node, placer.place(goal, 0, new Spot()).node];
       };
       const ranked = await rankMethods(index, {
         length,
         ends,
         count: scale * length,
-        newStarts: scale * this.newStarts(length),
+        // The rest are parsed here only if the first queries share their starts.
+        newStarts:
+          scale *
+          (2 * this.newStarts(Math.min(length, FIRST_LOOK)) < Math.min(length, FIRST_LOOK)
+            ? this.newStarts(length)
+            : length),
       });
       if (length < wanted || wanted === LAST_LOOK || ranked[0].algorithm === 'hub') return ranked;
     }
@@ -44,14 +47,16 @@ export class Lookahead {
   }
 
   /** All but the first `skip` queries. */
-  async *batches(skip: number): AsyncGenerator<Queries> {
+  async *batches(skip: number): AsyncGenerator<QueryBatch> {
     for (let batch = await this.next(); batch; batch = await this.next()) {
+      // Rows that are skipped may still show how later numbers are read.
+      if (batch.first < skip) batch.parse();
       if (batch.first >= skip) yield batch;
-      else if (batch.first + batch.length > skip) yield sliceQueries(batch, skip - batch.first, batch.length);
+      else if (batch.first + batch.length > skip) yield parsedBatch(batch.slice(skip - batch.first, batch.length));
     }
   }
 
-  private async next(): Promise<Queries | undefined> {
+  private async next(): Promise<QueryBatch | undefined> {
     return this.held.shift() ?? (await this.source.next()).value;
   }
 
@@ -70,8 +75,10 @@ export class Lookahead {
   /** How many of the first queries have another start than the one before. */
   private newStarts(length: number): number {
     let [count, lastX, lastY] = [0, NaN, NaN];
-    for (const { first, start } of this.held) {
-      for (let i = 0; i < Math.min(start.nodes.length, length - first); i++) {
+    for (const batch of this.held.filter(({ first }) => first < length)) {
+      batch.parse();
+      const { start } = batch.slice(0, Math.min(batch.length, length - batch.first));
+      for (let i = 0; i < start.nodes.length; i++) {
         const points = needsSnapping(start, i) ? start.points : undefined;
         const x = points ? points[2 * i] : start.nodes[i];
         const y = points ? points[2 * i + 1] : 0;

@@ -1,6 +1,7 @@
 // The coordinator's half of any job that answers a file of queries, one route each.
 
-import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
+import type { QueryBatch } from '../../formats/queries/query-batch.js';
+import { describeQuery } from '../../formats/queries/query-list.js';
 import { openQueries, type QuerySource } from '../../formats/queries/read-queries.js';
 import type { Snapping } from '../../map/snap/snapping.js';
 import type { Plan } from '../../search/algorithms.js';
@@ -13,10 +14,10 @@ import { chooseMethod } from '../prepare.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Summary } from '../summary.js';
 import { Reservoir } from '../verify.js';
+import type { FileChunk, FileJob, FileReply } from './file-worker.js';
 import { Lookahead } from './lookahead.js';
 import type { RouteOutput } from './sinks.js';
-import { addReply, emptyTally, noteMisses, type Tally } from './tally.js';
-import type { RouteJob, RouteReply } from './worker.js';
+import { addTally, emptyTally, noteMisses, type Tally } from './tally.js';
 
 export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated' | 'reopened' | 'references'> {
   heuristic: string;
@@ -32,7 +33,7 @@ export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated'
 export const QUERY_FILE = 'query file';
 
 type RouteOptions = ReportOptions & { timing?: boolean };
-type Routes = Answering<Queries, Queries, RouteReply, Tally, RunSummary> & { plan: Plan };
+type Routes = Answering<QueryBatch, FileChunk, FileReply, Tally, RunSummary> & { plan: Plan };
 
 /** `wanted` says what workers are to make of each route. */
 export async function openRoutes(
@@ -57,26 +58,38 @@ export async function openRoutes(
       const snapping = await prepareSnapping(source.locator, options);
       const { output, trace } = wanted(source, snapping, options);
       const needs = { ...options, trace };
-      const ahead = new Lookahead(source.batches);
+      const ahead = new Lookahead(source.lazyBatches);
       const { plan, reason } = await chooseMethod(context, index, needs, () => ahead.rank(index, snapping));
       if (await isTiny(plan, ahead)) context.preferInline();
-      const job: RouteJob = { kind: 'routes', plan, snapping, output, timed: options.timing };
+      const job: FileJob = {
+        kind: 'queries',
+        routes: { kind: 'routes', plan, snapping, output, timed: options.timing },
+        head: source.head,
+        keepsAnswers: Boolean(options.verify),
+      };
       const reservoir = new Reservoir(options.verify ?? 0);
       return {
-        task: { job, batches: ahead.batches(skip), slice: sliceQueries, describe: describeQuery },
+        task: {
+          job,
+          batches: ahead.batches(skip),
+          slice: (batch, from, to) => batch.chunk(from, to),
+          describe: (batch, at) => describeQuery(batch.slice(at, at + 1), 0),
+          reconsider: (batch) => batch.parse(),
+        },
         plan,
         fields: output.as === 'rows' ? output.fields : [],
         method: { algorithm: plan.algorithm, reason, optimal: plan.optimal },
         snapping,
         totals: emptyTally(),
         add(tally, batch, from, reply) {
-          addReply(tally, batch, from, reply, plan.optimal);
+          addTally(tally, reply.tally);
           reservoir.offer(batch, from, reply);
+          if (from + reply.done === batch.length) batch.release();
         },
         expected: source.expected,
         sample: reservoir.sample,
         summarise(common, tally) {
-          noteMisses(source, tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
+          noteMisses(plan.map, tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
           return summarise(common, tally, plan, skip);
         },
       };

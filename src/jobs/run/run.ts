@@ -1,11 +1,11 @@
-import type { Queries } from '../../formats/queries/query-list.js';
+import type { QueryBatch } from '../../formats/queries/query-batch.js';
 import { JobContext } from '../context.js';
 import { merged, type OptionsOf, RUN_GROUPS } from '../options.js';
 import { type ReportJob, type ReportOptions, runPipeline } from '../pipeline.js';
+import type { FileChunk, FileReply } from './file-worker.js';
 import { openRoutes, QUERY_FILE, type RunSummary } from './routes.js';
 import { rowOutput } from './sinks.js';
 import type { Tally } from './tally.js';
-import type { RouteReply } from './worker.js';
 
 export type RunOptions = OptionsOf<typeof RUN_GROUPS> & ReportOptions;
 
@@ -20,7 +20,7 @@ export async function runIn(context: JobContext, options: RunOptions): Promise<R
   return options.algorithm === undefined ? summary : { ...summary, hint: undefined };
 }
 
-const RUN: ReportJob<RunOptions, Queries, Queries, RouteReply, Tally, RunSummary> = {
+const RUN: ReportJob<RunOptions, QueryBatch, FileChunk, FileReply, Tally, RunSummary> = {
   command: 'run',
   schema: merged(RUN_GROUPS),
   unit: ['query', 'queries'],

@@ -43,6 +43,9 @@ export type RouteOutput = RowOutput | ({ as: 'lists' } & RouteDetails) | { as: '
 export interface Flows {
   slots: Int32Array;
   amounts: Float64Array;
+  /** Of each trip, and of each that has no route. */
+  volumes: Float64Array;
+  unrouted: Float64Array;
 }
 
 /** For each route in turn, its items of `nodes`, `edges` and `sums`. The first two are counted in `lengths`. */
@@ -77,17 +80,26 @@ export function sinkFor(output: RouteOutput | undefined, places: PlaceRouter): R
 
 function flowSink({ router }: PlaceRouter): RouteSink {
   const [slots, amounts] = [new IntList(), new FloatList()];
+  const [volumes, unrouted] = [new FloatList(), new FloatList()];
   const list = flowLister(router, slots, amounts);
   return {
     get bytes() {
-      return 12 * slots.length;
+      return 12 * slots.length + 8 * volumes.length;
     },
-    add({ volumes }, index, _answers, found) {
-      if (found) list(volumes ? volumes[index] : 1);
+    add(queries, index, _answers, found) {
+      const volume = queries.volumes ? queries.volumes[index] : 1;
+      volumes.push(volume);
+      if (found) list(volume);
+      else unrouted.push(volume);
     },
     take() {
-      const flows = { slots: slots.view().slice(), amounts: amounts.view().slice() };
-      slots.length = amounts.length = 0;
+      const flows = {
+        slots: slots.view().slice(),
+        amounts: amounts.view().slice(),
+        volumes: volumes.view().slice(),
+        unrouted: unrouted.view().slice(),
+      };
+      slots.length = amounts.length = volumes.length = unrouted.length = 0;
       return { rows: NO_ROWS, flows };
     },
   };

@@ -1,7 +1,9 @@
 import { formatNumber } from '../../formats/csv-writer.js';
 import { describeQuery, type Queries, queryId } from '../../formats/queries/query-list.js';
-import { diagnose, type Locator } from '../../map/locator.js';
+import type { RouteMap } from '../../map/map.js';
+import { countMisses, diagnose, type Misses, noMisses } from '../../map/misses.js';
 import { describePlace } from '../../map/places.js';
+import type { Plan } from '../../search/algorithms.js';
 import { CONFINED, MISSED, MOVED, NOT_A_POINT, SWAPPED } from '../../search/place-router.js';
 import { LIMIT, OK, STATUSES } from '../../search/status.js';
 import {
@@ -13,7 +15,7 @@ import {
   type NamedPoint,
   type SnapSummary,
 } from '../snap-summary.js';
-import { addTotals, type Check, compare, emptyTotals, type Totals } from '../totals.js';
+import { addTotals, type Check, compare, emptyTotals, MOST_EXAMPLES, type Totals } from '../totals.js';
 import { ANSWER, STRIDE } from './answers.js';
 import type { RouteReply } from './worker.js';
 
@@ -26,6 +28,7 @@ export interface Tally extends Totals {
   references: Check;
   snaps: SnapSummary;
   cutOff: CutOff;
+  misses: Misses;
 }
 
 export function emptyTally(): Tally {
@@ -38,16 +41,17 @@ export function emptyTally(): Tally {
     references: { checked: 0, wrong: 0, examples: [] },
     snaps: emptySnaps(),
     cutOff: { count: 0, points: [] },
+    misses: noMisses(),
   };
 }
 
-/** `exact` says whether the search is one that references must hold for. */
+/** References must hold only if the plan is `optimal`. */
 export function addReply(
   tally: Tally,
   batch: Queries,
   from: number,
   { done, answers }: RouteReply,
-  exact: boolean,
+  { map, optimal }: Pick<Plan, 'map' | 'optimal'>,
 ): void {
   const { expanded } = tally;
   const { references } = batch;
@@ -70,11 +74,36 @@ export function addReply(
     if (results >> 3 !== NOT_A_POINT)
       addSnap(tally, batch, query, 'start', results >> 3, answers[at + ANSWER.startSnap]);
     if ((results & 7) !== NOT_A_POINT) addSnap(tally, batch, query, 'goal', results & 7, answers[at + ANSWER.goalSnap]);
-    if (exact && references && status !== LIMIT && !Number.isNaN(references[2 * query]))
+    if (optimal && references && status !== LIMIT && !Number.isNaN(references[2 * query]))
       checkReference(tally.references, batch, query, status, found);
   }
   addTotals(tally, statuses, cost);
+  for (const places of [batch.start, batch.goal]) countMisses(tally.misses, map, places, from, from + done);
   tally.queries += done;
+}
+
+/** Adds the tally of the queries that come next. */
+export function addTally(tally: Tally, next: Tally): void {
+  const { expanded, references, snaps, cutOff } = tally;
+  addTotals(
+    tally,
+    STATUSES.map((status) => next.statuses[status]),
+    next.cost,
+  );
+  addCounts(tally, next, ['queries', 'generated', 'reopened']);
+  addCounts(expanded, next.expanded, ['total']);
+  expanded.max = Math.max(expanded.max, next.expanded.max);
+  addCounts(references, next.references, ['checked', 'wrong']);
+  references.examples = [...references.examples, ...next.references.examples].slice(0, MOST_EXAMPLES);
+  addCounts(snaps, next.snaps, ['points', 'offMap', 'swapped', 'moved']);
+  for (const point of next.snaps.farthest) addFar(snaps, point, point.distance);
+  for (const point of next.cutOff.points) addCutOff(cutOff, () => point);
+  cutOff.count += next.cutOff.count - next.cutOff.points.length;
+  addCounts(tally.misses, next.misses, ['places', 'unknownIds', 'points', 'swapped']);
+}
+
+function addCounts<Key extends string>(sum: Record<Key, number>, more: Record<Key, number>, keys: Key[]): void {
+  for (const key of keys) sum[key] += more[key];
 }
 
 function checkReference(check: Check, batch: Queries, query: number, status: number, found: number): void {
@@ -105,12 +134,8 @@ function nameOf(batch: Queries, query: number, end: 'start' | 'goal'): NamedPoin
   return { name: `the ${end} of query ${queryId(batch, query)}`, place: describePlace(batch[end], query) };
 }
 
-/** Names the likely cause if most places missed the map. The workers have counted the points that they snapped. */
-export function noteMisses(
-  { locator: { misses, map } }: { locator: Locator },
-  { snaps }: Tally,
-  say: (cause: string) => void,
-): void {
+/** Names the likely cause if most places missed the map. */
+export function noteMisses(map: RouteMap, { snaps, misses }: Tally, say: (cause: string) => void): void {
   const cause = diagnose(
     { ...misses, points: misses.points + snaps.offMap, swapped: misses.swapped + snaps.swapped },
     map,

@@ -1,4 +1,5 @@
 import { orderedMap } from '../../batch/ordered-map.js';
+import { parsedBatches } from '../../formats/queries/query-batch.js';
 import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { bytesIn } from '../../map/arrays.js';
@@ -39,10 +40,10 @@ export class Passes {
     const { context, snapping, optimal } = this;
     const options = { algorithm: 'auto', memory: this.options.memory } as const;
     const { plan } = await withIndex(context, this.map, options, (index) =>
-      chooseMethod(context, index, options, () => new Lookahead(this.again()).rank(index, snapping)),
+      chooseMethod(context, index, options, () => new Lookahead(parsedBatches(this.batches)).rank(index, snapping)),
     );
     await this.pass('optimal costs', { kind: 'routes', plan, snapping }, async (batch, from, reply) => {
-      addReply(tally, batch, from, reply, true);
+      addReply(tally, batch, from, reply, plan);
       for (let i = 0; i < reply.done; i++) optimal[batch.first + from + i] = reply.answers[i * STRIDE + ANSWER.cost];
     });
     for (const batch of this.batches) batch.optimal = optimal.subarray(batch.first, batch.first + batch.length);

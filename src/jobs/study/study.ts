@@ -189,7 +189,7 @@ class StudyState {
     }
     const passes = new Passes(context, loaded.map, snapping, batches, options);
     await passes.findOptimum(this.tally);
-    noteMisses(source, this.tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
+    noteMisses(loaded.map, this.tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
     const results: Results = { map: scenario ?? basename(loaded.files[0]), optimal: passes.optimal, series: [] };
     const shown = this.regions.charts.length === 0 && canPicture(loaded.map) ? longishQuery(results) : undefined;
     for (const [i, configuration] of this.configurations.entries()) {

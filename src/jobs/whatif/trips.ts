@@ -1,9 +1,11 @@
 // The trips of a run of scenarios, held in memory at the spots where they join the unchanged map.
+
 import { InputError } from '../../errors.js';
 import { queryId } from '../../formats/queries/query-list.js';
 import type { QuerySource } from '../../formats/queries/read-queries.js';
 import { FloatList, IntList, sharedCopy } from '../../map/arrays.js';
 import { OFF_MAP, type RouteMap } from '../../map/map.js';
+import { countMisses } from '../../map/misses.js';
 import { Placer } from '../../map/placer.js';
 import { needsSnapping } from '../../map/places.js';
 import { LEADS_IN, LEADS_OUT } from '../../map/snap/fragments.js';
@@ -41,6 +43,7 @@ export async function placeTrips(source: QuerySource, map: RouteMap, snapping?: 
   const [ids, volumes, tally] = [new TextList(), new FloatList(), emptyTally()];
   for await (const batch of source.batches) {
     if (volumes.length + batch.length > MOST_TRIPS) throw new InputError('whatif is limited to 20 million trips');
+    for (const { name } of ends) countMisses(tally.misses, map, batch[name]);
     for (let i = 0; i < batch.length; i++) {
       ids.push(queryId(batch, i));
       volumes.push(batch.volumes?.[i] ?? 1);

@@ -92,7 +92,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
     const snapping = await prepareSnapping(source.locator, given);
     const trips = await placeTrips(source, map, snapping);
     if (trips.count === 0) throw InputError.at(loaded.queries as string, undefined, 'there are no trips');
-    noteMisses(source, trips.tally, (cause) => given.onNote?.(`${loaded.queries}: ${cause}`));
+    noteMisses(map, trips.tally, (cause) => given.onNote?.(`${loaded.queries}: ${cause}`));
     const clock = new Stopwatch();
     const listed =
       given.scenarios === undefined ? undefined : await readScenarios(context, given.scenarios, map, given);

@@ -1,0 +1,62 @@
+// Parses lines from the middle of a table of queries, on any thread.
+import { InputError } from '../../errors.js';
+import { Locator } from '../../map/locator.js';
+import type { RouteMap } from '../../map/map.js';
+import type { QueryOptions } from '../options.js';
+import { Header } from '../table/header.js';
+import { NumberColumns } from '../table/numbers.js';
+import { type RowRules, RowScanner } from '../table/row-scanner.js';
+import type { Columns } from '../table/table.js';
+import type { Queries } from './query-list.js';
+import { type QueryRows, queryRows } from './query-table.js';
+
+/** The top of a table of queries, from which any thread finds the same columns. */
+export interface TableHead {
+  delimiter: string;
+  names?: string[];
+  sample: string[][];
+  options: Pick<QueryOptions, 'columns' | 'keep' | 'volume' | 'decimal'>;
+}
+
+/** Queries as text, one on each line. */
+export interface QueryLines {
+  text: string;
+  first: number;
+  length: number;
+  /** What the rows above have shown: the table's width, and the decimal marks. */
+  rules: RowRules;
+  evidence: string;
+}
+
+export class QueryLineParser {
+  private readonly numbers: NumberColumns;
+  private readonly rows: QueryRows;
+  private scanner?: RowScanner;
+
+  constructor(map: RouteMap, { delimiter, names, sample, options }: TableHead) {
+    this.numbers = new NumberColumns(sample, delimiter, options.decimal);
+    const columns: Columns = {
+      header: names && new Header(names),
+      sample,
+      numbers: (name, column) => this.numbers.add(name, column),
+      locating: (action) => action(),
+    };
+    this.rows = queryRows(columns, new Locator(map), options);
+  }
+
+  /** Throws an `InputError` if a row is bad, or bears on how other rows are read. They must then be read in order. */
+  parse({ text, first, length, rules, evidence }: QueryLines): Queries {
+    const { numbers, rows } = this;
+    const scanner = this.scanner ?? new RowScanner(rules, 1, false, rows.onRow);
+    // One that throws is not used again.
+    this.scanner = undefined;
+    rows.list.take();
+    numbers.evidence = evidence;
+    scanner.scan({ text, line: 1, end: length + 1 });
+    const queries = rows.list.take();
+    if (queries.length !== length || numbers.evidence !== evidence)
+      throw new InputError('these rows cannot be read on their own');
+    this.scanner = scanner;
+    return { ...queries, first };
+  }
+}

@@ -1,0 +1,57 @@
+// The workers' half of a file of queries: they parse, answer and tally, so that the coordinator touches no single row.
+import type { Handler, Job, JobKind } from '../../batch/workers.js';
+import type { QueryLineParser, QueryLines, TableHead } from '../../formats/queries/query-lines.js';
+import type { Queries } from '../../formats/queries/query-list.js';
+import { expectSound } from '../validate.js';
+import { addReply, emptyTally, type Tally } from './tally.js';
+import { type RouteJob, type RouteReply, routesKind } from './worker.js';
+
+export type FileChunk = Queries | QueryLines;
+
+export interface FileJob extends Job<FileChunk, FileReply> {
+  kind: 'queries';
+  routes: RouteJob;
+  /** Needed if any chunk is text. */
+  head?: TableHead;
+  keepsAnswers: boolean;
+}
+
+/** Its `answers` are empty unless the job keeps them. */
+export interface FileReply extends RouteReply {
+  tally: Tally;
+}
+
+export const fileKind: JobKind<FileJob, FileChunk, FileReply> = {
+  async attach({ routes, head, keepsAnswers }): Promise<Handler<FileChunk, FileReply>> {
+    const handler = await routesKind.attach(routes);
+    let parser: QueryLineParser | undefined;
+    const parse = async (lines: QueryLines): Promise<Queries> => {
+      parser ??= new (await import('../../formats/queries/query-lines.js')).QueryLineParser(
+        routes.plan.map,
+        head as TableHead,
+      );
+      return parser.parse(lines);
+    };
+    return {
+      async answer(chunk) {
+        const began = performance.now();
+        const queries = 'text' in chunk ? await parse(chunk) : chunk;
+        const reply = await handler.answer(queries);
+        const tally = emptyTally();
+        addReply(tally, queries, 0, reply, routes.plan);
+        const answers = keepsAnswers ? reply.answers : new Float64Array(0);
+        return { ...reply, answers, tally, ms: performance.now() - began };
+      },
+    };
+  },
+  validate: ({ routes }) => routesKind.validate?.(routes),
+  validateInput({ routes, head }, chunk) {
+    if (!('text' in chunk)) return routesKind.validateInput?.(routes, chunk);
+    const { text, length, rules } = chunk;
+    const hasRules = /^[\t;|, ]$/.test(rules.delimiter) && rules.width <= 2 ** 24;
+    expectSound(
+      head && typeof text === 'string' && length > 0 && length <= text.length && hasRules,
+      'the text of the queries',
+    );
+  },
+};

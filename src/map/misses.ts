@@ -1,0 +1,46 @@
+import { cellAt } from './frame.js';
+import { OFF_MAP, type RouteMap } from './map.js';
+import type { Places } from './places.js';
+
+/** How many places were given, and how many of them miss the map. */
+export interface Misses {
+  places: number;
+  unknownIds: number;
+  points: number;
+  /** The points that miss it, but would hit it with x and y swapped. */
+  swapped: number;
+}
+
+export function noMisses(): Misses {
+  return { places: 0, unknownIds: 0, points: 0, swapped: 0 };
+}
+
+/** Counts the places from `from` up to `to`. Whether a point misses a graph is known only once it is snapped. */
+export function countMisses(
+  misses: Misses,
+  map: RouteMap,
+  { nodes, points }: Places,
+  from = 0,
+  to = nodes.length,
+): Misses {
+  misses.places += to - from;
+  for (let i = from; i < to; i++) {
+    if (nodes[i] !== OFF_MAP) continue;
+    if (map.kind === 'graph') misses.unknownIds++;
+    else {
+      misses.points++;
+      if (points && cellAt(map, points[2 * i + 1], points[2 * i]) !== OFF_MAP) misses.swapped++;
+    }
+  }
+  return misses;
+}
+
+/** A likely cause, if most places missed the map. */
+export function diagnose({ places, unknownIds, points, swapped }: Misses, map: RouteMap): string | undefined {
+  if (2 * swapped > places)
+    return `${points} of ${places} points miss the map, and ${swapped} would hit it with their axes swapped. x is the longitude or column, and y the latitude or row`;
+  if (2 * points > places) return `${points} of ${places} points miss the map. Are they in its units?`;
+  if (2 * unknownIds > places)
+    return `${unknownIds} of ${places} node ids are not in the map. ${map.kind === 'graph' && map.inner ? 'It has only the nodes of ways that the profile may use' : 'Ids are text: 7 and 07 differ'}`;
+  return undefined;
+}
