@@ -3,7 +3,8 @@ import { type BuildContext, checkFits, IndexTooLarge } from '../build-context.js
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';
 import { Seeds } from '../seeds.js';
-import { type HubLabels, type LabelJob, type LabelRange, type Labels, labeller } from './labeller.js';
+import type { Labels } from './label-list.js';
+import { type HubLabels, type LabelJob, type LabelRange, labeller } from './labeller.js';
 
 const SAMPLES = 32;
 /** Below this many nodes a round trip to a thread costs more than it saves. */
@@ -55,7 +56,7 @@ export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): 
     }),
   );
   const job: LabelJob = { kind: 'labels', hierarchy, forward, backward };
-  const here = await labeller(job);
+  const here = labeller(job);
   const threads =
     context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LabelRange, Labels>(job) : undefined;
 

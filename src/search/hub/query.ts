@@ -1,4 +1,5 @@
 // Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths", 2012.
+
 import { type IntList, lastAtMost } from '../../map/arrays.js';
 import type { Side } from '../ch/hierarchy.js';
 import type { HierarchyQuery } from '../ch/hierarchy-search.js';
@@ -6,7 +7,8 @@ import { ChQuery } from '../ch/query.js';
 import { NO_TOP_TABLE } from '../ch/top-table.js';
 import { Outcome } from '../search.js';
 import type { Seeds } from '../seeds.js';
-import type { HubLabels, Labels } from './labeller.js';
+import type { Labels } from './label-list.js';
+import type { HubLabels } from './labeller.js';
 
 /**
  * The hub label query: the least sum of distances over the hubs that both ends have.
