@@ -12,6 +12,7 @@ const JOB_KINDS: Record<string, () => Promise<JobKind>> = {
   audit: async () => (await import('./audit/worker.js')).auditKind,
   pbf: async () => (await import('../formats/osm/pbf-decoder.js')).pbfKind,
   parquet: async () => (await import('../formats/reports/parquet.js')).parquetKind,
+  contraction: async () => (await import('../search/ch/round.js')).contractionKind,
   labels: async () => (await import('../search/hub/labeller.js')).labelsKind,
 };
 

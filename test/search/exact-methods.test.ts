@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createGraph, createGrid, createPlanner } from '../../src/index.js';
 import { seededRandom } from '../../src/map/random.js';
 import { buildHierarchy } from '../../src/search/ch/hierarchy.js';
 import { searchGraphOf } from '../../src/search/ch/search-graph.js';
+import { folder } from '../support/folder.js';
 import { drawn, expectExact, graphProblem, graphs, gridProblem, grids, negativeGraphs } from '../support/oracle.js';
 
 const METHODS = [
@@ -132,4 +134,29 @@ test('a graph with no hierarchy keeps a core', async () => {
   expect(
     (await buildHierarchy(map, await searchGraphOf(map, undefined, context), context)).levelStarts[1],
   ).toBeGreaterThan(400);
+});
+
+test('contraction gives the same hierarchy on any number of threads, and it is exact where costs tie', async () => {
+  const side = 105;
+  const arcs = Array.from({ length: 2 * side * side }, (_, i) => [
+    i >> 1,
+    ((i >> 1) + (i % 2 ? 1 : side)) % side ** 2,
+    1 + random(2),
+  ]);
+  const problem = graphProblem({
+    size: side * side,
+    arcs: arcs.flatMap(([a, b, cost]) => [
+      [a, b, cost],
+      [b, a, cost],
+    ]),
+  });
+  const here = folder();
+  const indexes = [];
+  for (const workers of [1, 3]) {
+    const planner = await createPlanner(problem.map, { algorithm: 'ch', workers, index: here.at(`${workers}.index`) });
+    if (workers > 1) expectExact({ ...problem, open: problem.open.filter((node) => node % 101 === 1) }, planner);
+    await planner.close();
+    indexes.push(readFileSync(here.at(`${workers}.index`)));
+  }
+  expect(indexes[0].equals(indexes[1])).toBe(true);
 });

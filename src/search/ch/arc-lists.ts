@@ -1,8 +1,11 @@
-import { withRoom } from '../../map/arrays.js';
+import { shared, sharedCopy } from '../../map/arrays.js';
 import type { Network } from '../../map/network.js';
 
 /** A list longer than this is not searched at each change, but tidied now and then: a star must not take n^2 time. */
 const LONG = 512;
+
+/** What threads read of the lists. It is valid until they next change. */
+export type Arcs = Pick<ArcLists, 'first' | 'size' | 'head' | 'weight' | 'hops'>;
 
 /**
  * The arcs on one side of each node, while contraction adds and removes them. Node v has the slots from `first[v]` up
@@ -17,26 +20,35 @@ export class ArcLists {
   middle: Int32Array;
   /** How many arcs of the input it stands for. */
   hops: Int32Array;
+  /** How many slots have been given out. */
+  used: number;
   private readonly room: Int32Array;
   /** Changes to a long list that `tidy` has yet to make. */
   private readonly pending: Int32Array;
   private readonly slotOf: Int32Array;
-  private used: number;
 
   constructor(
     { nodeCount, firstOut, head, weight }: Network,
     private readonly contracted: Uint8Array,
   ) {
     this.used = head.length;
-    this.first = firstOut.slice(0, nodeCount);
-    this.size = this.first.map((first, node) => firstOut[node + 1] - first);
+    this.first = sharedCopy(firstOut, nodeCount);
+    this.size = shared(Int32Array, nodeCount);
+    for (let node = 0; node < nodeCount; node++) this.size[node] = firstOut[node + 1] - firstOut[node];
     this.room = this.size.slice();
     this.pending = new Int32Array(nodeCount);
     this.slotOf = new Int32Array(nodeCount);
-    this.head = head.slice();
-    this.weight = weight.slice();
-    this.middle = new Int32Array(head.length).fill(-1);
-    this.hops = new Int32Array(head.length).fill(1);
+    // Pages that are never written cost no memory, and most graphs never need more than this.
+    const capacity = Math.min(2 ** 31 - 1, 4 * head.length);
+    this.head = enlarged(head, capacity);
+    this.weight = enlarged(weight, capacity);
+    this.middle = shared(Int32Array, capacity).fill(-1, 0, head.length);
+    this.hops = shared(Int32Array, capacity).fill(1, 0, head.length);
+  }
+
+  view(): Arcs {
+    const { first, size, head, weight, hops } = this;
+    return { first, size, head, weight, hops };
   }
 
   /** Adds the arc, or improves the one that is there. Returns whether the list grew. */
@@ -93,10 +105,10 @@ export class ArcLists {
     this.room[node] = 2 * this.size[node] + 2;
     this.used += this.room[node];
     if (this.used > this.head.length) {
-      this.head = withRoom(this.head, this.used);
-      this.weight = withRoom(this.weight, this.used);
-      this.middle = withRoom(this.middle, this.used);
-      this.hops = withRoom(this.hops, this.used);
+      this.head = enlarged(this.head, 2 * this.used);
+      this.weight = enlarged(this.weight, 2 * this.used);
+      this.middle = enlarged(this.middle, 2 * this.used);
+      this.hops = enlarged(this.hops, 2 * this.used);
     }
     for (let i = 0; i < this.size[node]; i++) this.copy(from + i, this.first[node] + i);
   }
@@ -107,4 +119,10 @@ export class ArcLists {
     this.middle[to] = this.middle[from];
     this.hops[to] = this.hops[from];
   }
+}
+
+function enlarged<T extends Int32Array | Float64Array>(array: T, length: number): T {
+  const larger = (array instanceof Int32Array ? shared(Int32Array, length) : shared(Float64Array, length)) as T;
+  larger.set(array);
+  return larger;
 }

@@ -1,16 +1,17 @@
 // Geisberger, Sanders, Schultes and Delling, "Contraction Hierarchies: Faster and Simpler Hierarchical Routing in Road
-// Networks", 2008.
-import { IntList } from '../../map/arrays.js';
+// Networks", 2008. Independent sets in rounds: Vetter, "Parallel Time-Dependent Contraction Hierarchies", 2009.
+import { setImmediate } from 'node:timers/promises';
+import { IntList, shared } from '../../map/arrays.js';
 import type { Network } from '../../map/network.js';
 import { type BuildContext, OverBudget } from '../build-context.js';
 import { MinHeap } from '../heap.js';
 import { ArcLists } from './arc-lists.js';
-import { WitnessSearch } from './witness.js';
+import { type ContractionJob, MAX_PAIRS, type Round, type RoundReply, RoundWorker } from './round.js';
 
-/** The arcs that a witness search may look at for each target: to find a priority, and to contract. */
-const EFFORT = { priority: 20, contracting: 400 };
-/** A node with more pairs of arcs than this is never contracted. */
-const MAX_PAIRS = 400 ** 2;
+/** A round looks at this share of the nodes that are left, and ends early at this many pairs of arcs. */
+const ROUND = { share: 1 / 16, pairs: 2e5 };
+/** Below these, starting threads or a round trip to them costs more than it saves. */
+const LEAST_SHARED = { arcs: 40_000, pairs: 1000 };
 
 export interface Contraction {
   outgoing: ArcLists;
@@ -22,7 +23,8 @@ export interface Contraction {
 }
 
 /**
- * Removes nodes one by one, least important first, adding shortcuts so that distances among the rest stay the same.
+ * Removes nodes, least important first, adding shortcuts so that distances among the rest stay the same. Each round takes
+ * nodes of which no two are neighbours, so threads can share their searches. The result is the same on any number of threads.
  *
  * Some graphs have no hierarchy, and would turn into a clique. So it stops, and leaves a core, once the graph that is
  * left has far more arcs than the input, or the work passes `maxWork`.
@@ -35,78 +37,127 @@ export async function contract(
   context: BuildContext,
 ): Promise<Contraction> {
   const contractor = new Contractor(forward, backward, slack);
+  const { job, outgoing, incoming, order } = contractor;
   const { nodeCount } = forward;
   const maxArcs = 2 * forward.head.length + 100_000;
-  const mayGoOn = (): boolean => {
-    if (contractor.work > context.workBudget) throw new OverBudget();
-    return contractor.work < maxWork && contractor.arcCount < maxArcs;
-  };
-  for (let node = 0; node < nodeCount && mayGoOn(); ) {
-    await context.tick('nodes rated', node, nodeCount);
-    node = contractor.prioritiseSome(node);
+  const here = new RoundWorker(job);
+  const threads =
+    context.threadCount > 1 && forward.head.length >= LEAST_SHARED.arcs
+      ? await context.share<Round, RoundReply>(job)
+      : undefined;
+  // This thread works alone until another has started. One that cannot start fails the job's queries.
+  let helperCount = 0;
+  const idle = { outgoing: outgoing.view(), incoming: outgoing.view(), count: 0, threshold: 0 };
+  threads?.run(idle).then(
+    () => {
+      helperCount = context.threadCount - 1;
+    },
+    () => {},
+  );
+  try {
+    while (contractor.work < maxWork && contractor.arcCount < maxArcs) {
+      if (contractor.work > context.workBudget) throw new OverBudget();
+      await context.tick('nodes contracted', order.length, nodeCount);
+      const round = contractor.beginRound();
+      if (!round) break;
+      const length = Math.min(helperCount, round.count - 1, Math.floor(contractor.pairs / LEAST_SHARED.pairs));
+      const others = Promise.all(Array.from({ length }, () => threads?.run(round) as Promise<RoundReply>));
+      const [own, replies] = await Promise.all([
+        (threads ? setImmediate() : Promise.resolve()).then(() => here.answer(round)),
+        others,
+      ]);
+      contractor.endRound(round, [own, ...replies]);
+    }
+  } finally {
+    threads?.close();
   }
-  do await context.tick('nodes contracted', contractor.order.length, nodeCount);
-  while (mayGoOn() && contractor.contractSome());
-
-  const { outgoing, incoming, order, contracted } = contractor;
-  for (let node = 0; node < nodeCount; node++) if (!contracted[node]) contractor.tidy(node);
-  return { outgoing, incoming, order: order.view(), level: contractor.level };
+  for (let node = 0; node < nodeCount; node++) if (!job.contracted[node]) contractor.tidy(node);
+  return { outgoing, incoming, order: order.view(), level: job.level };
 }
 
-/** The work between two looks at the limits. */
-const SLICE = 1e6;
-
+/** Chooses each round, and applies what the threads have found. */
 class Contractor {
+  readonly job: ContractionJob;
   readonly outgoing: ArcLists;
   readonly incoming: ArcLists;
-  readonly contracted: Uint8Array;
-  readonly level: Int32Array;
   readonly order = new IntList();
   /** Among the nodes that are left. */
   arcCount: number;
-  private readonly witness: WitnessSearch;
+  /** Arcs looked at so far: a measure of time that is the same on every machine. */
+  work = 0;
+  /** The pairs of arcs at the members of the round. */
+  pairs = 0;
   private readonly queue = new MinHeap();
-  /** Whether a neighbour has gone since its priority was found. */
-  private readonly outdated: Uint8Array;
+  /** The nodes from this one on have no priority yet. */
+  private unrated = 0;
+  private readonly passedOver = new IntList();
 
   constructor(forward: Network, backward: Network, slack: number) {
-    this.contracted = new Uint8Array(forward.nodeCount);
-    this.outgoing = new ArcLists(forward, this.contracted);
-    this.incoming = backward === forward ? this.outgoing : new ArcLists(backward, this.contracted);
-    this.witness = new WitnessSearch(this.outgoing, this.incoming, this.contracted, slack);
-    this.level = new Int32Array(forward.nodeCount);
-    this.outdated = new Uint8Array(forward.nodeCount);
+    const { nodeCount } = forward;
+    const contracted = shared(Uint8Array, nodeCount);
+    const [level, members, turn] = [0, 1, 2].map(() => shared(Int32Array, nodeCount));
+    const [priority, outdated] = [shared(Float64Array, nodeCount), shared(Uint8Array, nodeCount).fill(1)];
+    this.job = {
+      kind: 'contraction',
+      slack,
+      contracted,
+      level,
+      priority,
+      outdated,
+      members,
+      turn,
+      taken: shared(Int32Array, 1),
+    };
+    this.outgoing = new ArcLists(forward, contracted);
+    this.incoming = backward === forward ? this.outgoing : new ArcLists(backward, contracted);
     this.arcCount = forward.head.length;
   }
 
-  get work(): number {
-    return this.witness.work;
-  }
-
-  /** Returns the next node that needs a priority. */
-  prioritiseSome(from: number): number {
-    let node = from;
-    for (const until = this.work + SLICE; node < this.level.length && this.work < until; node++)
-      this.queue.push(node, this.priorityOf(node));
-    return node;
-  }
-
-  /** False when there is nothing more to contract. Priorities are brought up to date only when a node's turn comes. */
-  contractSome(): boolean {
-    const { queue, outdated } = this;
-    for (const until = this.work + SLICE; this.work < until; ) {
-      if (queue.size === 0) return false;
+  /** Undefined when there is nothing more to contract. The first rounds only find priorities. */
+  beginRound(): Round | undefined {
+    const { queue, job, passedOver } = this;
+    const isRating = this.unrated < job.members.length;
+    let count = 0;
+    this.pairs = passedOver.length = 0;
+    if (isRating)
+      while (this.unrated < job.members.length && this.pairs < ROUND.pairs) this.enlist(this.unrated++, count++);
+    for (let left = isRating ? 0 : Math.ceil(queue.size * ROUND.share); left > 0 && this.pairs < ROUND.pairs; left--) {
       const node = queue.pop();
-      if (outdated[node]) {
-        const priority = this.priorityOf(node);
-        if (queue.size > 0 && priority > queue.minKey()) {
-          queue.push(node, priority);
-          continue;
-        }
+      this.tidy(node);
+      if (
+        this.hasMember(this.outgoing, node) ||
+        (this.incoming !== this.outgoing && this.hasMember(this.incoming, node))
+      )
+        passedOver.push(node);
+      else {
+        this.enlist(node, count);
+        job.turn[node] = ++count;
       }
-      if (this.pairsAt(node) <= MAX_PAIRS) this.contract(node);
     }
-    return true;
+    const threshold = isRating ? -Infinity : queue.size > 0 ? queue.minKey() : Infinity;
+    for (let i = 0; i < passedOver.length; i++) queue.push(passedOver.items[i], job.priority[passedOver.items[i]]);
+    Atomics.store(job.taken, 0, 0);
+    const outgoing = this.outgoing.view();
+    const incoming = this.incoming === this.outgoing ? outgoing : this.incoming.view();
+    return count > 0 ? { outgoing, incoming, count, threshold } : undefined;
+  }
+
+  endRound({ count, threshold }: Round, replies: RoundReply[]): void {
+    const { members, turn, outdated, priority } = this.job;
+    const [replyOf, startOf] = [new Int32Array(count).fill(-1), new Int32Array(count)];
+    for (const [number, { shortcuts, work }] of replies.entries()) {
+      this.work += work;
+      for (let at = 0; at < shortcuts.length; at += 2 + shortcuts[at + 1]) {
+        replyOf[shortcuts[at]] = number;
+        startOf[shortcuts[at]] = at + 2;
+      }
+    }
+    for (let place = 0; place < count; place++) {
+      const node = members[place];
+      turn[node] = outdated[node] = 0;
+      if (replyOf[place] >= 0) this.contract(node, replies[replyOf[place]].shortcuts, startOf[place]);
+      else if (priority[node] > threshold) this.queue.push(node, priority[node]);
+    }
   }
 
   tidy(node: number): void {
@@ -114,58 +165,44 @@ class Contractor {
     this.incoming.tidy(node);
   }
 
-  private pairsAt(node: number): number {
-    return this.incoming.size[node] * this.outgoing.size[node];
+  private enlist(node: number, place: number): void {
+    const pairs = this.incoming.size[node] * this.outgoing.size[node];
+    this.job.members[place] = node;
+    this.pairs += pairs > MAX_PAIRS ? 1 : pairs + 1;
   }
 
-  /** Low for a node that is low in the hierarchy so far, and adds few arcs and hops for those that it removes. */
-  private priorityOf(node: number): number {
-    const { outgoing, incoming } = this;
-    this.tidy(node);
-    this.outdated[node] = 0;
-    this.witness.work += 16;
-    if (this.pairsAt(node) > MAX_PAIRS) return this.pairsAt(node);
-    this.witness.findShortcuts(node, EFFORT.priority * outgoing.size[node]);
-    const { items, length } = this.witness.shortcuts;
-    let addedHops = 0;
-    for (let i = 0; i < length; i += 2) addedHops += incoming.hops[items[i]] + outgoing.hops[items[i + 1]];
-    const removed = outgoing.size[node] + (outgoing === incoming ? 0 : incoming.size[node]);
-    const removedHops = hopsAt(outgoing, node) + (outgoing === incoming ? 0 : hopsAt(incoming, node));
-    return this.level[node] + length / 2 / (removed + 1) + addedHops / (removedHops + 1);
+  private hasMember({ first, size, head }: ArcLists, node: number): boolean {
+    const { turn } = this.job;
+    for (let arc = first[node], end = arc + size[node]; arc < end; arc++) if (turn[head[arc]] > 0) return true;
+    return false;
   }
 
-  private contract(node: number): void {
+  /** No other member is its neighbour, so its slots are as they were when its shortcuts were found. */
+  private contract(node: number, slots: Int32Array, from: number): void {
     const { outgoing, incoming } = this;
-    this.witness.findShortcuts(node, EFFORT.contracting * outgoing.size[node]);
-    this.contracted[node] = 1;
+    this.job.contracted[node] = 1;
     this.order.push(node);
     this.detach(node, outgoing, incoming);
     if (incoming !== outgoing) this.detach(node, incoming, outgoing);
     this.arcCount -= outgoing.size[node] + incoming.size[node];
 
-    const { items, length } = this.witness.shortcuts;
-    for (let i = 0; i < length; i += 2) {
-      const tail = incoming.head[items[i]];
-      const head = outgoing.head[items[i + 1]];
-      const weight = incoming.weight[items[i]] + outgoing.weight[items[i + 1]];
-      const hops = incoming.hops[items[i]] + outgoing.hops[items[i + 1]];
+    for (let i = from, end = from + slots[from - 1]; i < end; i += 2) {
+      const tail = incoming.head[slots[i]];
+      const head = outgoing.head[slots[i + 1]];
+      const weight = incoming.weight[slots[i]] + outgoing.weight[slots[i + 1]];
+      const hops = incoming.hops[slots[i]] + outgoing.hops[slots[i + 1]];
       if (outgoing.offer(tail, head, weight, node, hops)) this.arcCount += outgoing === incoming ? 2 : 1;
       incoming.offer(head, tail, weight, node, hops);
     }
   }
 
   private detach(node: number, own: ArcLists, theirs: ArcLists): void {
+    const { level, outdated } = this.job;
     for (let arc = own.first[node], end = arc + own.size[node]; arc < end; arc++) {
       const neighbour = own.head[arc];
       theirs.remove(neighbour, node);
-      this.level[neighbour] = Math.max(this.level[neighbour], this.level[node] + 1);
-      this.outdated[neighbour] = 1;
+      level[neighbour] = Math.max(level[neighbour], level[node] + 1);
+      outdated[neighbour] = 1;
     }
   }
-}
-
-function hopsAt({ first, size, hops }: ArcLists, node: number): number {
-  let sum = 0;
-  for (let arc = first[node]; arc < first[node] + size[node]; arc++) sum += hops[arc];
-  return sum;
 }

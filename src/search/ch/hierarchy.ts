@@ -89,7 +89,7 @@ function sideOf(lists: ArcLists, vertex: Int32Array, byVertex: Int32Array): Side
   for (let node = 0; node < nodeCount; node++) firstOut[node + 1] = firstOut[node] + lists.size[byVertex[node]];
   const [head, middle] = [0, 1].map(() => shared(Int32Array, firstOut[nodeCount]));
   const weight = shared(Float64Array, head.length);
-  const headVertex = lists.head.map((node) => vertex[node]);
+  const headVertex = lists.head.subarray(0, lists.used).map((node) => vertex[node]);
   for (let node = 0; node < nodeCount; node++) {
     // `head` holds the arcs' slots while they are sorted.
     for (let arc = firstOut[node], slot = lists.first[byVertex[node]]; arc < firstOut[node + 1]; arc++)

@@ -1,27 +1,34 @@
 import { IntList } from '../../map/arrays.js';
 import { MinHeap } from '../heap.js';
-import type { ArcLists } from './arc-lists.js';
+import type { Arcs } from './arc-lists.js';
+
+/** What a witness pays, as a share of its bound, to pass a node that goes first. It is far more than rounding. */
+const TOLL = 1e-9;
 
 /**
  * Finds the shortcuts that contracting a node needs: one for each way in and out of it, unless a witness, a route
  * that avoids the node, is as cheap. A search that gives up early only costs a needless shortcut.
+ *
+ * Two nodes of one round must not each be the other's witness. So a route through a node whose turn comes earlier counts only
+ * if it is strictly cheaper, which shows that no cheapest route needs the shortcut at all.
  */
 export class WitnessSearch {
   /** Pairs of slots: the arc in, then the arc out. */
   readonly shortcuts = new IntList();
   /** Arcs looked at so far: a measure of time that is the same on every machine. */
   work = 0;
+  /** Whether more effort could have found fewer shortcuts. */
+  gaveUp = false;
   private readonly distance: Float64Array;
   /** For each target that has no witness yet, the most that one may cost. Otherwise -1. */
   private readonly allowed: Float64Array;
   private readonly reached = new IntList();
   private readonly open = new MinHeap();
 
-  /** `slack` is 1, or a hair more if sums are rounded. */
+  /** `turn` is from 1 for the nodes of a round, and 0 for the rest. `slack` is 1, or a hair more if sums are rounded. */
   constructor(
-    private readonly outgoing: ArcLists,
-    private readonly incoming: ArcLists,
     private readonly contracted: Uint8Array,
+    private readonly turn: Int32Array,
     private readonly slack: number,
   ) {
     this.distance = new Float64Array(contracted.length).fill(Infinity);
@@ -29,10 +36,11 @@ export class WitnessSearch {
   }
 
   /** Each search looks at about `effort` arcs at most. */
-  findShortcuts(node: number, effort: number): void {
-    const { outgoing, incoming, allowed, shortcuts } = this;
+  findShortcuts(outgoing: Arcs, incoming: Arcs, node: number, effort: number): void {
+    const { allowed, shortcuts } = this;
     const outEnd = outgoing.first[node] + outgoing.size[node];
     shortcuts.length = 0;
+    this.gaveUp = false;
     for (let into = incoming.first[node], end = into + incoming.size[node]; into < end; into++) {
       const source = incoming.head[into];
       // Where arcs go both ways, one search settles a pair for both directions.
@@ -44,7 +52,8 @@ export class WitnessSearch {
         targets++;
       }
       if (targets === 0) continue;
-      this.search(source, node, targets, outFirst, effort);
+      if (effort > 0) this.search(outgoing, source, node, targets, outFirst, effort);
+      else this.gaveUp = true;
       for (let out = outFirst; out < outEnd; out++) {
         if (allowed[outgoing.head[out]] < 0) continue;
         allowed[outgoing.head[out]] = -1;
@@ -54,9 +63,17 @@ export class WitnessSearch {
     }
   }
 
-  private search(source: number, avoided: number, targets: number, outFirst: number, effort: number): void {
-    const { distance, allowed, reached, open, contracted } = this;
-    const { first, size, head, weight } = this.outgoing;
+  private search(
+    outgoing: Arcs,
+    source: number,
+    avoided: number,
+    targets: number,
+    outFirst: number,
+    effort: number,
+  ): void {
+    const { distance, allowed, reached, open, contracted, turn } = this;
+    const { first, size, head, weight } = outgoing;
+    const ownTurn = turn[avoided];
     const outEnd = first[avoided] + size[avoided];
     let left = targets;
     let work = 0;
@@ -82,8 +99,9 @@ export class WitnessSearch {
       if (key > distance[node]) continue;
       const count = Math.min(size[node], effort);
       work += count + 4;
+      const leaving = turn[node] > 0 && turn[node] < ownTurn ? key + bound * TOLL + Number.MIN_VALUE : key;
       for (let arc = first[node], end = arc + count; arc < end; arc++) {
-        const offer = key + weight[arc];
+        const offer = leaving + weight[arc];
         if (offer > bound) continue;
         const next = head[arc];
         if (offer >= distance[next] || contracted[next] !== 0) continue;
@@ -97,6 +115,7 @@ export class WitnessSearch {
       }
     }
     for (let i = 0; i < reached.length; i++) distance[reached.items[i]] = Infinity;
+    this.gaveUp ||= left > 0 && work >= effort;
     this.work += work;
   }
 }
