@@ -13,6 +13,7 @@ const JOB_KINDS: Record<string, () => Promise<JobKind>> = {
   pbf: async () => (await import('../formats/osm/pbf-decoder.js')).pbfKind,
   parquet: async () => (await import('../formats/reports/parquet.js')).parquetKind,
   contraction: async () => (await import('../search/ch/round.js')).contractionKind,
+  cells: async () => (await import('../search/hub/cell-labels.js')).cellsKind,
   labels: async () => (await import('../search/hub/labeller.js')).labelsKind,
 };
 

@@ -17,3 +17,8 @@ export function mix(value: number): number {
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
   return bits ^ (bits >>> 16);
 }
+
+/** The golden ratio spreads any number of picks evenly. */
+export function spread(pick: number, length: number): number {
+  return Math.floor(((0.5 + pick * 0.618033988749895) % 1) * length);
+}

@@ -18,6 +18,7 @@ import { jumpPointSearch, suitsJps } from './grid/jps.js';
 import { type Heuristic, onlyGeometric } from './heuristics/heuristic.js';
 import { METRICS, type MetricName, OCTANT_LINEAR } from './heuristics/metrics.js';
 import type { UserModule } from './heuristics/module.js';
+import { cellSearch } from './hub/cell-search.js';
 import { HubQuery } from './hub/query.js';
 import type { IndexParts } from './index-parts.js';
 import type { Estimate, Search } from './search.js';
@@ -148,6 +149,17 @@ export const ALGORITHMS = {
     prepare: (index) => index.labels(),
     search: ({ map, index, needsPath, isPacked }) =>
       hierarchySearch(map, index.hierarchy, new HubQuery(index), needsPath, isPacked),
+  }),
+  'hub-cells': define({
+    scratchBytes: 0,
+    countsNodes: false,
+    prepare(index) {
+      if (index.map.kind === 'grid' && !index.map.cost) return index.cellLabels(index.map);
+      throw new InputError(
+        'hub-cells is for a grid whose free cells all cost the same. On any other map, hub is the same method',
+      );
+    },
+    search: ({ map, index, needsPath }) => cellSearch(map as Grid, index, needsPath),
   }),
 };
 

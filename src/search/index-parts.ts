@@ -12,6 +12,7 @@ import { buildJumpGraph, type JumpGraph } from './grid/jump-graph.js';
 import { distancesToJumpPoints } from './grid/jumps.js';
 import { type Embedding, embed } from './heuristics/fastmap.js';
 import { type Landmarks, placeLandmarks } from './heuristics/landmarks.js';
+import { buildCellLabels, type CellLabels } from './hub/cell-labels.js';
 import type { HubLabels } from './hub/labeller.js';
 import { buildLabels } from './hub/labels.js';
 
@@ -75,6 +76,10 @@ export class IndexParts {
 
   labels(): Promise<HubLabels> {
     return this.obtain('labels', async () => buildLabels(await this.hierarchy(), this.context));
+  }
+
+  cellLabels(grid: Grid): Promise<CellLabels> {
+    return this.obtain('cell labels', async () => buildCellLabels(grid, await this.labels(), this.context));
   }
 
   chordalGraph(): Promise<ChordalGraph> {

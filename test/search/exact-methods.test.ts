@@ -48,6 +48,11 @@ test.each(METHODS.flatMap((options) => Object.keys(KINDS).map((kind) => [options
   (options, kind) => fc.assert(fc.asyncProperty(KINDS[kind], (problem) => expectAgreement(problem, options))),
 );
 
+test('hub-cells agrees with the oracle', () =>
+  fc.assert(
+    fc.asyncProperty(KINDS['uniform grids'], (problem) => expectAgreement(problem, { algorithm: 'hub-cells' })),
+  ));
+
 test('jps agrees with the oracle', () =>
   fc.assert(
     fc.asyncProperty(
@@ -60,7 +65,7 @@ test.each([{ moves: 4 }, { corners: 'one' }])('jps refuses %j', (rules) =>
   expect(createPlanner(drawn(['..'], rules), { algorithm: 'jps' })).rejects.toThrow(/jps is exact only/),
 );
 
-test.each(['jps', 'hub'])('%s jumps further than 16 bits', async (algorithm) => {
+test.each(['jps', 'hub', 'hub-cells'])('%s jumps further than 16 bits', async (algorithm) => {
   const costs = new Uint8Array(2 * 40_000).fill(1).fill(0, 39_000, 39_001);
   expect(
     (await createPlanner(createGrid({ width: 40_000, height: 2, costs }), { algorithm })).route([0, 0], [39_999, 0])

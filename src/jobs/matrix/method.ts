@@ -1,7 +1,8 @@
 import { backwardOf } from '../../map/map.js';
+import { spread } from '../../map/random.js';
 import { duration } from '../../report/wording.js';
 import type { Plan } from '../../search/algorithms.js';
-import { contractIfItPays, type QuerySample, rankMethods, spread, unlessRefused } from '../../search/auto/choose.js';
+import { contractIfItPays, type QuerySample, rankMethods, unlessRefused } from '../../search/auto/choose.js';
 import { ASSUMED_THREADS, labelSpread, sweptRow, TREE_NODE, wholeTree } from '../../search/auto/costs.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { MatrixEnds } from '../../search/matrix/ends.js';

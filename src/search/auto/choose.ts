@@ -1,4 +1,5 @@
 import type { RouteMap } from '../../map/map.js';
+import { spread } from '../../map/random.js';
 import { Spot } from '../../map/spot.js';
 import type { AlgorithmName } from '../algorithms.js';
 import { IndexTooLarge, OverBudget } from '../build-context.js';
@@ -136,9 +137,4 @@ function meanSeedCount(map: RouteMap, hierarchy: Hierarchy, sample: QuerySample)
     1,
     ends.reduce((sum, end) => sum + seeds.connect(new Seeds().only(end)).count, 0) / Math.max(1, ends.length),
   );
-}
-
-/** The golden ratio spreads any number of picks evenly. */
-export function spread(pick: number, length: number): number {
-  return Math.floor(((0.5 + pick * 0.618033988749895) % 1) * length);
 }

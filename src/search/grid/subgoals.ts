@@ -18,8 +18,17 @@ export function subgoalKinds(grid: Grid): Uint8Array {
   return subgoals;
 }
 
+/** The distances to the next subgoal or wall in each direction. */
+export function distancesToSubgoals(grid: Grid): JumpDistances {
+  const subgoals = subgoalKinds(grid);
+  return measureJumps(
+    grid,
+    new Uint8Array(8 * 256).map((_, index) => subgoals[index & 255]),
+    false,
+  );
+}
+
 export class SubgoalScanner {
-  private readonly jumpDistances: JumpDistances;
   private readonly offset: Int32Array;
   private readonly sides: Int8Array;
   private readonly diagonals: boolean;
@@ -30,13 +39,8 @@ export class SubgoalScanner {
   constructor(
     grid: Grid,
     private readonly numberOf: Int32Array,
+    private readonly jumpDistances = distancesToSubgoals(grid),
   ) {
-    const subgoals = subgoalKinds(grid);
-    this.jumpDistances = measureJumps(
-      grid,
-      new Uint8Array(8 * 256).map((_, index) => subgoals[index & 255]),
-      false,
-    );
     this.offset = stepOffsets(grid.width);
     this.sides = sidesOf(grid);
     this.diagonals = grid.moves === 8;

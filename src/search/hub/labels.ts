@@ -1,9 +1,10 @@
-import { bytesIn, shared } from '../../map/arrays.js';
-import { type BuildContext, checkFits, IndexTooLarge } from '../build-context.js';
+import { bytesIn } from '../../map/arrays.js';
+import { type BuildContext, checkFits } from '../build-context.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';
 import { Seeds } from '../seeds.js';
 import type { Labels } from './label-list.js';
+import { reserveLabels, storeLabels, trimLabels } from './label-store.js';
 import { type HubLabels, type LabelJob, type LabelRange, labeller } from './labeller.js';
 
 const SAMPLES = 32;
@@ -42,36 +43,16 @@ export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): 
   const { nodeCount } = up;
   const estimate = estimateLabelBytes(hierarchy);
   checkFits(context, estimate);
-  const bytes = entryBytes(hierarchy);
   const directions = up === down ? (['forward'] as const) : (['forward', 'backward'] as const);
-  // Pages that are never written cost no memory, so this reserves far more than the estimate, and never has to grow.
-  const room =
-    (Math.min(context.memory, 16 * estimate + 2 ** 24) - bytesIn(hierarchy)) / directions.length - 4 * (nodeCount + 1);
-  const capacity = Math.max(0, Math.floor(Math.min(room / bytes, (nodeCount * (nodeCount + 1)) / 2, 2 ** 31 - 1)));
-  const [forward, backward = forward] = directions.map(
-    (): Labels => ({
-      first: shared(Int32Array, nodeCount + 1),
-      hub: shared(Int32Array, capacity),
-      distance: bytes === 8 ? shared(Int32Array, capacity) : shared(Float64Array, capacity),
-    }),
-  );
+  const room = (Math.min(context.memory, 16 * estimate + 2 ** 24) - bytesIn(hierarchy)) / directions.length;
+  const [forward, backward = forward] = directions.map(() => reserveLabels(nodeCount, entryBytes(hierarchy), room));
   const job: LabelJob = { kind: 'labels', hierarchy, forward, backward };
   const here = labeller(job);
   const threads =
     context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LabelRange, Labels>(job) : undefined;
 
-  const store = ({ direction, from, to }: LabelRange, { first, hub, distance }: Labels): void => {
-    const labels = job[direction];
-    const base = labels.first[from];
-    if (base + hub.length > capacity) {
-      // The nodes still to come are taken to have labels as long as these.
-      const entries = base + (hub.length * (nodeCount - from)) / (to - from);
-      throw new IndexTooLarge(bytesIn(hierarchy) + directions.length * (4 * nodeCount + bytes * entries));
-    }
-    labels.hub.set(hub, base);
-    labels.distance.set(distance, base);
-    for (let node = from; node < to; node++) labels.first[node + 1] = base + first[node - from + 1];
-  };
+  const store = ({ direction, from }: LabelRange, made: Labels): void =>
+    storeLabels(job[direction], from, made, (bytes) => bytesIn(hierarchy) + directions.length * bytes);
   try {
     for (let level = 0; level + 1 < levelStarts.length; level++) {
       const end = levelStarts[level + 1];
@@ -94,9 +75,6 @@ export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): 
   } finally {
     threads?.close();
   }
-  for (const labels of new Set([forward, backward])) {
-    labels.hub = labels.hub.subarray(0, labels.first[nodeCount]);
-    labels.distance = labels.distance.subarray(0, labels.first[nodeCount]);
-  }
+  for (const labels of new Set([forward, backward])) trimLabels(labels);
   return { hierarchy, forward, backward };
 }

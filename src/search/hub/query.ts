@@ -18,7 +18,8 @@ import type { HubLabels } from './labeller.js';
 export class HubQuery implements HierarchyQuery {
   /** By hub plus 1. Slot 0 takes the offers that lose, which spares a branch. */
   private readonly known: Float64Array;
-  private top = 0;
+  /** The hub of the last route. */
+  top = 0;
   /** Kept only so that the compiler cannot drop the reads. */
   fetched = 0;
   /** Labels within a core do not show the way to their hubs. */

@@ -1,0 +1,100 @@
+// Hub labels for every cell of a uniform grid. A cell is a node below the whole hierarchy, whose arcs lead to the subgoals
+// that it is directly joined to.
+
+import { bytesIn } from '../../map/arrays.js';
+import type { Grid } from '../../map/grid.js';
+import { isWall } from '../../map/map.js';
+import { spread } from '../../map/random.js';
+import { type BuildContext, checkFits } from '../build-context.js';
+import type { JumpDistances } from '../grid/jump-distances.js';
+import { distancesToSubgoals, SubgoalScanner } from '../grid/subgoals.js';
+import { Seeds } from '../seeds.js';
+import { LabelList, type Labels } from './label-list.js';
+import { reserveLabels, storeLabels, trimLabels } from './label-store.js';
+import type { HubLabels } from './labeller.js';
+
+export interface CellLabels {
+  ofSubgoals: HubLabels;
+  ofCells: Labels;
+  toSubgoals: JumpDistances;
+}
+
+interface CellJob extends Omit<CellLabels, 'ofCells'> {
+  kind: 'cells';
+  grid: Grid;
+}
+
+const SAMPLES = 256;
+const PIECE = 2048;
+const ENTRY_BYTES = 12;
+
+/** Finds the vertices at which a cell joins the hierarchy. */
+export class CellConnector {
+  private readonly scanner: SubgoalScanner;
+  private readonly vertexOf: Int32Array;
+
+  constructor(grid: Grid, { ofSubgoals, toSubgoals }: Omit<CellLabels, 'ofCells'>) {
+    this.vertexOf = ofSubgoals.hierarchy.vertexOf;
+    this.scanner = new SubgoalScanner(grid, this.vertexOf, toSubgoals);
+  }
+
+  connect(cell: number, seeds: Seeds): Seeds {
+    if (this.vertexOf[cell] >= 0) return seeds.only(this.vertexOf[cell]);
+    this.scanner.scan(cell, seeds);
+    return seeds;
+  }
+}
+
+/** Returns the function that makes the labels of the cells from `from` up to `to`. */
+function cellLabeller(job: CellJob): (range: { from: number; to: number }) => Labels {
+  const { forward, hierarchy } = job.ofSubgoals;
+  const [connector, seeds] = [new CellConnector(job.grid, job), new Seeds()];
+  const list = new LabelList(hierarchy.up.nodeCount, hierarchy.slack);
+  return ({ from, to }) => {
+    for (let cell = from; cell < to; cell++) {
+      const count = isWall(job.grid, cell) ? 0 : connector.connect(cell, seeds).count;
+      for (let i = 0; i < count; i++) list.inherit(forward, seeds.nodes[i], seeds.offsets[i]);
+      list.endLabel(forward);
+    }
+    return list.take();
+  };
+}
+
+export async function buildCellLabels(grid: Grid, ofSubgoals: HubLabels, context: BuildContext): Promise<CellLabels> {
+  const { nodeCount } = grid;
+  const job: CellJob = { kind: 'cells', grid, ofSubgoals, toSubgoals: distancesToSubgoals(grid) };
+  const here = cellLabeller(job);
+  const fixed = bytesIn([ofSubgoals, job.toSubgoals]);
+  let entries = 0;
+  for (let i = 0; i < SAMPLES; i++) {
+    const from = spread(i, nodeCount);
+    entries += (here({ from, to: from + 1 }).hub.length * nodeCount) / SAMPLES;
+  }
+  const estimate = 4 * nodeCount + ENTRY_BYTES * entries;
+  checkFits(context, fixed + estimate);
+  const ofCells = reserveLabels(nodeCount, ENTRY_BYTES, Math.min(context.memory - fixed, 16 * estimate + 2 ** 28));
+  const threads =
+    context.threadCount > 1 && estimate > 2 ** 22
+      ? await context.share<{ from: number; to: number }, Labels>(job)
+      : undefined;
+  // Pieces are stored in order, while the next ones are under way.
+  const underWay: Promise<Labels>[] = [];
+  try {
+    for (let from = 0, next = 0; from < nodeCount; from += PIECE) {
+      await context.tick('cells labelled', from, nodeCount);
+      for (; next < nodeCount && underWay.length < (threads ? 3 * context.threadCount : 1); next += PIECE) {
+        const piece = Promise.resolve((threads?.run ?? here)({ from: next, to: Math.min(nodeCount, next + PIECE) }));
+        // A failure is met when its turn comes.
+        piece.catch(() => {});
+        underWay.push(piece);
+      }
+      storeLabels(ofCells, from, await (underWay.shift() as Promise<Labels>), (bytes) => fixed + bytes);
+    }
+  } finally {
+    threads?.close();
+  }
+  trimLabels(ofCells);
+  return { ofSubgoals, ofCells, toSubgoals: job.toSubgoals };
+}
+
+export const cellsKind = { attach: async (job: CellJob) => ({ answer: cellLabeller(job) }) };

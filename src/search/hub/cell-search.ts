@@ -1,0 +1,39 @@
+import { IntList } from '../../map/arrays.js';
+import type { Grid } from '../../map/grid.js';
+import { STRAIGHT } from '../../map/moves.js';
+import { Unpacker } from '../ch/unpack.js';
+import { CanonicalSegment } from '../grid/segment.js';
+import type { Search } from '../search.js';
+import { Seeds } from '../seeds.js';
+import { CellConnector, type CellLabels } from './cell-labels.js';
+import { HubQuery } from './query.js';
+
+/** Either the canonical segment between two cells is open, or some cheapest route passes a subgoal and so a hub of both. */
+export function cellSearch(grid: Grid, index: CellLabels, needsPath: boolean): Search {
+  const { ofSubgoals, ofCells, toSubgoals } = index;
+  const { hierarchy } = ofSubgoals;
+  const cells = new HubQuery({ hierarchy, forward: ofCells, backward: ofCells });
+  const segment = new CanonicalSegment(grid);
+  const [subgoals, connector, unpacker] = [
+    new HubQuery(ofSubgoals),
+    new CellConnector(grid, index),
+    new Unpacker(grid, hierarchy),
+  ];
+  const [from, to, vertices] = [new Seeds(), new Seeds(), new IntList()];
+  return (start, goal, outcome) => {
+    const first = start.nodes[0];
+    const last = goal.nodes[0];
+    segment.between(first, last);
+    const isDirect =
+      Math.abs(toSubgoals[8 * first + segment.firstDirection]) >= segment.firstSteps &&
+      segment.endsWithin(toSubgoals, first);
+    if (isDirect) outcome.cost = segment.length();
+    else cells.meet(start, goal, outcome);
+    outcome.cost = (outcome.cost / STRAIGHT) * grid.minCost;
+    if (!needsPath || outcome.cost === Infinity) return;
+    vertices.length = 0;
+    subgoals.top = cells.top;
+    if (!isDirect) subgoals.trace(connector.connect(first, from), connector.connect(last, to), vertices);
+    unpacker.unpack(first, vertices, last, outcome.path);
+  };
+}
