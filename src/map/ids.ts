@@ -17,7 +17,6 @@ export interface Ids {
   slots: Int32Array;
 }
 
-const PLAIN_WHOLE = /^(?:0|[1-9]\d{0,14})$/;
 /** An accent may be typed as part of its letter or after it, and a Korean syllable whole or in parts. */
 const LOOSE_ACCENT = /[\p{M}\u1160-\u11ff]/u;
 const MAX_TEXT_BYTES = 2 ** 31;
@@ -57,7 +56,8 @@ export function numberAt({ keys }: Ids, position: number): number {
 
 /** The id's position, or -1. */
 export function findId(ids: Ids, id: string): number {
-  return ids.slots[PLAIN_WHOLE.test(id) ? numberSlot(ids, Number(id)) : textSlot(ids, id)] - 1;
+  const number = plainWhole(id);
+  return number < 0 ? ids.slots[textSlot(ids, id)] - 1 : findNumber(ids, number);
 }
 
 /** As `findId`, for an id that was given to `internNumber`. */
@@ -72,7 +72,8 @@ export function internWhole(ids: Ids, id: number): number {
 
 /** The id's position, which is new if the id is. */
 export function internId(ids: Ids, id: string): number {
-  if (PLAIN_WHOLE.test(id)) return internNumber(ids, Number(id));
+  const number = plainWhole(id);
+  if (number >= 0) return internNumber(ids, number);
   const slot = textSlot(ids, id);
   if (ids.slots[slot] > 0) return ids.slots[slot] - 1;
   const offset = ids.textLength;
@@ -87,6 +88,18 @@ export function internId(ids: Ids, id: string): number {
 export function internNumber(ids: Ids, id: number): number {
   const slot = numberSlot(ids, id);
   return ids.slots[slot] > 0 ? ids.slots[slot] - 1 : add(ids, slot, id);
+}
+
+/** The number that up to 15 digits without a leading zero stand for, or else -1. */
+function plainWhole(id: string): number {
+  if (id.length === 0 || id.length > 15 || (id.length > 1 && id[0] === '0')) return -1;
+  let number = 0;
+  for (let i = 0; i < id.length; i++) {
+    const digit = id.charCodeAt(i) - 48;
+    if (digit < 0 || digit > 9) return -1;
+    number = 10 * number + digit;
+  }
+  return number;
 }
 
 function add(ids: Ids, slot: number, key: number): number {
