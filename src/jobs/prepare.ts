@@ -7,7 +7,7 @@ import type { RouteMap } from '../map/map.js';
 import { resolve } from '../option.js';
 import { duration, size } from '../report/wording.js';
 import { ALGORITHMS, type Plan } from '../search/algorithms.js';
-import { type Candidate, unlessRefused } from '../search/auto/choose.js';
+import { type Candidate, rankByQuery, unlessRefused } from '../search/auto/choose.js';
 import { type BuildContext, IndexTooLarge } from '../search/build-context.js';
 import { suitsJps } from '../search/grid/jps.js';
 import { IndexParts } from '../search/index-parts.js';
@@ -70,13 +70,18 @@ export async function withIndex<T>(
   } catch (error) {
     if (!(error instanceof IndexTooLarge)) throw error;
     const smaller =
-      'hierarchy' in index.parts && algorithm === 'hub'
-        ? 'ch'
-        : suitsJps(map) && 'jumps' in index.parts && algorithm !== 'jps'
-          ? 'jps'
-          : 'astar';
+      'labels' in index.parts && algorithm === 'hub-cells'
+        ? 'hub'
+        : 'hierarchy' in index.parts && algorithm.startsWith('hub')
+          ? 'ch'
+          : suitsJps(map) && 'jumps' in index.parts && algorithm !== 'jps'
+            ? 'jps'
+            : 'astar';
     const advice = `Raise --memory, or use --algorithm ${smaller}${smaller === 'astar' ? ' with its default heuristic' : ''} or auto`;
-    const isFirstPart = error.part === 'jumps' || (error.part === 'hierarchy' && algorithm === 'hub');
+    const isFirstPart =
+      error.part === 'jumps' ||
+      (error.part === 'hierarchy' && algorithm.startsWith('hub')) ||
+      (error.part === 'labels' && algorithm === 'hub-cells');
     const rest = isFirstPart ? ` for its ${error.part} alone, and more for the rest` : '';
     throw new InputError(
       `the index would take about ${size(error.bytes)}${rest}, and --memory allows ${size(index.context.memory)}. ${advice}`,
@@ -102,7 +107,7 @@ export async function chooseMethod(
 
   // The choice must not hang on whether the file is there yet, so a kept index counts as free.
   const kept = !rank || options.index !== undefined;
-  const ranked = kept ? fastestFirst(index.map) : await rank();
+  const ranked = kept ? await rankByQuery(index) : await rank();
   for (const [place, { algorithm: name, heuristic }] of ranked.entries()) {
     const plan = await unlessRefused(() => makePlan(name, index, { heuristic, paths, edges, trace }));
     if (!plan) continue;
@@ -122,16 +127,6 @@ export function withNote(plan: Plan, { onNote }: Notes): Plan {
       `BAE* is exact only with a consistent heuristic, so with ${plan.heuristic.name} this is plain A* from each end in turn. A module that is consistent may say: export const consistent = true`,
     );
   return plan;
-}
-
-function fastestFirst(map: RouteMap): Candidate[] {
-  const third: Omit<Candidate, 'seconds'> = suitsJps(map)
-    ? { algorithm: 'jps' }
-    : { algorithm: 'astar', heuristic: 'landmarks' };
-  return ([{ algorithm: 'hub' }, { algorithm: 'ch' }, third, { algorithm: 'astar' }] as const).map((method) => ({
-    ...method,
-    seconds: 0,
-  }));
 }
 
 function nameOf({ algorithm, heuristic }: { algorithm: string; heuristic?: string }): string {

@@ -6,8 +6,9 @@ import { Spot } from '../../map/spot.js';
 import { type Candidate, type QuerySample, rankMethods } from '../../search/auto/choose.js';
 import type { IndexParts } from '../../search/index-parts.js';
 
-const FIRST_LOOK = 2 ** 14;
-const LAST_LOOK = 2 ** 20;
+/** The rest are parsed on this thread only if these share their starts. */
+const FIRST_SEEN = 2 ** 14;
+const MOST_SEEN = 2 ** 20;
 
 /** A stream of queries whose start can be looked at before it is answered. */
 export class Lookahead {
@@ -15,31 +16,20 @@ export class Lookahead {
 
   constructor(private readonly source: AsyncGenerator<QueryBatch>) {}
 
-  /** The methods for these queries, quickest first. It reads on only while more queries could change the choice. */
+  /** The methods for these queries, quickest first. */
   async rank(index: IndexParts, snapping?: Snapping): Promise<Candidate[]> {
     const placer = new Placer(index.map, snapping);
-    for (let wanted = FIRST_LOOK; ; wanted *= 4) {
-      const length = await this.readUpTo(wanted);
-      // A file that goes on past the last look is taken to be four times as long.
-      const scale = length === LAST_LOOK ? 4 : 1;
-      const ends: QuerySample['ends'] = (query) => {
-        const batch = this.held.findLast(({ first }) => first <= query) as QueryBatch;
-        const { start, goal } = batch.slice(query - batch.first, query - batch.first + 1);
-        return [placer.place(start, 0, new Spot()).node, placer.place(goal, 0, new Spot()).node];
-      };
-      const ranked = await rankMethods(index, {
-        length,
-        ends,
-        count: scale * length,
-        // The rest are parsed here only if the first queries share their starts.
-        newStarts:
-          scale *
-          (2 * this.newStarts(Math.min(length, FIRST_LOOK)) < Math.min(length, FIRST_LOOK)
-            ? this.newStarts(length)
-            : length),
-      });
-      if (length < wanted || wanted === LAST_LOOK || ranked[0].algorithm === 'hub') return ranked;
-    }
+    const length = await this.readUpTo(MOST_SEEN);
+    // A file that goes on past what is seen is taken to be four times as long.
+    const scale = length === MOST_SEEN ? 4 : 1;
+    const ends: QuerySample['ends'] = (query) => {
+      const batch = this.held.findLast(({ first }) => first <= query) as QueryBatch;
+      const { start, goal } = batch.slice(query - batch.first, query - batch.first + 1);
+      return [placer.place(start, 0, new Spot()).node, placer.place(goal, 0, new Spot()).node];
+    };
+    const first = Math.min(length, FIRST_SEEN);
+    const newStarts = 2 * this.newStarts(first) < first ? this.newStarts(length) : length;
+    return rankMethods(index, { length, ends, count: scale * length, newStarts: scale * newStarts });
   }
 
   async hasAtMost(count: number): Promise<boolean> {

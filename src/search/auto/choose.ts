@@ -1,5 +1,5 @@
-import type { RouteMap } from '../../map/map.js';
-import { spread } from '../../map/random.js';
+import { openNodes, type RouteMap } from '../../map/map.js';
+import { mix, spread } from '../../map/random.js';
 import { Spot } from '../../map/spot.js';
 import type { AlgorithmName } from '../algorithms.js';
 import { IndexTooLarge, OverBudget } from '../build-context.js';
@@ -33,6 +33,9 @@ export interface Candidate {
 }
 
 const LANDMARKS = 8;
+const FEW_JUMP_POINTS = 8;
+/** A larger index would take longer to load than most batches could save. */
+const MOST_KEPT_CELL_BYTES = 2 ** 29;
 
 /**
  * The exact methods for a batch, soonest done first. A few trial queries say what a search takes here, and each stage
@@ -42,36 +45,66 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
   const { map } = index;
   const candidates: Candidate[] = [];
   const best = (): number => 1e9 * Math.min(...candidates.map(({ seconds }) => seconds));
-  const consider = (algorithm: AlgorithmName, build: number, query: number, heuristic?: string): void => {
+  const consider = (algorithm: AlgorithmName, { build, query }: costs.Times, heuristic?: string): void => {
     candidates.push({ algorithm, heuristic, seconds: (build + (batch.count * query) / costs.ASSUMED_THREADS) / 1e9 });
   };
 
-  const aStar = costs.aStarQuery(map, await tryOut('astar', index, batch, batch.count < 1000 ? 3 : 8));
-  consider('astar', 0, aStar);
+  const trials = batch.count < 1000 ? 3 : 8;
+  const aStar = costs.aStarQuery(map, await tryOut('astar', index, batch, trials));
+  consider('astar', { build: 0, query: aStar });
   if (2 * batch.newStarts < batch.count)
-    consider('tree', costs.wholeTree(map), 200 + (costs.wholeTree(map) * batch.newStarts) / batch.count);
+    consider('tree', {
+      build: costs.wholeTree(map),
+      query: 200 + (costs.wholeTree(map) * batch.newStarts) / batch.count,
+    });
+  if (map.kind === 'graph' && best() > 3 * costs.reversal(map))
+    consider('bidirectional', {
+      build: costs.reversal(map),
+      query: costs.bidirectionalQuery(await tryOut('bidirectional', index, batch, trials)),
+    });
   if (map.kind === 'graph' || map.cost) {
-    consider(
-      'astar',
-      (map.kind === 'graph' ? 2 : 1) * LANDMARKS * 1.3 * costs.wholeTree(map),
-      aStar / 3,
-      `landmarks:${LANDMARKS}`,
-    );
+    const build = (map.kind === 'graph' ? 2 : 1) * LANDMARKS * 1.3 * costs.wholeTree(map);
+    consider('astar', { build, query: aStar / 3 }, `landmarks:${LANDMARKS}`);
   }
   await unlessRefused(async () => {
     if (suitsJps(map) && best() > 1.5 * costs.jumpsBuild(map))
-      consider('jps', 0, costs.jpsQuery(await tryOut('jps', index, batch, 16)));
-    const hierarchy = await contractIfItPays(index, best() - (3000 * batch.count) / costs.ASSUMED_THREADS);
-    if (!hierarchy) return;
-    const { ch, hub } = costs.afterContraction(
-      hierarchy,
-      estimateLabelSize(hierarchy),
-      meanSeedCount(map, hierarchy, batch),
-    );
-    consider('ch', ch.build, ch.query);
-    consider('hub', hub.build, hub.query);
+      consider('jps', { build: 0, query: costs.jpsQuery(await tryOut('jps', index, batch, 16)) });
+    const hierarchy = await contractIfItPays(index, best() - (costs.LEAST_QUERY * batch.count) / costs.ASSUMED_THREADS);
+    if (hierarchy) for (const [algorithm, times] of timesAfter(map, hierarchy, batch)) consider(algorithm, times);
   });
   return candidates.sort((a, b) => a.seconds - b.seconds);
+}
+
+/** The exact methods by the time of a query alone, for an index that is kept. The choice rests on the map alone. */
+export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
+  const { map } = index;
+  const named = (...names: AlgorithmName[]): Candidate[] => names.map((algorithm) => ({ algorithm, seconds: 0 }));
+  const landmarks = { algorithm: 'astar', heuristic: 'landmarks', seconds: 0 } as const;
+  if (map.kind === 'graph' || map.cost) return [...named('hub', 'ch'), landmarks, ...named('astar')];
+  const [cells, hasJps, side] = [openNodes(map), Boolean(suitsJps(map)), (map.width + map.height) / 2];
+  const pick = (number: number): number => cells[(mix(number + 1) >>> 0) % cells.length];
+  const sample: QuerySample = { length: 64, ends: (i) => [pick(2 * i), pick(2 * i + 1)], count: 0, newStarts: 0 };
+  const searches = hasJps ? named('jps', 'astar') : [landmarks, ...named('astar')];
+  const indexed = await unlessRefused(async () => {
+    if (cells.length === 0) return [];
+    // On open ground a search goes straight to its goal, while the subgoals all see each other and are slow to contract.
+    const { expanded } = await tryOut(hasJps ? 'jps' : 'astar', index, sample, 16);
+    if (expanded <= (hasJps ? FEW_JUMP_POINTS : side)) return [];
+    const hierarchy = await index.hierarchy();
+    const isSmall = costs.cellLabelBytes(map, estimateLabelSize(hierarchy)) <= MOST_KEPT_CELL_BYTES;
+    return isSmall ? named('hub-cells', 'hub', 'ch') : named('hub', 'ch');
+  });
+  return indexed?.length === 0 && !hasJps ? named('astar') : [...(indexed ?? []), ...searches];
+}
+
+function timesAfter(map: RouteMap, hierarchy: Hierarchy, sample: QuerySample): [AlgorithmName, costs.Times][] {
+  const label = estimateLabelSize(hierarchy);
+  const { ch, hub } = costs.afterContraction(hierarchy, label, meanSeedCount(map, hierarchy, sample));
+  const times: [AlgorithmName, costs.Times][] = [
+    ['ch', ch],
+    ['hub', hub],
+  ];
+  return map.kind === 'grid' && !map.cost ? [...times, ['hub-cells', costs.afterLabels(map, label, hub)]] : times;
 }
 
 /** Builds the hierarchy if that should take less than `saving` nanoseconds, and gives up if it takes much more. */
