@@ -11,7 +11,7 @@ import { isRoad, WayRules } from './way-rules.js';
 export const WAY = { id: 0, speeds: 1, flags: 3, duration: 5, nodeCount: 6 };
 export const WAY_STRIDE = 7;
 /** Ids are whole numbers of less than this size. Editors give new elements negative ones. */
-export const ID_LIMIT = 2 ** 51;
+const ID_LIMIT = 2 ** 51;
 
 export interface Elements {
   ways: Float64Array;

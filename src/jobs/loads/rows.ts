@@ -61,7 +61,7 @@ export async function writeLoads(
   return counts;
 }
 
-export function loadedParts(map: RouteMap, loads: Float64Array): Iterable<Loaded> {
+function loadedParts(map: RouteMap, loads: Float64Array): Iterable<Loaded> {
   return map.kind === 'grid' ? loadedSteps(map, loads) : loadedEdges(map, loads);
 }
 
