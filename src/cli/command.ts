@@ -52,8 +52,9 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
   const groups = groupsOf(command);
   return {
     command: command.usage,
-    describe: command.description,
+    describe: false,
     builder(yargs: Argv): Argv {
+      yargs.usage(`$0 ${command.usage}\n\n${command.description}`);
       // Without `nargs`, yargs drops a positional that is a lone dash.
       for (const [name, describe] of Object.entries(command.positionals))
         yargs.positional(name, { describe, type: 'string' }).nargs(name, 1);

@@ -19,23 +19,19 @@ import { suiteCommand } from './suite.js';
 import { whatifCommand } from './whatif.js';
 import { workerCommand } from './worker.js';
 
-const COMMANDS: Command<unknown>[] = [
-  runCommand,
-  matrixCommand,
-  reachCommand,
-  fieldCommand,
-  loadsCommand,
-  whatifCommand,
-  studyCommand,
-  auditCommand,
-  generateCommand,
-  drawCommand,
-  inspectCommand,
-  profileCommand,
-  suiteCommand,
-  diffCommand,
-  workerCommand,
-];
+const JOBS: Record<string, Command<unknown>[]> = {
+  'Plan routes': [runCommand, matrixCommand],
+  'Ask about a network': [reachCommand, fieldCommand, loadsCommand, whatifCommand],
+  'Check how a map is read': [inspectCommand, drawCommand, profileCommand],
+  'Compare heuristics': [studyCommand, auditCommand, generateCommand],
+  'Run every night, or on many machines': [suiteCommand, diffCommand, workerCommand],
+};
+const COMMANDS = Object.values(JOBS).flat();
+
+/** yargs can only list commands as one group. */
+const OVERVIEW = Object.entries(JOBS).map(([job, commands]) =>
+  [`${job}:`, ...commands.map(({ usage, description }) => `  ${usage.split(' ')[0]}\t  ${description}`)].join('\n'),
+);
 
 // yargs lays out the help on every run, which would take as long as a small job unless there is none.
 const showsHelp = process.argv.some((word) => /^(?:-h|(?:--)?help)$/.test(word));
@@ -45,7 +41,7 @@ process.stderr.on('error', () => {});
 try {
   await yargs(withPlainFlags(process.argv.slice(2), COMMANDS))
     .scriptName('pathmill')
-    .usage('Plans many routes on one map, on every core.\n\nUsage: $0 <command> [options]')
+    .usage(['Plans many routes on one map, on every core.', 'Usage: $0 <command> [options]', ...OVERVIEW].join('\n\n'))
     .command(COMMANDS.map((command) => toYargs(command, showsHelp)))
     .epilogue('Each command has its own help, with examples: pathmill run --help')
     .parserConfiguration({
