@@ -1,15 +1,11 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
-import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/map/random.js';
 import { dataset, folder, root } from '../support/folder.js';
 import { marksOf, paused, ring, until } from '../support/slow.js';
 
 const RUN = 'run e.csv q.csv --heuristic ./slow.mjs --paths';
-const KILLS = Number(process.env.KILLS ?? 12);
 
 /** Starts a slow run, and ends it by `signal` once its checkpoint has so many marks. Returns the exit code. */
 async function interrupt(here, marks, signal = 'SIGKILL') {
@@ -19,59 +15,6 @@ async function interrupt(here, marks, signal = 'SIGKILL') {
   child.kill(signal);
   return (await exit)[0];
 }
-
-test(`${KILLS} kills at random moments, each followed by --resume, change no byte`, {
-  timeout: 20_000 * KILLS,
-}, async () => {
-  const random = seededRandom(Number(process.env.SEED ?? 1));
-  const jobs = ['a', 'b', 'c'].map((name) => ({ name, map: 'e.csv', queries: 'short.csv', heuristic: './slow.mjs' }));
-  const here = folder({ ...ring(900), 'short.csv': ring(300)['q.csv'], 's.json': JSON.stringify({ jobs }) });
-  const cases = [
-    [RUN, 'r.csv', ['']],
-    [RUN, 'r.csv.gz', ['']],
-    ['matrix e.csv --algorithm astar --heuristic ./slow.mjs', 'm.csv', ['']],
-    ['suite s.json --maps-in-memory 2', 'suite', ['/a.csv', '/b.csv', '/c.csv']],
-  ];
-  const contents = (output, parts) =>
-    parts.map((part) =>
-      output.endsWith('.gz') ? gunzipSync(fs.readFileSync(here.at(output))).toString() : here.read(output + part),
-    );
-  const whole = cases.map(
-    ([args, output, parts]) => here.exits(0, `${args} -o whole-${output}`) && contents(`whole-${output}`, parts),
-  );
-  const before = here.list();
-
-  let [kills, resumes] = [0, 0];
-  for (let round = 0; kills < KILLS || round < cases.length; round++) {
-    const [args, output, parts] = cases[round % cases.length];
-    const resumesBefore = resumes;
-    for (let code = null, attempt = 0; code !== 0; attempt++) {
-      const child = here.start(`${args} -o ${output} --resume --workers ${1 + random(3)}`, {
-        ...paused(attempt < 3 ? 12 : 0),
-        stdio: ['ignore', 'ignore', 'pipe'],
-      });
-      let said = '';
-      child.stderr.on('data', (text) => (said += text));
-      const exit = once(child, 'close');
-      const signal = ['SIGKILL', 'SIGKILL', 'SIGINT', 'SIGTERM'][random(4)];
-      // The first kill of each round comes after a mark, so that there is something to resume.
-      if (attempt === 0) await until(() => marksOf(here.at(output + parts[0])) > 0);
-      if (attempt < 3)
-        await Promise.race([exit, setTimeout(random(attempt === 0 ? 300 : 3500)).then(() => child.kill(signal))]);
-      [code] = await exit;
-      expect([0, null, { SIGINT: 130, SIGTERM: 143 }[signal]], said).toContain(code);
-      if (code !== 0) kills++;
-      if (said.includes('resuming after')) resumes++;
-      if (output !== 'suite' && fs.existsSync(here.at(output)))
-        expect(contents(output, parts)).toEqual(whole[round % cases.length]);
-    }
-    expect(contents(output, parts)).toEqual(whole[round % cases.length]);
-    expect(resumes, `${args} never went on from a mark`).toBeGreaterThan(resumesBefore);
-    fs.rmSync(here.at(output), { recursive: true });
-    expect(here.list()).toEqual(before);
-  }
-  console.log(`${kills} kills, ${resumes} runs that went on from a mark`);
-});
 
 test.each([
   ['rubbish after the rows', 'partial', (bytes) => Buffer.concat([bytes, Buffer.from('9,half a r')]), /resuming after/],

@@ -24,5 +24,10 @@ export async function until(condition, what = String(condition)) {
 }
 
 /** How many marks a report's checkpoint has, or -1 if there is none. */
-export const marksOf = (report) =>
-  fs.existsSync(`${report}.checkpoint`) ? fs.readFileSync(`${report}.checkpoint`, 'utf8').split('\n').length - 2 : -1;
+export function marksOf(report) {
+  try {
+    return fs.readFileSync(`${report}.checkpoint`, 'utf8').split('\n').length - 2;
+  } catch {
+    return -1;
+  }
+}
