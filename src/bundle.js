@@ -1,5 +1,7 @@
 // Bundles what tsc has made of the command and of the workers, as loading a hundred files takes longer than a small run.
+import { chmod } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
+import { build } from 'rolldown';
 
 /** One file gets all that `entry` imports, and all that these modules of a plain run import. */
 function bundle(entry, dir, plainRun) {
@@ -19,7 +21,8 @@ function bundle(entry, dir, plainRun) {
   };
 }
 
-export default [
+await build([
   bundle('src/cli/main.js', 'dist/bin', ['src/jobs/run/run.js', 'src/jobs/run/file-worker.js']),
   bundle('workers/worker.js', 'dist/workers', ['src/jobs/run/file-worker.js']),
-];
+]);
+await chmod('dist/bin/main.js', 0o755);

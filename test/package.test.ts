@@ -17,9 +17,24 @@ test('the datasets are what their script makes', () => {
 
 test('the packed tarball has all that the command, the workers and the types need', () => {
   const here = folder({
-    'main.ts': `import { createGrid, createPlanner } from 'pathmill';
-      const planner = await createPlanner(createGrid({ width: 2, height: 1, costs: [1, 1] }));
-      for await (const route of planner.routes([{ start: [0, 0], goal: [1, 0], tag: 7 }])) console.log(route.status === 'ok' && route.cost.toFixed(), route.query.tag);`,
+    'main.ts': `import { createGraph, createGrid, createPlanner, type Planner, type Route } from 'pathmill';
+      await using planner = await createPlanner(createGrid({ width: 2, height: 1, costs: [1, 1] }), { paths: true });
+      for await (const route of planner.routes([{ start: [0, 0], goal: [1, 0], tag: 7 }]))
+        console.log(route.status === 'ok' && route.cost.toFixed() + route.path[1][0].toFixed(), route.query.tag);
+      const roads = createGraph({ from: ['a'], to: ['b'], cost: [1], id: ['ab'] });
+      let leaked: Planner;
+      {
+        await using onRoads = await createPlanner(roads, { edges: true });
+        const route = onRoads.route('a', 'b');
+        const plain: Route = route;
+        // @ts-expect-error No path was asked for.
+        if (route.status === 'ok') () => route.path.length;
+        if (route.status === 'ok') console.log(route.edges[0], route.path?.[0].toUpperCase(), plain.cost);
+        leaked = onRoads;
+      }
+      await leaked.routes([]).next().catch((error) => console.log(error.message));
+      // @ts-expect-error There is no such option.
+      () => createPlanner(roads, { pahts: true });`,
     'package.json': '{ "type": "module" }',
   });
   // A copy is packed, as packing rebuilds `dist` under the other tests.
@@ -34,7 +49,7 @@ test('the packed tarball has all that the command, the workers and the types nee
   const { stdout, stderr } = here.shell(`set -e; tar xzf "$(npm pack --silent ./copy)"; mv package node_modules/pathmill
     "${root}/node_modules/.bin/tsc" --strict --module nodenext --target es2022 main.ts; "$NODE" main.js
     node_modules/pathmill/${manifest.bin.pathmill} run node_modules/pathmill/datasets/maze.map.scen --quiet | grep -c ,ok,`);
-  expect(stdout, stderr).toBe('1 7\n1000\n');
+  expect(stdout, stderr).toBe('11 7\nab undefined 1\nthe planner has been closed\n1000\n');
 });
 
 test('every Node that we admit is admitted by every dependency, and has zlib.crc32', () => {

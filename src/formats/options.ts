@@ -94,6 +94,7 @@ export const GRAPH_OPTIONS = {
 };
 
 export const MAP_OPTIONS = { ...INPUT_OPTIONS, ...GRID_OPTIONS, ...GRAPH_OPTIONS };
+/** How to read a map: the command's options for input, grids and graphs, in camel case. */
 export interface MapOptions extends Given<typeof MAP_OPTIONS>, Pick<GraphRules, 'edges'>, Notes {
   /** Options that are passed over, and not refused, if the map's format has no use for them. */
   lenient?: string[];

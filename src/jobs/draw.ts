@@ -32,12 +32,16 @@ import { readOverlay } from './overlay.js';
 import { chooseMethod, withIndex } from './prepare.js';
 import { prepareSnapping } from './snapping.js';
 
+/** The arguments and options of `pathmill draw`, in camel case. Its `--help` explains each. */
 export type DrawOptions = OptionsOf<typeof DRAW_GROUPS> &
   Omit<InputOptions, 'queries'> &
   JobOptions & { output: Target };
 
+/** What was drawn. */
 export interface DrawSummary {
+  /** Whether the picture is text, and not a PNG. */
   text: boolean;
+  /** The search, if a start and a goal were given. */
   route?: { status: Status; cost?: number; expanded: number };
 }
 

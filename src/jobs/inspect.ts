@@ -12,6 +12,7 @@ import { tightestGeometric } from '../search/heuristics/geometric.js';
 import { JobContext, type JobOptions } from './context.js';
 import { loadInputs } from './inputs.js';
 
+/** The map, and the options with which to read it. */
 export interface InspectOptions extends MapOptions, JobOptions {
   map: string;
 }
@@ -46,6 +47,7 @@ export interface Sample {
   examples: string[];
 }
 
+/** What was understood of a map: its size, its islands, its default heuristic and the memory that it needs. */
 export type Inspection = (GridFacts | GraphFacts) & {
   file: string;
   format: string;

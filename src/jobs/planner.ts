@@ -19,16 +19,20 @@ import { JobContext, type JobOptions } from './context.js';
 import { inlineWorkers } from './kinds.js';
 import type { IndexOptions } from './options.js';
 import { chooseMethod, withIndex } from './prepare.js';
-import { type Place, type Query, type Route, routesIn } from './routes.js';
+import { type Found, type FoundOn, type Place, type Query, type Route, routesIn } from './routes.js';
 import { RouteHandler, type RouteJob, type RouteReply } from './run/worker.js';
 import { snappingFor } from './snapping.js';
 
-/** With a function as its heuristic, a planner answers on the calling thread alone. */
+/** The command's options for a search, in camel case. With a function as its heuristic, a planner answers on the calling thread alone. */
 export type PlannerOptions = Omit<PlanOptions, 'trace'> & IndexOptions & SnapOptions & JobOptions;
 
 const BATCH_LENGTH = 4096;
 
 /** Prepares to plan routes on `map`. With no batch to weigh, `auto` is the method that answers fastest. */
+export function createPlanner<M extends RouteMap, Paths extends boolean = false, Edges extends boolean = false>(
+  map: M,
+  options?: PlannerOptions & { paths?: Paths; edges?: Edges },
+): Promise<Planner<FoundOn<M, { paths: Paths; edges: Edges }>>>;
 export async function createPlanner(map: RouteMap, options: PlannerOptions = {}): Promise<Planner> {
   const { heuristic } = options;
   checkSearchOptions({
@@ -38,7 +42,11 @@ export async function createPlanner(map: RouteMap, options: PlannerOptions = {})
   return plannerIn(new JobContext(options), map, options);
 }
 
-async function plannerIn(context: JobContext, map: RouteMap, options: PlannerOptions): Promise<Planner> {
+async function plannerIn<F extends Found>(
+  context: JobContext,
+  map: RouteMap,
+  options: PlannerOptions,
+): Promise<Planner<F>> {
   try {
     const { plan } = await withIndex(context, map, options, (index) => chooseMethod(context, index, options));
     return new Planner(await Router.create(plan), options, context);
@@ -54,7 +62,8 @@ interface Batch<Q> extends Queries {
   job: RouteJob;
 }
 
-export class Planner {
+/** Plans routes on one map. `F` is what a route has once it is found. Close it, or declare it with `await using`. */
+export class Planner<F extends Found = Found> implements AsyncDisposable {
   private readonly locator: Locator;
   private readonly list = new QueryList();
   /** These two are replaced when the first point of a kind calls for a spatial index. */
@@ -89,16 +98,16 @@ export class Planner {
   }
 
   /** Plans one route on the calling thread. */
-  route(start: Place, goal: Place): Route {
+  route(start: Place, goal: Place): Route<Query, F> {
     const batch = this.batchOf([{ start, goal }]);
-    return routesIn(this.job.plan.map, this.options, batch.given, 0, this.handler.answer(batch))[0];
+    return routesIn(this.job.plan.map, this.options, batch.given, 0, this.handler.answer(batch))[0] as Route<Query, F>;
   }
 
   /** Plans on worker threads, and yields the routes in the order of `queries`, which it reads only a little ahead. */
   async *routes<Q extends Query>(
     queries: Iterable<Q> | AsyncIterable<Q>,
     { signal }: { signal?: AbortSignal } = {},
-  ): AsyncGenerator<Route<Q>> {
+  ): AsyncGenerator<Route<Q, F>> {
     if (this.closed) throw new InputError('the planner has been closed');
     const workers = 'own' in this.job.plan.heuristic ? inlineWorkers : await this.context.workers();
     const answers = inOrder<Batch<Q>, RouteReply>({
@@ -115,7 +124,7 @@ export class Planner {
     for await (const { batch, from, reply } of answers) {
       for (const route of routesIn(this.job.plan.map, this.options, batch.given, from, reply)) {
         signal?.throwIfAborted();
-        yield route;
+        yield route as Route<Q, F>;
       }
     }
   }
@@ -124,13 +133,13 @@ export class Planner {
    * A planner with the same options on the map after these changes. This one stays as it is, and lends its threads. Points
    * snap as they did before. Any index is built again, and kept in no file.
    */
-  async withChanges(changes: Iterable<Change>, { allowNegative = false } = {}): Promise<Planner> {
+  async withChanges(changes: Iterable<Change>, { allowNegative = false } = {}): Promise<Planner<F>> {
     if (this.closed) throw new InputError('the planner has been closed');
     const { map } = this.job.plan;
     const [resolver, list] = [new ChangeResolver(map, allowNegative), new FloatList()];
     for (const change of changes) resolver.add(change, list);
     const options = { ...this.options, index: undefined };
-    const planner = await plannerIn(new JobContext(options, this.context), applyChanges(map, list.view()), options);
+    const planner = await plannerIn<F>(new JobContext(options, this.context), applyChanges(map, list.view()), options);
     const [changed, { snapping }] = [planner.job.plan.map, this.job];
     if (snapping && changed.kind === 'graph') planner.use(snappingOn(changed, snapping));
     return planner;
@@ -145,6 +154,11 @@ export class Planner {
         () => {},
       );
     await this.context.close();
+  }
+
+  /** The same as `close`. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 
   /** A batch is whatever is ready, so a source that waits for an answer before its next query does not stall. */

@@ -10,30 +10,42 @@ import type { RouteReply } from './run/worker.js';
 /** A node's id, a grid's `[x, y]`, or a point to snap to a graph. */
 export type Place = string | number | readonly [x: number, y: number] | { lon: number; lat: number };
 
+/** One route to plan. It may have other properties too, which come back in its `Route`. */
 export interface Query {
   start: Place;
   goal: Place;
 }
 
-export type Route<Q extends Query = Query> = {
+/** The answer to a query. Test its `status` for `ok`, and TypeScript knows that it has a cost. */
+export type Route<Q extends Query = Query, F extends Found = Found> = {
+  /** The same object that was given. */
   query: Q;
+  /** How many nodes the search expanded, how often it put one on its open list, and how many it expanded again. */
   expanded: number;
   generated: number;
   reopened: number;
   /** For an end that is a point on a graph: how far it is from the spot where it joined the network. */
   startSnapDistance?: number;
   goalSnapDistance?: number;
-} & (({ status: 'ok' } & Found) | ({ status: Exclude<Status, 'ok'> } & { [Key in keyof Found]?: undefined }));
+} & (({ status: 'ok' } & F) | ({ status: Exclude<Status, 'ok'> } & { [Key in keyof Found]?: undefined }));
 
-interface Found {
+/** What a route has if its status is `ok`. A `Step` is a grid's cell or a graph's node id. */
+export interface Found<Step = [x: number, y: number] | string> {
   cost: number;
   /** With the option `paths`: every cell or node id that the route passes. */
-  path?: ([x: number, y: number] | string)[];
+  path?: Step[];
   /** With the option `edges`: the id of every edge that it travels. */
   edges?: string[];
   /** The map's further measures, added up along the route. */
   sums?: Record<string, number>;
 }
+
+type StepOn<M extends RouteMap> = M extends { kind: 'grid' } ? [x: number, y: number] : string;
+
+/** The same on a map of one kind. It is sure to have what these options ask for. */
+export type FoundOn<M extends RouteMap, Options> = Found<StepOn<M>> &
+  (Options extends { paths: true } ? { path: StepOn<M>[] } : unknown) &
+  (Options extends { edges: true } ? { edges: string[] } : unknown);
 
 /** The routes in a reply, which answers the queries from `queries[from]` on. */
 export function routesIn<Q extends Query>(

@@ -4,6 +4,7 @@ import type { CutOff, SnapSummary } from './snap-summary.js';
 import type { Check, CostRange, Totals } from './totals.js';
 
 /** What the summary of every job that writes a report has. */
+/** What every job that writes a report says of itself. */
 export interface Summary {
   map: string;
   algorithm: string;
@@ -12,6 +13,7 @@ export interface Summary {
   /** Whether every cost is guaranteed to be the least. */
   optimal: boolean;
   workers: number;
+  /** How many answers have each status. */
   statuses: Totals['statuses'];
   /** Absent if nothing is `ok`. */
   cost?: CostRange;
@@ -23,7 +25,9 @@ export interface Summary {
   inputs: Record<string, string>;
   /** Their hashes, and the options that decide the report. Known only for a report that is a file. */
   identity?: Identity;
+  /** Absent if the method needs none. */
   index?: IndexSummary;
+  /** The result of `verify`. */
   verified?: Check;
   /** By the clock, but for `threads`, which adds up the time that workers spent on chunks. */
   seconds: { load: number; prepare: number; queries: number; threads: number; total: number };

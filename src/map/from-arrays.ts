@@ -6,6 +6,7 @@ import type { GraphRules, GridRules } from './options.js';
 import type { Roads, TurnRules } from './turns/roads.js';
 import { TurnTable } from './turns/turn-table.js';
 
+/** A grid for `createGrid`, with the rules of movement on it. */
 export interface GridArrays extends GridRules {
   width: number;
   height: number;
@@ -13,6 +14,7 @@ export interface GridArrays extends GridRules {
   costs: ArrayLike<number>;
 }
 
+/** A graph for `createGraph`. Each array has an item for each edge, but those in `turns` and `nodes`. */
 export interface GraphArrays extends GraphRules {
   /** Edge i leads from `from[i]` to `to[i]`. Ids are text, and a number stands for its digits. */
   from: ArrayLike<string | number>;

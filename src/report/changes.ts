@@ -34,6 +34,7 @@ export interface Change {
   relative: number;
 }
 
+/** How two reports differ: the count of each kind of change, and the worst ones. */
 export interface Comparison {
   /** The rows that both reports have, with the same ends. */
   matched: number;

@@ -10,6 +10,7 @@ export const STATUSES = [
   'goal_off_map',
   'limit',
 ] as const;
+/** `ok`, or why a query has no route. A blocked end is a wall, and `limit` means that `maxExpansions` ran out. */
 export type Status = (typeof STATUSES)[number];
 const [OK, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, START_OFF_MAP, GOAL_OFF_MAP, LIMIT] = STATUSES.keys();
 

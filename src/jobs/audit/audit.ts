@@ -9,6 +9,7 @@ import { AUDIT_GROUPS, merged, type OptionsOf } from '../options.js';
 import { withIndex } from '../prepare.js';
 import { type AuditJob, emptyAudit, type Findings, keepWorse } from './worker.js';
 
+/** The arguments and options of `pathmill audit`, in camel case. Its `--help` explains each. */
 export type AuditOptions = Omit<OptionsOf<typeof AUDIT_GROUPS>, 'output'> & Omit<InputOptions, 'queries'> & JobOptions;
 
 /** `h` is above `bound`. Nodes are ids, or cells as `x,y`. */
@@ -26,8 +27,10 @@ export interface Verdict extends Omit<Findings, 'worst'> {
   worst?: Counterexample;
 }
 
+/** Whether a heuristic ever overestimates a cost, and whether it ever falls by more than a step costs. */
 export interface AuditSummary {
   heuristic: string;
+  /** How many goals were checked. */
   goals: number;
   /** If `goals` is less, a pass rests on a sample. */
   possibleGoals: number;

@@ -15,6 +15,7 @@ import type { Totals } from '../totals.js';
 import { costSurface, isSurfaceName } from './surface.js';
 import type { FieldJob } from './worker.js';
 
+/** The arguments and options of `pathmill field`, in camel case. Its `--help` explains each. */
 export type FieldOptions = OptionsOf<typeof FIELD_GROUPS> & Omit<CommonOptions, 'queries'> & { targets: string };
 
 /** Its `statuses` count the nodes or cells. */

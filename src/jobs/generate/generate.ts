@@ -20,6 +20,7 @@ import { buildContextOf } from '../prepare.js';
 import { ticker } from '../progress.js';
 import { type Drawn, SAMPLERS } from './samplers.js';
 
+/** The arguments and options of `pathmill generate`, in camel case. Its `--help` explains each. */
 export type GenerateOptions = OptionsOf<typeof GENERATE_GROUPS> &
   Omit<InputOptions, 'queries'> &
   JobOptions & { count: number; output: Target };

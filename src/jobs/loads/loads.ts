@@ -10,6 +10,7 @@ import type { Flows } from '../run/sinks.js';
 import type { Tally } from '../run/tally.js';
 import { loadFields, writeLoads } from './rows.js';
 
+/** The arguments and options of `pathmill loads`, in camel case. Its `--help` explains each. */
 export type LoadsOptions = OptionsOf<typeof LOADS_GROUPS> & CommonOptions;
 
 interface Volume {
@@ -18,6 +19,7 @@ interface Volume {
   unrouted: number;
 }
 
+/** The summary of a run, with the volume of all trips and the size of the report. */
 export interface LoadsSummary extends RunSummary {
   volume: Volume;
   /** The rows of the report, and its greatest load. */

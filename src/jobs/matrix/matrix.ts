@@ -21,8 +21,10 @@ import { namesOf, type Placed, placeSides } from './side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from './sources.js';
 import type { MatrixJob } from './worker.js';
 
+/** The arguments and options of `pathmill matrix`, in camel case. Its `--help` explains each. */
 export type MatrixOptions = OptionsOf<typeof MATRIX_GROUPS> & Omit<ReportOptions, 'queries'>;
 
+/** The counts of sources and targets. Its `statuses` and `cost` are over the pairs. */
 export interface MatrixSummary extends Summary {
   sources: number;
   targets: number;

@@ -15,6 +15,7 @@ import type { Summary } from '../summary.js';
 import type { Totals } from '../totals.js';
 import type { ReachJob } from './worker.js';
 
+/** The arguments and options of `pathmill reach`, in camel case. Its `--help` explains each. */
 export type ReachOptions = OptionsOf<typeof REACH_GROUPS> & Omit<CommonOptions, 'queries'> & { within: number[] };
 
 /** Its `statuses` count the sources. */

@@ -19,6 +19,7 @@ import { Lookahead } from './lookahead.js';
 import type { RouteOutput } from './sinks.js';
 import { addTally, emptyTally, noteMisses, type Tally } from './tally.js';
 
+/** The totals of a run: how many queries had each status, what they cost, the work done, and any checks. */
 export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated' | 'reopened' | 'references'> {
   heuristic: string;
   weight: number;
@@ -27,6 +28,7 @@ export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated'
   bpmx?: boolean;
   expanded: { total: number; mean: number; max: number };
   queriesPerSecond: number;
+  /** Advice on a quicker algorithm, if the default was slow. */
   hint?: string;
 }
 

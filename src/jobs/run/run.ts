@@ -7,6 +7,7 @@ import { openRoutes, QUERY_FILE, type RunSummary } from './routes.js';
 import { rowOutput } from './sinks.js';
 import type { Tally } from './tally.js';
 
+/** The arguments and options of `pathmill run`, in camel case. Its `--help` explains each. */
 export type RunOptions = OptionsOf<typeof RUN_GROUPS> & ReportOptions;
 
 /** Answers a file of queries on a map, and writes the report. */

@@ -37,6 +37,7 @@ import { Passes } from './passes.js';
 /** `map` may also be a folder of `.scen` files. */
 export type StudyOptions = OptionsOf<typeof STUDY_GROUPS> & InputOptions & JobOptions & { output: string };
 
+/** The statistics of each configuration, as in `summary.csv`. */
 export interface StudySummary {
   /** One for each configuration, over all maps. */
   configurations: Statistics[];

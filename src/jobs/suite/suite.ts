@@ -30,6 +30,7 @@ export type SuiteOptions = OptionsOf<typeof SUITE_GROUPS> &
     output: string;
   };
 
+/** How each job of a suite ended. */
 export interface SuiteSummary {
   /** The highest of the jobs'. */
   exitCode: number;

@@ -26,6 +26,7 @@ export interface Change {
   y?: number;
   /** For a whole edge or way, in each direction. On a grid it is per unit of length, and opens a wall. */
   cost?: number | 'closed';
+  /** In place of a `cost`: what the present one is multiplied by. */
   factor?: number;
 }
 
