@@ -54,7 +54,14 @@ export function auto({ folder, rounds }) {
         limit = Math.min(limit, result?.seconds ?? Infinity);
         return result && { time: result.seconds, name: result.summary.algorithm };
       };
-      const methods = ['auto', 'hub', ...(grids.includes(map) ? ['jps'] : []), 'ch', 'bidirectional', 'astar'];
+      const methods = [
+        'auto',
+        'hub',
+        ...(grids.includes(map) ? ['hub-cells', 'jps'] : []),
+        'ch',
+        'bidirectional',
+        'astar',
+      ];
       const { auto: chosen, ...others } = race(
         count < 1e6 ? Math.min(2, rounds) : 1,
         Object.fromEntries(methods.map((method) => [method, whole(method)])),
@@ -67,6 +74,55 @@ export function auto({ folder, rounds }) {
   table(
     "`auto`, whole process: its choice, its time, and that as a multiple of the best named method's",
     ['Map', '100 queries', '10,000', '1,000,000'],
+    rows,
+  );
+}
+
+/** Where every subgoal sees the others, a hierarchy is slow to build and gains nothing. */
+export function openGround({ rounds }) {
+  const random = seededRandom(1);
+  const pillars = Array.from({ length: 12 }, () => [random(500), random(500)]);
+  const shapes = {
+    'A round room': (x, y) => Math.hypot(x - 255.5, y - 255.5) < 255,
+    'A hall with 12 pillars': (x, y) =>
+      !pillars.some(([left, top]) => x >= left && x < left + 9 && y >= top && y < top + 9),
+  };
+  const rows = Object.entries(shapes).map(([name, isFree], number) => {
+    const file = saveLines(`open-${number}.map`, 'type octile\nheight 512\nwidth 512\nmap', 512, (y) =>
+      Array.from({ length: 512 }, (_, x) => (isFree(x, y) ? '.' : '@')).join(''),
+    );
+    const queries = randomQueries({ name: `open-${number}`, file }, 100_000);
+    let indexes = 0;
+    const whole = (method) => () => {
+      const { seconds, summary } = pathmill([
+        'run',
+        file,
+        queries,
+        '--algorithm',
+        method,
+        '--index',
+        `open-${number}-${indexes++}.index`,
+        '-o',
+        'report.csv',
+      ]);
+      return { time: seconds, name: summary.algorithm };
+    };
+    const { auto: chosen, ...named } = race(
+      rounds,
+      Object.fromEntries(['auto', 'astar', 'jps', 'hub'].map((method) => [method, whole(method)])),
+    );
+    const best = fastest(...Object.values(named));
+    return [
+      name,
+      `${chosen.name}, ${show(chosen.time)}`,
+      `${best.name}, ${show(best.time)}`,
+      (chosen.time / best.time).toFixed(2),
+      show(named.hub.time),
+    ];
+  });
+  table(
+    '`auto --index` with its build and 100,000 queries, seconds',
+    ['Map of 512 x 512', '`auto`', 'Best named', 'Multiple', '`hub`'],
     rows,
   );
 }

@@ -39,7 +39,7 @@ export function gridIndexes({ grids, rounds, peers }) {
   const rows = grids.map((grid) => {
     const { name, file, queries } = grid;
     const index = ['--index', `${name}.index`];
-    const { summary } = ours(file, sample(queries, 1), '--algorithm', 'hub', ...index);
+    const { summary } = ours(file, sample(queries, 1), '--algorithm', 'hub-cells', ...index);
     const entries = ['warthog-jps2', 'warthog-jpsplus', 'sgch'].map((peer) => gppcEntry(peers[peer], file));
     const stopped = peers.sgch && !entries[2];
     // About two seconds of jump point search, so that the time to warm up does not count for much.
@@ -47,10 +47,11 @@ export function gridIndexes({ grids, rounds, peers }) {
     const some = randomQueries(grid, Math.min(20_000, 1000 * Math.ceil(2000 / pace)));
     const scenario = asScenario(grid, some);
     const [jps2, plus, sgch] = entries.map((entry) => entry && (() => ({ ...entry(scenario), entry })));
-    const { jps, hub, paths, ...theirs } = race(rounds, {
+    const { jps, hub, cells, paths, ...theirs } = race(rounds, {
       jps: () => ours(file, some, '--algorithm', 'jps', '--paths'),
       hub: () => ours(file, some, '--algorithm', 'hub', ...index),
-      paths: () => ours(file, some, '--algorithm', 'hub', '--paths', ...index),
+      cells: () => ours(file, some, '--algorithm', 'hub-cells', ...index),
+      paths: () => ours(file, some, '--algorithm', 'hub-cells', '--paths', ...index),
       jps2,
       plus,
       sgch,
@@ -60,8 +61,12 @@ export function gridIndexes({ grids, rounds, peers }) {
     return {
       name,
       stopped,
-      figures: [jps.time, warthog?.time, summary.seconds.prepare, hub.time, paths.time, best?.time],
-      ratios: [warthog?.time / jps.time, best?.time / fastest(hub, jps).time, best?.time / fastest(paths, jps).time],
+      figures: [jps.time, warthog?.time, hub.time, summary.seconds.prepare, cells.time, paths.time, best?.time],
+      ratios: [
+        warthog?.time / jps.time,
+        best?.time / fastest(hub, cells, jps).time,
+        best?.time / fastest(paths, jps).time,
+      ],
     };
   });
   table(
@@ -70,9 +75,10 @@ export function gridIndexes({ grids, rounds, peers }) {
       'Map',
       '`jps`',
       "Warthog's quicker",
-      '`hub` build, s',
       '`hub`',
-      '`hub --paths`',
+      '`hub-cells` build, s',
+      '`hub-cells`',
+      'With `--paths`',
       'Best entry',
       '`jps` ratio',
       'Our best, costs',
@@ -112,7 +118,7 @@ function millionQueries(grid, entry) {
 }
 
 export function roadIndexes({ roads, rounds, peers }) {
-  const [builds, queries] = [[], []];
+  const [builds, queries, millions] = [[], [], []];
   for (const road of roads) {
     const { name, file } = road;
     const kit = routingKit(peers, file);
@@ -148,6 +154,26 @@ export function roadIndexes({ roads, rounds, peers }) {
       times(best?.time / ch.time),
       times(best?.time / hub.time),
     ]);
+
+    const million = randomQueries(road, 1e6);
+    const whole = (build, kind) =>
+      build &&
+      (() => {
+        const { time, costs } = kit.query(kind, million);
+        return { time: build.time + time, costs };
+      });
+    const { mine, ...theirs } = race(1, {
+      mine: () => ({
+        time: pathmill(['run', file, million, '--algorithm', 'auto', '-o', 'report.csv']).seconds,
+        costs: linesOf(path.join(scratch, 'report.csv'))
+          .slice(1)
+          .map((row) => +row.split(',')[4]),
+      }),
+      ch: whole(contract, 'ch'),
+      cch: whole(order, fastest(tree, perfect) === tree ? 'cch' : 'cch-perfect'),
+    });
+    const quicker = fastest(...Object.values(theirs));
+    millions.push([name, show(mine.time), show(quicker?.time), times(quicker?.time / mine.time)]);
   }
   table(
     'Road indexes, seconds to build',
@@ -158,6 +184,11 @@ export function roadIndexes({ roads, rounds, peers }) {
     'Roads with an index, µs a query',
     ['Map', '`ch`', '`hub`', "RoutingKit's CH", 'Its CCH', '`ch` against the quicker', '`hub` against the quicker'],
     queries,
+  );
+  table(
+    'A million distinct road queries, seconds',
+    ['Map', '`auto`', "RoutingKit's build and searches", 'Ratio'],
+    millions,
   );
 }
 

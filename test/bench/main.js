@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import yargs from 'yargs';
 import { gridAStar, otherGrids, roadSearch, scaling, studyLoop } from './astar.js';
-import { auto } from './auto.js';
+import { auto, openGround } from './auto.js';
 import { gridIndexes, matrices, roadIndexes } from './bulk.js';
 import { findMaps, linesOf } from './context.js';
 import { earlier } from './earlier.js';
@@ -37,6 +37,7 @@ const parts = {
   surfaces,
   hugeRaster,
   auto,
+  openGround,
   overheads,
   studies,
   nightly,
