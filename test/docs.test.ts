@@ -1,4 +1,6 @@
 // Runs the docs: ```sh blocks of pathmill commands, ```js run blocks, and blocks marked file=NAME as their inputs.
+// A block marked `output` must be what the block before it printed, and one marked output=NAME that file. A last line of
+// `...` stands for the rest.
 // The ```sh redis blocks are run by batch/redis.test.ts.
 import fs from 'node:fs';
 import path from 'node:path';
@@ -22,16 +24,21 @@ test.each(pages)('%s works as written', (page) => {
 
   for (const [, link] of text.matchAll(/\]\(([^)#:]+)[)#]/g))
     expect(fs.existsSync(path.join(root, path.dirname(page), link)), link).toBe(true);
+  let printed = '';
   for (const [, kind, code] of text.matchAll(/^```(.*)\n([\s\S]*?)^```/gm)) {
     const name = /file=(\S+)/.exec(kind)?.[1];
     if (name) here.write(name, code);
+    const shown = / output(?:=(\S+))?$/.exec(kind);
+    if (shown) {
+      const [real, start] = [shown[1] ? here.read(shown[1]) : printed, code.replace(/^\.\.\.\n$/m, '')];
+      expect(start === code ? real : real.slice(0, start.length)).toBe(start);
+      expect(start).not.toBe('');
+      continue;
+    }
+    printed = '';
     const commands =
       kind === 'sh'
-        ? code
-            .replace('npm ci && npm start --', 'pathmill')
-            .replace('npm run bench --', `"$NODE" ${root}/test/bench/main.js`)
-            .replaceAll('\\\n', '')
-            .split('\n')
+        ? code.replace('npm run bench --', `"$NODE" ${root}/test/bench/main.js`).replaceAll('\\\n', '').split('\n')
         : [];
     // A scheduler's own lines, less what belongs to its machine.
     if (kind === 'cron') commands.push(code.replace(/^(\S+ ){5}cd \S+ && /, ''));
@@ -43,7 +50,8 @@ test.each(pages)('%s works as written', (page) => {
       );
     if (kind === 'js run') commands.push(`"$NODE" ${here.write('example.mjs', code)}`);
     for (const line of commands.filter((command) => command !== '' && !command.startsWith('npm '))) {
-      const { status, stderr } = here.shell(line);
+      const { status, stdout, stderr } = here.shell(line);
+      printed += stdout;
       expect(status, `${line}\n${stderr}`).toBe(Number(/# exits (\d)/.exec(line)?.[1] ?? 0));
     }
   }

@@ -30,7 +30,9 @@ const COMMANDS = Object.values(JOBS).flat();
 
 /** yargs can only list commands as one group. */
 const OVERVIEW = Object.entries(JOBS).map(([job, commands]) =>
-  [`${job}:`, ...commands.map(({ usage, description }) => `  ${usage.split(' ')[0]}\t  ${description}`)].join('\n'),
+  [`${job}:`, ...commands.map(({ usage, description }) => `$0 ${usage.split(' ')[0].padEnd(10)}${description}`)].join(
+    '\n',
+  ),
 );
 
 // yargs lays out the help on every run, which would take as long as a small job unless there is none.
