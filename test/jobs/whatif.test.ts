@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createGrid, createPlanner, loadMap, matrix, whatif } from '../../src/index.js';
+import { createGraph, createGrid, createPlanner, loadMap, matrix, whatif } from '../../src/index.js';
 import { seededRandom } from '../../src/map/random.js';
 import { answers, dataset, folder, rowsOf } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, gridProblem, grids, isClose, negativeGraphs } from '../support/oracle.js';
@@ -300,4 +300,11 @@ test('a clearance is kept from the walls as they are after the changes', async (
   expect([planner, open, shut].map((own) => own.route([0, 2], [4, 2]).cost)).toEqual([8, 4, 6]);
   for await (const { cost } of shut.routes([{ start: [0, 2], goal: [4, 2] }])) expect(cost).toBe(6);
   await planner.close();
+});
+
+test('changes to a changed map may open one edge and close another', async () => {
+  const planner = await createPlanner(createGraph({ from: [...'ac'], to: [...'bd'], cost: [1, 2], id: ['ab', 'cd'] }));
+  const closed = await planner.withChanges([{ edge: 'cd', cost: 'closed' }]);
+  const swapped = await closed.withChanges([{ edge: 'ab', cost: 'closed' }, { edge: 'cd', cost: 5 }]);
+  expect([swapped.route('a', 'b').status, swapped.route('c', 'd').cost]).toEqual(['unreachable', 5]);
 });

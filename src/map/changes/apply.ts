@@ -55,7 +55,8 @@ function changedGraph(graph: Graph, changes: Changes): Graph {
   firstOut[nodeCount] = kept;
   const arcs = members.subarray(0, kept);
   const adjacency = { firstOut, head: gather(links.head, arcs) };
-  const reach = kept === graph.head.length ? graph.reach : labelReachability(adjacency, strongComponents(adjacency));
+  // Only a map that was changed before can have an arc opened, and so as many arcs but other islands.
+  const reach = !graph.unchanged && kept === graph.head.length ? graph.reach : labelReachability(adjacency, strongComponents(adjacency));
   const topology = { ...graph, ...adjacency, reach };
   const weight = shared(Float64Array, kept);
   for (let arc = 0; arc < kept; arc++) weight[arc] = costOf(arcs[arc]);
