@@ -13,9 +13,14 @@ export interface Input {
   size: number;
 }
 
+/** It can be read only once, even if it is a file. */
+export function isStandardInput(path: string): boolean {
+  return path === STDIN || path === '/dev/stdin';
+}
+
 export function openInput(path: string, highWaterMark: number): Input {
   try {
-    const isStandard = path === STDIN || path === '/dev/stdin';
+    const isStandard = isStandardInput(path);
     const stats = isStandard ? fstatSync(0) : statSync(path);
     const size = stats.isFile() ? stats.size : NaN;
     if (isStandard) return { stream: process.stdin, size };

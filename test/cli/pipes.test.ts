@@ -60,3 +60,9 @@ test.each([1, 50_000])('a bad row after %i good ones ends the run while the pipe
   expect(await Promise.race([once(child, 'close'), setTimeout(20_000, ['still running'])])).toEqual([2, null]);
   expect(said).toContain(`line ${count + 2}: goal is blank`);
 });
+
+test('GeoJSON with a feature on each line may be a file on standard input', () => {
+  const line = (x) => JSON.stringify({ type: 'Feature', properties: { cost: 2 }, geometry: { type: 'LineString', coordinates: [[x, 0], [x + 1, 0]] } });
+  const here = folder({ 'lines.geojsonl': `${line(0)}\n${line(1)}\n`, 'q.csv': 'start,goal\n(0 0),(2 0)\n' });
+  expect(here.shell('pathmill run - q.csv --cost cost < lines.geojsonl').stdout).toMatch(/,ok,4,/);
+});

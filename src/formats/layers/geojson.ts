@@ -1,5 +1,6 @@
 // GeoJSON (RFC 7946), as one object or with a feature on each line (RFC 8142).
 
+import { isStandardInput } from '../streams.js';
 import { InputError, messageOf } from '../../errors.js';
 import { isRecord, LIMIT_MIB, readJson } from '../json.js';
 import { EDGE_ID_NAMES, Header } from '../table/header.js';
@@ -27,7 +28,7 @@ export async function openGeoJson(file: TextFile, { wanted, options }: LayerRequ
     return survey.layer(inBatches(features, survey.toFeature));
   }
   // The columns are known only once every feature has been seen, so a file is read twice and a pipe is held.
-  const isPipe = Number.isNaN(file.progress);
+  const isPipe = Number.isNaN(file.progress) || isStandardInput(file.path);
   let size = 0;
   for await (const objects of objectsIn(file)) {
     const features = objects.flatMap(({ value }) => survey.add(value));
