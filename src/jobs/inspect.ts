@@ -1,5 +1,4 @@
 import { quote } from '../errors.js';
-import type { MapOptions } from '../formats/options.js';
 import { bytesIn, gather } from '../map/arrays.js';
 import { type Graph, nodeId, type Topology } from '../map/graph.js';
 import type { Grid } from '../map/grid.js';
@@ -9,13 +8,11 @@ import { findArc } from '../map/network.js';
 import { deriveTopology } from '../map/topology.js';
 import { ALGORITHMS } from '../search/algorithms.js';
 import { tightestGeometric } from '../search/heuristics/geometric.js';
-import { JobContext, type JobOptions } from './context.js';
-import { loadInputs } from './inputs.js';
+import { JobContext } from './context.js';
+import { type InputOptions, loadInputs } from './inputs.js';
 
 /** The map, and the options with which to read it. */
-export interface InspectOptions extends MapOptions, JobOptions {
-  map: string;
-}
+export type InspectOptions = Omit<InputOptions, 'queries' | 'heuristic' | 'priority'>;
 
 interface MapFacts {
   cost?: { min: number; max: number };

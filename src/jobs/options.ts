@@ -206,6 +206,8 @@ export const WHATIF_GROUPS = {
       'auto (default); cch, a customizable hierarchy; or astar on each changed map',
     ),
     ...INDEX_OPTIONS,
+    // It decides the method, and so the order of equally busy edges.
+    memory: { ...memory, identity: undefined },
   },
   ...MAP_GROUPS,
   Input: { ...INPUT_OPTIONS, columns: QUERY_OPTIONS.columns },
@@ -241,6 +243,7 @@ export const AUDIT_GROUPS = {
     heuristic,
     goals: integer('How many goals to check (default: all on a small map)', 1),
     seed: seed('The seed of the sample of goals'),
+    memory,
     output: report,
   },
   ...MAP_GROUPS,
@@ -272,7 +275,7 @@ export const DRAW_GROUPS = {
     report: path('A report to draw over the map: routes, loads, a field, or areas as GeoJSON'),
     output: output('A .png file gets a picture (default: text on standard output, for a small grid)'),
   },
-  Search: SEARCH_OPTIONS,
+  Search: { ...SEARCH_OPTIONS, memory },
   ...MAP_GROUPS,
 };
 

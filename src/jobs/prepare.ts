@@ -77,7 +77,10 @@ export async function withIndex<T>(
           : suitsJps(map) && 'jumps' in index.parts && algorithm !== 'jps'
             ? 'jps'
             : 'astar';
-    const advice = `Raise --memory, or use --algorithm ${smaller}${smaller === 'astar' ? ' with its default heuristic' : ''} or auto`;
+    const advice =
+      options.algorithm === undefined
+        ? 'Raise --memory'
+        : `Raise --memory, or use --algorithm ${smaller}${smaller === 'astar' ? ' with its default heuristic' : ''} or auto`;
     const isFirstPart =
       error.part === 'jumps' ||
       (error.part === 'hierarchy' && algorithm.startsWith('hub')) ||

@@ -62,7 +62,18 @@ test.each([1, 50_000])('a bad row after %i good ones ends the run while the pipe
 });
 
 test('GeoJSON with a feature on each line may be a file on standard input', () => {
-  const line = (x) => JSON.stringify({ type: 'Feature', properties: { cost: 2 }, geometry: { type: 'LineString', coordinates: [[x, 0], [x + 1, 0]] } });
+  const line = (x) =>
+    JSON.stringify({
+      type: 'Feature',
+      properties: { cost: 2 },
+      geometry: {
+        type: 'LineString',
+        coordinates: [
+          [x, 0],
+          [x + 1, 0],
+        ],
+      },
+    });
   const here = folder({ 'lines.geojsonl': `${line(0)}\n${line(1)}\n`, 'q.csv': 'start,goal\n(0 0),(2 0)\n' });
   expect(here.shell('pathmill run - q.csv --cost cost < lines.geojsonl').stdout).toMatch(/,ok,4,/);
 });

@@ -305,6 +305,9 @@ test('a clearance is kept from the walls as they are after the changes', async (
 test('changes to a changed map may open one edge and close another', async () => {
   const planner = await createPlanner(createGraph({ from: [...'ac'], to: [...'bd'], cost: [1, 2], id: ['ab', 'cd'] }));
   const closed = await planner.withChanges([{ edge: 'cd', cost: 'closed' }]);
-  const swapped = await closed.withChanges([{ edge: 'ab', cost: 'closed' }, { edge: 'cd', cost: 5 }]);
+  const swapped = await closed.withChanges([
+    { edge: 'ab', cost: 'closed' },
+    { edge: 'cd', cost: 5 },
+  ]);
   expect([swapped.route('a', 'b').status, swapped.route('c', 'd').cost]).toEqual(['unreachable', 5]);
 });

@@ -1,8 +1,8 @@
 // GeoJSON (RFC 7946), as one object or with a feature on each line (RFC 8142).
 
-import { isStandardInput } from '../streams.js';
 import { InputError, messageOf } from '../../errors.js';
 import { isRecord, LIMIT_MIB, readJson } from '../json.js';
+import { isStandardInput } from '../streams.js';
 import { EDGE_ID_NAMES, Header } from '../table/header.js';
 import { extensionOf, TextFile } from '../text-file.js';
 import { type Crs, crsNamed, epsgOf } from './crs.js';

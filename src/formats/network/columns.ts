@@ -10,7 +10,7 @@ export const MEASURE_NAMES = [
   ...['w', 'km', 'metres', 'meters', 'miles', 'seconds', 'minutes', 'impedance'],
 ];
 /** Names for a line's own length, where no column has them. */
-const LENGTH_NAMES = ['length', 'metres', 'meters'];
+export const LENGTH_NAMES = ['length', 'metres', 'meters', 'distance'];
 /** A line's other properties may well include `source` or `from`, so these pairs come first. */
 const ENDS_OF_LINES = [
   ['u', 'v'],
@@ -19,7 +19,7 @@ const ENDS_OF_LINES = [
   ['source', 'target'],
 ];
 
-const TIME_NAMES = ['seconds', 'time', 'duration'];
+export const TIME_NAMES = ['seconds', 'time', 'duration'];
 /** The columns that hold an edge's metres, from the surest to the least sure. */
 const METRES_NAMES = ['metres', 'meters', 'lengthm', 'lengthmetres', 'lengthmeters', 'length'];
 

@@ -3,6 +3,7 @@ import type { GraphBuilder } from '../../map/graph-builder.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { finishGraph } from '../maps/finish-graph.js';
 import type { MapReading } from '../maps/format.js';
+import { LENGTH_NAMES, TIME_NAMES } from '../network/columns.js';
 import type { MapOptions } from '../options.js';
 import type { TextFile } from '../text-file.js';
 import { BROKEN, cutWays } from './cut-ways.js';
@@ -84,8 +85,8 @@ async function prepare(
 }
 
 function quantityNamed(option: string, name: string): Quantity {
-  const isTime = /^(?:seconds|time|duration)$/i.test(name);
-  if (isTime || /^(?:metres|meters|length|distance)$/i.test(name)) return { name, isTime };
+  const isTime = TIME_NAMES.includes(name.toLowerCase());
+  if (isTime || LENGTH_NAMES.includes(name.toLowerCase())) return { name, isTime };
   throw new InputError(`${option} on an extract is seconds or metres, not ${quote(name)}`);
 }
 

@@ -58,7 +58,9 @@ export async function audit(options: AuditOptions): Promise<AuditSummary> {
   }
 
   return new JobContext(options).use(async (context) => {
-    const { heuristic } = await withIndex(context, map, {}, async (index) => ({ heuristic: await prepare(index) }));
+    const { heuristic } = await withIndex(context, map, { memory: options.memory }, async (index) => ({
+      heuristic: await prepare(index),
+    }));
     const job: AuditJob = { kind: 'audit', map, heuristic };
     const total = emptyAudit();
     const answers = orderedMap(context, {

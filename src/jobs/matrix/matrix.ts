@@ -138,7 +138,7 @@ async function nearJob(
   const bounds = { within, nearest };
   const { method, ...choice } = await chooseNearMethod(context, index, ends, bounds, options);
   const showsRoutes = Boolean(paths || edges || output.surface);
-  if (!showsRoutes) noteUnused(context, options);
+  noteUnused(context, options);
   if (!showsRoutes && needsPlan({ algorithm }))
     options.onNote?.(`${algorithm} finds one route at a time, so it is used only for --paths`);
   // Only an exact method finds the route that has the match's cost. A match is near, so plain A* is quick.

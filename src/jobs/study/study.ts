@@ -26,7 +26,7 @@ import { type InputOptions, loadInputs } from '../inputs.js';
 import { merged, type OptionsOf, STUDY_GROUPS } from '../options.js';
 import { buildContextOf } from '../prepare.js';
 import { rowOutput } from '../run/sinks.js';
-import { emptyTally, noteMisses } from '../run/tally.js';
+import { addTally, emptyTally, noteMisses } from '../run/tally.js';
 import type { CutOff, SnapSummary } from '../snap-summary.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Check } from '../totals.js';
@@ -189,8 +189,10 @@ class StudyState {
       context.defer(this.runs.close);
     }
     const passes = new Passes(context, loaded.map, snapping, batches, options);
-    await passes.findOptimum(this.tally);
-    noteMisses(loaded.map, this.tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
+    const own = emptyTally();
+    await passes.findOptimum(own);
+    addTally(this.tally, own);
+    noteMisses(loaded.map, own, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
     const results: Results = { map: scenario ?? basename(loaded.files[0]), optimal: passes.optimal, series: [] };
     const shown = this.regions.charts.length === 0 && canPicture(loaded.map) ? longishQuery(results) : undefined;
     for (const [i, configuration] of this.configurations.entries()) {

@@ -56,7 +56,10 @@ function changedGraph(graph: Graph, changes: Changes): Graph {
   const arcs = members.subarray(0, kept);
   const adjacency = { firstOut, head: gather(links.head, arcs) };
   // Only a map that was changed before can have an arc opened, and so as many arcs but other islands.
-  const reach = !graph.unchanged && kept === graph.head.length ? graph.reach : labelReachability(adjacency, strongComponents(adjacency));
+  const reach =
+    !graph.unchanged && kept === graph.head.length
+      ? graph.reach
+      : labelReachability(adjacency, strongComponents(adjacency));
   const topology = { ...graph, ...adjacency, reach };
   const weight = shared(Float64Array, kept);
   for (let arc = 0; arc < kept; arc++) weight[arc] = costOf(arcs[arc]);
