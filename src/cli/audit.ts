@@ -1,5 +1,5 @@
 import { quote } from '../errors.js';
-import { formatNumber } from '../formats/csv-writer.js';
+import { formatNumber } from '../formats/number-text.js';
 import type { AuditOptions, AuditSummary, Counterexample, Verdict } from '../jobs/audit/audit.js';
 import { AUDIT_GROUPS } from '../jobs/options.js';
 import { figure, labelled } from '../report/wording.js';

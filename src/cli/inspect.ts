@@ -1,5 +1,5 @@
 import { quote } from '../errors.js';
-import { formatNumber } from '../formats/csv-writer.js';
+import { formatNumber } from '../formats/number-text.js';
 import type { GraphFacts, Inspection, InspectOptions, Sample } from '../jobs/inspect.js';
 import { INSPECT_GROUPS } from '../jobs/options.js';
 import { counted, figure, labelled, size } from '../report/wording.js';

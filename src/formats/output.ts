@@ -67,7 +67,7 @@ export async function* inBlocks(lines: AsyncIterable<string>): AsyncGenerator<st
   yield block;
 }
 
-/** Returns the way to take a folder back that this made and that has stayed empty. */
+/** Makes the folder. The function that it returns removes it, if this call made it and it is still empty. */
 export async function makeFolder(path: string): Promise<() => Promise<void>> {
   const made = await creating(path, () => mkdir(path, { recursive: true }));
   return async () => (made ? rmdir(path).catch(() => {}) : undefined);

@@ -2,14 +2,9 @@
 
 import { statSync } from 'node:fs';
 import { InputError } from '../errors.js';
-import {
-  CHECKPOINT_FORMAT,
-  FORMAT_1_DEFAULTS,
-  hashFile,
-  hashLines,
-  type Identity,
-} from '../formats/checkpoint/journal.js';
+import { CHECKPOINT_FORMAT, FORMAT_1_DEFAULTS, type Identity } from '../formats/checkpoint/journal.js';
 import { openReport, type Report } from '../formats/checkpoint/report.js';
+import { hashFile, hashLines } from '../formats/hashes.js';
 import { partsOfShapefile } from '../formats/layers/shapefile-parts.js';
 import type { Target } from '../formats/output.js';
 import { modulePathOf } from '../search/heuristics/module.js';

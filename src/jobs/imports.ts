@@ -1,6 +1,7 @@
 // `--index` also keeps a map that was imported from an extract, so that a later run parses nothing.
+
 import { createHash } from 'node:crypto';
-import { hashFile } from '../formats/checkpoint/journal.js';
+import { hashFile } from '../formats/hashes.js';
 import { readIndex } from '../formats/index-file.js';
 import { companionsOf } from '../formats/maps/finish-graph.js';
 import type { LoadedMap } from '../formats/maps/read-map.js';

@@ -1,4 +1,5 @@
 // A report as something to draw over its map.
+
 import { InputError, quote } from '../errors.js';
 import { linesIn } from '../formats/geometry.js';
 import { isRecord } from '../formats/json.js';
@@ -14,6 +15,7 @@ import { drawableEdges, type Graph, nodeNamed } from '../map/graph.js';
 import { lineOf } from '../map/lines.js';
 import { coordinatesOf, type RouteMap } from '../map/map.js';
 import { groupBy } from '../map/network.js';
+import { isOnEarth } from '../map/sphere.js';
 import type { Overlay } from '../report/picture/scene.js';
 
 /** A graph must have kept its edges. */
@@ -128,7 +130,7 @@ class OverlayReader {
       const [x, y] = Array.isArray(point) ? point.map(Number) : [NaN, NaN];
       if (map.kind === 'grid') return columnAndRow(map, x, y);
       // A report in degrees may be for a map in other units.
-      const scale = map.perDegree && Math.abs(x) <= 360 && Math.abs(y) <= 90 ? map.perDegree : 1;
+      const scale = map.perDegree && isOnEarth(x, y) ? map.perDegree : 1;
       return [x * scale, y * scale];
     });
   }

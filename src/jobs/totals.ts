@@ -1,5 +1,5 @@
 // Running totals that any report of routes has. They are plain data in constant space, so a checkpoint can hold them.
-import { formatNumber } from '../formats/csv-writer.js';
+import { formatNumber } from '../formats/number-text.js';
 import { TOLERANCE } from '../search/search.js';
 import { STATUSES, type Status } from '../search/status.js';
 

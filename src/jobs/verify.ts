@@ -1,5 +1,5 @@
 import { batchOf, orderedMap } from '../batch/ordered-map.js';
-import { formatNumber } from '../formats/csv-writer.js';
+import { formatNumber } from '../formats/number-text.js';
 import type { QueryBatch } from '../formats/queries/query-batch.js';
 import { describeQuery, type Queries, QueryList, sliceQueries } from '../formats/queries/query-list.js';
 import type { RouteMap } from '../map/map.js';

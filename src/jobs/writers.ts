@@ -51,6 +51,7 @@ export async function rowWriter<State extends object>(
   const { report, target, fields, context } = writing;
   const format = REPORT_FORMATS[writing.format];
   const frame = own ?? { ...format, header: format.header(fields) };
+  const usual = format.convert;
   let isFirst = !report.resumed?.done;
   if (!report.resumed) await report.write(frame.header, 0, initial);
   return {
@@ -59,10 +60,7 @@ export async function rowWriter<State extends object>(
       isFirst = false;
     },
     commit: () =>
-      report.commit(
-        frame.footer,
-        convert ?? (format.convert && ((path) => convertSpool(path, target, format, fields, context))),
-      ),
+      report.commit(frame.footer, convert ?? (usual && ((path) => convertSpool(path, target, usual, fields, context)))),
   };
 }
 

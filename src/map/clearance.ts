@@ -5,12 +5,7 @@
 export function keepClear(free: Uint8Array, width: number, radius: number): void {
   const height = free.length / width;
   const reach = reachByRowGap(radius, width, height);
-  const none = reach.length - 1;
-  const gap = new Int32Array(free.length);
-  for (let cell = 0; cell < free.length; cell++) {
-    if (free[cell] === 1) gap[cell] = cell < width ? none : Math.min(none, gap[cell - width] + 1);
-  }
-  for (let cell = free.length - width - 1; cell >= 0; cell--) gap[cell] = Math.min(gap[cell], gap[cell + width] + 1);
+  const gap = rowsToWall(free, width, reach.length - 1, new Int32Array(free.length));
 
   for (let first = 0; first < free.length; first += width) {
     for (let cell = first, left = 0; cell < first + width; cell++) {
@@ -34,4 +29,17 @@ function reachByRowGap(radius: number, width: number, height: number): Int32Arra
     reach.push(Math.min(width, Math.max(1, Math.ceil(along + 0.5))));
   }
   return Int32Array.from([...reach, 0]);
+}
+
+/** Fills `rows` with how far each cell is from the nearest wall in its column, or `far` if that is less. */
+export function rowsToWall<Rows extends Int32Array | Float64Array>(
+  free: Uint8Array,
+  width: number,
+  far: number,
+  rows: Rows,
+): Rows {
+  for (let cell = 0; cell < free.length; cell++)
+    if (free[cell] === 1) rows[cell] = cell < width ? far : Math.min(far, rows[cell - width] + 1);
+  for (let cell = free.length - width - 1; cell >= 0; cell--) rows[cell] = Math.min(rows[cell], rows[cell + width] + 1);
+  return rows;
 }

@@ -7,7 +7,7 @@ import { deriveMetric } from './metric.js';
 import { groupBy } from './network.js';
 import { deriveTopology } from './topology.js';
 import { TurnAutomaton } from './turns/automaton.js';
-import { expandTurns, type Turns } from './turns/expand.js';
+import { expandTurns, rowsOfTurns, type Turns } from './turns/expand.js';
 import type { Roads, TurnRules } from './turns/roads.js';
 
 /** A graph as it was read. A node is its id's position. */
@@ -89,15 +89,9 @@ function overRows(nodeCount: number, table: EdgeTable): Arcs {
 
 /** Renumbers the states, in the table and in `turns`, as the topology has them. */
 function overTurns(table: EdgeTable, turns: Turns): Arcs {
-  const { firstTurn, from, to } = turns;
-  const rowOfTurn = new Int32Array(from.length);
-  const cost = new Float64Array(from.length);
-  for (let row = 0; row < table.cost.length; row++) {
-    for (let turn = firstTurn[row]; turn < firstTurn[row + 1]; turn++) {
-      rowOfTurn[turn] = row;
-      cost[turn] = turns.cost[turn] + table.cost[row];
-    }
-  }
+  const { from, to } = turns;
+  const rowOfTurn = rowsOfTurns(turns);
+  const cost = turns.cost.map((extra, turn) => extra + table.cost[rowOfTurn[turn]]);
   const { topology, rowOfArc: turnOfArc } = deriveTopology(turns.original.length, { tail: from, head: to, cost });
   const { nodeAt, positionOf } = topology;
   const [original, nextCopy] = [gather(turns.original, positionOf), gather(turns.nextCopy, positionOf)];

@@ -84,7 +84,7 @@ export function internId(ids: Ids, id: string): number {
   return add(ids, slot, -1 - offset);
 }
 
-/** `id` must be a whole number from 0 to 10^15 - 1. */
+/** `id` must be a safe integer from 0. `findId` finds only those below 10^15. */
 export function internNumber(ids: Ids, id: number): number {
   const slot = numberSlot(ids, id);
   return ids.slots[slot] > 0 ? ids.slots[slot] - 1 : add(ids, slot, id);

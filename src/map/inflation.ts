@@ -1,3 +1,5 @@
+import { rowsToWall } from './clearance.js';
+
 // Nav2's inflation layer, over the distance transform of Felzenszwalb and Huttenlocher, "Distance Transforms of Sampled
 // Functions", 2012.
 
@@ -29,11 +31,7 @@ export function inflate(
 
 /** From each cell's centre to the nearest wall's. Any distance of `far` or more is given as at least that. */
 function squaredDistances(free: Uint8Array, width: number, far: number): Float64Array {
-  const squares = new Float64Array(free.length);
-  for (let cell = 0; cell < free.length; cell++)
-    if (free[cell] === 1) squares[cell] = cell < width ? far : Math.min(far, squares[cell - width] + 1);
-  for (let cell = free.length - width - 1; cell >= 0; cell--)
-    squares[cell] = Math.min(squares[cell], squares[cell + width] + 1);
+  const squares = rowsToWall(free, width, far, new Float64Array(free.length));
   // Each column gives its row a parabola. These are the lowest of them, and where each takes over.
   const [columns, from, heights] = [0, 1, 2].map(() => new Float64Array(width));
   for (let first = 0; first < free.length; first += width) {

@@ -1,7 +1,8 @@
 // A line is the x and y of each of its vertices in turn.
+
 import type { EdgeTable } from './edge-table.js';
 import type { Graph } from './graph.js';
-import { greatCircle } from './sphere.js';
+import { greatCircle, wrapDegrees } from './sphere.js';
 
 /** A vertex as a file gives it. */
 export type Position = [x: number, y: number, height?: number];
@@ -47,7 +48,7 @@ export function partOfLine(line: number[], from: number, to: number, spherical: 
     const part = (length - upTo[i - 1]) / (upTo[i] - upTo[i - 1]) || 0;
     const [x, y, nextX, nextY] = line.slice(2 * i - 2, 2 * i + 2);
     // The short way round, across the date line if need be.
-    const dx = nextX - x - (spherical ? 360 * Math.round((nextX - x) / 360) : 0);
+    const dx = spherical ? wrapDegrees(nextX - x) : nextX - x;
     return [x + part * dx, y + part * (nextY - y)];
   };
   return [...pointAt(start), ...line.filter((_, at) => upTo[at >> 1] > start && upTo[at >> 1] < end), ...pointAt(end)];

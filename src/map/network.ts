@@ -47,7 +47,7 @@ export function reversed({ nodeCount, firstOut, head, weight }: Network): Networ
   return { nodeCount, firstOut: firstIn, head: tail, weight: weightIn };
 }
 
-/** The arc from `from` to `to`, if it exists. Each node's arcs must be sorted by head. */
+/** The arc from `from` to `to`. If there is none the result is another arc, so check its head. Each node's arcs must be sorted by head. */
 export function findArc({ firstOut, head }: Adjacency, from: number, to: number): number {
   return lastAtMost(head, to, firstOut[from], firstOut[from + 1]);
 }

@@ -17,8 +17,17 @@ export function fitDegrees(points: Float64Array | number[], perDegree = 1): bool
   return points.every((value, i) => !(Math.abs(value) > (i & 1 ? 90 : 360) * perDegree));
 }
 
+/** The same angle, from -180 to 180. */
+export function wrapDegrees(degrees: number): number {
+  return degrees - 360 * Math.round(degrees / 360);
+}
+
+export function isOnEarth(lon: number, lat: number): boolean {
+  return Math.abs(lon) <= 360 && Math.abs(lat) <= 90;
+}
+
 export function checkOnEarth(lon: number, lat: number): void {
-  if (!(Math.abs(lon) <= 360 && Math.abs(lat) <= 90))
+  if (!isOnEarth(lon, lat))
     throw new InputError(`longitude ${lon}, latitude ${lat} is not on Earth. Are they swapped, or not in degrees?`);
 }
 

@@ -3,16 +3,19 @@ import { strongComponents } from './components.js';
 import type { EdgeTable } from './edge-table.js';
 import type { Topology } from './graph.js';
 import { labelReachability } from './islands.js';
-import { groupBy } from './network.js';
+import { type Adjacency, groupBy } from './network.js';
 
 type Rows = Pick<EdgeTable, 'tail' | 'head' | 'cost'>;
 
-/**
- * The arcs that searches use, and each one's row: of parallel rows the cheapest, and of those the first. `rows` arrives
- * with nodes in the order of the input, and is renumbered in place.
- */
+/** The arcs that searches use, and each one's row. `rows` arrives with nodes in the order of the input, and is renumbered in place. */
 export function deriveTopology(nodeCount: number, rows: Rows): { topology: Topology; rowOfArc: Int32Array } {
   const numbering = renumber(nodeCount, rows);
+  const { rowOfArc, ...adjacency } = cheapestArcs(nodeCount, rows);
+  return { topology: { nodeCount, ...adjacency, ...numbering }, rowOfArc };
+}
+
+/** Of parallel rows the cheapest, and of those the first. Loops and closed rows are left out. */
+export function cheapestArcs(nodeCount: number, rows: Rows): Adjacency & { rowOfArc: Int32Array } {
   const { head, cost } = rows;
   const { first: firstOut, members: rowOfArc } = groupBy(rows.tail, nodeCount);
   let kept = 0;
@@ -22,14 +25,14 @@ export function deriveTopology(nodeCount: number, rows: Rows): { topology: Topol
     sortByKey(rowOfArc, from, to, head);
     for (let i = from; i < to; i++) {
       const row = rowOfArc[i];
-      if (head[row] === node) continue;
+      if (head[row] === node || cost[row] === Infinity) continue;
       if (kept === firstOut[node] || head[row] !== head[rowOfArc[kept - 1]]) rowOfArc[kept++] = row;
       else if (cost[row] < cost[rowOfArc[kept - 1]]) rowOfArc[kept - 1] = row;
     }
   }
   firstOut[nodeCount] = kept;
   const arcs = rowOfArc.subarray(0, kept);
-  return { topology: { nodeCount, firstOut, head: gather(head, arcs), ...numbering }, rowOfArc: arcs };
+  return { firstOut, head: gather(head, arcs), rowOfArc: arcs };
 }
 
 /** One depth-first search gives both the components and an order of nodes that is kind to the cache. */

@@ -5,7 +5,7 @@ import type { Geometry } from '../formats/reports/format.js';
 import { pointAt } from '../map/frame.js';
 import type { Grid } from '../map/grid.js';
 import { boundsOf } from '../map/lines.js';
-import { EARTH_RADIUS, RADIANS } from '../map/sphere.js';
+import { EARTH_RADIUS, RADIANS, wrapDegrees } from '../map/sphere.js';
 
 /** Rings of x and y in turn, the outer one first. */
 type Polygon = number[][];
@@ -39,7 +39,7 @@ export function areaOfLines(lines: number[][], margin: number, inDegrees: boolea
   const [originX, originY] = known[0];
   const perY = inDegrees ? EARTH_RADIUS * RADIANS : 1;
   const perX = inDegrees ? perY * Math.max(1e-3, Math.cos(originY * RADIANS)) : 1;
-  const eastOf = (x: number): number => x - originX - (inDegrees ? 360 * Math.round((x - originX) / 360) : 0);
+  const eastOf = (x: number): number => (inDegrees ? wrapDegrees(x - originX) : x - originX);
   const flat = known.map((line) => line.map((value, i) => (i & 1 ? (value - originY) * perY : eastOf(value) * perX)));
   const [west, south, east, north] = boundsOf(flat) as number[];
   const cell = Math.max(

@@ -1,4 +1,4 @@
-import { formatNumber } from '../formats/csv-writer.js';
+import { formatNumber } from '../formats/number-text.js';
 import type { ReportRow } from '../formats/reports/reader.js';
 import { counted, figure } from './wording.js';
 

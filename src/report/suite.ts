@@ -1,4 +1,4 @@
-import { csvLine } from '../formats/csv-writer.js';
+import { csvLine } from '../formats/csv-text.js';
 import { CHANGE_KINDS, type Comparison, describeComparison, worstTable } from './changes.js';
 import { type Markup, markup, page, table } from './markup.js';
 import { counted, duration, figure } from './wording.js';

@@ -3,11 +3,11 @@ import type { EdgeTable, Measure } from '../map/edge-table.js';
 import type { Graph } from '../map/graph.js';
 import { listInnerNodes, placeOfSpot } from '../map/inner-nodes.js';
 import { lineOf, partOfLine } from '../map/lines.js';
-import { withoutNoise } from '../map/measure.js';
 import { findArc } from '../map/network.js';
 import { AT_NODE, type Spot } from '../map/spot.js';
 import { findTurn, type Turns } from '../map/turns/expand.js';
 import type { Connector } from './connector.js';
+import { withoutNoise } from './path-cost.js';
 import { Seeds } from './seeds.js';
 
 /** A route on a graph as the rows of the edge table that it travels, of which the first and last may be travelled in part. */

@@ -1,6 +1,6 @@
 import { IntList } from '../map/arrays.js';
 import type { RouteMap } from '../map/map.js';
-import { pathCost } from '../map/measure.js';
+import { pathCost } from './path-cost.js';
 import type { Seeds } from './seeds.js';
 
 /** What a search found. One is reused from query to query, so that a query allocates nothing. */

@@ -1,11 +1,6 @@
-// A checkpoint file has a line for the run's identity, then one for each mark. Each line is a CRC-32 and its JSON.
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../../errors.js';
-import { STDIN } from '../paths.js';
-import { countLines, TextFile } from '../text-file.js';
 
 export const CHECKPOINT_FORMAT = 2;
 
@@ -39,22 +34,6 @@ export interface InputPrefix {
   hash: string;
 }
 
-/** The SHA-256 of a text file's first `count` lines. */
-export async function hashLines(path: string, count: number, encoding?: string): Promise<string> {
-  const hash = createHash('sha256');
-  const file = await TextFile.open(path, encoding);
-  try {
-    for await (const { text, line } of file.blocks()) {
-      const isLast = line + countLines(text) > count;
-      hash.update(isLast ? `${text.split('\n', count + 1 - line).join('\n')}\n` : text);
-      if (isLast) break;
-    }
-    return hash.digest('hex');
-  } finally {
-    file.close();
-  }
-}
-
 export function journalLine(entry: object): string {
   const json = JSON.stringify(entry);
   return `${crc32(json)} ${json}\n`;
@@ -73,21 +52,6 @@ export async function readJournalLines(path: string): Promise<unknown[] | undefi
     entries.push(JSON.parse(json));
   }
   return entries;
-}
-
-export async function hashFile(path: string): Promise<string | null> {
-  if (path === STDIN) return null;
-  try {
-    const stats = await stat(path);
-    if (!stats.isFile()) return null;
-    const hash = createHash('sha256');
-    // Each read takes a buffer of this size, and large ones for a suite's small files set off full collections.
-    const highWaterMark = Math.min(stats.size + 1, 2 ** 20);
-    for await (const chunk of createReadStream(path, { highWaterMark })) hash.update(chunk);
-    return hash.digest('hex');
-  } catch (error) {
-    throw InputError.at(path, undefined, messageOf(error));
-  }
 }
 
 /** In words, what makes `now` another run than `before`. */

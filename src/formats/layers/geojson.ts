@@ -1,7 +1,7 @@
 // GeoJSON (RFC 7946), as one object or with a feature on each line (RFC 8142).
 
-import { InputError, messageOf } from '../../errors.js';
-import { isRecord, LIMIT_MIB, readJson } from '../json.js';
+import { InputError } from '../../errors.js';
+import { isRecord, LIMIT_MIB, RECORD_SEPARATOR, readJson, valuesByLine } from '../json.js';
 import { isStandardInput } from '../streams.js';
 import { EDGE_ID_NAMES, Header } from '../table/header.js';
 import { extensionOf, TextFile } from '../text-file.js';
@@ -9,7 +9,6 @@ import { type Crs, crsNamed, epsgOf } from './crs.js';
 import { type Feature, inBatches, type Layer, type LayerRequest } from './layer.js';
 
 const SEQUENCE_EXTENSIONS = ['geojsonl', 'geojsons', 'geojsonseq', 'ndjson', 'jsonl'];
-const RECORD_SEPARATOR = '\x1e';
 
 export function isGeoJson({ path, head }: TextFile): boolean {
   const hasType = /"type"\s*:\s*"(?:Feature(?:Collection)?|(?:Multi)?LineString)"/.test(head);
@@ -30,7 +29,7 @@ export async function openGeoJson(file: TextFile, { wanted, options }: LayerRequ
   // The columns are known only once every feature has been seen, so a file is read twice and a pipe is held.
   const isPipe = Number.isNaN(file.progress) || isStandardInput(file.path);
   let size = 0;
-  for await (const objects of objectsIn(file)) {
+  for await (const objects of valuesByLine(file)) {
     const features = objects.flatMap(({ value }) => survey.add(value));
     if (!isPipe) continue;
     for (const feature of features) held.push(feature);
@@ -40,7 +39,7 @@ export async function openGeoJson(file: TextFile, { wanted, options }: LayerRequ
   if (isPipe) return survey.layer(inBatches(held, survey.toFeature));
   const again = await TextFile.open(file.path, options.encoding);
   async function* batches(): AsyncGenerator<Feature[]> {
-    for await (const objects of objectsIn(again))
+    for await (const objects of valuesByLine(again))
       yield objects.flatMap(({ value }) => featuresOf(value)).map(survey.toFeature);
   }
   return { ...survey.layer(batches()), close: () => again.close() };
@@ -95,18 +94,4 @@ function featuresOf(root: unknown): unknown[] {
 
 function propertiesOf(feature: unknown): Record<string, unknown> {
   return isRecord(feature) && isRecord(feature.properties) ? feature.properties : {};
-}
-
-/** The object on each line of a block, and that line's length. */
-async function* objectsIn(file: TextFile): AsyncGenerator<{ value: unknown; length: number }[]> {
-  for await (const { text, line } of file.blocks()) {
-    yield text.split('\n').flatMap((raw, index) => {
-      const json = raw.replace(RECORD_SEPARATOR, '').trim();
-      try {
-        return json === '' ? [] : [{ value: JSON.parse(json), length: json.length }];
-      } catch (error) {
-        throw InputError.at(file.path, line + index, `this is not JSON: ${messageOf(error)}`);
-      }
-    });
-  }
 }

@@ -1,7 +1,8 @@
 // Objects as rows: JSON Lines, or an array of them. An array with an object on each line is read as a stream, and so is
 // a GeoJSON report.
-import { InputError, messageOf } from '../../errors.js';
-import { isRecord, readJson } from '../json.js';
+
+import { InputError } from '../../errors.js';
+import { isRecord, readJson, valuesByLine } from '../json.js';
 import { extensionOf, type TextFile } from '../text-file.js';
 import { type Feature, inBatches, type Layer } from './layer.js';
 
@@ -44,29 +45,4 @@ export async function openJsonRows(file: TextFile): Promise<Layer> {
   }
   const names = [...new Set(first.flatMap(({ properties }) => Object.keys(properties)))];
   return { names, unit: 'line', hasGeometry, batches: batches(), close: () => file.close() };
-}
-
-/** With `closing`, the first line opens a list, and is parsed with that after it. A line that starts with `]` ends it. */
-export async function* valuesByLine(
-  file: TextFile,
-  closing?: string,
-): AsyncGenerator<{ value: unknown; line: number }[]> {
-  const isBracketed = closing !== undefined;
-  let hasEnded = false;
-  for await (const block of file.blocks()) {
-    yield block.text.split('\n').flatMap((raw, index) => {
-      const [text, line] = [raw.trim(), block.line + index];
-      hasEnded ||= isBracketed && text[0] === ']';
-      if (text === '' || hasEnded) return [];
-      try {
-        return [
-          { value: JSON.parse(!isBracketed ? text : line === 1 ? text + closing : text.replace(/,$/, '')), line },
-        ];
-      } catch (error) {
-        throw InputError.at(file.path, line, `this is not JSON: ${messageOf(error)}`);
-      }
-    });
-    if (hasEnded) return;
-  }
-  if (isBracketed) throw InputError.at(file.path, undefined, 'the file is cut short');
 }

@@ -17,7 +17,7 @@ export interface Layer {
   /** Absent for rows without a header. */
   names?: string[];
   /** What a message calls one record. */
-  unit: 'feature' | 'row' | 'line' | 'edge';
+  unit: 'feature' | 'row' | 'line';
   hasGeometry?: boolean;
   crs?: Crs;
   epsg?: number;
@@ -33,7 +33,7 @@ export interface LayerRequest {
   options: TableOptions;
 }
 
-export const BATCH_LENGTH = 1024;
+const BATCH_LENGTH = 1024;
 
 export function* inBatches<T>(
   items: Iterable<T>,

@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
-import { isJsonId } from '../json.js';
+import { isJsonArray, isJsonId, readJsonArrays } from '../json.js';
 import { edgeLayout } from '../network/layout.js';
 import { readNetwork } from '../network/read-network.js';
 import type { MapOptions } from '../options.js';
@@ -9,7 +9,7 @@ import { TextTable } from '../table/text-table.js';
 import type { TextFile } from '../text-file.js';
 import { finishGraph } from './finish-graph.js';
 import { FOR_RECORDS, type MapFormat, type MapReading } from './format.js';
-import { isJsonArray, NEEDS_CELLS, readJsonRows } from './number-grid.js';
+import { NEEDS_CELLS } from './number-grid.js';
 
 /** A row for each edge, as pgRouting, OSMnx, GMNS, Gephi and spreadsheets write them. */
 export const edgeTable: MapFormat = {
@@ -31,7 +31,7 @@ async function readJsonEdges(file: TextFile, options: MapOptions): Promise<MapRe
   if (options.from ?? options.to ?? options.cost ?? options.sum?.[0])
     throw new InputError('a JSON array has no column names');
   const builder = new GraphBuilder(options);
-  for (const [index, row] of (await readJsonRows(file)).entries()) {
+  for (const [index, row] of (await readJsonArrays(file)).entries()) {
     const cost = options.unweighted ? 1 : row[2];
     if (row.length > 3 || !isJsonId(row[0]) || !isJsonId(row[1]) || typeof cost !== 'number') {
       throw new InputError(`edge ${index + 1} must be [from, to, cost]`);

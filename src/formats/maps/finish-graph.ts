@@ -39,7 +39,7 @@ export function companionsOf({ nodes, turns, profile }: MapOptions): Record<stri
   return Object.fromEntries(Object.entries(files).filter((entry): entry is [string, string] => entry[1] !== undefined));
 }
 
-/** Speaks of those among the first `known` nodes of the input that have no coordinates. */
+/** Notes which of the input's first `known` nodes have no coordinates. Throws if the file of nodes matches none. */
 function checkPlaced(map: Graph, known: number, { nodes: path, onNote }: MapOptions): void {
   const unplaced = map.nodeAt.subarray(0, known).filter((node) => Number.isNaN(map.points?.[2 * node] ?? NaN));
   if (unplaced.length === 0) return;

@@ -2,7 +2,7 @@ import type { Layer, LayerRequest } from '../layers/layer.js';
 import { LayerTable } from '../layers/layer-table.js';
 import { edgeLayout } from '../network/layout.js';
 import { readNetwork } from '../network/read-network.js';
-import type { Network } from '../network/source.js';
+import type { NetworkReading } from '../network/source.js';
 import type { MapOptions } from '../options.js';
 import { finishGraph } from './finish-graph.js';
 import type { MapReading } from './format.js';
@@ -15,7 +15,7 @@ export async function networkOfLayer(
   options: MapOptions,
   open: Open,
   prefersVertices = false,
-): Promise<Network> {
+): Promise<NetworkReading> {
   const request: LayerRequest = { wanted: 'lines', layout: edgeLayout(options), options };
   const table = await LayerTable.open(path, title, request, () => open(request));
   return readNetwork(table, options, prefersVertices).finally(() => table.close());

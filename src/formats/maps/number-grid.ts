@@ -3,12 +3,12 @@ import { blockingIfLarge } from '../../interrupts.js';
 import { withRoom } from '../../map/arrays.js';
 import { buildGrid } from '../../map/grid.js';
 import { checkSize, MAX_COST } from '../../map/limits.js';
-import { readJson } from '../json.js';
+import { isJsonArray, readJsonArrays } from '../json.js';
 import type { CELL_MEANINGS, MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { looksNumeric } from '../table/numbers.js';
 import { TextTable } from '../table/text-table.js';
-import { extensionOf, type TextFile } from '../text-file.js';
+import { extensionOf } from '../text-file.js';
 import { FOR_ANY_GRID, type MapFormat, type MapReading } from './format.js';
 import { valuePricer } from './terrain.js';
 
@@ -39,7 +39,7 @@ export const numberGrid: MapFormat = {
       throw new InputError(`--terrain does not apply to --cells ${meaning}`);
     const cells = new Cells(meaning, valuePricer(options));
     if (isJsonArray(file) || extensionOf(file.path) === 'json') {
-      for (const row of await readJsonRows(file)) cells.addRow(row);
+      for (const row of await readJsonArrays(file)) cells.addRow(row);
       return cells.finish(options);
     }
     const table = new TextTable(file, LAYOUT, options);
@@ -58,16 +58,6 @@ export const numberGrid: MapFormat = {
 
 function pricesValues({ terrain, lenient }: MapOptions): boolean {
   return /^\s*[\d*+.-]+\s*=/.test(terrain ?? '') && !lenient?.includes('terrain');
-}
-
-export function isJsonArray({ head }: TextFile): boolean {
-  return /^\s*\[\s*\[/.test(head);
-}
-
-export async function readJsonRows(file: TextFile): Promise<unknown[][]> {
-  const { value } = await readJson(file);
-  if (Array.isArray(value) && value.every(Array.isArray)) return value;
-  throw new InputError('expected a JSON array of arrays');
 }
 
 class Cells {

@@ -7,15 +7,15 @@ import type { Header } from '../table/header.js';
 import type { Table } from '../table/table.js';
 import { truthOf } from '../truth.js';
 import type { EdgeColumns } from './columns.js';
-import { PACKED_TAGS, tagReader } from './osm-tags.js';
+import { impliesOneway, PACKED_TAGS, tagReader } from './osm-tags.js';
 
-export const FORWARD = 1;
-export const BACKWARD = 2;
-export const BOTH = FORWARD | BACKWARD;
+export const OPEN_FORWARD = 1;
+export const OPEN_BACKWARD = 2;
+export const OPEN_BOTH = OPEN_FORWARD | OPEN_BACKWARD;
 /** Two-way, but the way back may be a record of its own. */
-export const BOTH_UNLESS_LISTED = BOTH | 4;
+export const BOTH_UNLESS_LISTED = OPEN_BOTH | 4;
 /** The record does not say, so the rest of the file decides. */
-export const UNSAID = BOTH | 8;
+export const UNSAID = OPEN_BOTH | 8;
 
 export interface DirectionRule {
   /** For people. Absent if the file says nothing of direction. */
@@ -62,9 +62,9 @@ export function directionRule(records: Records): DirectionRule {
 function byOption(records: Records): DirectionRule | undefined {
   const { directed, undirected } = records.options;
   if (!directed && !undirected) return undefined;
-  const open = byPair(records)?.waysOf ?? (() => FORWARD);
+  const open = byPair(records)?.waysOf ?? (() => OPEN_FORWARD);
   return directed
-    ? { title: 'one-way, by --directed', columns: [], waysOf: (fields) => open(fields) & FORWARD }
+    ? { title: 'one-way, by --directed', columns: [], waysOf: (fields) => open(fields) & OPEN_FORWARD }
     : { title: 'two-way, by --undirected', columns: [], waysOf: open };
 }
 
@@ -89,26 +89,26 @@ function byPair(records: Records): DirectionRule | undefined {
   return {
     title: `by ${header.list(used, ' and ')}`,
     columns: used,
-    waysOf: (fields) => (isOpenForward(fields) ? FORWARD : 0) | (isOpenBackward(fields) ? BACKWARD : 0),
+    waysOf: (fields) => (isOpenForward(fields) ? OPEN_FORWARD : 0) | (isOpenBackward(fields) ? OPEN_BACKWARD : 0),
   };
 }
 
 /** AequilibraE. */
 function byDirection({ header }: Records): DirectionRule | undefined {
   if (!['anode', 'bnode', 'direction'].every((key) => header.has([key]))) return undefined;
-  return bySign(header, header.find('the direction', ['direction']), BACKWARD);
+  return bySign(header, header.find('the direction', ['direction']), OPEN_BACKWARD);
 }
 
 /** GMNS. Its -1 says only that the line is drawn backward. */
 function byDirFlag({ header }: Records): DirectionRule | undefined {
-  return header.has(['dirflag']) ? bySign(header, header.find('the direction', ['dirflag']), FORWARD) : undefined;
+  return header.has(['dirflag']) ? bySign(header, header.find('the direction', ['dirflag']), OPEN_FORWARD) : undefined;
 }
 
 function bySign(header: Header, column: number, negative: number): DirectionRule {
   const waysOf = (fields: string[]): number => {
     const text = fields[column];
     const [, sign] = /^\+?(-1|0|1)(?:[.,]0+)?$/.exec(text) ?? [];
-    if (sign) return sign === '0' ? BOTH : sign === '1' ? FORWARD : negative;
+    if (sign) return sign === '0' ? OPEN_BOTH : sign === '1' ? OPEN_FORWARD : negative;
     if (text === '') return UNSAID;
     throw new InputError(`${header.names[column]} must be 1, 0 or -1, not ${quote(text)}`);
   };
@@ -131,19 +131,19 @@ function byDirected({ table, header }: Records): DirectionRule | undefined {
   const waysOf = (fields: string[]): number => {
     const [isDirected, isUndirected] = [truthIn(fields, directed), truthIn(fields, undirected)];
     const kind = type < 0 ? '' : fields[type].toLowerCase();
-    if (isDirected === false || isUndirected || kind === 'undirected') return BOTH;
-    return isDirected || isUndirected === false || kind === 'directed' ? FORWARD : UNSAID;
+    if (isDirected === false || isUndirected || kind === 'undirected') return OPEN_BOTH;
+    return isDirected || isUndirected === false || kind === 'directed' ? OPEN_FORWARD : UNSAID;
   };
   return { title: `by ${header.list(used)}`, columns: [...used, ...header.matches(['dirflag'])], waysOf };
 }
 
-/** A `Type` that is blank in the first rows. */
+/** Gephi's `Type` column, where the first rows have no Directed or Undirected in it. */
 function byType({ header }: Records): DirectionRule | undefined {
   const [type] = header.matches(['type']);
   if (type === undefined) return undefined;
   return {
     columns: [],
-    waysOf: (fields) => (/^undirected$/i.test(fields[type]) ? BOTH : UNSAID),
+    waysOf: (fields) => (/^undirected$/i.test(fields[type]) ? OPEN_BOTH : UNSAID),
     isSilent: () => true,
   };
 }
@@ -157,27 +157,27 @@ function byOneway({ table, header, columns, areLines }: Records): DirectionRule 
   const hasSample = (pattern: RegExp): boolean => values.some((value) => pattern.test(value));
   const hasLetters = header.has(['fclass']) || hasSample(/^(?:b|ft|tf)$/i);
   const hasPairsOfLetters = hasSample(/^(?:ft|tf)$/i);
-  const both = columns.hasRowPerStreet ? BOTH : BOTH_UNLESS_LISTED;
+  const both = columns.hasRowPerStreet ? OPEN_BOTH : BOTH_UNLESS_LISTED;
   let [isSilent, hasTakenNAsNo] = [true, false];
 
   const waysOf = (fields: string[]): number => {
     const text = oneway(fields);
     const value = text.toLowerCase().replace(/^(-?\d)[.,]0+$/, '$1');
     if (value === '' || value === 'unknown') {
-      const isImplied = /^(?:roundabout|circular)$/i.test(junction(fields)) || /^motorway$/i.test(highway(fields));
-      return isImplied ? FORWARD : areLines ? UNSAID : both;
+      const isImplied = impliesOneway(junction(fields).toLowerCase(), highway(fields).toLowerCase());
+      return isImplied ? OPEN_FORWARD : areLines ? UNSAID : both;
     }
     isSilent = false;
     if (value === 'b' || value === 'alternating' || value === 'reversible') return both;
-    if (value === '-1' || value === 'reverse' || value === 'reversed') return BACKWARD;
+    if (value === '-1' || value === 'reverse' || value === 'reversed') return OPEN_BACKWARD;
     // F is from the start and T toward it, and beside those N is neither way. Alone, N is no and t is PostgreSQL's true.
-    if ((value === 'ft' || value === 'tf') && !hasTakenNAsNo) return value === 'ft' ? FORWARD : BACKWARD;
-    if ((value === 'f' || value === 't') && hasLetters) return value === 'f' ? FORWARD : BACKWARD;
+    if ((value === 'ft' || value === 'tf') && !hasTakenNAsNo) return value === 'ft' ? OPEN_FORWARD : OPEN_BACKWARD;
+    if ((value === 'f' || value === 't') && hasLetters) return value === 'f' ? OPEN_FORWARD : OPEN_BACKWARD;
     if (value === 'n' && hasPairsOfLetters) return 0;
     hasTakenNAsNo ||= value === 'n';
     // OSMnx lists the values of the ways that it has merged, and gives each direction a record.
     const truth = value[0] === '[' && columns.from >= 0 ? true : /^[TF]$/.test(text) ? undefined : truthOf(value);
-    if (truth !== undefined) return truth ? FORWARD : both;
+    if (truth !== undefined) return truth ? OPEN_FORWARD : both;
     throw new InputError(
       `oneway must be yes, no or -1, not ${quote(text)}. To ignore it, give --directed or --undirected`,
     );

@@ -4,7 +4,7 @@ import type { GraphBuilder } from '../../map/graph-builder.js';
 import { distanceBetween, joinParts, type Position } from '../../map/lines.js';
 import { Vertices } from '../../map/vertices.js';
 import type { MeasureColumns } from './columns.js';
-import { BACKWARD, FORWARD } from './direction.js';
+import { OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
 import type { EdgeRecord } from './records.js';
 import type { Source } from './source.js';
 
@@ -62,7 +62,7 @@ function addWays(
 ): void {
   const { measured } = builder;
   const count = measured.length + 1;
-  for (let way = FORWARD, at = 0; way <= BACKWARD; way++, at += count) {
+  for (let way = OPEN_FORWARD, at = 0; way <= OPEN_BACKWARD; way++, at += count) {
     // A loop with no line is the same both ways.
     if (!(ways & way) || (from === to && ways & (way - 1) && lines.length === 0)) continue;
     let cost = 0;
@@ -73,7 +73,7 @@ function addWays(
       else measured[i - 1] = value;
     }
     builder.flags = passage[way + 1] ?? 0;
-    if (way === FORWARD) builder.addForward(from, to, cost);
+    if (way === OPEN_FORWARD) builder.addForward(from, to, cost);
     else builder.addBackward(from, to, cost);
   }
 }

@@ -1,5 +1,7 @@
 // Whether the names at the ends of lines are nodes. Columns called `from` and `to` may also hold streets or towns.
+
 import type { Position } from '../../map/lines.js';
+import { wrapDegrees } from '../../map/sphere.js';
 import { Vertices } from '../../map/vertices.js';
 import type { RecordList } from './records.js';
 
@@ -14,7 +16,7 @@ const LEAST_SHARE_NEAR = 0.8;
 export function judgeNames(records: RecordList, spherical: boolean): 'nodes' | 'untested' | 'other' {
   const firstWith = new Int32Array(records.names.count).fill(-1);
   const gap = ([x, y]: Position, [otherX, otherY]: Position): number =>
-    Math.hypot(x - otherX - (spherical ? 360 * Math.round((x - otherX) / 360) : 0), y - otherY);
+    Math.hypot(spherical ? wrapDegrees(x - otherX) : x - otherX, y - otherY);
   let [tested, near] = [0, 0];
   for (let i = 0; i < records.length; i++) {
     const own = records.endsOf(i);

@@ -82,3 +82,8 @@ export function accessIn(header: Header): 'uses' | 'tags' | undefined {
   if (header.has(USES)) return 'uses';
   return header.has(['highway', 'fclass', ...PACKED_TAGS]) ? 'tags' : undefined;
 }
+
+/** Whether a way with these tags is one-way although it has no `oneway` tag. */
+export function impliesOneway(junction?: string, highway?: string): boolean {
+  return junction === 'roundabout' || junction === 'circular' || highway === 'motorway';
+}

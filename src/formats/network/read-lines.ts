@@ -10,14 +10,14 @@ import { linesOfText } from './geometry-column.js';
 import { joiningByNames, joiningByVertices } from './joining.js';
 import { judgeNames, namesMatchPlaces } from './named-ends.js';
 import { checkEndsAreNamed, emptyRecord, RecordList, recordReader } from './records.js';
-import type { Network, Source } from './source.js';
+import type { NetworkReading, Source } from './source.js';
 import { settleWays } from './ways-back.js';
 
 /**
  * Records that are lines. They join at the nodes that they name, or else wherever they share a vertex. With
  * `prefersVertices`, names that say no more than the vertices do are passed over.
  */
-export async function readLines(source: Source, prefersVertices: boolean): Promise<Network> {
+export async function readLines(source: Source, prefersVertices: boolean): Promise<NetworkReading> {
   const { table, header, columns, direction, access, options } = source;
   const note = (text: string): void => options.onNote?.(`${table.path}: ${text}`);
   const stated = statedCrs(source);

@@ -11,13 +11,13 @@ import { geometryColumn } from './geometry-column.js';
 import { AccessSurvey, accessIn } from './osm-tags.js';
 import { readLines } from './read-lines.js';
 import { readRows } from './read-rows.js';
-import type { Network } from './source.js';
+import type { NetworkReading } from './source.js';
 import { unusedColumnNotes } from './unused-columns.js';
 
 /** Lines take these only from their own job, and not from a suite's defaults, which are meant for its tables. */
 const FOR_TABLES = ['from', 'to', 'nodes', 'unweighted', 'geometry'];
 
-export async function readNetwork(table: Table, given: MapOptions, prefersVertices = false): Promise<Network> {
+export async function readNetwork(table: Table, given: MapOptions, prefersVertices = false): Promise<NetworkReading> {
   const header = table.header ?? new Header(['from', 'to', 'cost'].slice(0, table.sample[0].length));
   const isLayer = table instanceof LayerTable && table.layer.hasGeometry === true;
   const inherited = isLayer ? FOR_TABLES.filter((key) => given.lenient?.includes(key)) : [];

@@ -5,15 +5,15 @@ import type { Position } from '../../map/lines.js';
 import { fitDegrees } from '../../map/sphere.js';
 import { saysDegrees } from '../geometry.js';
 import { MEASURE_NAMES } from './columns.js';
-import { FORWARD, UNSAID } from './direction.js';
+import { OPEN_FORWARD, UNSAID } from './direction.js';
 import { linesOfText } from './geometry-column.js';
 import { joiningByNames } from './joining.js';
 import { checkEndsAreNamed, emptyRecord, RecordList, recordReader } from './records.js';
-import type { Network, Source } from './source.js';
+import type { NetworkReading, Source } from './source.js';
 import { settleWays } from './ways-back.js';
 
 /** Rows that name their ends. Each is one-way unless it says otherwise. */
-export async function readRows(source: Source): Promise<Network> {
+export async function readRows(source: Source): Promise<NetworkReading> {
   const { table, header, columns, direction, geometry, options } = source;
   const [cost, ...sums] = columns.measures;
   const parts = { measures: sums.map(({ name }) => name), ids: columns.id >= 0, shapes: geometry >= 0 };
@@ -29,7 +29,7 @@ export async function readRows(source: Source): Promise<Network> {
     checkEndsAreNamed(header, columns, record);
     source.access.add(fields);
     if (readLines) record.lines = readLines(fields);
-    if (record.ways === UNSAID) record.ways = FORWARD;
+    if (record.ways === UNSAID) record.ways = OPEN_FORWARD;
     rows++;
     costsSomething ||= record.values[0] !== 0 || record.values[sums.length + 1] !== 0;
     if (held) held.push(record, table.line);

@@ -7,7 +7,7 @@ import type { Header } from '../table/header.js';
 import { plainIds } from '../table/node-ids.js';
 import type { Table } from '../table/table.js';
 import { type EdgeColumns, OWN_LENGTH } from './columns.js';
-import { BACKWARD, type DirectionRule, FORWARD } from './direction.js';
+import { type DirectionRule, OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
 
 /** One edge of the input. */
 export interface EdgeRecord {
@@ -56,9 +56,9 @@ export function recordReader(
     const { passage } = direction;
     if (passage) record.passage.set([...passage.speeds, ...passage.flags, passage.duration]);
     for (let i = 0; i < count; i++) {
-      if (ways & FORWARD) values[i] = readers[i](fields);
-      if (!(ways & BACKWARD)) continue;
-      const isSame = ways & FORWARD && measures[i].forward === measures[i].backward;
+      if (ways & OPEN_FORWARD) values[i] = readers[i](fields);
+      if (!(ways & OPEN_BACKWARD)) continue;
+      const isSame = ways & OPEN_FORWARD && measures[i].forward === measures[i].backward;
       values[count + i] = isSame ? values[i] : readers[count + i](fields);
     }
   };

@@ -12,7 +12,7 @@ export interface Source {
   header: Header;
   columns: EdgeColumns;
   direction: DirectionRule;
-  /** Its reader shows it every edge. */
+  /** Its reader must call `add` with the fields of each edge. */
   access: AccessSurvey;
   /** The column with each edge's line as text, or -1. */
   geometry: number;
@@ -20,7 +20,7 @@ export interface Source {
 }
 
 /** A graph that lacks only a file of its nodes, and what was understood of its records. */
-export interface Network {
+export interface NetworkReading {
   builder: GraphBuilder;
   /** Those that apply to it. */
   options: MapOptions;

@@ -4,7 +4,7 @@ import type { Tags } from '../osm/access.js';
 import type { Profile } from '../osm/profile.js';
 import { isRoad, type Passage, WayRules } from '../osm/way-rules.js';
 import type { Header } from '../table/header.js';
-import { BACKWARD, BOTH, type DirectionRule, FORWARD } from './direction.js';
+import { type DirectionRule, OPEN_BACKWARD, OPEN_BOTH, OPEN_FORWARD } from './direction.js';
 import { accessIn, columnsOfTag, PACKED_TAGS, tagReader, USES } from './osm-tags.js';
 
 /** `rule`, less the ways that are closed to the traveller. */
@@ -29,8 +29,8 @@ function byTags(rule: DirectionRule, header: Header, profile: Profile, areLines:
   const isByTags = rule.isByTags || rule.title === undefined;
   const waysOf = (fields: string[]): number => {
     const said = rule.waysOf(fields);
-    const isOneWay = said === FORWARD || said === BACKWARD;
-    tags.set(fields, !isByTags ? 'no' : isOneWay ? (said === FORWARD ? 'yes' : '-1') : undefined);
+    const isOneWay = said === OPEN_FORWARD || said === OPEN_BACKWARD;
+    tags.set(fields, !isByTags ? 'no' : isOneWay ? (said === OPEN_FORWARD ? 'yes' : '-1') : undefined);
     passage.speeds.fill(Infinity);
     passage.flags.fill(0);
     do {
@@ -42,8 +42,8 @@ function byTags(rule: DirectionRule, header: Header, profile: Profile, areLines:
       }
       passage.duration = own.duration;
     } while (tags.next());
-    const open = (passage.speeds[0] > 0 ? FORWARD : 0) | (passage.speeds[1] > 0 ? BACKWARD : 0);
-    if (said === 0 || (open === BOTH && !(isByTags && isOneWay))) return said;
+    const open = (passage.speeds[0] > 0 ? OPEN_FORWARD : 0) | (passage.speeds[1] > 0 ? OPEN_BACKWARD : 0);
+    if (said === 0 || (open === OPEN_BOTH && !(isByTags && isOneWay))) return said;
     // A two-way street that has a row for each direction must not gain a third.
     return isByTags && (areLines || isOneWay) ? open : open & said;
   };

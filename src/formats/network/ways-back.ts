@@ -1,6 +1,6 @@
 import { gather, lastAtMost, sortByKey } from '../../map/arrays.js';
 import { groupBy } from '../../map/network.js';
-import { BOTH, BOTH_UNLESS_LISTED, FORWARD, UNSAID } from './direction.js';
+import { BOTH_UNLESS_LISTED, OPEN_BOTH, OPEN_FORWARD, UNSAID } from './direction.js';
 import type { RecordList } from './records.js';
 
 /**
@@ -15,7 +15,8 @@ export function settleWays(
   const isOpen = (way: number): boolean => way === BOTH_UNLESS_LISTED || way === UNSAID;
   const listed = endsAreNodes ? listedBothWays(records, isOpen) : new Uint8Array(ways.length);
   const areOneWay = isSilent && listed.includes(1);
-  for (let i = 0; i < ways.length; i++) if (isOpen(ways[i])) ways[i] = areOneWay || listed[i] ? FORWARD : BOTH;
+  for (let i = 0; i < ways.length; i++)
+    if (isOpen(ways[i])) ways[i] = areOneWay || listed[i] ? OPEN_FORWARD : OPEN_BOTH;
   return areOneWay;
 }
 

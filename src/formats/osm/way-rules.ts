@@ -1,5 +1,7 @@
 // What a way's tags mean to one traveller.
+
 import { LOCAL_ONLY, NO_FRONTAGE } from '../../map/edge-table.js';
+import { impliesOneway } from '../network/osm-tags.js';
 import { truthOf } from '../truth.js';
 import {
   AccessRules,
@@ -122,10 +124,7 @@ export class WayRules {
       const truth = value === 'alternating' ? false : truthOf(value);
       if (truth !== undefined) return truth ? FORWARD : OPEN_BOTH_WAYS;
     }
-    const junction = tags.get('junction');
-    return junction === 'roundabout' || junction === 'circular' || tags.get('highway') === 'motorway'
-      ? FORWARD
-      : OPEN_BOTH_WAYS;
+    return impliesOneway(tags.get('junction'), tags.get('highway')) ? FORWARD : OPEN_BOTH_WAYS;
   }
 
   private hasContraflow(tags: Tags): boolean {

@@ -20,8 +20,9 @@ export async function readXml(file: TextFile, profile: Profile, context: BuildCo
   const xml = new XmlFile(file);
   listen(xml, list);
   for await (const _ of xml.parse()) {
-    const { nodes, kinds, ...rest } = list.take();
-    extract.addWays({ nodes, kinds, ...rest });
+    const elements = list.take();
+    const { nodes, kinds } = elements;
+    extract.addWays(elements);
     held.push({ nodes, kinds });
     nodeCount += kinds.length;
     checkSize('nodes', nodeCount);

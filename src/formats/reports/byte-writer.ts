@@ -1,5 +1,5 @@
 import { withRoom } from '../../map/arrays.js';
-import { DIGITS, formatNumber } from '../csv-writer.js';
+import { DIGITS, formatNumber } from '../number-text.js';
 
 const ZERO = 48;
 const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
@@ -95,6 +95,16 @@ export class ByteWriter {
     this.integer(high);
     this.view.setUint32(this.length, GROUPS[value - high * 10_000], true);
     this.length += 4;
+  }
+
+  /** `[x,y],` */
+  pointItem(x: number, y: number): void {
+    this.byte(91);
+    this.numeral(x);
+    this.byte(44);
+    this.numeral(y);
+    this.byte(93);
+    this.byte(44);
   }
 
   byte(code: number): void {

@@ -1,5 +1,5 @@
 import { type TextColumn, textAt } from '../../map/text-column.js';
-import { csvField } from '../csv-writer.js';
+import { csvField } from '../csv-text.js';
 import { ByteWriter } from './byte-writer.js';
 import type { ReportFormat, RowEncoder } from './format.js';
 
@@ -98,14 +98,6 @@ class CsvEncoder extends ByteWriter implements RowEncoder {
   textItem(value: string): void {
     this.raw(JSON.stringify(value).replaceAll('"', '""'));
     this.byte(COMMA);
-  }
-
-  pointItem(x: number, y: number): void {
-    this.raw('[');
-    this.numeral(x);
-    this.byte(COMMA);
-    this.numeral(y);
-    this.raw('],');
   }
 
   endList(): void {

@@ -34,14 +34,6 @@ export class JsonWriter extends ByteWriter {
     this.byte(COMMA);
   }
 
-  pointItem(x: number, y: number): void {
-    this.byte(OPEN);
-    this.numeral(x);
-    this.byte(COMMA);
-    this.numeral(y);
-    this.raw('],');
-  }
-
   /** In place of the comma after the last item. */
   closeList(): void {
     if (this.bytes[this.length - 1] === COMMA) this.length--;
@@ -71,5 +63,23 @@ export class JsonWriter extends ByteWriter {
       }
     }
     this.closeList();
+  }
+}
+
+/** What the encoders have in common that write a number or a text in only one way. */
+export abstract class ValueEncoder extends JsonWriter {
+  abstract number(value: number): void;
+  abstract text(value: string): void;
+
+  repeated(values: Float64Array): (index: number) => void {
+    return (index) => this.number(values[index]);
+  }
+
+  tenths(value: number): void {
+    this.number(Math.round(10 * value) / 10);
+  }
+
+  word(value: string): void {
+    this.text(value);
   }
 }

@@ -1,7 +1,8 @@
 // JSON Lines, a JSON array and GeoJSON. Each has a row on a line of its own, so all three can be read as a stream.
+
 import type { TextColumn } from '../../map/text-column.js';
 import type { Field, Geometry, ReportFormat, RowEncoder } from './format.js';
-import { JsonWriter } from './json-writer.js';
+import { ValueEncoder } from './json-writer.js';
 
 export const jsonLines: ReportFormat = {
   header: () => '',
@@ -34,7 +35,7 @@ export const geoJson: ReportFormat = {
     ),
 };
 
-class JsonEncoder extends JsonWriter implements RowEncoder {
+class JsonEncoder extends ValueEncoder implements RowEncoder {
   /** What comes before each field's value. */
   private readonly leads: string[];
   private column = 0;
@@ -64,14 +65,6 @@ class JsonEncoder extends JsonWriter implements RowEncoder {
     this.jsonNumber(value);
   }
 
-  repeated(values: Float64Array): (index: number) => void {
-    return (index) => this.number(values[index]);
-  }
-
-  tenths(value: number): void {
-    this.number(Math.round(10 * value) / 10);
-  }
-
   text(value: string): void {
     this.lead();
     this.raw(JSON.stringify(value));
@@ -87,10 +80,6 @@ class JsonEncoder extends JsonWriter implements RowEncoder {
   textAt(column: TextColumn, index: number): void {
     this.lead();
     this.jsonTextAt(column, index);
-  }
-
-  word(value: string): void {
-    this.text(value);
   }
 
   beginList(): void {

@@ -1,6 +1,6 @@
 import { InputError, oneOf } from '../../errors.js';
 import { STATUSES, type Status } from '../../search/status.js';
-import { unescapeFormula } from '../csv-writer.js';
+import { unescapeFormula } from '../csv-text.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import type { TextOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';

@@ -3,11 +3,12 @@
 //
 // A row is its length in bytes and then its values. A number is a double, NaN if it is missing. Anything else is a length,
 // -1 if it is missing, and UTF-8: JSON for a list or a geometry. Lengths have 32 bits, and all is little-endian.
+
 import type { TextColumn } from '../../map/text-column.js';
 import { type Field, type Geometry, isNumeric, type RowEncoder } from './format.js';
-import { JsonWriter } from './json-writer.js';
+import { ValueEncoder } from './json-writer.js';
 
-export class SpoolEncoder extends JsonWriter implements RowEncoder {
+export class SpoolEncoder extends ValueEncoder implements RowEncoder {
   private column = 0;
   /** Where the lengths of the present row and value will go. */
   private rowAt = 0;
@@ -37,14 +38,6 @@ export class SpoolEncoder extends JsonWriter implements RowEncoder {
     this.length += 8;
   }
 
-  repeated(values: Float64Array): (index: number) => void {
-    return (index) => this.number(values[index]);
-  }
-
-  tenths(value: number): void {
-    this.number(Math.round(10 * value) / 10);
-  }
-
   text(value: string): void {
     this.begin();
     this.raw(value);
@@ -62,10 +55,6 @@ export class SpoolEncoder extends JsonWriter implements RowEncoder {
     const bytes = this.reserve(offsets[index + 1] - offsets[index]);
     for (let i = offsets[index]; i < offsets[index + 1]; i++) bytes[this.length++] = source[i];
     this.finish();
-  }
-
-  word(value: string): void {
-    this.text(value);
   }
 
   beginList(): void {

@@ -27,12 +27,12 @@ export async function temporarySpool(): Promise<Spool> {
 export function convertSpool(
   path: string,
   target: Target,
-  { convert }: ReportFormat,
+  convert: NonNullable<ReportFormat['convert']>,
   fields: Field[],
   context: BuildContext,
 ): Promise<void> {
   const spool = createReadStream(path, { highWaterMark: 2 ** 22 });
-  return writeWhole(target, convert?.(spool, fields, context) ?? spool).finally(() => spool.destroy());
+  return writeWhole(target, convert(spool, fields, context)).finally(() => spool.destroy());
 }
 
 /** The rows as they are stored, if they are the `first` of their file. */
@@ -64,10 +64,12 @@ export class TableOutput {
     context: BuildContext,
   ): Promise<TableOutput> {
     const format = REPORT_FORMATS[name];
-    const spool = format.convert && (await temporarySpool());
-    const output: Output = spool
-      ? { ...spool, commit: () => spool.commit((path) => convertSpool(path, target, format, fields, context)) }
-      : await openOutput(target);
+    const { convert } = format;
+    const spool = convert && (await temporarySpool());
+    const output: Output =
+      convert && spool
+        ? { ...spool, commit: () => spool.commit((path) => convertSpool(path, target, convert, fields, context)) }
+        : await openOutput(target);
     const table = new TableOutput(format, fields, output);
     await table.put(format.header(fields)).catch((error) => output.close().then(() => Promise.reject(error)));
     return table;

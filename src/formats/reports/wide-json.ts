@@ -1,8 +1,8 @@
 // A matrix as vehicle-routing solvers take it: `{"sources": [ids], "targets": [ids], "cost": [[...]]}`, and one more
 // table for each sum. The first line ends where the costs begin, and each row of a table has a line of its own.
+
 import { InputError } from '../../errors.js';
-import { isRecord, readJson } from '../json.js';
-import { valuesByLine } from '../layers/json-rows.js';
+import { isRecord, readJson, valuesByLine } from '../json.js';
 import type { TextFile } from '../text-file.js';
 import { JsonWriter } from './json-writer.js';
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { InputError, located, quote } from '../../errors.js';
-import { escapeFormula } from '../../formats/csv-writer.js';
+import { escapeFormula } from '../../formats/csv-text.js';
 import { inBlocks, type Target, writeWhole } from '../../formats/output.js';
 import { reportFormatOf } from '../../formats/reports/names.js';
 import { endFields, fieldsOf } from '../../formats/reports/route-fields.js';

@@ -1,4 +1,4 @@
-import { formatNumber } from '../../formats/csv-writer.js';
+import { formatNumber } from '../../formats/number-text.js';
 import { describeQuery, type Queries, queryId } from '../../formats/queries/query-list.js';
 import type { RouteMap } from '../../map/map.js';
 import { countMisses, diagnose, type Misses, noMisses } from '../../map/misses.js';

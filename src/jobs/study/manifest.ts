@@ -1,6 +1,7 @@
 // All that is needed to run a study again.
+
 import { relative } from 'node:path';
-import { hashFile } from '../../formats/checkpoint/journal.js';
+import { hashFile } from '../../formats/hashes.js';
 import { kebabCase, resolve } from '../../option.js';
 import { ALGORITHMS } from '../../search/algorithms.js';
 import { modulePathOf } from '../../search/heuristics/module.js';

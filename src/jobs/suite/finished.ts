@@ -1,5 +1,6 @@
 import { appendFile, rm } from 'node:fs/promises';
-import { hashFile, journalLine, readJournalLines } from '../../formats/checkpoint/journal.js';
+import { journalLine, readJournalLines } from '../../formats/checkpoint/journal.js';
+import { hashFile } from '../../formats/hashes.js';
 import { writeWhole, writing } from '../../formats/output.js';
 import { identify } from '../checkpoint.js';
 import type { JobSummary } from './commands.js';

@@ -1,13 +1,14 @@
 // A map with other costs. Its nodes and rows keep their numbers, so that places on the one are places on the other.
-import { gather, shared, sharedCopy, sortByKey } from '../arrays.js';
+
+import { gather, sharedCopy } from '../arrays.js';
 import { strongComponents } from '../components.js';
 import { edgesOf, type Graph, nodeId } from '../graph.js';
 import { buildGrid, type Grid } from '../grid.js';
 import { labelReachability } from '../islands.js';
 import type { RouteMap } from '../map.js';
 import { deriveMetric } from '../metric.js';
-import { groupBy } from '../network.js';
 import { repriced } from '../snap/streets.js';
+import { cheapestArcs } from '../topology.js';
 import { type Changes, changedCost, placeOfChange } from './changes.js';
 import { linksOf } from './links.js';
 
@@ -38,31 +39,17 @@ function changedGraph(graph: Graph, changes: Changes): Graph {
     cost[row] = changedCost(changes, at, cost[row]);
   }
   const links = linksOf(graph);
-  const costOf = (link: number): number => cost[links.row[link]] + (links.extra?.[link] ?? 0);
-  const { first: firstOut, members } = groupBy(links.tail, nodeCount);
-  let kept = 0;
-  for (let node = 0; node < nodeCount; node++) {
-    const [from, to] = [firstOut[node], firstOut[node + 1]];
-    firstOut[node] = kept;
-    sortByKey(members, from, to, links.head);
-    for (let i = from; i < to; i++) {
-      const link = members[i];
-      if (links.head[link] === node || costOf(link) === Infinity) continue;
-      if (kept === firstOut[node] || links.head[link] !== links.head[members[kept - 1]]) members[kept++] = link;
-      else if (costOf(link) < costOf(members[kept - 1])) members[kept - 1] = link;
-    }
-  }
-  firstOut[nodeCount] = kept;
-  const arcs = members.subarray(0, kept);
-  const adjacency = { firstOut, head: gather(links.head, arcs) };
+  const linkCosts = new Float64Array(links.row.length);
+  for (let link = 0; link < linkCosts.length; link++)
+    linkCosts[link] = cost[links.row[link]] + (links.extra?.[link] ?? 0);
+  const { rowOfArc: arcs, ...adjacency } = cheapestArcs(nodeCount, { ...links, cost: linkCosts });
   // Only a map that was changed before can have an arc opened, and so as many arcs but other islands.
   const reach =
-    !graph.unchanged && kept === graph.head.length
+    !graph.unchanged && arcs.length === graph.head.length
       ? graph.reach
       : labelReachability(adjacency, strongComponents(adjacency));
   const topology = { ...graph, ...adjacency, reach };
-  const weight = shared(Float64Array, kept);
-  for (let arc = 0; arc < kept; arc++) weight[arc] = costOf(arcs[arc]);
+  const weight = gather(linkCosts, arcs);
   const edges = { ...table, cost, rowOfArc: gather(links.row, arcs) };
   return {
     ...topology,

@@ -1,5 +1,6 @@
 import { shared } from '../arrays.js';
 import { edgesOf, type Graph } from '../graph.js';
+import { rowsOfTurns } from '../turns/expand.js';
 
 /**
  * Every way from one of a graph's nodes to another, with the parallel ones and loops that its arcs leave out. Which of
@@ -16,11 +17,9 @@ export interface Links {
 
 export function linksOf(graph: Graph): Links {
   const { turns } = graph;
+  if (turns) return { tail: turns.from, head: turns.to, row: rowsOfTurns(turns), extra: turns.cost };
   const { tail, head } = edgesOf(graph);
-  const rows = shared(Int32Array, (turns?.from ?? tail).length);
-  for (let row = 0; row < tail.length; row++) {
-    const end = turns ? turns.firstTurn[row + 1] : row + 1;
-    for (let link = turns ? turns.firstTurn[row] : row; link < end; link++) rows[link] = row;
-  }
-  return turns ? { tail: turns.from, head: turns.to, row: rows, extra: turns.cost } : { tail, head, row: rows };
+  const row = shared(Int32Array, tail.length);
+  for (let link = 0; link < row.length; link++) row[link] = link;
+  return { tail, head, row };
 }

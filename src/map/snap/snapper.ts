@@ -1,5 +1,5 @@
 import { OFF_MAP } from '../map.js';
-import { EARTH_RADIUS, writeUnitVector } from '../sphere.js';
+import { EARTH_RADIUS, isOnEarth, writeUnitVector } from '../sphere.js';
 import { AT_NODE, type Spot } from '../spot.js';
 import type { Fragments, LEADS_IN, LEADS_OUT } from './fragments.js';
 import { isConfined } from './fragments.js';
@@ -62,7 +62,7 @@ export class Snapper {
     const { nearest } = this;
     const { tree, owners, shares } = this.index;
     if (tree.spherical) {
-      if (!(Math.abs(x) <= 360 && Math.abs(y) <= 90)) return false;
+      if (!isOnEarth(x, y)) return false;
       writeUnitVector(x, y, nearest.point, 0);
     } else {
       nearest.point[0] = x;

@@ -113,3 +113,11 @@ class States {
     checkSize('nodes', this.original.length);
   }
 }
+
+/** The row that each turn enters. */
+export function rowsOfTurns({ firstTurn, from }: Turns): Int32Array {
+  const rows = shared(Int32Array, from.length);
+  for (let row = 0; row + 1 < firstTurn.length; row++)
+    for (let turn = firstTurn[row]; turn < firstTurn[row + 1]; turn++) rows[turn] = row;
+  return rows;
+}

@@ -1,7 +1,7 @@
 // What turns cost on real roads: by their angle, at signals, and turning round.
 
 import { LOCAL_ONLY } from '../edge-table.js';
-import { RADIANS } from '../sphere.js';
+import { RADIANS, wrapDegrees } from '../sphere.js';
 import type { Restriction, Roads, TurnCosts, TurnRules } from './roads.js';
 
 /** What stands at a node. A signal may face one direction of its edges only. At a `BORDER` the map ends, and not the road. */
@@ -109,7 +109,7 @@ class Junctions {
   /** From -180 to 180, positive to the right. */
   private angleOf(from: number, to: number): number {
     const change = this.bearings[2 * to] - this.bearings[2 * from + 1];
-    return change - 360 * Math.round(change / 360);
+    return wrapDegrees(change);
   }
 }
 
@@ -119,7 +119,7 @@ function bearingsOf({ tail, head, edge, shapes, points, geographic }: Roads): Fl
   const toward = (node: number, xy: Float64Array, vertex: number): number => {
     let east = xy[2 * vertex] - points[2 * node];
     const north = xy[2 * vertex + 1] - points[2 * node + 1];
-    if (geographic) east = (east - 360 * Math.round(east / 360)) * Math.cos(points[2 * node + 1] * RADIANS);
+    if (geographic) east = wrapDegrees(east) * Math.cos(points[2 * node + 1] * RADIANS);
     return east === 0 && north === 0 ? NaN : Math.atan2(east, north) / RADIANS;
   };
   /** From one end of a row to its nearest vertex that lies elsewhere. */

@@ -1,9 +1,11 @@
 // Private and destination-only roads. A penalty on them would show in costs, so a route goes through phases instead:
 // it may use them to leave where it starts and to arrive where it ends, and never in between.
+
 import { strongComponents } from '../components.js';
 import { LOCAL_ONLY } from '../edge-table.js';
 import { FROM_CORE, spreadCoreFlags, TO_CORE, weakComponents } from '../islands.js';
 import { groupBy } from '../network.js';
+import { BARRIER, GATE } from './junctions.js';
 import { type Roads, rowsLeaving } from './roads.js';
 
 /** `LEAVING` lasts until the first node from which public roads lead to a public network. */
@@ -11,7 +13,6 @@ export const [THROUGH, LEAVING, ARRIVING] = [0, 1, 2];
 export const PHASE_COUNT = 3;
 /** A public network is the largest strongly connected part of an island's public roads, or any with this many nodes. */
 const LEAST_NODES = 1000;
-const [GATE, BARRIER] = [1, 2];
 
 export class LocalTraffic {
   private readonly obstacle: Uint8Array;

@@ -1,4 +1,4 @@
-import { csvLine } from '../../formats/csv-writer.js';
+import { csvLine } from '../../formats/csv-text.js';
 import type { Paired } from '../statistics.js';
 import { figure } from '../wording.js';
 import type { Statistics } from './results.js';

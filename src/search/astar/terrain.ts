@@ -2,11 +2,11 @@
 
 import { withRoom } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
-import { pathCost } from '../../map/measure.js';
 import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/moves.js';
 import { canonicalSteps, onwardSteps } from '../grid/canonical.js';
 import { MinHeap } from '../heap.js';
 import type { Metric } from '../heuristics/metrics.js';
+import { pathCost } from '../path-cost.js';
 import { betweenSingleSeeds, type Outcome, ROUNDING, type Search } from '../search.js';
 import type { Buckets } from './buckets.js';
 import { reducedCosts, regionOf } from './reduced-costs.js';

@@ -1,8 +1,8 @@
 import type { Graph } from '../../map/graph.js';
 import type { Grid } from '../../map/grid.js';
-import { withoutNoise } from '../../map/measure.js';
 import { findArc, type Network } from '../../map/network.js';
 import { AT_NODE } from '../../map/spot.js';
+import { withoutNoise } from '../path-cost.js';
 import { seedsMayConnect } from '../seeds.js';
 import { ShortestPathTree } from '../tree.js';
 import { type MatrixEnds, measuresOf, SideSeeds } from './ends.js';

@@ -1,7 +1,5 @@
+import { formatNumber } from './number-text.js';
 import { plainNumber } from './table/numbers.js';
-
-/** Enough for costs that are right to 1e-8, and few enough to hide the rounding in 0.1 + 0.2. */
-export const DIGITS = 12;
 
 /**
  * Puts an apostrophe before text that a spreadsheet would run as a formula. Text that already starts that way gets one
@@ -25,11 +23,4 @@ export function csvField(text: string, separator = ','): string {
 
 export function csvLine(fields: readonly (string | number | undefined)[]): string {
   return `${fields.map((field) => (typeof field === 'number' ? formatNumber(field) : csvField(field ?? ''))).join(',')}\n`;
-}
-
-/** A whole number in full, any other to 12 significant digits, and NaN or Infinity as nothing. */
-export function formatNumber(value: number): string {
-  if (!Number.isFinite(value)) return '';
-  if (Number.isInteger(value)) return String(value);
-  return String(Math.abs(value) >= 1e11 ? value : Number(value.toPrecision(DIGITS)));
 }

@@ -1,6 +1,6 @@
-import type { Grid } from './grid.js';
-import type { RouteMap } from './map.js';
-import { findArc } from './network.js';
+import type { Grid } from '../map/grid.js';
+import type { RouteMap } from '../map/map.js';
+import { findArc } from '../map/network.js';
 
 /** The cost of a path of nodes, as searches count it. On a reweighted graph that is not the input's cost. */
 export function pathCost(map: RouteMap, path: Int32Array): number {
