@@ -1,41 +1,29 @@
 import { InputError, quote } from '../errors.js';
 import { type Target, writeWhole } from '../formats/output.js';
-import { type Queries, QueryList } from '../formats/queries/query-list.js';
-import { surfaceOf } from '../formats/reports/geometry-field.js';
+import { QueryList } from '../formats/queries/query-list.js';
 import { plainNumber } from '../formats/table/numbers.js';
 import { extensionOf } from '../formats/text-file.js';
-import { blocking } from '../interrupts.js';
-import { IntList } from '../map/arrays.js';
 import { nodeNamed } from '../map/graph.js';
-import type { Grid } from '../map/grid.js';
 import { Locator } from '../map/locator.js';
 import { OFF_MAP } from '../map/map.js';
 import { Placer } from '../map/placer.js';
 import type { PlaceList } from '../map/places.js';
-import type { Snapping } from '../map/snap/snapping.js';
-import { pointOfSpot } from '../map/snap/streets.js';
 import { Spot } from '../map/spot.js';
 import { checkOptions } from '../option.js';
 import { drawPng, sideFor } from '../report/picture/picture.js';
-import type { Scene } from '../report/picture/scene.js';
 import { drawText } from '../report/picture/text.js';
-import type { Plan } from '../search/algorithms.js';
 import { checkSearchOptions } from '../search/options.js';
-import { PlaceRouter } from '../search/place-router.js';
-import { Router } from '../search/router.js';
-import type { Outcome } from '../search/search.js';
-import { STATUSES, type Status } from '../search/status.js';
-import { JobContext, type JobOptions } from './context.js';
+import type { Status } from '../search/status.js';
+import { JobContext } from './context.js';
 import { type InputOptions, loadInputs } from './inputs.js';
 import { DRAW_GROUPS, merged, type OptionsOf } from './options.js';
 import { readOverlay } from './overlay.js';
 import { chooseMethod, withIndex } from './prepare.js';
 import { prepareSnapping } from './snapping.js';
+import { traceSearch } from './trace.js';
 
 /** The arguments and options of `pathmill draw`, in camel case. Its `--help` explains each. */
-export type DrawOptions = OptionsOf<typeof DRAW_GROUPS> &
-  Omit<InputOptions, 'queries'> &
-  JobOptions & { output: Target };
+export type DrawOptions = OptionsOf<typeof DRAW_GROUPS> & Omit<InputOptions, 'queries'> & { output: Target };
 
 /** What was drawn. */
 export interface DrawSummary {
@@ -91,43 +79,6 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   if (!traced) return { text };
   const { status, outcome } = traced;
   return { text, route: { status, cost: status === 'ok' ? outcome.cost : undefined, expanded: outcome.expanded } };
-}
-
-/** Answers a batch's first query on this thread, and keeps what was expanded. */
-export async function traceSearch(
-  plan: Plan,
-  snapping: Snapping | undefined,
-  query: Queries,
-): Promise<{ scene: Scene; status: Status; outcome: Outcome }> {
-  const { map } = plan;
-  // A tie rule selects the general loop, which records its expansions. A tree has no such loop, so Dijkstra stands in.
-  const algorithm = plan.algorithm === 'tree' ? 'dijkstra' : plan.algorithm;
-  const router = await blocking(() =>
-    Router.create({ ...plan, algorithm, tieBreak: plan.tieBreak ?? 'goal', needsPath: true }),
-  );
-  const places = new PlaceRouter(router, snapping);
-  const { outcome } = router;
-  const expanded = new IntList();
-  outcome.expandedNodes = expanded;
-  const status = STATUSES[await blocking(() => places.route(query.start, query.goal, 0))];
-  const found = status === 'ok';
-  // A search that failed before a point was moved comes first in the list.
-  const scene: Scene = { map, expanded: expanded.view().subarray(Math.max(0, expanded.length - outcome.expanded)) };
-  if (map.kind === 'grid') {
-    const cells = found ? outcome.path.view() : new Int32Array(0);
-    const [start, goal] = [places.start, places.goal].map(({ node }) => cellLine(map, [node]));
-    return { scene: { ...scene, start, goal, route: cellLine(map, cells) }, status, outcome };
-  }
-  if (!map.points) return { scene, status, outcome };
-  const { inDegrees, perDegree } = surfaceOf(map, snapping);
-  const spherical = inDegrees && perDegree === 1;
-  const [start, goal] = [places.start, places.goal].map((spot) => pointOfSpot(map, snapping?.streets, spot, spherical));
-  const route = found ? router.line(spherical) : [];
-  return { scene: { ...scene, start, goal, route }, status, outcome };
-}
-
-function cellLine({ width }: Grid, cells: Iterable<number>): number[] {
-  return [...cells].flatMap((cell) => [cell % width, Math.floor(cell / width)]);
 }
 
 /** A node's id, or else `x,y`. */

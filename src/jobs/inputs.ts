@@ -8,6 +8,7 @@ import { checkOutputs } from '../formats/output-paths.js';
 import { isScenario } from '../formats/queries/scenario.js';
 import { findScenarioMap } from '../formats/queries/scenario-files.js';
 import { blockingIfLarge } from '../interrupts.js';
+import { NO_EDGE_TABLE } from '../map/edge-table.js';
 import type { RouteMap } from '../map/map.js';
 import { modulePathOf } from '../search/heuristics/module.js';
 import type { JobOptions } from './context.js';
@@ -70,8 +71,7 @@ function inMemory(map: RouteMap, options: MapOptions): Inputs {
     (name) => given[name as keyof MapOptions] !== undefined,
   );
   if (stray) throw new InputError(`the map is made already, so give ${stray} to the function that makes it`);
-  if (options.edges && map.kind === 'graph' && !map.edges?.edge)
-    throw new InputError('this map was made without its edge table. Give it the option `edges: true` too');
+  if (options.edges && map.kind === 'graph' && !map.edges?.edge) throw new InputError(NO_EDGE_TABLE);
   return { map, title: 'map in memory', files: ['the map in memory'], companions: {}, isInMemory: true };
 }
 

@@ -12,11 +12,11 @@ import type { Table } from '../formats/table/table.js';
 import { edgeId } from '../map/edge-table.js';
 import { cellAt, columnAndRow } from '../map/frame.js';
 import { drawableEdges, type Graph, nodeNamed } from '../map/graph.js';
-import { lineOf } from '../map/lines.js';
-import { coordinatesOf, type RouteMap } from '../map/map.js';
-import { groupBy } from '../map/network.js';
+import { cellLine, lineOf } from '../map/lines.js';
+import type { RouteMap } from '../map/map.js';
 import { isOnEarth } from '../map/sphere.js';
 import type { Overlay } from '../report/picture/scene.js';
+import { lineFinder } from './route-line.js';
 
 /** A graph must have kept its edges. */
 export async function readOverlay(path: string, map: RouteMap, options: TextOptions): Promise<Overlay> {
@@ -107,8 +107,7 @@ class OverlayReader {
       totals.set(key, (totals.get(key) ?? 0) + load(fields));
     });
     if (map.kind === 'grid') {
-      const lineOfStep = (key: string): number[] =>
-        key.split(',').flatMap((cell) => [Number(cell) % map.width, Math.floor(Number(cell) / map.width)]);
+      const lineOfStep = (key: string): number[] => cellLine(map, key.split(',').map(Number));
       return { kind: 'loads', lines: [...totals.keys()].map(lineOfStep), loads: [...totals.values()] };
     }
     const edges = drawableEdges(map);
@@ -179,18 +178,4 @@ function listIn(text: string): unknown[] {
     if (Array.isArray(list)) return list;
   } catch {}
   throw new InputError(`${quote(text)} is not a path`);
-}
-
-/** Returns the function that gives the line through some places, along the cheapest edge between each two. */
-export function lineFinder(graph: Graph): (places: number[]) => number[] {
-  const table = drawableEdges(graph);
-  const { first, members } = groupBy(table.tail, graph.nodeCount);
-  return (places) =>
-    places.flatMap((place, i) => {
-      // With inner nodes, a path lists every vertex.
-      const leaving =
-        graph.inner || i === 0 ? [] : [...members.subarray(first[places[i - 1]], first[places[i - 1] + 1])];
-      const [row] = leaving.filter((own) => table.head[own] === place).sort((a, b) => table.cost[a] - table.cost[b]);
-      return row === undefined ? coordinatesOf(graph, place) : lineOf(graph, table, row).slice(2);
-    });
 }

@@ -16,25 +16,24 @@ import { counted } from '../report/wording.js';
 import type { IndexParts } from '../search/index-parts.js';
 import { checkSearchOptions } from '../search/options.js';
 import { beginReport, inputsOf, keepRows, optionsOfReport, type StreamedInput } from './checkpoint.js';
-import type { JobContext, JobOptions } from './context.js';
+import type { JobContext } from './context.js';
 import { type InputOptions, type Inputs, loadInputs } from './inputs.js';
 import type { OptionsOf, REPORT_GROUPS } from './options.js';
 import { buildContextOf, withIndex } from './prepare.js';
 import { Stopwatch, type Summary } from './summary.js';
 import { costRange, type Totals } from './totals.js';
 import { type Sampled, verify } from './verify.js';
-import { type Aggregate, aggregateWriter, type Frame, rowWriter, type Saved } from './writers.js';
+import { type Aggregate, aggregateWriter, type HeaderAndFooter, rowWriter, type Saved } from './writers.js';
 
 /** What the pipeline itself reads. */
 export type ReportOptions = OptionsOf<typeof REPORT_GROUPS> & CommonOptions;
 
-export type CommonOptions = InputOptions &
-  JobOptions & {
-    /** A path gets the report only once it is whole. A stream gets rows as they come, and is left open. */
-    output: Target;
-    /** With `resume`, starts afresh where the checkpoint is for other inputs or options. */
-    afreshIfChanged?: boolean;
-  };
+export type CommonOptions = InputOptions & {
+  /** A path gets the report only once it is whole. A stream gets rows as they come, and is left open. */
+  output: Target;
+  /** With `resume`, starts afresh where the checkpoint is for other inputs or options. */
+  afreshIfChanged?: boolean;
+};
 
 /** A kind of job that writes a report. */
 export interface ReportJob<Options, Batch, Input, R, T, S> {
@@ -49,10 +48,10 @@ export interface ReportJob<Options, Batch, Input, R, T, S> {
   /** The files that it reads beside the map, by their role. */
   files(options: Options, queries?: string): Record<string, string | undefined>;
   /** Opens those files, so that a fault in their headers is found before a checkpoint is touched. */
-  open(setting: Setting<Options>): Promise<Question<Options, Batch, Input, R, T, S>>;
+  open(setting: JobSetup<Options>): Promise<Question<Options, Batch, Input, R, T, S>>;
 }
 
-export interface Setting<Options> {
+export interface JobSetup<Options> {
   context: JobContext;
   loaded: Inputs;
   options: Options;
@@ -75,7 +74,7 @@ export interface Answering<Batch, Input, R, T, S> {
   task: BatchTask<Batch, Input, R>;
   fields: Field[];
   /** In place of the format's own. */
-  frame?: Frame;
+  frame?: HeaderAndFooter;
   aggregate?: Aggregate;
   /** Set if the workers' rows are not the report itself. It makes that from the file that holds them. */
   convert?(spool: string): Promise<void>;
@@ -107,7 +106,7 @@ export async function runPipeline<
   const loaded = await loadInputs(
     { ...given, ...job.needs },
     [output, ...sidecarsOf(output), given.index],
-    [...Object.values(job.files(given))],
+    Object.values(job.files(given)),
   );
   // A suite's default of `edges` is for its graphs.
   const options =

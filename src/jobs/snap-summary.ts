@@ -51,3 +51,11 @@ export function addCutOff(cutOff: CutOff, name: () => NamedPoint): void {
   const point = name();
   if (!cutOff.points.some(({ place }) => place === point.place)) cutOff.points.push(point);
 }
+
+/** As a summary has them: each is absent if it is empty. */
+export function pointSummary({ snaps, cutOff }: { snaps: SnapSummary; cutOff: CutOff }): {
+  snaps?: SnapSummary;
+  cutOff?: CutOff;
+} {
+  return { snaps: snaps.points > 0 ? snaps : undefined, cutOff: cutOff.count > 0 ? cutOff : undefined };
+}

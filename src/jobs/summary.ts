@@ -3,7 +3,6 @@ import type { IndexSummary } from './prepare.js';
 import type { CutOff, SnapSummary } from './snap-summary.js';
 import type { Check, CostRange, Totals } from './totals.js';
 
-/** What the summary of every job that writes a report has. */
 /** What every job that writes a report says of itself. */
 export interface Summary {
   map: string;

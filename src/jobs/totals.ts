@@ -16,6 +16,12 @@ export function emptyTotals(): Totals {
   };
 }
 
+export function addCost(range: Totals['cost'], cost: number): void {
+  range.total += cost;
+  if (cost < range.min) range.min = cost;
+  if (cost > range.max) range.max = cost;
+}
+
 /** `counts` are by the number of the status. */
 export function addTotals({ statuses, cost }: Totals, counts: number[], more: Totals['cost']): void {
   for (const [code, status] of STATUSES.entries()) statuses[status] += counts[code];

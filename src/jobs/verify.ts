@@ -16,17 +16,17 @@ import type { RouteJob, RouteReply } from './run/worker.js';
 import { type Check, compare } from './totals.js';
 
 /** One place, copied out of its column so that the column can be freed. */
-type Place = [node: number, x: number, y: number];
+type CopiedPlace = [node: number, x: number, y: number];
 
 /** An answer to be checked. */
 export interface Sampled {
-  start: Place;
-  goal: Place;
+  start: CopiedPlace;
+  goal: CopiedPlace;
   cost: number;
   name: string;
 }
 
-export function placeAt({ nodes, points }: Places, index: number): Place {
+export function placeAt({ nodes, points }: Places, index: number): CopiedPlace {
   return [nodes[index], points?.[2 * index] ?? NaN, points?.[2 * index + 1] ?? NaN];
 }
 

@@ -8,7 +8,7 @@ import { asStored, convertSpool, TableOutput } from '../formats/reports/table-ou
 import type { BuildContext } from '../search/build-context.js';
 
 /** What stands before and after a report's rows. */
-export interface Frame {
+export interface HeaderAndFooter {
   header: string;
   footer: string;
   hasLeadingCommas?: boolean;
@@ -45,7 +45,7 @@ interface Writer<State> {
 export async function rowWriter<State extends object>(
   writing: Writing<State>,
   initial: State,
-  own?: Frame,
+  own?: HeaderAndFooter,
   convert?: (spool: string) => Promise<void>,
 ): Promise<Writer<State>> {
   const { report, target, fields, context } = writing;

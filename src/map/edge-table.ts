@@ -38,3 +38,5 @@ export function edgeId(table: EdgeTable | undefined, edge: number): string {
   const ids = table?.ids;
   return ids && !isBlank(ids, edge) ? textAt(ids, edge) : String(edge + 1);
 }
+
+export const NO_EDGE_TABLE = 'this map was made without its edge table. Give it the option `edges: true` too';

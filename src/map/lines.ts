@@ -96,3 +96,8 @@ export function boundsOf(lines: ArrayLike<number>[]): number[] | undefined {
   }
   return box[0] <= box[2] ? box : undefined;
 }
+
+/** The column and the row of each cell in turn. */
+export function cellLine({ width }: { width: number }, cells: Iterable<number>): number[] {
+  return [...cells].flatMap((cell) => [cell % width, Math.floor(cell / width)]);
+}

@@ -1,3 +1,4 @@
+import { FloatList, IntList, sharedCopy } from './arrays.js';
 import { OFF_MAP } from './map.js';
 
 export const AT_NODE = -1;
@@ -41,4 +42,33 @@ export function readSpot({ node, street, share, distance }: Spots, index: number
 export function roundDistance(distance: number): number {
   const scale = distance < 1 ? 1e6 : 1e3;
   return Math.round(distance * scale) / scale;
+}
+
+export class SpotList {
+  private readonly node = new IntList();
+  private readonly street = new IntList();
+  private readonly share = new FloatList();
+  private readonly distance = new FloatList();
+
+  get length(): number {
+    return this.node.length;
+  }
+
+  push({ node, street, share, distance }: Spot): void {
+    this.node.push(node);
+    this.street.push(street);
+    this.share.push(share);
+    this.distance.push(distance);
+  }
+
+  /** A copy in shared memory. */
+  toShared(): Spots {
+    const { node, street, share, distance } = this;
+    return {
+      node: sharedCopy(node.view()),
+      street: sharedCopy(street.view()),
+      share: sharedCopy(share.view()),
+      distance: sharedCopy(distance.view()),
+    };
+  }
 }

@@ -4,7 +4,7 @@ import { contours } from 'd3-contour';
 import type { Geometry } from '../formats/reports/format.js';
 import { pointAt } from '../map/frame.js';
 import type { Grid } from '../map/grid.js';
-import { boundsOf } from '../map/lines.js';
+import { boundsOf, cellLine } from '../map/lines.js';
 import { EARTH_RADIUS, RADIANS, wrapDegrees } from '../map/sphere.js';
 
 /** Rings of x and y in turn, the outer one first. */
@@ -17,7 +17,7 @@ const MOST_CELLS = 2 ** 23;
 /** Exactly those cells. */
 export function areaOfCells(grid: Grid, cells: Int32Array): Geometry | undefined {
   const { width } = grid;
-  const box = boundsOf([Array.from(cells).flatMap((cell) => [cell % width, Math.floor(cell / width)])]);
+  const box = boundsOf([cellLine(grid, cells)]);
   if (!box) return undefined;
   const [left, top, right, bottom] = box;
   const columns = right - left + 1;

@@ -24,7 +24,7 @@ export type ChangeKind = (typeof CHANGE_KINDS)[number];
 /** `places` are the two ids or four numbers of its ends, and `ends` has spaces between them. */
 type ChangedRow = ReportRow & { places: string[] };
 
-export interface Change {
+export interface RowChange {
   /** The id, or the source and the target. */
   key: string[];
   kind: ChangeKind;
@@ -46,7 +46,7 @@ export interface Comparison {
   grewTooMuch: boolean;
   /** The names of the columns that identify a row. */
   keys: string[];
-  worst: Change[];
+  worst: RowChange[];
 }
 
 export function passes({ changed, grewTooMuch }: Comparison): boolean {
@@ -68,7 +68,7 @@ export function describeComparison({ matched, counts, expanded, grewTooMuch }: C
 
 /** A header and rows. */
 export function worstTable({ worst, keys }: Comparison): string[][] {
-  const answer = ({ kind, old, new: now }: Change, row?: ChangedRow): string => {
+  const answer = ({ kind, old, new: now }: RowChange, row?: ChangedRow): string => {
     if (!row) return '-';
     return kind === 'moved' && old?.ends !== now?.ends
       ? describeEnds(row)

@@ -60,3 +60,7 @@ ${body}
 </html>
 `.text;
 }
+
+export function dataUrl(png: Uint8Array): string {
+  return `data:image/png;base64,${Buffer.from(png).toString('base64')}`;
+}

@@ -15,8 +15,8 @@ import { bidirectional } from './bidirectional/potentials.js';
 import { hierarchySearch } from './ch/hierarchy-search.js';
 import { ChQuery } from './ch/query.js';
 import { jumpPointSearch, suitsJps } from './grid/jps.js';
+import { DISTANCES, type DistanceName, OCTANT_LINEAR } from './heuristics/distances.js';
 import { type Heuristic, onlyGeometric } from './heuristics/heuristic.js';
-import { METRICS, type MetricName, OCTANT_LINEAR } from './heuristics/metrics.js';
 import type { UserModule } from './heuristics/module.js';
 import { cellSearch } from './hub/cell-search.js';
 import { HubQuery } from './hub/query.js';
@@ -175,7 +175,7 @@ function aStar(settings: SearchConfig, estimate: Estimate, priority?: Priority):
   const geometric = onlyGeometric(heuristic);
   const plain = weight === 1 && !tieBreak && geometric?.admissible && OCTANT_LINEAR.includes(geometric.name);
   if (map.kind === 'grid' && plain) {
-    const metric = METRICS[geometric.name as MetricName];
+    const metric = DISTANCES[geometric.name as DistanceName];
     if (!map.cost) return uniformAStar(map, metric, maxExpansions);
     const buckets = bucketsFor(map);
     if (buckets) return terrainAStar(map, buckets, metric, maxExpansions);
@@ -191,7 +191,7 @@ function aStar(settings: SearchConfig, estimate: Estimate, priority?: Priority):
     // All the states of a node lie at one place.
     standIn: geometric && map.kind === 'graph' ? map.turns?.original : undefined,
   };
-  return bestFirst(map, geometric?.scale === 0 ? METRICS.zero : estimate, rules);
+  return bestFirst(map, geometric?.scale === 0 ? DISTANCES.zero : estimate, rules);
 }
 
 /** Near 2^53, a whole cost plus half an estimate is rounded by more than 1. */

@@ -6,17 +6,20 @@ import { MinHeap } from './heap.js';
 
 const RING = 8192;
 /** Keeps the edges of buckets off round numbers, where rounding would part keys that are really equal. */
-const SHIFT = 0.371;
+export const SHIFT = 0.371;
 /** About as many as there are nodes on a large search's frontier, so that a bucket holds about one. */
 const BUCKETS_PER_STEP = 1024;
 /** Bucket numbers below this, and a ring's length past it, are exact. From here on the queue is one heap. */
 const LAST_BUCKET = 2 ** 52;
 
-/** A queue whose buckets suit the median cost of a sample of the map's steps. */
+/** The median cost of a sample of the map's steps. */
+export function medianStep(map: Grid | Network): number {
+  const positive = sampleAbove('weight' in map ? map.weight : (map.cost ?? [map.minCost]), 1e-100);
+  return positive[positive.length >> 1] ?? 1;
+}
+
 export function queueFor(map: Grid | Network): BucketQueue {
-  const costs = 'weight' in map ? map.weight : (map.cost ?? [map.minCost]);
-  const positive = sampleAbove(costs, 1e-100);
-  return new BucketQueue(BUCKETS_PER_STEP / (positive[positive.length >> 1] ?? 1));
+  return new BucketQueue(BUCKETS_PER_STEP / medianStep(map));
 }
 
 /**

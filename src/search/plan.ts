@@ -1,5 +1,7 @@
 import { InputError } from '../errors.js';
+import { NO_EDGE_TABLE } from '../map/edge-table.js';
 import { backwardOf, type RouteMap } from '../map/map.js';
+import { kebabCase } from '../option.js';
 import { ALGORITHMS, type AlgorithmName, type Plan } from './algorithms.js';
 import { type Heuristic, heuristicNamed } from './heuristics/heuristic.js';
 import { type HeuristicFunction, isModulePath, prepareModule } from './heuristics/module.js';
@@ -11,19 +13,9 @@ export type PlanOptions = Omit<SearchOptions, 'heuristic'> & PathNeeds & { heuri
 /** The options that were given, and that `algorithm` has no use for. */
 export function unusedOptions(algorithm: AlgorithmName | 'auto', options: PlanOptions): string[] {
   const takes: readonly string[] = algorithm === 'auto' ? [] : ALGORITHMS[algorithm].takes;
-  const flags = {
-    heuristic: '--heuristic',
-    weight: '--weight',
-    tieBreak: '--tie-break',
-    reopen: '--no-reopen',
-    priority: '--priority',
-    bpmx: '--bpmx',
-  };
-  return Object.entries(flags).flatMap(([key, flag]) =>
-    options[key as keyof typeof flags] === undefined || (key === 'reopen' && options.reopen) || takes.includes(key)
-      ? []
-      : [flag],
-  );
+  return (['heuristic', 'weight', 'tieBreak', 'reopen', 'priority', 'bpmx'] as const)
+    .filter((key) => options[key] !== undefined && !(key === 'reopen' && options.reopen) && !takes.includes(key))
+    .map((key) => (key === 'reopen' ? '--no-reopen' : `--${kebabCase(key)}`));
 }
 
 /** Does whatever preprocessing `algorithm` and its heuristic need. */
@@ -32,8 +24,7 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
   const { takes, prepare, isOptimal } = ALGORITHMS[algorithm];
   if (options.edges && map.kind === 'grid')
     throw new InputError('a grid has no edges for --edges to name. --paths lists its cells');
-  if (options.edges && map.kind === 'graph' && !map.edges?.edge)
-    throw new InputError('this map was made without its edge table. Give it the option `edges: true` too');
+  if (options.edges && map.kind === 'graph' && !map.edges?.edge) throw new InputError(NO_EDGE_TABLE);
   const heuristic = await heuristicNamed(takes.includes('heuristic') ? options.heuristic : 'zero')(index);
   const weight = takes.includes('weight') ? (options.weight ?? SEARCH_OPTIONS.weight.default) : 1;
   const priority = takes.includes('priority') ? await priorityOf(map, heuristic, options.priority) : undefined;

@@ -21,7 +21,7 @@ export class Router {
   readonly outcome = new Outcome();
   /** If set, a query's true cost, against which the outcome's `necessary` expansions are counted. */
   optimal = NaN;
-  private connector: Connector;
+  private connector!: Connector;
   private arcPath?: ArcPath;
   private table?: EdgeTable;
   private start = new Spot();
@@ -34,7 +34,6 @@ export class Router {
     private readonly estimate: Estimate,
     private readonly search: Search,
   ) {
-    this.connector = new Connector(plan.map);
     this.useStreets(undefined);
   }
 

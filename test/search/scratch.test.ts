@@ -8,7 +8,7 @@ import { Dial, packArcs } from '../../src/search/astar/dial.js';
 import { TerrainAStar } from '../../src/search/astar/terrain.js';
 import { UniformAStar } from '../../src/search/astar/uniform.js';
 import { BucketQueue } from '../../src/search/bucket-queue.js';
-import { METRICS } from '../../src/search/heuristics/metrics.js';
+import { DISTANCES } from '../../src/search/heuristics/distances.js';
 import { NodeStates } from '../../src/search/node-states.js';
 import { Outcome } from '../../src/search/search.js';
 import { Seeds } from '../../src/search/seeds.js';
@@ -22,10 +22,10 @@ function openGrid(side, dear) {
 }
 
 const GRID_SEARCHES = {
-  uniform: (side) => new UniformAStar(openGrid(side, false), METRICS.zero, NO_LIMIT),
+  uniform: (side) => new UniformAStar(openGrid(side, false), DISTANCES.zero, NO_LIMIT),
   terrain(side) {
     const grid = openGrid(side, true);
-    return new TerrainAStar(grid, bucketsFor(grid), METRICS.zero, NO_LIMIT);
+    return new TerrainAStar(grid, bucketsFor(grid), DISTANCES.zero, NO_LIMIT);
   },
 };
 

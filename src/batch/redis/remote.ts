@@ -21,7 +21,7 @@ import {
 import { Uploads } from './uploads.js';
 
 /** Counted in heartbeats and not by the clock, so that a long load on this thread is not taken for silence. */
-const PATIENCE = { redis: 15, workers: 20, lostChunk: 3 };
+const TIMEOUT_BEATS = { redis: 15, workers: 20, lostChunk: 3 };
 
 interface Pending {
   queue: Queue<Ticket>;
@@ -157,7 +157,7 @@ export class RemoteWorkers implements Workers {
   }
 
   private beat(): void {
-    if (this.unanswered++ > PATIENCE.redis) this.fail(new Error(`no answer for ${PATIENCE.redis} s`));
+    if (this.unanswered++ > TIMEOUT_BEATS.redis) this.fail(new Error(`no answer for ${TIMEOUT_BEATS.redis} s`));
     if (this.unanswered > 1) return;
     const answered = (): void => {
       this.unanswered = 0;
@@ -199,14 +199,16 @@ export class RemoteWorkers implements Workers {
       pending.unserved = usable.some(({ modules }) => !module || modules.includes(module.hash))
         ? 0
         : pending.unserved + 1;
-      if (pending.lost >= PATIENCE.lostChunk) this.settle(chunk)?.reject(new WorkerDied('its process was lost'));
+      if (pending.lost >= TIMEOUT_BEATS.lostChunk) this.settle(chunk)?.reject(new WorkerDied('its process was lost'));
       if (pending.unserved === 0) continue;
       const start = `pathmill worker --redis ${this.redis.options.password ? 'THE-SAME-URL' : this.connection.address}${module ? ` --heuristic ${module.path}` : ''}`;
       const lack = `no worker${module ? ' with this same heuristic file' : ''}${others ? ` of version ${VERSION}, only of ${others}` : ''}`;
       this.sayOnce(`waiting, as there is ${lack}. Start one with: ${start}`);
-      if (pending.unserved < PATIENCE.workers) continue;
+      if (pending.unserved < TIMEOUT_BEATS.workers) continue;
       pending.queue.remove(this.jobId(chunk)).catch(() => {});
-      this.settle(chunk)?.reject(new RunError(`for ${PATIENCE.workers} s there was ${lack}. Start one with: ${start}`));
+      this.settle(chunk)?.reject(
+        new RunError(`for ${TIMEOUT_BEATS.workers} s there was ${lack}. Start one with: ${start}`),
+      );
     }
   }
 

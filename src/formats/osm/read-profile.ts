@@ -1,9 +1,8 @@
-import { InputError, inRange, located, oneOf, quote } from '../../errors.js';
+import { InputError, inRange, oneOf, quote } from '../../errors.js';
 import { isRecord } from '../json.js';
 import { plainNumber } from '../table/numbers.js';
-import { TextFile } from '../text-file.js';
 import { truthOf } from '../truth.js';
-import { readYaml } from '../yaml.js';
+import { readSettings } from '../yaml.js';
 import { PERMISSIONS, PROFILE_HELP, PROFILES, type Profile, type Setting } from './profile.js';
 import { isProfilePath, PROFILE_NAMES, type ProfileName } from './profile-names.js';
 
@@ -24,9 +23,7 @@ const LEAST: Partial<Record<Setting, number>> = {
 /** A built-in profile, or a YAML file that extends one. */
 export async function readProfile(name: string): Promise<Profile> {
   if (!isProfilePath(name)) return PROFILES[name as ProfileName];
-  const file = await TextFile.open(name);
-  try {
-    const given = await readYaml(file, 1);
+  return readSettings(name, 1, (given) => {
     if (!isRecord(given))
       throw new InputError('expected keys such as "extends: car". `pathmill profile car` prints all of them');
     const settings = Object.entries(given).map(
@@ -39,11 +36,7 @@ export async function readProfile(name: string): Promise<Profile> {
       if (key !== 'extends' && value !== null) Object.assign(profile, { [key]: changed(profile, key, value) });
     if (profile.weight > HEAVY_TONNES && profile.modes[0] === 'motorcar') profile.modes = ['hgv', ...profile.modes];
     return profile;
-  } catch (error) {
-    throw located(error, name);
-  } finally {
-    file.close();
-  }
+  });
 }
 
 /** A table's entries are added to the base's. Anything else replaces it. */

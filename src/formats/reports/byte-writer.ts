@@ -53,7 +53,7 @@ export class ByteWriter {
   private decimal(): void {
     const { value } = this;
     let whole = value | 0;
-    // Sizes and roundings are random, so no branch may ask. `Math.round` has one.
+    // Sizes and roundings are random, so this is branch-free. `Math.round` has one.
     let count = 1 + +(whole >= 10) + +(whole >= 100) + +(whole >= 1000) + +(whole >= 10_000);
     while (whole >= POWERS[count]) count++;
     const fraction = Math.floor((value - whole) * POWERS[DIGITS - count] + 0.5);

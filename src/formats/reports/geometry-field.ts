@@ -10,12 +10,15 @@ export interface Surface {
   /** Whether they are written as longitudes and latitudes, and how many of the map's units then make a degree. */
   inDegrees: boolean;
   perDegree: number;
+  /** Whether the map's own coordinates are degrees. */
+  spherical: boolean;
 }
 
 /** Points that were given in degrees show that a map is in degrees. */
 export function surfaceOf(map: RouteMap, snapping?: Snapping): Surface {
   const inDegrees = map.kind === 'graph' && (map.geographic || (snapping?.sphere !== undefined && !snapping.plane));
-  return { inDegrees, perDegree: (inDegrees && map.perDegree) || 1 };
+  const perDegree = (inDegrees && map.perDegree) || 1;
+  return { inDegrees, perDegree, spherical: inDegrees && perDegree === 1 };
 }
 
 /**

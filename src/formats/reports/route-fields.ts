@@ -106,9 +106,7 @@ export class DetailWriter {
   writeGeometry(row: RowEncoder, found: boolean): void {
     const { surface } = this.details;
     if (!surface) return;
-    const parts = found
-      ? onSurface(this.router.line(surface.inDegrees && surface.perDegree === 1), surface)
-      : undefined;
+    const parts = found ? onSurface(this.router.line(surface.spherical), surface) : undefined;
     row.geometry(parts && { type: 'LineString', parts });
   }
 

@@ -3,14 +3,14 @@ import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
 import { seededRandom } from '../../map/random.js';
 import { resolve } from '../../option.js';
 import { heuristicNamed } from '../../search/heuristics/heuristic.js';
-import { JobContext, type JobOptions } from '../context.js';
+import { JobContext } from '../context.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { AUDIT_GROUPS, merged, type OptionsOf } from '../options.js';
 import { withIndex } from '../prepare.js';
 import { type AuditJob, emptyAudit, type Findings, keepWorse } from './worker.js';
 
 /** The arguments and options of `pathmill audit`, in camel case. Its `--help` explains each. */
-export type AuditOptions = Omit<OptionsOf<typeof AUDIT_GROUPS>, 'output'> & Omit<InputOptions, 'queries'> & JobOptions;
+export type AuditOptions = Omit<OptionsOf<typeof AUDIT_GROUPS>, 'output'> & Omit<InputOptions, 'queries'>;
 
 /** `h` is above `bound`. Nodes are ids, or cells as `x,y`. */
 export interface Counterexample {

@@ -2,7 +2,7 @@ import type { Field } from '../../formats/reports/format.js';
 import type { ReportReader, ReportRow } from '../../formats/reports/reader.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
-import { CHANGE_KINDS, type Change, type ChangeKind, type Comparison } from '../../report/changes.js';
+import { CHANGE_KINDS, type ChangeKind, type Comparison, type RowChange } from '../../report/changes.js';
 import { LIMIT_OPTIONS, type Limits } from '../options.js';
 
 const WORST = 10;
@@ -26,7 +26,7 @@ export class ChangeTally {
   private matched = 0;
   private readonly counts = Object.fromEntries(CHANGE_KINDS.map((kind) => [kind, 0])) as Record<ChangeKind, number>;
   private readonly expanded = { old: 0, new: 0 };
-  private worst: Change[] = [];
+  private worst: RowChange[] = [];
   /** The details that both reports have, by their places in each. */
   private readonly shared: [before: number, after: number][];
   /** Whether the rows hold amounts, such as loads, and not routes. */
@@ -66,7 +66,7 @@ export class ChangeTally {
           details: undefined,
         },
     );
-    const change: Change = { key, kind, old: oldRow, new: newRow, relative };
+    const change: RowChange = { key, kind, old: oldRow, new: newRow, relative };
     if (this.worst.length < WORST || byGravity(change, this.worst[WORST - 1]) < 0)
       this.worst = [...this.worst, change].sort(byGravity).slice(0, WORST);
     this.output?.add([
@@ -135,7 +135,7 @@ function snapsDiffer({ snaps: before }: ReportRow, { snaps: after }: ReportRow):
   return before?.some((distance, i) => Math.abs(distance - (after?.[i] ?? NaN)) > SAME_SNAP) ?? false;
 }
 
-function byGravity(a: Change, b: Change): number {
+function byGravity(a: RowChange, b: RowChange): number {
   return (
     CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) || Math.abs(b.relative) - Math.abs(a.relative) || 0
   );

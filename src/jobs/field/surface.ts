@@ -18,7 +18,7 @@ import { placeSides } from '../matrix/side.js';
 import { FIELD_GROUPS, merged } from '../options.js';
 import { buildContextOf } from '../prepare.js';
 import { Stopwatch } from '../summary.js';
-import { costRange, emptyTotals } from '../totals.js';
+import { addCost, costRange, emptyTotals } from '../totals.js';
 import type { FieldOptions, FieldSummary } from './field.js';
 
 export function isSurfaceName(output: Target): boolean {
@@ -53,9 +53,7 @@ export async function costSurface(context: JobContext, options: FieldOptions): P
     if (costs[cell] === Infinity) costs[cell] = NaN;
     else {
       statuses.ok++;
-      range.total += costs[cell];
-      range.min = Math.min(range.min, costs[cell]);
-      range.max = Math.max(range.max, costs[cell]);
+      addCost(range, costs[cell]);
     }
   }
   statuses.unreachable = map.freeCount - statuses.ok;

@@ -22,8 +22,7 @@ import { type Drawn, SAMPLERS } from './samplers.js';
 
 /** The arguments and options of `pathmill generate`, in camel case. Its `--help` explains each. */
 export type GenerateOptions = OptionsOf<typeof GENERATE_GROUPS> &
-  Omit<InputOptions, 'queries'> &
-  JobOptions & { count: number; output: Target };
+  Omit<InputOptions, 'queries'> & { count: number; output: Target };
 
 /** Writes seeded, solvable queries in a form that `run` reads. */
 export async function generate(options: GenerateOptions): Promise<{ queries: number; seed: number }> {

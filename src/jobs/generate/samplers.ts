@@ -2,7 +2,7 @@ import { InputError } from '../../errors.js';
 import { IntList } from '../../map/arrays.js';
 import { FROM_CORE, TO_CORE } from '../../map/islands.js';
 import { islandOf, mayConnect, openNodes, originalOf, type RouteMap, statesOf } from '../../map/map.js';
-import { groupStarts } from '../../map/network.js';
+import { groupBy } from '../../map/network.js';
 import type { Random } from '../../map/random.js';
 import { successorsOf } from '../../map/successors.js';
 import { ShortestPathTree } from '../../search/tree.js';
@@ -62,13 +62,11 @@ class Trees {
 function* uniform({ map, random }: Sampling): Generator<Drawn> {
   const trees = new Trees(map, random);
   const open = openNodes(map);
-  const first = groupStarts(
+  const { first, members: places } = groupBy(
     open.map((node) => islandOf(map, node)),
     map.nodeCount + 1,
   );
-  const members = new Int32Array(open.length);
-  const next = first.slice();
-  for (const node of open) members[next[islandOf(map, node)]++] = node;
+  const members = places.map((place) => open[place]);
   const sizeOf = (island: number): number => first[island + 1] - first[island];
   const islands = first.map((_, island) => island).filter((island) => sizeOf(island) > 1);
   let pairs = 0;

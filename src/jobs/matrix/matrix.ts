@@ -1,5 +1,5 @@
-import { InputError, located } from '../../errors.js';
-import { allPoints, checkNamedColumns, type Points, readPoints } from '../../formats/queries/points.js';
+import { InputError } from '../../errors.js';
+import { checkNamedColumns, type Points, readPoints } from '../../formats/queries/points.js';
 import type { Field } from '../../formats/reports/format.js';
 import { geometryField, surfaceOf } from '../../formats/reports/geometry-field.js';
 import { type ReportFormatName, reportFormatOf } from '../../formats/reports/names.js';
@@ -17,7 +17,7 @@ import type { Totals } from '../totals.js';
 import { type Choice, chooseNearMethod, chooseRowMethod, needsPlan, noteUnused, planPairs } from './method.js';
 import type { NearMatrixJob } from './near-worker.js';
 import type { PairOutput } from './pair-writer.js';
-import { namesOf, type Placed, placeSides } from './side.js';
+import { everyNode, namesOf, type Placed, placeSides } from './side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from './sources.js';
 import type { MatrixJob } from './worker.js';
 
@@ -82,7 +82,6 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, SourcesR
         const { job, ...choice } = await (isNear ? nearJob : fullJob)(context, index, placed, output, options, skip);
         const { searchMs, ...answering } = answeringBySource(job, from, to, skip);
         const selectionMs = 'selectionMs' in job.method ? job.method.selectionMs : 0;
-        const idsOf = ({ ids, places }: Points): string[] => Array.from(places.nodes, (_, i) => textAt(ids, i));
         return {
           ...answering,
           fields: options.wide ? wideFields(idsOf(to), format) : output.fields,
@@ -166,14 +165,6 @@ async function nearJob(
   };
 }
 
-export function everyNode(map: RouteMap, path: string): Points {
-  try {
-    return allPoints(map);
-  } catch (error) {
-    throw located(error, path);
-  }
-}
-
 function outputOf(
   { ends: { map }, snapping }: Placed,
   from: Points,
@@ -189,12 +180,7 @@ function outputOf(
     const isNamed = format === 'jsonl' || format === 'parquet';
     return {
       ...named,
-      fields: isNamed
-        ? wideFields(
-            Array.from(to.places.nodes, (_, i) => textAt(to.ids, i)),
-            format,
-          )
-        : [],
+      fields: isNamed ? wideFields(idsOf(to), format) : [],
     };
   }
   const surface = surfaceOf(map, snapping);
@@ -209,6 +195,10 @@ function outputOf(
   const kept = [...from.kept.map(({ name }) => `source_${name}`), ...to.kept.map(({ name }) => `target_${name}`)];
   const fields = [...first, ...copiedFields(kept, 'point_', [...first, ...last]), ...last];
   return { ...named, fields, surface: geometry.length > 0 ? surface : undefined };
+}
+
+function idsOf({ ids, places }: Points): string[] {
+  return Array.from(places.nodes, (_, i) => textAt(ids, i));
 }
 
 function wideFields(targets: string[], format: ReportFormatName): Field[] {

@@ -1,6 +1,8 @@
+import { located } from '../../errors.js';
 import type { QueryOptions } from '../../formats/options.js';
 import type { Points } from '../../formats/queries/points.js';
-import { FloatList, IntList, shared, sharedCopy } from '../../map/arrays.js';
+import { allPoints } from '../../formats/queries/points.js';
+import { shared, sharedCopy } from '../../map/arrays.js';
 import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
 import type { SnapOptions } from '../../map/options.js';
@@ -10,7 +12,7 @@ import { LEADS_IN, LEADS_OUT } from '../../map/snap/fragments.js';
 import type { Role } from '../../map/snap/snapper.js';
 import type { Snapping } from '../../map/snap/snapping.js';
 import { snappingOn } from '../../map/snap/snapping.js';
-import { Spot } from '../../map/spot.js';
+import { Spot, SpotList } from '../../map/spot.js';
 import type { TextColumn } from '../../map/text-column.js';
 import { Connector } from '../../search/connector.js';
 import { type MatrixEnds, type SpotSide, sumsByArc } from '../../search/matrix/ends.js';
@@ -68,25 +70,19 @@ function placeSide(places: Places, placer: Placer, role: Role): SpotSide {
     for (let i = 0; i <= count; i++) firstSpot[i] = i;
     return { firstSpot, spots: { node: sharedCopy(places.nodes) } };
   }
-  const [node, street, share, distance] = [new IntList(), new IntList(), new FloatList(), new FloatList()];
-  const spot = new Spot();
-  const keep = (): void => {
-    node.push(spot.node);
-    street.push(spot.street);
-    share.push(spot.share);
-    distance.push(spot.distance);
-  };
+  const [spots, spot] = [new SpotList(), new Spot()];
   for (let i = 0; i < count; i++) {
-    placer.place(places, i, spot);
-    keep();
-    if (placer.move(places, i, spot, role)) keep();
-    firstSpot[i + 1] = node.length;
+    spots.push(placer.place(places, i, spot));
+    if (placer.move(places, i, spot, role)) spots.push(spot);
+    firstSpot[i + 1] = spots.length;
   }
-  const spots = {
-    node: sharedCopy(node.view()),
-    street: sharedCopy(street.view()),
-    share: sharedCopy(share.view()),
-    distance: sharedCopy(distance.view()),
-  };
-  return { firstSpot, spots };
+  return { firstSpot, spots: spots.toShared() };
+}
+
+export function everyNode(map: RouteMap, path: string): Points {
+  try {
+    return allPoints(map);
+  } catch (error) {
+    throw located(error, path);
+  }
 }

@@ -12,7 +12,7 @@ import { seededRandom } from '../../map/random.js';
 import { textAt } from '../../map/text-column.js';
 import type { MatrixEnds } from '../../search/matrix/ends.js';
 import { OK, STATUSES } from '../../search/status.js';
-import { addTotals, emptyTotals, type Totals } from '../totals.js';
+import { addCost, addTotals, emptyTotals, type Totals } from '../totals.js';
 import { areNodes, expectSound, validateMap } from '../validate.js';
 import { placeAt, type Sampled } from '../verify.js';
 
@@ -45,7 +45,6 @@ export function answerRange(
   answer: (item: number, reply: SourcesReply) => void,
 ): SourcesReply {
   const began = performance.now();
-  // Drops what a chunk that threw has left behind.
   const reply: SourcesReply = {
     done: 0,
     ms: 0,
@@ -53,6 +52,7 @@ export function answerRange(
     statuses: STATUSES.map(() => 0),
     cost: emptyTotals().cost,
     watched: [],
+    // Drops what a chunk that threw has left behind.
     rows: rows.take(),
   };
   for (; from + reply.done < to && reply.ms < CHUNK_LIMIT.ms && rows.length < CHUNK_LIMIT.bytes; reply.done++) {
@@ -64,10 +64,7 @@ export function answerRange(
 
 export function tally({ statuses, cost: range }: SourcesReply, status: number, cost: number): void {
   statuses[status]++;
-  if (status !== OK) return;
-  range.total += cost;
-  if (cost < range.min) range.min = cost;
-  if (cost > range.max) range.max = cost;
+  if (status === OK) addCost(range, cost);
 }
 
 /** The place of the first of `watched` that is at least `item`. */

@@ -11,7 +11,7 @@ import { textAt } from '../../map/text-column.js';
 import type { Connector } from '../../search/connector.js';
 import type { SpotSide } from '../../search/matrix/ends.js';
 import { Seeds } from '../../search/seeds.js';
-import { addCutOff, addFar, type CutOff, emptySnaps, isFar, type SnapSummary } from '../snap-summary.js';
+import { addCutOff, addFar, type CutOff, emptySnaps, isFar, pointSummary, type SnapSummary } from '../snap-summary.js';
 
 /** A point is judged against at most this many of each side, evenly spread. */
 const MOST_COMPARED = 500;
@@ -47,8 +47,7 @@ export class Survey {
       const [{ own }] = group;
       if (own.table) this.addTable(own, (point) => group.map(({ verdictOf }) => verdictOf(point)));
     }
-    const { snaps, cutOff } = this;
-    return { snaps: snaps.points > 0 ? snaps : undefined, cutOff: cutOff.count > 0 ? cutOff : undefined };
+    return pointSummary({ snaps: this.snaps, cutOff: this.cutOff });
   }
 
   private addTable({ ids, places, table, side }: PlacedPoints, verdictsOf: (point: number) => Verdict[]): void {

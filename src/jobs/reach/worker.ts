@@ -73,7 +73,7 @@ async function areaFinder(
   const reached = new Reached(ends);
   if (map.kind === 'grid') return (source, within) => areaOfCells(map, reached.cells(source, within));
   return (source, within) => {
-    const lines = reached.lines(source, within, entrances as Entrances, surface.inDegrees && surface.perDegree === 1);
+    const lines = reached.lines(source, within, entrances as Entrances, surface.spherical);
     return areaOfLines(
       lines.map((line) => onSurface(line, surface) ?? [NaN]),
       margin,

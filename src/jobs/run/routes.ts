@@ -9,8 +9,9 @@ import { autoWouldBeQuicker } from '../../search/auto/choose.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { PathNeeds } from '../../search/options.js';
 import type { StreamedInput } from '../checkpoint.js';
-import type { Answering, ReportOptions, Setting } from '../pipeline.js';
+import type { Answering, JobSetup, ReportOptions } from '../pipeline.js';
 import { chooseMethod } from '../prepare.js';
+import { pointSummary } from '../snap-summary.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Summary } from '../summary.js';
 import { Reservoir } from '../verify.js';
@@ -39,7 +40,7 @@ type Routes = Answering<QueryBatch, FileChunk, FileReply, Tally, RunSummary> & {
 
 /** `wanted` says what workers are to make of each route. */
 export async function openRoutes(
-  { context, loaded, options: given }: Setting<RouteOptions>,
+  { context, loaded, options: given }: JobSetup<RouteOptions>,
   wanted: (
     source: QuerySource,
     snapping: Snapping | undefined,
@@ -100,7 +101,7 @@ export async function openRoutes(
 }
 
 function summarise(common: Summary, tally: Tally, plan: Plan, skipped: number): RunSummary {
-  const { queries, expanded, generated, reopened, references, snaps, cutOff } = tally;
+  const { queries, expanded, generated, reopened, references } = tally;
   const { seconds } = common;
   const isSlow = plan.optimal && seconds.queries > 5 && autoWouldBeQuicker(plan.map, seconds.threads);
   return {
@@ -114,8 +115,7 @@ function summarise(common: Summary, tally: Tally, plan: Plan, skipped: number): 
     generated,
     reopened,
     references,
-    snaps: snaps.points > 0 ? snaps : undefined,
-    cutOff: cutOff.count > 0 ? cutOff : undefined,
+    ...pointSummary(tally),
     queriesPerSecond: (queries - skipped) / seconds.queries,
     hint: isSlow ? '--algorithm auto would find the same costs far sooner' : undefined,
   };

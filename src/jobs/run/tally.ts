@@ -15,7 +15,7 @@ import {
   type NamedPoint,
   type SnapSummary,
 } from '../snap-summary.js';
-import { addTotals, type Check, compare, emptyTotals, MOST_EXAMPLES, type Totals } from '../totals.js';
+import { addCost, addTotals, type Check, compare, emptyTotals, MOST_EXAMPLES, type Totals } from '../totals.js';
 import { ANSWER, STRIDE } from './answers.js';
 import type { RouteReply } from './worker.js';
 
@@ -61,11 +61,7 @@ export function addReply(
     const status = answers[at + ANSWER.status];
     const found = answers[at + ANSWER.cost];
     statuses[status]++;
-    if (status === OK) {
-      cost.total += found;
-      cost.min = Math.min(cost.min, found);
-      cost.max = Math.max(cost.max, found);
-    }
+    if (status === OK) addCost(cost, found);
     expanded.total += answers[at + ANSWER.expanded];
     expanded.max = Math.max(expanded.max, answers[at + ANSWER.expanded]);
     tally.generated += answers[at + ANSWER.generated];

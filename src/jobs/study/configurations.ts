@@ -1,8 +1,7 @@
 import { basename, dirname } from 'node:path';
-import { InputError, located, quote, within } from '../../errors.js';
+import { InputError, quote, within } from '../../errors.js';
 import { isRecord } from '../../formats/json.js';
-import { TextFile } from '../../formats/text-file.js';
-import { readYaml } from '../../formats/yaml.js';
+import { readSettings } from '../../formats/yaml.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Given } from '../../option.js';
 import { text } from '../../option.js';
@@ -61,29 +60,28 @@ type Listed = SearchOptions & { name: string };
 
 /** A list of named searches. A study's manifest has one too. */
 export async function readConfigurations(path: string, encoding?: string): Promise<Listed[]> {
-  const file = await TextFile.open(path, encoding);
-  try {
-    const root = await readYaml(file, 16);
-    const entries = isRecord(root) ? root.configurations : root;
-    if (!Array.isArray(entries) || entries.length === 0)
-      throw new InputError('expected a list of at least one configuration');
-    const names = new Set<string>();
-    return entries.map((entry, i) =>
-      within(`configuration ${i + 1}`, () => {
-        if (!isRecord(entry)) throw new InputError('expected keys such as name, heuristic and weight');
-        const own = settingsOf(entry, { name: text(''), ...SEARCH_OPTIONS }, dirname(path), 'a search') as Listed;
-        checkSearchOptions(own);
-        if (own.algorithm === 'auto') throw new InputError('a study needs a named algorithm, not auto');
-        if (own.name === undefined) throw new InputError('it has no name');
-        if (names.size === names.add(own.name).size) throw new InputError(`the name ${quote(own.name)} is taken`);
-        return own;
-      }),
-    );
-  } catch (error) {
-    throw located(error, path);
-  } finally {
-    file.close();
-  }
+  return readSettings(
+    path,
+    16,
+    (root) => {
+      const entries = isRecord(root) ? root.configurations : root;
+      if (!Array.isArray(entries) || entries.length === 0)
+        throw new InputError('expected a list of at least one configuration');
+      const names = new Set<string>();
+      return entries.map((entry, i) =>
+        within(`configuration ${i + 1}`, () => {
+          if (!isRecord(entry)) throw new InputError('expected keys such as name, heuristic and weight');
+          const own = settingsOf(entry, { name: text(''), ...SEARCH_OPTIONS }, dirname(path), 'a search') as Listed;
+          checkSearchOptions(own);
+          if (own.algorithm === 'auto') throw new InputError('a study needs a named algorithm, not auto');
+          if (own.name === undefined) throw new InputError('it has no name');
+          if (names.size === names.add(own.name).size) throw new InputError(`the name ${quote(own.name)} is taken`);
+          return own;
+        }),
+      );
+    },
+    encoding,
+  );
 }
 
 /** Those that differ only in their weight are one family, which goes by the name of its first. */

@@ -5,7 +5,7 @@ import { hashFile } from '../../formats/hashes.js';
 import { kebabCase, resolve } from '../../option.js';
 import { ALGORITHMS } from '../../search/algorithms.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
-import { VERSION } from '../../version.js';
+import { VERSIONS } from '../../version.js';
 import { merged, STUDY_GROUPS } from '../options.js';
 import type { Named } from './configurations.js';
 import type { StudyOptions } from './study.js';
@@ -24,7 +24,7 @@ export async function studyManifest(
   };
   const { tieBreak = 'goal', reopen, priority, bpmx, maxExpansions } = options;
   const manifest = {
-    versions: { pathmill: VERSION, node: process.version, platform: `${process.platform} ${process.arch}` },
+    versions: VERSIONS,
     finished: new Date(),
     map: typeof options.map === 'string' ? options.map : undefined,
     queries: options.queries,

@@ -20,22 +20,23 @@ import { counted } from '../../report/wording.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
 import { unusedOptions } from '../../search/plan.js';
 import { inputsOf } from '../checkpoint.js';
-import { JobContext, type JobOptions } from '../context.js';
-import { traceSearch } from '../draw.js';
+import { JobContext } from '../context.js';
 import { type InputOptions, loadInputs } from '../inputs.js';
 import { merged, type OptionsOf, STUDY_GROUPS } from '../options.js';
 import { buildContextOf } from '../prepare.js';
 import { rowOutput } from '../run/sinks.js';
 import { addTally, emptyTally, noteMisses } from '../run/tally.js';
 import type { CutOff, SnapSummary } from '../snap-summary.js';
+import { pointSummary } from '../snap-summary.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Check } from '../totals.js';
+import { traceSearch } from '../trace.js';
 import { configurationsOf, listedConfigurations, type Named, readConfigurations } from './configurations.js';
 import { studyManifest } from './manifest.js';
 import { Passes } from './passes.js';
 
 /** `map` may also be a folder of `.scen` files. */
-export type StudyOptions = OptionsOf<typeof STUDY_GROUPS> & InputOptions & JobOptions & { output: string };
+export type StudyOptions = OptionsOf<typeof STUDY_GROUPS> & InputOptions & { output: string };
 
 /** The statistics of each configuration, as in `summary.csv`. */
 export interface StudySummary {
@@ -98,8 +99,7 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
     return {
       configurations: statistics,
       references: tally.references,
-      snaps: tally.snaps.points > 0 ? tally.snaps : undefined,
-      cutOff: tally.cutOff.count > 0 ? tally.cutOff : undefined,
+      ...pointSummary(tally),
       seconds: (performance.now() - began) / 1000,
     };
   });

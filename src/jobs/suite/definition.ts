@@ -1,13 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import { InputError, located, quote, within } from '../../errors.js';
+import { InputError, quote, within } from '../../errors.js';
 import { isRecord } from '../../formats/json.js';
 import { checkMapOptions } from '../../formats/maps/read-map.js';
 import { inFolder, realPath } from '../../formats/paths.js';
 import { scenariosIn, stemOf } from '../../formats/queries/scenario-files.js';
-import { TextFile } from '../../formats/text-file.js';
-import { readYaml } from '../../formats/yaml.js';
+import { readSettings } from '../../formats/yaml.js';
 import { checkOptions, choice, flag, type Schema, text } from '../../option.js';
 import { checkSearchOptions } from '../../search/options.js';
 import { type SuiteJobOptions, WORKER_OPTIONS } from '../options.js';
@@ -43,9 +42,7 @@ export async function readSuite(path: string, defaults: SuiteJobOptions): Promis
       scenariosIn(path).map(({ name, path: map }) => ({ name, given: false, options: checked({ ...defaults, map }) })),
     );
   }
-  const file = await TextFile.open(path);
-  try {
-    const root = await readYaml(file, 16);
+  return readSettings(path, 16, (root) => {
     if (!isRecord(root) || !Array.isArray(root.jobs) || root.jobs.length === 0)
       throw new InputError('expected "jobs", a list of at least one job');
     const stray = Object.keys(root).find((key) => key !== 'jobs' && key !== 'defaults');
@@ -61,11 +58,7 @@ export async function readSuite(path: string, defaults: SuiteJobOptions): Promis
         }),
       ),
     );
-  } catch (error) {
-    throw located(error, path);
-  } finally {
-    file.close();
-  }
+  });
 }
 
 type Entry = Partial<SuiteJob['options']> & { name?: string };

@@ -1,17 +1,18 @@
 // The worst changes of a job, on tonight's map.
+
 import { readPoints } from '../../formats/queries/points.js';
 import { QueryList } from '../../formats/queries/query-list.js';
 import { openReportReader } from '../../formats/reports/reader.js';
 import { RowsByName } from '../../map/changes/resolve.js';
 import { columnAndRow } from '../../map/frame.js';
 import { drawableEdges, nodeNamed } from '../../map/graph.js';
-import { lineOf } from '../../map/lines.js';
+import { cellLine, lineOf } from '../../map/lines.js';
 import { Locator } from '../../map/locator.js';
 import { OFF_MAP, type RouteMap } from '../../map/map.js';
 import type { PlaceList } from '../../map/places.js';
 import { pointOfSpot } from '../../map/snap/streets.js';
 import { textAt } from '../../map/text-column.js';
-import type { Change } from '../../report/changes.js';
+import type { RowChange } from '../../report/changes.js';
 import type { Markup } from '../../report/markup.js';
 import { changeFigure } from '../../report/picture/change.js';
 import { canPicture } from '../../report/picture/scene.js';
@@ -21,9 +22,8 @@ import { makePlan } from '../../search/plan.js';
 import { Router } from '../../search/router.js';
 import type { JobContext } from '../context.js';
 import { loadInputs } from '../inputs.js';
-import { lineFinder } from '../overlay.js';
 import { buildContextOf } from '../prepare.js';
-import { lineInPicture } from '../route-line.js';
+import { lineFinder, lineInPicture } from '../route-line.js';
 import { snappingFor } from '../snapping.js';
 import { placeAt } from '../verify.js';
 import type { SuiteJob } from './definition.js';
@@ -34,7 +34,7 @@ const PICTURED = 5;
 export async function pictureChanges(
   context: JobContext,
   { options }: SuiteJob,
-  changes: Change[],
+  changes: RowChange[],
   old: string,
 ): Promise<Markup | undefined> {
   const { map } = await loadInputs({ ...options, edges: true, signal: context.options.signal }, []);
@@ -65,9 +65,7 @@ export async function pictureChanges(
     after.push(lineInPicture(router, places.start, places.goal));
     for (const spot of [places.start, places.goal].filter(({ node }) => node !== OFF_MAP)) {
       const point =
-        map.kind === 'grid'
-          ? [spot.node % map.width, Math.floor(spot.node / map.width)]
-          : pointOfSpot(map, snapping?.streets, spot, map.geographic);
+        map.kind === 'grid' ? cellLine(map, [spot.node]) : pointOfSpot(map, snapping?.streets, spot, map.geographic);
       changed.push([...point, ...point]);
     }
   }
@@ -92,7 +90,7 @@ async function placeAdder(
   };
 }
 
-function loadedLines(map: RouteMap, changes: Change[]): number[][] {
+function loadedLines(map: RouteMap, changes: RowChange[]): number[][] {
   if (map.kind === 'grid')
     return changes.map(({ key }) => [0, 2].flatMap((at) => columnAndRow(map, Number(key[at]), Number(key[at + 1]))));
   const table = drawableEdges(map);
@@ -101,7 +99,7 @@ function loadedLines(map: RouteMap, changes: Change[]): number[][] {
 }
 
 /** A node that the map no longer has is left out. */
-async function oldRoutes(map: RouteMap, report: string, changes: Change[]): Promise<number[][]> {
+async function oldRoutes(map: RouteMap, report: string, changes: RowChange[]): Promise<number[][]> {
   const reader = await openReportReader(report, {});
   try {
     const column = reader.details.indexOf('path');

@@ -12,7 +12,7 @@ import { resolve } from '../../option.js';
 import { describeComparison, passes } from '../../report/changes.js';
 import type { Markup } from '../../report/markup.js';
 import { type JobResult, suiteCsv, suiteJunit, suiteMarkdown, suitePage } from '../../report/suite.js';
-import { VERSION } from '../../version.js';
+import { VERSIONS } from '../../version.js';
 import { JobContext, type JobOptions } from '../context.js';
 import { diff } from '../diff/diff.js';
 import { merged, type OptionsOf, SUITE_GROUPS, SUITE_JOB_OPTIONS } from '../options.js';
@@ -40,7 +40,7 @@ export interface SuiteSummary {
 
 const OWN_FILES = ['summary.csv', 'junit.xml', 'summary.md', 'report.html', 'manifest.json'];
 
-/** Each takes the time to load its map again. */
+/** Limited, since each picture loads its map again. */
 const MOST_PICTURES = 12;
 const REMOVED =
   'The baseline has this report, but no job makes it any more. If that is meant, delete it there or give --allow-removed';
@@ -106,7 +106,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
     const exitCode = Math.max(...results.map((result) => result.exitCode));
     const seconds = (Date.now() - started.getTime()) / 1000;
     const manifest = {
-      versions: { pathmill: VERSION, node: process.version, platform: `${process.platform} ${process.arch}` },
+      versions: VERSIONS,
       suite: options.suite,
       baseline,
       started,

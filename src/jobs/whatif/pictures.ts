@@ -1,6 +1,6 @@
 import { type Changes, placeOfChange } from '../../map/changes/changes.js';
 import { drawableEdges } from '../../map/graph.js';
-import { lineOf } from '../../map/lines.js';
+import { cellLine, lineOf } from '../../map/lines.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Snapping } from '../../map/snap/snapping.js';
 import { readSpot, Spot } from '../../map/spot.js';
@@ -43,8 +43,7 @@ export async function addPictures(
 function changedLines(map: RouteMap, changes: Changes): number[][] {
   if (changes.length > 2 * MOST_MARKED) return [];
   const places = Array.from({ length: changes.length / 2 }, (_, i) => placeOfChange(changes, 2 * i));
-  if (map.kind === 'grid')
-    return places.map((cell) => [0, 1].flatMap(() => [cell % map.width, Math.floor(cell / map.width)]));
+  if (map.kind === 'grid') return places.map((cell) => cellLine(map, [cell, cell]));
   const table = drawableEdges(map);
   return places.map((row) => lineOf(map, table, row));
 }

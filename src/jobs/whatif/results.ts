@@ -53,8 +53,8 @@ export async function writeResults(
     extraCost: 0,
   });
   let result = begin(0);
-  /** How much the example says. A trip that goes another way says more than one that is lost or gained. */
-  let telling = -1;
+  /** The example's change in cost. It is 0 for a trip that is lost or gained, so one that goes another way is preferred. */
+  let largestChange = -1;
   const add = (trip: number, status: number, cost: number): void => {
     const [was, volume] = [before.status[trip], volumes[trip]];
     const extra = was === OK && status === OK ? cost - before.cost[trip] : 0;
@@ -66,8 +66,8 @@ export async function writeResults(
       result.lostVolume += volume;
     }
     const id = textAt(ids, trip);
-    if (Math.abs(extra) > telling) {
-      telling = Math.abs(extra);
+    if (Math.abs(extra) > largestChange) {
+      largestChange = Math.abs(extra);
       result.example = { trip, id, before: before.cost[trip], after: cost };
     }
     tables.changes.add([result.name, id, STATUSES[was], STATUSES[status], before.cost[trip], cost]);
@@ -79,7 +79,7 @@ export async function writeResults(
       results.effective++;
       if (results.worst.push(result) > 2 * RANKED) rank();
     }
-    [result, telling] = [begin(result.number + 1), -1];
+    [result, largestChange] = [begin(result.number + 1), -1];
   };
   for await (const piece of createReadStream(spool, { highWaterMark: PIECE_BYTES })) {
     const records = new Float64Array(new Uint8Array(piece).buffer);

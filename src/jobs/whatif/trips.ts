@@ -3,14 +3,14 @@
 import { InputError } from '../../errors.js';
 import { queryId } from '../../formats/queries/query-list.js';
 import type { QuerySource } from '../../formats/queries/read-queries.js';
-import { FloatList, IntList, sharedCopy } from '../../map/arrays.js';
+import { FloatList } from '../../map/arrays.js';
 import { OFF_MAP, type RouteMap } from '../../map/map.js';
 import { countMisses } from '../../map/misses.js';
 import { Placer } from '../../map/placer.js';
 import { needsSnapping } from '../../map/places.js';
 import { LEADS_IN, LEADS_OUT } from '../../map/snap/fragments.js';
 import type { Snapping } from '../../map/snap/snapping.js';
-import { Spot, type Spots } from '../../map/spot.js';
+import { Spot, SpotList, type Spots } from '../../map/spot.js';
 import { type TextColumn, TextList } from '../../map/text-column.js';
 import { FragmentSearch } from '../../search/fragment-search.js';
 import { MISSED, MOVED, SNAPPED, SWAPPED } from '../../search/place-router.js';
@@ -37,7 +37,7 @@ export async function placeTrips(source: QuerySource, map: RouteMap, snapping?: 
         name,
         role: name === 'start' ? LEADS_OUT : LEADS_IN,
         spot: new Spot(),
-        lists: { node: new IntList(), street: new IntList(), share: new FloatList(), distance: new FloatList() },
+        list: new SpotList(),
       }) as const,
   );
   const [ids, volumes, tally] = [new TextList(), new FloatList(), emptyTally()];
@@ -49,24 +49,16 @@ export async function placeTrips(source: QuerySource, map: RouteMap, snapping?: 
       volumes.push(batch.volumes?.[i] ?? 1);
       for (const { name, spot } of ends) placer.place(batch[name], i, spot);
       const isApart = search?.separates(ends[0].spot, ends[1].spot) ?? false;
-      for (const { name, role, spot, lists } of ends) {
+      for (const { name, role, spot, list } of ends) {
         const hasMoved = isApart && placer.move(batch[name], i, spot, role);
         if (needsSnapping(batch[name], i)) {
           const miss = spot.node === OFF_MAP && (placer.hitsSwapped(batch[name], i) ? SWAPPED : MISSED);
           addSnap(tally, batch, i, name, miss || (hasMoved ? MOVED : SNAPPED), spot.distance);
         }
-        lists.node.push(spot.node);
-        lists.street.push(spot.street);
-        lists.share.push(spot.share);
-        lists.distance.push(spot.distance);
+        list.push(spot);
       }
     }
   }
-  const [starts, goals] = ends.map(({ lists: { node, street, share, distance } }) => ({
-    node: sharedCopy(node.view()),
-    street: sharedCopy(street.view()),
-    share: sharedCopy(share.view()),
-    distance: sharedCopy(distance.view()),
-  }));
+  const [starts, goals] = ends.map(({ list }) => list.toShared());
   return { count: volumes.length, ids: ids.take(), volumes: volumes.view(), starts, goals, tally };
 }

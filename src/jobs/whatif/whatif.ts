@@ -17,9 +17,10 @@ import { merged, type OptionsOf, WHATIF_GROUPS } from '../options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../pipeline.js';
 import { QUERY_FILE } from '../run/routes.js';
 import { noteMisses } from '../run/tally.js';
+import { pointSummary } from '../snap-summary.js';
 import { prepareSnapping } from '../snapping.js';
 import { Stopwatch, type Summary } from '../summary.js';
-import { emptyTotals, type Totals } from '../totals.js';
+import { addCost, emptyTotals, type Totals } from '../totals.js';
 import { findBaseline } from './baseline.js';
 import { CHANGE_FIELDS, type Results, SCENARIO_FIELDS, writeResults } from './results.js';
 import { closures, readScenarios, type Scenarios } from './scenarios.js';
@@ -63,12 +64,13 @@ export async function whatif(options: WhatifOptions): Promise<WhatifSummary> {
       output,
       otherOutputs,
       names,
+      others: { scenarios, page },
     });
   });
 }
 
-/** The map is loaded without the changes. `names` are those of the three results. */
-type Options = WhatifOptions & { scenarios?: string; names: string[]; otherOutputs: (string | undefined)[] };
+/** The map is loaded without the changes. `names` are those of the three results, and `others` the paths of two. */
+type Options = WhatifOptions & { scenarios?: string; names: string[]; others: { scenarios: string; page: string } };
 
 /** The blocks of one scenario that are still to be done, from `skipped` on. */
 interface Batch {
@@ -130,7 +132,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
               context.defer(table.close);
               return table;
             };
-            const [ofScenarios, page] = options.otherOutputs as string[];
+            const { scenarios: ofScenarios, page } = options.others;
             const tables = {
               scenarios: await open(ofScenarios, SCENARIO_FIELDS),
               changes: await open(options.output, CHANGE_FIELDS),
@@ -149,8 +151,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
             ...common,
             ...results,
             worst: results.worst.map(({ picture: _, ...result }) => result),
-            snaps: trips.tally.snaps.points > 0 ? trips.tally.snaps : undefined,
-            cutOff: trips.tally.cutOff.count > 0 ? trips.tally.cutOff : undefined,
+            ...pointSummary(trips.tally),
             trips: trips.count,
             scenarios: scenarios.count,
             searched,
@@ -198,10 +199,7 @@ function totalsOf({ status, cost }: Baseline): Totals {
   const totals = emptyTotals();
   for (let trip = 0; trip < status.length; trip++) {
     totals.statuses[STATUSES[status[trip]]]++;
-    if (status[trip] !== OK) continue;
-    totals.cost.total += cost[trip];
-    totals.cost.min = Math.min(totals.cost.min, cost[trip]);
-    totals.cost.max = Math.max(totals.cost.max, cost[trip]);
+    if (status[trip] === OK) addCost(totals.cost, cost[trip]);
   }
   return totals;
 }

@@ -137,9 +137,9 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
     const { router, isAffected } = this;
     const users = this.job.before?.users;
     this.applied = undefined;
-    const dearer = scenario && router.apply(scenario.changes);
-    isAffected.fill(dearer && users ? 0 : 1);
-    this.affectedCount = dearer && users ? markUsers(dearer, users, isAffected) : isAffected.length;
+    const costlier = scenario && router.apply(scenario.changes);
+    isAffected.fill(costlier && users ? 0 : 1);
+    this.affectedCount = costlier && users ? markUsers(costlier, users, isAffected) : isAffected.length;
     this.applied = scenario?.number ?? -1;
   }
 }

@@ -1,7 +1,8 @@
 // From a change as a user words it to the rows or the cell that it is for.
+
 import { InputError, quote } from '../../errors.js';
 import type { FloatList } from '../arrays.js';
-import { type EdgeTable, edgeId } from '../edge-table.js';
+import { type EdgeTable, edgeId, NO_EDGE_TABLE } from '../edge-table.js';
 import { cellAt } from '../frame.js';
 import { edgesOf, type Graph, nodeNamed } from '../graph.js';
 import type { Grid } from '../grid.js';
@@ -138,7 +139,7 @@ export class ChangeResolver {
   }
 
   private rowsNamed(table: EdgeTable, name: string, isWay: boolean): Int32Array {
-    if (!table.edge) throw new InputError('this map was made without its edge table. Give it the option `edges: true`');
+    if (!table.edge) throw new InputError(NO_EDGE_TABLE);
     if (isWay) this.byWay ??= new RowsByName(table, (id) => /^(.*):\d+$/.exec(id)?.[1] ?? id);
     else this.byEdge ??= new RowsByName(table);
     const rows = ((isWay ? this.byWay : this.byEdge) as RowsByName).rowsOf(name);

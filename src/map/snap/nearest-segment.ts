@@ -35,7 +35,7 @@ export class NearestSegment {
     let node = 1;
     let square = 0;
     for (let top = 0; ; node = pending[top], square = squares[top]) {
-      // Go down to the nearer child, and keep the other for later. Which is nearer is random, so no branch may ask.
+      // Go down to the nearer child, and keep the other for later. Which is nearer is random, so this is branch-free.
       while (node < leafCount && square <= most) {
         const at = 12 * node;
         const left =

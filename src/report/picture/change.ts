@@ -1,7 +1,7 @@
 import { boundsOf } from '../../map/lines.js';
 import type { RouteMap } from '../../map/map.js';
 import { RADIANS } from '../../map/sphere.js';
-import { type Markup, markup } from '../markup.js';
+import { dataUrl, type Markup, markup } from '../markup.js';
 import { drawPng } from './picture.js';
 
 const SIDE = 640;
@@ -18,7 +18,7 @@ export function changeFigure(
     boundsOf(lines.changed);
   const window = box && squareAround(box, map);
   const { png, width, height } = drawPng({ map, window, overlay: { kind: 'change', ...lines } }, SIDE, true);
-  const source = `data:image/png;base64,${Buffer.from(png).toString('base64')}`;
+  const source = dataUrl(png);
   return markup`<img src="${source}" width="${width}" height="${height}" alt="The change on the map">`;
 }
 

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { markup, printable } from '../markup.js';
+import { dataUrl, markup, printable } from '../markup.js';
 import { quantile, thinned } from '../statistics.js';
 import { figure } from '../wording.js';
 import { queriesWhere, type Results, type Statistics, solvedByAll, valuesAt } from './results.js';
@@ -299,7 +299,7 @@ export function pictureChart(
   caption: string,
   { png, width, height }: { png: Uint8Array; width: number; height: number },
 ): Chart {
-  const source = `data:image/png;base64,${Buffer.from(png).toString('base64')}`;
+  const source = dataUrl(png);
   const svg = markup`<svg xmlns="${SVG}" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}" role="img"><image width="${width}" height="${height}" href="${source}"/></svg>`;
   return { name, caption, svg: svg.text };
 }

@@ -58,7 +58,7 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
     open.insert(node);
   };
 
-  /** Returns whether it reached the goal. It is apart from what runs once a query, so that V8 inlines its calls instead. */
+  /** Returns whether it reached the goal. It is kept apart from a query's set-up, so that V8 spends its inlining budget on this loop. */
   function expandUntil(goal: number, goalSeeds: Seeds, outcome: Outcome): boolean {
     const { g, state, stamp, toImprove, toReopen } = nodes;
     const { head, weight } = arcs;

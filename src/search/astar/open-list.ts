@@ -1,5 +1,6 @@
-import { sampleAbove, withRoom } from '../../map/arrays.js';
+import { withRoom } from '../../map/arrays.js';
 import type { RouteMap } from '../../map/map.js';
+import { medianStep, SHIFT } from '../bucket-queue.js';
 import { MinHeap } from '../heap.js';
 import { CLOSED, type NodeStates } from '../node-states.js';
 
@@ -8,8 +9,6 @@ export type TieBreak = (typeof TIE_BREAKS)[number];
 
 const BUCKETS = 2 ** 19;
 const BUCKETS_PER_STEP = 512;
-/** Keeps the edges of buckets off round numbers, where rounding would part keys that are really equal. */
-const SHIFT = 0.371;
 /** A heap of at most this many goes back to its buckets when a lower key comes. */
 const FEW = 8;
 
@@ -56,8 +55,7 @@ export class OpenList {
     private readonly nodes: NodeStates,
     integral: boolean,
   ) {
-    const steps = sampleAbove(map.kind === 'graph' ? map.weight : (map.cost ?? [map.minCost]), 1e-100);
-    this.perUnit = BUCKETS_PER_STEP / (steps[steps.length >> 1] ?? 1);
+    this.perUnit = BUCKETS_PER_STEP / medianStep(map);
     this.sign = tieBreak === 'goal' ? -1 : 1;
     this.widest = integral ? 0.01 : 1e200;
   }

@@ -1,5 +1,5 @@
 import { DX, DY, STEP_LENGTH } from '../../map/moves.js';
-import type { Metric } from '../heuristics/metrics.js';
+import type { Distance } from '../heuristics/distances.js';
 import { TOLERANCE } from '../search.js';
 
 /** Whole step lengths make ties in f exact. At this scale a diagonal is 19,601, to within a relative 2e-9. */
@@ -9,7 +9,7 @@ const COARSE_STRAIGHT = 13_860;
  * The reduced cost of each step, which is what it adds to f, among cells of cost 1, at `[region * 8 + direction]`.
  * `metric` must be linear within each octant, and consistent.
  */
-export function reducedCosts(metric: Metric, moves: number): Float64Array {
+export function reducedCosts(metric: Distance, moves: number): Float64Array {
   const h = (dx: number, dy: number): number => metric(Math.abs(dx), Math.abs(dy));
   const table = new Float64Array(45 * 8);
   for (let dx = -3; dx <= 3; dx++) {
@@ -27,7 +27,7 @@ export function reducedCosts(metric: Metric, moves: number): Float64Array {
  * The same in whole numbers, as `cost * 8 + queue`. Equal costs share a queue, numbered from 1 (octile distance
  * needs five), and the entry for a cost of 0 is 0.
  */
-export function queuedReducedCosts(metric: Metric, moves: number): Int32Array {
+export function queuedReducedCosts(metric: Distance, moves: number): Int32Array {
   const costs = Int32Array.from(reducedCosts(metric, moves), (cost) => Math.round(COARSE_STRAIGHT * cost));
   const distinct = [...new Set([0, ...costs])];
   return costs.map((cost) => cost * 8 + distinct.indexOf(cost));

@@ -5,7 +5,7 @@ import type { Grid } from '../../map/grid.js';
 import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/moves.js';
 import { canonicalSteps, onwardSteps } from '../grid/canonical.js';
 import { MinHeap } from '../heap.js';
-import type { Metric } from '../heuristics/metrics.js';
+import type { Distance } from '../heuristics/distances.js';
 import { pathCost } from '../path-cost.js';
 import { betweenSingleSeeds, type Outcome, ROUNDING, type Search } from '../search.js';
 import type { Buckets } from './buckets.js';
@@ -33,7 +33,7 @@ const LAST_STAMP = 2 ** 30;
  * A* on a grid with terrain costs, which leaves most of its open list unsorted: see `Buckets`. It expands the cells that
  * any A* must, each once and by a cheapest route. `metric` must be consistent and linear within each octant.
  */
-export function terrainAStar(grid: Grid, buckets: Buckets, metric: Metric, maxExpansions: number): Search {
+export function terrainAStar(grid: Grid, buckets: Buckets, metric: Distance, maxExpansions: number): Search {
   return betweenSingleSeeds(new TerrainAStar(grid, buckets, metric, Math.min(maxExpansions, 2 ** 30)));
 }
 
@@ -51,7 +51,7 @@ export class TerrainAStar {
   constructor(
     private readonly grid: Grid,
     private readonly buckets: Buckets,
-    metric: Metric,
+    metric: Distance,
     private readonly maxExpansions: number,
   ) {
     this.cells = new Int32Array(grid.nodeCount);

@@ -4,7 +4,7 @@
 import type { Grid } from '../../map/grid.js';
 import { legalSteps, stepOffsets } from '../../map/moves.js';
 import { canonicalSteps } from '../grid/canonical.js';
-import type { Metric } from '../heuristics/metrics.js';
+import type { Distance } from '../heuristics/distances.js';
 import type { Outcome, Search } from '../search.js';
 import { betweenSingleSeeds } from '../search.js';
 import { queuedReducedCosts, regionOf } from './reduced-costs.js';
@@ -38,7 +38,7 @@ const REBASE = 2 ** 29;
  *
  * The same loop in WebAssembly is not faster by a clear margin, and would need its own copy of the map in each thread.
  */
-export function uniformAStar(grid: Grid, metric: Metric, maxExpansions: number): Search {
+export function uniformAStar(grid: Grid, metric: Distance, maxExpansions: number): Search {
   return betweenSingleSeeds(new UniformAStar(grid, metric, Math.min(maxExpansions, END)));
 }
 
@@ -51,7 +51,7 @@ export class UniformAStar {
 
   constructor(
     private readonly grid: Grid,
-    metric: Metric,
+    metric: Distance,
     private readonly maxExpansions: number,
   ) {
     this.cells = new Int32Array(grid.nodeCount);
@@ -124,7 +124,7 @@ export class UniformAStar {
         }
       }
 
-      // Move on to the least f at the front of a queue. Which queue has it is random, so no branch may ask.
+      // Move on to the least f at the front of a queue. Which queue has it is random, so this is branch-free.
       while (top === bottom) {
         const f1 = words[words[FRONT + 1] | 1];
         const f2 = words[words[FRONT + 2] | 1];

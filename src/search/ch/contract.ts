@@ -89,7 +89,7 @@ class Contractor {
   pairs = 0;
   private readonly queue = new MinHeap();
   /** The nodes from this one on have no priority yet. */
-  private unrated = 0;
+  private withoutPriority = 0;
   private readonly passedOver = new IntList();
 
   constructor(forward: Network, backward: Network, slack: number) {
@@ -116,12 +116,17 @@ class Contractor {
   /** Undefined when there is nothing more to contract. The first rounds only find priorities. */
   beginRound(): Round | undefined {
     const { queue, job, passedOver } = this;
-    const isRating = this.unrated < job.members.length;
+    const findsPriorities = this.withoutPriority < job.members.length;
     let count = 0;
     this.pairs = passedOver.length = 0;
-    if (isRating)
-      while (this.unrated < job.members.length && this.pairs < ROUND.pairs) this.enlist(this.unrated++, count++);
-    for (let left = isRating ? 0 : Math.ceil(queue.size * ROUND.share); left > 0 && this.pairs < ROUND.pairs; left--) {
+    if (findsPriorities)
+      while (this.withoutPriority < job.members.length && this.pairs < ROUND.pairs)
+        this.enlist(this.withoutPriority++, count++);
+    for (
+      let left = findsPriorities ? 0 : Math.ceil(queue.size * ROUND.share);
+      left > 0 && this.pairs < ROUND.pairs;
+      left--
+    ) {
       const node = queue.pop();
       this.tidy(node);
       if (
@@ -134,7 +139,7 @@ class Contractor {
         job.turn[node] = ++count;
       }
     }
-    const threshold = isRating ? -Infinity : queue.size > 0 ? queue.minKey() : Infinity;
+    const threshold = findsPriorities ? -Infinity : queue.size > 0 ? queue.minKey() : Infinity;
     for (let i = 0; i < passedOver.length; i++) queue.push(passedOver.items[i], job.priority[passedOver.items[i]]);
     Atomics.store(job.taken, 0, 0);
     const outgoing = this.outgoing.view();

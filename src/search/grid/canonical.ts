@@ -26,12 +26,12 @@ function derive(movement: Movement): Uint8Array {
       const parent = arrival ^ 2;
       let steps = legal[free] & ~(1 << parent);
       for (let first = 0; first < 8; first++) {
-        const via = NEXT_TO[parent][first];
-        if (!((exits[parent] >> first) & 1) || via < 0) continue;
-        steps &= ~(1 << via);
+        const middle = NEXT_TO[parent][first];
+        if (!((exits[parent] >> first) & 1) || middle < 0) continue;
+        steps &= ~(1 << middle);
         for (let second = 0; second < 8; second++) {
-          const end = NEXT_TO[via][second];
-          if (!((exits[via] >> second) & 1) || end < 0) continue;
+          const end = NEXT_TO[middle][second];
+          if (!((exits[middle] >> second) & 1) || end < 0) continue;
           const saving = STEP_LENGTH[arrival] + STEP_LENGTH[end] - (STEP_LENGTH[first] + STEP_LENGTH[second]);
           if (saving > 0 || (saving === 0 && ORDER[first] < ORDER[arrival])) steps &= ~(1 << end);
         }

@@ -8,7 +8,7 @@ import { JumpScanner } from './jumps.js';
 import { subgoalKinds } from './subgoals.js';
 
 /**
- * What jump point search would find from each jump point, found once. Corners are numbered densely, which keeps a
+ * What jump point search would find from each jump point, found once. Subgoals are numbered densely, which keeps a
  * search's state in the cache. A jump point is `subgoal * 4 + direction of arrival`, and its successors are others.
  */
 export interface JumpGraph {

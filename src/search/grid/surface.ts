@@ -25,7 +25,7 @@ export function surfaceFrom(grid: Grid, sources: Iterable<number>): Float64Array
   }
   const perUnit = 1 / (0.99 * minCost);
   const ring = 2 ** Math.max(5, Math.ceil(Math.log2(Math.SQRT2 * maxCost * perUnit + 2)));
-  const buckets = new Buckets(ring);
+  const buckets = new BucketRing(ring);
   for (const cell of sources) {
     cells[2 * cell] = 0;
     buckets.add(0, cell);
@@ -63,7 +63,7 @@ function prefetch(cells: Float64Array, cell: number, width: number): number {
 }
 
 /** A ring of lists, and a bit for each that is not empty. */
-class Buckets {
+class BucketRing {
   /** Kept only so that the compiler cannot drop the reads. */
   fetched = 0;
   private readonly lists: IntList[];

@@ -5,10 +5,10 @@ import type { Grid } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';
 import { EARTH_RADIUS, fitDegrees, writeUnitVector } from '../../map/sphere.js';
 import type { Estimate } from '../search.js';
-import { METRICS, type Metric, type MetricName } from './metrics.js';
+import { DISTANCES, type Distance, type DistanceName } from './distances.js';
 
-export type GeometricName = MetricName | 'haversine';
-export const GEOMETRIC_NAMES = [...Object.keys(METRICS), 'haversine'] as GeometricName[];
+export type GeometricName = DistanceName | 'haversine';
+export const GEOMETRIC_NAMES = [...Object.keys(DISTANCES), 'haversine'] as GeometricName[];
 
 /** A distance times the least that any step of the map costs per unit of that distance. */
 export interface Geometric {
@@ -27,7 +27,7 @@ export function prepareGeometric(map: RouteMap, name: GeometricName): Geometric 
   if (name === 'zero') return ZERO;
   if (map.kind === 'grid') {
     if (name === 'haversine') throw new InputError('haversine needs longitudes and latitudes, and this map is a grid');
-    const metric: Metric = METRICS[name];
+    const metric: Distance = DISTANCES[name];
     const admissible = metric(1, 0) <= 1 && (map.moves === 4 || metric(1, 1) <= Math.SQRT2);
     return { name, admissible, scale: map.minCost };
   }
@@ -69,12 +69,12 @@ export function tightestGeometric(map: RouteMap): Geometric {
 
 export function geometricEstimate(map: RouteMap, { name, scale, vectors }: Geometric): Estimate {
   if (name === 'haversine') return sphereEstimate(vectors as Float64Array, scale);
-  if (name === 'zero') return METRICS.zero;
+  if (name === 'zero') return DISTANCES.zero;
   return map.kind === 'grid' ? gridEstimate(map, name, scale) : planeEstimate(map.points as Float64Array, name, scale);
 }
 
-function gridEstimate({ width }: Grid, name: MetricName, scale: number): Estimate {
-  const metric = METRICS[name];
+function gridEstimate({ width }: Grid, name: DistanceName, scale: number): Estimate {
+  const metric = DISTANCES[name];
   const aim = Int32Array.of(-1, 0, 0);
   return (cell, goal) => {
     // A search keeps its goal, whose column and row are found once.
@@ -88,8 +88,8 @@ function gridEstimate({ width }: Grid, name: MetricName, scale: number): Estimat
   };
 }
 
-function planeEstimate(points: Float64Array, name: MetricName, scale: number): Estimate {
-  const metric = METRICS[name];
+function planeEstimate(points: Float64Array, name: DistanceName, scale: number): Estimate {
+  const metric = DISTANCES[name];
   return (node, goal) =>
     scale *
     metric(Math.abs(points[2 * node] - points[2 * goal]), Math.abs(points[2 * node + 1] - points[2 * goal + 1]));

@@ -52,7 +52,7 @@ export class HubQuery implements HierarchyQuery {
       const one = hub[here];
       const other = hubs[there];
       const length = distance[here] + distances[there];
-      // Which label is ahead is random, so no branch may ask.
+      // Which label is ahead is random, so this is branch-free.
       here = (here + +(one <= other)) | 0;
       there = (there + +(one >= other)) | 0;
       if (!(+(one === other) & +(length < best))) continue;
@@ -81,7 +81,7 @@ export class HubQuery implements HierarchyQuery {
       for (let entry = first[from.nodes[i]]; entry < end; entry++) {
         const offer = cost + distance[entry];
         const slot = (hub[entry] + 1) | 0;
-        // From the third label on, which offer wins is random, so no branch may ask.
+        // From the third label on, which offer wins is random, so this is branch-free.
         if (i > 1) known[slot & (0 - +(offer < known[slot]))] = offer;
         else if (offer < known[slot]) known[slot] = offer;
       }

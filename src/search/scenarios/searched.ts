@@ -44,10 +44,10 @@ export class SearchedRouter implements ScenarioRouter {
       this.grid ??= new PatchedGrid(unchanged);
       const patched = this.grid.patch(changes);
       this.map = patched ?? applyChanges(unchanged, changes);
-      return patched ? this.grid.touched.view() : dearerCells(unchanged, this.map as Grid);
+      return patched ? this.grid.touched.view() : costlierCells(unchanged, this.map as Grid);
     }
     this.map = changes.length > 0 ? applyChanges(unchanged, changes) : unchanged;
-    return dearerRows(unchanged, this.map as Graph, changes);
+    return costlierRows(unchanged, this.map as Graph, changes);
   }
 
   async prepare(count: number, needsParts: boolean): Promise<void> {
@@ -77,13 +77,13 @@ export class SearchedRouter implements ScenarioRouter {
   }
 }
 
-function dearerRows(before: Graph, after: Graph, changes: Changes): Int32Array | undefined {
+function costlierRows(before: Graph, after: Graph, changes: Changes): Int32Array | undefined {
   const rows = Int32Array.from({ length: changes.length / 2 }, (_, i) => placeOfChange(changes, 2 * i));
   return rows.some((row) => rowCosts(after)[row] < rowCosts(before)[row]) ? undefined : rows;
 }
 
 /** A new wall also counts against the cells around it, as it may forbid a diagonal step between two of them. */
-function dearerCells(before: Grid, after: Grid): Int32Array | undefined {
+function costlierCells(before: Grid, after: Grid): Int32Array | undefined {
   const costOf = ({ island, cost, minCost }: Grid, cell: number): number =>
     island[cell] === 0 ? Infinity : cost ? cost[cell] : minCost;
   const cells = new IntList();
