@@ -88,3 +88,12 @@ test('the rows of a long plain table reach workers as text, and keep their numbe
     200_000, 450_000, -1,
   ]);
 });
+
+test('auto does not hold the unused columns of the rows that it looks ahead at', () => {
+  const here = folder({
+    'e.csv': 'from,to,cost\n1,2,3\n',
+    'q.csv': `start,goal,note\n${'1,2,\n2,1,\n'.repeat(10_000)}${`1,2,${'x'.repeat(4000)}\n`.repeat(50_000)}`,
+  });
+  const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=140' };
+  expect(here.exits(0, 'loads e.csv q.csv', { env }).stdout).toMatch(/,1,2,60000\n/);
+});

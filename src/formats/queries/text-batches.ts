@@ -15,6 +15,8 @@ import type { QueryRows } from './query-table.js';
 const LEAST_PARSED = 2 ** 14;
 /** A file's blocks are joined up to this many characters, to spare round trips. */
 const BATCH_CHARACTERS = 2 ** 18;
+/** A reader that looks ahead may hold this much text. Parsed rows take less, as they leave out the unused columns. */
+const MOST_PENDING_CHARACTERS = 2 ** 26;
 
 export class TextBatches {
   /** Those that are still text, and of which a row may yet prove bad. In the file's order. */
@@ -39,6 +41,8 @@ export class TextBatches {
         if (this.count >= LEAST_PARSED && this.scanner.isRowPerLine(block.text)) {
           const batch = new TextBatch(this, block, this.count);
           this.pending.add(batch);
+          if ([...this.pending].reduce((sum, own) => sum + own.block.text.length, 0) > MOST_PENDING_CHARACTERS)
+            this.parsePending();
           this.count += batch.length;
           yield batch;
         } else {
@@ -61,6 +65,7 @@ export class TextBatches {
       for (const batch of this.pending) {
         this.table.locating(() => this.scanner.scan(batch.block));
         batch.parsed = { ...this.rows.list.take(), first: batch.first };
+        batch.block.text = '';
         this.pending.delete(batch);
       }
     } catch (error) {
