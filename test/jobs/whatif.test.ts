@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createGraph, createGrid, createPlanner, loadMap, matrix, whatif } from '../../src/index.js';
 import { seededRandom } from '../../src/map/random.js';
-import { answers, dataset, folder, rowsOf } from '../support/folder.js';
+import { answers, cellQueries, dataset, folder, mapText, rowsOf } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, gridProblem, grids, isClose, negativeGraphs } from '../support/oracle.js';
 import { marksOf, until } from '../support/slow.js';
 import { randomTown, SURFACES } from '../support/town.js';
@@ -310,4 +310,12 @@ test('changes to a changed map may open one edge and close another', async () =>
     { edge: 'cd', cost: 5 },
   ]);
   expect([swapped.route('a', 'b').status, swapped.route('c', 'd').cost]).toEqual(['unreachable', 5]);
+});
+
+test('a new wall changes the status of a trip that had no route', () => {
+  const here = folder({ 's.map': mapText('.@.'), 'q.csv': cellQueries('0,0,2,0'), 'c.csv': 'x,y,cost\n2,0,closed\n' });
+  here.exits(0, 'whatif s.map q.csv --changes c.csv -o out');
+  expect(rowsOf(here.read('out/changes.csv'))).toMatchObject([
+    { status_before: 'unreachable', status: 'goal_blocked' },
+  ]);
 });

@@ -140,7 +140,18 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
     const costlier = scenario && router.apply(scenario.changes);
     isAffected.fill(costlier && users ? 0 : 1);
     this.affectedCount = costlier && users ? markUsers(costlier, users, isAffected) : isAffected.length;
+    if (costlier && users && this.job.map.kind === 'grid') this.markBlocked(new Set(costlier));
     this.applied = scenario?.number ?? -1;
+  }
+
+  /** A trip that has no route uses no cell, but a new wall at one of its ends still changes its status. */
+  private markBlocked(cells: Set<number>): void {
+    const { starts, goals, before } = this.job;
+    for (let trip = 0; trip < this.isAffected.length; trip++) {
+      if (before?.status[trip] === OK || !(cells.has(starts.node[trip]) || cells.has(goals.node[trip]))) continue;
+      this.isAffected[trip] = 1;
+      this.affectedCount++;
+    }
   }
 }
 
