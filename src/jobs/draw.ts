@@ -1,3 +1,5 @@
+import { squareAround } from '../report/picture/scene.js';
+import { boundsOf } from '../map/lines.js';
 import { InputError, quote } from '../errors.js';
 import { type Target, writeWhole } from '../formats/output.js';
 import { QueryList } from '../formats/queries/query-list.js';
@@ -73,7 +75,9 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
     const { plan } = await withIndex(context, map, options, (index) => chooseMethod(context, index, options));
     return traceSearch(plan, snapping, query);
   });
-  const scene = { map, ...traced?.scene, overlay };
+  // Areas often cover a small part of an extract.
+  const box = overlay?.kind === 'areas' && map.kind === 'graph' && !traced ? boundsOf(overlay.areas.flatMap(({ rings }) => rings)) : undefined;
+  const scene = { map, ...traced?.scene, overlay, window: box && squareAround(box, map) };
   const text = typeof output !== 'string' || extensionOf(output) !== 'png';
   await writeWhole(output, [text ? drawText(scene) : drawPng(scene, sideFor(map), true).png]);
   if (!traced) return { text };

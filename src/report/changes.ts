@@ -87,9 +87,13 @@ export function worstTable({ worst, keys }: Comparison): string[][] {
   return [['Row', 'Ends', 'Change', 'Old', 'New', 'By'], ...rows];
 }
 
+/** The start and the goal, from their two ids or their four numbers. */
+export function endsOf(places: string[]): string[] {
+  return places.length === 4 ? [places.slice(0, 2).join(), places.slice(2).join()] : places;
+}
+
 function describeEnds({ places }: ChangedRow): string {
-  const ends = places.length === 4 ? [places.slice(0, 2).join(), places.slice(2).join()] : places;
-  return ends.join(' to ').slice(0, 80);
+  return endsOf(places).join(' to ').slice(0, 80);
 }
 
 function describeKey(key: string[], names: string[]): string {

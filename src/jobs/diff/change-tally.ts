@@ -67,6 +67,7 @@ export class ChangeTally {
         },
     );
     const change: RowChange = { key, kind, old: oldRow, new: newRow, relative };
+    const byGravity = this.hasAmounts ? byAmount : byKind;
     if (this.worst.length < WORST || byGravity(change, this.worst[WORST - 1]) < 0)
       this.worst = [...this.worst, change].sort(byGravity).slice(0, WORST);
     this.output?.add([
@@ -135,7 +136,13 @@ function snapsDiffer({ snaps: before }: ReportRow, { snaps: after }: ReportRow):
   return before?.some((distance, i) => Math.abs(distance - (after?.[i] ?? NaN)) > SAME_SNAP) ?? false;
 }
 
-function byGravity(a: RowChange, b: RowChange): number {
+/** The street that has lost or gained the most traffic says the most, whatever kind of change that is. */
+function byAmount(a: RowChange, b: RowChange): number {
+  const [one, other] = [a, b].map((change) => Math.abs((change.new?.cost || 0) - (change.old?.cost || 0)));
+  return other - one || byKind(a, b);
+}
+
+function byKind(a: RowChange, b: RowChange): number {
   return (
     CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) || Math.abs(b.relative) - Math.abs(a.relative) || 0
   );

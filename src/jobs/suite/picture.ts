@@ -12,7 +12,7 @@ import { OFF_MAP, type RouteMap } from '../../map/map.js';
 import type { PlaceList } from '../../map/places.js';
 import { pointOfSpot } from '../../map/snap/streets.js';
 import { textAt } from '../../map/text-column.js';
-import type { RowChange } from '../../report/changes.js';
+import { endsOf, type RowChange } from '../../report/changes.js';
 import type { Markup } from '../../report/markup.js';
 import { changeFigure } from '../../report/picture/change.js';
 import { canPicture } from '../../report/picture/scene.js';
@@ -48,8 +48,7 @@ export async function pictureChanges(
   const targets =
     options.command === 'matrix' && options.targets ? await placeAdder(locator, options.targets, options) : sources;
   for (const { key, old: before, new: now } of worst) {
-    const ends = isByPoints ? key : ((now ?? before)?.places ?? []);
-    const [start, goal] = ends.length === 4 ? [ends.slice(0, 2).join(), ends.slice(2).join()] : ends;
+    const [start, goal] = endsOf(isByPoints ? key : ((now ?? before)?.places ?? []));
     sources(list.start, start);
     targets(list.goal, options.command === 'reach' ? start : goal);
   }
@@ -59,17 +58,17 @@ export async function pictureChanges(
     await makePlan('astar', new IndexParts(map, buildContextOf(context, 0)), { paths: true }),
   );
   const places = new PlaceRouter(router, snapping);
-  const [after, changed]: number[][][] = [[], []];
+  const [after, ends]: number[][][] = [[], []];
   for (let i = 0; i < queries.length; i++) {
     places.route(queries.start, queries.goal, i);
     after.push(lineInPicture(router, places.start, places.goal));
     for (const spot of [places.start, places.goal].filter(({ node }) => node !== OFF_MAP)) {
       const point =
         map.kind === 'grid' ? cellLine(map, [spot.node]) : pointOfSpot(map, snapping?.streets, spot, map.geographic);
-      changed.push([...point, ...point]);
+      ends.push([...point, ...point]);
     }
   }
-  return changeFigure(map, { before: await oldRoutes(map, old, worst), after, changed });
+  return changeFigure(map, { before: await oldRoutes(map, old, worst), after, changed: [], ends });
 }
 
 /** Returns the function that adds a place by its name in a report: a point's id, a node's, or a cell's `x,y`. */

@@ -1,3 +1,4 @@
+import { squareAround } from './scene.js';
 import { boundsOf } from '../../map/lines.js';
 import type { RouteMap } from '../../map/map.js';
 import { RADIANS } from '../../map/sphere.js';
@@ -11,21 +12,13 @@ const FEW = 10;
 /** An image for a page, of the part of the map where routes have changed. */
 export function changeFigure(
   map: RouteMap,
-  lines: { before: number[][]; after: number[][]; changed: number[][] },
+  lines: { before: number[][]; after: number[][]; changed: number[][]; ends?: number[][] },
 ): Markup {
   const box =
-    boundsOf([...lines.before, ...lines.after, ...(lines.changed.length <= FEW ? lines.changed : [])]) ??
+    boundsOf([...lines.before, ...lines.after, ...(lines.ends ?? []), ...(lines.changed.length <= FEW ? lines.changed : [])]) ??
     boundsOf(lines.changed);
   const window = box && squareAround(box, map);
   const { png, width, height } = drawPng({ map, window, overlay: { kind: 'change', ...lines } }, SIDE, true);
   const source = dataUrl(png);
   return markup`<img src="${source}" width="${width}" height="${height}" alt="The change on the map">`;
-}
-
-/** Undefined for a single point, which gives no scale. */
-function squareAround([west, south, east, north]: number[], map: RouteMap): number[] | undefined {
-  const [x, y] = [(west + east) / 2, (south + north) / 2];
-  const squeeze = map.kind === 'graph' && map.geographic ? Math.cos(y * RADIANS) : 1;
-  const half = Math.max(map.kind === 'grid' ? 8 : 0, 0.6 * (east - west) * squeeze, 0.6 * (north - south));
-  return half > 0 ? [x - half / squeeze, y - half, x + half / squeeze, y + half] : undefined;
 }

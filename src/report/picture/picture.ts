@@ -20,6 +20,8 @@ const COLOURS = {
   after: [235, 120, 20],
   clearance: [235, 190, 200],
   changed: [20, 20, 20],
+  ends: [20, 20, 20],
+  'no route': [225, 225, 225],
 } satisfies Record<string, Colour>;
 /** Each runs from light to dark or back, so that it reads without its hues. */
 const SHADES = {
@@ -45,6 +47,8 @@ const SHADES = {
   ],
 } satisfies Record<string, Colour[]>;
 const SIDE = { least: 1200, most: 4096 };
+/** A thinner pen may pass between the centres of the pixels, and draw nothing. */
+const THINNEST = 0.75;
 /** Room for a legend. */
 const LEAST_WIDTH = 420;
 
@@ -100,7 +104,7 @@ class Painter {
   }
 
   mark(lines: number[][], name: keyof typeof COLOURS, weight: number): void {
-    for (const line of lines) if (line.length > 0) this.canvas.polyline(line, this.colour(name), weight * this.pen);
+    for (const line of lines) if (line.length > 0) this.canvas.polyline(line, this.colour(name), Math.max(THINNEST, weight * this.pen));
   }
 
   /** The widest first, so that the others show. */
@@ -121,6 +125,7 @@ class Painter {
       this.mark(overlay.before, 'before', 3);
       this.mark(overlay.after, 'after', 1.6);
       this.mark(overlay.changed, 'changed', 4.5);
+      this.mark(overlay.ends ?? [], 'ends', 4.5);
     }
     if (overlay.kind !== 'loads') return;
     const { lines, loads } = overlay;
@@ -129,7 +134,7 @@ class Painter {
       this.canvas.polyline(
         lines[i],
         scale.colourOf(loads[i]),
-        Math.max(0.75, this.pen * (0.3 + 3 * scale.shareOf(loads[i]))),
+        Math.max(THINNEST, this.pen * (0.3 + 3 * scale.shareOf(loads[i]))),
       );
   }
 }
@@ -165,7 +170,7 @@ function paintGrid(
   if (overlay?.kind === 'field') {
     const { costs } = overlay;
     const shades = painter.scale('cost', costs, SHADES.field);
-    paint((cell) => (Number.isNaN(costs[cell]) ? WHITE : shades.colourOf(costs[cell])));
+    paint((cell) => (!Number.isNaN(costs[cell]) ? shades.colourOf(costs[cell]) : isWall(grid, cell) ? WHITE : painter.colour('no route')));
   } else if (cost) {
     const perUnit = 1 / (grid.frame?.resolution ?? 1);
     const shades = painter.scale('terrain', [minCost * perUnit, maxCost * perUnit], SHADES.terrain, true);

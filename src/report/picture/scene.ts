@@ -1,3 +1,4 @@
+import { RADIANS } from '../../map/sphere.js';
 import type { RouteMap } from '../../map/map.js';
 
 /** A map, and what is shown on it. Lines are x and y in turn: a grid's columns and rows, or a graph's coordinates. */
@@ -19,8 +20,16 @@ export type Overlay =
   /** By node or cell, and NaN for no cost. */
   | { kind: 'field'; costs: Float64Array }
   | { kind: 'areas'; areas: { within: number; rings: number[][] }[] }
-  | { kind: 'change'; before: number[][]; after: number[][]; changed: number[][] };
+  | { kind: 'change'; before: number[][]; after: number[][]; changed: number[][]; ends?: number[][] };
 
 export function canPicture(map: RouteMap): boolean {
   return map.kind === 'grid' || map.points !== undefined;
+}
+
+/** A window around a box. Undefined for a single point, which gives no scale. */
+export function squareAround([west, south, east, north]: number[], map: RouteMap): number[] | undefined {
+  const [x, y] = [(west + east) / 2, (south + north) / 2];
+  const squeeze = map.kind === 'graph' && map.geographic ? Math.cos(y * RADIANS) : 1;
+  const half = Math.max(map.kind === 'grid' ? 8 : 0, 0.6 * (east - west) * squeeze, 0.6 * (north - south));
+  return half > 0 ? [x - half / squeeze, y - half, x + half / squeeze, y + half] : undefined;
 }
