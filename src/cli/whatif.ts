@@ -7,12 +7,15 @@ import { describeMethod, describePoints, describeStatuses } from './summary.js';
 export const whatifCommand: Command<WhatifOptions> = {
   usage: 'whatif <map> [queries]',
   description: 'Run the same trips under many closures or new costs, and say what changes',
-  positionals: { map: 'A grid or a graph, or a .scen file', queries: 'A table of starts and goals' },
+  positionals: {
+    map: 'A grid or a graph, or a .scen file',
+    queries: 'A table of starts and goals. If you have none, "pathmill generate" makes one',
+  },
   required: ['output'],
   groups: WHATIF_GROUPS,
   examples: [
     ['whatif city.osm.pbf trips.csv --changes closures.csv --volume trips -o out', 'What each closure costs'],
-    ['whatif city.osm.pbf trips.csv --each-edge 200 -o out', 'Which of the 200 busiest streets matter most'],
+    ['whatif city.osm.pbf trips.csv --each-edge -o out', 'Which closure of a single street would hurt most'],
   ],
 
   async perform(options) {
@@ -21,12 +24,15 @@ export const whatifCommand: Command<WhatifOptions> = {
       import('../report/whatif.js'),
     ]);
     const summary = await whatif(options);
-    const { scenarios, effective, rows, searched, worst, seconds } = summary;
+    const { scenarios, effective, rows, searched, worst, costliest, scope, seconds } = summary;
     const lines = [
-      ...(worst.length > 0 ? aligned(rankingTable(worst.slice(0, 10))) : []),
+      ...(worst.length > 0 ? aligned(rankingTable(worst.slice(0, 10)), 2) : []),
+      ...(costliest.length > 0
+        ? ['', 'By extra cost alone:', ...aligned(rankingTable(costliest.slice(0, 5)), 2), '']
+        : []),
       ...labelled({
         trips: describeStatuses(summary.trips, summary),
-        scenarios: `${figure(scenarios)}, of which ${figure(effective)} change a trip`,
+        scenarios: `${figure(scenarios)}, of which ${figure(effective)} change a trip${scope ? `. ${scope}` : ''}`,
         changes: `${counted(rows, 'row')}, from ${counted(searched, 'search', 'searches')}`,
         ...describePoints(summary),
         ...describeMethod(summary),

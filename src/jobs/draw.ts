@@ -1,11 +1,10 @@
-import { squareAround } from '../report/picture/scene.js';
-import { boundsOf } from '../map/lines.js';
 import { InputError, quote } from '../errors.js';
 import { type Target, writeWhole } from '../formats/output.js';
 import { QueryList } from '../formats/queries/query-list.js';
 import { plainNumber } from '../formats/table/numbers.js';
 import { extensionOf } from '../formats/text-file.js';
 import { nodeNamed } from '../map/graph.js';
+import { boundsOf } from '../map/lines.js';
 import { Locator } from '../map/locator.js';
 import { OFF_MAP } from '../map/map.js';
 import { Placer } from '../map/placer.js';
@@ -13,6 +12,7 @@ import type { PlaceList } from '../map/places.js';
 import { Spot } from '../map/spot.js';
 import { checkOptions } from '../option.js';
 import { drawPng, sideFor } from '../report/picture/picture.js';
+import { squareAround } from '../report/picture/scene.js';
 import { drawText } from '../report/picture/text.js';
 import { checkSearchOptions } from '../search/options.js';
 import type { Status } from '../search/status.js';
@@ -76,7 +76,10 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
     return traceSearch(plan, snapping, query);
   });
   // Areas often cover a small part of an extract.
-  const box = overlay?.kind === 'areas' && map.kind === 'graph' && !traced ? boundsOf(overlay.areas.flatMap(({ rings }) => rings)) : undefined;
+  const box =
+    overlay?.kind === 'areas' && map.kind === 'graph' && !traced
+      ? boundsOf(overlay.areas.flatMap(({ rings }) => rings))
+      : undefined;
   const scene = { map, ...traced?.scene, overlay, window: box && squareAround(box, map) };
   const text = typeof output !== 'string' || extensionOf(output) !== 'png';
   await writeWhole(output, [text ? drawText(scene) : drawPng(scene, sideFor(map), true).png]);

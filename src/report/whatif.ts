@@ -10,27 +10,39 @@ export interface ScenarioResult {
   lostVolume: number;
   gained: number;
   extraCost: number;
+  /** Where its first change lies, as x and y, if the map has coordinates. */
+  at?: number[];
   /** The trip whose cost changes most, with Infinity for no route. */
   example?: { trip: number; id: string; before: number; after: number };
   picture?: Markup;
 }
 
+/** Up to 100 scenarios each. */
+export interface Rankings<Result = ScenarioResult> {
+  /** By the volume that loses its route, and then by the extra cost. */
+  worst: Result[];
+  /** By the extra cost alone. Empty if no scenario loses a trip, as the order is then the same. */
+  costliest: Result[];
+}
+
 /** A header and rows. */
 export function rankingTable(worst: ScenarioResult[]): string[][] {
-  const rows = worst.map(({ name, changed, lost, lostVolume, gained, extraCost }) => [
+  const rows = worst.map(({ name, changed, lost, lostVolume, gained, extraCost, at = [] }) => [
     name.replace(/\p{Cc}/gu, ' '),
+    at.map((value) => Number(value.toFixed(5))).join(),
     ...[changed, lost, lostVolume, gained, extraCost].map(figure),
   ]);
-  return [['Scenario', 'Trips changed', 'Trips lost', 'Volume lost', 'Trips gained', 'Extra cost'], ...rows];
+  return [['Scenario', 'At', 'Trips changed', 'Trips lost', 'Volume lost', 'Trips gained', 'Extra cost'], ...rows];
 }
 
 export function whatifPage(
-  counts: { scenarios: number; effective: number; trips: number },
-  worst: ScenarioResult[],
+  counts: { scenarios: number; effective: number; trips: number; scope?: string },
+  { worst, costliest }: Rankings,
   files: string[],
 ): string {
-  const { scenarios, effective, trips } = counts;
+  const { scenarios, effective, trips, scope } = counts;
   const [header, ...rows] = rankingTable(worst);
+  const [, ...byCost] = rankingTable(costliest);
   const costOf = (cost: number): string => (cost < Infinity ? `cost ${figure(cost)}` : 'no route');
   const figures = worst.map(
     ({ name, example, picture }) =>
@@ -41,12 +53,13 @@ export function whatifPage(
   const [ofScenarios, ofTrips] = files.map((file) => markup`<a href="${file}">${file}</a>`);
   return page(
     `What if: ${counted(scenarios, 'scenario')}, ${counted(trips, 'trip')}`,
-    markup`<p>${figure(effective)} of the scenarios change a trip. ${ofScenarios} has them all, and ${ofTrips} has each trip that changes.</p>
+    markup`${scope && markup`<p>${scope}.</p>`}<p>${figure(effective)} of the scenarios change a trip. ${ofScenarios} has them all, and ${ofTrips} has each trip that changes.</p>
 ${figures.some(Boolean) && markup`<h2>The worst on the map</h2><div class="charts">${figures}</div>`}
 ${
   rows.length > 0 &&
   markup`<h2>${rows.length < effective ? `The worst ${rows.length}` : 'Ranking'}</h2>
-<p>By the volume that loses its route, and then by the extra cost of the trips that have a route both times.</p>${table(header, rows)}`
-}`,
+<p>By the volume that loses its route, and then by the extra cost of the trips that have a route both times.</p>${table(header, rows, 2)}`
+}
+${byCost.length > 0 && markup`<h2>By extra cost alone</h2>${table(header, byCost, 2)}`}`,
   );
 }

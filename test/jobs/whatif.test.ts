@@ -319,3 +319,18 @@ test('a new wall changes the status of a trip that had no route', () => {
     { status_before: 'unreachable', status: 'goal_blocked' },
   ]);
 });
+
+test('a long detour is ranked too where other closures lose trips', async () => {
+  const here = folder({
+    'e.csv': 'id,from,to,cost\nspur,a,b,1\nshort,c,d,1\nlong,c,d,90\n',
+    'q.csv': 'start,goal\na,b\nc,d\n',
+  });
+  const { worst, costliest } = await whatif({
+    map: here.at('e.csv'),
+    queries: here.at('q.csv'),
+    eachEdge: true,
+    output: here.at('out'),
+  });
+  expect([worst, costliest].map((ranking) => ranking.map(({ name }) => name))).toEqual([['spur', 'short'], ['short']]);
+  expect(here.read('out/report.html')).toMatch(/By extra cost alone/);
+});

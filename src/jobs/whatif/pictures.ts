@@ -2,6 +2,7 @@ import { type Changes, placeOfChange } from '../../map/changes/changes.js';
 import { drawableEdges } from '../../map/graph.js';
 import { cellLine, lineOf } from '../../map/lines.js';
 import type { RouteMap } from '../../map/map.js';
+import { coordinatesOf } from '../../map/map.js';
 import type { Snapping } from '../../map/snap/snapping.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { changeFigure } from '../../report/picture/change.js';
@@ -37,6 +38,17 @@ export async function addPictures(
     );
     const [old, now] = [before, after].map(({ router }) => [lineInPicture(router, start, goal)]);
     result.picture = changeFigure(map, { before: old, after: now, changed: changedLines(map, changes) });
+  }
+}
+
+/** Says of each result where its scenario's first change lies. */
+export async function addPlaces(results: ScenarioResult[], scenarios: Scenarios, map: RouteMap): Promise<void> {
+  if (!canPicture(map)) return;
+  const table = map.kind === 'graph' ? drawableEdges(map) : undefined;
+  for (const result of new Set(results)) {
+    const place = placeOfChange(await scenarios.changesOf(result.number), 0);
+    const at = map.kind === 'graph' && table ? lineOf(map, table, place).slice(0, 2) : coordinatesOf(map, place);
+    if (!at.some(Number.isNaN)) result.at = at;
   }
 }
 

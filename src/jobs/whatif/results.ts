@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { textAt } from '../../map/text-column.js';
-import type { ScenarioResult } from '../../report/whatif.js';
+import type { Rankings, ScenarioResult } from '../../report/whatif.js';
 import { OK, STATUSES } from '../../search/status.js';
 import type { Scenarios } from './scenarios.js';
 import type { Trips } from './trips.js';
@@ -22,12 +22,10 @@ const RANKED = 100;
 /** A whole number of records. */
 const PIECE_BYTES = 24 * 2 ** 15;
 
-export interface Results {
+export interface Results extends Rankings {
   /** How many scenarios change any trip, and the rows that they have. */
   effective: number;
   rows: number;
-  /** By the volume that loses its route, and then by the extra cost. */
-  worst: ScenarioResult[];
 }
 
 export async function writeResults(
@@ -37,11 +35,12 @@ export async function writeResults(
   before: Baseline,
   tables: { scenarios: TableOutput; changes: TableOutput },
 ): Promise<Results> {
-  const results: Results = { effective: 0, rows: 0, worst: [] };
+  const results: Results = { effective: 0, rows: 0, worst: [], costliest: [] };
   const rank = (): void => {
     results.worst
       .sort((a, b) => b.lostVolume - a.lostVolume || b.lost - a.lost || b.extraCost - a.extraCost)
       .splice(RANKED);
+    results.costliest.sort((a, b) => b.extraCost - a.extraCost).splice(RANKED);
   };
   const begin = (number: number): ScenarioResult => ({
     number,
@@ -77,6 +76,7 @@ export async function writeResults(
     results.rows += result.changed;
     if (result.changed > 0) {
       results.effective++;
+      if (result.extraCost > 0) results.costliest.push(result);
       if (results.worst.push(result) > 2 * RANKED) rank();
     }
     [result, largestChange] = [begin(result.number + 1), -1];
@@ -88,5 +88,5 @@ export async function writeResults(
     for (const table of [tables.scenarios, tables.changes]) await table.write();
   }
   rank();
-  return results;
+  return results.worst.some(({ lost }) => lost > 0) ? results : { ...results, costliest: [] };
 }

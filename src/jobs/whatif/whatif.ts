@@ -5,7 +5,7 @@ import { inFolder } from '../../formats/paths.js';
 import { openQueries } from '../../formats/queries/read-queries.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
 import type { Changes } from '../../map/changes/changes.js';
-import type { ScenarioResult } from '../../report/whatif.js';
+import type { Rankings, ScenarioResult } from '../../report/whatif.js';
 import { unlessRefused } from '../../search/auto/choose.js';
 import { customizationBuild, wholeTree } from '../../search/auto/costs.js';
 import { type CustomizableHierarchy, customize } from '../../search/cch/customization.js';
@@ -31,7 +31,7 @@ import { type Baseline, BLOCK, type TripRange, type TripsJob, type TripsReply } 
 export type WhatifOptions = OptionsOf<typeof WHATIF_GROUPS> & Omit<CommonOptions, 'output'> & { output: string };
 
 /** Its `statuses` and `cost` are of the trips on the unchanged map. */
-export interface WhatifSummary extends Summary {
+export interface WhatifSummary extends Summary, Rankings<Omit<ScenarioResult, 'picture'>> {
   trips: number;
   scenarios: number;
   /** How many scenarios change any trip, and how many rows of changes they have. */
@@ -39,8 +39,8 @@ export interface WhatifSummary extends Summary {
   rows: number;
   /** The routes that were searched again, over all scenarios. */
   searched: number;
-  /** Up to 100, by the volume that loses its route and then by the extra cost. */
-  worst: Omit<ScenarioResult, 'picture'>[];
+  /** Says so if `eachEdge` stopped at its number. */
+  scope?: string;
   /** `changes` is the part of `load` that went on reading them. */
   seconds: Summary['seconds'] & { changes: number };
 }
@@ -109,6 +109,10 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
         const { before, loads } = await findBaseline(context, job, trips);
         const scenarios = listed ?? closures(map, loads, most);
         const blocks = Math.ceil(trips.count / BLOCK);
+        const scope =
+          !listed && scenarios.count === most
+            ? `Only the ${most} busiest were closed. A quieter one may hurt more, and --each-edge without a number closes all that are used`
+            : undefined;
         let results: Results;
         return {
           task: {
@@ -138,19 +142,22 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
               changes: await open(options.output, CHANGE_FIELDS),
             };
             results = await writeResults(spool, scenarios, trips, before, tables);
-            const [{ addPictures }, { whatifPage }] = await Promise.all([
+            const [{ addPictures, addPlaces }, { whatifPage }] = await Promise.all([
               import('./pictures.js'),
               import('../../report/whatif.js'),
             ]);
             await addPictures(results.worst, scenarios, trips, map, snapping);
+            await addPlaces([...results.worst, ...results.costliest], scenarios, map);
             for (const table of Object.values(tables)) await table.commit();
-            const counts = { scenarios: scenarios.count, effective: results.effective, trips: trips.count };
-            await writeWhole(page, whatifPage(counts, results.worst, options.names));
+            const counts = { scenarios: scenarios.count, effective: results.effective, trips: trips.count, scope };
+            await writeWhole(page, whatifPage(counts, results, options.names));
           },
           summarise: (common, { searched }) => ({
             ...common,
             ...results,
-            worst: results.worst.map(({ picture: _, ...result }) => result),
+            worst: results.worst.map(withoutPicture),
+            costliest: results.costliest.map(withoutPicture),
+            scope,
             ...pointSummary(trips.tally),
             trips: trips.count,
             scenarios: scenarios.count,
@@ -202,4 +209,8 @@ function totalsOf({ status, cost }: Baseline): Totals {
     if (status[trip] === OK) addCost(totals.cost, cost[trip]);
   }
   return totals;
+}
+
+function withoutPicture({ picture: _, ...result }: ScenarioResult): Omit<ScenarioResult, 'picture'> {
+  return result;
 }

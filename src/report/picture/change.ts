@@ -1,9 +1,8 @@
-import { squareAround } from './scene.js';
 import { boundsOf } from '../../map/lines.js';
 import type { RouteMap } from '../../map/map.js';
-import { RADIANS } from '../../map/sphere.js';
 import { dataUrl, type Markup, markup } from '../markup.js';
 import { drawPng } from './picture.js';
+import { squareAround } from './scene.js';
 
 const SIDE = 640;
 /** Up to this many changes are always in view. */
@@ -15,8 +14,12 @@ export function changeFigure(
   lines: { before: number[][]; after: number[][]; changed: number[][]; ends?: number[][] },
 ): Markup {
   const box =
-    boundsOf([...lines.before, ...lines.after, ...(lines.ends ?? []), ...(lines.changed.length <= FEW ? lines.changed : [])]) ??
-    boundsOf(lines.changed);
+    boundsOf([
+      ...lines.before,
+      ...lines.after,
+      ...(lines.ends ?? []),
+      ...(lines.changed.length <= FEW ? lines.changed : []),
+    ]) ?? boundsOf(lines.changed);
   const window = box && squareAround(box, map);
   const { png, width, height } = drawPng({ map, window, overlay: { kind: 'change', ...lines } }, SIDE, true);
   const source = dataUrl(png);

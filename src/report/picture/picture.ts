@@ -104,7 +104,8 @@ class Painter {
   }
 
   mark(lines: number[][], name: keyof typeof COLOURS, weight: number): void {
-    for (const line of lines) if (line.length > 0) this.canvas.polyline(line, this.colour(name), Math.max(THINNEST, weight * this.pen));
+    for (const line of lines)
+      if (line.length > 0) this.canvas.polyline(line, this.colour(name), Math.max(THINNEST, weight * this.pen));
   }
 
   /** The widest first, so that the others show. */
@@ -170,7 +171,13 @@ function paintGrid(
   if (overlay?.kind === 'field') {
     const { costs } = overlay;
     const shades = painter.scale('cost', costs, SHADES.field);
-    paint((cell) => (!Number.isNaN(costs[cell]) ? shades.colourOf(costs[cell]) : isWall(grid, cell) ? WHITE : painter.colour('no route')));
+    paint((cell) =>
+      !Number.isNaN(costs[cell])
+        ? shades.colourOf(costs[cell])
+        : isWall(grid, cell)
+          ? WHITE
+          : painter.colour('no route'),
+    );
   } else if (cost) {
     const perUnit = 1 / (grid.frame?.resolution ?? 1);
     const shades = painter.scale('terrain', [minCost * perUnit, maxCost * perUnit], SHADES.terrain, true);

@@ -1,5 +1,5 @@
-import { RADIANS } from '../../map/sphere.js';
 import type { RouteMap } from '../../map/map.js';
+import { RADIANS } from '../../map/sphere.js';
 
 /** A map, and what is shown on it. Lines are x and y in turn: a grid's columns and rows, or a graph's coordinates. */
 export interface Scene {
