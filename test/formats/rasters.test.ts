@@ -266,3 +266,25 @@ describe('a ROS map', () => {
       ),
     ));
 });
+
+test('--layer leaves the other layers of a Tiled map out', () => {
+  const layers = [
+    { name: 'Water', data: [0, 1, 0] },
+    { name: 'Roads', data: [2, 2, 2] },
+  ];
+  const tiles = [
+    { id: 0, properties: [{ name: 'collides', value: true }] },
+    { id: 1, properties: [{ name: 'cost', value: 2 }] },
+  ];
+  const here = folder({
+    'm.tmj': JSON.stringify({
+      orientation: 'orthogonal',
+      width: 3,
+      height: 1,
+      tilesets: [{ firstgid: 1, tiles }],
+      layers,
+    }),
+    'q.csv': '0,0,2,0\n',
+  });
+  expect(['', ' --layer roads'].map((option) => here.rows(`run m.tmj q.csv${option}`)[0].cost)).toEqual(['', '4']);
+});

@@ -36,12 +36,18 @@ export const tiled: MapFormat = {
     checkGridSize(width, height);
     const { tilesets, companions } = await readTilesets(root, dirname(file.path));
     const costOf = tileCosts(tilesets, options);
-    const layers = flattened(root, []);
-    const { walls = [] } = options;
+    const { walls = [], layer: chosen = [] } = options;
+    const all = flattened(root, []);
+    const among = (wanted: string[]): typeof all =>
+      all.filter(({ names }) => wanted.some((name) => names.includes(name.toLowerCase())));
+    // A name that fits no layer may be that of a sheet of queries.
+    const layers = among(chosen).length > 0 ? among([...chosen, ...walls]) : all;
+    if (chosen.length > 0 && layers === all)
+      options.onNote?.(`${file.path}: --layer names none of its layers, so all of them count`);
     const unknown = walls.find((name) => !layers.some(({ names }) => names.includes(name.toLowerCase())));
     if (unknown !== undefined)
       throw new InputError(
-        `it has no layer of tiles ${quote(unknown)}. They are ${layers.map(({ layer }) => quote(String(layer.name))).join(', ')}`,
+        `it has no layer of tiles ${quote(unknown)}. They are ${all.map(({ layer }) => quote(String(layer.name))).join(', ')}`,
       );
     const costs = new Float64Array(width * height);
     for (const { layer, names } of layers) {
