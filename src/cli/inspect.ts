@@ -24,6 +24,7 @@ export const inspectCommand: Command<InspectOptions> = {
 function describe(found: Inspection): string[] {
   const { cost, islands, heuristic, memory } = found;
   const unit = found.kind === 'grid' ? 'cell' : 'node';
+  const cellSize = (found.kind === 'grid' && found.cellSize) || 1;
   const scaled = heuristic.name === 'zero' ? '' : ` times ${Number(heuristic.scale.toPrecision(6))}`;
   return labelled({
     file: found.file,
@@ -34,7 +35,8 @@ function describe(found: Inspection): string[] {
         ? `${figure(found.width)} x ${figure(found.height)} cells, ${figure(found.freeCells)} free`
         : `${counted(found.nodes, 'node')} (${figure(found.nodesWithCoordinates)} with coordinates), ${counted(found.arcs, 'arc')}`,
     costs:
-      cost && `${formatNumber(cost.min)} to ${formatNumber(cost.max)} per ${found.kind === 'grid' ? 'cell' : 'arc'}`,
+      cost &&
+      `${formatNumber(cost.min)} to ${formatNumber(cost.max)} per ${found.kind === 'grid' ? 'cell' : 'arc'}${cellSize === 1 ? '' : `, or ${figure(cost.min / cellSize)} to ${figure(cost.max / cellSize)} per unit of length`}`,
     islands: `${figure(islands.count)}, the largest with ${counted(islands.largest, unit)}`,
     ...(found.kind === 'grid' ? { movement: `${found.moves} moves, corners ${found.corners}` } : describeArcs(found)),
     heuristic: `${heuristic.name}${scaled}${heuristic.limitingEdge ? `, limited by the edge ${heuristic.limitingEdge}` : ''}`,

@@ -33,6 +33,9 @@ export const runCommand: Command<RunOptions> = {
     const summary = await run(options);
     const failures = [
       ...failuresOf(summary.references, 'their reference'),
+      ...(summary.references.wrong > 0
+        ? ['  A reference holds only under the rules that it was made with, such as --corners, --moves or --profile']
+        : []),
       ...failuresOf(summary.verified, "Dijkstra's"),
     ];
     return { summary, lines: describe(summary), failures };

@@ -61,7 +61,11 @@ export const GRID_OPTIONS = {
     parseTerrain,
   ),
   band: integer('The band of a GeoTIFF that holds the costs, from 1', 1),
-  walls: list(text('A layer of a Tiled map whose every tile is a wall. May be repeated')),
+  walls: list(
+    text(
+      "A layer of a Tiled map whose every tile is a wall. May be repeated. Otherwise a cell takes the highest of its tiles' properties cost and collides",
+    ),
+  ),
   cells: choice(
     CELL_MEANINGS,
     'What a table of numbers means: walls (0 free, 1 wall), costs (0 wall) or marked (0 free, 1 start, 2 wall, 3 goal)',

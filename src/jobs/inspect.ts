@@ -22,6 +22,8 @@ interface MapFacts {
 
 interface GridFacts extends MapFacts, Pick<Grid, 'kind' | 'width' | 'height' | 'moves' | 'corners'> {
   freeCells: number;
+  /** In the units of a raster or a ROS map. */
+  cellSize?: number;
 }
 
 export interface GraphFacts extends MapFacts {
@@ -74,11 +76,32 @@ export async function inspect(options: InspectOptions): Promise<Inspection> {
   };
 }
 
-function gridFacts({ kind, width, height, moves, corners, freeCount, minCost, maxCost, island }: Grid): GridFacts {
+function gridFacts({
+  kind,
+  width,
+  height,
+  moves,
+  corners,
+  freeCount,
+  minCost,
+  maxCost,
+  island,
+  frame,
+}: Grid): GridFacts {
   const sizes = new Int32Array(island.length + 1);
   for (let cell = 0; cell < island.length; cell++) if (island[cell] > 0) sizes[island[cell]]++;
   const cost = freeCount > 0 ? { min: minCost, max: maxCost } : undefined;
-  return { kind, width, height, moves, corners, freeCells: freeCount, cost, islands: islandsOf(sizes) };
+  return {
+    kind,
+    width,
+    height,
+    moves,
+    corners,
+    freeCells: freeCount,
+    cellSize: frame?.resolution,
+    cost,
+    islands: islandsOf(sizes),
+  };
 }
 
 function graphFacts(graph: Graph): GraphFacts {

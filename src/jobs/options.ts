@@ -217,7 +217,10 @@ export const WHATIF_GROUPS = {
 export const STUDY_GROUPS = {
   Study: {
     heuristics: list(
-      { ...heuristic, help: 'Names and module paths, separated by commas. The first configuration is the baseline' },
+      {
+        ...heuristic,
+        help: 'Names as for "run --heuristic", separated by commas. The first is the baseline. A .mjs or .ts module has: export default (map) => (node, goal) => number, with map.x(node) and map.y(node)',
+      },
       ',',
     ),
     weights: list({ ...weight, help: 'Weights of h, separated by commas (default 1)' }, ','),

@@ -199,7 +199,7 @@ export class Planner<F extends Found = Found> implements AsyncDisposable {
 
 function locate(locator: Locator, list: PlaceList, place: Place): void {
   if (typeof place === 'string' || typeof place === 'number') locator.addId(list, String(place), false);
-  else if (Array.isArray(place)) locator.addPoint(list, place[0], place[1]);
+  else if (Array.isArray(place) && place.length >= 2) locator.addPoint(list, place[0], place[1]);
   else if (place && 'lon' in place && locator.map.kind === 'graph') locator.addPoint(list, place.lon, place.lat, true);
   else throw new InputError(`a place is a node's id, [x, y], or on a graph { lon, lat }, not ${JSON.stringify(place)}`);
 }

@@ -8,7 +8,8 @@ import type { RouteLists } from './run/sinks.js';
 import type { RouteReply } from './run/worker.js';
 
 /** A node's id, a grid's `[x, y]`, or a point to snap to a graph. */
-export type Place = string | number | readonly [x: number, y: number] | { lon: number; lat: number };
+export type Place =
+  string | number | readonly [x: number, y: number] | readonly number[] | { lon: number; lat: number };
 
 /** One route to plan. It may have other properties too, which come back in its `Route`. */
 export interface Query {

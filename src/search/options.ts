@@ -16,7 +16,10 @@ function withoutModulePath(name: string): string | undefined {
 export const SEARCH_OPTIONS = {
   algorithm: choice(ALGORITHM_NAMES, `${ALGORITHM_NAMES.join(', ')} (default astar, and for a matrix auto)`),
   heuristic: {
-    ...text(`${HEURISTIC_FORMS} (default: the tightest that is admissible)`, heuristicNamed),
+    ...text(
+      `${HEURISTIC_FORMS} in JavaScript or TypeScript: export default (map) => (node, goal) => number (default: the tightest that is admissible)`,
+      heuristicNamed,
+    ),
     identity: withoutModulePath,
   } satisfies Option<string>,
   weight: withDefault(

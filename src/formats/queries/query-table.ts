@@ -13,6 +13,8 @@ import { assignedColumns, assignmentsFor, QUERY_ROLES } from './roles.js';
 const START = placeNames('start', [...START_NODE_NAMES, 's'], [...START_WORDS, 's', 'o', '1', 'pickup']);
 const GOAL = placeNames('goal', [...GOAL_NODE_NAMES, 'g', 't'], [...GOAL_WORDS, 'g', 't', 'd', 'e', '2', 'dropoff']);
 const ID_NAMES = ['id', 'queryid', 'query', 'qid', 'tripid', 'routeid'];
+/** These may name a query, or something that several share. */
+const LABEL_NAMES = ['trip', 'route', 'name', 'label'];
 const REFERENCE_NAMES = ['reference', 'referencecost', 'expectedcost', 'optimalcost', 'optimallength'];
 
 /** A table with a start and a goal in each row. */
@@ -74,6 +76,12 @@ export function queryRows(table: Columns, locator: Locator, options: QueryOption
   const ownColumns = [...(reference < 0 ? [] : ['reference']), ...(bucket === undefined ? [] : ['bucket'])];
   const kept = table.locating(() => [...new Set(options.keep?.map((name) => header.named('--keep', name)))]);
   const copied = [...(bucket === undefined ? [] : [bucket]), ...kept];
+  const used = [...start.columns, ...goal.columns, reference, volume, ...copied];
+  const label = id < 0 ? header.matches(LABEL_NAMES).find((column) => !used.includes(column)) : undefined;
+  if (label !== undefined)
+    options.onNote?.(
+      `the queries are numbered from 1. To name them by ${header.list([label])}, give --columns id=${header.names[label]}`,
+    );
   const firstCopied = Number(reference >= 0);
 
   const list = new QueryList(firstCopied + copied.length, id >= 0);

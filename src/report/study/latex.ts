@@ -38,6 +38,7 @@ export function latexTable(statistics: Statistics[]): string {
   );
   const lines = [
     '% Needs \\usepackage{booktabs}.',
+    '{\\scriptsize\\setlength{\\tabcolsep}{3pt}',
     `\\begin{tabular}{l${'r'.repeat(COLUMNS.length - 1)}}`,
     '\\toprule',
     header,
@@ -45,7 +46,7 @@ export function latexTable(statistics: Statistics[]): string {
   ];
   const note = pairingNote(statistics);
   const foot = note ? [`\\multicolumn{${COLUMNS.length}}{l}{${note}} \\\\`] : [];
-  return `${[...lines, ...rows, '\\bottomrule', ...foot, '\\end{tabular}'].join('\n')}\n`;
+  return `${[...lines, ...rows, '\\bottomrule', ...foot, '\\end{tabular}', '}'].join('\n')}\n`;
 }
 
 function escaped(text: string): string {

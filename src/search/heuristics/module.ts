@@ -115,7 +115,13 @@ export async function prepareModule(
 export async function moduleEstimate(map: RouteMap, module: UserModule): Promise<Estimate> {
   const { path, tables, parameters } = module;
   const factory = (await load(module)).default as HeuristicFactory<unknown>;
-  const made = await blaming(path, 'the default export failed', async () => factory(viewOf(map, parameters), tables));
+  const made = await blaming(
+    path,
+    factory.length > 1 && tables === undefined
+      ? `expected: ${EXPECTED.default}. The default export failed`
+      : 'the default export failed',
+    async () => factory(viewOf(map, parameters), tables),
+  );
   return checkedEstimate(map, made, path);
 }
 
