@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { dataset, folder, root } from './support/folder.js';
+import { dataset, folder, root, rowsOf } from './support/folder.js';
 
 const stored = (name) => path.join(root, 'test/stored', name);
 
@@ -38,8 +38,11 @@ test('a report of format 1 is still a baseline, under the rule that it was made 
 test("a graph's index of format 1 serves points on its edges without being rebuilt", () => {
   const here = folder({ 'i.gz': fs.readFileSync(stored('format-1-graph.index.gz')) });
   const args = ['run', ...TOWN, stored('format-1-points.queries.csv'), '--algorithm', 'hub', '--paths', '--edges'];
-  expect(here.exits(0, [...args, '--index', 'i.gz'])).toMatchObject({
-    stdout: here.exits(0, args).stdout,
-    stderr: expect.stringMatching(/loaded in/),
-  });
+  // Its hierarchy has another order than a new one, and so other counters.
+  const routesIn = (text) => rowsOf(text).map(({ generated: _, ...row }) => row);
+  const { stdout, stderr } = here.exits(0, [...args, '--index', 'i.gz']);
+  expect([routesIn(stdout), stderr]).toEqual([
+    routesIn(here.exits(0, args).stdout),
+    expect.stringMatching(/loaded in/),
+  ]);
 });

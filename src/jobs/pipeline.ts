@@ -66,7 +66,7 @@ export interface Question<Options, Batch, Input, R, T, S> {
     index: IndexParts,
     options: Options,
     skip: number,
-    checkpointFormat?: number,
+    checkpoint: { format?: number; totals?: T },
   ): Promise<Answering<Batch, Input, R, T, S>>;
 }
 
@@ -128,7 +128,11 @@ export async function runPipeline<
     context,
     loaded.map,
     options,
-    (index) => question.prepare(index, optionsOfReport(report, options), done, report.identity?.format),
+    (index) =>
+      question.prepare(index, optionsOfReport(report, options), done, {
+        format: report.identity?.format,
+        totals: report.resumed?.state,
+      }),
     loaded.imported,
   );
   const prepare = clock.lap();

@@ -27,6 +27,7 @@ interface Method {
   plan: Plan;
   /** Why `auto` chose it. */
   reason?: string;
+  chosen?: Candidate;
 }
 
 export function buildContextOf(context: JobContext, memory: number): BuildContext {
@@ -97,17 +98,22 @@ export async function withIndex<T>(
   }
 }
 
-/** The named algorithm, or for `auto` the first of the ranked methods whose index fits. */
+/** The named algorithm, or for `auto` the `earlier` choice, or else the first of the ranked methods whose index fits. */
 export async function chooseMethod(
   context: JobContext,
   index: IndexParts,
   options: PlanOptions & IndexOptions,
   rank?: () => Promise<Candidate[]>,
+  earlier?: Candidate,
 ): Promise<Method> {
   const { algorithm = 'astar', paths, edges, trace } = options;
   for (const flag of unusedOptions(algorithm, options)) context.options.onNote?.(`${algorithm} has no use for ${flag}`);
   if (algorithm !== 'auto') return { plan: withNote(await makePlan(algorithm, index, options), context.options) };
 
+  if (earlier) {
+    const plan = await makePlan(earlier.algorithm, index, { heuristic: earlier.heuristic, paths, edges, trace });
+    return { plan, reason: 'the run began with it', chosen: earlier };
+  }
   // The choice must not hang on whether the file is there yet, so a kept index counts as free.
   const kept = !rank || options.index !== undefined;
   const ranked = kept ? await rankByQuery(index) : await rank();
@@ -117,6 +123,7 @@ export async function chooseMethod(
     const tooLarge = place === 0 ? '' : `. ${ranked.slice(0, place).map(nameOf).join(' and ')} would not fit --memory`;
     return {
       plan,
+      chosen: ranked[place],
       reason: (kept ? 'it answers fastest once its index is built' : compared(ranked, place)) + tooLarge,
     };
   }

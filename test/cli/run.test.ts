@@ -127,14 +127,9 @@ test.each(['astar', 'auto'])('%s keeps the rows before a bad one, and goes on on
   const mend = (from, to) => here.write('q.csv', here.read('q.csv').replace(from, to));
   expect(here.refusal(`${args} -o r.csv`)).toMatch(/q\.csv, line 90002: goal_x must be a number, not "x"/);
   mend(',x,', ',1,');
-  // `auto` reads this far before it searches, so it has no rows to keep.
-  const resumes = algorithm === 'astar';
-  expect([/resuming after/.test(here.refusal(`${args} -o r.csv --resume`)), here.read('r.csv')]).toEqual([
-    resumes,
-    'old',
-  ]);
+  expect([/resuming after/.test(here.refusal(`${args} -o r.csv --resume`)), here.read('r.csv')]).toEqual([true, 'old']);
   mend(',y,', ',1,');
-  expect(/resuming after 1\d\d,\d+ queries/.test(here.exits(0, `${args} -o r.csv --resume`).stderr)).toBe(resumes);
+  expect(/resuming after 1\d\d,\d+ queries/.test(here.exits(0, `${args} -o r.csv --resume`).stderr)).toBe(true);
   expect([here.read('r.csv') === here.exits(0, args).stdout, here.list()]).toEqual([true, ['m.map', 'q.csv', 'r.csv']]);
 });
 

@@ -1,7 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { csvField, formatNumber } from '../../src/formats/csv-text.js';
+import { csvField } from '../../src/formats/csv-text.js';
+import { formatNumber } from '../../src/formats/number-text.js';
 import { ByteWriter } from '../../src/formats/reports/byte-writer.js';
 import { csv } from '../../src/formats/reports/csv.js';
 import { NumberColumn } from '../../src/formats/table/numbers.js';

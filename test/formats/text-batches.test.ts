@@ -1,10 +1,11 @@
+import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openQueries } from '../../src/formats/queries/read-queries.js';
 import { createGraph, loads, run } from '../../src/index.js';
 import { seededRandom } from '../../src/map/random.js';
 import { textAt } from '../../src/map/text-column.js';
-import { folder, rowsOf } from '../support/folder.js';
+import { dataset, folder, rowsOf } from '../support/folder.js';
 
 const map = createGraph({ from: [1, 2, 3], to: [2, 3, 1], cost: [1, 2, 4], edges: true });
 const COUNT = 60_000;
@@ -96,4 +97,20 @@ test('auto does not hold the unused columns of the rows that it looks ahead at',
   });
   const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=140' };
   expect(here.exits(0, 'loads e.csv q.csv', { env }).stdout).toMatch(/,1,2,60000\n/);
+});
+
+test('loads keep to the method that they began with, when a bad row is mended by cutting the file short', async () => {
+  const trips = fs.readFileSync(dataset('town.queries.csv'), 'utf8').trimEnd().split('\n');
+  const good = `${trips[0]}\n${`${trips.slice(1).join('\n')}\n`.repeat(200)}`;
+  const here = folder({ 'q.csv': `${good}${trips[1]},too,wide,by,far\n${good.slice(trips[0].length + 1).repeat(9)}` });
+  const options = { map: dataset('town.edges.csv'), queries: here.at('q.csv'), output: here.at('out.csv') };
+  await expect(loads(options)).rejects.toThrow(/are kept/);
+  here.write('q.csv', good);
+  expect(await loads({ ...options, resume: true })).toMatchObject({
+    reason: 'the run began with it',
+    queries: 100_000,
+  });
+  const resumed = here.read('out.csv');
+  await loads(options);
+  expect(resumed).toBe(here.read('out.csv'));
 });

@@ -102,7 +102,7 @@ test('past --memory a named method is refused with advice, and auto picks anothe
 test.each([
   ['a few queries', 'astar', clutter(60, 5)],
   ['one start', 'tree', clutter(150, 3000, [2, 0])],
-  ['many queries', 'hub', { ...clutter(129, 150_000), 'm.map': fs.readFileSync(dataset('maze.map')) }],
+  ['many queries', 'hub-cells', { ...clutter(129, 150_000), 'm.map': fs.readFileSync(dataset('maze.map')) }],
 ])('auto answers %s by %s, and Dijkstra agrees', async (_, algorithm, files) =>
   expect(await runIn(folder(files), { algorithm: 'auto', verify: 5 })).toMatchObject({
     algorithm,

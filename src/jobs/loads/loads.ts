@@ -46,8 +46,8 @@ const LOADS: ReportJob<LoadsOptions, QueryBatch, FileChunk, FileReply, Tally & {
     const question = await openRoutes(setting, () => ({ output: { as: 'flows' }, trace: 'packed' }));
     return {
       ...question,
-      async prepare(index, options, skip) {
-        const { plan, ...routes } = await question.prepare(index, options, skip);
+      async prepare(index, options, skip, checkpoint) {
+        const { plan, ...routes } = await question.prepare(index, options, skip, checkpoint);
         const surface = surfaceOf(plan.map, routes.snapping);
         const geometry = geometryField(plan.map, setting.format, true, surface, options);
         const totals = new Float64Array(slotCount(plan));

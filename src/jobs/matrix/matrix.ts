@@ -74,10 +74,10 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, SourcesR
     const rows = isNear ? '' : `: ${counted(given.wide ? height : height * width, 'row')} to write`;
     given.onNote?.(`${counted(height, 'source')} and ${counted(width, 'target')}${rows}`);
     return {
-      async prepare(index, options, skip, checkpointFormat) {
+      async prepare(index, options, skip, checkpoint) {
         const placed = await placeSides(map, from, to, options);
         // A report that was begun in checkpoint format 1 has no snap distances in its header.
-        const snaps = placed.snapping !== undefined && checkpointFormat !== 1;
+        const snaps = placed.snapping !== undefined && checkpoint.format !== 1;
         const output = outputOf(placed, from, to, snaps, format, options);
         const { job, ...choice } = await (isNear ? nearJob : fullJob)(context, index, placed, output, options, skip);
         const { searchMs, ...answering } = answeringBySource(job, from, to, skip);

@@ -48,7 +48,7 @@ export async function openRoutes(
   ) => { output: RouteOutput } & PathNeeds,
 ): Promise<{
   streamed?: StreamedInput;
-  prepare(index: IndexParts, options: RouteOptions, skip: number): Promise<Routes>;
+  prepare(index: IndexParts, options: RouteOptions, skip: number, checkpoint: { totals?: Tally }): Promise<Routes>;
 }> {
   const source = await openQueries(loaded.queries, loaded, given);
   context.defer(source.close);
@@ -57,12 +57,18 @@ export async function openRoutes(
       loaded.queries === undefined || !source.linesRead
         ? undefined
         : { role: QUERY_FILE, path: loaded.queries, linesRead: source.linesRead },
-    async prepare(index, options, skip) {
+    async prepare(index, options, skip, checkpoint) {
       const snapping = await prepareSnapping(source.locator, options);
       const { output, trace } = wanted(source, snapping, options);
       const needs = { ...options, trace };
       const ahead = new Lookahead(source.lazyBatches);
-      const { plan, reason } = await chooseMethod(context, index, needs, () => ahead.rank(index, snapping));
+      const { plan, reason, chosen } = await chooseMethod(
+        context,
+        index,
+        needs,
+        () => ahead.rank(index, snapping),
+        checkpoint.totals?.chosen,
+      );
       if (await isTiny(plan, ahead)) context.preferInline();
       const job: FileJob = {
         kind: 'queries',
@@ -83,7 +89,7 @@ export async function openRoutes(
         fields: output.as === 'rows' ? output.fields : [],
         method: { algorithm: plan.algorithm, reason, optimal: plan.optimal },
         snapping,
-        totals: emptyTally(),
+        totals: { ...emptyTally(), chosen },
         add(tally, batch, from, reply) {
           addTally(tally, reply.tally);
           reservoir.offer(batch, from, reply);

@@ -4,6 +4,7 @@ import type { RouteMap } from '../../map/map.js';
 import { countMisses, diagnose, type Misses, noMisses } from '../../map/misses.js';
 import { describePlace } from '../../map/places.js';
 import type { Plan } from '../../search/algorithms.js';
+import type { Candidate } from '../../search/auto/choose.js';
 import { CONFINED, MISSED, MOVED, NOT_A_POINT, SWAPPED } from '../../search/place-router.js';
 import { LIMIT, OK, STATUSES } from '../../search/status.js';
 import {
@@ -29,6 +30,8 @@ export interface Tally extends Totals {
   snaps: SnapSummary;
   cutOff: CutOff;
   misses: Misses;
+  /** By `auto`. A resumed run keeps to it, although a mended file might suit another method. */
+  chosen?: Candidate;
 }
 
 export function emptyTally(): Tally {
