@@ -17,12 +17,14 @@ import { seededRandom } from '../../dist/src/map/random.js';
 import {
   command,
   execute,
+  linesOf,
   ours,
   pathmill,
   race,
   randomQueries,
   sample,
   save,
+  saveLines,
   scratch,
   show,
   table,
@@ -190,13 +192,32 @@ export async function machines({ longest, rounds }) {
     const rates = [usage.seconds, redisSeconds() - before, summary.seconds.threads].map((seconds) =>
       show(1e6 / seconds),
     );
+    const [head, ...rows] = linesOf(randomQueries(longest, 1e6));
+    const longer = saveLines('longer.csv', head, 4e6, (i) => rows[i % 1e6]);
+    const more = pathmill(['run', longest.file, longer, '--algorithm', 'hub', '-o', 'report.csv', ...redis], {
+      peak: true,
+    });
     const plain = pathmill(
       [...args, '--workers', 1].with(1, longest.file).toSpliced(2, 0, sample(longest.queries, 500)),
     ).summary;
     table(
       'Rows for each second of processor time',
-      ['Map', 'Coordinator', 'Redis', 'A thread under `hub`', 'A thread under `astar`'],
-      [[longest.name, ...rates, show(plain.queries / plain.seconds.threads)]],
+      [
+        'Map',
+        'Coordinator, once started',
+        'With its start and build',
+        'Redis',
+        'A thread under `hub`',
+        'A thread under `astar`',
+      ],
+      [
+        [
+          longest.name,
+          show(3e6 / (more.usage.seconds - usage.seconds)),
+          ...rates,
+          show(plain.queries / plain.seconds.threads),
+        ],
+      ],
     );
   } finally {
     for (const child of children) child.kill('SIGKILL');

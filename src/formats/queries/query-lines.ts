@@ -20,7 +20,8 @@ export interface TableHead {
 
 /** Queries as text, one on each line. */
 export interface QueryLines {
-  text: string;
+  /** UTF-8. */
+  text: Uint8Array;
   first: number;
   length: number;
   /** What the rows above have shown: the table's width, and the decimal marks. */
@@ -52,7 +53,7 @@ export class QueryLineParser {
     this.scanner = undefined;
     rows.list.take();
     numbers.evidence = evidence;
-    scanner.scan({ text, line: 1, end: length + 1 });
+    scanner.scan({ text: Buffer.from(text.buffer, text.byteOffset, text.length).toString(), line: 1, end: length + 1 });
     const queries = rows.list.take();
     if (queries.length !== length || numbers.evidence !== evidence)
       throw new InputError('these rows cannot be read on their own');

@@ -126,7 +126,7 @@ class TextBatch implements QueryBatch {
   chunk(from: number, to: number): Queries | QueryLines {
     if (this.parsed) return sliceQueries(this.parsed, from, to);
     const { scanner, table } = this.source;
-    const text = to - from === this.length ? this.block.text : this.lines(from, to);
+    const text = Buffer.from(to - from === this.length ? this.block.text : this.lines(from, to));
     return {
       text,
       first: this.first + from,

@@ -16,7 +16,8 @@ export interface RowRules {
 }
 
 /** A line that starts otherwise may be blank or a remark. */
-const UNLIKE_A_ROW = /\n(?!$|"?(?:[\w+.\u00c0-\u167f\u3040-\ud7ff]|-\d))/;
+const ROW_START = /^"?(?:[\w+.\u00c0-\u167f\u3040-\ud7ff]|-\d)/;
+const OTHER_START = new RegExp(`\\n(?!$|${ROW_START.source.slice(1)})`);
 
 /** Turns blocks of text into rows with csv-parse, and keeps count of their lines. */
 export class RowScanner {
@@ -48,7 +49,7 @@ export class RowScanner {
   /** Whether each line of `text`, if it came next, would be one row or an error. Another scanner could then read it. */
   isRowPerLine(text: string): boolean {
     const isIdle = this.next === this.end && !this.atHeader && this.rules.width > 0;
-    return isIdle && !UNLIKE_A_ROW.test(`\n${text}`) && this.closesQuotes(text);
+    return isIdle && ROW_START.test(text) && !OTHER_START.test(text) && this.closesQuotes(text);
   }
 
   /** Blocks for which `isRowPerLine` held may be left out. */

@@ -50,7 +50,7 @@ export const fileKind: JobKind<FileJob, FileChunk, FileReply> = {
     const { text, length, rules } = chunk;
     const hasRules = /^[\t;|, ]$/.test(rules.delimiter) && rules.width <= 2 ** 24;
     expectSound(
-      head && typeof text === 'string' && length > 0 && length <= text.length && hasRules,
+      head && text instanceof Uint8Array && length > 0 && length <= text.length && hasRules,
       'the text of the queries',
     );
   },
