@@ -207,3 +207,25 @@ test('expansions are compared only between methods that count the same thing', (
     /--algorithm was "astar" and is "dijkstra"/,
   );
 });
+
+test('a failed job names the streets that it used, and that are now gone or one-way', () => {
+  const edges = (...rows) => ['id,from,to,cost,directed', 'ring,a,c,50,false', 'quay,b,d,50,false', ...rows].join('\n');
+  const jobs = [
+    { name: 'routes', edges: true },
+    { name: 'traffic', command: 'loads' },
+  ];
+  const here = folder({
+    'e.csv': edges('bridge,a,b,1,false', 'lane,b,c,1,false', 'unused,a,d,900,false'),
+    'q.csv': 'start,goal\na,c\nc,a\nb,c\n',
+    's.json': JSON.stringify({ defaults: { map: 'e.csv', queries: 'q.csv' }, jobs }),
+  });
+  here.exits(0, 'suite s.json -o old');
+  here.write('e.csv', edges('lane,b,c,1,true'));
+  expect(
+    here.exits(1, 'suite s.json -o new --baseline old').stderr.match(/\w+: Since the baseline: the edge.*/g),
+  ).toEqual([
+    'routes: Since the baseline: the edge "bridge", which carried 2 trip(s), is now gone or closed',
+    'traffic: Since the baseline: the edge "lane", which carried 3 trip(s), is now one-way',
+    'traffic: Since the baseline: the edge "bridge", which carried 2 trip(s), is now gone or closed',
+  ]);
+});

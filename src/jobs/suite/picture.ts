@@ -21,7 +21,6 @@ import { PlaceRouter } from '../../search/place-router.js';
 import { makePlan } from '../../search/plan.js';
 import { Router } from '../../search/router.js';
 import type { JobContext } from '../context.js';
-import { loadInputs } from '../inputs.js';
 import { buildContextOf } from '../prepare.js';
 import { lineFinder, lineInPicture } from '../route-line.js';
 import { snappingFor } from '../snapping.js';
@@ -34,10 +33,10 @@ const PICTURED = 5;
 export async function pictureChanges(
   context: JobContext,
   { options }: SuiteJob,
+  map: RouteMap,
   changes: RowChange[],
   old: string,
 ): Promise<Markup | undefined> {
-  const { map } = await loadInputs({ ...options, edges: true, signal: context.options.signal }, []);
   if (!canPicture(map)) return undefined;
   if (options.command === 'loads')
     return changeFigure(map, { before: [], after: [], changed: loadedLines(map, changes) });

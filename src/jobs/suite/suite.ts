@@ -15,6 +15,7 @@ import { type JobResult, suiteCsv, suiteJunit, suiteMarkdown, suitePage } from '
 import { VERSIONS } from '../../version.js';
 import { JobContext, type JobOptions } from '../context.js';
 import { diff } from '../diff/diff.js';
+import { loadInputs } from '../inputs.js';
 import { merged, type OptionsOf, SUITE_GROUPS, SUITE_JOB_OPTIONS } from '../options.js';
 import type { Check } from '../totals.js';
 import { type JobSummary, SUITE_COMMANDS } from './commands.js';
@@ -197,12 +198,18 @@ async function perform(
         result.problems.push(...causesOf(recorded, result.run));
         const { worst } = result.comparison;
         if (worst.length > 0 && pictures.size < MOST_PICTURES) {
-          const { pictureChanges } = await import('./picture.js');
+          const explain = async (): Promise<void> => {
+            const [{ pictureChanges }, { lostStreets }] = await Promise.all([
+              import('./picture.js'),
+              import('./lost-streets.js'),
+            ]);
+            const { map } = await loadInputs({ ...options, edges: true, signal }, []);
+            result.problems.push(...(await lostStreets(map, old)));
+            const picture = await pictureChanges(context, { name, options }, map, worst, old);
+            if (picture) pictures.set(name, picture);
+          };
           // The verdict stands without its picture.
-          const picture = await pictureChanges(context, { name, options }, worst, old).catch(
-            (error) => void common.onNote(`its changes cannot be pictured: ${messageOf(error)}`),
-          );
-          if (picture) pictures.set(name, picture);
+          await explain().catch((error) => common.onNote(`its changes cannot be pictured: ${messageOf(error)}`));
         }
       }
     } else if (baseline !== undefined) fail(1, 'The baseline has no report of this job');

@@ -140,7 +140,7 @@ export class ChangeResolver {
 
   private rowsNamed(table: EdgeTable, name: string, isWay: boolean): Int32Array {
     if (!table.edge) throw new InputError(NO_EDGE_TABLE);
-    if (isWay) this.byWay ??= new RowsByName(table, (id) => /^(.*):\d+$/.exec(id)?.[1] ?? id);
+    if (isWay) this.byWay ??= new RowsByName(table, wayOf);
     else this.byEdge ??= new RowsByName(table);
     const rows = ((isWay ? this.byWay : this.byEdge) as RowsByName).rowsOf(name);
     if (rows.length > 0) return rows;
@@ -180,4 +180,9 @@ function sharesOf({ tail, head, cost, edge }: EdgeTable, rows: Int32Array, isWay
     const total = totals.get(keyOf(row)) as { cost: number; count: number };
     return total.cost > 0 && total.cost < Infinity ? Math.abs(cost[row]) / total.cost : 1 / total.count;
   });
+}
+
+/** The OpenStreetMap way of which an edge is a stretch. */
+export function wayOf(edge: string): string {
+  return /^(.*):\d+$/.exec(edge)?.[1] ?? edge;
 }
