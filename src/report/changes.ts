@@ -84,7 +84,8 @@ export function worstTable({ worst, keys }: Comparison): string[][] {
     answer(change, change.new),
     Number.isFinite(change.relative) ? percent(100 * change.relative) : '',
   ]);
-  return [['Row', 'Ends', 'Change', 'Old', 'New', 'By'], ...rows];
+  const table = [['Row', 'Ends', 'Change', 'Old', 'New', 'By'], ...rows];
+  return rows.some(([, ends]) => ends) ? table : table.map((row) => row.toSpliced(1, 1));
 }
 
 /** The start and the goal, from their two ids or their four numbers. */
