@@ -1,8 +1,9 @@
 import { InputError } from '../../errors.js';
 import { drawableEdges, type Graph } from '../../map/graph.js';
 import type { Grid } from '../../map/grid.js';
-import { boundsOf, lineOf } from '../../map/lines.js';
+import { boundsOf, cellLine, lineOf } from '../../map/lines.js';
 import { isWall, originalOf, type RouteMap } from '../../map/map.js';
+import { DX, DY, legalSteps, STEP_LENGTH, stepOffsets } from '../../map/moves.js';
 import { RADIANS } from '../../map/sphere.js';
 import { figure } from '../wording.js';
 import { Canvas, type Colour, WHITE } from './canvas.js';
@@ -22,6 +23,8 @@ const COLOURS = {
   changed: [20, 20, 20],
   ends: [20, 20, 20],
   'no route': [225, 225, 225],
+  'next step': [20, 20, 20],
+  target: [214, 48, 38],
 } satisfies Record<string, Colour>;
 /** Each runs from light to dark or back, so that it reads without its hues. */
 const SHADES = {
@@ -49,6 +52,7 @@ const SHADES = {
 const SIDE = { least: 1200, most: 4096 };
 /** A thinner pen may pass between the centres of the pixels, and draw nothing. */
 const THINNEST = 0.75;
+const LEAST_FOR_TICKS = 12;
 /** Room for a legend. */
 const LEAST_WIDTH = 420;
 
@@ -74,7 +78,14 @@ export function drawPng(
   painter.mark(goal ? [[...goal, ...goal]] : [], 'goal', 5);
   painter.mark(start ? [[...start, ...start]] : [], 'start', 5);
   const { canvas, keys } = painter;
-  if (hasLegend) addLegend(canvas, keys);
+  // Only a graph from an extract has inner nodes.
+  if (hasLegend)
+    addLegend(
+      canvas,
+      map.kind === 'graph' && map.inner
+        ? [...keys, { label: 'map data: OpenStreetMap contributors', colours: [] }]
+        : keys,
+    );
   return { png: canvas.toPng(), width: canvas.width, height: canvas.height };
 }
 
@@ -183,6 +194,7 @@ function paintGrid(
     const shades = painter.scale('terrain', [minCost * perUnit, maxCost * perUnit], SHADES.terrain, true);
     paint((cell) => (cost[cell] > 0 ? shades.colourOf(cost[cell] * perUnit) : undefined));
   }
+  if (overlay?.kind === 'field') paintFlow(painter, grid, overlay.costs, scale);
   painter.areas(overlay);
   const seen = new Uint8Array(grid.nodeCount);
   for (const cell of expanded) seen[cell] = 1;
@@ -193,6 +205,28 @@ function paintGrid(
   for (const cell of grid.margin?.cells ?? []) seen[cell] = Number(isWall(grid, cell));
   if (grid.margin) paint((cell) => (seen[cell] ? painter.colour('clearance') : undefined));
   return painter;
+}
+
+/** Marks the targets. Where cells are large enough, each gets a tick from its centre toward its next step. */
+function paintFlow(painter: Painter, grid: Grid, costs: Float64Array, cellPixels: number): void {
+  const [legal, offset, targets] = [legalSteps(grid), stepOffsets(grid.width), [] as number[][]];
+  for (let cell = 0; cell < grid.nodeCount; cell++) {
+    if (costs[cell] === 0) targets.push(cellLine(grid, [cell, cell]));
+    if (!(costs[cell] > 0) || cellPixels < LEAST_FOR_TICKS) continue;
+    let [least, best] = [Infinity, -1];
+    for (let direction = 0; direction < 8; direction++) {
+      if (((legal[grid.neighbours[cell]] >> direction) & 1) === 0) continue;
+      const next = cell + offset[direction];
+      const cost =
+        costs[next] + STEP_LENGTH[direction] * (grid.cost ? (grid.cost[cell] + grid.cost[next]) / 2 : grid.minCost);
+      if (cost < least) [least, best] = [cost, direction];
+    }
+    if (best < 0) continue;
+    const [x, y] = cellLine(grid, [cell]);
+    painter.canvas.polyline([x, y, x, y], painter.colour('next step'), cellPixels / 9);
+    painter.canvas.polyline([x, y, x + 0.45 * DX[best], y + 0.45 * DY[best]], painter.colour('next step'), THINNEST);
+  }
+  for (const target of targets) painter.canvas.polyline(target, painter.colour('target'), Math.max(3, cellPixels / 3));
 }
 
 function paintGraph(
