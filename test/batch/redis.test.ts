@@ -66,6 +66,8 @@ describe.skipIf(skipped)('through Redis', () => {
   test('every command gives the same bytes as local threads, shows no password, and leaves no keys', async () => {
     const { here, url, worker, runKeys } = await cluster({
       ...ring(900),
+      // Workers parse most of it, and hand back the block whose first decimal comes late.
+      'long.csv': `start_x,start_y,goal_x,goal_y\n${'10,62,70,50\n'.repeat(60_000)}10,62,70,50.0\n${'70,50,10,62\n'.repeat(30_000)}`,
       's.json': '{"jobs": [{"map": "e.csv", "queries": "q.csv", "algorithm": "ch"}]}',
     });
     const workers = [await worker(), await worker()];
@@ -86,6 +88,7 @@ describe.skipIf(skipped)('through Redis', () => {
       [`loads ${trips} --algorithm ch`, ''],
       [`whatif ${trips} --each-edge 5`, '/changes.csv'],
       [`run ${trips.replace('volume', 'keep')} --output-format parquet`, ''],
+      [`run ${dataset('maze.map')} long.csv --algorithm hub-cells`, ''],
     ];
     for (const [i, [args, file]] of cases.entries()) {
       here.exits(0, `${args} -o local${i}`);
