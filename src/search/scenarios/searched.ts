@@ -41,10 +41,11 @@ export class SearchedRouter implements ScenarioRouter {
     const { unchanged } = this;
     this.found = undefined;
     if (unchanged.kind === 'grid') {
-      this.grid ??= new PatchedGrid(unchanged);
-      const patched = this.grid.patch(changes);
+      if (!unchanged.margin) this.grid ??= new PatchedGrid(unchanged);
+      const patched = this.grid?.patch(changes);
       this.map = patched ?? applyChanges(unchanged, changes);
-      return patched ? this.grid.touched.view() : costlierCells(unchanged, this.map as Grid);
+      if (!patched) return costlierCells(unchanged, this.map as Grid);
+      return this.grid?.hasFallen ? undefined : this.grid?.touched.view();
     }
     this.map = changes.length > 0 ? applyChanges(unchanged, changes) : unchanged;
     return costlierRows(unchanged, this.map as Graph, changes);
