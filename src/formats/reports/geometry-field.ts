@@ -23,23 +23,24 @@ export function surfaceOf(map: RouteMap, snapping?: Snapping): Surface {
 
 /**
  * The last field of a report, if it has geometries: always in GeoJSON, and in Parquet if they are `wanted` and the map
- * has coordinates.
+ * has coordinates. `surface` is set only with that field.
  */
 export function geometryField(
   map: RouteMap,
   format: ReportFormatName,
   wanted: boolean,
-  { inDegrees }: Surface,
+  snapping: Snapping | undefined,
   { onNote }: Notes,
-): Field[] {
+): { geometry: Field[]; surface?: Surface } {
   const isPlaced = map.kind === 'grid' || map.points !== undefined;
   if (format === 'geojson' && !isPlaced)
     throw new InputError("GeoJSON needs the nodes' coordinates. Give them with --nodes");
-  if (format !== 'geojson' && !(format === 'parquet' && wanted && isPlaced)) return [];
-  const crs = inDegrees ? 'degrees' : map.epsg;
+  if (format !== 'geojson' && !(format === 'parquet' && wanted && isPlaced)) return { geometry: [] };
+  const surface = surfaceOf(map, snapping);
+  const crs = surface.inDegrees ? 'degrees' : map.epsg;
   if (crs === undefined || (crs !== 'degrees' && format === 'parquet'))
     onNote?.("the geometries are in the map's own coordinates, and the report does not name their system");
-  return [{ name: 'geometry', type: 'geometry', crs }];
+  return { geometry: [{ name: 'geometry', type: 'geometry', crs }], surface };
 }
 
 /** A line's x and y in turn, as they are written. Undefined if some vertex has no coordinates. */

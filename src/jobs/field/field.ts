@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import { checkNamedColumns, readPoints, unnamedPoints } from '../../formats/queries/points.js';
-import { geometryField, surfaceOf } from '../../formats/reports/geometry-field.js';
+import { geometryField } from '../../formats/reports/geometry-field.js';
 import { copiedFields, detailFields, fieldsOf, placeFields } from '../../formats/reports/route-fields.js';
 import { sharedCopy } from '../../map/arrays.js';
 import { labelNearest } from '../../search/matrix/nearest-labels.js';
@@ -43,8 +43,7 @@ const FIELD: ReportJob<FieldOptions, { length: number }, SourceRange, SourcesRep
     return {
       async prepare({ context }, options, skip) {
         const { ends, snapping, survey } = await placeSides(map, from, to, options);
-        const surface = surfaceOf(map, snapping);
-        const geometry = geometryField(map, format, false, surface, options);
+        const { geometry, surface } = geometryField(map, format, false, snapping, options);
         const first = [
           ...placeFields(map),
           ...fieldsOf('text', 'target', 'status'),
@@ -73,7 +72,7 @@ const FIELD: ReportJob<FieldOptions, { length: number }, SourceRange, SourcesRep
           targets: namesOf(to),
           format,
           fields,
-          surface: geometry.length > 0 ? surface : undefined,
+          surface,
         };
         return {
           ...answeringBySource(job, from, to, skip),

@@ -1,5 +1,5 @@
 import type { QueryBatch } from '../../formats/queries/query-batch.js';
-import { geometryField, surfaceOf } from '../../formats/reports/geometry-field.js';
+import { geometryField } from '../../formats/reports/geometry-field.js';
 import { finalLoads, slotCount } from '../../search/flows.js';
 import { JobContext } from '../context.js';
 import { LOADS_GROUPS, merged, type OptionsOf } from '../options.js';
@@ -48,8 +48,7 @@ const LOADS: ReportJob<LoadsOptions, QueryBatch, FileChunk, FileReply, Tally & {
       ...question,
       async prepare(index, options, skip, checkpoint) {
         const { plan, ...routes } = await question.prepare(index, options, skip, checkpoint);
-        const surface = surfaceOf(plan.map, routes.snapping);
-        const geometry = geometryField(plan.map, setting.format, true, surface, options);
+        const { geometry, surface } = geometryField(plan.map, setting.format, true, routes.snapping, options);
         const totals = new Float64Array(slotCount(plan));
         let written = { rows: 0, max: 0 };
         return {
@@ -68,12 +67,7 @@ const LOADS: ReportJob<LoadsOptions, QueryBatch, FileChunk, FileReply, Tally & {
             save: () => packNonZero(totals),
             restore: (saved) => unpackInto(totals, saved),
             async write(table) {
-              written = await writeLoads(
-                table,
-                plan.map,
-                finalLoads(plan, totals),
-                geometry.length > 0 ? surface : undefined,
-              );
+              written = await writeLoads(table, plan.map, finalLoads(plan, totals), surface);
             },
           },
           summarise: (common, tally) => ({ ...routes.summarise(common, tally), volume: tally.volume, loads: written }),

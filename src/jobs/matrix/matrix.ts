@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.js';
 import { checkNamedColumns, type Points, readPoints } from '../../formats/queries/points.js';
 import type { Field } from '../../formats/reports/format.js';
-import { geometryField, surfaceOf } from '../../formats/reports/geometry-field.js';
+import { geometryField } from '../../formats/reports/geometry-field.js';
 import { type ReportFormatName, reportFormatOf } from '../../formats/reports/names.js';
 import { copiedFields, detailFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { wideJsonFrame } from '../../formats/reports/wide-json.js';
@@ -183,8 +183,7 @@ function outputOf(
       fields: isNamed ? wideFields(idsOf(to), format) : [],
     };
   }
-  const surface = surfaceOf(map, snapping);
-  const geometry = geometryField(map, format, paths === true, surface, options);
+  const { geometry, surface } = geometryField(map, format, paths === true, snapping, options);
   const first = [...fieldsOf('text', 'source', 'target', 'status'), ...fieldsOf('number', 'cost')];
   const distances = snaps ? fieldsOf('number', 'source_snap_distance', 'target_snap_distance') : [];
   const last = [
@@ -194,7 +193,7 @@ function outputOf(
   ];
   const kept = [...from.kept.map(({ name }) => `source_${name}`), ...to.kept.map(({ name }) => `target_${name}`)];
   const fields = [...first, ...copiedFields(kept, 'point_', [...first, ...last]), ...last];
-  return { ...named, fields, surface: geometry.length > 0 ? surface : undefined };
+  return { ...named, fields, surface };
 }
 
 function idsOf({ ids, places }: Points): string[] {

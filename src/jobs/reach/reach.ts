@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import { checkNamedColumns, readPoints, unnamedPoints } from '../../formats/queries/points.js';
-import { geometryField, surfaceOf } from '../../formats/reports/geometry-field.js';
+import { geometryField } from '../../formats/reports/geometry-field.js';
 import { copiedFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { resolve } from '../../option.js';
 import { entrancesOf } from '../../search/matrix/reached.js';
@@ -61,8 +61,7 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
         const { ends, snapping, survey } = await placeSides(map, from, to, options);
         const { margin } = resolve(SCHEMA, options);
         const limits = [...new Set(options.within)];
-        const surface = surfaceOf(map, snapping);
-        const geometry = geometryField(map, format, false, surface, options);
+        const { geometry, surface } = geometryField(map, format, false, snapping, options);
         const first = [
           ...fieldsOf('text', 'source'),
           ...fieldsOf('number', 'within'),
@@ -96,10 +95,7 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
           sources: namesOf(from),
           limits,
           counts: to.amounts.map(({ values }) => values),
-          area:
-            geometry.length > 0
-              ? { entrances: map.kind === 'graph' ? entrancesOf(map) : undefined, margin, surface }
-              : undefined,
+          area: surface && { entrances: map.kind === 'graph' ? entrancesOf(map) : undefined, margin, surface },
         };
         return {
           ...answeringBySource(job, from, to, skip),

@@ -4,7 +4,7 @@ import type { Notes } from '../../formats/options.js';
 import type { Queries, QueryStream } from '../../formats/queries/query-list.js';
 import type { Field, RowEncoder } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
-import { geometryField, surfaceOf } from '../../formats/reports/geometry-field.js';
+import { geometryField } from '../../formats/reports/geometry-field.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import {
   copiedFields,
@@ -114,8 +114,7 @@ export function rowOutput(
   added: Field[] = [],
 ): RowOutput {
   const { paths, edges, timing } = options;
-  const surface = surfaceOf(locator.map, snapping);
-  const geometry = geometryField(locator.map, format, paths === true, surface, options);
+  const { geometry, surface } = geometryField(locator.map, format, paths === true, snapping, options);
   const trailing = [...added, ...geometry];
   const snaps = locator.pointKinds.size > 0;
   const first = [
@@ -141,7 +140,7 @@ export function rowOutput(
     paths,
     edges,
     timing,
-    surface: geometry.length > 0 ? surface : undefined,
+    surface,
   };
 }
 
