@@ -1,22 +1,21 @@
 // Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011, and "Improving Jump Point Search", 2014.
 
-import { IntList, lastAtMost } from '../../map/arrays.js';
+import { IntList } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import type { RouteMap } from '../../map/map.js';
 import { DIAGONAL, isDefaultMovement, STRAIGHT } from '../../map/moves.js';
+import { groupStarts } from '../../map/network.js';
 import { MinHeap } from '../heap.js';
-import { NodeStates } from '../node-states.js';
+import { CLOSED, NodeStates } from '../node-states.js';
 import type { Outcome, Search } from '../search.js';
 import { betweenSingleSeeds } from '../search.js';
 import { Seeds } from '../seeds.js';
-import { canonicalSteps } from './canonical.js';
 import type { JumpGraph } from './jump-graph.js';
 import { JumpScanner } from './jumps.js';
 import { CanonicalSegment } from './segment.js';
 
-// The flags of a subgoal's mark.
+/** The bits of a jump point that give its direction of arrival. A subgoal's mark has them above `CLOSED`. */
 const ARRIVAL = 3;
-const CLOSED = 4;
 /** What a diagonal step saves over two straight ones. */
 const SAVING = 2 * STRAIGHT - DIAGONAL;
 
@@ -33,18 +32,20 @@ export function jumpPointSearch(grid: Grid, graph: JumpGraph, maxExpansions: num
 }
 
 class JumpPointSearch {
-  /** The search's nodes are the subgoals, and then these two. */
+  /** The search's nodes are the subgoals, and then the start. */
   private readonly startNode: number;
-  private readonly goalNode: number;
   private readonly nodes: NodeStates;
   private readonly open = new MinHeap();
   private readonly scanner: JumpScanner;
   private readonly found = new Seeds();
   private readonly segment: CanonicalSegment;
-  private readonly canonical: Uint8Array;
   private readonly waypoints = new IntList();
-  /** How many free cells lie straight on from the goal, in each direction. */
-  private readonly room = new Int32Array(4);
+  /** How many steps can be taken from the goal in each straight direction. */
+  private readonly goalRoom = new Int32Array(4);
+  /** The same from each subgoal along each diagonal, or -1 until it is needed. */
+  private readonly diagonalRoom: Int32Array;
+  /** For each block of 64 cells, how many subgoals come before it. */
+  private readonly blockStarts: Int32Array;
 
   constructor(
     private readonly grid: Grid,
@@ -53,114 +54,154 @@ class JumpPointSearch {
     private readonly needsPath: boolean,
   ) {
     this.startNode = graph.cells.length;
-    this.goalNode = this.startNode + 1;
-    this.nodes = new NodeStates(this.goalNode + 1, true, false);
+    this.nodes = new NodeStates(this.startNode + 1, true, false);
     this.scanner = new JumpScanner(grid, graph.jumpDistances);
     this.segment = new CanonicalSegment(grid);
-    this.canonical = canonicalSteps(grid);
+    this.diagonalRoom = new Int32Array(4 * graph.cells.length).fill(-1);
+    this.blockStarts = groupStarts(
+      graph.cells.map((cell) => cell >> 6),
+      (grid.nodeCount >> 6) + 1,
+    );
   }
 
   search(start: number, goal: number, outcome: Outcome): void {
-    const { nodes, open, grid, found, room, startNode, goalNode } = this;
-    const { cells, points, firstOut } = this.graph;
-    const goalY = (goal / grid.width) | 0;
-    const goalX = (goal - goalY * grid.width) | 0;
-    this.measureRoom(goal);
+    const { nodes, segment, found, goalRoom, startNode } = this;
+    for (let direction = 0; direction < 4; direction++) goalRoom[direction] = this.roomFrom(goal, direction);
     nodes.begin(found.only(startNode));
-    const { g, state, stamp } = nodes;
+    outcome.generated = 1;
+    let last = startNode;
+    if (start !== goal) {
+      outcome.gaveUp = this.maxExpansions < 1;
+      if (outcome.gaveUp) return;
+      outcome.expanded = 1;
+      outcome.expandedNodes?.push(start);
+      segment.between(start, goal);
+      const isDirect =
+        segment.secondSteps <= goalRoom[segment.secondDirection ^ 2] &&
+        segment.firstSteps <= this.roomFrom(start, segment.firstDirection);
+      if (!isDirect) last = this.searchSubgoals(start, goal, outcome);
+      if (last < 0) return;
+      outcome.generated++;
+    }
+    const rest = segment.between(last === startNode ? start : this.graph.cells[last], goal).length();
+    outcome.cost = ((nodes.g[2 * last] + rest) / STRAIGHT) * this.grid.minCost;
+    if (this.needsPath) this.trace(start, last, goal, outcome.path);
+  }
+
+  /**
+   * Returns the first expanded subgoal whose canonical segment to the goal is open, or -1. That segment costs exactly its
+   * heuristic, so no route is cheaper.
+   */
+  private searchSubgoals(start: number, goal: number, outcome: Outcome): number {
+    const { open, found, goalRoom, maxExpansions } = this;
+    const { cells, points, firstOut } = this.graph;
+    const { g, state, stamp } = this.nodes;
+    const { expandedNodes } = outcome;
+    const goalY = (goal / this.grid.width) | 0;
+    const goalX = (goal - goalY * this.grid.width) | 0;
+    this.connect(start);
     open.clear();
-    open.push(start === goal ? goalNode : startNode, 0);
-    g[2 * goalNode] = start === goal ? 0 : Infinity;
-    state[4 * goalNode + 2] = stamp;
-    state[4 * goalNode + 3] = startNode;
-    let expanded = 0;
+    let head: Int32Array = found.nodes;
+    let length: Float64Array = found.offsets;
+    let node = this.startNode;
+    let expanded = 1;
     let generated = 1;
+    let gaveUp = false;
 
-    while (open.size > 0) {
-      const node = open.pop();
-      const mark = state[4 * node + 2];
-      if (mark & CLOSED) continue;
-      if (node === goalNode) {
-        this.finish(start, goal, outcome);
-        break;
-      }
-      outcome.gaveUp = expanded >= this.maxExpansions;
-      if (outcome.gaveUp) break;
-      expanded++;
-      outcome.expandedNodes?.push(cells[node] ?? start);
-      state[4 * node + 2] = mark | CLOSED;
-
-      let { head, length } = this.graph;
-      let arc = 0;
-      let end = 0;
-      let scanned = true;
-      if (node === startNode) {
-        this.scanner.scan(start, found);
-        for (; end < found.count; end++)
-          found.nodes[end] = 4 * lastAtMost(cells, found.nodes[end] >> 3) + (found.nodes[end] & ARRIVAL);
-        head = found.nodes;
-        length = found.offsets;
-      } else {
-        arc = firstOut[4 * node + (mark & ARRIVAL)];
-        end = firstOut[4 * node + (mark & ARRIVAL) + 1];
-        // The goal is no jump point. A segment to it ends with a straight run, so scan again only if that run is free.
-        const dx = (points[2 * node] - goalX) | 0;
-        const dy = (points[2 * node + 1] - goalY) | 0;
-        const lean = (Math.abs(dx) - Math.abs(dy)) | 0;
-        scanned = lean > 0 ? lean <= room[dx > 0 ? 0 : 2] : 0 - lean <= room[dy > 0 ? 1 : 3];
-        if (scanned)
-          this.scanner.scan(cells[node], found, this.canonical[((mark & ARRIVAL) << 8) | grid.neighbours[cells[node]]]);
-      }
-      for (; arc < end; arc++) {
+    for (let arc = 0, end = found.count; ; ) {
+      // A successor that no open node beats is often the next to expand, so one such waits outside the heap.
+      let best = -1;
+      let least = Infinity;
+      for (const base = g[2 * node]; arc < end; arc++) {
         const next = head[arc] >> 2;
-        const offer = g[2 * node] + length[arc];
+        const offer = base + length[arc];
         if (state[4 * next + 2] >= stamp && offer >= g[2 * next]) continue;
         g[2 * next] = offer;
-        state[4 * next + 2] = stamp | (head[arc] & ARRIVAL);
+        state[4 * next + 2] = stamp | ((head[arc] & ARRIVAL) << 1);
         state[4 * next + 3] = node;
-        const dx = Math.abs(points[2 * next] - goalX);
-        const dy = Math.abs(points[2 * next + 1] - goalY);
-        open.push(next, offer + (dx + dy) * STRAIGHT - Math.min(dx, dy) * SAVING);
+        const dx = magnitude(points[2 * next] - goalX);
+        const dy = magnitude(points[2 * next + 1] - goalY);
+        const f = offer + (dx + dy) * STRAIGHT - ((dx + dy - magnitude(dx - dy)) >> 1) * SAVING;
+        if (best < 0 && (open.size === 0 || f <= open.minKey())) {
+          best = next;
+          least = f;
+        } else open.push(next, f);
         generated++;
       }
-      if (scanned && this.offerGoal(node, goal)) generated++;
+      node = best;
+      if (best >= 0 && open.size > 0 && open.minKey() < least) {
+        open.push(best, least);
+        node = -1;
+      }
+      if (node < 0 && this.nodes.skipClosed(open) < Infinity) node = open.pop();
+      gaveUp = node >= 0 && expanded >= maxExpansions;
+      if (node < 0 || gaveUp) break;
+      expanded++;
+      expandedNodes?.push(cells[node]);
+      const mark = state[4 * node + 2];
+      state[4 * node + 2] = mark | CLOSED;
+
+      const dx = (points[2 * node] - goalX) | 0;
+      const dy = (points[2 * node + 1] - goalY) | 0;
+      const lean = (magnitude(dx) - magnitude(dy)) | 0;
+      const isStraightOpen = +(lean <= goalRoom[(dx >> 31) & 2]) & +(0 - lean <= goalRoom[((dy >> 31) & 2) | 1]);
+      if (isStraightOpen && this.isDiagonalOpen(node, goal)) break;
+      head = this.graph.head;
+      length = this.graph.length;
+      const jumpPoint = 4 * node + ((mark >> 1) & ARRIVAL);
+      arc = firstOut[jumpPoint];
+      end = firstOut[jumpPoint + 1];
     }
     outcome.expanded = expanded;
     outcome.generated = generated;
+    outcome.gaveUp = gaveUp;
+    return gaveUp ? -1 : node;
   }
 
-  /** Whether the scan from `node` passed over the goal, by a cheaper route than any so far. */
-  private offerGoal(node: number, goal: number): boolean {
-    const { g, state } = this.nodes;
-    const offer = g[2 * node] + (this.scanner.segmentTo(goal)?.length() ?? Infinity);
-    if (offer >= g[2 * this.goalNode]) return false;
-    g[2 * this.goalNode] = offer;
-    state[4 * this.goalNode + 3] = node;
-    this.open.push(this.goalNode, offer);
-    return true;
-  }
-
-  private measureRoom(goal: number): void {
-    const { jumpDistances } = this.graph;
-    for (let direction = 0; direction < 4; direction++) {
-      let steps = 0;
-      let jump = jumpDistances[8 * goal + direction];
-      for (; jump > 0; jump = jumpDistances[8 * (goal + steps * this.segment.offset[direction]) + direction])
-        steps += jump;
-      this.room[direction] = steps - jump;
+  /** Finds the start's successors, numbered as the jump graph's are. */
+  private connect(start: number): void {
+    const { found, blockStarts } = this;
+    const { cells } = this.graph;
+    this.scanner.scan(start, found);
+    for (let i = 0; i < found.count; i++) {
+      const cell = found.nodes[i] >> 3;
+      let subgoal = blockStarts[cell >> 6];
+      while (cells[subgoal] !== cell) subgoal++;
+      found.nodes[i] = 4 * subgoal + (found.nodes[i] & ARRIVAL);
     }
   }
 
-  private finish(start: number, goal: number, outcome: Outcome): void {
-    const { waypoints, nodes } = this;
-    outcome.cost = (nodes.g[2 * this.goalNode] / STRAIGHT) * this.grid.minCost;
-    if (!this.needsPath) return;
+  private isDiagonalOpen(subgoal: number, goal: number): boolean {
+    const cell = this.graph.cells[subgoal];
+    const { firstDirection, firstSteps } = this.segment.between(cell, goal);
+    const slot = 4 * subgoal + firstDirection - 4;
+    if (this.diagonalRoom[slot] < 0) this.diagonalRoom[slot] = this.roomFrom(cell, firstDirection);
+    return firstSteps <= this.diagonalRoom[slot];
+  }
+
+  private roomFrom(cell: number, direction: number): number {
+    const { jumpDistances } = this.graph;
+    const offset = this.segment.offset[direction];
+    let steps = 0;
+    let jump = jumpDistances[8 * cell + direction];
+    for (; jump > 0; jump = jumpDistances[8 * (cell + Math.imul(steps, offset)) + direction]) steps += jump;
+    return steps - jump;
+  }
+
+  private trace(start: number, last: number, goal: number, path: IntList): void {
+    const { waypoints } = this;
     waypoints.length = 0;
-    nodes.traceBack(this.goalNode, waypoints);
+    waypoints.push(goal);
+    this.nodes.traceBack(last, waypoints);
     const { items, length } = waypoints;
     for (let i = 1; i < length - 1; i++) items[i] = this.graph.cells[items[i]];
-    items[0] = goal;
     items[length - 1] = start;
-    this.segment.fillIn(waypoints.view().reverse(), outcome.path);
+    this.segment.fillIn(waypoints.view().reverse(), path);
   }
+}
+
+/** `Math.abs` of a whole number, without its branch, which a search would mispredict. */
+function magnitude(value: number): number {
+  const sign = value >> 31;
+  return ((value ^ sign) - sign) | 0;
 }
