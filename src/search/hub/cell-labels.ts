@@ -5,6 +5,7 @@ import { bytesIn } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import { isWall } from '../../map/map.js';
 import { spread } from '../../map/random.js';
+import { mapAhead } from '../../map-ahead.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { JumpDistances } from '../grid/jump-distances.js';
 import { distancesToSubgoals, SubgoalScanner } from '../grid/subgoals.js';
@@ -77,18 +78,15 @@ export async function buildCellLabels(grid: Grid, ofSubgoals: HubLabels, context
     context.threadCount > 1 && estimate > 2 ** 22
       ? await context.share<{ from: number; to: number }, Labels>(job)
       : undefined;
-  // Pieces are stored in order, while the next ones are under way.
-  const underWay: Promise<Labels>[] = [];
+  const starts = Array.from({ length: Math.ceil(nodeCount / PIECE) }, (_, piece) => piece * PIECE);
+  const label = async (from: number): Promise<[number, Labels]> => [
+    from,
+    await (threads?.run ?? here)({ from, to: Math.min(nodeCount, from + PIECE) }),
+  ];
   try {
-    for (let from = 0, next = 0; from < nodeCount; from += PIECE) {
+    for await (const [from, made] of mapAhead(starts, threads ? 3 * context.threadCount : 1, label)) {
+      storeLabels(ofCells, from, made, (bytes) => fixed + bytes);
       await context.tick('cells labelled', from, nodeCount);
-      for (; next < nodeCount && underWay.length < (threads ? 3 * context.threadCount : 1); next += PIECE) {
-        const piece = Promise.resolve((threads?.run ?? here)({ from: next, to: Math.min(nodeCount, next + PIECE) }));
-        // A failure is met when its turn comes.
-        piece.catch(() => {});
-        underWay.push(piece);
-      }
-      storeLabels(ofCells, from, await (underWay.shift() as Promise<Labels>), (bytes) => fixed + bytes);
     }
   } finally {
     threads?.close();

@@ -53,7 +53,7 @@ export function labeller(job: LabelJob): (range: LabelRange) => Labels {
           list.inherit(job[direction], head[arc], weight[arc]);
       list.endLabel(opposite, node);
     }
-    return list.take();
+    return list.take(opposite.distance instanceof Int32Array);
   };
 }
 

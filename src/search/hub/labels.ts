@@ -1,4 +1,5 @@
 import { bytesIn } from '../../map/arrays.js';
+import { mapAhead } from '../../map-ahead.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';
@@ -51,8 +52,6 @@ export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): 
   const threads =
     context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LabelRange, Labels>(job) : undefined;
 
-  const store = ({ direction, from }: LabelRange, made: Labels): void =>
-    storeLabels(job[direction], from, made, (bytes) => bytesIn(hierarchy) + directions.length * bytes);
   try {
     for (let level = 0; level + 1 < levelStarts.length; level++) {
       const end = levelStarts[level + 1];
@@ -62,14 +61,16 @@ export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): 
       const piece = pool
         ? Math.max(LEAST_SHARED / 4, Math.min(level === 0 ? 0 : PIECE, Math.ceil(size / context.threadCount / 2)))
         : 16;
-      for (let from = levelStarts[level]; from < end; ) {
+      const ranges: LabelRange[] = [];
+      for (let from = levelStarts[level]; from < end; from += piece)
+        for (const direction of directions) ranges.push({ direction, from, to: Math.min(end, from + piece) });
+      const label = async (range: LabelRange): Promise<[LabelRange, Labels]> => [
+        range,
+        await (pool?.run ?? here)(range),
+      ];
+      for await (const [{ direction, from }, made] of mapAhead(ranges, pool ? 3 * context.threadCount : 1, label)) {
+        storeLabels(job[direction], from, made, (bytes) => bytesIn(hierarchy) + directions.length * bytes);
         await context.tick('nodes labelled', from, nodeCount);
-        const ranges: LabelRange[] = [];
-        for (; from < end && ranges.length < (pool ? 8 * context.threadCount : 1); from = Math.min(end, from + piece)) {
-          for (const direction of directions) ranges.push({ direction, from, to: Math.min(end, from + piece) });
-        }
-        const made = await Promise.all(ranges.map((range) => (pool?.run ?? here)(range)));
-        for (const [i, range] of ranges.entries()) store(range, made[i]);
       }
     }
   } finally {
