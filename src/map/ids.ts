@@ -15,6 +15,8 @@ export interface Ids {
   textLength: number;
   /** Open addressing with double hashing. A slot holds an id's position plus 1. */
   slots: Int32Array;
+  /** Set by `shareIds` if every id is a number that is less than the number of slots. Each then has the slot of that number. */
+  isDense?: boolean;
 }
 
 /** An accent may be typed as part of its letter or after it, and a Korean syllable whole or in parts. */
@@ -40,7 +42,9 @@ export function shareIds(ids: Ids, copies: Int32Array = new Int32Array(0)): Ids 
   const keys = shared(Float64Array, ids.count + copies.length);
   keys.set(ids.keys.subarray(0, ids.count));
   for (let i = 0; i < copies.length; i++) keys[ids.count + i] = keys[copies[i]];
-  return { ...ids, keys, text: sharedCopy(ids.text, ids.textLength) };
+  let isDense = ids.textLength === 0;
+  for (let i = 0; i < ids.count && isDense; i++) isDense = keys[i] < ids.slots.length;
+  return { ...ids, keys, text: sharedCopy(ids.text, ids.textLength), isDense };
 }
 
 export function idAt({ keys, text }: Ids, position: number): string {
@@ -62,6 +66,7 @@ export function findId(ids: Ids, id: string): number {
 
 /** As `findId`, for an id that was given to `internNumber`. */
 export function findNumber(ids: Ids, id: number): number {
+  if (ids.isDense) return id < ids.slots.length ? ids.slots[id] - 1 : -1;
   return ids.slots[numberSlot(ids, id)] - 1;
 }
 
