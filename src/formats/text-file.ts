@@ -89,7 +89,8 @@ export class TextFile {
     for await (const piece of this.pieces()) {
       const cut = piece.lastIndexOf('\n') + 1;
       if (cut > 0) {
-        const end = line + countLines(piece);
+        // Only after the head can more have been decoded than this piece.
+        const end = 1 + (line === 1 ? countLines(piece) : this.lineCount);
         yield { text: rest + piece.slice(0, cut), line, end };
         this.linesRead = end - 1;
         line = end;
@@ -135,7 +136,8 @@ export class TextFile {
       for await (chunk of bytes) {
         this.firstBytes ??= chunk;
         const raw = this.decoder.decode(chunk, { stream: true });
-        const text = (afterReturn && raw[0] === '\n' ? raw.slice(1) : raw).replace(/\r\n?/g, '\n');
+        let text: string = afterReturn && raw[0] === '\n' ? raw.slice(1) : raw;
+        if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
         if (raw !== '') afterReturn = raw.endsWith('\r');
         this.lineCount += countLines(text);
         this.consumed = isGzipped(this.path) ? (bytes as Gunzip).bytesWritten : this.consumed + chunk.length;
