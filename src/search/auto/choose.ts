@@ -1,3 +1,4 @@
+import type { Graph } from '../../map/graph.js';
 import { openNodes, type RouteMap } from '../../map/map.js';
 import { mix, spread } from '../../map/random.js';
 import { Spot } from '../../map/spot.js';
@@ -8,7 +9,7 @@ import type { Hierarchy } from '../ch/hierarchy.js';
 import { suitsJps } from '../grid/jps.js';
 import { estimateLabelSize } from '../hub/labels.js';
 import type { IndexParts } from '../index-parts.js';
-import { makePlan } from '../plan.js';
+import { makePlan, type PlanOptions } from '../plan.js';
 import { Router } from '../router.js';
 import { Seeds } from '../seeds.js';
 import { judgeEnds, OK } from '../status.js';
@@ -33,6 +34,7 @@ export interface Candidate {
 }
 
 const LANDMARKS = 8;
+const SHORT_TRIAL = 2 ** 15;
 const FEW_JUMP_POINTS = 8;
 /** A larger index would take longer to load than most batches could save. */
 const MOST_KEPT_CELL_BYTES = 2 ** 29;
@@ -49,10 +51,19 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
     candidates.push({ algorithm, heuristic, seconds: (build + (batch.count * query) / costs.ASSUMED_THREADS) / 1e9 });
   };
 
+  const sharesStarts = 2 * batch.newStarts < batch.count;
+  if (map.kind === 'graph' && !sharesStarts) {
+    const floor = await searchFloor(index, batch);
+    const certain = floor > 0 ? await unlessRefused(() => contractIfItPays(index, floor)) : undefined;
+    if (certain) for (const [algorithm, times] of timesAfter(map, certain, batch)) consider(algorithm, times);
+    if (best() < floor) return candidates.sort((a, b) => a.seconds - b.seconds);
+    candidates.length = 0;
+  }
+
   const trials = batch.count < 1000 ? 3 : 8;
   const aStar = costs.aStarQuery(map, await tryOut('astar', index, batch, trials));
   consider('astar', { build: 0, query: aStar });
-  if (2 * batch.newStarts < batch.count)
+  if (sharesStarts)
     consider('tree', {
       build: costs.wholeTree(map),
       query: 200 + (costs.wholeTree(map) * batch.newStarts) / batch.count,
@@ -73,6 +84,21 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
     if (hierarchy) for (const [algorithm, times] of timesAfter(map, hierarchy, batch)) consider(algorithm, times);
   });
   return candidates.sort((a, b) => a.seconds - b.seconds);
+}
+
+/**
+ * The least time that searching a graph would take, if that is far more than contracting it, and otherwise 0. It spares
+ * full trials. No heuristic or second direction cuts the nodes that Dijkstra expands to much below their square root.
+ */
+async function searchFloor(index: IndexParts, batch: QuerySample): Promise<number> {
+  const map = index.map as Graph;
+  const floorOf = (expanded: number): number => {
+    const floor =
+      (batch.count * costs.aStarQuery(map, { expanded: Math.sqrt(expanded), generated: 0 })) / costs.ASSUMED_THREADS;
+    return floor > 4 * costs.hierarchyBuild(map.nodeCount, map.head.length) ? floor : 0;
+  };
+  if (floorOf(SHORT_TRIAL) === 0) return 0;
+  return floorOf((await tryOut('astar', index, batch, 4, { heuristic: 'zero', maxExpansions: SHORT_TRIAL })).expanded);
 }
 
 /** The exact methods by the time of a query alone, for an index that is kept. The choice rests on the map alone. */
@@ -145,8 +171,9 @@ async function tryOut(
   index: IndexParts,
   { length, ends }: QuerySample,
   trials: number,
+  options: PlanOptions = {},
 ): Promise<costs.Work> {
-  const router = await Router.create(await makePlan(algorithm, index, {}));
+  const router = await Router.create(await makePlan(algorithm, index, options));
   const work = { expanded: 0, generated: 0 };
   let tried = 0;
   // Queries that need no search say little, so a few more make up for them.
