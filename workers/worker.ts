@@ -1,5 +1,3 @@
-import { createRequire } from 'node:module';
-import type Piscina from 'piscina';
 import type { Handler, Task, TaskResult } from '../src/batch/workers.js';
 import { InputError, messageOf } from '../src/errors.js';
 import { attach } from '../src/jobs/kinds.js';
@@ -15,17 +13,9 @@ export default async function answerChunk({ id, job, input, open }: Task): Promi
   const handler = attached.get(id) ?? attach(job);
   attached.set(id, handler);
   try {
-    return withoutCopying({ reply: await (await handler).answer(input) });
+    // The reply is copied. Once a thread has handed one buffer over, V8 checks every access to a typed array there.
+    return { reply: await (await handler).answer(input) };
   } catch (error) {
     return { fault: error instanceof InputError ? 'input' : 'run', message: messageOf(error) };
   }
-}
-
-/** Large rows are handed over. Piscina's own code loads only then, as a short job would not repay it. */
-function withoutCopying(result: { reply: unknown }): TaskResult {
-  const { rows } = result.reply as { rows?: Uint8Array };
-  if (!rows || rows.length < 2 ** 20) return result;
-  const { move, transferableSymbol, valueSymbol } = createRequire(import.meta.url)('piscina') as typeof Piscina;
-  const movable = { [transferableSymbol]: [rows.buffer], [valueSymbol]: result };
-  return move(movable as unknown as ArrayBuffer) as unknown as TaskResult;
 }
