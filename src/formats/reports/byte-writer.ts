@@ -1,4 +1,4 @@
-import { withRoom } from '../../map/arrays.js';
+import { type IntList, withRoom } from '../../map/arrays.js';
 import { DIGITS, formatNumber } from '../number-text.js';
 
 const ZERO = 48;
@@ -7,6 +7,7 @@ const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${ex
 const GROUPS = new Uint32Array(10_000);
 for (let i = 0; i < 10_000; i++)
   GROUPS[i] = i === 0 ? 0x30303030 : (GROUPS[(i / 10) | 0] >>> 8) | ((ZERO + (i % 10)) << 24);
+const DIGIT_COUNTS = new Uint8Array(10_000).fill(1).fill(2, 10).fill(3, 100).fill(4, 1000);
 const encoder = new TextEncoder();
 
 /** Builds text as bytes. On the fast algorithms, making a string for each number would cost more than the search. */
@@ -85,7 +86,7 @@ export class ByteWriter {
       this.longInteger(value);
       return;
     }
-    const count = 1 + +(value >= 10) + +(value >= 100) + +(value >= 1000);
+    const count = DIGIT_COUNTS[value];
     this.view.setUint32(this.length, GROUPS[value] >>> (32 - 8 * count), true);
     this.length += count;
   }
@@ -105,6 +106,33 @@ export class ByteWriter {
     this.numeral(y);
     this.byte(93);
     this.byte(44);
+  }
+
+  /** The column and row of each of a grid's cells, as by `pointItem`. A path has hundreds, so this is one tight loop. */
+  cellItems({ items, length }: IntList, width: number): void {
+    // Enough for `pointItem` too, which must not replace the buffer.
+    const bytes = this.reserve(24 * length + 32);
+    const { view } = this;
+    let at = this.length;
+    for (let i = 0; i < length; i++) {
+      const y = (items[i] / width) | 0;
+      const x = (items[i] - Math.imul(y, width)) | 0;
+      if (x >= 10_000 || y >= 10_000) {
+        this.length = at;
+        this.pointItem(x, y);
+        at = this.length;
+        continue;
+      }
+      bytes[at] = 91;
+      view.setUint32(at + 1, GROUPS[x] >>> (32 - 8 * DIGIT_COUNTS[x]), true);
+      at = (at + 1 + DIGIT_COUNTS[x]) | 0;
+      bytes[at] = 44;
+      view.setUint32(at + 1, GROUPS[y] >>> (32 - 8 * DIGIT_COUNTS[y]), true);
+      at = (at + 1 + DIGIT_COUNTS[y]) | 0;
+      view.setUint16(at, 93 | (44 << 8), true);
+      at = (at + 2) | 0;
+    }
+    this.length = at;
   }
 
   byte(code: number): void {

@@ -1,3 +1,4 @@
+import type { IntList } from '../../map/arrays.js';
 import type { TextColumn } from '../../map/text-column.js';
 import type { BuildContext } from '../../search/build-context.js';
 
@@ -51,6 +52,8 @@ export interface RowEncoder {
   beginList(): void;
   textItem(value: string): void;
   pointItem(x: number, y: number): void;
+  /** The column and row of each cell, on a grid of this width. */
+  cellItems(cells: IntList, width: number): void;
   endList(): void;
   geometry(value?: Geometry): void;
   endRow(): void;

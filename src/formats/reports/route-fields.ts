@@ -111,9 +111,11 @@ export class DetailWriter {
   }
 
   private writePath(row: RowEncoder, map: RouteMap): void {
-    const { items, length } = this.router.path();
+    const path = this.router.path();
+    const { items, length } = path;
     row.beginList();
     if (map.kind === 'graph') for (let i = 0; i < length; i++) row.textItem(nodeId(map, items[i]));
+    else if (!map.frame) row.cellItems(path, map.width);
     else for (let i = 0; i < length; i++) row.pointItem(cellX(map, items[i]), cellY(map, items[i]));
     row.endList();
   }
