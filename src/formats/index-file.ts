@@ -1,9 +1,11 @@
 // An index file is the magic line, a line of JSON (`Head`), the bytes of its arrays, and the CRC-32 of all that.
-import { createReadStream, statSync } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
-import { crc32, createGunzip } from 'node:zlib';
+
+import { statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../errors.js';
 import type { RouteMap } from '../map/map.js';
+import { ByteReader } from './byte-reader.js';
 import { writeWhole } from './output.js';
 import { hashOf, pack, piecesOf, unpack } from './packing.js';
 import { STDIN } from './paths.js';
@@ -45,13 +47,11 @@ export async function writeIndex(
     skeleton,
   };
   const pieces = [Buffer.from(`${MAGIC}${JSON.stringify(head)}\n`), ...piecesOf(buffers)];
-  await writeWhole(path, [...pieces, checksumOf(pieces)], signal);
+  await writeWhole(path, [...pieces, inHex(pieces.reduce((sum, piece) => crc32(piece, sum), 0))], signal);
 }
 
-function checksumOf(pieces: Iterable<Uint8Array>): Buffer {
-  let sum = 0;
-  for (const piece of pieces) sum = crc32(piece, sum);
-  return Buffer.from(sum.toString(16).padStart(8, '0'));
+function inHex(checksum: number): Buffer {
+  return Buffer.from(checksum.toString(16).padStart(8, '0'));
 }
 
 /** Gives the parts, or why the file must be rebuilt, or nothing if there is none. Throws if it is not an index. */
@@ -60,10 +60,10 @@ export async function readIndex(path: string, wanted: Wanted): Promise<StoredInd
   if (path === STDIN || stats?.isFile() === false)
     throw InputError.at(path, undefined, 'an index must be a plain file');
   if (!stats || stats.size === 0) return {};
-  const file = createReadStream(path, { highWaterMark: 2 ** 22 });
-  const reader = new ByteReader(
-    isGzipped(path) ? pipeline(file, createGunzip({ chunkSize: 2 ** 20 }), () => {}) : file,
-  );
+  const file = await open(path).catch((error) => {
+    throw InputError.at(path, undefined, messageOf(error));
+  });
+  const reader = new ByteReader(file, isGzipped(path));
   try {
     const magic = Buffer.alloc(MAGIC.length);
     await reader.fill(magic).catch((error) => {
@@ -75,7 +75,7 @@ export async function readIndex(path: string, wanted: Wanted): Promise<StoredInd
       fault: 'is damaged',
     }));
   } finally {
-    file.destroy();
+    reader.close();
   }
 }
 
@@ -86,7 +86,7 @@ async function readParts(reader: ByteReader, wanted: Wanted, maxBytes: number): 
     return { fault: `has format ${Number(head.version)}, and this version reads formats up to ${VERSION}` };
   if ('map' in wanted ? head.map !== mapHash(wanted.map) : head.source !== wanted.source)
     return { fault: 'is for another map or other rules' };
-  const buffers: Uint8Array[] = [];
+  const buffers: ArrayBufferView[] = [];
   let left = maxBytes;
   const skeleton =
     head.version === 1
@@ -96,44 +96,13 @@ async function readParts(reader: ByteReader, wanted: Wanted, maxBytes: number): 
     left -= bytes;
     if (left < 0) throw new RangeError('the arrays are larger than the file');
     const buffer = new SharedArrayBuffer(bytes);
-    // A byte array cannot span more than 4 GiB.
-    for (let at = 0; at < bytes; at += 2 ** 30) buffers.push(new Uint8Array(buffer, at, Math.min(2 ** 30, bytes - at)));
+    buffers.push({ buffer, byteOffset: 0, byteLength: bytes });
     return buffer;
   });
   const checksum = Buffer.alloc(8);
-  for (const buffer of [...buffers, checksum]) await reader.fill(buffer);
-  const sound = checksum.equals(checksumOf([Buffer.from(MAGIC), line, ...piecesOf(buffers)]));
+  let sum = crc32(line, crc32(MAGIC));
+  for await (const piece of reader.fillEach([...piecesOf(buffers, 2 ** 23), checksum]))
+    if (piece !== checksum) sum = crc32(piece, sum);
+  const sound = checksum.equals(inHex(sum));
   return sound ? { parts: value as Record<string, unknown> } : { fault: 'is damaged' };
-}
-
-class ByteReader {
-  private readonly chunks: AsyncIterator<Buffer>;
-  private rest: Buffer = Buffer.alloc(0);
-
-  constructor(stream: Readable) {
-    this.chunks = stream[Symbol.asyncIterator]();
-  }
-
-  async fill(target: Uint8Array): Promise<void> {
-    for (let at = 0; at < target.length; ) {
-      if (this.rest.length === 0) await this.next();
-      const count = this.rest.copy(target, at);
-      this.rest = this.rest.subarray(count);
-      at += count;
-    }
-  }
-
-  /** With its line end. */
-  async line(): Promise<Buffer> {
-    while (!this.rest.includes(10) && this.rest.length < 2 ** 20) await this.next();
-    const line = Buffer.alloc(this.rest.indexOf(10) + 1);
-    await this.fill(line);
-    return line;
-  }
-
-  private async next(): Promise<void> {
-    const { value, done } = await this.chunks.next();
-    if (done) throw new Error('the file is cut short');
-    this.rest = this.rest.length === 0 ? value : Buffer.concat([this.rest, value]);
-  }
 }
