@@ -1,5 +1,5 @@
 import { RunError } from '../errors.js';
-import { WorkerDied } from './workers.js';
+import { WorkerDied, type Workers } from './workers.js';
 
 /** Chunks are sized to take about this long: short enough to end together, long enough to hide the round trip. */
 const CHUNK_MS = 40;
@@ -20,7 +20,7 @@ export interface Work<Batch, R extends Reply> {
   /** Answers the items of `batch` from `from` up to `to`, or the first few of them. */
   solve(batch: Batch, from: number, to: number, signal: AbortSignal): Promise<R>;
   describe(batch: Batch, index: number): string;
-  workers: { readonly count: number };
+  workers: Pick<Workers, 'count' | 'chunkMs'>;
   signal?: AbortSignal;
 }
 
@@ -72,7 +72,10 @@ export async function* inOrder<Batch extends { length: number }, R extends Reply
       const reply = await work.solve(chunk.batch, chunk.from, chunk.to, stop.signal);
       cut(chunk, chunk.from + reply.done);
       chunk.reply = reply;
-      size = Math.max(1, Math.min(4 * size, 2 ** 20, Math.floor((reply.done * CHUNK_MS) / reply.ms)));
+      size = Math.max(
+        1,
+        Math.min(4 * size, 2 ** 20, Math.floor((reply.done * (work.workers.chunkMs ?? CHUNK_MS)) / reply.ms)),
+      );
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;
       // Smaller pieces close in on an item that kills every worker.

@@ -31,6 +31,8 @@ export interface Session<Input, Reply> {
 export interface Workers {
   /** How many chunks can run at once. */
   readonly count: number;
+  /** How long a chunk should take, if a round trip costs more than it does to a thread. */
+  readonly chunkMs?: number;
   open<Input, Reply>(job: Job<Input, Reply>): Promise<Session<Input, Reply>>;
   close(): Promise<void>;
 }

@@ -36,6 +36,7 @@ interface Pending {
 /** The threads of whatever `pathmill worker` processes use one Redis. */
 export class RemoteWorkers implements Workers {
   count = 1;
+  readonly chunkMs = 120;
   private readonly run = randomUUID();
   private readonly redis: Redis;
   /** It blocks on the list of answers. */
