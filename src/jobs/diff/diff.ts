@@ -23,7 +23,8 @@ export type DiffOptions = OptionsOf<typeof DIFF_GROUPS> &
   };
 
 /** Rows that have not met their partner are held in memory. */
-const MAX_UNMATCHED = 10_000_000;
+/** Of each report. */
+const MAX_UNMATCHED = 5_000_000;
 
 /** Says what changed between two reports. */
 export async function diff(options: DiffOptions): Promise<Comparison> {
@@ -117,11 +118,11 @@ class Side {
   }
 
   hold(row: ReportRow): void {
-    if (this.waiting.set(row.key, row).size < MAX_UNMATCHED / 2) return;
+    if (this.waiting.set(row.key, row).size < MAX_UNMATCHED) return;
     throw InputError.at(
       this.path,
       row.line,
-      'the rows without a partner so far are past the limit of 10 million. Sort both reports alike',
+      'the rows without a partner so far are past the limit of 5 million. Sort both reports alike',
     );
   }
 
