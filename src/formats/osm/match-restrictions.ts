@@ -1,6 +1,6 @@
 // Finds the rows of the edge table that a restriction's ways and nodes stand for.
 
-import { findNumber } from '../../map/ids.js';
+import { emptyIds, findNumber, internNumber } from '../../map/ids.js';
 import type { Restriction, Roads } from '../../map/turns/roads.js';
 import { BACKWARD, FORWARD } from './access.js';
 import type { CutWays } from './cut-ways.js';
@@ -36,16 +36,17 @@ export function matchRestrictions(
 }
 
 class Matcher {
-  private readonly keptIds: Float64Array;
-  private readonly closedIds: Float64Array;
+  /** A kept way's position is its place in the order of the cut. */
+  private readonly keptIds = emptyIds();
+  private readonly closedIds = emptyIds();
 
   constructor(
     private readonly extract: Extract,
     private readonly cut: CutWays,
     private readonly roads: Roads,
   ) {
-    this.keptIds = Float64Array.from(cut.order, (way) => extract.wayId(way));
-    this.closedIds = extract.closedWays.view().sort();
+    for (const way of cut.order) internNumber(this.keptIds, keyOf(extract.wayId(way)));
+    for (const id of extract.closedWays.view()) internNumber(this.closedIds, keyOf(id));
   }
 
   /** Gives the reason if it must be skipped. */
@@ -56,7 +57,7 @@ class Matcher {
     );
     const blocked = only ? SKIPPED.closed : SKIPPED.needless;
     const whyAbsent = (ids: number[], ifClosed: string): string =>
-      ids.some((id) => placeAmong(this.closedIds, id) >= 0) ? ifClosed : SKIPPED.outside;
+      ids.some((id) => findNumber(this.closedIds, keyOf(id)) >= 0) ? ifClosed : SKIPPED.outside;
     if (from.length === 0) return whyAbsent(named.from, SKIPPED.needless);
     if (via.length < named.viaWays.length) return whyAbsent(named.viaWays, blocked);
     if (to.length === 0) return whyAbsent(named.to, blocked);
@@ -84,7 +85,7 @@ class Matcher {
 
   private wayWith(id: number): Way | undefined {
     const { order, firstRow, nodeOf } = this.cut;
-    const n = placeAmong(this.keptIds, id);
+    const n = findNumber(this.keptIds, keyOf(id));
     if (n < 0) return undefined;
     const nodes = this.extract.nodesOf(order[n]);
     return {
@@ -122,14 +123,4 @@ class Matcher {
     }
     return { rows, end };
   }
-}
-
-/** In ascending `ids`, or -1. */
-function placeAmong(ids: Float64Array, id: number): number {
-  let low = 0;
-  for (let high = ids.length; low < high; ) {
-    if (ids[(low + high) >> 1] < id) low = ((low + high) >> 1) + 1;
-    else high = (low + high) >> 1;
-  }
-  return ids[low] === id ? low : -1;
 }
