@@ -5,7 +5,7 @@ import { distanceBetween, joinParts, type Position } from '../../map/lines.js';
 import { Vertices } from '../../map/vertices.js';
 import type { MeasureColumns } from './columns.js';
 import { OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
-import type { EdgeRecord } from './records.js';
+import { type EdgeRecord, PASSAGE } from './records.js';
 import type { Source } from './source.js';
 
 export type AddRecord = (record: EdgeRecord) => void;
@@ -65,14 +65,15 @@ function addWays(
   for (let way = OPEN_FORWARD, at = 0; way <= OPEN_BACKWARD; way++, at += count) {
     // A loop with no line is the same both ways.
     if (!(ways & way) || (from === to && ways & (way - 1) && lines.length === 0)) continue;
+    const direction = way === OPEN_FORWARD ? 0 : 1;
     let cost = 0;
     for (let i = 0; i < count; i++) {
       let value = Number.isNaN(values[at + i]) ? length : values[at + i] * share;
-      if (measures[i].isTime) value = passage[4] * share || value / passage[way - 1];
+      if (measures[i].isTime) value = passage[PASSAGE.duration] * share || value / passage[PASSAGE.speeds + direction];
       if (i === 0) cost = value;
       else measured[i - 1] = value;
     }
-    builder.flags = passage[way + 1] ?? 0;
+    builder.flags = passage[PASSAGE.flags + direction] ?? 0;
     if (way === OPEN_FORWARD) builder.addForward(from, to, cost);
     else builder.addBackward(from, to, cost);
   }

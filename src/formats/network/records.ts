@@ -9,6 +9,9 @@ import type { Table } from '../table/table.js';
 import { type EdgeColumns, OWN_LENGTH } from './columns.js';
 import { type DirectionRule, OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
 
+/** Where each number of a record's passage lies. Speeds and flags are forward, then backward. */
+export const PASSAGE = { speeds: 0, flags: 2, duration: 4, length: 5 };
+
 /** One edge of the input. */
 export interface EdgeRecord {
   id: string;
@@ -18,13 +21,13 @@ export interface EdgeRecord {
   ways: number;
   /** The cost and the further measures going forward, then the same going backward. NaN is the line's own length. */
   values: Float64Array;
-  /** Under a profile's tags: the speed forward and backward, the flags likewise, and a ferry's duration. Otherwise empty. */
+  /** Under a profile's tags it is laid out as in `PASSAGE`, and otherwise it is empty. */
   passage: Float64Array;
   lines: Position[][];
 }
 
 export function emptyRecord({ columns, direction }: { columns: EdgeColumns; direction: DirectionRule }): EdgeRecord {
-  const [values, passage] = [2 * columns.measures.length, direction.passage ? 5 : 0].map(
+  const [values, passage] = [2 * columns.measures.length, direction.passage ? PASSAGE.length : 0].map(
     (length) => new Float64Array(length),
   );
   return { id: '', from: '', to: '', ways: 0, values, passage, lines: [] };
