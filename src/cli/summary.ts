@@ -10,8 +10,11 @@ export function describeStatuses(total: number, { statuses }: Summary): string {
   return counts.length > 0 ? `${figure(total)}: ${counts.join(', ')}` : '0';
 }
 
-export function describeCost({ cost }: Summary): string | undefined {
-  return cost && `min ${figure(cost.min)}, mean ${figure(cost.mean)}, max ${figure(cost.max)}`;
+export function describeCost({ cost, costUnit }: Summary): string | undefined {
+  return (
+    cost &&
+    `min ${figure(cost.min)}, mean ${figure(cost.mean)}, max ${figure(cost.max)}${costUnit ? ` ${costUnit}` : ''}`
+  );
 }
 
 /** `details` follow the algorithm's name. */
@@ -48,8 +51,9 @@ const NAMED = 10;
 
 export function describePoints({
   snaps,
+  snapUnit,
   cutOff,
-}: Pick<Summary, 'snaps' | 'cutOff'>): Record<string, string | undefined> {
+}: Pick<Summary, 'snaps' | 'snapUnit' | 'cutOff'>): Record<string, string | undefined> {
   const name = (point: NamedPoint): string => `${point.name} (${point.place})`.replace(/\p{Cc}/gu, ' ');
   const some = cutOff?.points.slice(0, NAMED).map(name) ?? [];
   return {
@@ -59,9 +63,10 @@ export function describePoints({
     'farthest snaps':
       snaps?.farthest
         .slice(0, 3)
-        .map((point) => `${figure(point.distance)} for ${name(point)}`)
+        .map((point) => `${figure(point.distance)}${snapUnit ? ' m' : ''} for ${name(point)}`)
         .join(', ') || undefined,
     'cut off':
-      cutOff && `${figure(cutOff.count)}: ${some.join(', ')}${cutOff.points.length > some.length ? ', ...' : ''}`,
+      cutOff &&
+      `${figure(cutOff.count)} off the map or with no route to or from most of the rest: ${some.join(', ')}${cutOff.points.length > some.length ? ', ...' : ''}`,
   };
 }

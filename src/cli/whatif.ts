@@ -24,11 +24,11 @@ export const whatifCommand: Command<WhatifOptions> = {
       import('../report/whatif.js'),
     ]);
     const summary = await whatif(options);
-    const { scenarios, effective, rows, searched, worst, costliest, scope, seconds } = summary;
+    const { scenarios, effective, rows, searched, worst, costliest, scope, costUnit, seconds } = summary;
     const lines = [
-      ...(worst.length > 0 ? aligned(rankingTable(worst.slice(0, 10)), 2) : []),
+      ...(worst.length > 0 ? aligned(rankingTable(worst.slice(0, 10), costUnit), 2) : []),
       ...(costliest.length > 0
-        ? ['', 'By extra cost alone:', ...aligned(rankingTable(costliest.slice(0, 5)), 2), '']
+        ? ['', 'By extra cost alone:', ...aligned(rankingTable(costliest.slice(0, 5), costUnit), 2), '']
         : []),
       ...labelled({
         trips: describeStatuses(summary.trips, summary),

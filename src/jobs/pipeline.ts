@@ -169,6 +169,8 @@ export async function runPipeline<
     workers: (await context.workers()).count,
     statuses: totals.statuses,
     cost: costRange(totals),
+    costUnit: loaded.costUnit,
+    snapUnit: answering.snapping?.sphere && !answering.snapping.plane ? 'metres' : undefined,
     index: answering.index,
     verified: options.verify ? await verify(context, loaded.map, answering.snapping, answering.sample) : undefined,
     seconds: { load, prepare, queries, threads, total: clock.total() },

@@ -16,6 +16,10 @@ export interface Summary {
   statuses: Totals['statuses'];
   /** Absent if nothing is `ok`. */
   cost?: CostRange;
+  /** `seconds` or `metres`. Absent if costs are in the map's own units. */
+  costUnit?: string;
+  /** `metres`. Absent if snap distances are in the units of the map's coordinates. */
+  snapUnit?: string;
   /** Absent unless points were snapped. */
   snaps?: SnapSummary;
   /** Absent if no point is. */

@@ -28,8 +28,10 @@ export interface EdgeTable {
   /** For each row, twice its edge's number in the input, plus 1 if it runs against the edge. Absent unless needed. */
   edge?: Int32Array;
   flags?: Uint8Array;
-  /** These two are by edge. */
+  /** The rest are by edge. */
   ids?: TextColumn;
+  /** Of the street that it is part of, for people. */
+  names?: TextColumn;
   shapes?: Shapes;
 }
 
@@ -37,6 +39,11 @@ export interface EdgeTable {
 export function edgeId(table: EdgeTable | undefined, edge: number): string {
   const ids = table?.ids;
   return ids && !isBlank(ids, edge) ? textAt(ids, edge) : String(edge + 1);
+}
+
+/** The name of a row's street, if it has one. */
+export function streetName({ names, edge }: EdgeTable, row: number): string | undefined {
+  return (names && edge && textAt(names, edge[row] >> 1)) || undefined;
 }
 
 export const NO_EDGE_TABLE = 'this map was made without its edge table. Give it the option `edges: true` too';

@@ -18,6 +18,7 @@ export interface EdgeParts {
   /** The names of their further measures. */
   measures?: readonly string[];
   ids?: boolean;
+  names?: boolean;
   shapes?: boolean;
   /** With `shapes`: how many inner nodes will be added. They are then all that the shapes hold. */
   innerNodes?: number;
@@ -28,6 +29,7 @@ export class GraphBuilder {
   readonly ids = emptyIds();
   geographic = false;
   epsg?: number;
+  costUnit?: 'seconds' | 'metres';
   /** The measures of the rows about to be added. */
   readonly measured: Float64Array;
   /** Why the shapes cannot be trusted, if they cannot. */
@@ -47,6 +49,7 @@ export class GraphBuilder {
   /** Absent unless the graph is to keep its edge table. */
   private readonly edgeOfRow?: IntList;
   private readonly edgeIds?: TextList;
+  private readonly edgeNames?: TextList;
   private readonly shapes?: { first: IntList; points: FloatList };
   private readonly inner?: { ids: Ids; share: Float64Array };
   private edgeCount = 0;
@@ -63,6 +66,7 @@ export class GraphBuilder {
     const named = rules.edges ?? ids;
     if (named || shapes) this.edgeOfRow = new IntList();
     if (this.edgeOfRow && ids) this.edgeIds = new TextList();
+    if (rules.edges && parts.names) this.edgeNames = new TextList();
     if (shapes) this.shapes = { first: new IntList(), points: new FloatList() };
     if (this.shapes && parts.innerNodes !== undefined) {
       this.inner = { ids: emptyIds(), share: shared(Float64Array, parts.innerNodes) };
@@ -84,9 +88,10 @@ export class GraphBuilder {
   }
 
   /** Starts the input's next edge, to which the rows that follow belong. `line` is its x and y in turn. */
-  beginEdge(id = '', line?: number[]): void {
+  beginEdge(id = '', name = '', line?: number[]): void {
     this.edgeCount++;
     this.edgeIds?.push(id);
+    this.edgeNames?.push(name);
     if (!this.shapes) return;
     const { first, points } = this.shapes;
     first.push(points.length / 2);
@@ -151,6 +156,7 @@ export class GraphBuilder {
       edge: edgeOfRow && sharedCopy(edgeOfRow.view()),
       flags: flagsOfRow.length > 0 ? sharedCopy(flagsOfRow, rowCount) : undefined,
       ids: this.edgeIds?.share(),
+      names: this.edgeNames?.share(),
     };
     const known = this.points.length;
     const isPlaced = known > 0 || (this.shapes?.points.length ?? 0) > 0;

@@ -12,6 +12,8 @@ export interface ScenarioResult {
   extraCost: number;
   /** Where its first change lies, as x and y, if the map has coordinates. */
   at?: number[];
+  /** The name of the street there, if the map has it. */
+  street?: string;
   /** The trip whose cost changes most, with Infinity for no route. */
   example?: { trip: number; id: string; before: number; after: number };
   picture?: Markup;
@@ -26,29 +28,31 @@ export interface Rankings<Result = ScenarioResult> {
 }
 
 /** A header and rows. */
-export function rankingTable(worst: ScenarioResult[]): string[][] {
-  const rows = worst.map(({ name, changed, lost, lostVolume, gained, extraCost, at = [] }) => [
-    name.replace(/\p{Cc}/gu, ' '),
-    at.map((value) => Number(value.toFixed(5))).join(),
+export function rankingTable(worst: ScenarioResult[], costUnit?: string): string[][] {
+  const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+  const rows = worst.map(({ name, changed, lost, lostVolume, gained, extraCost, at = [], street = '' }) => [
+    printable(name),
+    `${printable(street.slice(0, 60))} ${at.map((value) => Number(value.toFixed(5))).join()}`.trim(),
     ...[changed, lost, lostVolume, gained, extraCost].map(figure),
   ]);
-  return [['Scenario', 'At', 'Trips changed', 'Trips lost', 'Volume lost', 'Trips gained', 'Extra cost'], ...rows];
+  const extra = costUnit ? `Extra ${costUnit}` : 'Extra cost';
+  return [['Scenario', 'At', 'Trips changed', 'Trips lost', 'Volume lost', 'Trips gained', extra], ...rows];
 }
 
 export function whatifPage(
-  counts: { scenarios: number; effective: number; trips: number; scope?: string },
+  counts: { scenarios: number; effective: number; trips: number; scope?: string; costUnit?: string },
   { worst, costliest }: Rankings,
   files: string[],
 ): string {
-  const { scenarios, effective, trips, scope } = counts;
-  const [header, ...rows] = rankingTable(worst);
+  const { scenarios, effective, trips, scope, costUnit } = counts;
+  const [header, ...rows] = rankingTable(worst, costUnit);
   const [, ...byCost] = rankingTable(costliest);
   const costOf = (cost: number): string => (cost < Infinity ? `cost ${figure(cost)}` : 'no route');
   const figures = worst.map(
-    ({ name, example, picture }) =>
+    ({ name, street, example, picture }) =>
       picture &&
       example &&
-      markup`<figure>${picture}<figcaption><b>${name}</b>: the trip “${example.id}” had ${costOf(example.before)}, and now has ${costOf(example.after)}.</figcaption></figure>`,
+      markup`<figure>${picture}<figcaption><b>${name}</b>${street && ` (${street})`}: the trip “${example.id}” had ${costOf(example.before)}, and now has ${costOf(example.after)}.</figcaption></figure>`,
   );
   const [ofScenarios, ofTrips] = files.map((file) => markup`<a href="${file}">${file}</a>`);
   return page(

@@ -21,7 +21,7 @@ test('a row has the nearer nodes, the nodes passed and the distances to the spot
     rowsOf(stdout).map((row) => [row.start, row.goal, row.cost, row.start_snap_distance, row.path].join(' ')),
   ).toEqual(['a a 30 3 []', 'b d 280 9 ["c"]', 's t 10 1 []', 'a   0 ']);
   expect(stderr).toMatch(
-    /7 snapped, 1 of them moved.*1 off the map\n.*9 for the start of query moved \(110,9\).*\ncut off +1: the goal of query lost/,
+    /7 snapped, 1 of them moved.*1 off the map\n.*9 for the start of query moved \(110,9\).*\ncut off +1 off the map or with no route.*: the goal of query lost/,
   );
   expect(JSON.parse(here.read('s.json')).snaps).toMatchObject({
     points: 8,
@@ -44,7 +44,7 @@ test('a matrix moves its points off fragments, and names those that stay cut off
   expect(named(summary('--snap edge'))).toEqual(['stub', 'trap', 'sea']);
   expect(named(summary('--snap-limit 20'))).toEqual(['trap', 'sea']);
   expect(here.exits(0, `matrix ${MAP} --sources p.csv --wide --snap edge`).stderr).toMatch(
-    /cut off +3: stub \(110,9\), trap/,
+    /cut off +3 .*: stub \(110,9\), trap/,
   );
 });
 
@@ -157,7 +157,7 @@ test('a node that no line places is noted', () => {
 
 test('a matrix blames the one target on an island, and not its sources', () => {
   const here = folder({ ...town, 's.csv': 'node\na\n', 't.csv': 'node\ns\n' });
-  expect(here.exits(0, `matrix ${MAP} --sources s.csv --targets t.csv`).stderr).toMatch(/cut off +1: s \(s\)\n/);
+  expect(here.exits(0, `matrix ${MAP} --sources s.csv --targets t.csv`).stderr).toMatch(/cut off +1 .*: s \(s\)\n/);
 });
 
 test('a route that is gone counts as lost, though its point now snaps elsewhere', () => {

@@ -26,7 +26,7 @@ export async function finishGraph(
   const map = await blockingIfLarge(builder.rowCount, () => builder.build());
   if (nodes?.isDimacs && map.points && mayBeMicrodegrees(map.points)) map.perDegree = MICRODEGREES;
   if (map.points || nodes) checkPlaced(map, known, options);
-  return { map, facts, companions: companionsOf(options) };
+  return { map, facts, costUnit: builder.costUnit, companions: companionsOf(options) };
 }
 
 /** The files beside its own that a graph is made from. */

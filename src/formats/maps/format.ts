@@ -8,6 +8,8 @@ export interface MapReading {
   map: RouteMap;
   /** Other files that were read, by the role that they have in a checkpoint. */
   companions?: Record<string, string>;
+  /** What costs are in, if that is known. */
+  costUnit?: 'seconds' | 'metres';
   /** For people: which columns were used, and the like. */
   facts?: Record<string, string>;
   /** The cells that a `marked` table gives as its query. */

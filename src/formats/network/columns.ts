@@ -19,6 +19,7 @@ const ENDS_OF_LINES = [
   ['source', 'target'],
 ];
 
+const STREET_NAMES = ['streetname', 'roadname', 'name', 'street'];
 export const TIME_NAMES = ['seconds', 'time', 'duration'];
 /** The columns that hold an edge's metres, from the surest to the least sure. */
 const METRES_NAMES = ['metres', 'meters', 'lengthm', 'lengthmetres', 'lengthmeters', 'length'];
@@ -39,6 +40,8 @@ export interface MeasureColumns {
 /** Which column plays each part in a network's records. -1 is a part that no column plays. */
 export interface EdgeColumns {
   id: number;
+  /** The street's name. It is read only if edges are to be named. */
+  name: number;
   from: number;
   to: number;
   /** Set for OSMnx's undirected export, which has one row for each street. */
@@ -79,6 +82,7 @@ export function edgeColumns(header: Header, options: MapOptions, areLines: boole
   const isEnd = (column: number): boolean => column === ends.from || column === ends.to;
   return {
     id: EDGE_ID_NAMES.flatMap((name) => header.matches([name])).find((column) => !isEnd(column)) ?? -1,
+    name: (options.edges ? STREET_NAMES.flatMap((name) => header.matches([name]))[0] : undefined) ?? -1,
     ...ends,
     measures: [cost, ...(options.sum ?? []).map((name) => measureNamed('--sum', name))],
     pair,

@@ -14,7 +14,7 @@ export type AddRecord = (record: EdgeRecord) => void;
 export function joiningByNames(builder: GraphBuilder, { columns, direction }: Source): AddRecord {
   return (record) => {
     const { lines } = record;
-    builder.beginEdge(record.id, lines.length > 0 ? joinParts(lines) : undefined);
+    builder.beginEdge(record.id, record.name, lines.length > 0 ? joinParts(lines) : undefined);
     if (record.from === '' || (record.ways === 0 && direction.dropsClosed)) return;
     const length = lines.length > 0 ? lengthOf(lines, builder.geographic) : 0;
     addWays(builder, columns.measures, record, builder.node(record.from), builder.node(record.to), 1, length);
@@ -36,7 +36,7 @@ export function joiningByVertices(builder: GraphBuilder, { columns }: Source): A
   };
   return (record) => {
     const { lines } = record;
-    builder.beginEdge(record.id);
+    builder.beginEdge(record.id, record.name);
     if (record.ways === 0) return;
     const total = lengthOf(lines, geographic);
     const segments = lines.reduce((count, line) => count + line.length - 1, 0);

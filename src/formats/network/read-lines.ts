@@ -49,7 +49,12 @@ export async function readLines(source: Source, prefersVertices: boolean): Promi
     endsAreNodes: verdict !== 'other',
     isSilent: direction.isSilent?.() ?? false,
   });
-  const parts = { measures: sums.map(({ name }) => name), ids: columns.id >= 0, shapes: isByNames };
+  const parts = {
+    measures: sums.map(({ name }) => name),
+    ids: columns.id >= 0,
+    names: columns.name >= 0,
+    shapes: isByNames,
+  };
   const builder = new GraphBuilder(options, parts);
   builder.geographic = spherical;
   if (source.geometry < 0) builder.epsg = (table as LayerTable).layer.epsg;

@@ -5,7 +5,7 @@ import type { Profile } from '../osm/profile.js';
 import { addJunctionRules } from '../osm/traffic.js';
 import { Header } from '../table/header.js';
 import type { Table } from '../table/table.js';
-import { edgeColumns, namesBothEnds } from './columns.js';
+import { edgeColumns, namesBothEnds, OWN_LENGTH } from './columns.js';
 import { directionRule } from './direction.js';
 import { geometryColumn } from './geometry-column.js';
 import { AccessSurvey, accessIn } from './osm-tags.js';
@@ -31,6 +31,9 @@ export async function readNetwork(table: Table, given: MapOptions, prefersVertic
   const direction = profile ? (await import('./traveller.js')).forTraveller(own, header, profile, areLines) : own;
   const source = { table, header, columns, direction, access: new AccessSurvey(header), geometry, options };
   const network = await (areLines ? readLines(source, prefersVertices) : readRows(source));
+  const [cost] = columns.measures;
+  if (cost.isTime) network.builder.costUnit = 'seconds';
+  else if (cost.forward === OWN_LENGTH && network.builder.geographic) network.builder.costUnit = 'metres';
   if (profile) {
     if (network.builder.rowCount === 0) throw new InputError(`no edge here is for the profile ${options.profile}`);
     network.facts.profile = String(options.profile);

@@ -16,7 +16,12 @@ import { settleWays } from './ways-back.js';
 export async function readRows(source: Source): Promise<NetworkReading> {
   const { table, header, columns, direction, geometry, options } = source;
   const [cost, ...sums] = columns.measures;
-  const parts = { measures: sums.map(({ name }) => name), ids: columns.id >= 0, shapes: geometry >= 0 };
+  const parts = {
+    measures: sums.map(({ name }) => name),
+    ids: columns.id >= 0,
+    names: columns.name >= 0,
+    shapes: geometry >= 0,
+  };
   const builder = new GraphBuilder(options, parts);
   const read = recordReader(table, header, columns, direction);
   const readLines = geometry < 0 ? undefined : shapeReader(source, builder);

@@ -2,7 +2,7 @@ import { InputError } from '../../errors.js';
 import { FloatList, IntList } from '../../map/arrays.js';
 import { emptyIds, idAt, internId } from '../../map/ids.js';
 import type { Position } from '../../map/lines.js';
-import { type TextColumn, TextList, textAt } from '../../map/text-column.js';
+import { isBlank, type TextColumn, TextList, textAt } from '../../map/text-column.js';
 import type { Header } from '../table/header.js';
 import { plainIds } from '../table/node-ids.js';
 import type { Table } from '../table/table.js';
@@ -15,6 +15,8 @@ export const PASSAGE = { speeds: 0, flags: 2, duration: 4, length: 5 };
 /** One edge of the input. */
 export interface EdgeRecord {
   id: string;
+  /** Its street's, or blank. */
+  name: string;
   /** Blank if the record does not name them. */
   from: string;
   to: string;
@@ -30,14 +32,14 @@ export function emptyRecord({ columns, direction }: { columns: EdgeColumns; dire
   const [values, passage] = [2 * columns.measures.length, direction.passage ? PASSAGE.length : 0].map(
     (length) => new Float64Array(length),
   );
-  return { id: '', from: '', to: '', ways: 0, values, passage, lines: [] };
+  return { id: '', name: '', from: '', to: '', ways: 0, values, passage, lines: [] };
 }
 
 /** Returns the function that fills a record, all but its lines. The measures of a closed direction are not read. */
 export function recordReader(
   table: Table,
   { names }: Header,
-  { id, from, to, measures }: EdgeColumns,
+  { id, name, from, to, measures }: EdgeColumns,
   direction: DirectionRule,
 ): (fields: string[], record: EdgeRecord) => void {
   const plain = plainIds(table.sample.flatMap((row) => [row[from], row[to]]));
@@ -53,6 +55,7 @@ export function recordReader(
     const { values } = record;
     const ways = direction.waysOf(fields);
     record.id = id < 0 ? '' : fields[id];
+    record.name = name < 0 ? '' : fields[name];
     record.from = from < 0 ? '' : plain(fields[from]);
     record.to = to < 0 ? '' : plain(fields[to]);
     record.ways = ways;
@@ -84,8 +87,9 @@ export class RecordList {
   readonly vertices = new FloatList();
   private readonly values = new FloatList();
   private readonly passages = new FloatList();
-  private readonly ids = new TextList();
-  private idColumn?: TextColumn;
+  /** Each one's id and street name in turn. */
+  private readonly labels = new TextList();
+  private labelColumn?: TextColumn;
   /** Where each record's parts end among the parts, and each part among the vertices. Both start with a 0. */
   private readonly partEnds = new IntList();
   private readonly vertexEnds = new IntList();
@@ -99,8 +103,9 @@ export class RecordList {
     return this.ways.length;
   }
 
-  push({ id, from, to, ways, values, passage, lines }: EdgeRecord, line: number): void {
-    this.ids.push(id);
+  push({ id, name, from, to, ways, values, passage, lines }: EdgeRecord, line: number): void {
+    this.labels.push(id);
+    this.labels.push(name);
     this.from.push(from === '' ? -1 : internId(this.names, from));
     this.to.push(to === '' ? -1 : internId(this.names, to));
     this.ways.push(ways);
@@ -131,8 +136,9 @@ export class RecordList {
   private read(index: number, record: EdgeRecord): EdgeRecord {
     const nameOf = (ends: IntList): string => (ends.items[index] < 0 ? '' : idAt(this.names, ends.items[index]));
     const { values, passage } = record;
-    this.idColumn ??= this.ids.take();
-    record.id = textAt(this.idColumn, index);
+    this.labelColumn ??= this.labels.take();
+    record.id = textAt(this.labelColumn, 2 * index);
+    record.name = isBlank(this.labelColumn, 2 * index + 1) ? '' : textAt(this.labelColumn, 2 * index + 1);
     record.from = nameOf(this.from);
     record.to = nameOf(this.to);
     record.ways = this.ways.items[index];

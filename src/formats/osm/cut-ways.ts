@@ -4,6 +4,7 @@ import { GraphBuilder } from '../../map/graph-builder.js';
 import { internWhole, numberAt } from '../../map/ids.js';
 import type { GraphRules } from '../../map/options.js';
 import { greatCircle } from '../../map/sphere.js';
+import { textAt } from '../../map/text-column.js';
 import { BORDER } from '../../map/turns/junctions.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { BACKWARD, FORWARD } from './access.js';
@@ -41,6 +42,7 @@ export async function cutWays(
   const parts = {
     measures: quantities.slice(1).map(({ name }) => name),
     ids: true,
+    names: true,
     shapes: true,
     innerNodes: innerCount,
   };
@@ -48,10 +50,11 @@ export async function cutWays(
   builder.geographic = true;
   builder.reserve(endCount, 2 * edgeCount);
   const cutter = new Cutter(extract, roles, builder, quantities, endCount);
+  const names = extract.names.take();
   const firstRow = new Int32Array(order.length + 1);
   for (let n = 0; n < order.length; n++) {
     if (n % 4096 === 0) await context.tick('ways cut into edges', n, order.length);
-    cutter.addWay(order[n]);
+    cutter.addWay(order[n], textAt(names, order[n]));
     firstRow[n + 1] = builder.rowCount;
   }
   return { builder, order, firstRow, nodeOf: cutter.nodeOf, kinds: cutter.kinds };
@@ -130,7 +133,7 @@ class Cutter {
     this.kinds = new Uint8Array(endCount);
   }
 
-  addWay(way: number): void {
+  addWay(way: number, name: string): void {
     const { extract, roles, builder, upTo } = this;
     const { points, nodeIds } = extract;
     const nodes = extract.nodesOf(way);
@@ -151,7 +154,7 @@ class Cutter {
       if (first === last || roles[nodes[last]] !== END) continue;
       const metres = upTo[last] - upTo[first];
       const [from, to] = [this.endAt(nodes[first]), this.endAt(nodes[last])];
-      builder.beginEdge(`${facts[WAY.id]}:${stretch++}`);
+      builder.beginEdge(`${facts[WAY.id]}:${stretch++}`, name);
       for (let i = first + 1; i < last; i++) {
         const node = nodes[i];
         builder.addInnerNode(

@@ -17,6 +17,8 @@ export interface Elements {
   ways: Float64Array;
   /** The ids of each way's nodes in turn. */
   refs: Float64Array;
+  /** Each way's name, or else its road number. */
+  names: string[];
   closedWays: Float64Array;
   /** The id, longitude and latitude of each node in turn, and what stands at it. */
   nodes: Float64Array;
@@ -34,6 +36,11 @@ export function count(tally: Tally, reason: string, example: number, times = 1):
   tally[reason] ??= { count: 0, example };
   tally[reason].count += times;
   tally[reason].example = Math.min(tally[reason].example, example);
+}
+
+/** Rules compare values in lower case, and only names keep theirs. */
+export function tagValue(key: string, text: string): string {
+  return key === 'name' || key === 'ref' ? text.trim() : text.trim().toLowerCase();
 }
 
 export class ElementList {
@@ -76,6 +83,7 @@ export class ElementList {
     const own = refsOf();
     for (const value of [checked(id), ...passage.speeds, ...passage.flags, passage.duration, own.length])
       ways.push(value);
+    this.rest.names.push(tags.get('name') || (tags.get('ref') ?? ''));
     for (const ref of own) refs.push(checked(ref));
     return true;
   }
@@ -98,8 +106,8 @@ export class ElementList {
   }
 }
 
-function emptyRest(): Pick<Elements, 'restrictions' | 'waysLeftOut' | 'restrictionsSkipped'> {
-  return { restrictions: [], waysLeftOut: {}, restrictionsSkipped: {} };
+function emptyRest(): Pick<Elements, 'names' | 'restrictions' | 'waysLeftOut' | 'restrictionsSkipped'> {
+  return { names: [], restrictions: [], waysLeftOut: {}, restrictionsSkipped: {} };
 }
 
 function checked(id: number): number {

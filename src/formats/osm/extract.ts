@@ -1,5 +1,6 @@
 import { FloatList, IntList, withRoom } from '../../map/arrays.js';
 import { emptyIds, findNumber, type Ids, internNumber } from '../../map/ids.js';
+import { TextList } from '../../map/text-column.js';
 import { count, type Elements, keyOf, type Tally, WAY, WAY_STRIDE } from './elements.js';
 import type { NamedRestriction } from './restriction-rules.js';
 
@@ -14,6 +15,7 @@ export class Extract {
   /** Way w has the nodes `refs[firstRef[w]]` up to `refs[firstRef[w + 1]]`. None is the same as the one before. */
   readonly firstRef = new IntList();
   readonly refs = new IntList();
+  readonly names = new TextList();
   readonly closedWays = new FloatList();
   readonly restrictions: NamedRestriction[] = [];
   readonly waysLeftOut: Tally = {};
@@ -36,13 +38,14 @@ export class Extract {
   }
 
   /** Takes all but the nodes. */
-  addWays({ ways, refs, closedWays, restrictions, ...tallies }: Elements): void {
+  addWays({ ways, refs, names, closedWays, restrictions, ...tallies }: Elements): void {
     for (let at = 0, ref = 0; at < ways.length; at += WAY_STRIDE) {
       for (let last = NaN, end = ref + ways[at + WAY.nodeCount]; ref < end; last = refs[ref++])
         if (refs[ref] !== last) this.refs.push(internNumber(this.nodeIds, keyOf(refs[ref])));
       this.firstRef.push(this.refs.length);
     }
     this.ways.extend(ways.length).set(ways, this.ways.length - ways.length);
+    for (const name of names) this.names.push(name);
     for (const id of closedWays) this.closedWays.push(id);
     for (const restriction of restrictions) this.restrictions.push(restriction);
     for (const name of ['waysLeftOut', 'restrictionsSkipped'] as const) {

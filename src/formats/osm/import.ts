@@ -36,8 +36,9 @@ export async function importExtract(
   };
   say('broken ways', waysLeftOut, Object.values(BROKEN), 'way');
   say('skipped restrictions', restrictionsSkipped, MAPPING_ERRORS, 'relation');
+  const costUnit = quantities[0].isTime ? 'seconds' : 'metres';
   const facts = {
-    profile: `${name}, by ${quantities[0].isTime ? 'seconds' : 'metres'}`,
+    profile: `${name}, by ${costUnit}`,
     'ways kept': `${kept}${clipped ? `, of which ${clipped.count} ${BROKEN.cut}` : ''}`,
     'ways dropped': listed(leftOut),
     'restrictions applied': String(applied),
@@ -45,7 +46,7 @@ export async function importExtract(
     ...reading.facts,
     credit: '© OpenStreetMap contributors, under the ODbL',
   };
-  return { ...reading, facts, isImported: true };
+  return { ...reading, facts, costUnit, isImported: true };
 }
 
 interface Tallies extends Pick<Extract, 'waysLeftOut' | 'restrictionsSkipped'> {

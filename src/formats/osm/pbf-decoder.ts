@@ -1,8 +1,9 @@
 // The inner layer of the wiki's "PBF Format": the elements of one block. This is the half that runs in workers.
+
 import type { PbfReader } from 'pbf';
 import { FloatList } from '../../map/arrays.js';
 import { findNumber, type Ids } from '../../map/ids.js';
-import { ElementList, type Elements, keyOf } from './elements.js';
+import { ElementList, type Elements, keyOf, tagValue } from './elements.js';
 import { NODE_KEYS } from './node-rules.js';
 import { type Block, fieldEnd, readBlock } from './pbf-blocks.js';
 import type { Profile } from './profile.js';
@@ -140,7 +141,7 @@ class BlockDecoder {
       if (findNumber(wanted, keyOf(id)) < 0) return;
       let tags = !areDense && this.hasKey(NODE_KEYS) ? this.tags() : undefined;
       if (end > first) tags = new Map();
-      for (let i = first; i < end; i += 2) tags?.set(this.stringAt(tagged[i]), this.valueAt(tagged[i + 1]));
+      for (let i = first; i < end; i += 2) this.setTag(tags as Map<string, string>, tagged[i], tagged[i + 1]);
       this.list.addNode(id, lon, lat, tags);
     });
   }
@@ -161,7 +162,11 @@ class BlockDecoder {
 
   private members(): { type: string; role: string; id: number }[] {
     const [roles, ids, types] = [this.numbers(8), this.deltas(9), this.numbers(10)];
-    return Array.from(ids, (id, i) => ({ id, role: this.valueAt(roles[i]), type: MEMBER_TYPES[types[i]] }));
+    return Array.from(ids, (id, i) => ({
+      id,
+      role: tagValue('role', this.stringAt(roles[i])),
+      type: MEMBER_TYPES[types[i]],
+    }));
   }
 
   private hasKey(keys: string[]): boolean {
@@ -174,12 +179,12 @@ class BlockDecoder {
   private tags(): Map<string, string> {
     const [keys, values] = [this.numbers(KEYS), this.numbers(VALUES)];
     const tags = new Map<string, string>();
-    for (let i = 0; i < keys.length; i++) tags.set(this.stringAt(keys[i]), this.valueAt(values[i]));
+    for (let i = 0; i < keys.length; i++) this.setTag(tags, keys[i], values[i]);
     return tags;
   }
 
-  private valueAt(index: number): string {
-    return this.stringAt(index).trim().toLowerCase();
+  private setTag(tags: Map<string, string>, key: number, value: number): void {
+    tags.set(this.stringAt(key), tagValue(this.stringAt(key), this.stringAt(value)));
   }
 
   /** A field of the present element. It is valid until that field is read again. */

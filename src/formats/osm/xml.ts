@@ -1,4 +1,5 @@
 // OSM XML, as the API, JOSM, osmium and Overpass write it.
+
 import type { SaxesTagPlain } from 'saxes';
 import { InputError, quote } from '../../errors.js';
 import { checkSize } from '../../map/limits.js';
@@ -6,7 +7,7 @@ import type { BuildContext } from '../../search/build-context.js';
 import { plainNumber } from '../table/numbers.js';
 import type { TextFile } from '../text-file.js';
 import { XmlFile } from '../xml-file.js';
-import { ElementList, type Elements } from './elements.js';
+import { ElementList, type Elements, tagValue } from './elements.js';
 import { Extract } from './extract.js';
 import type { Profile } from './profile.js';
 import type { Member } from './restriction-rules.js';
@@ -46,7 +47,7 @@ function listen({ parser }: XmlFile, list: ElementList): void {
   parser.on('opentag', ({ name, attributes }: SaxesTagPlain) => {
     if (isRoot && name !== 'osm') throw new InputError(`an extract starts with <osm>, not <${name}>`);
     isRoot = false;
-    if (name === 'tag') tags.set(attributes.k, (attributes.v ?? '').trim().toLowerCase());
+    if (name === 'tag') tags.set(attributes.k, tagValue(attributes.k, attributes.v ?? ''));
     else if (name === 'nd') refs.push(attributes);
     else if (name === 'member')
       members.push({ type: attributes.type, role: attributes.role?.trim().toLowerCase(), id: idIn(attributes.ref) });

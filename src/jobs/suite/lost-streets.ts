@@ -1,7 +1,9 @@
 // Which of the streets that a baseline's routes used are no longer open on tonight's map.
+
 import { quote } from '../../errors.js';
 import { openReportReader } from '../../formats/reports/reader.js';
 import { RowsByName, wayOf } from '../../map/changes/resolve.js';
+import { streetName } from '../../map/edge-table.js';
 import type { RouteMap } from '../../map/map.js';
 import { figure } from '../../report/wording.js';
 
@@ -30,8 +32,10 @@ export async function lostStreets(map: RouteMap, old: string): Promise<string[]>
       );
       const fate =
         directions.size === 0 ? 'gone or closed' : directions.size === 1 && wasTwoWay ? 'one-way' : undefined;
+      const street = streets.rowsOf(name).length > 0 ? streetName(table, streets.rowsOf(name)[0]) : undefined;
+      const named = street ? `${quote(name)} (${quote(street)})` : quote(name);
       return fate
-        ? [{ trips, text: `the ${kind} ${quote(name)}, which carried ${figure(trips)} trip(s), is now ${fate}` }]
+        ? [{ trips, text: `the ${kind} ${named}, which carried ${figure(trips)} trip(s), is now ${fate}` }]
         : [];
     })
     .sort((a, b) => b.trips - a.trips)

@@ -1,4 +1,5 @@
 import { type Changes, placeOfChange } from '../../map/changes/changes.js';
+import { streetName } from '../../map/edge-table.js';
 import { drawableEdges } from '../../map/graph.js';
 import { cellLine, lineOf } from '../../map/lines.js';
 import type { RouteMap } from '../../map/map.js';
@@ -43,10 +44,11 @@ export async function addPictures(
 
 /** Says of each result where its scenario's first change lies. */
 export async function addPlaces(results: ScenarioResult[], scenarios: Scenarios, map: RouteMap): Promise<void> {
-  if (!canPicture(map)) return;
   const table = map.kind === 'graph' ? drawableEdges(map) : undefined;
   for (const result of new Set(results)) {
     const place = placeOfChange(await scenarios.changesOf(result.number), 0);
+    result.street = table && streetName(table, place);
+    if (!canPicture(map)) continue;
     const at = map.kind === 'graph' && table ? lineOf(map, table, place).slice(0, 2) : coordinatesOf(map, place);
     if (!at.some(Number.isNaN)) result.at = at;
   }

@@ -122,6 +122,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
             describe: ({ scenario }) => `the scenario ${scenarios.nameOf(scenario.number)}`,
           },
           fields: [],
+          snapping,
           frame: { header: '', footer: '' },
           method: { algorithm: hierarchy ? 'cch' : 'astar', reason, optimal: true },
           totals: { ...totalsOf(before), searched: 0 },
@@ -149,7 +150,13 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
             await addPictures(results.worst, scenarios, trips, map, snapping);
             await addPlaces([...results.worst, ...results.costliest], scenarios, map);
             for (const table of Object.values(tables)) await table.commit();
-            const counts = { scenarios: scenarios.count, effective: results.effective, trips: trips.count, scope };
+            const counts = {
+              scenarios: scenarios.count,
+              effective: results.effective,
+              trips: trips.count,
+              scope,
+              costUnit: loaded.costUnit,
+            };
             await writeWhole(page, whatifPage(counts, results, options.names));
           },
           summarise: (common, { searched }) => ({
