@@ -89,9 +89,15 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
 
     const recorded = await readManifest(baseline);
     const pictures = new Map<string, Markup>();
+    const said = new Set<string>();
     let done = 0;
     const results = await limit.map(jobs, async (job) => {
-      const result = await perform(context, options, job, { finished, recorded: recorded.get(job.name), pictures });
+      const result = await perform(context, options, job, {
+        finished,
+        recorded: recorded.get(job.name),
+        pictures,
+        said,
+      });
       options.onProgress?.({ unit: 'jobs', done: ++done, total: jobs.length });
       return result;
     });
@@ -133,11 +139,20 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
   });
 }
 
+interface SuiteState {
+  finished: FinishedJobs;
+  /** The baseline's record of the job in hand. */
+  recorded?: RecordedJob;
+  pictures: Map<string, Markup>;
+  /** The notes so far on maps, which several jobs may share. */
+  said: Set<string>;
+}
+
 async function perform(
   context: JobContext,
   suiteOptions: SuiteOptions,
   { name, options }: SuiteJob,
-  { finished, recorded, pictures }: { finished: FinishedJobs; recorded?: RecordedJob; pictures: Map<string, Markup> },
+  { finished, recorded, pictures, said }: SuiteState,
 ): Promise<SuiteSummary['jobs'][number]> {
   const { output, baseline, resume, signal } = suiteOptions;
   const began = performance.now();
@@ -154,7 +169,12 @@ async function perform(
     signal?.throwIfAborted();
     await rm(changes, { force: true });
     const recalled = await finished.recall({ name, options }, report);
-    const common = { signal, onNote: (note: string) => suiteOptions.onNote?.(`${name}: ${note}`) };
+    const onNote = (note: string): void => {
+      if (said.has(note)) return;
+      if (note.startsWith(`${options.map}:`)) said.add(note);
+      suiteOptions.onNote?.(`${name}: ${note}`);
+    };
+    const common = { signal, onNote };
     result.run =
       recalled ??
       (await new JobContext(common, context).use((own) =>
