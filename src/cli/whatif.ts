@@ -9,13 +9,16 @@ export const whatifCommand: Command<WhatifOptions> = {
   description: 'Run the same trips under many closures or new costs, and say what changes',
   positionals: {
     map: 'A grid or a graph, or a .scen file',
-    queries: 'A table of starts and goals. If you have none, "pathmill generate" makes one',
+    queries: 'A table of starts and goals. For the trips between some stops, give --sources instead',
   },
   required: ['output'],
   groups: WHATIF_GROUPS,
   examples: [
     ['whatif city.osm.pbf trips.csv --changes closures.csv --volume trips -o out', 'What each closure costs'],
-    ['whatif city.osm.pbf trips.csv --each-edge -o out', 'Which closure of a single street would hurt most'],
+    [
+      'whatif city.osm.pbf --sources stops.csv --each-edge -o out',
+      'Which street, if closed, hurts the trips between stops most',
+    ],
   ],
 
   async perform(options) {

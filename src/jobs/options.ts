@@ -193,6 +193,10 @@ export const WHATIF_GROUPS = {
       help: 'Close each edge that a trip uses in turn, or only this many of the busiest',
       check: (name, count) => (typeof count === 'boolean' ? count : integer('', 1).check(name, count)),
     } satisfies Option<number | boolean>,
+  },
+  Trips: {
+    sources: path('In place of the queries, a table of points. There is a trip from each to every other'),
+    targets: path('A table of the points that the trips from --sources go to'),
     ...VOLUME_OPTIONS,
   },
   Report: {
@@ -276,10 +280,12 @@ export const DRAW_GROUPS = {
     start: text("x,y or a node's id. Write a negative x as --start=-1.5,2"),
     goal: text('The same for the goal'),
     report: path('A report to draw over the map: routes, loads, a field, or areas as GeoJSON'),
+    points: path('A table of points to mark, such as the stops of a report'),
     output: output('A .png file gets a picture (default: text on standard output, for a small grid)'),
   },
   Search: { ...SEARCH_OPTIONS, memory },
   ...MAP_GROUPS,
+  Input: { ...INPUT_OPTIONS, columns: QUERY_OPTIONS.columns },
 };
 
 export const INSPECT_GROUPS = { Report: { output: report }, ...MAP_GROUPS };

@@ -14,6 +14,8 @@ export interface ScenarioResult {
   at?: number[];
   /** The name of the street there, if the map has it. */
   street?: string;
+  /** How many other closures of that street have the same effect, and are left out of the ranking. */
+  alike?: number;
   /** The trip whose cost changes most, with Infinity for no route. */
   example?: { trip: number; id: string; before: number; after: number };
   picture?: Markup;
@@ -27,11 +29,23 @@ export interface Rankings<Result = ScenarioResult> {
   costliest: Result[];
 }
 
+/** Closing any of the edges in a row along a street has one effect, so the first stands for them all. */
+export function withoutRepeats(ranking: ScenarioResult[]): ScenarioResult[] {
+  const first = new Map<string, ScenarioResult>();
+  for (const result of ranking) {
+    const { number, street, changed, lost, lostVolume, extraCost } = result;
+    const key = JSON.stringify(street ? [street, changed, lost, lostVolume, extraCost.toPrecision(9)] : number);
+    const known = first.get(key);
+    first.set(key, known ? { ...known, alike: (known.alike ?? 0) + 1 } : result);
+  }
+  return [...first.values()];
+}
+
 /** A header and rows. */
 export function rankingTable(worst: ScenarioResult[], costUnit?: string): string[][] {
   const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
-  const rows = worst.map(({ name, changed, lost, lostVolume, gained, extraCost, at = [], street = '' }) => [
-    printable(name),
+  const rows = worst.map(({ name, changed, lost, lostVolume, gained, extraCost, at = [], street = '', alike }) => [
+    `${printable(name)}${alike ? ` and ${alike} more` : ''}`,
     `${printable(street.slice(0, 60))} ${at.map((value) => Number(value.toFixed(5))).join()}`.trim(),
     ...[changed, lost, lostVolume, gained, extraCost].map(figure),
   ]);
@@ -61,7 +75,7 @@ export function whatifPage(
 ${figures.some(Boolean) && markup`<h2>The worst on the map</h2><div class="charts">${figures}</div>`}
 ${
   rows.length > 0 &&
-  markup`<h2>${rows.length < effective ? `The worst ${rows.length}` : 'Ranking'}</h2>
+  markup`<h2>${worst.reduce((sum, { alike = 0 }) => sum + 1 + alike, 0) < effective ? `The worst ${rows.length}` : 'Ranking'}</h2>
 <p>By the volume that loses its route, and then by the extra cost of the trips that have a route both times.</p>${table(header, rows, 2)}`
 }
 ${byCost.length > 0 && markup`<h2>By extra cost alone</h2>${table(header, byCost, 2)}`}`,

@@ -4,6 +4,7 @@ import { isDefaultMovement } from '../../map/moves.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import type { LoadedMap } from '../maps/read-map.js';
 import type { QueryOptions } from '../options.js';
+import type { TableLayout } from '../table/dialect.js';
 import type { Table } from '../table/table.js';
 import { TextTable } from '../table/text-table.js';
 import { TextFile } from '../text-file.js';
@@ -30,18 +31,22 @@ export interface QuerySource extends QueryStream {
 
 type Stream = QueryStream & Partial<Pick<QuerySource, 'lazyBatches' | 'head'>>;
 
-/** Starts to read the queries at `path`, or without one the query that the map's marks give. */
+/** Starts to read the queries at `path`, or without one the query that the map's marks give. `advice` ends a complaint that there are none. */
 export async function openQueries(
   path: string | undefined,
   loaded: LoadedMap,
   options: QueryOptions,
+  advice = '',
 ): Promise<QuerySource> {
   const locator = new Locator(loaded.map);
   if (path === undefined && loaded.marks) refuseTableOptions(options, loaded.files[0]);
-  if (path === undefined) return sourceOf(markedQuery(loaded), locator, { progress: 1, close: () => {} });
+  if (path === undefined) return sourceOf(markedQuery(loaded, advice), locator, { progress: 1, close: () => {} });
   const file = await openTableFile(path, options.encoding, (start) => hasFirstRow(start, locator, loaded, options));
-  const input =
-    file instanceof TextFile && !isTable(file) ? file : await openTable(file, queryLayout(locator, options), options);
+  const layout = (): TableLayout => {
+    const own = queryLayout(locator, options);
+    return { ...own, expected: own.expected + advice };
+  };
+  const input = file instanceof TextFile && !isTable(file) ? file : await openTable(file, layout(), options);
   try {
     return {
       ...sourceOf(streamOf(input, locator, loaded, options), locator, input),
@@ -115,8 +120,9 @@ function hasFirstRow(file: TextFile, locator: Locator, loaded: LoadedMap, option
   }
 }
 
-function markedQuery({ map, marks, files }: LoadedMap): QueryStream {
-  if (!marks || map.kind !== 'grid') throw new InputError(`${files[0]} is a map. Give a file of queries after it`);
+function markedQuery({ map, marks, files }: LoadedMap, advice: string): QueryStream {
+  if (!marks || map.kind !== 'grid')
+    throw new InputError(`${files[0]} is a map. Give a file of queries after it${advice}`);
   if (marks.starts.length !== 1 || marks.goals.length !== 1) {
     throw InputError.at(
       files[0],

@@ -2,7 +2,6 @@ import { InputError } from '../../errors.js';
 import { CHANGES_FILE } from '../../formats/changes.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { inFolder } from '../../formats/paths.js';
-import { openQueries } from '../../formats/queries/read-queries.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
 import type { Changes } from '../../map/changes/changes.js';
 import type { Rankings, ScenarioResult } from '../../report/whatif.js';
@@ -16,15 +15,13 @@ import { noteTwins } from '../inputs.js';
 import { merged, type OptionsOf, WHATIF_GROUPS } from '../options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../pipeline.js';
 import { QUERY_FILE } from '../run/routes.js';
-import { noteMisses } from '../run/tally.js';
 import { pointSummary } from '../snap-summary.js';
-import { prepareSnapping } from '../snapping.js';
 import { Stopwatch, type Summary } from '../summary.js';
 import { addCost, emptyTotals, type Totals } from '../totals.js';
 import { findBaseline } from './baseline.js';
 import { CHANGE_FIELDS, type Results, SCENARIO_FIELDS, writeResults } from './results.js';
 import { closures, readScenarios, type Scenarios } from './scenarios.js';
-import { placeTrips } from './trips.js';
+import { readTrips } from './trips.js';
 import { type Baseline, BLOCK, type TripRange, type TripsJob, type TripsReply } from './worker.js';
 
 /** The arguments and options of `pathmill whatif`, in camel case. Its `--help` explains each. */
@@ -50,6 +47,9 @@ export async function whatif(options: WhatifOptions): Promise<WhatifSummary> {
   const { output: folder, changes, eachEdge, outputFormat = 'csv' } = options;
   if ((changes === undefined) === !eachEdge)
     throw new InputError(`give --changes or --each-edge${eachEdge ? ', not both' : ''}`);
+  if (options.sources !== undefined && options.queries !== undefined)
+    throw new InputError('give a table of trips or --sources, not both');
+  if (options.sources === undefined && options.targets !== undefined) throw new InputError('--targets needs --sources');
   if (typeof folder !== 'string') throw new InputError('give -o, the folder for the results');
   if (outputFormat === 'geojson') throw new InputError('the tables of whatif have no geometry. Choose another format');
   const names = [`scenarios.${outputFormat}`, `changes.${outputFormat}`, 'report.html'];
@@ -85,17 +85,17 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
   unit: ['block of trips', 'blocks of trips'],
   spools: true,
   needs: { edges: true },
-  files: ({ scenarios }, queries) => ({ [QUERY_FILE]: queries, [CHANGES_FILE]: scenarios }),
+  files: ({ scenarios, sources, targets }, queries) => ({
+    [QUERY_FILE]: queries,
+    [CHANGES_FILE]: scenarios,
+    'source file': sources,
+    'target file': targets,
+  }),
 
   async open({ context, loaded, options: given, format }) {
     const { map } = loaded;
     noteTwins(map, given);
-    const source = await openQueries(loaded.queries, loaded, given);
-    context.defer(source.close);
-    const snapping = await prepareSnapping(source.locator, given);
-    const trips = await placeTrips(source, map, snapping);
-    if (trips.count === 0) throw InputError.at(loaded.queries as string, undefined, 'there are no trips');
-    noteMisses(map, trips.tally, (cause) => given.onNote?.(`${loaded.queries}: ${cause}`));
+    const { trips, snapping } = await readTrips(context, loaded, given);
     const clock = new Stopwatch();
     const listed =
       given.scenarios === undefined ? undefined : await readScenarios(context, given.scenarios, map, given);
@@ -143,12 +143,13 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
               changes: await open(options.output, CHANGE_FIELDS),
             };
             results = await writeResults(spool, scenarios, trips, before, tables);
-            const [{ addPictures, addPlaces }, { whatifPage }] = await Promise.all([
+            const [{ addPictures, addPlaces }, { whatifPage, withoutRepeats }] = await Promise.all([
               import('./pictures.js'),
               import('../../report/whatif.js'),
             ]);
-            await addPictures(results.worst, scenarios, trips, map, snapping);
             await addPlaces([...results.worst, ...results.costliest], scenarios, map);
+            if (!listed) [results.worst, results.costliest] = [results.worst, results.costliest].map(withoutRepeats);
+            await addPictures(results.worst, scenarios, trips, map, snapping);
             for (const table of Object.values(tables)) await table.commit();
             const counts = {
               scenarios: scenarios.count,
