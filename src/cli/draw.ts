@@ -11,6 +11,7 @@ export const drawCommand: Command<DrawOptions> = {
   examples: [
     ['draw maze.map --start 1,1 --goal 90,70 --heuristic landmarks -o route.png', 'See what a heuristic expands'],
     ['draw city.osm.pbf --report loads.csv -o loads.png', 'Routes, loads, a field or areas, with a legend'],
+    ['draw city.osm.pbf --report areas.geojson --points stops.csv -o areas.png', 'Isochrones, with their stops marked'],
   ],
 
   async perform(options) {

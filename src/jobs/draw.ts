@@ -19,7 +19,7 @@ import type { Status } from '../search/status.js';
 import { JobContext } from './context.js';
 import { type InputOptions, loadInputs } from './inputs.js';
 import { DRAW_GROUPS, merged, type OptionsOf } from './options.js';
-import { readOverlay } from './overlay.js';
+import { readMarks, readOverlay } from './overlay.js';
 import { chooseMethod, withIndex } from './prepare.js';
 import { prepareSnapping } from './snapping.js';
 import { traceSearch } from './trace.js';
@@ -44,12 +44,15 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
     throw new InputError('give both --start and --goal, or neither');
   if (typeof output === 'string' && /^(?:jpe?g|svg|gif|pdf|bmp|webp)$/.test(extensionOf(output)))
     throw new InputError(`cannot write ${output}: a picture is a .png`);
+  const text = typeof output !== 'string' || extensionOf(output) !== 'png';
+  if (text && options.points !== undefined) throw new InputError('--points needs a picture. Give -o FILE.png');
   const { map, marks } = await loadInputs(
     { ...options, edges: options.report !== undefined },
     [output],
-    [options.report],
+    [options.report, options.points],
   );
   const overlay = options.report === undefined ? undefined : await readOverlay(options.report, map, options);
+  const points = options.points === undefined ? undefined : await readMarks(options.points, map, options);
   const [locator, list] = [new Locator(map), new QueryList()];
   if (options.start !== undefined && options.goal !== undefined) {
     addPlace(locator, list.start, options.start);
@@ -80,8 +83,7 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
     overlay?.kind === 'areas' && map.kind === 'graph' && !traced
       ? boundsOf(overlay.areas.flatMap(({ rings }) => rings))
       : undefined;
-  const scene = { map, ...traced?.scene, overlay, window: box && squareAround(box, map) };
-  const text = typeof output !== 'string' || extensionOf(output) !== 'png';
+  const scene = { map, ...traced?.scene, overlay, points, window: box && squareAround(box, map) };
   await writeWhole(output, [text ? drawText(scene) : drawPng(scene, sideFor(map), true).png]);
   if (!traced) return { text };
   const { status, outcome } = traced;

@@ -1,11 +1,12 @@
-// A report as something to draw over its map.
+// A report or a table of points as something to draw over its map.
 
 import { InputError, quote } from '../errors.js';
 import { linesIn } from '../formats/geometry.js';
 import { isRecord } from '../formats/json.js';
 import { openTableFile } from '../formats/layers/formats.js';
 import { LayerTable } from '../formats/layers/layer-table.js';
-import type { TextOptions } from '../formats/options.js';
+import type { QueryOptions, TextOptions } from '../formats/options.js';
+import { checkNamedColumns, readPoints } from '../formats/queries/points.js';
 import { kindOf, openReportTable, textReader } from '../formats/reports/reader.js';
 import type { Header } from '../formats/table/header.js';
 import type { Table } from '../formats/table/table.js';
@@ -13,7 +14,7 @@ import { edgeId } from '../map/edge-table.js';
 import { cellAt, columnAndRow } from '../map/frame.js';
 import { drawableEdges, type Graph, nodeNamed } from '../map/graph.js';
 import { cellLine, lineOf } from '../map/lines.js';
-import type { RouteMap } from '../map/map.js';
+import { coordinatesOf, OFF_MAP, type RouteMap } from '../map/map.js';
 import { isOnEarth } from '../map/sphere.js';
 import type { Overlay } from '../report/picture/scene.js';
 import { lineFinder } from './route-line.js';
@@ -31,6 +32,26 @@ export async function readOverlay(path: string, map: RouteMap, options: TextOpti
   } finally {
     table.close();
   }
+}
+
+/** The x and y in a picture of each point in a table, as it was given. One that is an unknown id is left out. */
+export async function readMarks(path: string, map: RouteMap, options: QueryOptions): Promise<number[][]> {
+  const read = await readPoints(path, map, options);
+  checkNamedColumns([read], options);
+  const { nodes, points } = read.places;
+  if (points) return Array.from(nodes, (_, i) => inPicture(map, [[points[2 * i], points[2 * i + 1]]]));
+  return [...nodes].filter((node) => node !== OFF_MAP).map((node) => coordinatesOf(map, node));
+}
+
+/** From `[x, y]` pairs as users see them. */
+function inPicture(map: RouteMap, points: unknown[]): number[] {
+  return points.flatMap((point) => {
+    const [x, y] = Array.isArray(point) ? point.map(Number) : [NaN, NaN];
+    if (map.kind === 'grid') return columnAndRow(map, x, y);
+    // Points in degrees may be for a map in other units.
+    const scale = map.perDegree && isOnEarth(x, y) ? map.perDegree : 1;
+    return [x * scale, y * scale];
+  });
 }
 
 class OverlayReader {
@@ -54,10 +75,11 @@ class OverlayReader {
     if (!this.hasGeometry && path === undefined) throw this.lacks('its routes. Make it with --paths, or as GeoJSON');
     const lineThrough = map.kind === 'graph' ? lineFinder(map) : undefined;
     await table.forEach((fields) => {
-      if (this.hasGeometry) lines.push(...linesIn((table as LayerTable).geometry).map((line) => this.inPicture(line)));
+      if (this.hasGeometry)
+        lines.push(...linesIn((table as LayerTable).geometry).map((line) => inPicture(this.map, line)));
       else if (fields[path] !== '') {
         const steps = listIn(fields[path]);
-        lines.push(lineThrough ? lineThrough(steps.map((id) => this.node(String(id)))) : this.inPicture(steps));
+        lines.push(lineThrough ? lineThrough(steps.map((id) => this.node(String(id)))) : inPicture(this.map, steps));
       }
     });
     return { kind: 'routes', lines };
@@ -74,7 +96,7 @@ class OverlayReader {
         type: 'MultiLineString',
         coordinates: isRecord(geometry) && geometry.type === 'Polygon' ? polygons : polygons.flat(),
       });
-      areas.push({ within: within(fields), rings: rings.map((ring) => this.inPicture(ring)) });
+      areas.push({ within: within(fields), rings: rings.map((ring) => inPicture(this.map, ring)) });
     });
     return { kind: 'areas', areas };
   }
@@ -120,18 +142,6 @@ class OverlayReader {
       lines: rows.map((row) => lineOf(map, edges, row)),
       loads: rows.map((row) => totals.get(idOf(row)) ?? 0),
     };
-  }
-
-  /** From a report's `[x, y]` pairs. */
-  private inPicture(points: unknown[]): number[] {
-    const { map } = this;
-    return points.flatMap((point) => {
-      const [x, y] = Array.isArray(point) ? point.map(Number) : [NaN, NaN];
-      if (map.kind === 'grid') return columnAndRow(map, x, y);
-      // A report in degrees may be for a map in other units.
-      const scale = map.perDegree && isOnEarth(x, y) ? map.perDegree : 1;
-      return [x * scale, y * scale];
-    });
   }
 
   /** Reads a graph's node from the column `node`, or a cell from the x and y whose names start with `prefix`. */

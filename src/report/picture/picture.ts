@@ -22,6 +22,7 @@ const COLOURS = {
   clearance: [235, 190, 200],
   changed: [20, 20, 20],
   ends: [20, 20, 20],
+  point: [20, 20, 20],
   'no route': [225, 225, 225],
   'next step': [20, 20, 20],
   target: [214, 48, 38],
@@ -67,7 +68,7 @@ export function drawPng(
   side: number,
   hasLegend = false,
 ): { png: Uint8Array; width: number; height: number } {
-  const { map, start, goal, route, overlay } = scene;
+  const { map, start, goal, route, overlay, points = [] } = scene;
   if (!canPicture(map))
     throw new InputError("a graph can be drawn only with its nodes' coordinates. Give them with --nodes");
   const leastWidth = hasLegend ? Math.min(side, LEAST_WIDTH) : 1;
@@ -75,6 +76,11 @@ export function drawPng(
     map.kind === 'grid' ? paintGrid(map, scene, side, leastWidth) : paintGraph(map, scene, side, leastWidth);
   if (overlay) painter.lines(overlay);
   painter.mark(route ? [route] : [], 'route', 1);
+  painter.mark(
+    points.map((point) => [...point, ...point]),
+    'point',
+    points.length > 200 ? 1.5 : 3,
+  );
   painter.mark(goal ? [[...goal, ...goal]] : [], 'goal', 5);
   painter.mark(start ? [[...start, ...start]] : [], 'start', 5);
   const { canvas, keys } = painter;

@@ -10,6 +10,8 @@ export interface Scene {
   route?: number[];
   expanded?: Int32Array;
   overlay?: Overlay;
+  /** The x and y of each place to mark. */
+  points?: number[][];
   /** Set to show only this part of the map: the least x and y, and the greatest. */
   window?: number[];
 }
