@@ -1,5 +1,6 @@
 // Geisberger, Sanders, Schultes and Delling, "Contraction Hierarchies: Faster and Simpler Hierarchical Routing in Road
 // Networks", 2008. Independent sets in rounds: Vetter, "Parallel Time-Dependent Contraction Hierarchies", 2009.
+
 import { setImmediate } from 'node:timers/promises';
 import { IntList, shared } from '../../map/arrays.js';
 import type { Network } from '../../map/network.js';
@@ -7,9 +8,12 @@ import { type BuildContext, OverBudget } from '../build-context.js';
 import { MinHeap } from '../heap.js';
 import { ArcLists } from './arc-lists.js';
 import { type ContractionJob, MAX_PAIRS, type Round, type RoundReply, RoundWorker } from './round.js';
+import { WitnessSearch } from './witness.js';
 
 /** A round looks at this share of the nodes that are left, and ends early at this many pairs of arcs. */
 const ROUND = { share: 1 / 16, pairs: 2e5 };
+/** Chains are sought until a pass removes no more than this share of the nodes. */
+const LEAST_CHAIN_SHARE = 0.02;
 /** Below these, starting threads or a round trip to them costs more than it saves. */
 const LEAST_SHARED = { arcs: 40_000, pairs: 1000 };
 
@@ -55,6 +59,8 @@ export async function contract(
     () => {},
   );
   try {
+    for (let level = 0; contractor.contractChains(level); level++)
+      await context.tick('nodes contracted', order.length, nodeCount);
     while (contractor.work < maxWork && contractor.arcCount < maxArcs) {
       if (contractor.work > context.workBudget) throw new OverBudget();
       await context.tick('nodes contracted', order.length, nodeCount);
@@ -90,6 +96,7 @@ class Contractor {
   private readonly queue = new MinHeap();
   /** The nodes from this one on have no priority yet. */
   private withoutPriority = 0;
+  private readonly pairsOnly: WitnessSearch;
   private readonly passedOver = new IntList();
 
   constructor(forward: Network, backward: Network, slack: number) {
@@ -111,17 +118,34 @@ class Contractor {
     this.outgoing = new ArcLists(forward, contracted);
     this.incoming = backward === forward ? this.outgoing : new ArcLists(backward, contracted);
     this.arcCount = forward.head.length;
+    this.pairsOnly = new WitnessSearch(contracted, turn, slack);
+  }
+
+  /**
+   * Contracts the nodes up to this level that lie on a chain or at a dead end, as most of a road map's do. They add fewer
+   * arcs than they remove, so they need no priority and no witness search. Returns whether another pass is worth it.
+   */
+  contractChains(highest: number): boolean {
+    const { outgoing, incoming, order, pairsOnly } = this;
+    const { contracted, level } = this.job;
+    const before = order.length;
+    for (let node = 0; node < level.length; node++) {
+      if (contracted[node] || level[node] > highest || outgoing.size[node] > 2 || incoming.size[node] > 2) continue;
+      pairsOnly.findShortcuts(outgoing, incoming, node, 0);
+      const { items, length } = pairsOnly.shortcuts;
+      if (length <= 4) this.contract(node, items, 0, length);
+    }
+    return order.length - before > (level.length - before) * LEAST_CHAIN_SHARE;
   }
 
   /** Undefined when there is nothing more to contract. The first rounds only find priorities. */
   beginRound(): Round | undefined {
     const { queue, job, passedOver } = this;
-    const findsPriorities = this.withoutPriority < job.members.length;
     let count = 0;
     this.pairs = passedOver.length = 0;
-    if (findsPriorities)
-      while (this.withoutPriority < job.members.length && this.pairs < ROUND.pairs)
-        this.enlist(this.withoutPriority++, count++);
+    for (; this.withoutPriority < job.members.length && this.pairs < ROUND.pairs; this.withoutPriority++)
+      if (!job.contracted[this.withoutPriority]) this.enlist(this.withoutPriority, count++);
+    const findsPriorities = count > 0;
     for (
       let left = findsPriorities ? 0 : Math.ceil(queue.size * ROUND.share);
       left > 0 && this.pairs < ROUND.pairs;
@@ -160,8 +184,10 @@ class Contractor {
     for (let place = 0; place < count; place++) {
       const node = members[place];
       turn[node] = outdated[node] = 0;
-      if (replyOf[place] >= 0) this.contract(node, replies[replyOf[place]].shortcuts, startOf[place]);
-      else if (priority[node] > threshold) this.queue.push(node, priority[node]);
+      if (replyOf[place] >= 0) {
+        const slots = replies[replyOf[place]].shortcuts;
+        this.contract(node, slots, startOf[place], startOf[place] + slots[startOf[place] - 1]);
+      } else if (priority[node] > threshold) this.queue.push(node, priority[node]);
     }
   }
 
@@ -183,7 +209,7 @@ class Contractor {
   }
 
   /** No other member is its neighbour, so its slots are as they were when its shortcuts were found. */
-  private contract(node: number, slots: Int32Array, from: number): void {
+  private contract(node: number, slots: Int32Array, from: number, end: number): void {
     const { outgoing, incoming } = this;
     this.job.contracted[node] = 1;
     this.order.push(node);
@@ -191,7 +217,7 @@ class Contractor {
     if (incoming !== outgoing) this.detach(node, incoming, outgoing);
     this.arcCount -= outgoing.size[node] + incoming.size[node];
 
-    for (let i = from, end = from + slots[from - 1]; i < end; i += 2) {
+    for (let i = from; i < end; i += 2) {
       const tail = incoming.head[slots[i]];
       const head = outgoing.head[slots[i + 1]];
       const weight = incoming.weight[slots[i]] + outgoing.weight[slots[i + 1]];
