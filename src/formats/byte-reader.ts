@@ -2,7 +2,7 @@ import type { ReadStream } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { mapAhead } from '../map-ahead.js';
+import { mapAhead } from './map-ahead.js';
 
 const CUT_SHORT = 'the file is cut short';
 

@@ -1,6 +1,6 @@
 import { shareIds } from '../../map/ids.js';
-import { mapAhead } from '../../map-ahead.js';
 import type { BuildContext } from '../../search/build-context.js';
+import { mapAhead } from '../map-ahead.js';
 import type { Elements } from './elements.js';
 import { Extract } from './extract.js';
 import { type Block, listBlocks } from './pbf-blocks.js';

@@ -1,7 +1,7 @@
 // Apache Parquet, and GeoParquet 1.1 where there is a geometry. Threads encode the row groups, and this joins them.
 import { ByteWriter, geojsonToWkb, ParquetWriter } from 'hyparquet-writer';
-import { mapAhead } from '../../map-ahead.js';
 import type { BuildContext } from '../../search/build-context.js';
+import { mapAhead } from '../map-ahead.js';
 import type { Field } from './format.js';
 import { columnsOf, groupsOf } from './spool.js';
 

@@ -5,13 +5,12 @@ import { bytesIn } from '../../map/arrays.js';
 import type { Grid } from '../../map/grid.js';
 import { isWall } from '../../map/map.js';
 import { spread } from '../../map/random.js';
-import { mapAhead } from '../../map-ahead.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { JumpDistances } from '../grid/jump-distances.js';
 import { distancesToSubgoals, SubgoalScanner } from '../grid/subgoals.js';
 import { Seeds } from '../seeds.js';
 import { LabelList, type Labels } from './label-list.js';
-import { reserveLabels, storeLabels, trimLabels } from './label-store.js';
+import { checkRoom, fillLabels, fillRange, type LabelRange, reserveLabels, trimLabels } from './label-store.js';
 import type { HubLabels } from './labeller.js';
 
 export interface CellLabels {
@@ -20,13 +19,13 @@ export interface CellLabels {
   toSubgoals: JumpDistances;
 }
 
-interface CellJob extends Omit<CellLabels, 'ofCells'> {
+interface CellJob extends CellLabels {
   kind: 'cells';
   grid: Grid;
 }
 
 const SAMPLES = 256;
-const PIECE = 2048;
+const LEAST_PIECE = 512;
 const ENTRY_BYTES = 12;
 
 /** Finds the vertices at which a cell joins the hierarchy. */
@@ -47,11 +46,11 @@ export class CellConnector {
 }
 
 /** Returns the function that makes the labels of the cells from `from` up to `to`. */
-function cellLabeller(job: CellJob): (range: { from: number; to: number }) => Labels {
+function cellLabeller(job: Omit<CellJob, 'ofCells'>): (from: number, to: number) => Labels {
   const { forward, hierarchy } = job.ofSubgoals;
   const [connector, seeds] = [new CellConnector(job.grid, job), new Seeds()];
   const list = new LabelList(hierarchy.up.nodeCount, hierarchy.slack);
-  return ({ from, to }) => {
+  return (from, to) => {
     for (let cell = from; cell < to; cell++) {
       const count = isWall(job.grid, cell) ? 0 : connector.connect(cell, seeds).count;
       for (let i = 0; i < count; i++) list.inherit(forward, seeds.nodes[i], seeds.offsets[i]);
@@ -63,30 +62,29 @@ function cellLabeller(job: CellJob): (range: { from: number; to: number }) => La
 
 export async function buildCellLabels(grid: Grid, ofSubgoals: HubLabels, context: BuildContext): Promise<CellLabels> {
   const { nodeCount } = grid;
-  const job: CellJob = { kind: 'cells', grid, ofSubgoals, toSubgoals: distancesToSubgoals(grid) };
+  const job = { kind: 'cells', grid, ofSubgoals, toSubgoals: distancesToSubgoals(grid) } as const;
   const here = cellLabeller(job);
   const fixed = bytesIn([ofSubgoals, job.toSubgoals]);
   let entries = 0;
   for (let i = 0; i < SAMPLES; i++) {
     const from = spread(i, nodeCount);
-    entries += (here({ from, to: from + 1 }).hub.length * nodeCount) / SAMPLES;
+    entries += (here(from, from + 1).hub.length * nodeCount) / SAMPLES;
   }
   const estimate = 4 * nodeCount + ENTRY_BYTES * entries;
   checkFits(context, fixed + estimate);
   const ofCells = reserveLabels(nodeCount, ENTRY_BYTES, Math.min(context.memory - fixed, 16 * estimate + 2 ** 28));
+  const shared: CellJob = { ...job, ofCells };
   const threads =
-    context.threadCount > 1 && estimate > 2 ** 22
-      ? await context.share<{ from: number; to: number }, Labels>(job)
-      : undefined;
-  const starts = Array.from({ length: Math.ceil(nodeCount / PIECE) }, (_, piece) => piece * PIECE);
-  const label = async (from: number): Promise<[number, Labels]> => [
-    from,
-    await (threads?.run ?? here)({ from, to: Math.min(nodeCount, from + PIECE) }),
-  ];
+    context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LabelRange, void>(shared) : undefined;
+  // Neighbouring rows take about as long as each other, so threads seldom wait.
+  const piece = grid.width * Math.ceil(LEAST_PIECE / grid.width);
+  const step = piece * (threads ? 16 * context.threadCount : 1);
   try {
-    for await (const [from, made] of mapAhead(starts, threads ? 3 * context.threadCount : 1, label)) {
-      storeLabels(ofCells, from, made, (bytes) => fixed + bytes);
+    for (let from = 0; from < nodeCount; from += step) {
       await context.tick('cells labelled', from, nodeCount);
+      const range = { from, to: Math.min(nodeCount, from + step), piece };
+      await fillRange(range, (own) => fillLabels(ofCells, own, here), threads, context.threadCount);
+      checkRoom(ofCells, range, (bytes) => fixed + bytes);
     }
   } finally {
     threads?.close();
@@ -95,4 +93,9 @@ export async function buildCellLabels(grid: Grid, ofSubgoals: HubLabels, context
   return { ofSubgoals, ofCells, toSubgoals: job.toSubgoals };
 }
 
-export const cellsKind = { attach: async (job: CellJob) => ({ answer: cellLabeller(job) }) };
+export const cellsKind = {
+  async attach(job: CellJob) {
+    const labelsOf = cellLabeller(job);
+    return { answer: (range: LabelRange) => fillLabels(job.ofCells, range, labelsOf) };
+  },
+};

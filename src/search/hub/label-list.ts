@@ -89,14 +89,10 @@ export class LabelList {
     this.candidates.length = this.neighbourCount = this.sortedCount = 0;
   }
 
-  /** The labels since the last call. `isNarrow` gives their distances in 32 bits. */
-  take(isNarrow = false): Labels {
+  /** The labels since the last call. They are valid until the next one is begun. */
+  take(): Labels {
     const { ends, hubs, distances } = this;
-    const labels = {
-      first: ends.view().slice(),
-      hub: hubs.view().slice(),
-      distance: isNarrow ? new Int32Array(distances.view()) : distances.view().slice(),
-    };
+    const labels = { first: ends.view(), hub: hubs.view(), distance: distances.view() };
     ends.length = 1;
     hubs.length = distances.length = 0;
     return labels;

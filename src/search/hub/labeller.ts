@@ -4,6 +4,7 @@ import type { Hierarchy } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';
 import { Seeds } from '../seeds.js';
 import { LabelList, type Labels } from './label-list.js';
+import { fillLabels, type LabelRange } from './label-store.js';
 
 /** Some cheapest route from s to t passes a hub that is in both s's `forward` label and t's `backward` one. */
 export interface HubLabels {
@@ -18,14 +19,12 @@ export interface LabelJob extends HubLabels {
 }
 
 /** Nodes of one level. All higher levels must have their labels. */
-export interface LabelRange {
+export interface LevelRange extends LabelRange {
   direction: 'forward' | 'backward';
-  from: number;
-  to: number;
 }
 
-/** Returns the function that makes a range's labels, with `first` counted from the range's start. */
-export function labeller(job: LabelJob): (range: LabelRange) => Labels {
+/** Returns the function that helps to fill in a range's labels. */
+export function labeller(job: LabelJob): (range: LevelRange) => void {
   const { up, down, levelStarts, slack } = job.hierarchy;
   const list = new LabelList(up.nodeCount, slack);
 
@@ -39,7 +38,7 @@ export function labeller(job: LabelJob): (range: LabelRange) => Labels {
     }
   }
 
-  return ({ direction, from, to }) => {
+  function labelsOf(direction: LevelRange['direction'], from: number, to: number): Labels {
     const [side, other, opposite] = direction === 'forward' ? [up, down, job.backward] : [down, up, job.forward];
     const { firstOut, head, weight } = side;
     const core =
@@ -53,8 +52,10 @@ export function labeller(job: LabelJob): (range: LabelRange) => Labels {
           list.inherit(job[direction], head[arc], weight[arc]);
       list.endLabel(opposite, node);
     }
-    return list.take(opposite.distance instanceof Int32Array);
-  };
+    return list.take();
+  }
+
+  return (range) => fillLabels(job[range.direction], range, (from, to) => labelsOf(range.direction, from, to));
 }
 
 /** The workers' half of a build. */

@@ -1,17 +1,15 @@
 import { bytesIn } from '../../map/arrays.js';
-import { mapAhead } from '../../map-ahead.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';
 import { Seeds } from '../seeds.js';
-import type { Labels } from './label-list.js';
-import { reserveLabels, storeLabels, trimLabels } from './label-store.js';
-import { type HubLabels, type LabelJob, type LabelRange, labeller } from './labeller.js';
+import { checkRoom, fillRange, reserveLabels, trimLabels } from './label-store.js';
+import { type HubLabels, type LabelJob, type LevelRange, labeller } from './labeller.js';
 
 const SAMPLES = 32;
 /** Below this many nodes a round trip to a thread costs more than it saves. */
 const LEAST_SHARED = 128;
-const PIECE = 1024;
+const PIECE = 128;
 
 /** The mean size of a label, from a sample of upward searches: pruning leaves about nine tenths of what a search expands. */
 export function estimateLabelSize({ up, down }: Hierarchy): number {
@@ -50,27 +48,23 @@ export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): 
   const job: LabelJob = { kind: 'labels', hierarchy, forward, backward };
   const here = labeller(job);
   const threads =
-    context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LabelRange, Labels>(job) : undefined;
+    context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LevelRange, void>(job) : undefined;
 
   try {
     for (let level = 0; level + 1 < levelStarts.length; level++) {
       const end = levelStarts[level + 1];
-      const size = end - levelStarts[level];
-      const pool = size >= LEAST_SHARED ? threads : undefined;
-      // This thread takes small pieces one at a time, so that it sees a signal between them.
-      const piece = pool
-        ? Math.max(LEAST_SHARED / 4, Math.min(level === 0 ? 0 : PIECE, Math.ceil(size / context.threadCount / 2)))
-        : 16;
-      const ranges: LabelRange[] = [];
-      for (let from = levelStarts[level]; from < end; from += piece)
-        for (const direction of directions) ranges.push({ direction, from, to: Math.min(end, from + piece) });
-      const label = async (range: LabelRange): Promise<[LabelRange, Labels]> => [
-        range,
-        await (pool?.run ?? here)(range),
-      ];
-      for await (const [{ direction, from }, made] of mapAhead(ranges, pool ? 3 * context.threadCount : 1, label)) {
-        storeLabels(job[direction], from, made, (bytes) => bytesIn(hierarchy) + directions.length * bytes);
+      const pool = end - levelStarts[level] >= LEAST_SHARED ? threads : undefined;
+      // This thread takes a few nodes at a time, so that it sees a signal between them. A node of the core takes a whole search.
+      const piece =
+        pool && level > 0 ? Math.min(PIECE, Math.ceil((end - levelStarts[level]) / context.threadCount / 4)) : 16;
+      const step = pool ? piece * (level > 0 ? 64 : 8) * context.threadCount : piece;
+      for (let from = levelStarts[level]; from < end; from += step) {
         await context.tick('nodes labelled', from, nodeCount);
+        for (const direction of directions) {
+          const range = { from, to: Math.min(end, from + step), piece, direction };
+          await fillRange(range, here, pool, context.threadCount);
+          checkRoom(job[direction], range, (bytes) => bytesIn(hierarchy) + directions.length * bytes);
+        }
       }
     }
   } finally {
