@@ -1,8 +1,9 @@
 // Files that a released version wrote must go on opening.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { dataset, folder, root, rowsOf } from './support/folder.js';
+import { cellQueries, dataset, folder, mapText, root, rowsOf } from './support/folder.js';
 
 const stored = (name) => path.join(root, 'test/stored', name);
 
@@ -45,4 +46,20 @@ test("a graph's index of format 1 serves points on its edges without being rebui
     routesIn(here.exits(0, args).stdout),
     expect.stringMatching(/loaded in/),
   ]);
+});
+
+test('an index and a checkpoint of format 2 open', () => {
+  const here = folder({
+    'i.gz': fs.readFileSync(stored('format-2.index.gz')),
+    'r.csv.partial': fs.readFileSync(stored('format-2.csv.partial')),
+    'r.csv.checkpoint': fs.readFileSync(stored('format-2.csv.checkpoint')),
+    'm.map': mapText('.@.', '.@.', '...'),
+    'q.csv': cellQueries(...Array(20).fill('0,0,2,0')),
+  });
+  for (const algorithm of ['jps', 'ch', 'hub', 'hub-cells']) {
+    const { stdout, stderr } = here.exits(0, `run m.map q.csv --algorithm ${algorithm} --index i.gz`);
+    expect([rowsOf(stdout)[0].cost, stderr]).toEqual(['6', expect.stringMatching(/loaded in/)]);
+  }
+  expect(here.exits(0, 'run m.map q.csv -o r.csv --resume').stderr).toMatch(/resuming after/);
+  expect(here.read('r.csv')).toBe(here.exits(0, 'run m.map q.csv').stdout);
 });
