@@ -43,8 +43,8 @@ export function gridIndexes({ grids, rounds, peers }) {
     const entries = ['warthog-jps2', 'warthog-jpsplus', 'sgch'].map((peer) => gppcEntry(peers[peer], file));
     const stopped = peers.sgch && !entries[2];
     // About two seconds of jump point search, so that the time to warm up does not count for much.
-    const pace = ours(file, sample(queries, 50), '--algorithm', 'jps').time;
-    const some = randomQueries(grid, Math.min(20_000, 1000 * Math.ceil(2000 / pace)));
+    const pace = ours(file, randomQueries(grid, 2000), '--algorithm', 'jps').time;
+    const some = randomQueries(grid, Math.min(200_000, 1000 * Math.ceil(2000 / pace)));
     const scenario = asScenario(grid, some);
     const [jps2, plus, sgch] = entries.map((entry) => entry && (() => ({ ...entry(scenario), entry })));
     const { jps, hub, cells, paths, ...theirs } = race(rounds, {
