@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { cellQueries, dataset, folder, mapText, rowsOf } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
 import { marksOf, paused, ring, until } from '../support/slow.js';
 
@@ -119,4 +119,17 @@ describe.skipIf(lacks('ogrinfo', 'The tests with GDAL'))('GDAL', () => {
     const { noDataValue } = JSON.parse(gdal(here, 'gdalinfo', '-json', `f.${format}`)).bands[0];
     expect([at(10.1, 20.1), at(11.4, 20.9), at(11.4, 20.1), at(10.7, 20.1)]).toEqual([0, 1.5, 2, Number(noDataValue)]);
   });
+});
+
+test('a path has its cells on either side of column and row 10,000', () => {
+  const line = '.'.repeat(10_003);
+  const here = folder({
+    'wide.map': mapText(line),
+    'tall.map': mapText(...line),
+    'wide.csv': cellQueries('0,0,10002,0'),
+    'tall.csv': cellQueries('0,0,0,10002'),
+  });
+  const pathOn = (name) => JSON.parse(here.rows(`run ${name}.map ${name}.csv --paths`)[0].path);
+  expect(pathOn('wide')).toEqual([...line].map((_, x) => [x, 0]));
+  expect(pathOn('tall')).toEqual([...line].map((_, y) => [0, y]));
 });

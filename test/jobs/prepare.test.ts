@@ -111,6 +111,24 @@ test.each([
   }),
 );
 
+test('auto contracts a graph without full trials only if its trips are long', async () => {
+  const random = seededRandom(1);
+  const trips = (goalOf) =>
+    Array.from({ length: 300_000 }, () => random(3000)).map((start) => `${start},${goalOf(start)}`);
+  const edges = Array.from({ length: 3000 }, (_, i) => `${i},${(i + 1) % 3000},1`);
+  const reasonFor = async (goalOf) => {
+    const here = folder({
+      'e.csv': `from,to,cost\n${edges.join('\n')}`,
+      'q.csv': `start,goal\n${trips(goalOf).join('\n')}`,
+    });
+    const summary = await runIn(here, { map: here.at('e.csv'), algorithm: 'auto', verify: 5 });
+    expect(summary.verified).toMatchObject({ checked: 5, wrong: 0 });
+    return `${summary.algorithm}: ${summary.reason}`;
+  };
+  expect(await reasonFor(() => random(3000))).toMatch(/^(?:hub|ch): (?!.*astar)/);
+  expect(await reasonFor((start) => (start + 1) % 3000)).toMatch(/astar/);
+});
+
 test('--verify exits 1 on a difference', () => {
   const { stderr } = folder().exits(1, [
     'run',
@@ -122,6 +140,15 @@ test('--verify exits 1 on a difference', () => {
     '--quiet',
   ]);
   expect(stderr).toMatch(/of 50 costs differ from Dijkstra's\n.*but Dijkstra says/);
+});
+
+test('labels are the same bytes on any number of threads', async () => {
+  const here = folder(clutter(160, 50));
+  const options = { algorithm: 'hub-cells', verify: 50 };
+  for (const workers of [1, 3])
+    expect((await runIn(here, { ...options, workers, index: `${workers}` })).verified.wrong).toBe(0);
+  const [alone, shared] = [1, 3].map((workers) => fs.readFileSync(here.at(`${workers}`)));
+  expect([alone.length > 2 ** 24, alone.equals(shared)]).toEqual([true, true]);
 });
 
 test('a build can be aborted', async () => {
