@@ -285,7 +285,7 @@ export const DRAW_GROUPS = {
   },
   Search: { ...SEARCH_OPTIONS, memory },
   ...MAP_GROUPS,
-  Input: { ...INPUT_OPTIONS, columns: QUERY_OPTIONS.columns },
+  Input: { ...MAP_GROUPS.Input, columns: QUERY_OPTIONS.columns },
 };
 
 export const INSPECT_GROUPS = { Report: { output: report }, ...MAP_GROUPS };
