@@ -22,8 +22,7 @@ export type DiffOptions = OptionsOf<typeof DIFF_GROUPS> &
     ignoresExpansions?: boolean;
   };
 
-/** Rows that have not met their partner are held in memory. */
-/** Of each report. */
+/** Rows that have not met their partner are held in memory: up to this many of each report. */
 const MAX_UNMATCHED = 5_000_000;
 
 /** Says what changed between two reports. */
