@@ -80,9 +80,11 @@ export function edgeColumns(header: Header, options: MapOptions, areLines: boole
   const pair = cost.forward === cost.backward ? otherPair(header, cost.forward) : cost;
   if (pair?.forward === cost.forward && cost.forward >= 0 && !cost.isTime) cost.backward = pair.backward;
   const isEnd = (column: number): boolean => column === ends.from || column === ends.to;
+  const firstNamed = (names: string[]): number =>
+    names.flatMap((name) => header.matches([name])).find((column) => !isEnd(column)) ?? -1;
   return {
-    id: EDGE_ID_NAMES.flatMap((name) => header.matches([name])).find((column) => !isEnd(column)) ?? -1,
-    name: (options.edges ? STREET_NAMES.flatMap((name) => header.matches([name]))[0] : undefined) ?? -1,
+    id: firstNamed(EDGE_ID_NAMES),
+    name: options.edges ? firstNamed(STREET_NAMES) : -1,
     ...ends,
     measures: [cost, ...(options.sum ?? []).map((name) => measureNamed('--sum', name))],
     pair,

@@ -8,6 +8,7 @@ import { plainIds } from '../table/node-ids.js';
 import type { Table } from '../table/table.js';
 import { type EdgeColumns, OWN_LENGTH } from './columns.js';
 import { type DirectionRule, OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
+import { NO_VALUE } from './osm-tags.js';
 
 /** Where each number of a record's passage lies. Speeds and flags are forward, then backward. */
 export const PASSAGE = { speeds: 0, flags: 2, duration: 4, length: 5 };
@@ -55,7 +56,7 @@ export function recordReader(
     const { values } = record;
     const ways = direction.waysOf(fields);
     record.id = id < 0 ? '' : fields[id];
-    record.name = name < 0 ? '' : fields[name];
+    record.name = name < 0 || NO_VALUE.test(fields[name]) ? '' : fields[name];
     record.from = from < 0 ? '' : plain(fields[from]);
     record.to = to < 0 ? '' : plain(fields[to]);
     record.ways = ways;
