@@ -46,6 +46,7 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
     throw new InputError(`cannot write ${output}: a picture is a .png`);
   const text = typeof output !== 'string' || extensionOf(output) !== 'png';
   if (text && options.points !== undefined) throw new InputError('--points needs a picture. Give -o FILE.png');
+  if (options.columns && options.points === undefined) throw new InputError('--columns applies only to --points');
   const { map, marks } = await loadInputs(
     { ...options, edges: options.report !== undefined },
     [output],

@@ -15,8 +15,10 @@ import { cellAt, columnAndRow } from '../map/frame.js';
 import { drawableEdges, type Graph, nodeNamed } from '../map/graph.js';
 import { cellLine, lineOf } from '../map/lines.js';
 import { coordinatesOf, OFF_MAP, type RouteMap } from '../map/map.js';
+import type { SnapOptions } from '../map/options.js';
 import { isOnEarth } from '../map/sphere.js';
 import type { Overlay } from '../report/picture/scene.js';
+import { placeSides } from './matrix/side.js';
 import { lineFinder } from './route-line.js';
 
 /** A graph must have kept its edges. */
@@ -35,9 +37,11 @@ export async function readOverlay(path: string, map: RouteMap, options: TextOpti
 }
 
 /** The x and y in a picture of each point in a table, as it was given. One that is an unknown id is left out. */
-export async function readMarks(path: string, map: RouteMap, options: QueryOptions): Promise<number[][]> {
+export async function readMarks(path: string, map: RouteMap, options: QueryOptions & SnapOptions): Promise<number[][]> {
   const read = await readPoints(path, map, options);
   checkNamedColumns([read], options);
+  // This gives the notes on points that miss the map.
+  await placeSides(map, read, read, options);
   const { nodes, points } = read.places;
   if (points) return Array.from(nodes, (_, i) => inPicture(map, [[points[2 * i], points[2 * i + 1]]]));
   return [...nodes].filter((node) => node !== OFF_MAP).map((node) => coordinatesOf(map, node));
