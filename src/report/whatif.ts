@@ -14,7 +14,9 @@ export interface ScenarioResult {
   at?: number[];
   /** The name of the street there, if the map has it. */
   street?: string;
-  /** How many other closures of that street have the same effect, and are left out of the ranking. */
+  /** Of trips between points: the ids of those that are an end of every lost trip. */
+  cutsOff?: string[];
+  /** How many other closures of that street, or that cut off that point, have the same effect, and are left out of the ranking. */
   alike?: number;
   /** The trip whose cost changes most, with Infinity for no route. */
   example?: { trip: number; id: string; before: number; after: number };
@@ -33,8 +35,12 @@ export interface Rankings<Result = ScenarioResult> {
 export function withoutRepeats(ranking: ScenarioResult[]): ScenarioResult[] {
   const first = new Map<string, ScenarioResult>();
   for (const result of ranking) {
-    const { number, street, changed, lost, lostVolume, extraCost } = result;
-    const key = JSON.stringify(street ? [street, changed, lost, lostVolume, extraCost.toPrecision(9)] : number);
+    const { number, street, cutsOff, changed, lost, lostVolume, extraCost } = result;
+    const key = JSON.stringify(
+      street || cutsOff?.length === 1
+        ? [cutsOff?.length === 1 ? cutsOff : street, changed, lost, lostVolume, extraCost.toPrecision(9)]
+        : number,
+    );
     const known = first.get(key);
     first.set(key, known ? { ...known, alike: (known.alike ?? 0) + 1 } : result);
   }
@@ -44,11 +50,13 @@ export function withoutRepeats(ranking: ScenarioResult[]): ScenarioResult[] {
 /** A header and rows. */
 export function rankingTable(worst: ScenarioResult[], costUnit?: string): string[][] {
   const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
-  const rows = worst.map(({ name, changed, lost, lostVolume, gained, extraCost, at = [], street = '', alike }) => [
-    `${printable(name)}${alike ? ` and ${alike} more` : ''}`,
-    `${printable(street.slice(0, 60))} ${at.map((value) => Number(value.toFixed(5))).join()}`.trim(),
-    ...[changed, lost, lostVolume, gained, extraCost].map(figure),
-  ]);
+  const rows = worst.map(
+    ({ name, changed, lost, lostVolume, gained, extraCost, at = [], street = '', alike, cutsOff = [] }) => [
+      `${printable(name)}${alike ? ` and ${alike} more` : ''}`,
+      `${printable(street.slice(0, 60))} ${at.map((value) => Number(value.toFixed(5))).join()}${cutsOff.length === 1 ? ` (cuts off ${printable(cutsOff[0].slice(0, 60))})` : ''}`.trim(),
+      ...[changed, lost, lostVolume, gained, extraCost].map(figure),
+    ],
+  );
   const extra = costUnit ? `Extra ${costUnit}` : 'Extra cost';
   return [['Scenario', 'At', 'Trips changed', 'Trips lost', 'Volume lost', 'Trips gained', extra], ...rows];
 }

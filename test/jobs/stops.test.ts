@@ -58,6 +58,14 @@ test('--sources stands for a trip between each two points, or to each of --targe
   }
 });
 
+test('whatif and draw speak of the stops, and not of the ends of trips', () => {
+  const here = folder({ 'a.osm': osmXml(EXTRACT), 's.csv': `${STOPS}north,10.01,50.01\nswapped,50,10\n` });
+  const { stderr } = here.exits(0, 'whatif a.osm --sources s.csv --each-edge -o out');
+  expect(stderr).toMatch(/10:2 and 2 more .*\(cuts off east\) +4 +4 /);
+  expect(stderr).toMatch(/points +3 snapped.*\ncut off +1 .*: swapped \(50,10\)/s);
+  expect(here.exits(0, 'draw a.osm --points s.csv -o a.png').stderr).toMatch(/s.csv: 1 point.* off the map/);
+});
+
 test.each([
   ['s.csv', /expected the columns.*give --sources instead/],
   ['', /Give a file of queries.*give --sources instead/],

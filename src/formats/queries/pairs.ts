@@ -1,45 +1,47 @@
-import { InputError } from '../../errors.js';
-import { Locator } from '../../map/locator.js';
-import type { RouteMap } from '../../map/map.js';
 import type { PlaceList, Places } from '../../map/places.js';
 import { textAt } from '../../map/text-column.js';
-import type { QueryOptions } from '../options.js';
-import { checkNamedColumns, type Points, readPoints } from './points.js';
-import { QueryList } from './query-list.js';
-import type { QuerySource } from './read-queries.js';
+import type { Points } from './points.js';
+import { type Queries, QueryList } from './query-list.js';
 
-/** A query from each source to each target, or without targets to each other source. Its id is "SOURCE to TARGET". */
-export async function openPairs(
-  map: RouteMap,
-  sources: string,
-  targets: string | undefined,
-  options: QueryOptions,
-): Promise<Pick<QuerySource, 'locator' | 'batches' | 'expected'>> {
-  if (options.volume !== undefined)
-    throw new InputError('--volume names a column of a table of trips, and every trip between --sources counts as 1');
-  const from = await readPoints(sources, map, options);
-  const to = targets === undefined ? from : await readPoints(targets, map, options);
-  checkNamedColumns([from, to], options);
-  const locator = new Locator(map);
-  for (const { table } of [from, to])
-    for (const degrees of table?.locator.pointKinds ?? []) locator.expectPoints(degrees);
+/** A query from each source to each target, or if they are one table to each other source. Its id is "SOURCE to TARGET". */
+export class Pairs {
+  readonly count: number;
+  private readonly perSource: number;
+  private readonly ids: string[][];
 
-  const idsOf = ({ ids, places }: Points): string[] => Array.from(places.nodes, (_, point) => textAt(ids, point));
-  const [sourceIds, targetIds] = [idsOf(from), idsOf(to)];
-  const list = new QueryList(0, true);
-  function* scan(): Generator<void> {
-    for (const [source, sourceId] of sourceIds.entries()) {
-      for (const [target, targetId] of targetIds.entries()) {
-        if (from === to && source === target) continue;
-        list.ids?.push(`${sourceId} to ${targetId}`);
-        copyPlace(from.places, source, list.start);
-        copyPlace(to.places, target, list.goal);
-      }
-      yield;
+  constructor(
+    private readonly from: Points,
+    private readonly to: Points,
+  ) {
+    this.perSource = to.places.nodes.length - Number(from === to);
+    this.count = from.places.nodes.length * this.perSource;
+    this.ids = [from, to].map(({ ids, places }) => Array.from(places.nodes, (_, point) => textAt(ids, point)));
+  }
+
+  /** The ids of a query's source and target. */
+  endsOf(query: number): string[] {
+    return this.pointsOf(query).map((point, side) => this.ids[side][point]);
+  }
+
+  batches(): AsyncGenerator<Queries> {
+    const list = new QueryList(0, true);
+    return list.batches(this.fill(list));
+  }
+
+  private *fill(list: QueryList): Generator<void> {
+    for (let query = 0; query < this.count; query++) {
+      const [source, target] = this.pointsOf(query);
+      list.ids?.push(`${this.ids[0][source]} to ${this.ids[1][target]}`);
+      copyPlace(this.from.places, source, list.start);
+      copyPlace(this.to.places, target, list.goal);
+      if ((query + 1) % this.perSource === 0) yield;
     }
   }
-  const count = sourceIds.length * (targetIds.length - Number(from === to));
-  return { locator, batches: list.batches(scan()), expected: () => count };
+
+  private pointsOf(query: number): number[] {
+    const [source, place] = [Math.floor(query / this.perSource), query % this.perSource];
+    return [source, place + Number(this.from === this.to && place >= source)];
+  }
 }
 
 function copyPlace({ nodes, points, names }: Places, index: number, list: PlaceList): void {

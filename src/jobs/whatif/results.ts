@@ -1,5 +1,7 @@
 // Turns the workers' records into the two tables, and keeps the worst scenarios for the page.
+
 import { createReadStream } from 'node:fs';
+import type { Pairs } from '../../formats/queries/pairs.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { textAt } from '../../map/text-column.js';
@@ -34,6 +36,7 @@ export async function writeResults(
   { ids, volumes }: Trips,
   before: Baseline,
   tables: { scenarios: TableOutput; changes: TableOutput },
+  pairs?: Pairs,
 ): Promise<Results> {
   const results: Results = { effective: 0, rows: 0, worst: [], costliest: [] };
   const rank = (): void => {
@@ -61,6 +64,8 @@ export async function writeResults(
     result.extraCost += volume * extra;
     if (was !== OK && status === OK) result.gained++;
     if (was === OK && status !== OK) {
+      const ends = pairs?.endsOf(trip);
+      result.cutsOff = result.lost === 0 ? ends : result.cutsOff?.filter((end) => ends?.includes(end));
       result.lost++;
       result.lostVolume += volume;
     }

@@ -2,9 +2,10 @@
 
 import { InputError } from '../../errors.js';
 import type { QueryOptions } from '../../formats/options.js';
-import { openPairs } from '../../formats/queries/pairs.js';
+import { Pairs } from '../../formats/queries/pairs.js';
+import { checkNamedColumns, readPoints } from '../../formats/queries/points.js';
 import { type Queries, queryId } from '../../formats/queries/query-list.js';
-import { openQueries, type QuerySource } from '../../formats/queries/read-queries.js';
+import { openQueries } from '../../formats/queries/read-queries.js';
 import { FloatList } from '../../map/arrays.js';
 import { OFF_MAP, type RouteMap } from '../../map/map.js';
 import { countMisses } from '../../map/misses.js';
@@ -19,7 +20,9 @@ import { FragmentSearch } from '../../search/fragment-search.js';
 import { MISSED, MOVED, SNAPPED, SWAPPED } from '../../search/place-router.js';
 import type { JobContext } from '../context.js';
 import type { Inputs } from '../inputs.js';
+import { type Placed, placeSides } from '../matrix/side.js';
 import { addSnap, emptyTally, noteMisses, type Tally } from '../run/tally.js';
+import { pointSummary } from '../snap-summary.js';
 import { prepareSnapping } from '../snapping.js';
 
 const MOST_TRIPS = 20_000_000;
@@ -33,27 +36,45 @@ export interface Trips {
   tally: Tally;
 }
 
+interface TripSource {
+  trips: Trips;
+  snapping?: Snapping;
+  survey: Placed['survey'];
+  /** Set if the trips are those between some points. */
+  pairs?: Pairs;
+}
+
+type TripOptions = QueryOptions & SnapOptions & { sources?: string; targets?: string };
+
 /** From the file of queries, or else between the points of `sources` and `targets`. */
-export async function readTrips(
-  context: JobContext,
-  loaded: Inputs,
-  options: QueryOptions & SnapOptions & { sources?: string; targets?: string },
-): Promise<{ trips: Trips; snapping?: Snapping }> {
-  const { map } = loaded;
-  const { sources, targets } = options;
-  const pairs = sources === undefined ? undefined : await openPairs(map, sources, targets, options);
-  if (pairs) checkCount(pairs.expected());
-  const file = pairs
-    ? undefined
-    : await openQueries(loaded.queries, loaded, options, '. For the trips between some stops, give --sources instead');
-  if (file) context.defer(file.close);
-  const { locator, batches } = pairs ?? (file as QuerySource);
-  const snapping = await prepareSnapping(locator, options);
-  const trips = await placeTrips(batches, map, snapping);
-  const path = (sources ?? loaded.queries) as string;
-  if (trips.count === 0) throw InputError.at(path, undefined, pairs ? 'one point makes no trip' : 'there are no trips');
-  noteMisses(map, trips.tally, (cause) => options.onNote?.(`${path}: ${cause}`));
-  return { trips, snapping };
+export async function readTrips(context: JobContext, loaded: Inputs, options: TripOptions): Promise<TripSource> {
+  const { map, queries } = loaded;
+  if (options.sources !== undefined) return tripsBetween(map, options.sources, options);
+  const source = await openQueries(
+    queries,
+    loaded,
+    options,
+    '. For the trips between some stops, give --sources instead',
+  );
+  context.defer(source.close);
+  const snapping = await prepareSnapping(source.locator, options);
+  const trips = await placeTrips(source.batches, map, snapping);
+  if (trips.count === 0) throw InputError.at(queries as string, undefined, 'there are no trips');
+  noteMisses(map, trips.tally, (cause) => options.onNote?.(`${queries}: ${cause}`));
+  return { trips, snapping, survey: pointSummary(trips.tally) };
+}
+
+async function tripsBetween(map: RouteMap, sources: string, options: TripOptions): Promise<TripSource> {
+  if (options.volume !== undefined)
+    throw new InputError('--volume names a column of a table of trips, and every trip between --sources counts as 1');
+  const from = await readPoints(sources, map, options);
+  const to = options.targets === undefined ? from : await readPoints(options.targets, map, options);
+  checkNamedColumns([from, to], options);
+  const pairs = new Pairs(from, to);
+  checkCount(pairs.count);
+  if (pairs.count === 0) throw InputError.at(sources, undefined, 'one point makes no trip');
+  const { snapping, survey } = await placeSides(map, from, to, options);
+  return { trips: await placeTrips(pairs.batches(), map, snapping), snapping, survey, pairs };
 }
 
 function checkCount(count: number): void {

@@ -15,7 +15,6 @@ import { noteTwins } from '../inputs.js';
 import { merged, type OptionsOf, WHATIF_GROUPS } from '../options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../pipeline.js';
 import { QUERY_FILE } from '../run/routes.js';
-import { pointSummary } from '../snap-summary.js';
 import { Stopwatch, type Summary } from '../summary.js';
 import { addCost, emptyTotals, type Totals } from '../totals.js';
 import { findBaseline } from './baseline.js';
@@ -95,7 +94,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
   async open({ context, loaded, options: given, format }) {
     const { map } = loaded;
     noteTwins(map, given);
-    const { trips, snapping } = await readTrips(context, loaded, given);
+    const { trips, snapping, survey, pairs } = await readTrips(context, loaded, given);
     const clock = new Stopwatch();
     const listed =
       given.scenarios === undefined ? undefined : await readScenarios(context, given.scenarios, map, given);
@@ -142,7 +141,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
               scenarios: await open(ofScenarios, SCENARIO_FIELDS),
               changes: await open(options.output, CHANGE_FIELDS),
             };
-            results = await writeResults(spool, scenarios, trips, before, tables);
+            results = await writeResults(spool, scenarios, trips, before, tables, pairs);
             const [{ addPictures, addPlaces }, { whatifPage, withoutRepeats }] = await Promise.all([
               import('./pictures.js'),
               import('../../report/whatif.js'),
@@ -166,7 +165,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
             worst: results.worst.map(withoutPicture),
             costliest: results.costliest.map(withoutPicture),
             scope,
-            ...pointSummary(trips.tally),
+            ...survey,
             trips: trips.count,
             scenarios: scenarios.count,
             searched,
