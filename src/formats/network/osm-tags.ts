@@ -2,9 +2,9 @@
 import type { Header } from '../table/header.js';
 import { nameKey } from '../table/header.js';
 
-/** GDAL packs the rarer tags into `other_tags`, and Overpass and osm2pgsql all of them into `tags`. */
 /** What programs write in a cell that has no value. */
 export const NO_VALUE = /^(?:nan|na|null|\\n)$/i;
+/** GDAL packs the rarer tags into `other_tags`, and Overpass and osm2pgsql all of them into `tags`. */
 export const PACKED_TAGS = ['tags', 'othertags'];
 
 const FOR_CARS =

@@ -34,6 +34,7 @@ export interface Candidate {
 }
 
 const LANDMARKS = 8;
+/** In expansions. */
 const SHORT_TRIAL = 2 ** 15;
 const FEW_JUMP_POINTS = 8;
 /** A larger index would take longer to load than most batches could save. */

@@ -141,6 +141,7 @@ class JumpPointSearch {
       const mark = state[4 * node + 2];
       state[4 * node + 2] = mark | CLOSED;
 
+      // The segment ends with a straight run of `lean` steps: across if that is positive, and otherwise down or up.
       const dx = (points[2 * node] - goalX) | 0;
       const dy = (points[2 * node + 1] - goalY) | 0;
       const lean = (magnitude(dx) - magnitude(dy)) | 0;
