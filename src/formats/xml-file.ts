@@ -1,26 +1,83 @@
-import { SaxesParser } from 'saxes';
+import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import { InputError, located, messageOf } from '../errors.js';
+import { checkLimit, INPUT_LIMITS } from './limits.js';
 import type { TextFile } from './text-file.js';
 
-/** Streams a file through an XML parser, and gives the complaints of the parser and its listeners their line. */
-export class XmlFile {
-  readonly parser = new SaxesParser();
+interface Listeners {
+  opentag?(tag: SaxesTagPlain): void;
+  closetag?(tag: SaxesTagPlain): void;
+  /** CDATA too. */
+  text?(text: string): void;
+}
 
-  constructor(private readonly file: TextFile) {}
+/** An XML parser that keeps to the limits on depth and on the length of one tag or text. */
+export class XmlParser {
+  private readonly parser = new SaxesParser();
+  private readonly listeners: Listeners = {};
+  private depth = 0;
+  /** The characters since the last tag, to within a piece. */
+  private held = 0;
 
-  /** Pauses after each piece of the file. */
-  async *parse(): AsyncGenerator<void> {
-    for await (const text of this.file.pieces()) yield this.write(text);
-    yield this.write(null);
+  constructor(private readonly mostHeld = INPUT_LIMITS.recordBytes) {
+    const { parser, listeners } = this;
+    parser.on('opentag', (tag) => {
+      checkLimit('nesting', ++this.depth);
+      this.held = 0;
+      listeners.opentag?.(tag);
+    });
+    parser.on('closetag', (tag) => {
+      this.depth--;
+      this.held = 0;
+      listeners.closetag?.(tag);
+    });
   }
 
-  private write(text: string | null): void {
+  get line(): number {
+    return this.parser.line;
+  }
+
+  /** Without a listener for it, text is not even collected. */
+  on<Name extends keyof Listeners>(name: Name, listener: Listeners[Name]): void {
+    this.listeners[name] = listener;
+    for (const event of name === 'text' ? (['text', 'cdata'] as const) : [])
+      this.listeners.text ? this.parser.on(event, this.listeners.text) : this.parser.off(event);
+  }
+
+  /** Null ends the document. */
+  write(text: string | null): void {
+    this.held += text?.length ?? 0;
     try {
       this.parser.write(text);
     } catch (error) {
-      const cause =
-        error instanceof InputError ? error : new InputError(`bad XML: ${messageOf(error).replace(/^\d+:\d+: /, '')}`);
-      throw located(cause, this.file.path, text === null ? undefined : this.parser.line);
+      throw error instanceof InputError
+        ? error
+        : new InputError(`bad XML: ${messageOf(error).replace(/^\d+:\d+: /, '')}`);
+    }
+    if (this.held > this.mostHeld)
+      throw new InputError(`a tag or a text is past the limit of ${this.mostHeld / 2 ** 20} MiB`);
+  }
+}
+
+/** Streams a file through the parser, and gives the complaints of the parser and its listeners their line. */
+export class XmlFile extends XmlParser {
+  constructor(
+    private readonly file: TextFile,
+    mostHeld?: number,
+  ) {
+    super(mostHeld);
+  }
+
+  /** Pauses after each piece of the file. */
+  async *parse(): AsyncGenerator<void> {
+    for await (const text of this.file.pieces()) yield this.writeLocating(text);
+    yield this.writeLocating(null);
+  }
+
+  private writeLocating(text: string | null): void {
+    try {
+      this.write(text);
+    } catch (error) {
+      throw located(error, this.file.path, text === null ? undefined : this.line);
     }
   }
 }

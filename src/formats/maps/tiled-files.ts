@@ -1,7 +1,9 @@
 // Tiled's maps and tilesets, from its JSON or its XML, in the shape of its JSON.
+
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { InputError, located, messageOf, quote } from '../../errors.js';
 import { isRecord, LIMIT_MIB, readJson } from '../json.js';
+import { INPUT_LIMITS } from '../limits.js';
 import type { TextFile } from '../text-file.js';
 
 export type Element = Record<string, unknown>;
@@ -33,10 +35,10 @@ export async function readTiledFile(file: TextFile): Promise<Element> {
 
 /** `properties` and `data` give their content to their parent, and an element of another kind is dropped. */
 async function readXml(file: TextFile): Promise<Element | undefined> {
-  const xml = new (await import('../xml-file.js')).XmlFile(file);
+  const xml = new (await import('../xml-file.js')).XmlFile(file, INPUT_LIMITS.wholeBytes);
   const stack: Element[] = [];
   let [root, textOwner, length]: [Element?, Element?, number?] = [];
-  xml.parser.on('opentag', ({ name, attributes }) => {
+  xml.on('opentag', ({ name, attributes }) => {
     const parent = stack.at(-1);
     const own: Element =
       parent && (name === 'properties' || name === 'data') ? Object.assign(parent, attributes) : { ...attributes };
@@ -48,12 +50,12 @@ async function readXml(file: TextFile): Promise<Element | undefined> {
     }
     stack.push(own);
   });
-  xml.parser.on('text', (text) => {
+  xml.on('text', (text) => {
     length = (length ?? 0) + text.length;
     if (length > LIMIT_MIB * 2 ** 20) throw new InputError(`the file is past the limit of ${LIMIT_MIB} MiB`);
     if (textOwner) textOwner.data = `${textOwner.data ?? ''}${text}`;
   });
-  xml.parser.on('closetag', () => {
+  xml.on('closetag', () => {
     textOwner = undefined;
     stack.pop();
   });

@@ -33,7 +33,7 @@ export async function readXml(file: TextFile, profile: Profile, context: BuildCo
   return extract;
 }
 
-function listen({ parser }: XmlFile, list: ElementList): void {
+function listen(parser: XmlFile, list: ElementList): void {
   const tags = new Map<string, string>();
   let refs: Record<string, string>[] = [];
   let members: Member[] = [];
@@ -58,7 +58,7 @@ function listen({ parser }: XmlFile, list: ElementList): void {
     }
   });
   parser.on('closetag', ({ name, attributes }: SaxesTagPlain) => {
-    if (name === 'remark') parser.off('text');
+    if (name === 'remark') parser.on('text', undefined);
     if (name !== 'node' && name !== 'way' && name !== 'relation') return;
     if (attributes.action === 'delete' || attributes.visible === 'false') return;
     const id = idIn(attributes.id);

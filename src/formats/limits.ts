@@ -1,0 +1,39 @@
+// The limits on input files, each far above what real files hold. Those on the size of a map are in `map/limits.ts`.
+
+import { InputError } from '../errors.js';
+
+const MIB = 2 ** 20;
+
+/** Each limit, and what is past it. */
+const LIMITS = {
+  nesting: [200, 'the nesting'],
+  recordBytes: [16 * MIB, 'a line or a record'],
+  /** Parsed JSON takes several times its size on the heap, so this is well below Node's limit on a string. */
+  wholeBytes: [256 * MIB, 'a file that is read whole'],
+  /** A shapefile allows 2 GiB each for its shapes and its attributes. */
+  unpackedBytes: [4096 * MIB, 'what the archive unpacks to'],
+  /** A workbook's texts are in one table, which is held in memory. */
+  workbookTextBytes: [512 * MIB, "the size of the workbook's texts"],
+  parts: [10_000, 'the number of sheets, layers or files in it'],
+  columns: [100_000, 'the number of columns or keys'],
+  /** Of an OpenStreetMap element. The project's own database allows 2,000 nodes in a way, and 32,000 members. */
+  members: [1_000_000, "the number of one element's nodes, members or tags"],
+  profileEntries: [10_000, "the number of a profile's entries"],
+  /** A GeoPackage's view is a program, which need never end. */
+  viewSeconds: [5, 'the time in seconds that a view takes for its next rows'],
+} as const;
+
+type Name = keyof typeof LIMITS;
+
+export const INPUT_LIMITS = Object.fromEntries(Object.entries(LIMITS).map(([name, [most]]) => [name, most])) as Record<
+  Name,
+  number
+>;
+
+export function checkLimit(name: Name, amount: number): void {
+  const [most, what] = LIMITS[name];
+  if (amount <= most) return;
+  throw new InputError(
+    `${what} is past the limit of ${name.endsWith('Bytes') ? `${most / MIB} MiB` : most.toLocaleString('en-US')}`,
+  );
+}
