@@ -16,7 +16,9 @@ export class InputError extends Error {
 
 /** Puts a file and line on an `InputError` from code that knew neither. Any other error passes through. */
 export function located(error: unknown, file: string, line?: number): unknown {
-  return error instanceof InputError && !error.file ? InputError.at(file, line, error.message) : error;
+  return error instanceof InputError && !error.file
+    ? Object.assign(InputError.at(file, line, error.message), { cause: error })
+    : error;
 }
 
 /** Runs `action`, and names `part` of a file in its complaints. */
@@ -64,4 +66,11 @@ export function inRange(option: string, value: number, least: number, most = Num
 export function wholeInRange(option: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {
   if (Number.isInteger(inRange(option, value, least, most))) return value;
   throw new InputError(`${option} must be a whole number, not ${value}`);
+}
+
+/** Whatever a format's library throws is about the file, in words that mean nothing to its owner. */
+export function damaged(error: unknown, format: string): unknown {
+  if (error instanceof InputError || error instanceof RunError) return error;
+  const isOfSystem = /^E[A-Z]+$/.test(codeOf(error) ?? '');
+  return new InputError(isOfSystem ? messageOf(error) : `this ${format} is damaged or cut short`, { cause: error });
 }

@@ -1,8 +1,10 @@
 import { InputError, located } from '../../errors.js';
 import { checkOptions, kebabCase } from '../../option.js';
 import type { BuildContext } from '../../search/build-context.js';
+import { crsOption } from '../crs/read-crs.js';
 import { BINARY_FORMATS, type BinaryFormat, binaryFormatOf, openBinary } from '../layers/formats.js';
 import { type FORMAT_NAMES, MAP_OPTIONS, type MapOptions } from '../options.js';
+import { rereading } from '../table/table.js';
 import { extensionOf, TextFile } from '../text-file.js';
 import { adjacency } from './adjacency.js';
 import { dimacs } from './dimacs.js';
@@ -53,6 +55,7 @@ export interface LoadedMap extends MapReading {
 /** Finds the faults that need no file to be seen. */
 export function checkMapOptions(options: MapOptions): void {
   checkOptions(MAP_OPTIONS, options);
+  for (const name of ['crs', 'mapCrs'] as const) if (options[name]) crsOption(`--${kebabCase(name)}`, options[name]);
   if (options.cost !== undefined && options.unweighted) throw new InputError('give --cost or --unweighted, not both');
   if (options.directed && options.undirected) throw new InputError('give --directed or --undirected, not both');
 }
@@ -61,7 +64,7 @@ export function checkMapOptions(options: MapOptions): void {
 export async function readMap(path: string, options: MapOptions, context: BuildContext): Promise<LoadedMap> {
   checkMapOptions(options);
   try {
-    const { title, ...reading } = await readFormat(path, options, context);
+    const { title, ...reading } = await rereading(options, (given) => readFormat(path, given, context));
     const altered = reading.altered || (options.clearance ?? 0) > 0;
     return { ...reading, altered, title, files: [path, ...Object.values(reading.companions ?? {})] };
   } catch (error) {

@@ -15,6 +15,7 @@ export function compounds(firsts: readonly string[], seconds: readonly string[])
 
 export const X_NAMES = ['x', 'xcoord', 'xcoordinate', 'coordx', 'posx', 'xpos', 'easting'];
 export const Y_NAMES = ['y', 'ycoord', 'ycoordinate', 'coordy', 'posy', 'ypos', 'northing'];
+export const Z_NAMES = ['z', 'zcoord', 'zcoordinate', 'coordz', 'posz', 'zpos'];
 export const LON_NAMES = ['lon', 'lng', 'long', 'longitude'];
 export const LAT_NAMES = ['lat', 'latitude'];
 export const GEOMETRY_NAMES = ['geometry', 'geom', 'thegeom', 'wkt'];

@@ -1,6 +1,48 @@
-import { located } from '../../errors.js';
+import { statSync } from 'node:fs';
+import { InputError, located } from '../../errors.js';
+import type { Crs } from '../../map/crs.js';
+import type { Notes } from '../options.js';
+import { isStandardInput } from '../streams.js';
 import type { Header } from './header.js';
 import type { NumberColumn } from './numbers.js';
+
+/** A row that shows the rows above it to have been read under a wrong assumption. `rereading` starts again with it. */
+export class LateRow extends InputError {
+  constructor(readonly fields: string[]) {
+    super('this row changes how the rows above it are read. Give the input as a file, which can be read twice');
+  }
+}
+
+/** By a table's path, the rows that are to count among its first. */
+export interface LateRows {
+  lateRows?: Record<string, string[][]>;
+}
+
+/** Runs `read` until no table of it meets a `LateRow`. Each note is given once. */
+export async function rereading<Options extends Notes & LateRows, T>(
+  options: Options,
+  read: (options: Options) => Promise<T>,
+): Promise<T> {
+  const [lateRows, said] = [Object.create(null) as Record<string, string[][]>, new Set<string>()];
+  const onNote = (note: string): unknown => said.size < said.add(note).size && options.onNote?.(note);
+  for (;;) {
+    try {
+      return await read({ ...options, lateRows, onNote });
+    } catch (error) {
+      const { cause, file = '' } = error as InputError;
+      const isFile = !isStandardInput(file) && statSync(file, { throwIfNoEntry: false })?.isFile();
+      if (!(cause instanceof LateRow && isFile)) throw error;
+      lateRows[file] = [...(lateRows[file] ?? []), cause.fields];
+    }
+  }
+}
+
+interface Watch {
+  test(fields: string[]): boolean;
+  isMet: boolean;
+  /** Set once a reader has been told that no row meets the test. */
+  wasDenied: boolean;
+}
 
 /** Rows of text under named columns, from a file of any format. */
 export abstract class Table {
@@ -14,6 +56,10 @@ export abstract class Table {
   abstract readonly progress: number;
   /** The column that holds each feature's own point, if this is a layer of points. */
   pointColumn?: number;
+  /** The system of a layer's own geometries, if it names one. */
+  crs?: Crs;
+
+  private readonly watches: Watch[] = [];
 
   /** A reader for one column's numbers, or with no column for those of the whole table. */
   abstract numbers(name: string, column?: number): NumberColumn;
@@ -23,8 +69,42 @@ export abstract class Table {
 
   abstract close(): void;
 
+  /**
+   * Returns the function that says whether any row of the whole table meets `test`. It answers from the rows so far, and if a
+   * later row proves it wrong, `forEach` throws a `LateRow`.
+   */
+  watch(test: Watch['test']): () => boolean {
+    const watch = { test, isMet: this.sample.some(test), wasDenied: false };
+    if (!watch.isMet) this.watches.push(watch);
+    return () => {
+      watch.wasDenied ||= !watch.isMet;
+      return watch.isMet;
+    };
+  }
+
   async forEach(onRow: (fields: string[]) => void): Promise<void> {
-    for await (const _ of this.scan(onRow));
+    const { watches } = this;
+    let fault: unknown;
+    const watching = (fields: string[]): void => {
+      for (let i = 0; i < watches.length; i++) {
+        if (watches[i].isMet || !watches[i].test(fields)) continue;
+        if (watches[i].wasDenied) throw new LateRow(fields.slice());
+        watches[i].isMet = true;
+      }
+      try {
+        if (!fault) onRow(fields);
+      } catch (error) {
+        // A row further down may yet show that this one is sound.
+        if (!(error instanceof InputError && watches.some(({ wasDenied }) => wasDenied))) throw error;
+        fault = this.locate(error);
+      }
+    };
+    try {
+      for await (const _ of this.scan(watches.length > 0 ? watching : onRow));
+    } catch (error) {
+      throw (error as Error).cause instanceof LateRow ? error : (fault ?? error);
+    }
+    if (fault) throw fault;
   }
 
   /** Runs `action`, and gives its complaints this file and the current line. */
@@ -42,4 +122,4 @@ export abstract class Table {
 }
 
 /** As much of a table as it takes to find its columns and to read their values. */
-export type Columns = Pick<Table, 'header' | 'sample' | 'pointColumn' | 'numbers' | 'locating'>;
+export type Columns = Pick<Table, 'header' | 'sample' | 'pointColumn' | 'crs' | 'numbers' | 'locating'>;

@@ -5,6 +5,7 @@ import { type Dialect, findDialect, type TableLayout } from './dialect.js';
 import type { Header } from './header.js';
 import { type NumberColumn, NumberColumns } from './numbers.js';
 import { RowScanner } from './row-scanner.js';
+import type { LateRows } from './table.js';
 import { Table } from './table.js';
 
 /** A table whose fields are separated by commas, spaces or the like. */
@@ -19,12 +20,13 @@ export class TextTable extends Table {
   constructor(
     private readonly file: TextFile,
     private readonly layout: TableLayout,
-    private readonly options: TextOptions,
+    private readonly options: TextOptions & LateRows,
   ) {
     super();
     this.path = file.path;
     this.dialect = findDialect(file, layout);
     ({ header: this.header, sample: this.sample } = this.dialect);
+    this.sample.push(...(options.lateRows?.[file.path] ?? []));
     this.numberColumns = new NumberColumns(this.sample, this.dialect.delimiter, options.decimal);
     const { title } = this.dialect;
     if (title) options.onNote?.(`${file.path}: skipped the title above line ${this.line}, ${quote(title)}`);
