@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
-import { gunzipSync } from 'node:zlib';
-import { InputError, located, messageOf } from '../../errors.js';
+import { constants, gunzipSync, inflateSync } from 'node:zlib';
+import { codeOf, damaged, InputError, located } from '../../errors.js';
 import { checkGridSize } from '../../map/grid.js';
 import { openInput } from '../streams.js';
 import { isGzipped } from '../text-file.js';
@@ -20,19 +20,35 @@ export interface Image {
 export async function readImage(path: string): Promise<Image> {
   try {
     const stored = await buffer(openInput(path, 2 ** 20).stream);
-    const bytes = isGzipped(path) ? gunzipSync(stored, { maxOutputLength: 2 ** 31 }) : stored;
+    const bytes = isGzipped(path) ? gunzipped(stored) : stored;
     if (bytes.toString('latin1', 1, 4) === 'PNG') return await fromPng(bytes);
     if (/^P[25]\s/.test(bytes.toString('latin1', 0, 3))) return fromPgm(bytes);
     throw new InputError('only PGM and PNG images are supported');
   } catch (error) {
-    throw located(
-      error instanceof InputError ? error : new InputError(`cannot read the image: ${messageOf(error)}`),
-      path,
-    );
+    throw located(damaged(error, 'image'), path);
   }
 }
 
-function fromPgm(bytes: Buffer): Image {
+/** Unpacks no more than an image of the size in its header could take. */
+function gunzipped(stored: Buffer): Buffer {
+  const start = gunzipSync(stored.subarray(0, 2 ** 12), { finishFlush: constants.Z_SYNC_FLUSH });
+  const [width, height] = start[0] === 80 ? pgmReader(start).header : [16, 20].map((at) => start.readUInt32BE(at));
+  checkGridSize(width, height);
+  return withinSize(() => gunzipSync(stored, { maxOutputLength: Math.min(2 ** 31, 16 * width * height + 2 ** 24) }));
+}
+
+function withinSize(unpack: () => Buffer): Buffer {
+  try {
+    return unpack();
+  } catch (error) {
+    throw codeOf(error) === 'ERR_BUFFER_TOO_LARGE'
+      ? new InputError('this image holds more than its size allows')
+      : error;
+  }
+}
+
+/** A PGM's width, height and greatest value, the place of the byte after them, and a way to the numbers that follow. */
+function pgmReader(bytes: Buffer): { header: number[]; first: number; nextNumber(): number } {
   let at = 2;
   const nextNumber = (): number => {
     while (bytes[at] <= 32 || bytes[at] === 35) {
@@ -45,10 +61,15 @@ function fromPgm(bytes: Buffer): Image {
       throw new InputError(at < bytes.length ? `expected a number at byte ${at}` : 'the image is cut short');
     return value;
   };
-  const [width, height, white] = [nextNumber(), nextNumber(), nextNumber()];
+  return { header: [nextNumber(), nextNumber(), nextNumber()], first: at + 1, nextNumber };
+}
+
+function fromPgm(bytes: Buffer): Image {
+  const { header, first, nextNumber } = pgmReader(bytes);
+  const [width, height, white] = header;
   checkGridSize(width, height);
   if (white < 1 || white > 65_535) throw new InputError(`a PGM's greatest value cannot be ${white}`);
-  const [plain, first, size] = [bytes[1] === 50, at + 1, white < 256 ? 1 : 2];
+  const [plain, size] = [bytes[1] === 50, white < 256 ? 1 : 2];
   if (bytes.length - first < width * height * (plain ? 1 : size)) throw new InputError('the image is cut short');
   const values = plain ? new Uint16Array(width * height).map(nextNumber) : undefined;
   const shadeAt = (pixel: number): number =>
@@ -61,7 +82,9 @@ async function fromPng(bytes: Buffer): Promise<Image> {
   if (bytes[24] < 8 && bytes[28] !== 0)
     throw new InputError('an interlaced PNG of fewer than 8 bits a pixel is not supported');
   const { decode } = await import('fast-png');
-  const { width, height, data, depth, channels, palette, transparency } = decode(bytes, { checkCrc: true });
+  const { width, height, data, depth, channels, palette, transparency } = decode(pixelChunks(bytes), {
+    checkCrc: true,
+  });
   const rowBytes = Math.ceil((width * depth) / 8);
   const sample = (pixel: number, channel: number): number => {
     if (depth >= 8) return data[pixel * channels + channel];
@@ -86,6 +109,24 @@ async function fromPng(bytes: Buffer): Promise<Image> {
   const colourAt = (pixel: number): number =>
     Number.isNaN(shadeAt(pixel)) ? NaN : (byte(pixel, 0) << 16) | (byte(pixel, 1) << 8) | byte(pixel, 2);
   return { width, height, white, shadeAt, colourAt };
+}
+
+/** A PNG with only the chunks that give its pixels, once it is sure that those fit its size. fast-png has no limit. */
+function pixelChunks(png: Buffer): Buffer {
+  const [kept, data] = [[png.subarray(0, 8)], [] as Buffer[]];
+  for (let at = 8, type = ''; type !== 'IEND'; ) {
+    const end = at + 12 + (at + 12 <= png.length ? png.readUInt32BE(at) : 0);
+    if (end > png.length) throw new InputError('the image is cut short');
+    type = png.toString('latin1', at + 4, at + 8);
+    if (['IHDR', 'PLTE', 'tRNS', 'IDAT', 'IEND'].includes(type)) kept.push(png.subarray(at, end));
+    if (type === 'IDAT') data.push(png.subarray(at + 8, end - 4));
+    at = end;
+  }
+  const channels = [1, 0, 3, 1, 2, 0, 4][png[25]];
+  // Each row has a byte for its filter. An interlaced image has under twice as many rows, and pads each to a byte.
+  const size = (Math.ceil((png.readUInt32BE(16) * channels * png[24]) / 8) + 4) * png.readUInt32BE(20) + 64;
+  withinSize(() => inflateSync(Buffer.concat(data), { maxOutputLength: size }));
+  return Buffer.concat(kept);
 }
 
 function luma(red: number, green: number, blue: number): number {
