@@ -1,14 +1,25 @@
 // A table of changes to a map, in one scenario or several.
+
 import { InputError, quote } from '../errors.js';
 import { FloatList } from '../map/arrays.js';
 import type { Changes } from '../map/changes/changes.js';
 import { type Change, ChangeResolver } from '../map/changes/resolve.js';
+import { WGS84 } from '../map/crs.js';
 import { nodeNamed } from '../map/graph.js';
 import type { RouteMap } from '../map/map.js';
+import { crsOfPoints, transformInto } from './crs/into-map.js';
 import { openTable, openTableFile } from './layers/formats.js';
 import type { TableOptions } from './options.js';
 import type { TableLayout } from './table/dialect.js';
-import { GOAL_NODE_NAMES, type Header, START_NODE_NAMES, X_NAMES, Y_NAMES } from './table/header.js';
+import {
+  GOAL_NODE_NAMES,
+  type Header,
+  LAT_NAMES,
+  LON_NAMES,
+  START_NODE_NAMES,
+  X_NAMES,
+  Y_NAMES,
+} from './table/header.js';
 import { plainIds, plainUnlessKnown } from './table/node-ids.js';
 
 export const CHANGES_FILE = 'file of changes';
@@ -21,10 +32,12 @@ const NAMES = {
   to: ['to', ...GOAL_NODE_NAMES],
   x: X_NAMES,
   y: Y_NAMES,
+  lon: LON_NAMES,
+  lat: LAT_NAMES,
   cost: ['cost', 'newcost', 'weight'],
   factor: ['factor', 'costfactor', 'multiplier'],
 };
-const PLACES = ['edge', 'way', 'from', 'x'] as const;
+const PLACES = ['edge', 'way', 'from', 'x', 'lon'] as const;
 const CLOSED = /^(?:closed?|blocked|wall|banned|\+?inf(?:inity)?)$/i;
 const LAYOUT: TableLayout = {
   expected: 'a column cost (a number or "closed") or factor, beside edge, way, from and to, or x and y',
@@ -59,7 +72,13 @@ export async function readChangeTable(
       (id) => map.kind === 'graph' && nodeNamed(map, id) >= 0,
     );
     const [edgeOf, wayOf] = [column.edge, column.way].map((at) => plainIds(sampleOf(at)));
-    const [xOf, yOf, costOf, factorOf] = [column.x, column.y, column.cost, column.factor].map((at) => {
+    const inDegrees = map.kind === 'grid' && column.x < 0 && column.lon >= 0;
+    const [xColumn, yColumn] = inDegrees ? [column.lon, column.lat] : [column.x, column.y];
+    const transform =
+      map.kind === 'grid'
+        ? table.locating(() => transformInto(map, inDegrees ? WGS84 : crsOfPoints(undefined, map, options)))
+        : undefined;
+    const [xOf, yOf, costOf, factorOf] = [xColumn, yColumn, column.cost, column.factor].map((at) => {
       const numbers = at < 0 ? undefined : table.numbers(header.names[at], at);
       return (text?: string): number | undefined => (text ? numbers?.read(text) : undefined);
     });
@@ -80,13 +99,15 @@ export async function readChangeTable(
         throw new InputError(`a cost is a number or "closed", not ${quote(cost)}`);
       if (CLOSED.test(at(column.factor) ?? ''))
         throw new InputError('a factor is a number. "closed" goes in a column named cost');
+      const given = [xOf(at(xColumn)), yOf(at(yColumn))];
+      const [x, y] = transform && !given.includes(undefined) ? transform(...(given as [number, number])) : given;
       const change: Change = {
         edge: edge && edgeOf(edge),
         way: way && wayOf(way).replace(/^w(?:ay\/)?(?=\d+$)/i, ''),
         from: from && nodeOf(from),
         to: to && nodeOf(to),
-        x: xOf(at(column.x)),
-        y: yOf(at(column.y)),
+        x,
+        y,
         cost: cost && CLOSED.test(cost) ? 'closed' : costOf(cost),
         factor: factorOf(at(column.factor)),
       };

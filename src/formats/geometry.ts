@@ -1,10 +1,13 @@
 // Geometries arrive as GeoJSON objects, whatever their format. The parsers load only when a file needs them.
+
 import { createRequire } from 'node:module';
 import type * as Betterknown from 'betterknown';
 import type * as Wkx from 'wkx';
 import { InputError, messageOf, quote } from '../errors.js';
+import type { Crs } from '../map/crs.js';
 import { MAX_COST } from '../map/limits.js';
 import type { Position } from '../map/lines.js';
+import { crsOfCode } from './crs/read-crs.js';
 import { isRecord } from './json.js';
 
 const require = createRequire(import.meta.url);
@@ -64,9 +67,12 @@ export function parsePoint(text: string): Position {
   throw new InputError(`${quote(text)} is not a point`);
 }
 
-/** Whether a geometry in WKT or hexadecimal WKB says that it is in WGS 84. */
-export function saysDegrees(text = ''): boolean {
-  return /^(?:SRID=4326;|(?:\\x)?01[\da-f]{8}e6100000)/i.test(text);
+/** The system that a geometry in WKT or hexadecimal WKB names, as PostGIS writes them. */
+export function crsOfGeometry(text = ''): Crs | undefined {
+  const [, digits, little, big] =
+    /^(?:SRID=(\d+);|(?:\\x)?(?:01.{6}[26ae].([\da-f]{8})|00[26ae].{7}([\da-f]{8})))/i.exec(text) ?? [];
+  const code = little ? Buffer.from(little, 'hex').readUInt32LE() : big ? Number.parseInt(big, 16) : Number(digits);
+  return code > 0 ? crsOfCode(code) : undefined;
 }
 
 function isPosition(point: unknown): point is Position {

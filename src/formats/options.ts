@@ -5,6 +5,7 @@ import { parseTerrain } from './maps/terrain.js';
 import { isProfilePath, PROFILE_NAMES } from './osm/profile-names.js';
 import { parseColumns } from './queries/roles.js';
 import { DECIMAL_MARKS } from './table/numbers.js';
+import type { LateRows } from './table/table.js';
 
 export const FORMAT_NAMES = [
   'movingai',
@@ -43,8 +44,9 @@ export type TextOptions = Given<typeof TEXT_OPTIONS> & Notes;
 const TABLE_OPTIONS = {
   ...TEXT_OPTIONS,
   layer: list(text('The layer or sheet to read, in a file that has several. May be repeated')),
+  crs: text("The coordinate system of a table's x and y, such as EPSG:32632 (default: the map's)"),
 };
-export type TableOptions = Given<typeof TABLE_OPTIONS> & Notes;
+export type TableOptions = Given<typeof TABLE_OPTIONS> & Notes & LateRows;
 
 export const INPUT_OPTIONS = {
   format: choice(
@@ -52,6 +54,7 @@ export const INPUT_OPTIONS = {
     `The map's format, if its name and first lines do not show it: ${FORMAT_NAMES.join(', ')}`,
   ),
   ...TABLE_OPTIONS,
+  mapCrs: text('The coordinate system of a map that names none, such as EPSG:32632, or local for a plane of its own'),
 };
 
 export const GRID_OPTIONS = {

@@ -1,6 +1,8 @@
 // A report or a table of points as something to draw over its map.
 
 import { InputError, quote } from '../errors.js';
+import { transformInto } from '../formats/crs/into-map.js';
+import type { Transform } from '../formats/crs/transform.js';
 import { linesIn } from '../formats/geometry.js';
 import { isRecord } from '../formats/json.js';
 import { openTableFile } from '../formats/layers/formats.js';
@@ -10,12 +12,14 @@ import { checkNamedColumns, readPoints } from '../formats/queries/points.js';
 import { kindOf, openReportTable, textReader } from '../formats/reports/reader.js';
 import type { Header } from '../formats/table/header.js';
 import type { Table } from '../formats/table/table.js';
+import { WGS84 } from '../map/crs.js';
 import { edgeId } from '../map/edge-table.js';
 import { cellAt, columnAndRow } from '../map/frame.js';
 import { drawableEdges, type Graph, nodeNamed } from '../map/graph.js';
 import { cellLine, lineOf } from '../map/lines.js';
 import { coordinatesOf, OFF_MAP, type RouteMap } from '../map/map.js';
 import type { SnapOptions } from '../map/options.js';
+import { AT_DEGREES } from '../map/places.js';
 import { isOnEarth } from '../map/sphere.js';
 import type { Overlay } from '../report/picture/scene.js';
 import { placeSides } from './matrix/side.js';
@@ -43,14 +47,16 @@ export async function readMarks(path: string, map: RouteMap, options: QueryOptio
   // This gives the notes on points that miss the map.
   await placeSides(map, read, read, options);
   const { nodes, points } = read.places;
-  if (points) return Array.from(nodes, (_, i) => inPicture(map, [[points[2 * i], points[2 * i + 1]]]));
+  const fromDegrees = nodes.includes(AT_DEGREES) ? transformInto(map, WGS84) : undefined;
+  if (points) return Array.from(nodes, (_, i) => inPicture(map, [[points[2 * i], points[2 * i + 1]]], fromDegrees));
   return [...nodes].filter((node) => node !== OFF_MAP).map((node) => coordinatesOf(map, node));
 }
 
 /** From `[x, y]` pairs as users see them. */
-function inPicture(map: RouteMap, points: unknown[]): number[] {
+function inPicture(map: RouteMap, points: unknown[], transform?: Transform): number[] {
   return points.flatMap((point) => {
-    const [x, y] = Array.isArray(point) ? point.map(Number) : [NaN, NaN];
+    const given = Array.isArray(point) ? point.map(Number) : [NaN, NaN];
+    const [x, y] = transform?.(given[0], given[1]) ?? given;
     if (map.kind === 'grid') return columnAndRow(map, x, y);
     // Points in degrees may be for a map in other units.
     const scale = map.perDegree && isOnEarth(x, y) ? map.perDegree : 1;
@@ -61,6 +67,7 @@ function inPicture(map: RouteMap, points: unknown[]): number[] {
 class OverlayReader {
   private readonly header: Header;
   private readonly hasGeometry: boolean;
+  private readonly transform?: Transform;
   private readonly textOf: (text: string) => string;
 
   constructor(
@@ -70,6 +77,8 @@ class OverlayReader {
     this.header = table.header as Header;
     this.hasGeometry = table instanceof LayerTable && table.layer.hasGeometry === true;
     this.textOf = textReader(table);
+    // A report in the coordinates of a map without a system does not name one either.
+    if (this.hasGeometry && map.crs) this.transform = table.locating(() => transformInto(map, table.crs));
   }
 
   async routes(): Promise<Overlay> {
@@ -80,7 +89,7 @@ class OverlayReader {
     const lineThrough = map.kind === 'graph' ? lineFinder(map) : undefined;
     await table.forEach((fields) => {
       if (this.hasGeometry)
-        lines.push(...linesIn((table as LayerTable).geometry).map((line) => inPicture(this.map, line)));
+        lines.push(...linesIn((table as LayerTable).geometry).map((line) => inPicture(this.map, line, this.transform)));
       else if (fields[path] !== '') {
         const steps = listIn(fields[path]);
         lines.push(lineThrough ? lineThrough(steps.map((id) => this.node(String(id)))) : inPicture(this.map, steps));
@@ -100,7 +109,7 @@ class OverlayReader {
         type: 'MultiLineString',
         coordinates: isRecord(geometry) && geometry.type === 'Polygon' ? polygons : polygons.flat(),
       });
-      areas.push({ within: within(fields), rings: rings.map((ring) => inPicture(this.map, ring)) });
+      areas.push({ within: within(fields), rings: rings.map((ring) => inPicture(this.map, ring, this.transform)) });
     });
     return { kind: 'areas', areas };
   }

@@ -2,10 +2,14 @@ import { Readable } from 'node:stream';
 import { inOrder } from '../batch/in-order.js';
 import type { Session } from '../batch/workers.js';
 import { InputError } from '../errors.js';
+import type { AddPoint } from '../formats/crs/into-map.js';
+import { crsOfPoints, pointAdder } from '../formats/crs/into-map.js';
+import type { TableOptions } from '../formats/options.js';
 import { type Queries, QueryList, sliceQueries } from '../formats/queries/query-list.js';
 import { FloatList } from '../map/arrays.js';
 import { applyChanges } from '../map/changes/apply.js';
 import { type Change, ChangeResolver } from '../map/changes/resolve.js';
+import { WGS84 } from '../map/crs.js';
 import { Locator } from '../map/locator.js';
 import type { RouteMap } from '../map/map.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
@@ -24,7 +28,11 @@ import { RouteHandler, type RouteJob, type RouteReply } from './run/worker.js';
 import { snappingFor } from './snapping.js';
 
 /** The command's options for a search, in camel case. With a function as its heuristic, a planner answers on the calling thread alone. */
-export type PlannerOptions = Omit<PlanOptions, 'trace'> & IndexOptions & SnapOptions & JobOptions;
+export type PlannerOptions = Omit<PlanOptions, 'trace'> &
+  IndexOptions &
+  SnapOptions &
+  Pick<TableOptions, 'crs'> &
+  JobOptions;
 
 const BATCH_LENGTH = 4096;
 
@@ -70,6 +78,9 @@ export class Planner<F extends Found = Found> implements AsyncDisposable {
   private job: RouteJob;
   private handler: RouteHandler;
   private readonly sessions = new Map<RouteJob, Promise<Session<Queries, RouteReply>>>();
+  /** For `[x, y]`, and for `{ lon, lat }`. */
+  private addPoint?: AddPoint;
+  private addDegrees?: AddPoint;
   private closed = false;
 
   /** Use `createPlanner`. */
@@ -175,8 +186,8 @@ export class Planner<F extends Found = Found> implements AsyncDisposable {
     const { list, locator } = this;
     try {
       for (const { start, goal } of given) {
-        locate(locator, list.start, start);
-        locate(locator, list.goal, goal);
+        this.locate(list.start, start);
+        this.locate(list.goal, goal);
       }
     } catch (error) {
       list.take();
@@ -191,15 +202,20 @@ export class Planner<F extends Found = Found> implements AsyncDisposable {
     return { ...queries, given, job: this.job };
   }
 
+  private locate(list: PlaceList, place: Place): void {
+    const { locator } = this;
+    if (typeof place === 'string' || typeof place === 'number') locator.addId(list, String(place), false);
+    else if (Array.isArray(place) && place.length >= 2) {
+      this.addPoint ??= pointAdder(locator, crsOfPoints(undefined, locator.map, this.options));
+      this.addPoint(list, place[0], place[1], place[2]);
+    } else if (place && 'lon' in place) {
+      this.addDegrees ??= pointAdder(locator, WGS84);
+      this.addDegrees(list, place.lon, place.lat, place.z);
+    } else throw new InputError(`a place is a node's id, [x, y] or { lon, lat }, not ${JSON.stringify(place)}`);
+  }
+
   private use(snapping: Snapping | undefined): void {
     this.job = { ...this.job, snapping };
     this.handler = new RouteHandler(this.job, this.router);
   }
-}
-
-function locate(locator: Locator, list: PlaceList, place: Place): void {
-  if (typeof place === 'string' || typeof place === 'number') locator.addId(list, String(place), false);
-  else if (Array.isArray(place) && place.length >= 2) locator.addPoint(list, place[0], place[1]);
-  else if (place && 'lon' in place && locator.map.kind === 'graph') locator.addPoint(list, place.lon, place.lat, true);
-  else throw new InputError(`a place is a node's id, [x, y], or on a graph { lon, lat }, not ${JSON.stringify(place)}`);
 }

@@ -9,7 +9,7 @@ import type { RouteReply } from './run/worker.js';
 
 /** A node's id, a grid's `[x, y]`, or a point to snap to a graph. */
 export type Place =
-  string | number | readonly [x: number, y: number] | readonly number[] | { lon: number; lat: number };
+  string | number | readonly [x: number, y: number] | readonly number[] | { lon: number; lat: number; z?: number };
 
 /** One route to plan. It may have other properties too, which come back in its `Route`. */
 export interface Query {

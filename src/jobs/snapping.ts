@@ -1,7 +1,12 @@
+import type { Transform } from '../formats/crs/transform.js';
+import { transformBetween, transformed } from '../formats/crs/transform.js';
 import type { Notes } from '../formats/options.js';
 import { blockingIfLarge } from '../interrupts.js';
+import { WGS84 } from '../map/crs.js';
+import type { Graph } from '../map/graph.js';
 import type { Locator } from '../map/locator.js';
 import type { SnapOptions } from '../map/options.js';
+import type { ToDegrees } from '../map/snap/snapping.js';
 import { mayBeDegrees, type Snapping, withSpatialIndex } from '../map/snap/snapping.js';
 
 /** `known`, with a spatial index for each kind of point that `locator` expects. Undefined if it expects none. */
@@ -12,8 +17,14 @@ export function snappingFor(
 ): Snapping | undefined {
   let snapping = known;
   if (map.kind === 'graph')
-    for (const degrees of pointKinds) snapping = withSpatialIndex(map, options, degrees, snapping);
+    for (const degrees of pointKinds) snapping = withSpatialIndex(map, options, degrees, snapping, toDegreesOf(map));
   return snapping;
+}
+
+function toDegreesOf({ perDegree, crs }: Graph): ToDegrees | undefined {
+  if (perDegree) return (points) => points.map((value) => value / perDegree);
+  if (crs?.kind !== 'projected') return undefined;
+  return (points) => transformed(points, transformBetween(crs, WGS84) as Transform);
 }
 
 /** The same for a job, which also notes a plane that looks like degrees. */

@@ -3,7 +3,8 @@ import { formatNumber } from '../formats/number-text.js';
 import type { QueryBatch } from '../formats/queries/query-batch.js';
 import { describeQuery, type Queries, QueryList, sliceQueries } from '../formats/queries/query-list.js';
 import type { RouteMap } from '../map/map.js';
-import type { Places } from '../map/places.js';
+import type { CopiedPlace } from '../map/places.js';
+import { placeAt } from '../map/places.js';
 import { seededRandom } from '../map/random.js';
 import type { Snapping } from '../map/snap/snapping.js';
 import { IndexParts } from '../search/index-parts.js';
@@ -15,19 +16,12 @@ import { ANSWER, STRIDE } from './run/answers.js';
 import type { RouteJob, RouteReply } from './run/worker.js';
 import { type Check, compare } from './totals.js';
 
-/** One place, copied out of its column so that the column can be freed. */
-type CopiedPlace = [node: number, x: number, y: number];
-
 /** An answer to be checked. */
 export interface Sampled {
   start: CopiedPlace;
   goal: CopiedPlace;
   cost: number;
   name: string;
-}
-
-export function placeAt({ nodes, points }: Places, index: number): CopiedPlace {
-  return [nodes[index], points?.[2 * index] ?? NaN, points?.[2 * index + 1] ?? NaN];
 }
 
 /** Solves the sample again with Dijkstra's algorithm, from its places as they were given. */

@@ -7,6 +7,8 @@ export interface Measure {
   values: Float64Array;
   /** The same for each of a graph's turns, if they add to it. */
   ofTurns?: Float64Array;
+  /** What each metre between a point and its spot adds to it. */
+  offStreet?: number;
 }
 
 /** A row's flags. Through traffic may not use it. */

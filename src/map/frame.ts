@@ -7,6 +7,8 @@ export interface Frame {
   y: number;
   /** In radians, counterclockwise. */
   yaw?: number;
+  /** Present if a projection stretches the cells: the side on the ground of every `step`th one, by rows of `columns`. */
+  sides?: { step: number; columns: number; values: Float64Array };
 }
 
 /** Without a frame, x and y are a column and a row. */
@@ -35,6 +37,16 @@ export function pointAt({ height, frame }: Framed, column: number, row: number):
   return frame
     ? [xOf(frame, column + 0.5, height - row - 0.5), yOf(frame, column + 0.5, height - row - 0.5)]
     : [column, row];
+}
+
+/** The length of a straight step across a cell. */
+export function cellSide({ width, frame }: Framed, cell: number): number {
+  if (!frame?.sides) return frame?.resolution ?? 1;
+  const { step, columns, values } = frame.sides;
+  const [x, y] = [(cell % width) / step, Math.floor(cell / width) / step];
+  const at = Math.floor(y) * columns + Math.floor(x);
+  const along = (first: number): number => values[first] + (x % 1) * (values[first + 1] - values[first]);
+  return along(at) + (y % 1) * (along(at + columns) - along(at));
 }
 
 /** Of a cell's centre. */

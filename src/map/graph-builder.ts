@@ -1,11 +1,13 @@
 import { InputError, quote } from '../errors.js';
 import { FloatList, IntList, shared, sharedCopy, withRoom } from './arrays.js';
+import type { Crs } from './crs.js';
 import { deriveGraph, type GraphInput } from './derive-graph.js';
 import type { EdgeTable } from './edge-table.js';
 import type { Graph } from './graph.js';
 import { emptyIds, type Ids, idAt, internId, internWhole, reserveIds, shareIds } from './ids.js';
 import { withStreets } from './inner-nodes.js';
 import { checkSize, MAX_COST } from './limits.js';
+import type { Position } from './lines.js';
 import { negativeCycle } from './metric.js';
 import type { GraphRules } from './options.js';
 import { fitShapes, type Shapes } from './shapes.js';
@@ -28,7 +30,7 @@ export interface EdgeParts {
 export class GraphBuilder {
   readonly ids = emptyIds();
   geographic = false;
-  epsg?: number;
+  crs?: Crs;
   costUnit?: 'seconds' | 'metres';
   /** The measures of the rows about to be added. */
   readonly measured: Float64Array;
@@ -54,6 +56,9 @@ export class GraphBuilder {
   private readonly inner?: { ids: Ids; share: Float64Array };
   private edgeCount = 0;
   private points = new Float64Array(0);
+  private heights = new Float64Array(0);
+  /** The z of the first and last vertex of each edge's line. */
+  private endHeights = new Float64Array(0);
   private loops = 0;
 
   constructor(
@@ -83,19 +88,33 @@ export class GraphBuilder {
     this.makeRoom(rows);
   }
 
+  /** Says what the coordinates are. Those of an unknown system stay what they were taken to be. */
+  useCrs(crs: Crs | undefined): void {
+    this.crs = crs;
+    if (crs && crs.kind !== 'unknown') this.geographic = crs.kind === 'geographic';
+  }
+
   node(id: string): number {
     return internId(this.ids, id);
   }
 
-  /** Starts the input's next edge, to which the rows that follow belong. `line` is its x and y in turn. */
-  beginEdge(id = '', name = '', line?: number[]): void {
+  /** Starts the input's next edge, to which the rows that follow belong. */
+  beginEdge(id = '', name = '', line: Position[] = []): void {
     this.edgeCount++;
     this.edgeIds?.push(id);
     this.edgeNames?.push(name);
     if (!this.shapes) return;
     const { first, points } = this.shapes;
     first.push(points.length / 2);
-    for (const value of line ?? []) points.push(value);
+    for (const [x, y] of line) {
+      points.push(x);
+      points.push(y);
+    }
+    const ends = [line[0]?.[2] ?? NaN, line.at(-1)?.[2] ?? NaN];
+    if (Number.isNaN(ends[0] + ends[1])) return;
+    const known = this.endHeights.length;
+    if (2 * this.edgeCount > known) this.endHeights = withRoom(this.endHeights, 2 * this.edgeCount).fill(NaN, known);
+    this.endHeights.set(ends, 2 * this.edgeCount - 2);
   }
 
   /** The current edge's next inner node, which is on no other edge. */
@@ -123,7 +142,8 @@ export class GraphBuilder {
     this.addDirection(from, to, cost, 0);
   }
 
-  place(node: number, x: number, y: number): void {
+  place(node: number, x: number, y: number, z = NaN): void {
+    this.setHeight(node, z);
     if (!(Math.abs(x) <= MAX_COST && Math.abs(y) <= MAX_COST)) throw new InputError(`a node cannot lie at ${x}, ${y}`);
     if (this.geographic) checkOnEarth(x, y);
     const known = this.points.length;
@@ -134,6 +154,14 @@ export class GraphBuilder {
     }
     points[2 * node] = x;
     points[2 * node + 1] = y;
+  }
+
+  /** A node keeps the first height that it is given. */
+  private setHeight(node: number, z: number): void {
+    if (Number.isNaN(z)) return;
+    const known = this.heights.length;
+    if (node >= known) this.heights = withRoom(this.heights, this.ids.count).fill(NaN, known);
+    if (Number.isNaN(this.heights[node])) this.heights[node] = z;
   }
 
   flagRows(test: (tail: number, head: number) => boolean, flag: number): void {
@@ -165,7 +193,15 @@ export class GraphBuilder {
     const graph = deriveGraph({ ids, table, points, geographic, loops, turnRules, innerIds: this.inner?.ids });
     if (this.inner) graph.inner = withStreets(graph, shareIds(this.inner.ids), this.inner.share);
     if (this.zones) graph.zones = this.zones.share(graph.nodeAt);
-    return { ...graph, epsg: this.epsg };
+    return { ...graph, crs: this.crs, heights: this.heightsOf(graph) };
+  }
+
+  private heightsOf({ nodeCount, positionOf, turns }: Graph): Float64Array | undefined {
+    if (this.heights.length === 0) return undefined;
+    const heights = shared(Float64Array, nodeCount);
+    for (let node = 0; node < nodeCount; node++)
+      heights[node] = this.heights[positionOf[turns ? turns.original[node] : node]] ?? NaN;
+    return heights;
   }
 
   private fittedShapes(table: EdgeTable & { edge: Int32Array }, points: Float64Array): Shapes | undefined {
@@ -174,7 +210,10 @@ export class GraphBuilder {
     const first = sharedCopy(this.shapes.first.view());
     if (this.inner) return { first, points: this.shapes.points.view() };
     const shapes = { first, points: sharedCopy(this.shapes.points.view()) };
-    const misfit = fitShapes({ ...table, shapes }, points) > 0.5;
+    const onEnds = (edge: number, ...nodes: number[]): void => {
+      for (const [end, node] of nodes.entries()) this.setHeight(node, this.endHeights[2 * edge + end] ?? NaN);
+    };
+    const misfit = fitShapes({ ...table, shapes }, points, this.endHeights.length > 0 ? onEnds : undefined) > 0.5;
     const fault = misfit ? "most edges' lines end far from their nodes, as if in another coordinate system" : undefined;
     return { ...shapes, fault: this.shapeFault ?? fault };
   }

@@ -1,4 +1,5 @@
 import { shared } from './arrays.js';
+import type { Crs } from './crs.js';
 import type { EdgeTable, Measure } from './edge-table.js';
 import { findId, type Ids, idAt, numberAt } from './ids.js';
 import type { InnerNodes } from './inner-nodes.js';
@@ -29,6 +30,13 @@ export interface Metric {
   reweighting?: { cost: Float64Array; potential: Float64Array };
 }
 
+/** What each metre between a point and its spot adds to a route's cost. A measure has its own `offStreet`. */
+export interface OffStreet {
+  cost: number;
+  /** What a unit of the plane is in metres: for the whole map, or at each node. */
+  metresPerUnit: number | Float64Array;
+}
+
 /** A read-only weighted digraph in shared memory. */
 export interface Graph extends Topology, Metric {
   kind: 'graph';
@@ -37,8 +45,12 @@ export interface Graph extends Topology, Metric {
   points?: Float64Array;
   /** Whether x and y are known to be longitude and latitude. */
   geographic: boolean;
-  /** The code of their coordinate system, if a file has named it. */
-  epsg?: number;
+  /** Their coordinate system, if a file or the user has named it. */
+  crs?: Crs;
+  /** The z of each node, NaN where unknown. Absent if no node has one. */
+  heights?: Float64Array;
+  /** Present if the straight way between a point and its spot is part of a route. */
+  offStreet?: OffStreet;
   /**
    * The table that the arcs were derived from, and each arc's row there. It is kept only if edges have shapes or turn
    * rules, or are to be named. Otherwise the arcs are all that matters of it, and stand in for its rows: see `edgesOf`.

@@ -2,6 +2,7 @@ import { InputError } from '../errors.js';
 import { resolve } from '../option.js';
 import { FloatList, IntList, shared, sharedCopy } from './arrays.js';
 import { keepClear } from './clearance.js';
+import type { Crs } from './crs.js';
 import type { Frame } from './frame.js';
 import { inflate } from './inflation.js';
 import { gridIslands } from './islands.js';
@@ -29,8 +30,8 @@ export interface Grid extends Movement {
   /** The cells that a clearance has closed or an inflation has made dearer, and what they would cost without. */
   margin?: { rules: GridRules; cells: Int32Array; costs: Float64Array };
   frame?: Frame;
-  /** The code of the frame's coordinate system, if a file has named it. */
-  epsg?: number;
+  /** The frame's coordinate system, if a file or the user has named it. */
+  crs?: Crs;
 }
 
 export interface Terrain {

@@ -2,7 +2,7 @@
 
 import type { EdgeTable } from './edge-table.js';
 import type { Graph } from './graph.js';
-import { greatCircle, wrapDegrees } from './sphere.js';
+import { greatCircle, pointOnArc } from './sphere.js';
 
 /** A vertex as a file gives it. */
 export type Position = [x: number, y: number, height?: number];
@@ -47,9 +47,7 @@ export function partOfLine(line: number[], from: number, to: number, spherical: 
     );
     const part = (length - upTo[i - 1]) / (upTo[i] - upTo[i - 1]) || 0;
     const [x, y, nextX, nextY] = line.slice(2 * i - 2, 2 * i + 2);
-    // The short way round, across the date line if need be.
-    const dx = spherical ? wrapDegrees(nextX - x) : nextX - x;
-    return [x + part * dx, y + part * (nextY - y)];
+    return spherical ? pointOnArc(x, y, nextX, nextY, part) : [x + part * (nextX - x), y + part * (nextY - y)];
   };
   return [...pointAt(start), ...line.filter((_, at) => upTo[at >> 1] > start && upTo[at >> 1] < end), ...pointAt(end)];
 }
@@ -62,8 +60,8 @@ export function distanceBetween(one: Position, other: Position, spherical: boole
 /** Past this many parts that are still to be placed, the next is sought only among the first of them. */
 const MOST_SOUGHT = 100;
 
-/** The x and y of a line's parts, end to end. Each step adds the part that comes nearest to either end of the line so far. */
-export function joinParts(all: Position[][]): number[] {
+/** The vertices of a line's parts, end to end. Each step adds the part that comes nearest to either end of the line so far. */
+export function joinParts(all: Position[][]): Position[] {
   const [first = [], ...parts] = all;
   // The line grows outward from its first vertex in both directions.
   const halves = [first.slice(), first.slice(0, 1)];
@@ -82,16 +80,18 @@ export function joinParts(all: Position[][]): number[] {
     for (const vertex of best.isTurned ? parts[best.index].toReversed() : parts[best.index]) best.half.push(vertex);
     parts[best.index] = parts[placed];
   }
-  return [...halves[1].slice(1).reverse(), ...halves[0]].flatMap((vertex) => [vertex[0], vertex[1]]);
+  return [...halves[1].slice(1).reverse(), ...halves[0]];
 }
 
 /** The least x and y of some lines, and the greatest. Undefined if none has coordinates. */
-export function boundsOf(lines: ArrayLike<number>[]): number[] | undefined {
+export function boundsOf(lines: ArrayLike<number>[], stride = 2): number[] | undefined {
   const box = [Infinity, Infinity, -Infinity, -Infinity];
   for (const line of lines) {
-    for (let i = 0; i < line.length; i++) {
-      if (line[i] < box[i & 1]) box[i & 1] = line[i];
-      if (line[i] > box[2 + (i & 1)]) box[2 + (i & 1)] = line[i];
+    for (let at = 0; at < line.length; at += stride) {
+      for (let axis = 0; axis < 2; axis++) {
+        if (line[at + axis] < box[axis]) box[axis] = line[at + axis];
+        if (line[at + axis] > box[2 + axis]) box[2 + axis] = line[at + axis];
+      }
     }
   }
   return box[0] <= box[2] ? box : undefined;

@@ -38,12 +38,12 @@ export class Locator {
   }
 
   /** With `degrees`, x is a longitude and y a latitude. */
-  addPoint(list: PlaceList, x: number, y: number, degrees = false): void {
+  addPoint(list: PlaceList, x: number, y: number, degrees = false, z = NaN): void {
     const { map } = this;
     if (!(Number.isFinite(x) && Number.isFinite(y))) throw new InputError(`${x}, ${y} is not a point`);
     if (map.kind === 'graph') {
       this.expectPoints(degrees);
-      list.addPoint(degrees ? AT_DEGREES : AT_POINT, x, y);
+      list.addPoint(degrees ? AT_DEGREES : AT_POINT, x, y, map.heights ? z : NaN);
       return;
     }
     if (!map.frame && !(Number.isInteger(x) && Number.isInteger(y)))

@@ -26,18 +26,13 @@ export class Placer {
     const node = places.nodes[index];
     if (node >= this.map.nodeCount) return spotOfInner(this.map as Graph, node, spot);
     if (!needsSnapping(places, index)) return spot.atNode(node);
-    const points = places.points as Float64Array;
-    this.snapperFor(places, index).snap(points[2 * index], points[2 * index + 1], spot);
+    this.snapperFor(places, index).snap(spot.from(places, index));
     return spot;
   }
 
   /** Moves a point's `spot` off the fragments that it is confined to, and says whether it could. A node never moves. */
   move(places: Places, index: number, spot: Spot, role: Role): boolean {
-    const points = places.points as Float64Array;
-    return (
-      needsSnapping(places, index) &&
-      this.snapperFor(places, index).move(points[2 * index], points[2 * index + 1], spot, role)
-    );
+    return needsSnapping(places, index) && this.snapperFor(places, index).move(spot, role);
   }
 
   /** Whether a point's `spot` can be joined only to fragments. */
@@ -47,9 +42,10 @@ export class Placer {
 
   /** Whether a point would be on the map with its x and y swapped. */
   hitsSwapped(places: Places, index: number): boolean {
-    const points = places.points as Float64Array;
-    this.snapperFor(places, index).snap(points[2 * index + 1], points[2 * index], this.trial);
-    return this.trial.node !== OFF_MAP;
+    const trial = this.trial.from(places, index);
+    [trial.x, trial.y] = [trial.y, trial.x];
+    this.snapperFor(places, index).snap(trial);
+    return trial.node !== OFF_MAP;
   }
 
   /** A map that is known to be in degrees has no plane. */

@@ -13,6 +13,8 @@ export interface Places {
   nodes: Int32Array;
   /** x and y of each in turn, if any was given that way. */
   points?: Float64Array;
+  /** The z of each, or NaN, if any has one. */
+  heights?: Float64Array;
   /** Each one's node id, if all were given that way and a report is to repeat them. */
   names?: TextColumn;
 }
@@ -21,10 +23,18 @@ export function needsSnapping({ nodes }: Places, index: number): boolean {
   return nodes[index] <= AT_POINT;
 }
 
-export function slicePlaces({ nodes, points, names }: Places, from: number, to: number): Places {
+/** One place, copied out of its column so that the column can be freed. */
+export type CopiedPlace = [node: number, x: number, y: number, z: number];
+
+export function placeAt({ nodes, points, heights }: Places, index: number): CopiedPlace {
+  return [nodes[index], points?.[2 * index] ?? NaN, points?.[2 * index + 1] ?? NaN, heights?.[index] ?? NaN];
+}
+
+export function slicePlaces({ nodes, points, heights, names }: Places, from: number, to: number): Places {
   return {
     nodes: nodes.slice(from, to),
     points: points?.slice(2 * from, 2 * to),
+    heights: heights?.slice(from, to),
     names: names && sliceTexts(names, from, to),
   };
 }
@@ -37,6 +47,7 @@ export function describePlace({ points, names }: Places, index: number): string 
 export class PlaceList {
   private readonly nodes = new IntList();
   private readonly points = new FloatList();
+  private readonly heights = new FloatList();
   private names?: TextList;
 
   get length(): number {
@@ -50,7 +61,11 @@ export class PlaceList {
     this.names.push(name);
   }
 
-  addPoint(node: number, x: number, y: number): void {
+  addPoint(node: number, x: number, y: number, z = NaN): void {
+    if (!Number.isNaN(z)) {
+      while (this.heights.length < this.nodes.length) this.heights.push(NaN);
+      this.heights.push(z);
+    }
     const at = 2 * this.nodes.length;
     const points = this.points.extend(at + 2 - this.points.length);
     points[at] = x;
@@ -64,14 +79,16 @@ export class PlaceList {
 
   /** A copy of the places so far. The list is then empty. */
   take(): Places {
-    const { nodes, points, names } = this;
+    const { nodes, points, heights, names } = this;
+    while (heights.length > 0 && heights.length < nodes.length) heights.push(NaN);
     if (points.length > 0) points.extend(2 * nodes.length - points.length);
     const places = {
       nodes: nodes.view().slice(),
       points: points.length > 0 ? points.view().slice() : undefined,
+      heights: heights.length > 0 ? heights.view().slice() : undefined,
       names: names?.take(),
     };
-    nodes.length = points.length = 0;
+    nodes.length = points.length = heights.length = 0;
     return places;
   }
 }

@@ -11,6 +11,7 @@ export interface Shapes {
 
 /** An edge with a line, and its nodes. */
 interface Line {
+  edge: number;
   from: number;
   to: number;
   /** The places of its first and last vertex in `Shapes.points`. */
@@ -20,21 +21,24 @@ interface Line {
 
 /**
  * Gives each node without coordinates the end of a line, and turns every line to run from its edge's first node.
- * Exports often draw a line the other way round. Returns the share of the lines that end far from their nodes.
+ * Exports often draw a line the other way round. `onEnds` is told the nodes at each line's first and last vertex as it
+ * was drawn. Returns the share of the lines that end far from their nodes.
  */
 export function fitShapes(
   table: Required<Pick<EdgeTable, 'tail' | 'head' | 'edge' | 'shapes'>>,
   nodes: Float64Array,
+  onEnds?: (edge: number, first: number, last: number) => void,
 ): number {
   const { points } = table.shapes;
   placeNodes(table, nodes);
   let [count, misfits] = [0, 0];
-  for (const { from, to, start, end } of linesOf(table)) {
+  for (const { edge, from, to, start, end } of linesOf(table)) {
     const along = gap(nodes, 2 * from, points, start) + gap(nodes, 2 * to, points, end);
     const against = gap(nodes, 2 * from, points, end) + gap(nodes, 2 * to, points, start);
     let length = gap(nodes, 2 * from, nodes, 2 * to);
     for (let at = start; at < end; at += 2) length += gap(points, at, points, at + 2);
     count++;
+    onEnds?.(edge, against < along ? to : from, against < along ? from : to);
     if (Math.min(along, against) > length) misfits++;
     for (let low = start, high = end; against < along && low < high; low += 2, high -= 2)
       [points[low], points[low + 1], points[high], points[high + 1]] = [
@@ -80,7 +84,7 @@ function* linesOf({ tail, head, edge, shapes: { first } }: Parameters<typeof fit
     const number = edge[row] >> 1;
     if ((row > 0 && edge[row - 1] >> 1 === number) || first[number] === first[number + 1]) continue;
     const [from, to] = edge[row] & 1 ? [head[row], tail[row]] : [tail[row], head[row]];
-    yield { from, to, start: 2 * first[number], end: 2 * first[number + 1] - 2 };
+    yield { edge: number, from, to, start: 2 * first[number], end: 2 * first[number + 1] - 2 };
   }
 }
 

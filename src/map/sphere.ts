@@ -28,7 +28,9 @@ export function isOnEarth(lon: number, lat: number): boolean {
 
 export function checkOnEarth(lon: number, lat: number): void {
   if (!isOnEarth(lon, lat))
-    throw new InputError(`longitude ${lon}, latitude ${lat} is not on Earth. Are they swapped, or not in degrees?`);
+    throw new InputError(
+      `longitude ${lon}, latitude ${lat} is not on Earth. Are they swapped, or not in degrees? --map-crs gives a map's system`,
+    );
 }
 
 /** Writes x, y and z of a place on the unit sphere to `into`, from `at` on. */
@@ -37,4 +39,22 @@ export function writeUnitVector(lon: number, lat: number, into: Float64Array, at
   into[at] = radius * Math.cos(lon * RADIANS);
   into[at + 1] = radius * Math.sin(lon * RADIANS);
   into[at + 2] = Math.sin(lat * RADIANS);
+}
+
+/** Over this many degrees, a great circle and the straight line between longitudes and latitudes part by centimetres. */
+export const STRAIGHT_DEGREES = 0.01;
+
+/** The place at a share of the short way from one to another. Its longitude is within 180 degrees of the first's. */
+export function pointOnArc(lon: number, lat: number, nextLon: number, nextLat: number, share: number): number[] {
+  const east = wrapDegrees(nextLon - lon);
+  const angle = greatCircle(lon, lat, nextLon, nextLat) / EARTH_RADIUS;
+  if (Math.abs(east) <= STRAIGHT_DEGREES || share === 0 || share === 1 || Math.sin(angle) < 1e-9)
+    return [lon + share * east, lat + share * (nextLat - lat)];
+  const ends = new Float64Array(6);
+  writeUnitVector(0, lat, ends, 0);
+  writeUnitVector(east, nextLat, ends, 3);
+  const [x, y, z] = [0, 1, 2].map(
+    (k) => Math.sin((1 - share) * angle) * ends[k] + Math.sin(share * angle) * ends[3 + k],
+  );
+  return [lon + Math.atan2(y, x) / RADIANS, Math.atan2(z, Math.hypot(x, y)) / RADIANS];
 }

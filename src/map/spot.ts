@@ -1,5 +1,6 @@
 import { FloatList, IntList, sharedCopy } from './arrays.js';
 import { OFF_MAP } from './map.js';
+import type { Places } from './places.js';
 
 export const AT_NODE = -1;
 
@@ -12,6 +13,18 @@ export class Spot {
   share = 0;
   /** How far the user's point was from here. NaN unless a point was snapped. */
   distance = NaN;
+  /** That point, as it was given. */
+  x = NaN;
+  y = NaN;
+  z = NaN;
+
+  /** Takes the point that is to be snapped. */
+  from({ points, heights }: Places, index: number): this {
+    this.x = (points as Float64Array)[2 * index];
+    this.y = (points as Float64Array)[2 * index + 1];
+    this.z = heights ? heights[index] : NaN;
+    return this;
+  }
 
   atNode(node: number): this {
     this.node = node;

@@ -12,10 +12,12 @@ test.each([
   'LINESTRING ZM (0 0 9 9, 1 2 9 9, 3 2 9 9)',
   'MULTILINESTRING ((0 0, 1 2, 3 2))',
   `0102000020E610000003000000${Buffer.from(Float64Array.of(0, 0, 1, 2, 3, 2).buffer).toString('hex')}`,
-])('%s is one line', async (text) => expect(joinParts(linesOfText(text))).toEqual([0, 0, 1, 2, 3, 2]));
+])('%s is one line', async (text) =>
+  expect(joinParts(linesOfText(text)).flatMap((vertex) => vertex.slice(0, 2))).toEqual([0, 0, 1, 2, 3, 2]),
+);
 
 test('parts are turned to meet, a blank has no line, and other text is refused', async () => {
-  const read = (text) => joinParts(linesOfText(text));
+  const read = (text) => joinParts(linesOfText(text)).flatMap((vertex) => vertex.slice(0, 2));
   expect(read('MULTILINESTRING ((1 2, 0 0), (3 2, 1 2))')).toEqual([3, 2, 1, 2, 1, 2, 0, 0]);
   expect(['', 'NA', 'LINESTRING EMPTY'].map(read)).toEqual([[], [], []]);
   for (const text of ['POINT (1 2)', 'LINESTRING (0 0, 1', 'LINESTRING (0 0, 1 x)', 'curved'])

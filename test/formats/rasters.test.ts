@@ -49,10 +49,10 @@ describe('an ESRI grid', () => {
     ['WGS_1984_UTM_Zone_5S', 32_705],
     ['ETRS_1989_UTM_Zone_32N', 25_832],
     ['NAD_1983_UTM_Zone_10N', 26_910],
-    ['NAD_1983_UTM_Zone_59N', undefined],
+    ['Site_Grid', undefined],
   ])('whose .prj names %s has the code %s', async (name, epsg) => {
     const here = folder({ 'm.asc': ASC, 'm.prj': `PROJCS["${name}",GEOGCS["GCS"],UNIT["Meter",1.0]]` });
-    expect((await loadMap(here.at('m.asc'))).epsg).toBe(epsg);
+    expect((await loadMap(here.at('m.asc'))).crs.epsg).toBe(epsg);
   });
 
   test('of classes is priced by --terrain, as a table is', async () => {
@@ -90,10 +90,15 @@ describe.skipIf(lacks('gdal_translate', 'The tests of GeoTIFFs'))('a GeoTIFF fro
     '-co COMPRESS=ZSTD -co BIGTIFF=YES',
     '-co COMPRESS=PACKBITS -co ENDIANNESS=BIG',
     '-mo AREA_OR_POINT=Point',
+    '-co PROFILE=BASELINE',
+    '-co COMPRESS=LZW -co PREDICTOR=2 -co ENDIANNESS=BIG -ot Float64',
     '-of COG',
   ])('with %s is the same map', async (options) => {
     const here = translated(options);
-    expect(await loadMap(here.at('m.tif'))).toEqual({ ...(await loadMap(here.at('m.asc'))), epsg: 32_632 });
+    expect(await loadMap(here.at('m.tif'))).toEqual({
+      ...(await loadMap(here.at('m.asc'))),
+      crs: expect.objectContaining({ epsg: 32_632 }),
+    });
   });
 
   test('of whole numbers in several bands needs --band, and its surface lies on the same ground', () => {
@@ -115,20 +120,24 @@ describe.skipIf(lacks('gdal_translate', 'The tests of GeoTIFFs'))('a GeoTIFF fro
     ['-a_scale 0.5 -a_offset 1', '2 255 5'],
     [`${masked} YES`, '2 255 8'],
     [`${masked} YES -of COG`, '2 255 8'],
+    ['-a_scale 0.5 -a_offset 1 -co PROFILE=BASELINE', '2 255 5'],
+    ['-ot Int64', '2 255 8'],
+    ['-ot UInt64 -co COMPRESS=DEFLATE -co PREDICTOR=2 -co ENDIANNESS=BIG', '2 255 8'],
+    ['-ot UInt16 -co COMPRESS=LZW -co PREDICTOR=2 -co ENDIANNESS=BIG', '2 255 8'],
     ['-ot Byte -a_nodata none -b 1 -b mask -co ALPHA=YES', '2 255 8'],
   ])('with %s has the cells %s', async (options, cells) => {
     const here = translated(options, row('2 255 8'));
     here.write('same.asc', row(cells));
     expect(await loadMap(here.at('m.tif'), { band: 1 })).toEqual({
       ...(await loadMap(here.at('same.asc'))),
-      epsg: 32_632,
+      crs: expect.objectContaining({ epsg: 32_632 }),
     });
   });
 
   test.each([
     [`${masked} NO`, /m\.tif\.msk.*gdal_translate/],
     ['-co PROFILE=BASELINE -co TFW=YES --config GDAL_PAM_ENABLED NO', /m\.tfw.*gdal_translate/],
-    ['-co PROFILE=BASELINE', /m\.tif\.aux\.xml.*gdal_translate/],
+
     ['-a_srs EPSG:4326 -a_ullr 7 44 10 42', /in degrees/],
     ['-a_ullr 0 100 30 0', /10 by 50/],
     ['-a_ullr 0 0 30 20', /north at the top/],
@@ -149,7 +158,7 @@ test('an image is priced by its colours or its greys', async () => {
   expect(await costsIn(files, 'g.pgm', { cells: 'costs' })).toEqual([0, 700]);
   await expect(costsIn(files, 'm.png')).rejects.toThrow(/0,1 is #00ff00/);
   await expect(costsIn(files, 'm.png', { terrain: 'S=3' })).rejects.toThrow(/takes colours/);
-  await expect(costsIn(files, 'bad.tif')).rejects.toThrow(/cannot read the GeoTIFF/);
+  await expect(costsIn(files, 'bad.tif')).rejects.toThrow(/TIFF is damaged/);
 });
 
 describe('a Tiled map', () => {

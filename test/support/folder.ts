@@ -62,3 +62,39 @@ export function folder(files = {}) {
   for (const [name, content] of Object.entries(files)) here.write(name, content);
   return here;
 }
+
+/** The same folder, in which a job of the library runs on this thread. Names of its files stand for their paths. */
+export function library(files = {}) {
+  const here = folder(files);
+  const notes = [];
+  const call = async (command, given) => {
+    const isFile = (value) => typeof value === 'string' && /^\w[\w./-]*\.[a-z]+$/.test(value);
+    const options = Object.entries({ output: 'report.csv', ...given }).map(([key, value]) => [
+      key,
+      isFile(value) ? here.at(value) : value,
+    ]);
+    const jobs = await import('../../dist/src/index.js');
+    return jobs[command]({ workers: 1, onNote: (note) => notes.push(note), ...Object.fromEntries(options) });
+  };
+  const rows = async (command, options) => {
+    await call(command, options);
+    return rowsOf(here.read('report.csv'));
+  };
+  return { ...here, notes, call, rows, answers: async (command, options) => answers(await rows(command, options)) };
+}
+
+/** Matches each cost to within `slack`, and each status exactly. */
+export const near = (wanted, slack = 0.01) =>
+  wanted.map((value) => (typeof value === 'number' ? expect.closeTo(value, -Math.log10(2 * slack)) : value));
+export const trips = (...rows) => `start_lon,start_lat,goal_lon,goal_lat\n${rows.join('\n')}\n`;
+/** A feature for each pair of coordinates and properties. Coordinates that are two or three numbers make a point. */
+export const geoJson = (features, crs) =>
+  JSON.stringify({
+    type: 'FeatureCollection',
+    crs: crs && { type: 'name', properties: { name: crs } },
+    features: features.map(([coordinates, properties = {}]) => ({
+      type: 'Feature',
+      properties,
+      geometry: { type: Array.isArray(coordinates[0]) ? 'LineString' : 'Point', coordinates },
+    })),
+  });

@@ -1,11 +1,15 @@
 // GeoJSON (RFC 7946), as one object or with a feature on each line (RFC 8142).
 
 import { InputError } from '../../errors.js';
+import type { Crs } from '../../map/crs.js';
+import { WGS84 } from '../../map/crs.js';
+import { fitDegrees } from '../../map/sphere.js';
+import { readCrs } from '../crs/read-crs.js';
+import { pointIn } from '../geometry.js';
 import { isRecord, LIMIT_MIB, RECORD_SEPARATOR, readJson, valuesByLine } from '../json.js';
 import { isStandardInput } from '../streams.js';
 import { EDGE_ID_NAMES, Header } from '../table/header.js';
 import { extensionOf, TextFile } from '../text-file.js';
-import { type Crs, crsNamed, epsgOf } from './crs.js';
 import { type Feature, inBatches, type Layer, type LayerRequest } from './layer.js';
 
 const SEQUENCE_EXTENSIONS = ['geojsonl', 'geojsons', 'geojsonseq', 'ndjson', 'jsonl'];
@@ -48,8 +52,7 @@ export async function openGeoJson(file: TextFile, { wanted, options }: LayerRequ
 /** What must be known of all the features before the first is read. */
 class Survey {
   private readonly names = new Set<string>();
-  private crs: Crs | undefined = 'degrees';
-  private epsg?: number;
+  private crs: Crs | undefined = { ...WGS84, isAssumed: true };
   private count = 0;
   private hasIds = false;
   private idName?: string;
@@ -59,9 +62,11 @@ class Survey {
 
   add(root: unknown): unknown[] {
     const features = featuresOf(root);
-    const crs = isRecord(root) && isRecord(root.crs) && isRecord(root.crs.properties) && root.crs.properties.name;
-    if (typeof crs === 'string') [this.crs, this.epsg] = [crsNamed(crs), epsgOf(crs)];
+    this.crs = crsOfGeoJson(root, this.crs);
     for (const feature of features) {
+      const point = this.crs?.isAssumed && isRecord(feature) && !this.takesIds ? pointIn(feature.geometry) : undefined;
+      // Programs often save a projected layer without naming its system.
+      if (point && !fitDegrees([point[1], 0, point[0], 0])) this.crs = undefined;
       this.hasIds ||= isRecord(feature) && feature.id !== undefined;
       for (const name in propertiesOf(feature)) this.names.add(name);
     }
@@ -70,13 +75,13 @@ class Survey {
   }
 
   layer(batches: Layer['batches']): Layer {
-    const { names, crs, epsg, count } = this;
+    const { names, crs, count } = this;
     if (this.takesIds && this.hasIds) {
       const header = new Header([...names]);
       this.idName = header.names[EDGE_ID_NAMES.flatMap((key) => header.matches([key]))[0]] ?? 'id';
       names.add(this.idName);
     }
-    return { names: [...names], unit: 'feature', hasGeometry: true, crs, epsg, count, batches };
+    return { names: [...names], unit: 'feature', hasGeometry: true, crs, count, batches };
   }
 
   readonly toFeature = (feature: unknown): Feature => {
@@ -85,6 +90,14 @@ class Survey {
     if (this.idName !== undefined) properties[this.idName] ??= feature.id;
     return { properties, geometry: feature.geometry };
   };
+}
+
+/** The older specification's member `crs` has a name, or the code of the EPSG. Null says that there is no known system. */
+export function crsOfGeoJson(root: unknown, usual: Crs | undefined): Crs | undefined {
+  const member = isRecord(root) ? root.crs : undefined;
+  if (!isRecord(member) || !isRecord(member.properties)) return member === null ? undefined : usual;
+  const { name, code, href } = member.properties;
+  return readCrs(String(name ?? code ?? href));
 }
 
 function featuresOf(root: unknown): unknown[] {

@@ -4,10 +4,10 @@ import { constants, existsSync } from 'node:fs';
 import { chmod, copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import sqlite, { type Database, type Statement } from 'node-sqlite3-wasm';
+import { readCrs } from '../crs/read-crs.js';
 import { linesIn, parseWkb, pointIn } from '../geometry.js';
 import { realPath } from '../paths.js';
 import { Header } from '../table/header.js';
-import { crsDefined, epsgOf } from './crs.js';
 import { chooseLayer, inBatches, type Layer, type LayerRequest } from './layer.js';
 import { makeScratch, removeScratch } from './scratch.js';
 
@@ -71,8 +71,7 @@ export async function open(path: string, { wanted, layout, options }: LayerReque
       names: namesOf(layer),
       unit: 'feature',
       hasGeometry,
-      crs: crsDefined(layer.definition ?? ''),
-      epsg: epsgOf(layer.definition ?? ''),
+      crs: readCrs(layer.definition ?? ''),
       count: Number(db.get(`SELECT count(*) AS n FROM ${sql(layer.name)}`)?.n),
       batches: inBatches(statement.iterate(), (row) => ({
         properties: row,

@@ -4,7 +4,8 @@ import type { SaxesTagPlain } from 'saxes';
 import { InputError } from '../../errors.js';
 import { FloatList } from '../../map/arrays.js';
 import { TextList } from '../../map/text-column.js';
-import { LAT_NAMES, LON_NAMES, nameKey, X_NAMES, Y_NAMES } from '../table/header.js';
+import { checkLimit } from '../limits.js';
+import { LAT_NAMES, LON_NAMES, nameKey, X_NAMES, Y_NAMES, Z_NAMES } from '../table/header.js';
 import { plainNumber } from '../table/numbers.js';
 import type { TextFile } from '../text-file.js';
 import { truthOf } from '../truth.js';
@@ -21,7 +22,7 @@ interface Key {
 }
 
 export class GraphmlReader {
-  /** Every node so far, and its x and y or NaN. */
+  /** Every node so far, and its x, y and z or NaN. */
   readonly nodeIds = new TextList();
   readonly points = new FloatList();
   /** The graph's own data, such as OSMnx's `crs`. */
@@ -40,14 +41,12 @@ export class GraphmlReader {
 
   constructor(file: TextFile) {
     this.xml = new XmlFile(file);
-    const { parser } = this.xml;
-    parser.on('opentag', (tag) => this.begin(tag));
-    parser.on('closetag', (tag) => this.end(tag));
-    const onText = (text: string): void => {
+    this.xml.on('opentag', (tag) => this.begin(tag));
+    this.xml.on('closetag', (tag) => this.end(tag));
+    this.xml.on('text', (text) => {
       if (this.key) this.text += text;
-    };
-    parser.on('text', onText);
-    parser.on('cdata', onText);
+      checkLimit('recordBytes', this.text.length);
+    });
   }
 
   async layer(): Promise<Layer> {
@@ -82,7 +81,7 @@ export class GraphmlReader {
       const names = this.keysOf('node').map((key) => key.name);
       const find = (keys: string[]): string | undefined => names.find((given) => keys.includes(nameKey(given)));
       this.hasDegrees = Boolean(find(LON_NAMES) && find(LAT_NAMES)) && !(find(X_NAMES) && find(Y_NAMES));
-      this.axes = (this.hasDegrees ? [LON_NAMES, LAT_NAMES] : [X_NAMES, Y_NAMES]).map(find);
+      this.axes = (this.hasDegrees ? [LON_NAMES, LAT_NAMES, Z_NAMES] : [X_NAMES, Y_NAMES, Z_NAMES]).map(find);
     }
     this.text = '';
   }
@@ -108,7 +107,7 @@ export class GraphmlReader {
     const directed = truthOf(attributes.directed ?? '') ?? this.isDirected;
     this.edges.push({
       properties: { ...data, u: attributes.source, v: attributes.target, directed, id },
-      line: this.xml.parser.line,
+      line: this.xml.line,
     });
   }
 }

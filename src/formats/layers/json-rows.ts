@@ -2,8 +2,10 @@
 // a GeoJSON report.
 
 import { InputError } from '../../errors.js';
+import { WGS84 } from '../../map/crs.js';
 import { isRecord, readJson, valuesByLine } from '../json.js';
 import { extensionOf, type TextFile } from '../text-file.js';
+import { crsOfGeoJson } from './geojson.js';
 import { type Feature, inBatches, type Layer } from './layer.js';
 
 const OWN_GEOJSON = /^\{"type":"FeatureCollection",.*"features":\[\n(?:\{"type":"Feature","properties":\{|\]\}\n)/;
@@ -44,5 +46,8 @@ export async function openJsonRows(file: TextFile): Promise<Layer> {
     yield* rest;
   }
   const names = [...new Set(first.flatMap(({ properties }) => Object.keys(properties)))];
-  return { names, unit: 'line', hasGeometry, batches: batches(), close: () => file.close() };
+  const crs = hasGeometry
+    ? crsOfGeoJson(JSON.parse(`${file.head.split('\n', 1)}]}`), { ...WGS84, isAssumed: true })
+    : undefined;
+  return { names, unit: 'line', hasGeometry, crs, batches: batches(), close: () => file.close() };
 }

@@ -32,12 +32,14 @@ export class LayerTable extends Table {
   ) {
     super();
     const names = layer.names?.slice();
+    this.crs = layer.crs;
     this.columnOf = new Map(names?.map((name, column) => [name, column]));
-    if (names?.length && layer.hasGeometry && request.wanted === 'points')
+    if (names && names.length + first.length > 0 && layer.hasGeometry && request.wanted === 'points')
       this.pointColumn = names.push('geometry') - 1;
     this.header = names && new Header(names);
     this.fields = Array(names?.length ?? Object.keys(first[0].properties).length).fill('');
     this.sample = first.slice(0, SAMPLE_LENGTH).map((feature) => this.fill(feature).slice());
+    this.sample.push(...(request.options.lateRows?.[path] ?? []));
   }
 
   /** `title` names the format in the message about a damaged file. */
@@ -98,8 +100,8 @@ export class LayerTable extends Table {
   protected override locate(error: unknown): unknown {
     const { path, line, layer } = this;
     if (line === 0 || layer.unit === 'line') return located(error, path, line || undefined);
-    const isNew = error instanceof InputError && !error.file;
-    return isNew ? InputError.at(path, undefined, `${layer.unit} ${line}: ${error.message}`) : error;
+    if (error instanceof InputError && !error.file) error.message = `${layer.unit} ${line}: ${error.message}`;
+    return located(error, path);
   }
 
   private async nextBatch(): Promise<Feature[] | undefined> {
@@ -127,9 +129,9 @@ export class LayerTable extends Table {
     }
     if (pointColumn !== undefined) {
       const point = pointIn(geometry);
-      const srid = this.layer.crs === 'degrees' ? 'SRID=4326;' : '';
+
       fields[pointColumn] = point
-        ? `${srid}POINT (${point[0]} ${point[1]})`
+        ? `POINT (${point.slice(0, 3).join(' ')})`
         : isRecord(geometry)
           ? String(geometry.type)
           : '';

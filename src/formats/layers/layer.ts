@@ -1,8 +1,9 @@
 // A layer's format only yields records. What they mean is decided by the reader of networks, queries or points.
+
 import { InputError, quote } from '../../errors.js';
+import type { Crs } from '../../map/crs.js';
 import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
-import type { Crs } from './crs.js';
 
 export interface Feature {
   /** By name, or in the order of the columns. */
@@ -20,7 +21,7 @@ export interface Layer {
   unit: 'feature' | 'row' | 'line';
   hasGeometry?: boolean;
   crs?: Crs;
-  epsg?: number;
+
   /** How many features there are, if that is known. */
   count?: number;
   batches: AsyncIterator<Feature[]> | Iterator<Feature[]>;

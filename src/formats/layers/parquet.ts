@@ -3,8 +3,10 @@
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError, quote } from '../../errors.js';
+import type { Crs } from '../../map/crs.js';
+import { WGS84 } from '../../map/crs.js';
+import { readCrs } from '../crs/read-crs.js';
 import { parseWkb } from '../geometry.js';
-import { type Crs, crsDefined, crsNamed, epsgOf } from './crs.js';
 import { type Feature, inBatches, type Layer } from './layer.js';
 
 interface GeoMetadata {
@@ -43,7 +45,7 @@ export async function open(path: string): Promise<Layer> {
     unit: 'row',
     hasGeometry: primary !== undefined,
     crs: crsOf(crs),
-    epsg: epsgOf(typeof crs === 'string' ? crs : JSON.stringify(crs ?? '')),
+
     count: Number(metadata.num_rows),
     batches: batches(),
   };
@@ -51,6 +53,5 @@ export async function open(path: string): Promise<Layer> {
 
 /** No system at all means WGS 84, and null an unknown one. */
 function crsOf(crs: unknown): Crs | undefined {
-  if (crs === undefined) return 'degrees';
-  return typeof crs === 'string' ? (crsDefined(crs) ?? crsNamed(crs)) : crsDefined(JSON.stringify(crs));
+  return crs === undefined ? WGS84 : readCrs(typeof crs === 'string' ? crs : JSON.stringify(crs));
 }

@@ -6,8 +6,8 @@ import { basename, join } from 'node:path';
 import { DBFFile, DELETED } from 'dbffile';
 import { InputError } from '../../errors.js';
 import type { Position } from '../../map/lines.js';
+import { readPrj } from '../crs/read-crs.js';
 import { extensionOf } from '../text-file.js';
-import { crsDefined, epsgOf } from './crs.js';
 import { chooseLayer, type Feature, type Layer, type LayerRequest } from './layer.js';
 import { makeScratch, removeScratch } from './scratch.js';
 import { partsOfShapefile } from './shapefile-parts.js';
@@ -82,10 +82,9 @@ async function openParts(path: string, { options }: LayerRequest): Promise<Layer
     if (count !== table.recordCount)
       throw new InputError(`there are ${count} shapes, but the .dbf file has ${table.recordCount} rows`);
   }
-  const definition = prj ? await readFile(prj, 'latin1') : '';
-  const [crs, epsg] = [crsDefined(definition), epsgOf(definition)];
+  const crs = prj ? await readPrj(prj) : undefined;
   const names = table.fields.map(({ name }) => name);
-  return { names, unit: 'feature', hasGeometry: true, crs, epsg, count: table.recordCount, batches: batches() };
+  return { names, unit: 'feature', hasGeometry: true, crs, count: table.recordCount, batches: batches() };
 }
 
 /** Lengths are big-endian, and count 16-bit words. */

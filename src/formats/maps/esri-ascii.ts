@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import { InputError, quote } from '../../errors.js';
 import { withRoom } from '../../map/arrays.js';
+import type { Crs } from '../../map/crs.js';
 import { checkGridSize } from '../../map/grid.js';
-import { crsDefined, epsgOf } from '../layers/crs.js';
+import { crsOfMap, readPrj } from '../crs/read-crs.js';
 import { Lines } from '../lines.js';
 import type { MapOptions } from '../options.js';
 import { plainNumber } from '../table/numbers.js';
-import { extensionOf, TextFile } from '../text-file.js';
+import { extensionOf } from '../text-file.js';
+import type { Auxiliary } from './aux-xml.js';
+import { readAuxiliary } from './aux-xml.js';
 import type { MapFormat } from './format.js';
-import { checkGround, FOR_RASTERS, gridOfRaster, type Raster } from './raster.js';
+import { FOR_RASTERS, gridOfRaster, placeRaster, type Raster } from './raster.js';
 
 const KEY = /^(?:ncols|nrows|[xy]ll(?:corner|center)|cellsize|d[xy]|nodata_value)$/i;
 
@@ -23,7 +26,8 @@ export const esriAscii: MapFormat = {
     const prj = ['prj', 'PRJ']
       .map((ending) => file.path.replace(/\.\w+(?:\.gz)?$/i, `.${ending}`))
       .find((path) => path !== file.path && existsSync(path));
-    const definition = prj === undefined ? undefined : await (await TextFile.open(prj)).whole(1);
+    const auxiliary = await readAuxiliary(file.path, 1);
+    const crs = crsOfMap(auxiliary?.crs ?? (prj === undefined ? undefined : await readPrj(prj)), options);
     const [lines, header] = [new Lines(file), new Map<string, number>()];
     let raster: Omit<Raster, 'values'> | undefined;
     let [values, count] = [new Float64Array(0), 0];
@@ -33,7 +37,7 @@ export const esriAscii: MapFormat = {
         header.set(words[0].toLowerCase(), numberIn(words[1] ?? ''));
         return;
       }
-      raster ??= rasterOf(header, definition, options);
+      raster ??= rasterOf(header, crs, auxiliary, options);
       if (count + words.length > raster.width * raster.height)
         throw new InputError(`there are more cells than the header's ${raster.width} x ${raster.height}`);
       values = withRoom(values, count + words.length);
@@ -45,7 +49,7 @@ export const esriAscii: MapFormat = {
       );
     return {
       ...(await gridOfRaster({ ...raster, values }, options)),
-      companions: prj ? { "map's second file": prj } : undefined,
+      companions: { ...(prj && { "map's second file": prj }), ...(auxiliary && { "map's .aux.xml": auxiliary.path }) },
     };
   },
 };
@@ -59,7 +63,8 @@ function numberIn(word: string): number {
 
 function rasterOf(
   header: Map<string, number>,
-  definition: string | undefined,
+  crs: Crs | undefined,
+  auxiliary: Auxiliary | undefined,
   options: MapOptions,
 ): Omit<Raster, 'values'> {
   const required = (...keys: string[]): number => {
@@ -72,24 +77,25 @@ function rasterOf(
   const [x, y] = ['x', 'y'].map(
     (axis) => required(`${axis}llcorner`, `${axis}llcenter`) - (header.has(`${axis}llcorner`) ? 0 : resolution / 2),
   );
-  const crs =
-    definition === undefined
-      ? undefined
-      : /^\s*projection\s+geographic/i.test(definition)
-        ? 'degrees'
-        : crsDefined(definition);
-  checkGround(crs, resolution, required('cellsize', 'dy'), options);
+  const cellHeight = required('cellsize', 'dy');
+  const own = [x, resolution, 0, y + height * resolution, 0, -cellHeight];
+  const frame = {
+    ...placeRaster({ width, height }, auxiliary?.transform ?? own, crs),
+    ...(!auxiliary?.transform && { y }),
+  };
   const fitsGlobe =
     Math.abs(x) <= 181 && Math.abs(y) <= 91 && x + width * resolution <= 361 && y + height * resolution <= 91;
-  if (definition === undefined && options.format === undefined && fitsGlobe && resolution < 1 && (x !== 0 || y !== 0))
+  if (!crs && options.format === undefined && fitsGlobe && resolution < 1 && (x !== 0 || y !== 0))
     throw new InputError(
-      'this raster has no .prj file, and seems to be in degrees. If it is, project it first, as with gdalwarp. If not, give --format asc',
+      'this raster has no .prj file, and seems to be in degrees. If it is, project it first, as with gdalwarp. If not, give --map-crs local',
     );
   return {
     width,
     height,
-    noData: header.get('nodata_value') ?? -9999,
-    frame: { resolution, x, y },
-    epsg: epsgOf(definition ?? ''),
+    noData: auxiliary?.noData ?? header.get('nodata_value') ?? -9999,
+    scale: auxiliary?.scale,
+    offset: auxiliary?.offset,
+    frame,
+    crs,
   };
 }

@@ -1,8 +1,10 @@
 import { InputError, quote } from '../../errors.js';
 import { blockingIfLarge } from '../../interrupts.js';
+import { describeCrs } from '../../map/crs.js';
 import { type Graph, nodeId } from '../../map/graph.js';
 import type { GraphBuilder } from '../../map/graph-builder.js';
 import { fitDegrees } from '../../map/sphere.js';
+import { crsOfMap } from '../crs/read-crs.js';
 import type { MapOptions } from '../options.js';
 import { isProfilePath } from '../osm/profile-names.js';
 import type { MapReading } from './format.js';
@@ -20,11 +22,16 @@ export async function finishGraph(
 ): Promise<MapReading> {
   const { nodes: path, turns } = options;
   const known = builder.ids.count;
+  if (!builder.crs) builder.useCrs(crsOfMap(undefined, options));
   const nodes = path === undefined ? undefined : await readNodes(path, builder, options);
-  const facts = { ...given, ...(nodes && { coordinates: nodes.title }) };
+  const facts = {
+    ...given,
+    ...(nodes && { coordinates: nodes.title }),
+    ...(builder.crs && { system: describeCrs(builder.crs) }),
+  };
   if (turns !== undefined) await readTurns(turns, builder, options, facts);
   const map = await blockingIfLarge(builder.rowCount, () => builder.build());
-  if (nodes?.isDimacs && map.points && mayBeMicrodegrees(map.points)) map.perDegree = MICRODEGREES;
+  if (nodes?.isDimacs && !map.crs && map.points && mayBeMicrodegrees(map.points)) map.perDegree = MICRODEGREES;
   if (map.points || nodes) checkPlaced(map, known, options);
   return { map, facts, costUnit: builder.costUnit, companions: companionsOf(options) };
 }

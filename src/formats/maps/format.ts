@@ -35,7 +35,7 @@ export interface BinaryMapFormat extends Pick<MapFormat, 'title' | 'options'> {
 }
 
 export const FOR_ANY_GRID = ['moves', 'corners', 'clearance'] as const;
-export const FOR_ANY_GRAPH = ['undirected', 'allowNegative', 'turns'] as const;
+export const FOR_ANY_GRAPH = ['undirected', 'allowNegative', 'turns', 'mapCrs'] as const;
 export const FOR_RECORDS = [
   ...FOR_ANY_GRAPH,
   'nodes',

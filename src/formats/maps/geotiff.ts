@@ -1,16 +1,20 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import type { GeoTIFF, GeoTIFFImage } from 'geotiff';
-import { InputError, messageOf } from '../../errors.js';
-import type { Frame } from '../../map/frame.js';
+import { damaged, InputError } from '../../errors.js';
 import { checkGridSize } from '../../map/grid.js';
-import { crsNamed } from '../layers/crs.js';
+import { crsOfGeoKeys } from '../crs/geo-keys.js';
+import { crsOfMap } from '../crs/read-crs.js';
+import { checkLimit } from '../limits.js';
 import type { MapOptions } from '../options.js';
+import type { Auxiliary } from './aux-xml.js';
+import { readAuxiliary } from './aux-xml.js';
 import type { BinaryMapFormat } from './format.js';
-import { checkGround, FOR_RASTERS, gridOfRaster, type Raster } from './raster.js';
+import { FOR_RASTERS, gridOfRaster, placeRaster, type Raster } from './raster.js';
+import { readBand } from './tiff-blocks.js';
 
-/** The values of GeoTIFF's keys. */
-const [GEOGRAPHIC, PIXEL_IS_POINT, USER_DEFINED] = [2, 2, 32_767];
+/** A value of GTRasterTypeGeoKey. */
+const PIXEL_IS_POINT = 2;
 /** TIFF's NewSubfileType of a mask at full size, and its ExtraSamples that are alpha. */
 const [MASK, ALPHAS] = [4, [1, 2]];
 
@@ -22,84 +26,84 @@ export const geoTiff: BinaryMapFormat = {
   async read(path, options) {
     const { fromFile } = await import('geotiff');
     const unreadable = (error: unknown): never => {
-      throw error instanceof InputError ? error : new InputError(`cannot read the GeoTIFF: ${messageOf(error)}`);
+      throw damaged(error, 'TIFF');
     };
+    const auxiliary = await readAuxiliary(path, options.band ?? 1);
     const file = await fromFile(path).catch(unreadable);
-    const raster = await rasterOf(file, path, options)
+    const raster = await rasterOf(file, path, auxiliary, options)
       .catch(unreadable)
       .finally(() => file.close());
-    return gridOfRaster(raster, options);
+    return { ...(await gridOfRaster(raster, options)), companions: auxiliary && { "map's .aux.xml": auxiliary.path } };
   },
 };
 
-async function rasterOf(file: GeoTIFF, path: string, options: MapOptions): Promise<Raster> {
+async function rasterOf(
+  file: GeoTIFF,
+  path: string,
+  auxiliary: Auxiliary | undefined,
+  options: MapOptions,
+): Promise<Raster> {
   const image = await file.getImage();
   const [width, height, bands] = [image.getWidth(), image.getHeight(), image.getSamplesPerPixel()];
   checkGridSize(width, height);
   const { band = bands === 1 ? 1 : 0 } = options;
   if (band < 1 || band > bands) throw new InputError(`it has ${bands} band(s). Choose one with --band, from 1`);
-  const keys = image.getGeoKeys() ?? {};
-  const epsg = keys.ProjectedCSTypeGeoKey === USER_DEFINED ? undefined : keys.ProjectedCSTypeGeoKey;
-  const transform = transformOf(image);
-  const noData = image.getGDALNoData() ?? undefined;
-  await checkSidecars(path, transform !== undefined, noData !== undefined);
-  let frame: Frame | undefined;
-  if (transform) {
-    const [left, right, top, down] = transform;
-    checkGround(keys.GTModelTypeGeoKey === GEOGRAPHIC ? 'degrees' : crsNamed(String(epsg)), right, -down, options);
-    // The tie point is then the centre of the first cell, and not its corner.
-    const shift = keys.GTRasterTypeGeoKey === PIXEL_IS_POINT ? right / 2 : 0;
-    frame = { resolution: right, x: left - shift, y: top + shift - height * right };
-  }
-  const [values] = await image.readRasters({ samples: [band - 1] });
+  const crs = crsOfMap(auxiliary?.crs ?? crsOfGeoKeys(image.getGeoKeys() ?? {}), options);
+  const transform = auxiliary?.transform ?? transformOf(image);
+  checkSidecars(path, transform !== undefined);
+  const frame = transform && placeRaster({ width, height }, transform, crs);
   const { SCALE = 1, OFFSET = 0 } = (await image.getGDALMetadata(band - 1)) ?? {};
+  const { size } = await stat(path);
   return {
     width,
     height,
-    values: values as ArrayLike<number>,
-    noData,
-    mask: await maskOf(file, image),
-    scale: Number(SCALE),
-    offset: Number(OFFSET),
+    values: await readBand(image, band - 1, size),
+    noData: auxiliary?.noData ?? image.getGDALNoData() ?? undefined,
+    mask: await maskOf(file, image, size),
+    scale: auxiliary?.scale ?? Number(SCALE),
+    offset: auxiliary?.offset ?? Number(OFFSET),
     frame,
-    epsg,
+    crs,
   };
 }
 
 /** A mask inside the file, or else an alpha band. */
-async function maskOf(file: GeoTIFF, image: GeoTIFFImage): Promise<ArrayLike<number> | undefined> {
-  const samples = async (of: GeoTIFFImage, sample: number): Promise<ArrayLike<number>> =>
-    (await of.readRasters({ samples: [sample] }))[0] as ArrayLike<number>;
-  for (let i = 1; i < (await file.getImageCount()); i++) {
-    const other = await file.getImage(i);
+async function maskOf(file: GeoTIFF, image: GeoTIFFImage, size: number): Promise<ArrayLike<number> | undefined> {
+  const seen = new Set<number>();
+  for (let i = 1, other = image; other.fileDirectory.nextIFDByteOffset !== 0; i++) {
+    if (seen.size === seen.add(other.fileDirectory.nextIFDByteOffset).size)
+      throw new InputError('this TIFF is damaged: its list of images runs in a circle');
+    checkLimit('parts', i);
+    other = await file.getImage(i);
     if (other.fileDirectory.getValue('NewSubfileType') !== MASK) continue;
-    if (other.getWidth() === image.getWidth() && other.getHeight() === image.getHeight()) return samples(other, 0);
+    if (other.getWidth() === image.getWidth() && other.getHeight() === image.getHeight())
+      return readBand(other, 0, size);
   }
   const last = [image.fileDirectory.getValue('ExtraSamples') ?? []].flatMap((kinds) => Array.from(kinds)).at(-1);
-  return ALPHAS.includes(Number(last)) ? samples(image, image.getSamplesPerPixel() - 1) : undefined;
+  return ALPHAS.includes(Number(last)) ? readBand(image, image.getSamplesPerPixel() - 1, size) : undefined;
 }
 
 /** GIS programs apply these files, so without them this would be another map than the one its owner sees. */
-async function checkSidecars(path: string, isPlaced: boolean, hasNoData: boolean): Promise<void> {
+function checkSidecars(path: string, isPlaced: boolean): void {
   const worlds = isPlaced ? [] : ['tfw', 'TFW', 'tifw', 'tiffw', 'wld'].map((ext) => path.replace(/[^.]*$/, ext));
-  const aux = `${path}.aux.xml`;
-  const stated = existsSync(aux) ? await readFile(aux, 'utf8') : '';
-  const matters = /<(GeoTransform|Scale|Offset)>/.test(stated) || (!hasNoData && /<NoDataValue\b/.test(stated));
-  const sidecar = matters ? aux : [...worlds, `${path}.msk`].find(existsSync);
+  const sidecar = [...worlds, `${path}.msk`].find(existsSync);
   if (sidecar)
     throw new InputError(
       `part of this raster is in ${sidecar}. Make it one file, as with: gdal_translate --config GDAL_TIFF_INTERNAL_MASK YES IN OUT`,
     );
 }
 
-/** The first cell's x and what a column adds to it, and the same for y and a row. Undefined for a plain TIFF. */
-function transformOf({ fileDirectory }: GeoTIFFImage): number[] | undefined {
+/** GDAL's six numbers: see `Auxiliary`. Undefined for a plain TIFF. */
+function transformOf(image: GeoTIFFImage): number[] | undefined {
+  const { fileDirectory } = image;
   const matrix = fileDirectory.getValue('ModelTransformation');
   const [scale, tie] = [fileDirectory.getValue('ModelPixelScale'), fileDirectory.getValue('ModelTiepoint')];
+  if (tie && !scale && !matrix)
+    throw new InputError('this raster is placed by control points. Apply them first, as with: gdalwarp IN OUT');
   const transform = matrix
-    ? [matrix[3], matrix[0], matrix[7], matrix[5]]
-    : scale && tie && [tie[3] - tie[0] * scale[0], scale[0], tie[4] + tie[1] * scale[1], -scale[1]];
-  if (transform ? matrix?.[1] || matrix?.[4] || transform[1] < 0 || transform[3] > 0 : tie)
-    throw new InputError('this raster does not have north at the top. Turn it first, as with: gdalwarp IN OUT');
-  return transform;
+    ? [matrix[3], matrix[0], matrix[1], matrix[7], matrix[4], matrix[5]]
+    : scale && tie && [tie[3] - tie[0] * scale[0], scale[0], 0, tie[4] + tie[1] * scale[1], 0, -scale[1]];
+  if (!transform || image.getGeoKeys()?.GTRasterTypeGeoKey !== PIXEL_IS_POINT) return transform;
+  // The tie point is then the centre of the first cell, and not its corner.
+  return transform.with(0, transform[0] - transform[1] / 2).with(3, transform[3] - transform[5] / 2);
 }

@@ -1,6 +1,8 @@
 import { quote, within } from '../../errors.js';
+import { WGS84 } from '../../map/crs.js';
 import { textAt } from '../../map/text-column.js';
-import { crsDefined, crsNamed } from '../layers/crs.js';
+import { crsOfMap, readCrs } from '../crs/read-crs.js';
+import { transformBetween } from '../crs/transform.js';
 import { extensionOf } from '../text-file.js';
 import { finishGraph } from './finish-graph.js';
 import { FOR_ANY_GRAPH, type MapFormat } from './format.js';
@@ -16,15 +18,16 @@ export const graphml: MapFormat = {
     const ends = { ...options, from: 'u', to: 'v' };
     const { builder, facts } = await networkOfLayer(file.path, 'GraphML', ends, () => reader.layer());
     const { nodeIds, points, graph, hasDegrees } = reader;
-    const crs = graph.crs?.trim() ?? '';
-    if (options.nodes === undefined)
-      builder.geographic = hasDegrees || (crsDefined(crs) ?? crsNamed(crs)) === 'degrees';
+    const stated = crsOfMap(readCrs(graph.crs ?? '') ?? builder.crs, options);
+    if (stated || options.nodes === undefined) builder.useCrs(hasDegrees && !stated ? WGS84 : stated);
+    if (stated?.kind === 'unknown') builder.geographic = false;
+    const transform = hasDegrees && stated?.kind === 'projected' ? transformBetween(WGS84, stated) : undefined;
     const ids = nodeIds.take();
-    for (let i = 0; 2 * i < points.length; i++) {
-      const [id, x, y] = [textAt(ids, i), points.items[2 * i], points.items[2 * i + 1]];
+    for (let i = 0; 3 * i < points.length; i++) {
+      const [id, x, y, z] = [textAt(ids, i), ...points.items.subarray(3 * i, 3 * i + 3)];
       const node = builder.node(id);
       if (options.nodes === undefined && !Number.isNaN(x + y))
-        within(`node ${quote(id)}`, () => builder.place(node, x, y));
+        within(`node ${quote(id)}`, () => builder.place(node, ...(transform?.(x, y) ?? [x, y]), z));
     }
     return finishGraph(builder, options, facts);
   },

@@ -3,8 +3,8 @@ import { blockingIfLarge } from '../../interrupts.js';
 import { buildGrid } from '../../map/grid.js';
 import type { MapOptions } from '../options.js';
 import type { BinaryMapFormat } from './format.js';
+import { FOR_ANY_GRID } from './format.js';
 import { type Image, readImage } from './image.js';
-import { FOR_RASTERS } from './raster.js';
 import { OTHERS, pricesOf } from './terrain.js';
 
 const [BLACK, WHITE] = [0, 0xffffff];
@@ -12,7 +12,7 @@ const [BLACK, WHITE] = [0, 0xffffff];
 /** A cell for each pixel. */
 export const imageMap: BinaryMapFormat = {
   title: 'image',
-  options: FOR_RASTERS,
+  options: [...FOR_ANY_GRID, 'terrain', 'cells'],
   extensions: ['png', 'pgm'],
 
   async read(path, options) {

@@ -1,14 +1,19 @@
 import { InputError } from '../../errors.js';
+import type { Crs } from '../../map/crs.js';
+import { isOnEllipsoid, WGS84 } from '../../map/crs.js';
 import type { GraphBuilder } from '../../map/graph-builder.js';
 import { findId, internNumber } from '../../map/ids.js';
+import type { Position } from '../../map/lines.js';
 import { ZoneList } from '../../map/zones.js';
+import type { Transform } from '../crs/transform.js';
+import { transformBetween } from '../crs/transform.js';
 import { dimacsLine } from '../dimacs-lines.js';
-import { parsePoint, saysDegrees } from '../geometry.js';
+import { crsOfGeometry, parsePoint } from '../geometry.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import { Lines } from '../lines.js';
 import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
-import { GEOMETRY_NAMES, Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
+import { GEOMETRY_NAMES, Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES, Z_NAMES } from '../table/header.js';
 import { plainIds, plainUnlessKnown } from '../table/node-ids.js';
 import { looksNumeric } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
@@ -59,12 +64,11 @@ async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
       .map(readerOf(column))
       .filter(isKnown).length;
   const [id] = ID_NAMES.flatMap((name) => header.matches([name])).sort((a, b) => hits(b) - hits(a));
-  const { columns, inDegrees, read } = table.locating(() => {
+  const { columns, read } = table.locating(() => {
     if (id === undefined)
       throw new InputError(`expected a column with the node's id, but the columns are ${header.list()}`);
-    return coordinateReader(table, header);
+    return coordinateReader(table, header, builder);
   });
-  builder.geographic ||= inDegrees;
   const [zone] = header.matches(['zoneid']);
   const [idOf, zoneOf] = [readerOf(id), plainIds(table.sample.map((row) => row[zone]))];
   await table.forEach((fields) => {
@@ -78,26 +82,40 @@ async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
   return `${table.path}, columns ${header.list([id, ...columns])}${builder.geographic ? ' in degrees' : ''}`;
 }
 
+/** The nodes are brought into the system of the builder's lines, or else give it theirs. */
 function coordinateReader(
   table: Table,
   header: Header,
-): { columns: number[]; inDegrees: boolean; read(fields: string[]): [x: number, y: number] } {
+  builder: GraphBuilder,
+): { columns: number[]; read(fields: string[]): Position } {
+  const transforms = new Map<Crs, Transform | undefined>();
+  const inMap = ([x, y, z]: Position, crs?: Crs): Position => {
+    if (crs && !builder.crs) builder.useCrs(crs);
+    if (!crs || !builder.crs || (crs.isAssumed && !isOnEllipsoid(builder.crs))) return [x, y, z];
+    if (!transforms.has(crs)) transforms.set(crs, transformBetween(crs, builder.crs));
+    return [...(transforms.get(crs)?.(x, y) ?? [x, y]), z];
+  };
   const geometry = table.pointColumn ?? (hasAxes(header) ? -1 : header.matches(GEOMETRY_NAMES)[0]);
   if (geometry >= 0) {
-    const read = (fields: string[]): [number, number] => parsePoint(fields[geometry]).slice(0, 2) as [number, number];
-    return { columns: [geometry], inDegrees: table.sample.some((row) => saysDegrees(row[geometry])), read };
+    const read = (fields: string[]): Position =>
+      inMap(parsePoint(fields[geometry]), table.crs ?? crsOfGeometry(fields[geometry]));
+    return { columns: [geometry], read };
   }
-  const [x, y] = (namesDegrees(header) ? [LON_NAMES, LAT_NAMES] : [X_NAMES, Y_NAMES]).map((keys) =>
+  const [x, y, z] = (namesDegrees(header) ? [LON_NAMES, LAT_NAMES, Z_NAMES] : [X_NAMES, Y_NAMES, Z_NAMES]).map((keys) =>
     header.prefer(keys[0], keys),
   );
   // OSMnx calls its longitudes and latitudes x and y, and keeps those names for metres once it has projected them.
-  const isSmall = (row: string[]): boolean =>
-    !(Math.abs(Number.parseFloat(row[x])) > 180 || Math.abs(Number.parseFloat(row[y])) > 90);
-  const [xs, ys] = [x, y].map((column) => table.numbers(header.names[column], column));
+  const isLarge = (row: string[]): boolean =>
+    Math.abs(Number.parseFloat(row[x])) > 180 || Math.abs(Number.parseFloat(row[y])) > 90;
+  const inDegrees = namesDegrees(header) || (!builder.crs && header.has(['osmid']) && !table.watch(isLarge)());
+  const [xs, ys, zs] = [x, y, z].map((column) => table.numbers(header.names[column], column));
   return {
     columns: [x, y],
-    inDegrees: namesDegrees(header) || (header.has(['osmid']) && table.sample.every(isSmall)),
-    read: (fields) => [xs.read(fields[x]), ys.read(fields[y])],
+    read: (fields) =>
+      inMap(
+        [xs.read(fields[x]), ys.read(fields[y]), fields[z] ? zs.read(fields[z]) : NaN],
+        inDegrees ? WGS84 : undefined,
+      ),
   };
 }
 

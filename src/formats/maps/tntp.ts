@@ -27,7 +27,7 @@ const COUNTS = ['firstthrunode', 'numberoflinks'];
 
 export const tntp: MapFormat = {
   title: 'TNTP network',
-  options: ['undirected', 'directed', 'nodes', 'turns', 'cost', 'sum', 'unweighted'],
+  options: ['undirected', 'directed', 'nodes', 'turns', 'cost', 'sum', 'unweighted', 'mapCrs'],
   recognises: ({ path, head }) =>
     extensionOf(path) === 'tntp' || /^\s*<(?:FIRST THRU NODE|NUMBER OF LINKS)>/im.test(head),
 

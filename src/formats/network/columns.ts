@@ -35,6 +35,8 @@ export interface MeasureColumns {
   backward: number;
   /** Set if those columns give metres, and the measure is the seconds that they take at a profile's speeds. */
   isTime?: boolean;
+  /** Set if they give metres, and not the file's own unit. */
+  isMetres?: boolean;
 }
 
 /** Which column plays each part in a network's records. -1 is a part that no column plays. */
@@ -62,15 +64,20 @@ export function edgeColumns(header: Header, options: MapOptions, areLines: boole
   const metres = areLines ? OWN_LENGTH : METRES_NAMES.flatMap((name) => header.matches([name]))[0];
   const time =
     hasSpeeds && metres !== undefined
-      ? { name: 'seconds', forward: metres, backward: metres, isTime: true }
+      ? { name: 'seconds', forward: metres, backward: metres, isTime: true, isMetres: true }
       : undefined;
   const measureNamed = (option: string, name: string): MeasureColumns => {
-    if (header.isNamed(name)) return withReverse(header, header.named(option, name));
+    if (header.isNamed(name)) {
+      const own = withReverse(header, header.named(option, name));
+      return { ...own, isMetres: own.forward === time?.forward };
+    }
     if (header.isNamed(`${name}_ab`)) return { ...withReverse(header, header.named(option, `${name}_ab`)), name };
     if (time && TIME_NAMES.includes(name.toLowerCase())) return { ...time, name };
-    if (time && LENGTH_NAMES.includes(name.toLowerCase())) return { ...time, name, isTime: false };
-    const isOwn = areLines && LENGTH_NAMES.includes(name.toLowerCase());
-    return { ...withReverse(header, isOwn ? OWN_LENGTH : header.named(option, name)), name };
+    const isMetres = METRES_NAMES.slice(0, 2).includes(name.toLowerCase());
+    const isLength = LENGTH_NAMES.includes(name.toLowerCase());
+    if (time && isLength) return { ...time, name, isTime: false, isMetres: isMetres || !areLines };
+    if (areLines && isLength) return { name, forward: OWN_LENGTH, backward: OWN_LENGTH, isMetres };
+    return { ...withReverse(header, header.named(option, name)), name };
   };
   const cost = options.cost
     ? measureNamed('--cost', options.cost)

@@ -1,6 +1,8 @@
 import { InputError, quote } from '../../errors.js';
+import type { Crs } from '../../map/crs.js';
+import { describeCrs } from '../../map/crs.js';
 import type { Position } from '../../map/lines.js';
-import { linesIn, parseGeometry } from '../geometry.js';
+import { crsOfGeometry, linesIn, parseGeometry } from '../geometry.js';
 import { GEOMETRY_NAMES, type Header } from '../table/header.js';
 
 const WKT_LINE = /^(?:SRID=\d+;)?\s*(?:MULTI)?LINESTRING\s*[ZM]*\s*\(/i;
@@ -19,4 +21,16 @@ export function linesOfText(text: string): Position[][] {
   const lines = linesIn(parseGeometry(text, 'line'));
   if (lines.length > 0) return lines;
   throw new InputError(`${quote(text)} is not a line in WKT`);
+}
+
+/** Watches the system that a column's geometries name, which must be one. */
+export class ColumnCrs {
+  crs?: Crs;
+
+  add(text: string): void {
+    const own = crsOfGeometry(text);
+    if (own && this.crs && own !== this.crs)
+      throw new InputError(`this line is in ${describeCrs(own)}, and those above are in ${describeCrs(this.crs)}`);
+    this.crs ??= own;
+  }
 }

@@ -1,12 +1,14 @@
 import { InputError } from '../../errors.js';
 import { blockingIfLarge } from '../../interrupts.js';
+import type { Crs } from '../../map/crs.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import { checkOnEarth, fitDegrees } from '../../map/sphere.js';
-import { linesIn, saysDegrees } from '../geometry.js';
-import type { Crs } from '../layers/crs.js';
+import { Ground, spanOf } from '../crs/ground.js';
+import { crsOfMap } from '../crs/read-crs.js';
+import { linesIn } from '../geometry.js';
 import type { LayerTable } from '../layers/layer-table.js';
 import { OWN_LENGTH, UNIT } from './columns.js';
-import { linesOfText } from './geometry-column.js';
+import { ColumnCrs, linesOfText } from './geometry-column.js';
 import { joiningByNames, joiningByVertices } from './joining.js';
 import { judgeNames, namesMatchPlaces } from './named-ends.js';
 import { checkEndsAreNamed, emptyRecord, RecordList, recordReader } from './records.js';
@@ -20,12 +22,19 @@ import { settleWays } from './ways-back.js';
 export async function readLines(source: Source, prefersVertices: boolean): Promise<NetworkReading> {
   const { table, header, columns, direction, access, options } = source;
   const note = (text: string): void => options.onNote?.(`${table.path}: ${text}`);
-  const stated = statedCrs(source);
-  const records = await collect(source, stated);
-  const spherical = stated ? stated === 'degrees' : looksLikeDegrees(records);
-  if (!stated) note(`the coordinates are taken to be ${spherical ? 'degrees' : 'planar'}, as no known system is named`);
-  if (stated === 'mercator' && columns.measures.some(({ forward }) => forward === OWN_LENGTH))
-    note('lengths on a Mercator map exceed those on the ground. For metres, export it in WGS 84 or a local system');
+  const { records, crs } = await collect(source);
+  const isKnown = crs !== undefined && crs.kind !== 'unknown';
+  const spherical = isKnown ? crs.kind === 'geographic' : looksLikeDegrees(records);
+  if (!isKnown) {
+    if (crs && !spherical && columns.measures.some(({ forward, isMetres }) => forward === OWN_LENGTH && isMetres))
+      throw new InputError(
+        `the unit of ${crs.name} is not known here, so nor are metres. Give its horizontal system with --map-crs`,
+      );
+    note(
+      `the coordinates are taken to be ${spherical ? 'degrees' : 'planar'}, as no known system is named. --map-crs gives one`,
+    );
+  }
+  const ground = new Ground(crs, spherical, spanOf(records.vertices.view(), 3));
 
   const verdict = asksForNames(source) ? 'nodes' : judgeNames(records, spherical);
   const isByNames =
@@ -57,11 +66,12 @@ export async function readLines(source: Source, prefersVertices: boolean): Promi
   };
   const builder = new GraphBuilder(options, parts);
   builder.geographic = spherical;
-  if (source.geometry < 0) builder.epsg = (table as LayerTable).layer.epsg;
-  const add = (isByNames ? joiningByNames : joiningByVertices)(builder, source);
+  builder.useCrs(crs);
+  const add = (isByNames ? joiningByNames : joiningByVertices)(builder, source, ground);
   await blockingIfLarge(4 * records.vertices.length, () => records.forEach(table, emptyRecord(source), add));
 
-  const ownLength = spherical ? 'great-circle metres' : "length in the file's units";
+  const unit = spherical ? 'great-circle metres' : cost.isMetres ? 'metres' : "length in the file's units";
+  const ownLength = `${unit}${ground.isStretched ? ", corrected for the projection's stretch" : ''}`;
   const facts = {
     cost: cost.isTime
       ? "seconds at the profile's speeds"
@@ -75,19 +85,16 @@ export async function readLines(source: Source, prefersVertices: boolean): Promi
       ? `one-way, as ${ends} list some pair both ways`
       : (direction.title ?? 'two-way, as no property says otherwise'),
   };
-  return { builder, options, facts };
+  return { builder, options, facts, ground };
 }
 
 function asksForNames({ columns, options }: Source): boolean {
   return columns.from >= 0 && (options.from ?? options.to ?? options.nodes) !== undefined;
 }
 
-function statedCrs({ table, geometry }: Source): Crs | undefined {
-  if (geometry >= 0) return table.sample.some((row) => saysDegrees(row[geometry])) ? 'degrees' : undefined;
-  return (table as LayerTable).layer.crs;
-}
-
-async function collect(source: Source, crs?: Crs): Promise<RecordList> {
+async function collect(source: Source): Promise<{ records: RecordList; crs?: Crs }> {
+  const named = new ColumnCrs();
+  const stated = crsOfMap(source.geometry < 0 ? source.table.crs : undefined, source.options);
   const { table, header, columns, direction, access, geometry, options } = source;
   if (options.nodes !== undefined && columns.from < 0) throw new InputError('--nodes needs lines that name their ends');
   const [records, record] = [new RecordList(), emptyRecord(source)];
@@ -100,14 +107,16 @@ async function collect(source: Source, crs?: Crs): Promise<RecordList> {
       read(fields, record);
       access.add(fields);
       if (asksForNames(source)) checkEndsAreNamed(header, columns, record);
-      if (crs === 'degrees') for (const line of record.lines) for (const [x, y] of line) checkOnEarth(x, y);
+      if (geometry >= 0) named.add(fields[geometry]);
+      if ((named.crs ?? stated)?.kind === 'geographic')
+        for (const line of record.lines) for (const [x, y] of line) checkOnEarth(x, y);
     }
     // A feature that is no edge still has its number.
     records.push(isEdge ? record : nothing, table.line);
   });
   if (records.vertices.length === 0)
     throw new InputError('there is no LineString or MultiLineString to make a network from');
-  return records;
+  return { records, crs: named.crs ? crsOfMap(named.crs, options) : stated };
 }
 
 /** A real map in degrees has fractions. */

@@ -33,7 +33,8 @@ export async function readNetwork(table: Table, given: MapOptions, prefersVertic
   const network = await (areLines ? readLines(source, prefersVertices) : readRows(source));
   const [cost] = columns.measures;
   if (cost.isTime) network.builder.costUnit = 'seconds';
-  else if (cost.forward === OWN_LENGTH && network.builder.geographic) network.builder.costUnit = 'metres';
+  else if (cost.forward === OWN_LENGTH && (network.builder.geographic || cost.isMetres))
+    network.builder.costUnit = 'metres';
   if (profile) {
     if (network.builder.rowCount === 0) throw new InputError(`no edge here is for the profile ${options.profile}`);
     network.facts.profile = String(options.profile);

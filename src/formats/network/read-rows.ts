@@ -3,10 +3,10 @@ import { blockingIfLarge } from '../../interrupts.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import type { Position } from '../../map/lines.js';
 import { fitDegrees } from '../../map/sphere.js';
-import { saysDegrees } from '../geometry.js';
+import { crsOfMap } from '../crs/read-crs.js';
 import { MEASURE_NAMES } from './columns.js';
 import { OPEN_FORWARD, UNSAID } from './direction.js';
-import { linesOfText } from './geometry-column.js';
+import { ColumnCrs, linesOfText } from './geometry-column.js';
 import { joiningByNames } from './joining.js';
 import { checkEndsAreNamed, emptyRecord, RecordList, recordReader } from './records.js';
 import type { NetworkReading, Source } from './source.js';
@@ -23,8 +23,9 @@ export async function readRows(source: Source): Promise<NetworkReading> {
     shapes: geometry >= 0,
   };
   const builder = new GraphBuilder(options, parts);
+  const named = new ColumnCrs();
   const read = recordReader(table, header, columns, direction);
-  const readLines = geometry < 0 ? undefined : shapeReader(source, builder);
+  const readLines = geometry < 0 ? undefined : shapeReader(source, builder, named);
   const add = joiningByNames(builder, source);
   const record = emptyRecord(source);
   const held = direction.needsAllRecords ? new RecordList() : undefined;
@@ -40,6 +41,7 @@ export async function readRows(source: Source): Promise<NetworkReading> {
     if (held) held.push(record, table.line);
     else add(record);
   });
+  builder.useCrs(crsOfMap(named.crs, options));
   if (rows > 0 && !costsSomething && !direction.dropsClosed && !options.cost) refusePlaceholder(source);
   if (held) {
     settleWays(held, { endsAreNodes: true, isSilent: false });
@@ -69,11 +71,12 @@ function refusePlaceholder({ table, header, columns }: Source): void {
 function shapeReader(
   { table, header, geometry, options }: Source,
   builder: GraphBuilder,
+  named: ColumnCrs,
 ): (fields: string[]) => Position[][] {
   // OSMnx's lines are in degrees unless it has projected them.
-  builder.geographic =
-    options.nodes === undefined && (header.has(['osmid']) || table.sample.some((row) => saysDegrees(row[geometry])));
+  builder.geographic = options.nodes === undefined && header.has(['osmid']);
   return (fields) => {
+    named.add(fields[geometry]);
     try {
       const lines = table.locating(() => linesOfText(fields[geometry]));
       builder.geographic &&= lines.every((line) => line.every(([x, y]) => fitDegrees([x, y])));

@@ -1,4 +1,5 @@
 import type { GraphBuilder } from '../../map/graph-builder.js';
+import type { Ground } from '../crs/ground.js';
 import type { MapOptions } from '../options.js';
 import type { Header } from '../table/header.js';
 import type { Table } from '../table/table.js';
@@ -25,4 +26,6 @@ export interface NetworkReading {
   /** Those that apply to it. */
   options: MapOptions;
   facts: Record<string, string>;
+  /** Present if its records are lines. */
+  ground?: Ground;
 }

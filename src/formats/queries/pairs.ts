@@ -1,4 +1,5 @@
 import type { PlaceList, Places } from '../../map/places.js';
+import { placeAt } from '../../map/places.js';
 import { textAt } from '../../map/text-column.js';
 import type { Points } from './points.js';
 import { type Queries, QueryList } from './query-list.js';
@@ -44,7 +45,8 @@ export class Pairs {
   }
 }
 
-function copyPlace({ nodes, points, names }: Places, index: number, list: PlaceList): void {
-  if (points) list.addPoint(nodes[index], points[2 * index], points[2 * index + 1]);
+function copyPlace(places: Places, index: number, list: PlaceList): void {
+  const { nodes, points, names } = places;
+  if (points) list.addPoint(...placeAt(places, index));
   else list.addNode(nodes[index], names && textAt(names, index));
 }

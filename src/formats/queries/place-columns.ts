@@ -1,9 +1,23 @@
 import { InputError } from '../../errors.js';
+import type { Crs } from '../../map/crs.js';
+import { WGS84 } from '../../map/crs.js';
 import { nodeNamed } from '../../map/graph.js';
 import type { Locator } from '../../map/locator.js';
 import type { PlaceList } from '../../map/places.js';
-import { parsePoint, saysDegrees } from '../geometry.js';
-import { compounds, GEOMETRY_NAMES, type Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES } from '../table/header.js';
+import { crsOfPoints, pointAdder, transformInto } from '../crs/into-map.js';
+import type { Transform } from '../crs/transform.js';
+import { transformBetween } from '../crs/transform.js';
+import { crsOfGeometry, parsePoint } from '../geometry.js';
+import {
+  compounds,
+  GEOMETRY_NAMES,
+  type Header,
+  LAT_NAMES,
+  LON_NAMES,
+  X_NAMES,
+  Y_NAMES,
+  Z_NAMES,
+} from '../table/header.js';
 import { plainIds, plainUnlessKnown } from '../table/node-ids.js';
 import type { Columns } from '../table/table.js';
 
@@ -21,6 +35,7 @@ interface Part {
 /** The columns in which a table may give one place, in each of the ways to give it. */
 interface PlaceNames extends Record<Form, Part[]> {
   title: string;
+  height: Part;
 }
 
 /** The columns that `--columns` gives to roles. */
@@ -34,6 +49,7 @@ export function placeNames(end: string, node: string[], words: string[]): PlaceN
   });
   return {
     title: `the ${end || 'place'}`,
+    height: along('z', Z_NAMES),
     node: [{ role: end || 'node', keys: node }],
     zone: [along('zone', end ? ZONE_NAMES : [...ZONE_NAMES, 'stopid', 'stationid'])],
     // A bare "point" is no name, since the value POINT (1 2) has that key too.
@@ -53,7 +69,8 @@ export function formOf(
 ): Form | undefined {
   const has = (form: Form): boolean =>
     names[form].every(({ role, keys }) => assigned[role] !== undefined || header.has(keys));
-  if (map.kind === 'grid') return (['plane', 'wkt'] as const).find(has);
+  if (map.kind === 'grid')
+    return (['plane', 'wkt', 'sphere'] as const).find((form) => has(form) && (form !== 'sphere' || map.frame));
   const chosen = (['node', 'plane', 'sphere'] as const).find((form) =>
     names[form].some(({ role }) => assigned[role] !== undefined),
   );
@@ -85,6 +102,7 @@ export function placeReader(
   names: PlaceNames,
   locator: Locator,
   assigned: Assigned,
+  options: { crs?: string },
 ): PlaceReader {
   const { map } = locator;
   const form = formOf(header, names, locator, assigned, table) ?? 'node';
@@ -99,32 +117,50 @@ export function placeReader(
     const isNode = (id: string): boolean => map.kind === 'graph' && nodeNamed(map, id) >= 0;
     const isWkt = form === 'wkt' || sample.some((text) => WKT_POINT.test(text) && !isNode(text));
     const isZone = form === 'zone' && /zone|taz/i.test(header.names[column]);
-    const add = isWkt ? wktReader(sample, locator) : idReader(plainUnlessKnown(sample, isNode), isZone, locator);
+    const add = isWkt
+      ? wktReader(sample, column === table.pointColumn ? table.crs : undefined, locator, options)
+      : idReader(plainUnlessKnown(sample, isNode), isZone, locator);
     const read = (fields: string[], list: PlaceList): void => {
       if (fields[column] === '') throw new InputError(`${header.names[column]} is blank`);
       add(list, fields[column]);
     };
     return { form: isWkt ? 'wkt' : 'node', columns, read };
   }
-  const degrees = form === 'sphere';
-  locator.expectPoints(degrees);
-  const [xColumn, yColumn] = columns;
-  const [xs, ys] = [xColumn, yColumn].map((column) => table.numbers(header.names[column], column));
+  const addPoint = pointAdder(locator, form === 'sphere' ? WGS84 : crsOfPoints(undefined, map, options));
+  const { role, keys } = names.height;
+  const [xColumn, yColumn, zColumn] = [
+    ...columns,
+    assigned[role] ?? header.prefer(`${names.title}'s z`, keys, '--columns'),
+  ];
+  const hasHeights = zColumn >= 0 && map.kind === 'graph' && map.heights !== undefined;
+  const [xs, ys, zs] = [xColumn, yColumn, zColumn].map((column) => table.numbers(header.names[column], column));
   return {
     form,
-    columns,
-    read: (fields, list) => locator.addPoint(list, xs.read(fields[xColumn]), ys.read(fields[yColumn]), degrees),
+    columns: zColumn < 0 ? columns : [...columns, zColumn],
+    read: (fields, list) =>
+      addPoint(
+        list,
+        xs.read(fields[xColumn]),
+        ys.read(fields[yColumn]),
+        hasHeights && fields[zColumn] ? zs.read(fields[zColumn]) : NaN,
+      ),
   };
 }
 
 type AddPlace = (list: PlaceList, text: string) => void;
 
-function wktReader(sample: string[], locator: Locator): AddPlace {
-  const degrees = sample.some(saysDegrees);
-  locator.expectPoints(degrees);
+/** A point that names no system is in that of the first that does, or else in the `stated` one of its layer. */
+function wktReader(sample: string[], stated: Crs | undefined, locator: Locator, options: { crs?: string }): AddPlace {
+  const { map } = locator;
+  const usual = crsOfPoints(stated ?? sample.map(crsOfGeometry).find(Boolean), map, options);
+  const addPoint = pointAdder(locator, usual);
+  const intoUsual = new Map<Crs, Transform | undefined>();
   return (list, text) => {
-    const [x, y] = parsePoint(text);
-    locator.addPoint(list, x, y, degrees);
+    const [x, y, z] = parsePoint(text);
+    const own = crsOfGeometry(text);
+    if (own && own !== usual && !intoUsual.has(own))
+      intoUsual.set(own, usual ? transformBetween(own, usual) : transformInto(map, own));
+    addPoint(list, ...((own && intoUsual.get(own)?.(x, y)) ?? [x, y]), z);
   };
 }
 

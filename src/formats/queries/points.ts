@@ -79,7 +79,7 @@ export async function readPoints(
     const header =
       table.header && formIn(table.header) ? table.header : new Header(map.kind === 'grid' ? ['x', 'y'] : ['node']);
     const assigned = table.locating(() => assignedColumns(header, assignments));
-    const place = table.locating(() => placeReader(table, header, PLACE, locator, assigned));
+    const place = table.locating(() => placeReader(table, header, PLACE, locator, assigned, options));
     const nodeColumn = place.form === 'node' ? place.columns[0] : undefined;
     const named =
       assigned.id ??

@@ -15,7 +15,7 @@ export interface TableHead {
   delimiter: string;
   names?: string[];
   sample: string[][];
-  options: Pick<QueryOptions, 'columns' | 'keep' | 'volume' | 'decimal'>;
+  options: Pick<QueryOptions, 'columns' | 'keep' | 'volume' | 'decimal' | 'crs'>;
 }
 
 /** Queries as text, one on each line. */

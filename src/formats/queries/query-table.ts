@@ -58,7 +58,7 @@ export function queryRows(table: Columns, locator: Locator, options: QueryOption
     table.header ?? new Header(map.kind === 'grid' ? ['start_x', 'start_y', 'goal_x', 'goal_y'] : ['start', 'goal']);
   const { start, goal, id, reference, bucket } = table.locating(() => {
     const assigned = assignedColumns(header, assignments);
-    const [start, goal] = [START, GOAL].map((names) => placeReader(table, header, names, locator, assigned));
+    const [start, goal] = [START, GOAL].map((names) => placeReader(table, header, names, locator, assigned, options));
     if (String(start.columns) === String(goal.columns))
       throw new InputError(`the start and the goal would both be ${header.list(start.columns)}`);
     return {

@@ -83,9 +83,9 @@ function tableStream(table: Table, locator: Locator, options: QueryOptions): Str
   const { ownColumns, keptColumns, list, onRow } = rows;
   const stream = { ownColumns, keptColumns, batches: list.batches(table.scan(onRow)) };
   if (!(table instanceof TextTable)) return stream;
-  const { columns, keep, volume, decimal } = options;
+  const { columns, keep, volume, decimal, crs } = options;
   const { delimiter, header, sample } = table.dialect;
-  const head = { delimiter, names: header?.names, sample, options: { columns, keep, volume, decimal } };
+  const head = { delimiter, names: header?.names, sample, options: { columns, keep, volume, decimal, crs } };
   return { ...stream, head, lazyBatches: new TextBatches(table, rows, locator.map, head).batches() };
 }
 

@@ -18,7 +18,7 @@ export function applyChanges(map: RouteMap, changes: Changes): RouteMap {
 
 /** A clearance and an inflation follow the walls as they are after the changes. */
 function changedGrid(grid: Grid, changes: Changes): Grid {
-  const { width, height, frame, moves, corners, margin, island, cost, minCost, epsg } = grid;
+  const { width, height, frame, moves, corners, margin, island, cost, minCost, crs } = grid;
   const costs = cost?.slice() ?? new Float64Array(grid.nodeCount).fill(minCost);
   for (let cell = 0; cell < costs.length; cell++) if (island[cell] === 0) costs[cell] = Infinity;
   for (const [i, cell] of margin?.cells.entries() ?? []) costs[cell] = margin?.costs[i] as number;
@@ -27,7 +27,7 @@ function changedGrid(grid: Grid, changes: Changes): Grid {
     costs[cell] = changedCost(changes, at, costs[cell]);
   }
   const costAt = (cell: number): number => (costs[cell] === Infinity ? 0 : costs[cell]);
-  return { ...buildGrid({ width, height, frame, costAt }, { moves, corners, ...margin?.rules }), epsg };
+  return { ...buildGrid({ width, height, frame, costAt }, { moves, corners, ...margin?.rules }), crs };
 }
 
 function changedGraph(graph: Graph, changes: Changes): Graph {

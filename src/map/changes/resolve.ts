@@ -3,7 +3,7 @@
 import { InputError, quote } from '../../errors.js';
 import type { FloatList } from '../arrays.js';
 import { type EdgeTable, edgeId, NO_EDGE_TABLE } from '../edge-table.js';
-import { cellAt } from '../frame.js';
+import { cellAt, cellSide } from '../frame.js';
 import { edgesOf, type Graph, nodeNamed } from '../graph.js';
 import type { Grid } from '../grid.js';
 import { emptyIds, findId, type Ids, idAt, internId } from '../ids.js';
@@ -81,7 +81,8 @@ export class ChangeResolver {
     const isFactor = change.factor !== undefined;
     const value = this.valueOf(change);
     if (map.kind === 'grid') {
-      addChange(changes, cellOf(map, change), isFactor ? value : value * (map.frame?.resolution ?? 1), isFactor);
+      const cell = cellOf(map, change);
+      addChange(changes, cell, isFactor ? value : value * cellSide(map, cell), isFactor);
       return;
     }
     this.table ??= edgesOf(map);

@@ -5,6 +5,8 @@ import type { SegmentTree } from './segment-tree.js';
 export class NearestSegment {
   /** x, y and z of the point. Set it before `find`. */
   readonly point = new Float64Array(3);
+  /** The point's height in the tree's unit, or NaN. It counts where a segment has heights. */
+  height = NaN;
   /** Of the spot found: the straight distance to it, and how far along its segment's chord it lies, from 0 to 1. */
   distance = 0.5;
   along = 0.5;
@@ -16,7 +18,11 @@ export class NearestSegment {
   private readonly pending = new Int32Array(64);
   private readonly squares = new Float64Array(64);
 
-  constructor(private readonly tree: SegmentTree) {}
+  /** `heights` has those of both ends of each segment, by its number. */
+  constructor(
+    private readonly tree: SegmentTree,
+    private readonly heights?: Float64Array,
+  ) {}
 
   /**
    * The place in the tree of the nearest segment within `limit` that `accepts` takes, or -1. Of equally near spots it
@@ -100,6 +106,15 @@ export class NearestSegment {
     // On the sphere the point is first scaled to the chord's distance from the centre.
     const height = spherical ? Math.max(1e-30, (x * mx + y * my + z * mz) / (mx * mx + my * my + mz * mz)) : 1;
     let along = 0.5 + ((x - mx) * dx + (y - my) * dy + (z - mz) * dz) / (height * (dx * dx + dy * dy + dz * dz));
+    // The tree's bounds leave heights out, and so stay lower bounds.
+    const { heights } = this;
+    const above = heights ? this.height - heights[2 * numbers[place]] : NaN;
+    const rise = heights ? heights[2 * numbers[place] + 1] - heights[2 * numbers[place]] : NaN;
+    const hasHeights = !Number.isNaN(above + rise);
+    if (hasHeights) {
+      const chord = dx * dx + dy * dy + dz * dz;
+      along = ((along * chord || 0) + above * rise) / (chord + rise * rise);
+    }
     let distance: number;
     let score: number;
     if (along > 0 && along < 1) {
@@ -114,6 +129,11 @@ export class NearestSegment {
       along = along >= 1 ? 1 : 0;
       distance = Math.sqrt((x - ends[end]) ** 2 + (y - ends[end + 1]) ** 2 + (z - ends[end + 2]) ** 2);
       score = distance;
+    }
+    if (hasHeights) {
+      const further = Math.hypot(distance, above - along * rise) - distance;
+      distance += further;
+      score += further;
     }
     if (!(score < this.bound || (score === this.bound && (best < 0 || numbers[place] < numbers[best])))) return;
     if (this.accepts && !this.accepts(place)) return;

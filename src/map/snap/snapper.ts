@@ -17,8 +17,7 @@ const NEAR_METRES = 500;
 /** One thread's way to put points on a graph: in metres along the Earth for degrees, else in the plane. */
 export class Snapper {
   private readonly nearest: NearestSegment;
-  /** The snap limit as a straight distance in the tree. */
-  private readonly reach: number;
+
   /** Of the last spot found, even if that is at a node. */
   private street = 0;
 
@@ -26,13 +25,12 @@ export class Snapper {
     private readonly snapping: Snapping,
     private readonly index: SpatialIndex,
   ) {
-    this.nearest = new NearestSegment(index.tree);
-    this.reach = index.tree.spherical ? 2 * Math.sin(Math.min(Math.PI, index.limit / EARTH_RADIUS) / 2) : index.limit;
+    this.nearest = new NearestSegment(index.tree, index.heights);
   }
 
-  /** Sets `spot` to the nearest one within the limit, or else off the map. */
-  snap(x: number, y: number, spot: Spot): void {
-    if (!this.findFrontage(x, y, spot)) spot.atNode(OFF_MAP);
+  /** Sets `spot` to the one nearest to its point within the limit, or else off the map. */
+  snap(spot: Spot): void {
+    if (!this.findFrontage(spot, this.index.limit)) spot.atNode(OFF_MAP);
   }
 
   /** Whether a route in this role can join `spot` only to fragments. */
@@ -42,25 +40,27 @@ export class Snapper {
   }
 
   /** Moves a confined `spot` to the nearest that is not, if the rule allows it and one is within the limit. */
-  move(x: number, y: number, spot: Spot, role: Role): boolean {
+  move(spot: Spot, role: Role): boolean {
     if (!this.snapping.moves || !this.isConfined(spot, role)) return false;
     const { ofStreet } = this.snapping.fragments as Fragments;
-    return this.findFrontage(x, y, spot, (street) => (ofStreet[street] & role) !== 0);
+    return this.findFrontage(spot, this.index.limit, (street) => (ofStreet[street] & role) !== 0);
   }
 
-  private findFrontage(x: number, y: number, spot: Spot, accepts?: (street: number) => boolean): boolean {
-    if (!this.find(x, y, spot, this.reach, accepts)) return false;
+  private findFrontage(spot: Spot, limit: number, accepts?: (street: number) => boolean): boolean {
+    if (!this.find(spot, limit, accepts)) return false;
     const { lastResort } = this.snapping;
     if (!lastResort?.[this.street]) return true;
-    const near = Math.min(this.reach, NEAR_METRES / (this.index.tree.spherical ? EARTH_RADIUS : 1));
-    this.find(x, y, spot, near, (street) => !lastResort[street] && (accepts?.(street) ?? true));
+    this.find(spot, Math.min(limit, NEAR_METRES), (street) => !lastResort[street] && (accepts?.(street) ?? true));
     return true;
   }
 
   /** Leaves `spot` as it is if there is none. */
-  private find(x: number, y: number, spot: Spot, reach: number, accepts?: (street: number) => boolean): boolean {
+  private find(spot: Spot, limit: number, accepts?: (street: number) => boolean): boolean {
     const { nearest } = this;
     const { tree, owners, shares } = this.index;
+    const { x, y } = spot;
+    const reach = tree.spherical ? 2 * Math.sin(Math.min(Math.PI, limit / EARTH_RADIUS) / 2) : limit;
+    nearest.height = tree.spherical ? spot.z / EARTH_RADIUS : spot.z;
     if (tree.spherical) {
       if (!isOnEarth(x, y)) return false;
       writeUnitVector(x, y, nearest.point, 0);

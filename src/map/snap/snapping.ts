@@ -5,7 +5,7 @@ import type { Graph } from '../graph.js';
 import { edgesOf } from '../graph.js';
 import { lengthsAlong, lineOf } from '../lines.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../options.js';
-import { fitDegrees, writeUnitVector } from '../sphere.js';
+import { EARTH_RADIUS, fitDegrees, writeUnitVector } from '../sphere.js';
 import { type Fragments, labelFragments } from './fragments.js';
 import { buildSegmentTree, type SegmentTree } from './segment-tree.js';
 import { findStreets, repriced, type Streets } from './streets.js';
@@ -33,42 +33,68 @@ export interface SpatialIndex {
   owners: Int32Array;
   /** By a segment's number, the shares of its street's length at which it starts and ends. Absent if each is a whole street. */
   shares?: Float64Array;
+  /** Likewise the heights of its ends, in the tree's unit. Absent if no node has one. */
+  heights?: Float64Array;
   /** How far a point may be from its spot: metres on the sphere. */
   limit: number;
 }
 
 /** Throws unless such points can be put on `graph`. With `degrees` they are longitudes and latitudes. */
-export function checkCanSnap({ points, perDegree }: Graph, degrees: boolean): void {
+export function checkCanSnap({ points, perDegree, crs }: Graph, degrees: boolean): void {
   if (!points) throw new InputError('points need a map whose nodes have coordinates. Give them with --nodes');
-  if (degrees && !perDegree && !fitDegrees(points))
-    throw new InputError("the map's coordinates are not degrees. Give points as x and y, in the map's units");
+  if (degrees && !perDegree && crs?.kind !== 'projected' && (crs?.kind === 'local' || !fitDegrees(points)))
+    throw new InputError(
+      "the map's coordinates are not degrees. Give points as x and y in the map's units, or its system with --map-crs",
+    );
 }
 
+/** Turns each x and y of a map that is not in degrees into a longitude and a latitude. */
+export type ToDegrees = (points: Float64Array) => Float64Array;
+
 /** `known` with the index that such points need. It is `known` itself if that has one. */
-export function withSpatialIndex(graph: Graph, options: SnapOptions, degrees: boolean, known?: Snapping): Snapping {
+export function withSpatialIndex(
+  graph: Graph,
+  options: SnapOptions,
+  degrees: boolean,
+  known?: Snapping,
+  toDegrees?: ToDegrees,
+): Snapping {
   const surface = degrees || graph.geographic ? 'sphere' : 'plane';
   if (known?.[surface]) return known;
   if (graph.unchanged) {
-    const before = withSpatialIndex(graph.unchanged, options, degrees, known && snappingOn(graph.unchanged, known));
+    const before = withSpatialIndex(
+      graph.unchanged,
+      options,
+      degrees,
+      known && snappingOn(graph.unchanged, known),
+      toDegrees,
+    );
     return snappingOn(graph, before);
   }
   checkCanSnap(graph, degrees);
   const snapping = known ?? prepare(graph, options.snap ?? SNAP_OPTIONS.snap.default);
   const segments = new Segments(surface === 'sphere');
-  const { perDegree } = graph;
-  const placed = degrees && perDegree ? { ...graph, points: graph.points?.map((value) => value / perDegree) } : graph;
-  if (snapping.streets) segments.addStreets(placed, snapping.streets, snapping.toNodes);
+  const placed = degrees && toDegrees ? inDegrees(graph, toDegrees) : graph;
+  const { streets } = snapping;
+  if (streets) segments.addStreets(placed, { ...streets, table: placed.edges ?? streets.table }, snapping.toNodes);
   else segments.addNodes(placed);
   const tree = buildSegmentTree(segments.ends.view(), segments.spherical);
   const index: SpatialIndex = {
     tree,
     owners: ownersInOrder(tree.numbers, segments.owner.items, snapping.streets),
     shares: segments.shares && sharedCopy(segments.shares.view()),
+    heights: graph.heights && segments.heights(graph, streets),
     limit:
       options.snapLimit ??
       (segments.spherical ? DEFAULT_LIMIT_METRES : Math.max(segments.longestLine, longestSpan(graph))),
   };
   return { ...snapping, [surface]: index };
+}
+
+function inDegrees(graph: Graph, toDegrees: ToDegrees): Graph {
+  const { points, edges } = graph;
+  const shapes = edges?.shapes && { ...edges.shapes, points: toDegrees(edges.shapes.points) };
+  return { ...graph, points: toDegrees(points as Float64Array), edges: edges && { ...edges, shapes } };
 }
 
 /** The same spots on the same graph with other costs. */
@@ -77,8 +103,8 @@ export function snappingOn(graph: Graph, snapping: Snapping): Snapping {
 }
 
 /** Whether a plane that points were put on looks like a small part of the globe. */
-export function mayBeDegrees({ points }: Graph, { plane }: Snapping): boolean {
-  if (!plane || !points || !fitDegrees(points)) return false;
+export function mayBeDegrees({ points, crs }: Graph, { plane }: Snapping): boolean {
+  if (crs || !plane || !points || !fitDegrees(points)) return false;
   const [west, south, , east, north] = plane.tree.boxes.subarray(6);
   return Math.hypot(east - west, north - south) < Math.min(5, Math.abs(south) / 2);
 }
@@ -135,6 +161,18 @@ class Segments {
     }
     for (let street = 0; street < forward.length; street++)
       this.add(street, xy, 2 * table.tail[forward[street]], 2 * table.head[forward[street]]);
+  }
+
+  /** Those of the ends of each segment. A street rises evenly from its tail to its head. */
+  heights({ heights: ofNode = new Float64Array(0), crs }: Graph, streets?: Streets): Float64Array {
+    const scale = this.spherical ? (crs?.metresPerUnit || 1) / EARTH_RADIUS : 1;
+    const heights = new Float64Array(2 * this.owner.length).map((_, end) => {
+      const own = this.owner.items[end >> 1];
+      if (!streets) return scale * ofNode[own];
+      const [tail, head] = [streets.table.tail, streets.table.head].map((ends) => ofNode[ends[streets.forward[own]]]);
+      return scale * (tail + (this.shares?.items[end] ?? end & 1) * (head - tail));
+    });
+    return sharedCopy(heights);
   }
 
   private addLine(street: number, line: number[], shares: FloatList, verticesOnly: boolean): void {
