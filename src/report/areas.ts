@@ -1,21 +1,18 @@
 // Outlines by marching squares. An outer ring runs anticlockwise and a hole clockwise, as RFC 7946 asks.
 
 import { contours } from 'd3-contour';
-import type { Geometry } from '../formats/reports/format.js';
+import type { Polygon } from '../formats/reports/antimeridian.js';
 import { pointAt } from '../map/frame.js';
 import type { Grid } from '../map/grid.js';
 import { boundsOf, cellLine } from '../map/lines.js';
-import { EARTH_RADIUS, RADIANS, wrapDegrees } from '../map/sphere.js';
-
-/** Rings of x and y in turn, the outer one first. */
-type Polygon = number[][];
+import { EARTH_RADIUS, pointOnArc, RADIANS, STRAIGHT_DEGREES, wrapDegrees } from '../map/sphere.js';
 
 /** A margin is traced on a raster this many times as fine, unless that would have more than `MOST_CELLS`. */
 const CELLS_PER_MARGIN = 3;
 const MOST_CELLS = 2 ** 23;
 
 /** Exactly those cells. */
-export function areaOfCells(grid: Grid, cells: Int32Array): Geometry | undefined {
+export function areaOfCells(grid: Grid, cells: Int32Array): Polygon[] | undefined {
   const { width } = grid;
   const box = boundsOf([cellLine(grid, cells)]);
   if (!box) return undefined;
@@ -29,18 +26,16 @@ export function areaOfCells(grid: Grid, cells: Int32Array): Geometry | undefined
   );
   // The outer ring is the largest, wherever it was split off.
   for (const rings of polygons) rings.sort((a, b) => Math.abs(signedArea(b)) - Math.abs(signedArea(a)));
-  return geometryOf(polygons, place);
+  return placed(polygons, place);
 }
 
-/** All that lies within `margin` of the lines: in metres if they are `inDegrees`. */
-export function areaOfLines(lines: number[][], margin: number, inDegrees: boolean): Geometry | undefined {
-  const known = lines.filter((line) => !line.some(Number.isNaN));
-  if (known.length === 0) return undefined;
-  const [originX, originY] = known[0];
-  const perY = inDegrees ? EARTH_RADIUS * RADIANS : 1;
-  const perX = inDegrees ? perY * Math.max(1e-3, Math.cos(originY * RADIANS)) : 1;
-  const eastOf = (x: number): number => (inDegrees ? wrapDegrees(x - originX) : x - originX);
-  const flat = known.map((line) => line.map((value, i) => (i & 1 ? (value - originY) * perY : eastOf(value) * perX)));
+/** All that lies within `margin` of the lines: in metres if they are `inDegrees`. Its longitudes may run on past 180. */
+export function areaOfLines(lines: number[][], margin: number, inDegrees: boolean): Polygon[] | undefined {
+  const given = lines.filter((line) => !line.some(Number.isNaN));
+  if (given.length === 0) return undefined;
+  const known = inDegrees ? sideBySide(given.map(alongArcs)) : given;
+  const { flatten, restore, stretchAt, perUnit } = inDegrees ? mercatorAbout(known[0]) : planeAbout(known[0]);
+  const flat = known.map((line) => line.map(flatten));
   const [west, south, east, north] = boundsOf(flat) as number[];
   const cell = Math.max(
     margin / CELLS_PER_MARGIN,
@@ -48,20 +43,86 @@ export function areaOfLines(lines: number[][], margin: number, inDegrees: boolea
     (east - west + north - south) / 2 ** 16,
   );
   // A margin of less than a cell would fall between the samples.
-  const radius = Math.max(margin / cell, 1);
-  const border = Math.ceil(radius) + 2;
+  const radiusAt = (y: number): number => Math.max((stretchAt(y) * margin) / cell, 1);
+  const border = Math.ceil(Math.max(radiusAt(south), radiusAt(north), radiusAt(0))) + 2;
   const [columns, rows] = [east - west, north - south].map((span) => Math.ceil(span / cell) + 2 * border + 1);
   const depth = new Float32Array(columns * rows).fill(-1.5);
   for (const line of flat) {
     const onRaster = line.map((value, i) => (value - (i & 1 ? south : west)) / cell + border);
-    for (let at = 2; at < line.length; at += 2) addSegment(depth, columns, onRaster, at, radius);
+    for (let at = 2; at < line.length; at += 2) addSegment(depth, columns, onRaster, at, radiusAt(line[at + 1]));
   }
-  const step = 10 ** -Math.floor(Math.log10(cell / perY / 200));
+  const step = 10 ** -Math.floor(Math.log10(cell / perUnit / 200));
   const rounded = (value: number): number => Math.round(value * step) / step;
-  return geometryOf(trace(depth, columns, 0, true), (column, row) => [
-    rounded(originX + (west + (column - 0.5 - border) * cell) / perX),
-    rounded(originY + (south + (row - 0.5 - border) * cell) / perY),
+  return placed(trace(depth, columns, 0, true), (column, row) => [
+    rounded(restore(west + (column - 0.5 - border) * cell, 0)),
+    rounded(restore(south + (row - 0.5 - border) * cell, 1)),
   ]);
+}
+
+/** A plane on which an area is traced. Its functions take an x at an even place in a line, and a y at an odd one. */
+interface Plane {
+  flatten(value: number, at: number): number;
+  restore(value: number, at: number): number;
+  /** What a length of 1 on the ground is at this y of the plane. */
+  stretchAt(y: number): number;
+  /** Its units in one of the map's. */
+  perUnit: number;
+}
+
+function planeAbout(origin: number[]): Plane {
+  return {
+    flatten: (value, at) => value - origin[at & 1],
+    restore: (value, at) => value + origin[at & 1],
+    stretchAt: () => 1,
+    perUnit: 1,
+  };
+}
+
+/** Mercator's projection keeps a margin round at every latitude. This one is in metres at the origin. */
+function mercatorAbout([lon, lat]: number[]): Plane {
+  const northing = (degrees: number): number =>
+    Math.asinh(Math.tan(Math.max(-89.9, Math.min(89.9, degrees)) * RADIANS));
+  const first = northing(lat);
+  const radius = EARTH_RADIUS / Math.cosh(first);
+  return {
+    flatten: (value, at) => radius * (at & 1 ? northing(value) - first : (value - lon) * RADIANS),
+    restore: (value, at) =>
+      (at & 1 ? Math.atan(Math.sinh(first + value / radius)) : lon * RADIANS + value / radius) / RADIANS,
+    stretchAt: (y) => Math.cosh(first + y / radius) / Math.cosh(first),
+    perUnit: EARTH_RADIUS * RADIANS,
+  };
+}
+
+/** A line with enough vertices to follow its great circles, whose longitudes run on past 180. */
+function alongArcs(line: number[]): number[] {
+  const dense = line.slice(0, 2);
+  for (let at = 2; at < line.length; at += 2) {
+    const [lon, lat] = dense.slice(-2);
+    const span = Math.max(Math.abs(wrapDegrees(line[at] - lon)), Math.abs(line[at + 1] - lat));
+    for (let count = Math.max(1, Math.ceil(span / (10 * STRAIGHT_DEGREES))), i = 1; i <= count; i++)
+      dense.push(...pointOnArc(lon, lat, line[at], line[at + 1], i / count));
+  }
+  return dense;
+}
+
+/** Turns each line by whole circles, so that the lines begin east of the widest gap between their longitudes. */
+function sideBySide(lines: number[][]): number[][] {
+  const ranges = lines
+    .map((line) => boundsOf([line]) as number[])
+    .map(([west, , east]) => [wrapDegrees(west), east - west]);
+  const sorted = ranges.toSorted(([a], [b]) => a - b);
+  let reached = sorted.reduce((most, [west, width]) => Math.max(most, west + width), -Infinity) - 360;
+  let [widest, first] = [-Infinity, 0];
+  for (const [west, width] of sorted) {
+    if (west - reached > widest) [widest, first] = [west - reached, west];
+    reached = Math.max(reached, west + width);
+  }
+  return lines.map((line, i) => {
+    const turns = Math.round(
+      (ranges[i][0] + (ranges[i][0] < first ? 360 : 0) - (boundsOf([line]) as number[])[0]) / 360,
+    );
+    return turns === 0 ? line : line.map((value, at) => (at & 1 ? value : value + 360 * turns));
+  });
 }
 
 /** Raises each sample near the segment that ends at `at` to how far it lies inside the margin. */
@@ -123,14 +184,13 @@ function simpleRings(ring: number[]): number[][] {
   return rings;
 }
 
-function geometryOf(polygons: Polygon[], place: (column: number, row: number) => number[]): Geometry {
-  const parts = polygons.map((rings) =>
+function placed(polygons: Polygon[], place: (column: number, row: number) => number[]): Polygon[] {
+  return polygons.map((rings) =>
     rings.map((ring, i) => {
       const points = Array.from({ length: ring.length / 2 }, (_, at) => place(ring[2 * at], ring[2 * at + 1]));
       return (signedArea(points.flat()) > 0 === (i === 0) ? points : points.reverse()).flat();
     }),
   );
-  return { type: 'MultiPolygon', parts };
 }
 
 /** Positive if the ring runs anticlockwise. */

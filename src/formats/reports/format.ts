@@ -6,8 +6,8 @@ import type { BuildContext } from '../../search/build-context.js';
 export interface Field {
   name: string;
   type: 'text' | 'integer' | 'number' | 'points' | 'texts' | 'geometry';
-  /** A geometry's system, if that is known: degrees, or an EPSG code. */
-  crs?: 'degrees' | number;
+  /** A geometry's system as its format names it: null if it is unknown, and absent for WGS 84. */
+  crs?: string | object | null;
 }
 
 export function isNumeric({ type }: Field): boolean {

@@ -20,9 +20,8 @@ export const json: ReportFormat = {
 /** RFC 7946 has only degrees. GDAL and QGIS still read the older `crs` member, which names any other system. */
 export const geoJson: ReportFormat = {
   header(fields) {
-    const { crs = 'degrees' } = fields[fields.length - 1];
-    const named =
-      crs === 'degrees' ? '' : `"crs":{"type":"name","properties":{"name":"urn:ogc:def:crs:EPSG::${crs}"}},`;
+    const { crs } = fields[fields.length - 1];
+    const named = crs ? `"crs":${JSON.stringify({ type: 'name', properties: { name: crs } })},` : '';
     return `{"type":"FeatureCollection",${named}"features":[`;
   },
   footer: '\n]}\n',

@@ -99,11 +99,10 @@ function schemaOf(fields: Field[]): SchemaElement[] {
   return [{ name: 'root', num_children: fields.length }, ...fields.flatMap(elementsOf)];
 }
 
-/** No `crs` means degrees, and null an unknown system. Any other would need its whole definition. */
 function geoMetadata(fields: Field[]): { key: string; value: string }[] | undefined {
   const geometry = fields.find(({ type }) => type === 'geometry');
   if (!geometry) return undefined;
-  const column = { encoding: 'WKB', geometry_types: [], crs: geometry.crs === 'degrees' ? undefined : null };
+  const column = { encoding: 'WKB', geometry_types: [], crs: geometry.crs };
   return [
     {
       key: 'geo',

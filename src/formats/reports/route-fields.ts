@@ -12,7 +12,8 @@ import type { Spot } from '../../map/spot.js';
 import type { Router } from '../../search/router.js';
 import { nameKey } from '../table/header.js';
 import type { Field, RowEncoder } from './format.js';
-import { onSurface, type Surface } from './geometry-field.js';
+import type { Surface } from './geometry-field.js';
+import { GeometryWriter } from './geometry-field.js';
 
 export interface RouteDetails {
   paths?: boolean;
@@ -86,11 +87,14 @@ export function copiedFields(names: string[], prefix: string, others: Field[]): 
 /** Writes the path, the edges, the time and the sums of a router's last answer. */
 export class DetailWriter {
   private readonly edges = new IntList();
+  private readonly geometries?: GeometryWriter;
 
   constructor(
     private readonly router: Router,
     private readonly details: RouteDetails,
-  ) {}
+  ) {
+    this.geometries = details.surface && new GeometryWriter(details.surface);
+  }
 
   write(row: RowEncoder, found: boolean, micros: number): void {
     const { router, details } = this;
@@ -104,10 +108,9 @@ export class DetailWriter {
 
   /** The last field of a row, if the report has it. */
   writeGeometry(row: RowEncoder, found: boolean): void {
-    const { surface } = this.details;
-    if (!surface) return;
-    const parts = found ? onSurface(this.router.line(surface.spherical), surface) : undefined;
-    row.geometry(parts && { type: 'LineString', parts });
+    const { geometries } = this;
+    if (geometries)
+      row.geometry(found ? geometries.lines([this.router.line(geometries.surface.spherical)]) : undefined);
   }
 
   private writePath(row: RowEncoder, map: RouteMap): void {

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { BuildContext } from '../../search/build-context.js';
 import { discardDraft, draftName } from '../drafts.js';
-import { type Bytes, Draft, type Output, openOutput, type Target, writeWhole } from '../output.js';
+import type { Sink } from '../output.js';
+import { type Bytes, Draft, type Output, openOutput, writeWhole } from '../output.js';
 import type { Field, ReportFormat, RowEncoder } from './format.js';
 import { REPORT_FORMATS } from './formats.js';
 import type { ReportFormatName } from './names.js';
@@ -26,7 +27,7 @@ export async function temporarySpool(): Promise<Spool> {
 /** Makes `target` of the spool at `path`. */
 export function convertSpool(
   path: string,
-  target: Target,
+  target: Sink,
   convert: NonNullable<ReportFormat['convert']>,
   fields: Field[],
   context: BuildContext,
@@ -58,7 +59,7 @@ export class TableOutput {
   }
 
   static async open(
-    target: Target,
+    target: Sink,
     name: ReportFormatName,
     fields: Field[],
     context: BuildContext,

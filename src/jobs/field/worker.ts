@@ -1,7 +1,8 @@
 import type { Handler, JobKind } from '../../batch/workers.js';
 import type { Field } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
-import { onSurface, type Surface } from '../../formats/reports/geometry-field.js';
+import type { Surface } from '../../formats/reports/geometry-field.js';
+import { GeometryWriter } from '../../formats/reports/geometry-field.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { writePlace } from '../../formats/reports/route-fields.js';
 import { coordinatesOf } from '../../map/map.js';
@@ -50,6 +51,7 @@ async function attach(job: FieldJob): Promise<Handler<SourceRange, SourcesReply>
   const { map } = ends;
   const step = new NextStep(ends, job.labels, job.index);
   const row = REPORT_FORMATS[job.format].encoder(job.fields);
+  const geometries = surface && new GeometryWriter(surface);
   const answerPlace = (source: number, reply: SourcesReply): void => {
     step.find(source);
     const { target, cost, sums } = step;
@@ -63,8 +65,7 @@ async function attach(job: FieldJob): Promise<Handler<SourceRange, SourcesReply>
     writePlace(row, map, step.next);
     for (const column of targets.kept) status === OK ? row.textAt(column, target) : row.missing();
     for (let m = 0; m < sums.length; m++) row.number(status === OK ? sums[m] : NaN);
-    const parts = surface && onSurface(coordinatesOf(map, places[source]), surface);
-    if (surface) row.geometry(parts && { type: 'Point', parts });
+    if (geometries) row.geometry(geometries.point(coordinatesOf(map, places[source])));
     row.endRow();
   };
   return { answer: (range) => answerRange(range, row, answerPlace) };

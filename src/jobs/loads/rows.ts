@@ -1,6 +1,8 @@
 // The rows of a report of loads, in the order of the map's edges or cells.
+
 import type { Field } from '../../formats/reports/format.js';
-import { onSurface, type Surface } from '../../formats/reports/geometry-field.js';
+import type { Surface } from '../../formats/reports/geometry-field.js';
+import { GeometryWriter } from '../../formats/reports/geometry-field.js';
 import { fieldsOf, placeFields, writePlace } from '../../formats/reports/route-fields.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { type EdgeTable, edgeId } from '../../map/edge-table.js';
@@ -37,22 +39,13 @@ export async function writeLoads(
 ): Promise<{ rows: number; max: number }> {
   const { row } = table;
   const counts = { rows: 0, max: 0 };
+  const geometries = surface && new GeometryWriter(surface);
   for (const { edge, from, to, load, lines } of loadedParts(map, loads)) {
     if (map.kind === 'graph') row.text(edgeId(map.edges, edge));
     writePlace(row, map, from);
     writePlace(row, map, to);
     row.number(load);
-    if (surface) {
-      const parts = lines().map((line) => onSurface(line, surface));
-      const known = parts.filter((line) => line !== undefined);
-      row.geometry(
-        known.length < parts.length
-          ? undefined
-          : known.length === 1
-            ? { type: 'LineString', parts: known[0] }
-            : { type: 'MultiLineString', parts: known },
-      );
-    }
+    if (geometries) row.geometry(geometries.lines(lines()));
     row.endRow();
     counts.rows++;
     counts.max = Math.max(counts.max, load);

@@ -1,7 +1,7 @@
 import type { Handler, JobKind } from '../../batch/workers.js';
 import type { Field, Geometry } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
-import { onSurface, type Surface } from '../../formats/reports/geometry-field.js';
+import { GeometryWriter, onSurface, type Surface } from '../../formats/reports/geometry-field.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { type Entrances, Reached } from '../../search/matrix/reached.js';
 import { judgeStart, OK, STATUSES } from '../../search/status.js';
@@ -71,13 +71,16 @@ async function areaFinder(
   const { areaOfCells, areaOfLines } = await import('../../report/areas.js');
   const { map } = ends;
   const reached = new Reached(ends);
-  if (map.kind === 'grid') return (source, within) => areaOfCells(map, reached.cells(source, within));
+  const geometries = new GeometryWriter(surface);
+  if (map.kind === 'grid') return (source, within) => geometries.area(areaOfCells(map, reached.cells(source, within)));
   return (source, within) => {
     const lines = reached.lines(source, within, entrances as Entrances, surface.spherical);
-    return areaOfLines(
-      lines.map((line) => onSurface(line, surface) ?? [NaN]),
-      margin,
-      surface.inDegrees,
+    return geometries.area(
+      areaOfLines(
+        lines.map((line) => onSurface(line, surface)),
+        margin,
+        surface.inDegrees,
+      ),
     );
   };
 }
