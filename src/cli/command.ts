@@ -1,6 +1,7 @@
 import type { Argv, CommandModule } from 'yargs';
 import { parseOption } from '../formats/option-text.js';
 import { writeWhole } from '../formats/output.js';
+import { claim, named } from '../formats/own-files.js';
 import { onInterrupt } from '../interrupts.js';
 import type { JobOptions } from '../jobs/context.js';
 import { type Groups, merged, WORKER_OPTIONS } from '../jobs/options.js';
@@ -90,6 +91,7 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
         ? undefined
         : await ProgressDisplay.on(process.stderr, 'output' in options || !process.stdout.isTTY);
       const output = options.output ?? stdout;
+      const summarySink = summaryPath === undefined || summaryPath === '-' ? undefined : claim(summaryPath);
       const notes: string[] = [];
       const onNote = (note: string): void => {
         notes.push(note);
@@ -104,19 +106,15 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
           onNote,
           onProgress: display?.show,
           otherOutputs: [
-            summaryPath === '-' ? undefined : summaryPath,
-            command.printsText ? options.output : undefined,
+            summarySink,
+            command.printsText && options.output !== undefined ? named(options.output) : undefined,
           ],
         })
         .finally(() => display?.stop());
       const { summary, lines = [], text, failures = [], exitCode = failures.length > 0 ? 1 : 0 } = ending;
-      if (text) await writeWhole(command.printsText ? output : stdout, `${text.join('\n')}\n`);
+      if (text) await writeWhole(command.printsText ? named(output) : stdout, `${text.join('\n')}\n`);
       for (const line of [...(quiet ? [] : lines), ...failures]) process.stderr.write(`${line}\n`);
-      if (summaryPath)
-        await writeWhole(
-          summaryPath === '-' ? stdout : summaryPath,
-          `${JSON.stringify({ ...summary, notes }, null, 2)}\n`,
-        );
+      if (summaryPath) await writeWhole(summarySink ?? stdout, `${JSON.stringify({ ...summary, notes }, null, 2)}\n`);
       process.exitCode = exitCode;
       exitIfInterrupted();
     },

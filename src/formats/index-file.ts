@@ -7,6 +7,7 @@ import { codeOf, InputError, messageOf } from '../errors.js';
 import type { RouteMap } from '../map/map.js';
 import { ByteReader } from './byte-reader.js';
 import { writeWhole } from './output.js';
+import { claim } from './own-files.js';
 import { hashOf, pack, piecesOf, unpack } from './packing.js';
 import { STDIN } from './paths.js';
 import { isGzipped } from './text-file.js';
@@ -47,7 +48,7 @@ export async function writeIndex(
     skeleton,
   };
   const pieces = [Buffer.from(`${MAGIC}${JSON.stringify(head)}\n`), ...piecesOf(buffers)];
-  await writeWhole(path, [...pieces, inHex(pieces.reduce((sum, piece) => crc32(piece, sum), 0))], signal);
+  await writeWhole(claim(path), [...pieces, inHex(pieces.reduce((sum, piece) => crc32(piece, sum), 0))], signal);
 }
 
 function inHex(checksum: number): Buffer {

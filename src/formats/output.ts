@@ -5,11 +5,14 @@ import { gzip } from 'node:zlib';
 import { codeOf, InputError, messageOf, RunError } from '../errors.js';
 import { discardDraft, draftName } from './drafts.js';
 import { checkWritable, isReplaceable } from './output-paths.js';
+import type { OutputPath } from './own-files.js';
 import { finalPath } from './paths.js';
 import { openSink } from './streams.js';
 import { isGzipped } from './text-file.js';
 
+/** What a user gives as an output, and what may be opened as one: see `own-files.ts`. */
 export type Target = string | Writable;
+export type Sink = OutputPath | Writable;
 export type Bytes = Uint8Array | string;
 
 /** Where a file's bytes go as they are made. */
@@ -22,7 +25,7 @@ export interface Output {
   close(): Promise<void>;
 }
 
-export async function openOutput(target: Target, signal?: AbortSignal): Promise<Output> {
+export async function openOutput(target: Sink, signal?: AbortSignal): Promise<Output> {
   if (typeof target !== 'string') return streamOutput(target, 'the output', false);
   if (!isReplaceable(target)) return streamOutput(await creating(target, () => openSink(target, signal)), target, true);
   const draft = await Draft.open(target, draftName(finalPath(target)), 'wx');
@@ -37,12 +40,12 @@ export async function openOutput(target: Target, signal?: AbortSignal): Promise<
 }
 
 /** Fails now if `path` could not be written later, after long work. */
-export async function checkCanWrite(path: string): Promise<void> {
+export async function checkCanWrite(path: OutputPath): Promise<void> {
   if (isReplaceable(path)) await (await openOutput(path)).close();
 }
 
 export async function writeWhole(
-  target: Target,
+  target: Sink,
   data: string | Iterable<Bytes> | AsyncIterable<Bytes>,
   signal?: AbortSignal,
 ): Promise<void> {

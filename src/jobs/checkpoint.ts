@@ -2,12 +2,15 @@
 
 import { statSync } from 'node:fs';
 import { InputError } from '../errors.js';
-import { CHECKPOINT_FORMAT, FORMAT_1_DEFAULTS, type Identity } from '../formats/checkpoint/journal.js';
+import { CHECKPOINT_FORMAT, earlierDefaults, type Identity } from '../formats/checkpoint/journal.js';
+import type { CheckpointOptions } from '../formats/checkpoint/report.js';
 import { openReport, type Report } from '../formats/checkpoint/report.js';
 import { hashFile, hashLines } from '../formats/hashes.js';
 import { partsOfShapefile } from '../formats/layers/shapefile-parts.js';
-import type { Target } from '../formats/output.js';
+import type { Sink } from '../formats/output.js';
+import { kebabCase } from '../option.js';
 import { modulePathOf } from '../search/heuristics/module.js';
+import { VERSION } from '../version.js';
 import type { JobContext } from './context.js';
 import type { Inputs } from './inputs.js';
 
@@ -36,6 +39,7 @@ export async function identify(command: string, inputs: Record<string, string>, 
   const hashes = await Promise.all(Object.entries(inputs).map(async ([role, path]) => [role, await hashFile(path)]));
   return {
     format: CHECKPOINT_FORMAT,
+    version: VERSION,
     inputs: Object.fromEntries(hashes),
     options: { 'the command': command, ...options },
   };
@@ -47,15 +51,16 @@ export async function beginReport<State>(
   command: string,
   inputs: Record<string, string>,
   decisive: object,
-  options: { output: Target; resume?: boolean; afreshIfChanged?: boolean; encoding?: string; isSpool: boolean },
+  options: Omit<CheckpointOptions, 'startsWith'> & { output: Sink; encoding?: string },
 ): Promise<Report<State>> {
-  const { output, resume, afreshIfChanged, encoding, isSpool } = options;
+  const { output, resume, afreshIfChanged, encoding, isSpool, hasNewRules } = options;
   const isFile = (path?: string): boolean =>
     path !== undefined && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
   const report = await openReport<State>(output, () => identify(command, inputs, decisive), {
     ...context.options,
     resume,
     afreshIfChanged,
+    hasNewRules,
     isSpool,
     startsWith: async ({ role, lines, hash }) =>
       isFile(inputs[role]) && (await hashLines(inputs[role], lines, encoding)) === hash,
@@ -67,8 +72,11 @@ export async function beginReport<State>(
 
 /** `options`, with the defaults that held when the report was begun. */
 export function optionsOfReport<Options extends object>({ identity }: Report<unknown>, options: Options): Options {
-  if (identity?.format !== 1) return options;
-  const then = Object.entries(FORMAT_1_DEFAULTS).map(([name, value]) => [name, identity.options[`--${name}`] ?? value]);
+  if (!identity || identity.format >= CHECKPOINT_FORMAT) return options;
+  const then = Object.entries(earlierDefaults(identity.format)).map(([name, value]) => [
+    name,
+    identity.options[`--${kebabCase(name)}`] ?? value,
+  ]);
   return { ...options, ...Object.fromEntries(then) };
 }
 

@@ -2,6 +2,7 @@ import { defaultThreadCount } from '../batch/capacity.js';
 import { Threads } from '../batch/threads.js';
 import type { Workers } from '../batch/workers.js';
 import type { Notes } from '../formats/options.js';
+import type { OutputPath } from '../formats/own-files.js';
 import { checkOptions, type Given } from '../option.js';
 import { inlineWorkers } from './kinds.js';
 import { REDIS_OPTIONS, WORKER_OPTIONS } from './options.js';
@@ -11,7 +12,7 @@ import { Scope } from './scope.js';
 /** What every long job takes. */
 export interface JobOptions extends Given<typeof WORKER_OPTIONS & typeof REDIS_OPTIONS>, ProgressOptions, Notes {
   /** Files that the caller will write too, which must not be inputs either. */
-  otherOutputs?: (string | undefined)[];
+  otherOutputs?: (OutputPath | undefined)[];
 }
 
 /** A job's scope and its workers, which start when they are first needed. */

@@ -1,5 +1,8 @@
 import { InputError, quote } from '../errors.js';
+import { crsOfPoints, pointAdder } from '../formats/crs/into-map.js';
+import type { TableOptions } from '../formats/options.js';
 import { type Target, writeWhole } from '../formats/output.js';
+import { named } from '../formats/own-files.js';
 import { QueryList } from '../formats/queries/query-list.js';
 import { plainNumber } from '../formats/table/numbers.js';
 import { extensionOf } from '../formats/text-file.js';
@@ -56,8 +59,8 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   const points = options.points === undefined ? undefined : await readMarks(options.points, map, options);
   const [locator, list] = [new Locator(map), new QueryList()];
   if (options.start !== undefined && options.goal !== undefined) {
-    addPlace(locator, list.start, options.start);
-    addPlace(locator, list.goal, options.goal);
+    addPlace(locator, list.start, options.start, options);
+    addPlace(locator, list.goal, options.goal, options);
   } else if (map.kind === 'grid' && marks && marks.starts.length > 0 && marks.goals.length > 0) {
     list.start.addCell(map, marks.starts[0]);
     list.goal.addCell(map, marks.goals[0]);
@@ -85,18 +88,18 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
       ? boundsOf(overlay.areas.flatMap(({ rings }) => rings))
       : undefined;
   const scene = { map, ...traced?.scene, overlay, points, window: box && squareAround(box, map) };
-  await writeWhole(output, [text ? drawText(scene) : drawPng(scene, sideFor(map), true).png]);
+  await writeWhole(named(output), [text ? drawText(scene) : drawPng(scene, sideFor(map), true).png]);
   if (!traced) return { text };
   const { status, outcome } = traced;
   return { text, route: { status, cost: status === 'ok' ? outcome.cost : undefined, expanded: outcome.expanded } };
 }
 
 /** A node's id, or else `x,y`. */
-function addPlace(locator: Locator, list: PlaceList, place: string): void {
+function addPlace(locator: Locator, list: PlaceList, place: string, options: TableOptions): void {
   const { map } = locator;
   const node = map.kind === 'graph' ? nodeNamed(map, place) : OFF_MAP;
   const point = place.split(',').map((part) => plainNumber(part.trim()));
-  if (node === OFF_MAP && point.length === 2 && point.every(Number.isFinite))
-    locator.addPoint(list, point[0], point[1]);
+  if (node === OFF_MAP && [2, 3].includes(point.length) && point.every(Number.isFinite))
+    pointAdder(locator, crsOfPoints(undefined, map, options))(list, point[0], point[1], point[2]);
   else list.addNode(node);
 }

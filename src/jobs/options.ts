@@ -106,7 +106,11 @@ const outputFormat: Option<ReportFormatName> = {
   ),
   identity: (name) => (name === 'csv' ? undefined : name),
 };
-const resume = incidental(flag('Continue an unfinished run from its checkpoint. With none, just run'));
+const resume = incidental(
+  flag(
+    "An unfinished run of the same command goes on by itself, and --no-resume starts afresh. --resume also takes an earlier version's checkpoint, and refuses that of another command",
+  ),
+);
 const verify = incidental(
   integer('Solve this many sampled queries again with Dijkstra, and exit 1 if any differs', 0, 10_000_000),
 );

@@ -6,10 +6,12 @@ import { InputError } from '../errors.js';
 import { sidecarsOf } from '../formats/checkpoint/report.js';
 import type { MapOptions } from '../formats/options.js';
 import type { Target } from '../formats/output.js';
+import { named } from '../formats/own-files.js';
 import { hashOf, pack } from '../formats/packing.js';
 import type { Field } from '../formats/reports/format.js';
 import { REPORT_FORMATS } from '../formats/reports/formats.js';
 import { type ReportFormatName, reportFormatOf } from '../formats/reports/names.js';
+import { isWgs84 } from '../map/crs.js';
 import type { Snapping } from '../map/snap/snapping.js';
 import { checkOptions, identityOf, type Schema } from '../option.js';
 import { counted } from '../report/wording.js';
@@ -31,7 +33,7 @@ export type ReportOptions = OptionsOf<typeof REPORT_GROUPS> & CommonOptions;
 export type CommonOptions = InputOptions & {
   /** A path gets the report only once it is whole. A stream gets rows as they come, and is left open. */
   output: Target;
-  /** With `resume`, starts afresh where the checkpoint is for other inputs or options. */
+  /** Even with `resume`, starts afresh where the checkpoint is for other inputs or options. */
   afreshIfChanged?: boolean;
 };
 
@@ -61,6 +63,8 @@ export interface JobSetup<Options> {
 export interface Question<Options, Batch, Input, R, T, S> {
   /** Set if an input is still being read while rows are written. */
   streamed?: StreamedInput;
+  /** Set if its inputs mean something else than they did under checkpoint format 2. */
+  hasNewRules?: boolean;
   /** `options` may differ from those given, if a checkpoint is continued. `skip` items are done already. */
   prepare(
     index: IndexParts,
@@ -99,7 +103,8 @@ export async function runPipeline<
   S,
 >(context: JobContext, job: ReportJob<Options, Batch, Input, R, T, S>, given: Options): Promise<S> {
   const clock = new Stopwatch();
-  const { output, onNote, onProgress } = given;
+  const { onNote, onProgress } = given;
+  const output = named(given.output);
   checkOptions(job.schema, given);
   const format = reportFormatOf(output, given.outputFormat);
   checkSearchOptions(given);
@@ -118,7 +123,15 @@ export async function runPipeline<
     ...(loaded.isInMemory && { 'the map': hashOf(pack(loaded.map)) }),
   };
   const isSpool = job.spools || REPORT_FORMATS[format].convert !== undefined;
-  const report = await beginReport<T & Saved>(context, job.command, inputs, identity, { ...options, isSpool });
+  const hasNewRules = Boolean(
+    loaded.isImported || (loaded.map.crs && !isWgs84(loaded.map.crs)) || options.profile || question.hasNewRules,
+  );
+  const report = await beginReport<T & Saved>(context, job.command, inputs, identity, {
+    ...options,
+    output,
+    isSpool,
+    hasNewRules,
+  });
   let done = report.resumed?.done ?? 0;
   if (report.resumed)
     onNote?.(`resuming after ${counted(done, ...job.unit)}${options.verify ? '. --verify samples the rest' : ''}`);
@@ -138,6 +151,7 @@ export async function runPipeline<
   const prepare = clock.lap();
 
   const totals = { ...answering.totals, ...report.resumed?.state };
+  totals.statuses = { ...answering.totals.statuses, ...totals.statuses };
   let threads = 0;
   const writing = { report, target: output, format, fields: answering.fields, context: buildContextOf(context, 0) };
   const writer = await (answering.aggregate

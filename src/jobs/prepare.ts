@@ -2,6 +2,7 @@ import { InputError } from '../errors.js';
 import { readIndex, writeIndex } from '../formats/index-file.js';
 import type { Notes } from '../formats/options.js';
 import { checkCanWrite } from '../formats/output.js';
+import { claim } from '../formats/own-files.js';
 import { bytesIn } from '../map/arrays.js';
 import type { RouteMap } from '../map/map.js';
 import { resolve } from '../option.js';
@@ -54,7 +55,7 @@ export async function withIndex<T>(
   context.expectScratch(map.nodeCount * ALGORITHMS[algorithm === 'auto' ? 'ch' : algorithm].scratchBytes);
   const stored = imported?.isNew === false ? imported : path === undefined ? {} : await readIndex(path, { map });
   // An index that has all that is needed may be read-only.
-  const checkPath = path === undefined ? undefined : () => checkCanWrite(path);
+  const checkPath = path === undefined ? undefined : () => checkCanWrite(claim(path));
   const index = new IndexParts(
     map,
     buildContextOf(context, parseSize(resolve(INDEX_OPTIONS, options).memory)),

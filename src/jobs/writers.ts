@@ -1,6 +1,7 @@
 // The two ways in which answers become a report: each gives rows, or all add up to rows that are written at the end.
+
 import type { Report } from '../formats/checkpoint/report.js';
-import type { Target } from '../formats/output.js';
+import type { Sink } from '../formats/output.js';
 import type { Field } from '../formats/reports/format.js';
 import { REPORT_FORMATS } from '../formats/reports/formats.js';
 import type { ReportFormatName } from '../formats/reports/names.js';
@@ -28,7 +29,7 @@ export interface Saved {
 
 interface Writing<State> {
   report: Report<State & Saved>;
-  target: Target;
+  target: Sink;
   format: ReportFormatName;
   fields: Field[];
   context: BuildContext;

@@ -1,15 +1,20 @@
 import { readFile } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../../errors.js';
+import { kebabCase } from '../../option.js';
 
-export const CHECKPOINT_FORMAT = 2;
+export const CHECKPOINT_FORMAT = 3;
 
-/** Defaults that have changed since format 1. A run that began under them ends under them. */
-export const FORMAT_1_DEFAULTS = { reopen: true, snap: 'node' };
+/** The defaults that have changed since a format. A run that began under them ends under them. */
+export function earlierDefaults(format: number): Record<string, unknown> {
+  return { ...(format < 2 && { reopen: true, snap: 'node' }), ...(format < 3 && { moveLimit: Number.MAX_VALUE }) };
+}
 
 /** All that decides a report's bytes. */
 export interface Identity {
   format: number;
+  /** Of pathmill. Formats 1 and 2 do not have it. */
+  version?: string;
   /** The SHA-256 of each input by its role, or null for a pipe. */
   inputs: Record<string, string | null>;
   options: Record<string, unknown>;
@@ -56,12 +61,13 @@ export async function readJournalLines(path: string): Promise<unknown[] | undefi
 
 /** In words, what makes `now` another run than `before`. */
 export function differences(before: Identity, now: Identity): string[] {
-  if (before.format !== now.format && before.format !== 1)
+  if (!(before.format <= now.format))
     return [`the checkpoint has format ${before.format}, and this version reads formats up to ${now.format}`];
   const wasDefault = (name: string): boolean =>
-    before.format === 1 &&
     !(name in before.options) &&
-    Object.entries(FORMAT_1_DEFAULTS).some(([key, value]) => name === `--${key}` && now.options[name] === value);
+    Object.entries(earlierDefaults(before.format)).some(
+      ([key, value]) => name === `--${kebabCase(key)}` && now.options[name] === value,
+    );
   const keys = (part: 'inputs' | 'options'): string[] => Object.keys({ ...before[part], ...now[part] });
   const shown = (value: unknown): string => JSON.stringify(value) ?? 'not given';
   return [

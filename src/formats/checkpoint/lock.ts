@@ -2,7 +2,9 @@ import { rmSync } from 'node:fs';
 import { readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { codeOf, InputError } from '../../errors.js';
+import { draftName } from '../drafts.js';
 import { creating } from '../output.js';
+import type { OutputPath } from '../own-files.js';
 import { hostIdentity, isRunning, startOf } from '../processes.js';
 
 /** A holder on another machine, or in another container, can be judged only by when it last touched its lock. */
@@ -18,7 +20,7 @@ interface Holder {
 }
 
 /** Makes this process the only live one that writes `name`, through the file `path`. Returns the way to let go. */
-export async function acquireLock(path: string, name: string): Promise<() => void> {
+export async function acquireLock(path: OutputPath, name: string): Promise<() => void> {
   const own: Holder = { pid: process.pid, place: hostIdentity(), started: startOf(process.pid) };
   while (!(await creating(name, () => createNew(path, JSON.stringify(own))))) await removeIfDead(path, name);
   const heartbeat = setInterval(() => utimes(path, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS).unref();
@@ -54,7 +56,7 @@ async function removeIfDead(path: string, name: string): Promise<void> {
     throw new InputError(`another run, process ${holder.pid}, is writing ${name}`);
   }
   // Two runs may find the same dead lock. The slower must not remove the quicker one's new lock in its place.
-  const aside = `${path}.${process.pid}`;
+  const aside = draftName(path);
   await creating(name, () =>
     rename(path, aside).catch((error) => (codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error))),
   );

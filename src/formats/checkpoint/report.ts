@@ -3,8 +3,11 @@ import { appendFile, rename, rm, truncate, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
 import { InputError } from '../../errors.js';
+import { discardDraft, draftName } from '../drafts.js';
+import type { Sink } from '../output.js';
 import { type Bytes, creating, Draft, openOutput, type Target, writing } from '../output.js';
 import { isReplaceable } from '../output-paths.js';
+import { claim } from '../own-files.js';
 import { finalPath } from '../paths.js';
 import { type Spool, temporarySpool } from '../reports/table-output.js';
 import { differences, type Identity, type InputPrefix, journalLine, type Mark, readJournalLines } from './journal.js';
@@ -33,9 +36,14 @@ export interface Report<State> {
   close(keep: boolean): Promise<void>;
 }
 
-export interface ReportOptions {
-  /** Continues from the checkpoint that an unfinished run left beside the report. With none, it just runs. */
+export interface CheckpointOptions {
+  /**
+   * Whether to continue from the checkpoint that an unfinished run left beside the report. By default one is continued if it
+   * is for the same command and version. If true, one of an earlier version is too, and one for another command is refused.
+   */
   resume?: boolean;
+  /** Set if rows that were written under checkpoint format 1 or 2 would now be others. */
+  hasNewRules?: boolean;
   /** Where the checkpoint is for other inputs or options, starts afresh and does not refuse. */
   afreshIfChanged?: boolean;
   /** Set if what is written is not the report itself. */
@@ -53,9 +61,9 @@ export function sidecarsOf(target: Target): string[] {
 }
 
 export async function openReport<State>(
-  target: Target,
+  target: Sink,
   identify: () => Promise<Identity>,
-  options: ReportOptions,
+  options: CheckpointOptions,
 ): Promise<Report<State>> {
   if (sidecarsOf(target).length === 0) {
     if (options.resume) throw new InputError('--resume needs a report file: give -o FILE');
@@ -65,13 +73,15 @@ export async function openReport<State>(
   }
   const name = target as string;
   const [partial, journal, lock] = sidecarsOf(name);
-  const release = await acquireLock(lock, name);
+  const release = await acquireLock(claim(lock), name);
   options.signal?.addEventListener('abort', release);
   const letGo = (): void => {
     options.signal?.removeEventListener('abort', release);
     release();
   };
   try {
+    // Rows may be in any format, or a spool, so they are known by the journal beside them.
+    if (!existsSync(claim(journal))) claim(partial);
     const current = await identify();
     const { identity, marks } = await findCheckpoint<State>(name, current, options);
     await creating(name, () => saveJournal(journal, identity, marks));
@@ -90,7 +100,7 @@ export async function openReport<State>(
 async function findCheckpoint<State>(
   name: string,
   identity: Identity,
-  { resume, afreshIfChanged, startsWith, onNote }: ReportOptions,
+  { resume, afreshIfChanged, hasNewRules, startsWith, onNote }: CheckpointOptions,
 ): Promise<{ identity: Identity; marks: Mark<State>[] }> {
   const [partial, journal] = sidecarsOf(name);
   const found = await readJournalLines(journal);
@@ -99,8 +109,9 @@ async function findCheckpoint<State>(
     if (found) onNote?.(`${name}: starting afresh, as ${cause}`);
     return { identity, marks: [] };
   };
-  if (!resume) return afresh('an unfinished run is continued only with --resume');
+  if (resume === false) return afresh('--no-resume says');
   if (!before) return afresh('the checkpoint is damaged');
+  if (!resume && before.version !== identity.version) return afresh('the checkpoint is of another version of pathmill');
   const goodInput = marks.at(-1)?.goodInput;
   const mended =
     goodInput && (await startsWith?.(goodInput)) ? { [goodInput.role]: identity.inputs[goodInput.role] } : {};
@@ -108,8 +119,9 @@ async function findCheckpoint<State>(
   // Bad input may well be mended by another option, or by a change further up. If it was mended below the kept rows, a
   // different option is more likely a slip.
   const isMendedBelow = Object.entries(mended).some(([role, hash]) => hash !== before.inputs[role]);
-  if (changes && (afreshIfChanged || (goodInput && !isMendedBelow))) return afresh(changes);
+  if (changes && (!resume || afreshIfChanged || (goodInput && !isMendedBelow))) return afresh(changes);
   if (changes) throw new InputError(`cannot resume ${name}: ${changes}. Leave out --resume to start afresh`);
+  if (hasNewRules && before.format < 3) return afresh('these inputs are now read by other rules. See CHANGELOG.md');
   const sound = await soundMarks(partial, marks);
   if (sound.length < marks.length) onNote?.(`${partial} has a torn tail, which will be done again`);
   return {
@@ -135,11 +147,12 @@ async function soundMarks<State>(partial: string, marks: Mark<State>[]): Promise
 }
 
 async function saveJournal(path: string, identity: Identity, marks: Mark<unknown>[]): Promise<void> {
+  const draft = draftName(path);
   try {
-    await writeFile(`${path}.new`, [identity, ...marks].map(journalLine).join(''));
-    await rename(`${path}.new`, path);
+    await writeFile(draft, [identity, ...marks].map(journalLine).join(''));
+    await rename(draft, path);
   } finally {
-    await rm(`${path}.new`, { force: true });
+    discardDraft(draft);
   }
 }
 

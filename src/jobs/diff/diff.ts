@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { InputError, quote } from '../../errors.js';
 import type { TextOptions } from '../../formats/options.js';
 import { checkOutputs } from '../../formats/output-paths.js';
+import { named } from '../../formats/own-files.js';
 import { reportFormatOf } from '../../formats/reports/names.js';
 import { openReportReader, type ReportReader, type ReportRow } from '../../formats/reports/reader.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
@@ -45,7 +46,7 @@ export async function diff(options: DiffOptions): Promise<Comparison> {
     const output =
       options.output === undefined
         ? undefined
-        : await TableOutput.open(options.output, format, changeFields(keys), buildContextOf(context, 0));
+        : await TableOutput.open(named(options.output), format, changeFields(keys), buildContextOf(context, 0));
     context.defer(() => output?.close());
     const tally = new ChangeTally(options, [before.reader, after.reader], output);
 

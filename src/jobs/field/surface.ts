@@ -1,7 +1,12 @@
 // A field on a grid as one raster or picture of its costs.
 
+import { existsSync } from 'node:fs';
 import { InputError } from '../../errors.js';
+import { readPrj } from '../../formats/crs/read-crs.js';
+import { wktOf } from '../../formats/crs/write-crs.js';
 import { checkCanWrite, type Target, writeWhole } from '../../formats/output.js';
+import type { OutputPath } from '../../formats/own-files.js';
+import { claim, named } from '../../formats/own-files.js';
 import { checkNamedColumns, type Points, readPoints } from '../../formats/queries/points.js';
 import { asciiGrid, geoTiff } from '../../formats/reports/rasters.js';
 import { extensionOf } from '../../formats/text-file.js';
@@ -28,7 +33,7 @@ export function isSurfaceName(output: Target): boolean {
 export async function costSurface(context: JobContext, options: FieldOptions): Promise<FieldSummary> {
   const clock = new Stopwatch();
   checkOptions(merged(FIELD_GROUPS), options);
-  const output = options.output as string;
+  const output = named(options.output as string);
   const { map, files } = await loadInputs(options, [output], [options.targets]);
   if (map.kind !== 'grid')
     throw new InputError(
@@ -38,6 +43,7 @@ export async function costSurface(context: JobContext, options: FieldOptions): P
     throw new InputError(`cannot write ${output}: this map is turned by a yaw. Write a table`);
   if (options.verify) throw new InputError('--verify checks the rows of a table, and a raster has none');
   await checkCanWrite(output);
+  const prj = await prjFor(output, map);
   const to = await readPoints(options.targets, map, options);
   checkNamedColumns([to], options);
   // The search needs no list of every cell.
@@ -67,6 +73,7 @@ export async function costSurface(context: JobContext, options: FieldOptions): P
     extension === 'asc' ? asciiGrid(map, costs) : extension === 'png' ? await pictured() : geoTiff(map, costs),
     options.signal,
   );
+  if (prj) await writeWhole(prj.path, prj.wkt);
   return {
     map: files[0],
     algorithm: 'labels',
@@ -79,6 +86,16 @@ export async function costSurface(context: JobContext, options: FieldOptions): P
     targets: to.places.nodes.length,
     seconds: { load, prepare, queries: clock.lap(), threads: 0, total: clock.total() },
   };
+}
+
+/** The .prj file to write beside an .asc file. Nothing shows who wrote one, so one that says the same is left as it is. */
+async function prjFor(output: string, { crs }: Grid): Promise<{ path: OutputPath; wkt: string } | undefined> {
+  const wkt = crs && extensionOf(output) === 'asc' ? wktOf(crs) : undefined;
+  if (!crs || !wkt) return undefined;
+  const path = output.replace(/\.asc(?:\.gz)?$/i, '.prj');
+  const there = existsSync(path) ? await readPrj(path) : undefined;
+  const isSame = there && (there.definition === wkt || (there.epsg !== undefined && there.epsg === crs.epsg));
+  return isSame ? undefined : { path: claim(path), wkt };
 }
 
 /** To the nearest target, or Infinity. */

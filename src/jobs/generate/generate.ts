@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { InputError, located, quote } from '../../errors.js';
 import { escapeFormula } from '../../formats/csv-text.js';
 import { inBlocks, type Target, writeWhole } from '../../formats/output.js';
+import { named } from '../../formats/own-files.js';
 import { reportFormatOf } from '../../formats/reports/names.js';
 import { endFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
@@ -54,7 +55,7 @@ export async function generate(options: GenerateOptions): Promise<{ queries: num
   }
   if (scen) {
     const queries = by === 'uniform' ? withCosts(map, drawn(), options) : drawn();
-    await writeWhole(output, inBlocks(scenarioLines(map as Grid, basename(files[0]), queries)), options.signal);
+    await writeWhole(named(output), inBlocks(scenarioLines(map as Grid, basename(files[0]), queries)), options.signal);
   } else await new JobContext(options).use((context) => writeQueries(context, options, map, drawn()));
   return { queries: count, seed };
 }
@@ -69,7 +70,7 @@ async function writeQueries(
   const buckets = by === 'uniform' ? [] : [...fieldsOf('number', 'reference'), ...fieldsOf('integer', 'bucket')];
   const fields = [...fieldsOf('text', 'id'), ...endFields(map), ...buckets];
   const table = await TableOutput.open(
-    output,
+    named(output),
     reportFormatOf(output, outputFormat),
     fields,
     buildContextOf(context, 0),

@@ -7,14 +7,14 @@ import type { Job } from '../../batch/workers.js';
 import type { Points } from '../../formats/queries/points.js';
 import { sharedCopy } from '../../map/arrays.js';
 import { OFF_MAP } from '../../map/map.js';
-import { describePlace } from '../../map/places.js';
+import { describePlace, placeAt } from '../../map/places.js';
 import { seededRandom } from '../../map/random.js';
 import { textAt } from '../../map/text-column.js';
 import type { MatrixEnds } from '../../search/matrix/ends.js';
 import { OK, STATUSES } from '../../search/status.js';
 import { addCost, addTotals, emptyTotals, type Totals } from '../totals.js';
 import { areNodes, expectSound, validateMap } from '../validate.js';
-import { placeAt, type Sampled } from '../verify.js';
+import type { Sampled } from '../verify.js';
 
 export interface SourceRange {
   from: number;

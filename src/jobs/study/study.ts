@@ -1,7 +1,9 @@
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../errors.js';
 import { checkCanWrite, makeFolder, writeWhole } from '../../formats/output.js';
+import type { OutputPath } from '../../formats/own-files.js';
+import { claim } from '../../formats/own-files.js';
 import { inFolder } from '../../formats/paths.js';
 import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import { openQueries } from '../../formats/queries/read-queries.js';
@@ -11,7 +13,7 @@ import { TableOutput } from '../../formats/reports/table-output.js';
 import { resolve } from '../../option.js';
 import { drawPng } from '../../report/picture/picture.js';
 import { canPicture } from '../../report/picture/scene.js';
-import { type Chart, fileNameOf, isChartName, pictureChart } from '../../report/study/charts.js';
+import { fileNameOf, isChartName, pictureChart } from '../../report/study/charts.js';
 import { latexTable } from '../../report/study/latex.js';
 import { type StudyReport, studyPage } from '../../report/study/page.js';
 import { pooled, queriesWhere, type Results, type Statistics, summarise } from '../../report/study/results.js';
@@ -70,7 +72,11 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
       'report.html',
       'table.tex',
       'manifest.json',
-    ].map((name) => inFolder(options.output, name));
+    ].map((name) => claim(inFolder(options.output, name)));
+    const chartFolder = inFolder(options.output, 'charts');
+    const oldCharts = (existsSync(chartFolder) ? readdirSync(chartFolder) : [])
+      .filter(isChartName)
+      .map((name) => claim(inFolder(chartFolder, name)));
     const [runsPath, summaryPath, pagePath, tablePath, manifestPath] = outputs;
     await checkCanWrite(runsPath);
     const state = new StudyState(context, options, outputs, listed);
@@ -95,7 +101,10 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
     await writeWhole(pagePath, html);
     await writeWhole(tablePath, latexTable(statistics));
     await writeWhole(manifestPath, await studyManifest(options, configurations, state.files));
-    await saveCharts(inFolder(options.output, 'charts'), charts);
+    await makeFolder(chartFolder);
+    // An earlier study in this folder may have had other charts.
+    for (const path of oldCharts) rmSync(path, { force: true });
+    for (const { name, svg } of charts) await writeWhole(claim(inFolder(chartFolder, `${name}.svg`)), svg);
     return {
       configurations: statistics,
       references: tally.references,
@@ -128,13 +137,6 @@ function noteUnused(options: StudyOptions, listed?: Awaited<ReturnType<typeof re
     options.onNote?.(`none of these algorithms has a use for ${flag}`);
 }
 
-async function saveCharts(folder: string, charts: Chart[]): Promise<void> {
-  await makeFolder(folder);
-  // An earlier study in this folder may have had other charts.
-  for (const name of readdirSync(folder)) if (isChartName(name)) rmSync(inFolder(folder, name));
-  for (const { name, svg } of charts) await writeWhole(inFolder(folder, `${name}.svg`), svg);
-}
-
 /** What a study gathers as it goes from map to map. Only one map is held at a time. */
 class StudyState {
   configurations: Named[] = [];
@@ -150,7 +152,7 @@ class StudyState {
     private readonly context: JobContext,
     private readonly options: StudyOptions,
     /** The first is that of the runs. */
-    private readonly outputs: string[],
+    private readonly outputs: OutputPath[],
     private readonly listed?: Awaited<ReturnType<typeof readConfigurations>>,
   ) {}
 

@@ -2,6 +2,8 @@ import { appendFile, rm } from 'node:fs/promises';
 import { journalLine, readJournalLines } from '../../formats/checkpoint/journal.js';
 import { hashFile } from '../../formats/hashes.js';
 import { writeWhole, writing } from '../../formats/output.js';
+import type { OutputPath } from '../../formats/own-files.js';
+import { VERSION } from '../../version.js';
 import { identify } from '../checkpoint.js';
 import type { JobSummary } from './commands.js';
 import type { SuiteJob } from './definition.js';
@@ -15,11 +17,11 @@ interface Entry extends SuiteJob {
 /** A suite's own checkpoint: the jobs whose reports are whole. A job that is under way has that of its run. */
 export class FinishedJobs {
   private constructor(
-    private readonly path: string,
+    private readonly path: OutputPath,
     private readonly entries: Map<string, Entry>,
   ) {}
 
-  static async open(path: string, resume = false): Promise<FinishedJobs> {
+  static async open(path: OutputPath, resume = true): Promise<FinishedJobs> {
     const entries = ((resume && (await readJournalLines(path))) || []) as Entry[];
     await writeWhole(path, entries.map(journalLine));
     return new FinishedJobs(path, new Map(entries.map((entry) => [entry.name, entry])));
@@ -29,7 +31,8 @@ export class FinishedJobs {
   async recall({ name, options }: SuiteJob, report: string): Promise<JobSummary | undefined> {
     const entry = this.entries.get(name);
     const before = entry?.summary.identity;
-    if (!before || JSON.stringify(entry.options) !== JSON.stringify(options)) return undefined;
+    if (!before || before.version !== VERSION || JSON.stringify(entry.options) !== JSON.stringify(options))
+      return undefined;
     const now = await identify('run', entry.summary.inputs, {}).catch(() => undefined);
     const same =
       JSON.stringify(before.inputs) === JSON.stringify(now?.inputs) &&

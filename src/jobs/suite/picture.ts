@@ -10,6 +10,7 @@ import { cellLine, lineOf } from '../../map/lines.js';
 import { Locator } from '../../map/locator.js';
 import { OFF_MAP, type RouteMap } from '../../map/map.js';
 import type { PlaceList } from '../../map/places.js';
+import { placeAt } from '../../map/places.js';
 import { pointOfSpot } from '../../map/snap/streets.js';
 import { textAt } from '../../map/text-column.js';
 import { endsOf, type RowChange } from '../../report/changes.js';
@@ -24,7 +25,6 @@ import type { JobContext } from '../context.js';
 import { buildContextOf } from '../prepare.js';
 import { lineFinder, lineInPicture } from '../route-line.js';
 import { snappingFor } from '../snapping.js';
-import { placeAt } from '../verify.js';
 import type { SuiteJob } from './definition.js';
 
 const PICTURED = 5;

@@ -3,9 +3,11 @@ import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { InputError, messageOf } from '../../errors.js';
 import { acquireLock } from '../../formats/checkpoint/lock.js';
+import { sidecarsOf } from '../../formats/checkpoint/report.js';
 import { companionsOf } from '../../formats/maps/finish-graph.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
+import { claim } from '../../formats/own-files.js';
 import { inFolder, realPath } from '../../formats/paths.js';
 import { REPORT_FORMAT_NAMES } from '../../formats/reports/names.js';
 import { resolve } from '../../option.js';
@@ -84,8 +86,10 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
         ...(baseline === undefined ? [] : readdirSync(baseline).map((name) => inFolder(baseline, name))),
       ],
     );
-    context.deferEvenIfAborted(await acquireLock(inFolder(output, 'suite.lock'), output));
-    const finished = await FinishedJobs.open(inFolder(output, 'suite.checkpoint'), options.resume);
+    for (const path of [...outputs, ...jobs.flatMap((job) => sidecarsOf(inFolder(output, reportName(job))).slice(1))])
+      claim(path);
+    context.deferEvenIfAborted(await acquireLock(claim(inFolder(output, 'suite.lock')), output));
+    const finished = await FinishedJobs.open(claim(inFolder(output, 'suite.checkpoint')), options.resume);
 
     const recorded = await readManifest(baseline);
     const pictures = new Map<string, Markup>();
@@ -133,7 +137,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
       suitePage(results, notes, pictures),
       `${JSON.stringify(manifest, null, 2)}\n`,
     ];
-    for (const [i, name] of OWN_FILES.entries()) await writeWhole(inFolder(output, name), contents[i]);
+    for (const [i, name] of OWN_FILES.entries()) await writeWhole(claim(inFolder(output, name)), contents[i]);
     if (exitCode < 3) await finished.remove();
     return { exitCode, jobs: results, seconds };
   });
@@ -167,7 +171,7 @@ async function perform(
   const [report, changes] = [inFolder(output, reportName({ name, options })), inFolder(output, `changes/${name}.csv`)];
   try {
     signal?.throwIfAborted();
-    await rm(changes, { force: true });
+    await rm(claim(changes), { force: true });
     const recalled = await finished.recall({ name, options }, report);
     const onNote = (note: string): void => {
       if (said.has(note)) return;

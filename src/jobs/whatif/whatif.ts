@@ -1,6 +1,10 @@
+import { existsSync } from 'node:fs';
 import { InputError } from '../../errors.js';
 import { CHANGES_FILE } from '../../formats/changes.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
+import { checkOutputs } from '../../formats/output-paths.js';
+import type { OutputPath } from '../../formats/own-files.js';
+import { claim } from '../../formats/own-files.js';
 import { inFolder } from '../../formats/paths.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
 import type { Changes } from '../../map/changes/changes.js';
@@ -52,7 +56,9 @@ export async function whatif(options: WhatifOptions): Promise<WhatifSummary> {
   if (typeof folder !== 'string') throw new InputError('give -o, the folder for the results');
   if (outputFormat === 'geojson') throw new InputError('the tables of whatif have no geometry. Choose another format');
   const names = [`scenarios.${outputFormat}`, `changes.${outputFormat}`, 'report.html'];
-  const [scenarios, output, page] = names.map((name) => inFolder(folder, name));
+  const paths = names.map((name) => inFolder(folder, name));
+  checkOutputs(paths.filter(existsSync), [options.queries, changes, options.sources, options.targets]);
+  const [scenarios, output, page] = paths.map(claim);
   return new JobContext(options).use(async (context) => {
     context.defer(await makeFolder(folder));
     const otherOutputs = [scenarios, page, ...(options.otherOutputs ?? [])];
@@ -69,7 +75,11 @@ export async function whatif(options: WhatifOptions): Promise<WhatifSummary> {
 }
 
 /** The map is loaded without the changes. `names` are those of the three results, and `others` the paths of two. */
-type Options = WhatifOptions & { scenarios?: string; names: string[]; others: { scenarios: string; page: string } };
+type Options = WhatifOptions & {
+  scenarios?: string;
+  names: string[];
+  others: { scenarios: OutputPath; page: OutputPath };
+};
 
 /** The blocks of one scenario that are still to be done, from `skipped` on. */
 interface Batch {
@@ -131,7 +141,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
           expected: () => scenarios.count * blocks,
           sample: [],
           async convert(spool) {
-            const open = async (path: string, fields: typeof CHANGE_FIELDS): Promise<TableOutput> => {
+            const open = async (path: OutputPath, fields: typeof CHANGE_FIELDS): Promise<TableOutput> => {
               const table = await TableOutput.open(path, format, fields, index.context);
               context.defer(table.close);
               return table;
@@ -139,7 +149,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
             const { scenarios: ofScenarios, page } = options.others;
             const tables = {
               scenarios: await open(ofScenarios, SCENARIO_FIELDS),
-              changes: await open(options.output, CHANGE_FIELDS),
+              changes: await open(claim(options.output), CHANGE_FIELDS),
             };
             results = await writeResults(spool, scenarios, trips, before, tables, pairs);
             const [{ addPictures, addPlaces }, { whatifPage, withoutRepeats }] = await Promise.all([

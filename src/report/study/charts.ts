@@ -287,9 +287,7 @@ export function fileNameOf(label: string, index: number): string {
 export function isChartName(name: string): boolean {
   const own = 'mean-(?:expansions|time)|expansions-by-route-length|heuristic-accuracy|work-against-suboptimality';
   const numbered = '(?:(?:expansions|microseconds)-by-query|expanded-by)-\\d[a-z\\d.-]*';
-  return new RegExp(
-    `^(?:${own}|${numbered}|(?:paired|expanded)-\\d+|ranking|time|accuracy|expansions-by-length)\\.svg$`,
-  ).test(name);
+  return new RegExp(`^(?:${own}|${numbered})\\.svg$`).test(name);
 }
 
 const SVG = 'http://www.w3.org/2000/svg';
