@@ -17,7 +17,7 @@ import { edgeId } from '../map/edge-table.js';
 import { cellAt, columnAndRow } from '../map/frame.js';
 import { drawableEdges, type Graph, nodeNamed } from '../map/graph.js';
 import { cellLine, lineOf } from '../map/lines.js';
-import { coordinatesOf, OFF_MAP, type RouteMap } from '../map/map.js';
+import { coordinatesOf, MISSING, type RouteMap } from '../map/map.js';
 import type { SnapOptions } from '../map/options.js';
 import { AT_DEGREES } from '../map/places.js';
 import { isOnEarth } from '../map/sphere.js';
@@ -48,8 +48,11 @@ export async function readMarks(path: string, map: RouteMap, options: QueryOptio
   await placeSides(map, read, read, options);
   const { nodes, points } = read.places;
   const fromDegrees = nodes.includes(AT_DEGREES) ? transformInto(map, WGS84) : undefined;
-  if (points) return Array.from(nodes, (_, i) => inPicture(map, [[points[2 * i], points[2 * i + 1]]], fromDegrees));
-  return [...nodes].filter((node) => node !== OFF_MAP).map((node) => coordinatesOf(map, node));
+  if (points)
+    return [...nodes.keys()]
+      .filter((i) => nodes[i] !== MISSING)
+      .map((i) => inPicture(map, [[points[2 * i], points[2 * i + 1]]], fromDegrees));
+  return [...nodes].filter((node) => node >= 0).map((node) => coordinatesOf(map, node));
 }
 
 /** From `[x, y]` pairs as users see them. */

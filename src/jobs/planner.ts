@@ -12,6 +12,7 @@ import { type Change, ChangeResolver } from '../map/changes/resolve.js';
 import { WGS84 } from '../map/crs.js';
 import { Locator } from '../map/locator.js';
 import type { RouteMap } from '../map/map.js';
+import { MISSING } from '../map/map.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
 import type { PlaceList } from '../map/places.js';
 import { type Snapping, snappingOn } from '../map/snap/snapping.js';
@@ -204,7 +205,8 @@ export class Planner<F extends Found = Found> implements AsyncDisposable {
 
   private locate(list: PlaceList, place: Place): void {
     const { locator } = this;
-    if (typeof place === 'string' || typeof place === 'number') locator.addId(list, String(place), false);
+    if (place === null || place === '') list.addNode(MISSING);
+    else if (typeof place === 'string' || typeof place === 'number') locator.addId(list, String(place), false);
     else if (Array.isArray(place) && place.length >= 2) {
       this.addPoint ??= pointAdder(locator, crsOfPoints(undefined, locator.map, this.options));
       this.addPoint(list, place[0], place[1], place[2]);

@@ -7,9 +7,14 @@ import { ANSWER, STRIDE } from './run/answers.js';
 import type { RouteLists } from './run/sinks.js';
 import type { RouteReply } from './run/worker.js';
 
-/** A node's id, a grid's `[x, y]`, or a point to snap to a graph. */
+/** A node's id, a grid's `[x, y]`, or a point to snap to a graph. Null is a place that is missing. */
 export type Place =
-  string | number | readonly [x: number, y: number] | readonly number[] | { lon: number; lat: number; z?: number };
+  | null
+  | string
+  | number
+  | readonly [x: number, y: number]
+  | readonly number[]
+  | { lon: number; lat: number; z?: number };
 
 /** One route to plan. It may have other properties too, which come back in its `Route`. */
 export interface Query {

@@ -1,7 +1,7 @@
 // Checks on what comes through Redis, so that a malformed job is refused and does not hang a thread.
 
 import type { RouteMap } from '../map/map.js';
-import { OFF_MAP, placeCount } from '../map/map.js';
+import { MISSING, placeCount } from '../map/map.js';
 import { AT_DEGREES, type Places } from '../map/places.js';
 import type { TextColumn } from '../map/text-column.js';
 import { ALGORITHMS, type Plan } from '../search/algorithms.js';
@@ -42,7 +42,7 @@ function isSound(map: RouteMap): boolean {
 export function validatePlaces({ nodes, points }: Places, length: number, map: RouteMap): void {
   const hasPoints = points?.length === 2 * length;
   expectSound(
-    areNodes(nodes, hasPoints ? AT_DEGREES : OFF_MAP, placeCount(map)) && nodes.length === length,
+    areNodes(nodes, hasPoints ? AT_DEGREES : MISSING, placeCount(map)) && nodes.length === length,
     'the list of queries',
   );
 }

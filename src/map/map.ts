@@ -7,8 +7,9 @@ import { backward, type Network } from './network.js';
 /** What routes are planned on. It is plain data, so a thread that receives it shares its arrays. */
 export type RouteMap = Grid | Graph;
 
-/** Stands for the node of a place that the map does not have. */
+/** These stand for the node of a place that the map does not have, and of one that was left blank. No node is below 0. */
 export const OFF_MAP = -1;
+export const MISSING = -2;
 
 export function isWall(map: RouteMap, node: number): boolean {
   return map.kind === 'grid' && map.island[node] === 0;

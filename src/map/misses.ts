@@ -26,10 +26,10 @@ export function countMisses(
   misses.places += to - from;
   for (let i = from; i < to; i++) {
     if (nodes[i] !== OFF_MAP) continue;
-    if (map.kind === 'graph') misses.unknownIds++;
+    if (map.kind === 'graph' && !points) misses.unknownIds++;
     else {
       misses.points++;
-      if (points && cellAt(map, points[2 * i + 1], points[2 * i]) !== OFF_MAP) misses.swapped++;
+      if (map.kind === 'grid' && points && cellAt(map, points[2 * i + 1], points[2 * i]) !== OFF_MAP) misses.swapped++;
     }
   }
   return misses;

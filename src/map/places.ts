@@ -1,15 +1,16 @@
 import { FloatList, IntList } from './arrays.js';
 import { cellX, cellY } from './frame.js';
 import type { RouteMap } from './map.js';
+import { MISSING } from './map.js';
 import { sliceTexts, type TextColumn, TextList, textAt } from './text-column.js';
 
 /** In place of a node: a point that is still to be snapped to a graph, in the map's own units or in degrees. */
-export const AT_POINT = -2;
-export const AT_DEGREES = -3;
+export const AT_POINT = -3;
+export const AT_DEGREES = -4;
 
 /** A column of places as users gave them. */
 export interface Places {
-  /** Each one's node or inner node, or `OFF_MAP`, `AT_POINT` or `AT_DEGREES`. */
+  /** Each one's node or inner node, or `OFF_MAP`, `MISSING`, `AT_POINT` or `AT_DEGREES`. */
   nodes: Int32Array;
   /** x and y of each in turn, if any was given that way. */
   points?: Float64Array;
@@ -40,7 +41,8 @@ export function slicePlaces({ nodes, points, heights, names }: Places, from: num
 }
 
 /** A place as it was given, for a message. */
-export function describePlace({ points, names }: Places, index: number): string {
+export function describePlace({ nodes, points, names }: Places, index: number): string {
+  if (nodes[index] === MISSING) return 'blank';
   return names ? textAt(names, index) : `${points?.[2 * index]},${points?.[2 * index + 1]}`;
 }
 
@@ -71,6 +73,12 @@ export class PlaceList {
     points[at] = x;
     points[at + 1] = y;
     this.nodes.push(node);
+  }
+
+  /** A blank in a column of ids, or in columns of coordinates. */
+  addMissing(isId: boolean): void {
+    if (isId) this.addNode(MISSING, '');
+    else this.addPoint(MISSING, NaN, NaN);
   }
 
   addCell(map: RouteMap & { kind: 'grid' }, cell: number): void {

@@ -1,7 +1,6 @@
 import { IntList } from '../map/arrays.js';
 import type { Graph } from '../map/graph.js';
 import { edgesOf } from '../map/graph.js';
-import { OFF_MAP } from '../map/map.js';
 import { type Fragments, isConfined, LEADS_IN, LEADS_OUT } from '../map/snap/fragments.js';
 import type { Streets } from '../map/snap/streets.js';
 import { repriced } from '../map/snap/streets.js';
@@ -38,7 +37,7 @@ export class FragmentSearch {
     for (let i = 0; i < reached.length; i++) isReached[reached.items[i]] = 0;
     reached.length = 0;
     Object.assign(this.start, start);
-    if (start.node === OFF_MAP) return this;
+    if (start.node < 0) return this;
     // Unless the start is confined, the goal is, and no node that the main network reaches can lead there.
     const skipped = isConfined(fragments, start, LEADS_OUT) ? 0 : LEADS_IN;
     const visit = (node: number): void => {
@@ -57,7 +56,7 @@ export class FragmentSearch {
   /** Whether either end is confined, and no route joins them. */
   separates(start: Spot, goal: Spot): boolean {
     const { fragments } = this;
-    if (start.node === OFF_MAP || goal.node === OFF_MAP) return false;
+    if (start.node < 0 || goal.node < 0) return false;
     return (
       (isConfined(fragments, start, LEADS_OUT) || isConfined(fragments, goal, LEADS_IN)) &&
       !this.from(start).reaches(goal)
@@ -71,7 +70,7 @@ export class FragmentSearch {
 
   reaches(goal: Spot): boolean {
     const { start, connector } = this;
-    if (start.node === OFF_MAP || goal.node === OFF_MAP) return false;
+    if (start.node < 0 || goal.node < 0) return false;
     if (
       start.street !== AT_NODE &&
       start.street === goal.street &&

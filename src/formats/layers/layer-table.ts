@@ -132,7 +132,7 @@ export class LayerTable extends Table {
 
       fields[pointColumn] = point
         ? `POINT (${point.slice(0, 3).join(' ')})`
-        : isRecord(geometry)
+        : isRecord(geometry) && geometry.type !== 'Point'
           ? String(geometry.type)
           : '';
     }

@@ -3,12 +3,12 @@ import { FloatList, IntList } from '../../map/arrays.js';
 import { emptyIds, idAt, internId } from '../../map/ids.js';
 import type { Position } from '../../map/lines.js';
 import { isBlank, type TextColumn, TextList, textAt } from '../../map/text-column.js';
+import { checkNoError, isNull } from '../table/blanks.js';
 import type { Header } from '../table/header.js';
 import { plainIds } from '../table/node-ids.js';
 import type { Table } from '../table/table.js';
 import { type EdgeColumns, OWN_LENGTH } from './columns.js';
 import { type DirectionRule, OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
-import { NO_VALUE } from './osm-tags.js';
 
 /** Where each number of a record's passage lies. Speeds and flags are forward, then backward. */
 export const PASSAGE = { speeds: 0, flags: 2, duration: 4, length: 5 };
@@ -56,7 +56,7 @@ export function recordReader(
     const { values } = record;
     const ways = direction.waysOf(fields);
     record.id = id < 0 ? '' : fields[id];
-    record.name = name < 0 || NO_VALUE.test(fields[name]) ? '' : fields[name];
+    record.name = name < 0 || isNull(fields[name]) ? '' : fields[name];
     record.from = from < 0 ? '' : plain(fields[from]);
     record.to = to < 0 ? '' : plain(fields[to]);
     record.ways = ways;
@@ -72,6 +72,8 @@ export function recordReader(
 }
 
 export function checkEndsAreNamed({ names }: Header, columns: EdgeColumns, { from, to }: EdgeRecord): void {
+  checkNoError(names[columns.from], from);
+  checkNoError(names[columns.to], to);
   if (from === '' || to === '') throw new InputError(`${names[from === '' ? columns.from : columns.to]} is blank`);
 }
 

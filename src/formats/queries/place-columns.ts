@@ -1,4 +1,3 @@
-import { InputError } from '../../errors.js';
 import type { Crs } from '../../map/crs.js';
 import { WGS84 } from '../../map/crs.js';
 import { nodeNamed } from '../../map/graph.js';
@@ -8,6 +7,7 @@ import { crsOfPoints, pointAdder, transformInto } from '../crs/into-map.js';
 import type { Transform } from '../crs/transform.js';
 import { transformBetween } from '../crs/transform.js';
 import { crsOfGeometry, parsePoint } from '../geometry.js';
+import { checkNoError, isNull } from '../table/blanks.js';
 import {
   compounds,
   GEOMETRY_NAMES,
@@ -25,6 +25,8 @@ type Form = 'node' | 'zone' | 'plane' | 'sphere' | 'wkt';
 
 export const ZONE_NAMES = ['zone', 'zoneid', 'taz', 'tazid'];
 const WKT_POINT = /^(?:SRID=\d+;)?\s*POINT\s*[ZM]*\s*\(/i;
+
+const EMPTY_POINT = /\bempty$|\(\s*nan\s+nan\b/i;
 
 /** A column of a place: its role in `--columns`, and the names under which it is found without that. */
 interface Part {
@@ -121,8 +123,11 @@ export function placeReader(
       ? wktReader(sample, column === table.pointColumn ? table.crs : undefined, locator, options)
       : idReader(plainUnlessKnown(sample, isNode), isZone, locator);
     const read = (fields: string[], list: PlaceList): void => {
-      if (fields[column] === '') throw new InputError(`${header.names[column]} is blank`);
-      add(list, fields[column]);
+      const text = fields[column];
+      checkNoError(header.names[column], text);
+      if (isWkt ? isNull(text) || EMPTY_POINT.test(text) : isNull(text) && (text === '' || !isNode(text)))
+        list.addMissing(!isWkt);
+      else add(list, text);
     };
     return { form: isWkt ? 'wkt' : 'node', columns, read };
   }
@@ -137,13 +142,13 @@ export function placeReader(
   return {
     form,
     columns: zColumn < 0 ? columns : [...columns, zColumn],
-    read: (fields, list) =>
-      addPoint(
-        list,
-        xs.read(fields[xColumn]),
-        ys.read(fields[yColumn]),
-        hasHeights && fields[zColumn] ? zs.read(fields[zColumn]) : NaN,
-      ),
+    read(fields, list) {
+      const x = fields[xColumn];
+      const y = fields[yColumn];
+      if (isNull(x) || isNull(y)) list.addMissing(false);
+      else
+        addPoint(list, xs.read(x), ys.read(y), hasHeights && !isNull(fields[zColumn]) ? zs.read(fields[zColumn]) : NaN);
+    },
   };
 }
 

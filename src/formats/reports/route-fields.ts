@@ -6,7 +6,7 @@ import { edgeId } from '../../map/edge-table.js';
 import { cellX, cellY } from '../../map/frame.js';
 import { nodeId, nodeNumber } from '../../map/graph.js';
 import { placeOfSpot } from '../../map/inner-nodes.js';
-import { OFF_MAP, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import type { Places } from '../../map/places.js';
 import type { Spot } from '../../map/spot.js';
 import type { Router } from '../../search/router.js';
@@ -40,9 +40,9 @@ export function placeFields(map: RouteMap, name?: string): Field[] {
 /** Fills those fields. `OFF_MAP` leaves them empty. */
 export function writePlace(row: RowEncoder, map: RouteMap, place: number): void {
   if (map.kind === 'grid') {
-    row.number(place === OFF_MAP ? NaN : cellX(map, place));
-    row.number(place === OFF_MAP ? NaN : cellY(map, place));
-  } else if (place === OFF_MAP) row.missing();
+    row.number(place < 0 ? NaN : cellX(map, place));
+    row.number(place < 0 ? NaN : cellY(map, place));
+  } else if (place < 0) row.missing();
   else {
     const number = nodeNumber(map, place);
     number < 0 ? row.text(nodeId(map, place)) : row.digits(number);

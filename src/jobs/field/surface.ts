@@ -12,7 +12,7 @@ import { asciiGrid, geoTiff } from '../../formats/reports/rasters.js';
 import { extensionOf } from '../../formats/text-file.js';
 import { blockingIfLarge } from '../../interrupts.js';
 import type { Grid } from '../../map/grid.js';
-import { isWall, OFF_MAP } from '../../map/map.js';
+import { isWall } from '../../map/map.js';
 import { checkOptions } from '../../option.js';
 import { suitsSurfaceSearch, surfaceFrom } from '../../search/grid/surface.js';
 import type { MatrixEnds } from '../../search/matrix/ends.js';
@@ -101,7 +101,7 @@ async function prjFor(output: string, { crs }: Grid): Promise<{ path: OutputPath
 /** To the nearest target, or Infinity. */
 async function costsFrom(ends: MatrixEnds, context: JobContext): Promise<Float64Array> {
   const grid = ends.map as Grid;
-  const open = ends.targets.spots.node.filter((cell) => cell !== OFF_MAP && !isWall(grid, cell));
+  const open = ends.targets.spots.node.filter((cell) => cell >= 0 && !isWall(grid, cell));
   if (suitsSurfaceSearch(grid)) return blockingIfLarge(grid.nodeCount, () => surfaceFrom(grid, open));
   const { target, cost } = await labelNearest(ends, 1, Infinity, true, buildContextOf(context, 0));
   return cost.map((value, cell) => (target[cell] === 0 ? Infinity : value));

@@ -7,7 +7,8 @@ import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
 import type { SnapOptions } from '../../map/options.js';
 import { Placer } from '../../map/placer.js';
-import { needsSnapping, type Places } from '../../map/places.js';
+import type { Places } from '../../map/places.js';
+import { AT_POINT } from '../../map/places.js';
 import { LEADS_IN, LEADS_OUT } from '../../map/snap/fragments.js';
 import type { Role } from '../../map/snap/snapper.js';
 import type { Snapping } from '../../map/snap/snapping.js';
@@ -66,7 +67,7 @@ export async function placeSides(
 function placeSide(places: Places, placer: Placer, role: Role): SpotSide {
   const count = places.nodes.length;
   const firstSpot = shared(Int32Array, count + 1);
-  if (!needsSnapping(places, 0) && places.nodes.every((node) => node < placer.map.nodeCount)) {
+  if (places.nodes.every((node) => node > AT_POINT && node < placer.map.nodeCount)) {
     for (let i = 0; i <= count; i++) firstSpot[i] = i;
     return { firstSpot, spots: { node: sharedCopy(places.nodes) } };
   }

@@ -6,7 +6,7 @@ import { batchOf } from '../../batch/ordered-map.js';
 import type { Job } from '../../batch/workers.js';
 import type { Points } from '../../formats/queries/points.js';
 import { sharedCopy } from '../../map/arrays.js';
-import { OFF_MAP } from '../../map/map.js';
+import { MISSING } from '../../map/map.js';
 import { describePlace, placeAt } from '../../map/places.js';
 import { seededRandom } from '../../map/random.js';
 import { textAt } from '../../map/text-column.js';
@@ -90,7 +90,7 @@ export const validation = {
     validateMap(map);
     for (const { firstSpot, spots } of [sources, targets])
       expectSound(
-        areNodes(spots.node, OFF_MAP, map.nodeCount) && firstSpot.at(-1) === spots.node.length,
+        areNodes(spots.node, MISSING, map.nodeCount) && firstSpot.at(-1) === spots.node.length,
         'a list of points',
       );
   },

@@ -2,7 +2,7 @@
 
 import type { Points } from '../../formats/queries/points.js';
 import { FROM_CORE, TO_CORE } from '../../map/islands.js';
-import { componentsOf, isWall, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
+import { componentsOf, isWall, MISSING, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
 import { countMisses, diagnose, noMisses } from '../../map/misses.js';
 import type { Placer } from '../../map/placer.js';
 import { describePlace, needsSnapping } from '../../map/places.js';
@@ -54,7 +54,12 @@ export class Survey {
     const { snaps, cutOff } = this;
     const { path, lines } = table as NonNullable<Points['table']>;
     const [misses, offMap] = [countMisses(noMisses(), this.map, places), [] as number[]];
+    const blank: number[] = [];
     for (let point = 0; point < places.nodes.length; point++) {
+      if (places.nodes[point] === MISSING) {
+        blank.push(lines[point]);
+        continue;
+      }
       const verdicts = verdictsOf(point);
       const named = () => ({ name: textAt(ids, point), place: describePlace(places, point) });
       const isOffMap = side.spots.node[side.firstSpot[point]] === OFF_MAP;
@@ -74,7 +79,8 @@ export class Survey {
     const beyond =
       offMap.length > 0 &&
       `${offMap.length} point(s) are off the map, or beyond --snap-limit, the first on line ${offMap[0]}`;
-    for (const note of [beyond, diagnose(misses, this.map)]) if (note) this.onNote?.(`${path}: ${note}`);
+    const missing = blank.length > 0 && `${blank.length} point(s) have no place, the first on line ${blank[0]}`;
+    for (const note of [missing, beyond, diagnose(misses, this.map)]) if (note) this.onNote?.(`${path}: ${note}`);
   }
 
   /** Returns the function that judges a point by island labels. They prove nearly every missing route, and no other. */
@@ -119,7 +125,7 @@ export class Survey {
   private entryOf({ firstSpot, spots }: SpotSide, point: number, arriving: boolean): Entry {
     const nodesOf = (index: number): number[] => {
       const spot = readSpot(spots, index, this.spot);
-      if (spot.node === OFF_MAP || isWall(this.map, spot.node)) return [];
+      if (spot.node < 0 || isWall(this.map, spot.node)) return [];
       const { count, nodes } = this.connector.seed(spot, arriving, this.seeds);
       return [...nodes.subarray(0, count)];
     };

@@ -61,7 +61,7 @@ export async function pictureChanges(
   for (let i = 0; i < queries.length; i++) {
     places.route(queries.start, queries.goal, i);
     after.push(lineInPicture(router, places.start, places.goal));
-    for (const spot of [places.start, places.goal].filter(({ node }) => node !== OFF_MAP)) {
+    for (const spot of [places.start, places.goal].filter(({ node }) => node >= 0)) {
       const point =
         map.kind === 'grid' ? cellLine(map, [spot.node]) : pointOfSpot(map, snapping?.streets, spot, map.geographic);
       ends.push([...point, ...point]);

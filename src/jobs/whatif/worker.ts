@@ -1,10 +1,12 @@
 // The workers' half of a run of scenarios: first every trip on the map as it is, and then those that each could change.
+
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
 import type { Handler, Job, JobKind } from '../../batch/workers.js';
 import { FloatList, IntList } from '../../map/arrays.js';
 import type { Changes } from '../../map/changes/changes.js';
 import { type Graph, rowCosts } from '../../map/graph.js';
-import { OFF_MAP, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
+import { MISSING } from '../../map/map.js';
 import type { Streets } from '../../map/snap/streets.js';
 import { readSpot, Spot, type Spots } from '../../map/spot.js';
 import type { CustomizableHierarchy } from '../../search/cch/customization.js';
@@ -64,7 +66,7 @@ export const whatifKind: JobKind<TripsJob, TripRange, TripsReply> = {
   validate({ map, starts, goals }) {
     validateMap(map);
     expectSound(
-      [starts, goals].every(({ node }) => areNodes(node, OFF_MAP, map.nodeCount) && node.length === starts.node.length),
+      [starts, goals].every(({ node }) => areNodes(node, MISSING, map.nodeCount) && node.length === starts.node.length),
       'the list of trips',
     );
   },

@@ -2,7 +2,6 @@ import { shared, sharedCopy } from '../arrays.js';
 import type { Graph } from '../graph.js';
 import { FROM_CORE, spreadCoreFlags, TO_CORE } from '../islands.js';
 import { lineOf } from '../lines.js';
-import { OFF_MAP } from '../map.js';
 import { groupBy } from '../network.js';
 import { AT_NODE, type Spot } from '../spot.js';
 import type { Streets } from './streets.js';
@@ -24,7 +23,7 @@ export interface Fragments {
 
 /** Whether a route that has `spot` in this role can join it only to fragments. */
 export function isConfined({ ofNode, ofStreet }: Fragments, { node, street }: Spot, role: number): boolean {
-  return node !== OFF_MAP && ((street === AT_NODE ? ofNode[node] : ofStreet[street]) & role) === 0;
+  return node >= 0 && ((street === AT_NODE ? ofNode[node] : ofStreet[street]) & role) === 0;
 }
 
 export function labelFragments(graph: Graph, streets: Streets): Fragments {

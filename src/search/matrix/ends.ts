@@ -1,7 +1,7 @@
 import { shared } from '../../map/arrays.js';
 import type { Measure } from '../../map/edge-table.js';
 import type { Graph } from '../../map/graph.js';
-import { hasIntegralCosts, isWall, OFF_MAP, type RouteMap } from '../../map/map.js';
+import { hasIntegralCosts, isWall, type RouteMap } from '../../map/map.js';
 import type { Snapping } from '../../map/snap/snapping.js';
 import { readSpot, Spot, type Spots } from '../../map/spot.js';
 import { findTurn } from '../../map/turns/expand.js';
@@ -73,7 +73,7 @@ export class SideSeeds extends Seeds {
   of(index: number): this {
     const { node } = readSpot(this.spots, index, this.spot);
     this.count = 0;
-    if (node !== OFF_MAP && !isWall(this.map, node)) this.connector.seed(this.spot, this.arriving, this);
+    if (node >= 0 && !isWall(this.map, node)) this.connector.seed(this.spot, this.arriving, this);
     return this;
   }
 

@@ -1,6 +1,5 @@
 import { FloatList, IntList, shared } from '../../map/arrays.js';
 import type { Graph } from '../../map/graph.js';
-import { OFF_MAP } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
 import { ConnectPhase, scaleOf } from '../ch/connect.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
@@ -100,8 +99,7 @@ export function rphastRows(ends: MatrixEnds, { hierarchy, selection, upSums }: R
     rphast.read(source - first, costs);
     if (map.kind === 'graph' || seeds.of(source).count === 0) return;
     for (let i = 0; i < costs.length; i++) {
-      const length =
-        targets[i] === OFF_MAP ? Infinity : Math.min(costs[i], connections[source - first].directPath(targets[i]));
+      const length = targets[i] < 0 ? Infinity : Math.min(costs[i], connections[source - first].directPath(targets[i]));
       costs[i] = (length / unit) * stepCost;
     }
   };
