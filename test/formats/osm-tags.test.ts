@@ -76,7 +76,7 @@ test.each([
   ['motor_vehicle=forestry;yes', 'both both both'],
   ['access=unknown', 'both both both'],
   ['vehicle:backward=no', 'forward forward both'],
-  ['motor_vehicle:forward=no motorcar=yes', 'both both both'],
+  ['motor_vehicle:forward=no motorcar=yes', 'back both both'],
   ['access=private', 'none none none'],
   ['motor_vehicle=destination', 'none both both'],
   ['bicycle=dismount', 'both both both'],

@@ -1,4 +1,5 @@
-// Who may pass, by the wiki's "Key:access": the tag for the most specific mode decides, and a direction's before both's.
+// Who may pass, by the wiki's "Key:access": the tag for the most specific mode decides. A tag for one direction is lifted only
+// by another for that direction.
 import { PERMISSIONS, type Permission, type Profile } from './profile.js';
 import { metresOf, tonnesOf } from './quantities.js';
 
@@ -31,10 +32,11 @@ export class TagTable<T> {
 
   matches(tags: Tags): T[] {
     const found: T[] = [];
-    for (const [key, items] of this.byKey) {
-      const value = tags.get(key);
+    for (const key of tags.keys?.() ?? this.byKey.keys()) {
+      const items = this.byKey.get(key);
+      const value = items && tags.get(key);
       const item =
-        value === undefined ? undefined : (items.get(value) ?? (value === 'no' ? undefined : items.get('*')));
+        !items || value === undefined ? undefined : (items.get(value) ?? (value === 'no' ? undefined : items.get('*')));
       if (item !== undefined) found.push(item);
     }
     return found;
@@ -50,31 +52,42 @@ export class AccessRules {
   readonly own: Keys;
   private readonly general: Keys;
   private readonly meanings: Map<string, Permission>;
+  /** For each direction, the keys that name it. */
+  readonly directed: Keys;
   private readonly sizes: { keys: Keys; size: number; parse(text: string): number }[];
 
   constructor({ modes, access, height, width, length, weight }: Profile) {
     this.own = keysByDirection(...modes);
     this.general = keysByDirection(...(modes.length > 0 ? ['access'] : []));
+    this.directed = this.own.map((keys, direction) =>
+      [...keys, ...this.general[direction]].filter((key) => key.includes(':')),
+    );
     this.meanings = new Map(Object.entries(access));
-    const limit = (size: number, parse: (text: string) => number, ...names: string[]) => ({
-      keys: keysByDirection(...names.flatMap((name) => [name, ...modes.map((mode) => `${name}:${mode}`)])),
-      size,
-      parse,
-    });
+    const limits = (size: number, parse: (text: string) => number, ...names: string[]) =>
+      names.map((name) => ({ keys: keysByDirection(...modes.map((mode) => `${name}:${mode}`), name), size, parse }));
     this.sizes = [
-      limit(height, metresOf, 'maxheight', 'maxheight:physical'),
-      limit(width, metresOf, 'maxwidth', 'maxwidth:physical'),
-      limit(length, metresOf, 'maxlength'),
-      limit(weight, tonnesOf, 'maxweight', 'maxweightrating'),
+      ...limits(height, metresOf, 'maxheight', 'maxheight:physical'),
+      ...limits(width, metresOf, 'maxwidth', 'maxwidth:physical'),
+      ...limits(length, metresOf, 'maxlength'),
+      ...limits(weight, tonnesOf, 'maxweight', 'maxweightrating'),
     ].filter(({ size }) => size > 0);
   }
 
   /** Only a tag for one of the traveller's modes opens what is `implied` to be closed: `access=yes` puts no car on a footway. */
   permission(tags: Tags, direction: number, implied: Permission): Permission {
-    return (
+    const usual =
       this.said(tags, this.own[direction]) ??
-      (implied === 'closed' ? implied : (this.generally(tags, direction) ?? implied))
-    );
+      (implied === 'closed' ? implied : (this.generally(tags, direction) ?? implied));
+    const directed = usual === 'closed' ? undefined : this.said(tags, this.directed[direction]);
+    return directed && !this.hasOwnDirections(tags, direction) ? strictest([usual, directed]) : usual;
+  }
+
+  /** Whether a tag such as `oneway:bicycle=no` is for a narrower mode than any that names the direction. */
+  private hasOwnDirections(tags: Tags, direction: number): boolean {
+    for (const key of this.own[direction]) {
+      if (key.includes(':') ? tags.get(key) : tags.get(`oneway:${key}`) === 'no') return !key.includes(':');
+    }
+    return false;
   }
 
   generally(tags: Tags, direction: number): Permission | undefined {
@@ -92,15 +105,14 @@ export class AccessRules {
     return undefined;
   }
 
+  /** Of each kind of limit, the one for the most specific mode counts. */
   isTooLarge(tags: Tags, direction: number): boolean {
     let mayHaveLimit = !tags.keys;
     for (const key of tags.keys?.() ?? []) mayHaveLimit ||= key.startsWith('max') && key !== 'maxspeed';
     if (!mayHaveLimit) return false;
     for (const { keys, size, parse } of this.sizes) {
-      for (const key of keys[direction]) {
-        const text = tags.get(key);
-        if (text?.split(/\s*[;|]\s*/).some((limit) => parse(limit) < size)) return true;
-      }
+      const text = tags.get(keys[direction].find((key) => tags.get(key)) ?? '');
+      if (text?.split(/\s*[;|]\s*/).some((limit) => parse(limit) < size)) return true;
     }
     return false;
   }

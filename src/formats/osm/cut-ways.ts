@@ -1,16 +1,19 @@
 // Ways become edges: each is cut wherever a route could have a choice to make, or a rule to meet.
 
+import { partitionPoint } from '../../map/arrays.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
-import { internWhole, numberAt } from '../../map/ids.js';
+import { emptyIds, findNumber, internNumber, internWhole, numberAt } from '../../map/ids.js';
+import { lengthsAlong } from '../../map/lines.js';
 import type { GraphRules } from '../../map/options.js';
 import { greatCircle } from '../../map/sphere.js';
 import { textAt } from '../../map/text-column.js';
 import { BORDER } from '../../map/turns/junctions.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { BACKWARD, FORWARD } from './access.js';
-import { count, idOf, WAY, WAY_STRIDE } from './elements.js';
+import { count, idOf, keyOf, WAY, WAY_STRIDE } from './elements.js';
 import type { Extract } from './extract.js';
 import type { Quantity } from './traffic.js';
+import { severalVersions } from './versions.js';
 
 /** Why a way is left out or cut, beside the reasons in its tags. */
 export const BROKEN = { repeated: 'repeated', short: 'without two nodes in the extract', cut: 'cut at a missing node' };
@@ -38,6 +41,7 @@ export async function cutWays(
   context: BuildContext,
 ): Promise<CutWays> {
   const order = usableWays(extract);
+  timeCrossings(extract, order);
   const { roles, edgeCount, innerCount, endCount } = findRoles(extract, order);
   const parts = {
     measures: quantities.slice(1).map(({ name }) => name),
@@ -71,16 +75,42 @@ function usableWays(extract: Extract): Int32Array {
   const ways = Array.from({ length: extract.wayCount }, (_, way) => way).sort(
     (a, b) => extract.wayId(a) - extract.wayId(b) || sizeOf(b) - sizeOf(a),
   );
+  const closed = emptyIds();
+  for (const id of extract.closedWays.view()) internNumber(closed, keyOf(id));
+  const passageOf = (way: number): string =>
+    String(extract.ways.items.subarray(WAY_STRIDE * way, WAY_STRIDE * way + WAY.nodeCount));
   const usable = ways.filter((way, n) => {
     const id = extract.wayId(way);
     const nodes = extract.nodesOf(way);
     const isRepeated = n > 0 && extract.wayId(ways[n - 1]) === id;
+    if (findNumber(closed, keyOf(id)) >= 0 || (isRepeated && passageOf(way) !== passageOf(ways[n - 1])))
+      throw severalVersions('way', id);
     const isUsable = !isRepeated && nodes.some((node, i) => isPlaced(extract, node) && isPlaced(extract, nodes[i + 1]));
     if (!isUsable) count(waysLeftOut, isRepeated ? BROKEN.repeated : BROKEN.short, id);
     else if (!nodes.every((node) => isPlaced(extract, node))) count(waysLeftOut, BROKEN.cut, id);
     return isUsable;
   });
   return Int32Array.from(usable);
+}
+
+/** Shares each relation's time among its ways by length, if they are all here. A way's own time counts first, and then the least. */
+function timeCrossings(extract: Extract, order: Int32Array): void {
+  const { points, ways, crossings } = extract;
+  const metresOf = (way: number): number =>
+    lengthsAlong(
+      [...extract.nodesOf(way)].flatMap((node) => [points[2 * node], points[2 * node + 1]]),
+      true,
+    ).at(-1) as number;
+  const times = new Map<number, number>();
+  for (const { ways: ids, seconds } of crossings) {
+    const members = ids.map((id) => order[partitionPoint(0, order.length, (n) => extract.wayId(order[n]) < id)]);
+    if (members.some((way, i) => extract.wayId(way) !== ids[i])) continue;
+    const lengths = members.map(metresOf);
+    const total = lengths.reduce((sum, length) => sum + length, 0);
+    for (const [i, way] of members.entries())
+      if (total > 0) times.set(way, Math.min(times.get(way) ?? Infinity, (seconds * lengths[i]) / total));
+  }
+  for (const [way, seconds] of times) ways.items[WAY_STRIDE * way + WAY.duration] ||= seconds;
 }
 
 function findRoles(

@@ -1,11 +1,14 @@
 // What a profile keeps of some of an extract's elements, as plain data that a thread can send.
+
 import { InputError } from '../../errors.js';
 import { FloatList, IntList } from '../../map/arrays.js';
+import { checkLimit } from '../limits.js';
 import type { Tags } from './access.js';
 import { NodeRules } from './node-rules.js';
 import type { Profile } from './profile.js';
+import { secondsOf } from './quantities.js';
 import { isRestriction, type Member, type NamedRestriction, readRestriction } from './restriction-rules.js';
-import { isRoad, WayRules } from './way-rules.js';
+import { isFerry, isRoad, WayRules } from './way-rules.js';
 
 /** Where each number of a way lies among its `WAY_STRIDE`. Speeds and flags are forward, then backward. */
 export const WAY = { id: 0, speeds: 1, flags: 3, duration: 5, nodeCount: 6 };
@@ -24,9 +27,18 @@ export interface Elements {
   nodes: Float64Array;
   kinds: Int32Array;
   restrictions: NamedRestriction[];
+  /** The relations that give a ferry's time. */
+  crossings: Crossing[];
+  /** The ways with a condition that is ignored. */
+  conditional: number;
   /** By the reason. */
   waysLeftOut: Tally;
   restrictionsSkipped: Tally;
+}
+
+export interface Crossing {
+  ways: number[];
+  seconds: number;
 }
 
 /** For each reason, how many elements it holds for, and the least of their ids. */
@@ -75,12 +87,14 @@ export class ElementList {
     if (!isRoad(tags)) return false;
     const { ways, refs, closedWays } = this.lists;
     const passage = this.wayRules.read(tags);
+    this.rest.conditional += Number(this.wayRules.hasIgnored);
     if (typeof passage === 'string') {
       count(this.rest.waysLeftOut, passage, id);
       closedWays.push(checked(id));
       return false;
     }
     const own = refsOf();
+    checkLimit('members', own.length);
     for (const value of [checked(id), ...passage.speeds, ...passage.flags, passage.duration, own.length])
       ways.push(value);
     this.rest.names.push(tags.get('name') || (tags.get('ref') ?? ''));
@@ -89,6 +103,11 @@ export class ElementList {
   }
 
   addRelation(id: number, tags: Tags, membersOf: () => Member[]): void {
+    const seconds = isFerry(tags) ? secondsOf(tags.get('duration') ?? '') : NaN;
+    if (seconds > 0) {
+      const ways = membersOf().filter(({ type, role }) => type === 'way' && !/platform|stop|terminal/.test(role ?? ''));
+      this.rest.crossings.push({ ways: [...new Set(ways.map((way) => checked(way.id)))], seconds });
+    }
     if (!isRestriction(tags)) return;
     const restriction = readRestriction(id, tags, membersOf(), this.profile);
     if (typeof restriction === 'string') count(this.rest.restrictionsSkipped, restriction, id);
@@ -106,8 +125,8 @@ export class ElementList {
   }
 }
 
-function emptyRest(): Pick<Elements, 'names' | 'restrictions' | 'waysLeftOut' | 'restrictionsSkipped'> {
-  return { names: [], restrictions: [], waysLeftOut: {}, restrictionsSkipped: {} };
+function emptyRest(): Omit<Elements, 'ways' | 'refs' | 'closedWays' | 'nodes' | 'kinds'> {
+  return { names: [], restrictions: [], crossings: [], conditional: 0, waysLeftOut: {}, restrictionsSkipped: {} };
 }
 
 function checked(id: number): number {

@@ -1,8 +1,10 @@
 import { FloatList, IntList, withRoom } from '../../map/arrays.js';
 import { emptyIds, findNumber, type Ids, internNumber } from '../../map/ids.js';
 import { TextList } from '../../map/text-column.js';
+import type { Crossing } from './elements.js';
 import { count, type Elements, keyOf, type Tally, WAY, WAY_STRIDE } from './elements.js';
 import type { NamedRestriction } from './restriction-rules.js';
+import { severalVersions } from './versions.js';
 
 /** The ways that a profile keeps of an extract, and their nodes. All ways must be added before any node. */
 export class Extract {
@@ -18,6 +20,8 @@ export class Extract {
   readonly names = new TextList();
   readonly closedWays = new FloatList();
   readonly restrictions: NamedRestriction[] = [];
+  readonly crossings: Crossing[] = [];
+  conditional = 0;
   readonly waysLeftOut: Tally = {};
   readonly restrictionsSkipped: Tally = {};
 
@@ -38,7 +42,9 @@ export class Extract {
   }
 
   /** Takes all but the nodes. */
-  addWays({ ways, refs, names, closedWays, restrictions, ...tallies }: Elements): void {
+  addWays({ ways, refs, names, closedWays, restrictions, crossings, conditional, ...tallies }: Elements): void {
+    for (const crossing of crossings) this.crossings.push(crossing);
+    this.conditional += conditional;
     for (let at = 0, ref = 0; at < ways.length; at += WAY_STRIDE) {
       for (let last = NaN, end = ref + ways[at + WAY.nodeCount]; ref < end; last = refs[ref++])
         if (refs[ref] !== last) this.refs.push(internNumber(this.nodeIds, keyOf(refs[ref])));
@@ -63,6 +69,12 @@ export class Extract {
     for (let i = 0; i < kinds.length; i++) {
       const node = findNumber(this.nodeIds, keyOf(nodes[3 * i]));
       if (node < 0) continue;
+      // Without versions, only its place can show that a node has two. Overpass rounds one that it repeats.
+      if (
+        Math.abs(this.points[2 * node] - nodes[3 * i + 1]) + Math.abs(this.points[2 * node + 1] - nodes[3 * i + 2]) >
+        1e-6
+      )
+        throw severalVersions('node', nodes[3 * i]);
       this.points[2 * node] = nodes[3 * i + 1];
       this.points[2 * node + 1] = nodes[3 * i + 2];
       // Overpass repeats a node without its tags.

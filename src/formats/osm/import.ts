@@ -12,7 +12,7 @@ import type { Extract } from './extract.js';
 import { matchRestrictions } from './match-restrictions.js';
 import { readProfile } from './read-profile.js';
 import { SKIPPED } from './restriction-rules.js';
-import { addJunctionRules, type Quantity } from './traffic.js';
+import { addJunctionRules, addOffStreet, type Quantity } from './traffic.js';
 
 const MAPPING_ERRORS = [SKIPPED.closed, SKIPPED.apart, SKIPPED.malformed, SKIPPED.outside];
 
@@ -26,7 +26,7 @@ export async function importExtract(
   const quantities = [quantityNamed('--cost', cost), ...sum.map((given) => quantityNamed('--sum', given))];
   const { builder, tallies } = await prepare(source, options, quantities, context);
   const reading = await finishGraph(builder, { ...options, nodes: undefined });
-  const { kept, applied, waysLeftOut, restrictionsSkipped } = tallies;
+  const { kept, applied, conditional, waysLeftOut, restrictionsSkipped } = tallies;
   const { [BROKEN.cut]: clipped, ...leftOut } = waysLeftOut;
 
   const say = (lead: string, tally: Tally, reasons: string[], element: string): void => {
@@ -43,13 +43,14 @@ export async function importExtract(
     'ways dropped': listed(leftOut),
     'restrictions applied': String(applied),
     'restrictions skipped': listed(restrictionsSkipped),
+    'conditions ignored': `those of ${conditional} way(s), which depend on the hour, the season or the like`,
     ...reading.facts,
     credit: '© OpenStreetMap contributors, under the ODbL',
   };
   return { ...reading, facts, costUnit, isImported: true };
 }
 
-interface Tallies extends Pick<Extract, 'waysLeftOut' | 'restrictionsSkipped'> {
+interface Tallies extends Pick<Extract, 'conditional' | 'waysLeftOut' | 'restrictionsSkipped'> {
   kept: number;
   /** Known once the graph is built. */
   applied: number;
@@ -76,7 +77,14 @@ async function prepare(
     const advice = waysLeftOut[BROKEN.short] ? '. An extract needs its nodes too' : '';
     throw new InputError(`no way here is for the profile ${name}${reasons}${advice}`);
   }
-  const tallies = { kept: order.length, applied: 0, waysLeftOut, restrictionsSkipped };
+  const tallies = {
+    kept: order.length,
+    applied: 0,
+    conditional: extract.conditional,
+    waysLeftOut,
+    restrictionsSkipped,
+  };
+  addOffStreet(builder, profile, quantities);
   addJunctionRules(builder, profile, quantities, (roads) => {
     const { restrictions, applied } = matchRestrictions(extract, cut, roads);
     tallies.applied = applied;
@@ -87,7 +95,8 @@ async function prepare(
 
 function quantityNamed(option: string, name: string): Quantity {
   const isTime = TIME_NAMES.includes(name.toLowerCase());
-  if (isTime || LENGTH_NAMES.includes(name.toLowerCase())) return { name, isTime };
+  if (isTime || LENGTH_NAMES.includes(name.toLowerCase()))
+    return { name, isTime, metresPerUnit: isTime ? undefined : 1 };
   throw new InputError(`${option} on an extract is seconds or metres, not ${quote(name)}`);
 }
 

@@ -1,10 +1,10 @@
 // What a node's tags mean to one traveller.
+
 import { BARRIER, GATE, SIGNAL_BACKWARD, SIGNAL_FORWARD, TURNING_PLACE } from '../../map/turns/junctions.js';
 import { AccessRules, EITHER, type Tags } from './access.js';
+import { hasConditions, SettledTags } from './conditions.js';
 import type { Permission, Profile } from './profile.js';
 
-/** A node without either means nothing. Access tags elsewhere, as on a crossing, are about the way that crosses. */
-export const NODE_KEYS = ['barrier', 'highway'];
 const TURNING_PLACES = ['turning_circle', 'turning_loop', 'mini_roundabout'];
 
 export class NodeRules {
@@ -25,19 +25,32 @@ export class NodeRules {
       const direction = tags.get('traffic_signals:direction') ?? tags.get('direction');
       kind |= (direction === 'backward' ? 0 : SIGNAL_FORWARD) | (direction === 'forward' ? 0 : SIGNAL_BACKWARD);
     }
-    const permission = this.atBarrier(tags);
+    const permission = this.permissionAt(tags);
     return kind | (permission === 'closed' ? BARRIER : permission === 'local' ? GATE : 0);
   }
 
-  private atBarrier(tags: Tags): Permission {
+  private permissionAt(tags: Tags): Permission {
+    if (!hasConditions(tags)) return this.settledAt(tags);
+    const [through, local] = [false, true].map((isLocal) =>
+      this.settledAt(new SettledTags(tags, this.profile, isLocal)),
+    );
+    return through === 'closed' && local !== 'closed' ? 'local' : through;
+  }
+
+  private settledAt(tags: Tags): Permission {
     const { access, barriers, profile } = this;
     const barrier = tags.get('barrier');
-    if (barrier === undefined || profile.modes.length === 0) return 'open';
+    if (profile.modes.length === 0) return 'open';
     if (access.isTooLarge(tags, EITHER)) return 'closed';
+    // On a crossing, `bicycle=no` and its like are about those who cross, and not those on the road.
+    const isCrossing =
+      tags.get('highway') === 'crossing' || (tags.get('crossing') !== undefined && !tags.get('railway'));
+    if (barrier === undefined && isCrossing && !profile.modes.includes('motor_vehicle')) return 'open';
     const own = access.said(tags, access.own[EITHER]);
     if (own) return own;
     // A bollard that sinks, or a chain, lets through those whom its access tag names.
     const general = access.generally(tags, EITHER);
+    if (barrier === undefined) return general ?? 'open';
     if (tags.get('locked') === 'yes') return general === 'local' ? general : 'closed';
     const usual = barriers.get(barrier) ?? barriers.get('other') ?? 'open';
     const isFixed =

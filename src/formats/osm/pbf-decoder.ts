@@ -4,36 +4,41 @@ import type { PbfReader } from 'pbf';
 import { FloatList } from '../../map/arrays.js';
 import { findNumber, type Ids } from '../../map/ids.js';
 import { ElementList, type Elements, keyOf, tagValue } from './elements.js';
-import { NODE_KEYS } from './node-rules.js';
 import { type Block, fieldEnd, readBlock } from './pbf-blocks.js';
 import type { Profile } from './profile.js';
+import type { IdRanges } from './versions.js';
+import { ELEMENT_TYPES, IdOrder } from './versions.js';
+import { WAY_KEYS } from './way-rules.js';
 
-/** One pass over a file. The first takes the ways and relations, and the second the nodes that are `wanted`. */
+/** One pass over a file. The first takes the ways and relations, and the second the nodes that are `wanted`. A third, if ids do not ascend, takes only versions. */
 export interface PbfJob {
   kind: 'pbf';
   path: string;
   profile: Profile;
   hasLocations: boolean;
   wanted?: Ids;
+  takesVersions?: boolean;
 }
 
 export interface Decoded extends Elements {
   hasNodes: boolean;
+  ranges: IdRanges;
+  /** As `Versions` takes them. */
+  versions: Float64Array;
 }
 
-const MEMBER_TYPES = ['node', 'way', 'relation'];
-const WAY_KEYS = ['highway', 'route'];
 const [NODE, DENSE_NODES, WAY, RELATION] = [1, 2, 3, 4];
 /** Fields that elements of every type have. */
-const [ID, KEYS, VALUES] = [1, 2, 3];
+const [ID, KEYS, VALUES, INFO] = [1, 2, 3, 4];
+const DENSE_INFO = 5;
 
 export const pbfKind = { attach: async (job: PbfJob) => ({ answer: pbfDecoder(job) }) };
 
 export function pbfDecoder(job: PbfJob): (block: Block) => Decoded {
   const list = new ElementList(job.profile);
   return (block) => {
-    const hasNodes = readBlock(job.path, block, (pbf) => new BlockDecoder(pbf, job, list).decode());
-    return { ...list.take(), hasNodes };
+    const found = readBlock(job.path, block, (pbf) => new BlockDecoder(pbf, job, list).decode());
+    return { ...list.take(), ...found };
   };
 }
 
@@ -42,6 +47,8 @@ class BlockDecoder {
   private readonly spans: number[] = [];
   private readonly strings: (string | undefined)[] = [];
   private readonly bytes: Buffer;
+  private readonly order = new IdOrder();
+  private readonly versions = new FloatList();
   /** A coordinate is `offset + granularity * value` billionths of a degree. */
   private granularity = 100;
   private latOffset = 0;
@@ -59,8 +66,7 @@ class BlockDecoder {
     this.bytes = Buffer.from(pbf.buf.buffer, pbf.buf.byteOffset, pbf.length);
   }
 
-  /** Returns whether the block has nodes. */
-  decode(): boolean {
+  decode(): Omit<Decoded, keyof Elements> {
     const { pbf } = this;
     const groups: [start: number, end: number][] = [];
     for (let field = pbf.nextField(); field; field = pbf.nextField()) {
@@ -81,11 +87,12 @@ class BlockDecoder {
         const end = fieldEnd(pbf, groupEnd);
         const type = key >> 3;
         hasNodes ||= type === NODE || type === DENSE_NODES;
-        if (type <= RELATION && type <= DENSE_NODES === (this.job.wanted !== undefined)) this.decodeElement(type, end);
+        if (type <= RELATION && (this.job.takesVersions || type <= DENSE_NODES === (this.job.wanted !== undefined)))
+          this.decodeElement(type, end);
         pbf.pos = end;
       }
     }
-    return hasNodes;
+    return { hasNodes, ranges: this.order.ranges, versions: this.versions.view().slice() };
   }
 
   private findStrings(end: number): void {
@@ -117,16 +124,38 @@ class BlockDecoder {
       else pbf.readVarint();
       ends[field] = pbf.pos;
     }
+    if (this.job.takesVersions) {
+      this.decodeVersions(type);
+      return;
+    }
     if (type === NODE || type === DENSE_NODES) {
       this.decodeNodes(type === DENSE_NODES);
       return;
     }
+    pbf.pos = starts[ID];
+    const id = pbf.readVarint(true);
+    this.order.add(type - DENSE_NODES, id);
     // Most ways are buildings.
     if (type === WAY && !this.hasKey(WAY_KEYS)) return;
-    const id = this.numbers(ID)[0];
     if (type === RELATION) list.addRelation(id, this.tags(), () => this.members());
     else if (list.addWay(id, this.tags(), () => this.deltas(8)) && this.job.hasLocations)
       this.forEachNode(8, 9, 10, (ref, lon, lat) => list.addNode(ref, lon, lat));
+  }
+
+  /** A version is the first field of an element's info. Dense nodes have a list of them there. */
+  private decodeVersions(type: number): void {
+    const { pbf, starts, ends, versions } = this;
+    const ids = type <= DENSE_NODES ? this.deltas(ID) : this.numbers(ID);
+    const info = type === DENSE_NODES ? DENSE_INFO : INFO;
+    pbf.pos = starts[info];
+    if (!(ends[info] > pbf.pos && pbf.readVarint() >> 3 === 1)) return;
+    if (type === DENSE_NODES) pbf.readVarint();
+    for (const id of ids) {
+      const version = pbf.readVarint(true);
+      const isWanted = type > DENSE_NODES || findNumber(this.job.wanted as Ids, keyOf(id)) >= 0;
+      if (version > 0 && isWanted)
+        versions.extend(3).set([Math.max(0, type - DENSE_NODES), id, version], versions.length - 3);
+    }
   }
 
   private decodeNodes(areDense: boolean): void {
@@ -139,7 +168,8 @@ class BlockDecoder {
       while (at < tagged.length && tagged[at] !== 0) at += 2;
       const end = at++;
       if (findNumber(wanted, keyOf(id)) < 0) return;
-      let tags = !areDense && this.hasKey(NODE_KEYS) ? this.tags() : undefined;
+      this.order.add(0, id);
+      let tags = !areDense && this.ends[KEYS] > 0 ? this.tags() : undefined;
       if (end > first) tags = new Map();
       for (let i = first; i < end; i += 2) this.setTag(tags as Map<string, string>, tagged[i], tagged[i + 1]);
       this.list.addNode(id, lon, lat, tags);
@@ -165,7 +195,7 @@ class BlockDecoder {
     return Array.from(ids, (id, i) => ({
       id,
       role: tagValue('role', this.stringAt(roles[i])),
-      type: MEMBER_TYPES[types[i]],
+      type: ELEMENT_TYPES[types[i]],
     }));
   }
 

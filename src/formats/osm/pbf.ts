@@ -6,6 +6,7 @@ import { Extract } from './extract.js';
 import { type Block, listBlocks } from './pbf-blocks.js';
 import { type Decoded, type PbfJob, pbfDecoder } from './pbf-decoder.js';
 import type { Profile } from './profile.js';
+import { IdOrder, Versions } from './versions.js';
 
 /** A smaller file is decoded sooner than threads could start. */
 const LEAST_SHARED_BYTES = 2 ** 22;
@@ -32,15 +33,24 @@ export async function readPbf(path: string, profile: Profile, context: BuildCont
   const extract = new Extract();
   const job: PbfJob = { kind: 'pbf', path, profile, hasLocations };
   const withNodes: Block[] = [];
+  const order = new IdOrder();
   const onWays: Pick<Elements, 'nodes' | 'kinds'>[] = [];
   for await (const [block, decoded] of pass(job, blocks, 'blocks searched for ways')) {
     extract.addWays(decoded);
+    order.addAll(decoded.ranges);
     if (decoded.hasNodes) withNodes.push(block);
     if (hasLocations) onWays.push({ nodes: decoded.nodes, kinds: decoded.kinds });
   }
   extract.nodeIds = shareIds(extract.nodeIds);
   for (const nodes of onWays.splice(0)) extract.addNodes(nodes);
-  for await (const [, decoded] of pass({ ...job, wanted: extract.nodeIds }, withNodes, 'blocks searched for nodes'))
+  const later = { ...job, wanted: extract.nodeIds };
+  for await (const [, decoded] of pass(later, withNodes, 'blocks searched for nodes')) {
     extract.addNodes(decoded);
+    order.addAll(decoded.ranges);
+  }
+  if (order.ascends) return extract;
+  const versions = new Versions();
+  for await (const [, decoded] of pass({ ...later, takesVersions: true }, blocks, 'blocks searched for versions'))
+    versions.add(decoded.versions);
   return extract;
 }

@@ -14,6 +14,7 @@ export interface Profile {
   top_speed: number;
   speed_factor: number;
   dismount_speed: number;
+  off_street_speed: number;
   limit_share: number;
   limit_gain: number;
   speed_caps: Record<string, number>;
@@ -35,10 +36,12 @@ export type Setting = Exclude<keyof Profile, 'base'>;
 export const PROFILE_HELP: Record<Setting, string> = {
   modes: "The traveller's access keys, the most specific first. With none, no access tag is read",
   uses: "The words in GMNS's allowed_uses that admit it",
-  speeds: 'km/h by highway tag, where no limit is tagged. A way that has no speed here, or 0, is left out',
+  speeds:
+    'km/h by highway tag, or for a ferry, a pier or a platform, where no limit is tagged. A way that has no speed here, or 0, is left out',
   top_speed: 'km/h',
   speed_factor: "Multiplies every speed but a ferry's, last of all",
   dismount_speed: 'km/h where a rider must walk',
+  off_street_speed: 'km/h along the straight way between a point and its street. 0 leaves that way out of a route',
   limit_share: 'The share of a tagged speed limit that is driven on average',
   limit_gain: 'A limit raises the speed to at most this many times that in speeds',
   speed_caps:
@@ -103,12 +106,13 @@ const car: Profile = {
     service: 18,
     track: 15,
     living_street: 10,
-    ...each('pedestrian busway footway cycleway path bridleway', 8),
+    ...each('pedestrian busway footway cycleway path bridleway pier', 8),
     ferry: 10,
   },
   top_speed: 130,
   speed_factor: 1,
   dismount_speed: 4,
+  off_street_speed: 0,
   limit_share: 0.85,
   limit_gain: 2,
   speed_caps: {
@@ -152,13 +156,14 @@ const bike: Profile = {
     ...each(`${ROADS} cycleway busway`, 17),
     ...each('service living_street', 14),
     ...each('track path', 13),
-    ...each('pedestrian footway bridleway', 8),
+    ...each('pedestrian footway bridleway pier', 8),
     steps: 2,
     ferry: 10,
   },
   top_speed: 25,
   speed_factor: 1,
   dismount_speed: 4,
+  off_street_speed: 5,
   limit_share: 1,
   limit_gain: 1,
   speed_caps: {
@@ -201,7 +206,7 @@ const foot: Profile = {
   uses: ['walk', 'foot', 'pedestrian', 'ped'],
   speeds: {
     ...each(
-      `${ROADS} service living_street track path pedestrian footway cycleway bridleway busway corridor platform`,
+      `${ROADS} service living_street track path pedestrian footway cycleway bridleway busway corridor platform pier`,
       5,
     ),
     ...each('steps elevator', 3),
@@ -210,6 +215,7 @@ const foot: Profile = {
   top_speed: 5,
   speed_factor: 1,
   dismount_speed: 4,
+  off_street_speed: 5,
   limit_share: 1,
   limit_gain: 1,
   speed_caps: {
@@ -240,6 +246,7 @@ const any: Profile = {
   uses: [],
   speeds: { ...car.speeds, other: 5 },
   top_speed: car.top_speed,
+  off_street_speed: 0,
   limit_share: car.limit_share,
   limit_gain: car.limit_gain,
   speed_caps: {},

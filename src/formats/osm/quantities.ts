@@ -96,9 +96,16 @@ export function tonnesOf(text: string): number {
   return quantity(text.replace(/^(\d+),(\d{3})(?= ?(?:kg|lbs))/, '$1$2'), TONNES);
 }
 
-/** Of `mm`, `hh:mm`, `hh:mm:ss`, or ISO 8601's `PT1H30M`. */
+const SECONDS = units({ d: 86_400, h: 3600, m: 60, s: 1 });
+
+/** Of `mm`, `hh:mm`, `hh:mm:ss`, ISO 8601's `PT1H30M`, or words such as `20 min` and `1h30`. */
 export function secondsOf(text: string): number {
-  if (/^\d+(?:\.\d+)?$/.test(text)) return 60 * Number(text) || NaN;
+  const inWords =
+    /^(?:\d+(?:[.,]\d+)?\s*(?:(?:days?|d|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)\.?\s*|$)){1,4}$/.test(text);
+  const parts = inWords ? [...text.matchAll(/([\d.,]*\d)\s*([a-z]?)/g)] : [];
+  // A bare number is minutes.
+  const amounts = parts.map(([, amount, unit]) => Number(amount.replace(',', '.')) * (SECONDS.get(unit) ?? 60));
+  if (inWords) return amounts.reduce((sum, amount) => sum + amount) || NaN;
   const [, days = 0, hours = 0, minutes = 0, seconds = 0] =
     /^()(\d+):(\d\d?)(?::(\d\d))?$/.exec(text) ?? /^p(?:(\d+)d)?t?(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?$/.exec(text) ?? [];
   return ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds) || NaN;

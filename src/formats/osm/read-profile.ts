@@ -1,5 +1,6 @@
 import { InputError, inRange, oneOf, quote } from '../../errors.js';
 import { isRecord } from '../json.js';
+import { checkLimit } from '../limits.js';
 import { plainNumber } from '../table/numbers.js';
 import { truthOf } from '../truth.js';
 import { readSettings } from '../yaml.js';
@@ -45,6 +46,7 @@ function changed(profile: Profile, name: string, given: unknown): unknown {
   const base = profile[key];
   if (typeof base === 'number') return numberIn(key, given, LEAST[key]);
   if (typeof base === 'boolean') return truthOf(String(given)) ?? oneOf(key, given, ['true', 'false']);
+  checkLimit('profileEntries', Object.keys(given as object).length);
   if (Array.isArray(base)) {
     if (!Array.isArray(given)) throw new InputError(`${key} must be a list`);
     return given.map((item) => entryName(key, String(item)));

@@ -1,5 +1,7 @@
 // What a relation's tags mean to one traveller, by the wiki's "Relation:restriction".
+
 import type { Tags } from './access.js';
+import { SettledTags } from './conditions.js';
 import type { Profile } from './profile.js';
 
 export interface Member {
@@ -39,10 +41,12 @@ export function isRestriction(tags: Tags): boolean {
 /** For a relation that `isRestriction`. Gives the reason if it does not bind the traveller. */
 export function readRestriction(
   id: number,
-  tags: Tags,
+  given: Tags,
   members: Member[],
-  { modes, turn_restrictions }: Profile,
+  profile: Profile,
 ): NamedRestriction | string {
+  const { modes, turn_restrictions } = profile;
+  const tags = new SettledTags(given, profile, false);
   const [, onlyFor] = (tags.get('type') ?? '').split(':');
   const isExcepted = tags
     .get('except')
@@ -51,7 +55,7 @@ export function readRestriction(
   const own = modes.map((mode) => tags.get(`restriction:${mode}`)).find(Boolean);
   if (!turn_restrictions || (!own && (isExcepted || (onlyFor && !modes.includes(onlyFor))))) return SKIPPED.others;
   const kind = own ?? tags.get('restriction');
-  if (kind === undefined) return tags.get('restriction:conditional') ? SKIPPED.conditional : SKIPPED.others;
+  if (kind === undefined) return tags.hasIgnored ? SKIPPED.conditional : SKIPPED.others;
   if (kind === 'give_way' || kind === 'stop' || kind === 'none') return SKIPPED.others;
   if (kind.endsWith('_on_red') || CONDITIONS.some((key) => tags.get(key))) return SKIPPED.conditional;
 

@@ -13,6 +13,7 @@ import {
   type Tags,
   TagTable,
 } from './access.js';
+import { hasConditions, SettledTags } from './conditions.js';
 import type { Permission, Profile } from './profile.js';
 import { secondsOf, speedLimitOf, zoneLimitOf } from './quantities.js';
 
@@ -38,15 +39,31 @@ const ZONE_KEYS = ['maxspeed:type', 'source:maxspeed', 'zone:maxspeed', 'zone:tr
 const CYCLEWAYS = ['cycleway', 'cycleway:left', 'cycleway:right', 'cycleway:both'];
 const OPEN_BOTH_WAYS = -1;
 
+const MOTOR_CLASSES = ['motorcar', 'hgv', 'goods', 'bus', 'coach', 'motorhome', 'caravan'];
+const FOR_WALKERS = /^(?:footway|path|pedestrian|cycleway|bridleway|steps)$/;
+/** A way without any of these is not a road. */
+export const WAY_KEYS = ['highway', 'route', 'man_made', 'railway', 'public_transport'];
+
 export function isRoad(tags: Tags): boolean {
-  return tags.get('highway') !== undefined || isFerry(tags);
+  return kindOf(tags) !== undefined;
 }
 
-function isFerry(tags: Tags): boolean {
+/** Its key in a profile's speeds. */
+function kindOf(tags: Tags): string | undefined {
+  if (isFerry(tags)) return 'ferry';
+  const highway = tags.get('highway');
+  if (highway !== undefined) return highway;
+  if (tags.get('man_made') === 'pier') return 'pier';
+  return tags.get('railway') === 'platform' || tags.get('public_transport') === 'platform' ? 'platform' : undefined;
+}
+
+export function isFerry(tags: Tags): boolean {
   return tags.get('route') === 'ferry' || tags.get('route') === 'shuttle_train';
 }
 
 export class WayRules {
+  /** Whether the last way has a condition that could matter, and that the profile cannot settle. */
+  hasIgnored = false;
   private readonly access: AccessRules;
   private readonly speeds: Map<string, number>;
   private readonly implied: TagTable<Permission>;
@@ -70,16 +87,34 @@ export class WayRules {
 
   /** For a way that `isRoad`. Gives the reason if it is closed both ways. */
   read(tags: Tags): Passage | string {
+    this.hasIgnored = false;
+    if (!hasConditions(tags)) return this.readSettled(tags);
+    const settled = new SettledTags(tags, this.profile, false);
+    const through = this.readSettled(settled);
+    this.hasIgnored = settled.hasIgnored;
+    const local = settled.hasPurpose ? this.readSettled(new SettledTags(tags, this.profile, true)) : through;
+    if (typeof local === 'string' || local === through) return through;
+    for (const direction of [FORWARD, BACKWARD]) {
+      if (typeof through === 'string' || through.speeds[direction] === 0) local.flags[direction] |= LOCAL_ONLY;
+      else [local.speeds[direction], local.flags[direction]] = [through.speeds[direction], through.flags[direction]];
+    }
+    return local;
+  }
+
+  private readSettled(tags: Tags): Passage | string {
     const { access, profile } = this;
     const ferry = isFerry(tags);
-    const usual = this.speeds.get(ferry ? 'ferry' : (tags.get('highway') ?? '')) ?? this.speeds.get('other');
+    const usual = this.speeds.get(kindOf(tags) ?? '') ?? this.speeds.get('other');
     if (!usual) return CLOSED.kind;
     const cap = Math.min(...this.caps.matches(tags));
     if (cap === 0) return CLOSED.state;
     const oneway = this.onewayOf(tags);
     if (oneway === undefined) return CLOSED.hours;
 
-    const implied = strictest([...this.implied.matches(tags), ferry ? this.impliedOnFerry(tags) : 'open']);
+    const implied = strictest([
+      ...this.implied.matches(tags),
+      ferry ? this.impliedOnFerry(tags) : this.impliedOffRoad(tags),
+    ]);
     const shared = this.noSnapping.matches(tags).length > 0 ? NO_FRONTAGE : 0;
     const passage = {
       speeds: [0, 0],
@@ -90,14 +125,7 @@ export class WayRules {
     for (let direction = FORWARD; direction <= BACKWARD; direction++) {
       // A tag such as `bicycle:backward=yes` is an exception to a one-way rule.
       const isAgainst = oneway !== OPEN_BOTH_WAYS && oneway !== direction;
-      if (
-        isAgainst &&
-        access.said(
-          tags,
-          access.own[direction].filter((key) => key.includes(':')),
-        ) === undefined
-      )
-        continue;
+      if (isAgainst && (access.said(tags, access.directed[direction]) ?? 'closed') === 'closed') continue;
       const permission = access.permission(tags, direction, implied);
       if (permission === 'closed') continue;
       if (access.isTooLarge(tags, direction)) {
@@ -138,10 +166,17 @@ export class WayRules {
     });
   }
 
-  /** A ferry that lists walkers or bikes, and says nothing of motor vehicles, does not carry them. */
+  /** A ferry that is a footway, or lists walkers or bikes and nothing as large as a car, carries no motor vehicles. */
   private impliedOnFerry(tags: Tags): Permission {
-    const listsOthers = ['foot', 'bicycle'].some((mode) => (tags.get(mode) ?? 'no') !== 'no');
-    return this.profile.modes.includes('motor_vehicle') && listsOthers ? 'closed' : 'open';
+    const lists = (modes: string[]): boolean => modes.some((mode) => (tags.get(mode) ?? 'no') !== 'no');
+    const kind = tags.get('ferry') ?? '';
+    const isForWalkers = FOR_WALKERS.test(kind) || (lists(['foot', 'bicycle']) && !this.speeds.has(kind));
+    return this.profile.modes.includes('motor_vehicle') && isForWalkers && !lists(MOTOR_CLASSES) ? 'closed' : 'open';
+  }
+
+  /** A pier or a platform is for walkers, unless a tag admits the traveller. */
+  private impliedOffRoad(tags: Tags): Permission {
+    return tags.get('highway') !== undefined || this.walks || this.profile.modes.length === 0 ? 'open' : 'closed';
   }
 
   private speedOf(tags: Tags, direction: number, usual: number): number {

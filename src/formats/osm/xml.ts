@@ -2,8 +2,10 @@
 
 import type { SaxesTagPlain } from 'saxes';
 import { InputError, quote } from '../../errors.js';
+import { FloatList } from '../../map/arrays.js';
 import { checkSize } from '../../map/limits.js';
 import type { BuildContext } from '../../search/build-context.js';
+import { checkLimit } from '../limits.js';
 import { plainNumber } from '../table/numbers.js';
 import type { TextFile } from '../text-file.js';
 import { XmlFile } from '../xml-file.js';
@@ -11,6 +13,7 @@ import { ElementList, type Elements, tagValue } from './elements.js';
 import { Extract } from './extract.js';
 import type { Profile } from './profile.js';
 import type { Member } from './restriction-rules.js';
+import { ELEMENT_TYPES, IdOrder, Versions } from './versions.js';
 
 /** Elements may come in any order, so every node is held until the ways are known. */
 export async function readXml(file: TextFile, profile: Profile, context: BuildContext): Promise<Extract> {
@@ -19,7 +22,11 @@ export async function readXml(file: TextFile, profile: Profile, context: BuildCo
   const held: Pick<Elements, 'nodes' | 'kinds'>[] = [];
   let nodeCount = 0;
   const xml = new XmlFile(file);
-  listen(xml, list);
+  const [order, versions] = [new IdOrder(), new FloatList()];
+  listen(xml, list, (type, id, version) => {
+    order.add(type, id);
+    if (version > 0) versions.extend(3).set([type, id, version], versions.length - 3);
+  });
   for await (const _ of xml.parse()) {
     const elements = list.take();
     const { nodes, kinds } = elements;
@@ -29,11 +36,16 @@ export async function readXml(file: TextFile, profile: Profile, context: BuildCo
     checkSize('nodes', nodeCount);
     await context.tick('% of the extract read', Math.floor(100 * file.progress) || 0, 100);
   }
+  if (!order.ascends) new Versions().add(versions.view());
   for (const nodes of held) extract.addNodes(nodes);
   return extract;
 }
 
-function listen(parser: XmlFile, list: ElementList): void {
+function listen(
+  parser: XmlFile,
+  list: ElementList,
+  onElement: (type: number, id: number, version: number) => void,
+): void {
   const tags = new Map<string, string>();
   let refs: Record<string, string>[] = [];
   let members: Member[] = [];
@@ -47,6 +59,7 @@ function listen(parser: XmlFile, list: ElementList): void {
   parser.on('opentag', ({ name, attributes }: SaxesTagPlain) => {
     if (isRoot && name !== 'osm') throw new InputError(`an extract starts with <osm>, not <${name}>`);
     isRoot = false;
+    checkLimit('members', Math.max(tags.size, refs.length, members.length));
     if (name === 'tag') tags.set(attributes.k, tagValue(attributes.k, attributes.v ?? ''));
     else if (name === 'nd') refs.push(attributes);
     else if (name === 'member')
@@ -60,8 +73,9 @@ function listen(parser: XmlFile, list: ElementList): void {
   parser.on('closetag', ({ name, attributes }: SaxesTagPlain) => {
     if (name === 'remark') parser.on('text', undefined);
     if (name !== 'node' && name !== 'way' && name !== 'relation') return;
-    if (attributes.action === 'delete' || attributes.visible === 'false') return;
     const id = idIn(attributes.id);
+    onElement(ELEMENT_TYPES.indexOf(name), id, Number(attributes.version));
+    if (attributes.action === 'delete' || attributes.visible === 'false') return;
     if (name === 'node') addNode(attributes, id, tags.size > 0 ? tags : undefined);
     else if (name === 'relation') list.addRelation(id, tags, () => members);
     else if (list.addWay(id, tags, () => refs.map(({ ref }) => idIn(ref)))) {
