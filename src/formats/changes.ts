@@ -82,7 +82,7 @@ export async function readChangeTable(
       const numbers = at < 0 ? undefined : table.numbers(header.names[at], at);
       return (text?: string): number | undefined => (text ? numbers?.read(text) : undefined);
     });
-    const resolver = new ChangeResolver(map, options.allowNegative);
+    const resolver = new ChangeResolver(map, options.allowNegative, column.from >= 0);
     let rows = 0;
     const onRow = (fields: string[]): void => {
       const at = (index: number): string | undefined => (index < 0 ? undefined : fields[index] || undefined);
@@ -111,7 +111,7 @@ export async function readChangeTable(
         cost: cost && CLOSED.test(cost) ? 'closed' : costOf(cost),
         factor: factorOf(at(column.factor)),
       };
-      resolver.add(change, listOf(scenario ?? ''));
+      resolver.add(change, listOf(scenario ?? ''), scenario);
       rows++;
     };
     for await (const _ of table.scan(onRow)) await afterBlock?.(rows, table.progress);
@@ -130,6 +130,7 @@ function columnsOf(header: Header): Record<keyof typeof NAMES, number> {
     header.prefer(`the ${role}`, role === 'cost' && header.has(['newcost']) ? ['newcost'] : names),
   ]);
   const column = Object.fromEntries(found) as Record<keyof typeof NAMES, number>;
+  if (column.scenario < 0) column.scenario = header.find('the scenario', ['name']);
   // Beside any other way to name a place, an id may only number the rows.
   return PLACES.some((role) => column[role] >= 0) ? column : { ...column, edge: header.find('the edge', ['id']) };
 }
@@ -141,7 +142,9 @@ export async function readChanges(path: string, map: RouteMap, options: Options)
   await readChangeTable(path, map, options, (scenario) => {
     first ??= scenario;
     if (scenario === first) return changes;
-    throw new InputError(`${quote(scenario)} is a second scenario. Only whatif runs several`);
+    throw new InputError(
+      `${quote(scenario)} is a second scenario. Only whatif runs several. If the column names streets, rename it`,
+    );
   });
   return changes.view();
 }

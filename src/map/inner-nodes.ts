@@ -38,6 +38,12 @@ export function edgeOfInner({ first }: Shapes, index: number): number {
   return lastAtMost(first, index);
 }
 
+/** An edge with inner nodes has one row or two, side by side. `edge` is that column of the table. */
+export function rowsOfEdge(edge: Int32Array, wanted: number): Int32Array {
+  const last = lastAtMost(edge, 2 * wanted + 1);
+  return Int32Array.of(last - 1, last).filter((row) => row >= 0 && edge[row] >> 1 === wanted);
+}
+
 export function spotOfInner(graph: Graph, place: number, spot: Spot): Spot {
   const { share, streets, streetOf } = graph.inner as InnerNodes;
   const { tail, head, edge, shapes } = graph.edges as Table;

@@ -7,17 +7,17 @@ import { cellAt, cellSide } from '../frame.js';
 import { edgesOf, type Graph, nodeNamed } from '../graph.js';
 import type { Grid } from '../grid.js';
 import { emptyIds, findId, type Ids, idAt, internId } from '../ids.js';
-import { edgeOfInner } from '../inner-nodes.js';
 import { MAX_COST } from '../limits.js';
 import type { RouteMap } from '../map.js';
 import { groupBy } from '../network.js';
 import { addChange } from './changes.js';
+import { Segments } from './segments.js';
 
 /** It names an edge, a direction, a way or a cell, and gives a cost or a factor. */
 export interface Change {
   /** Both directions of the edges with this id, or with `from` and `to` one of them. */
   edge?: string | number;
-  /** Every edge that leads from the one node straight to the other. */
+  /** Every edge that leads from the one node straight to the other. On an extract, they are consecutive nodes of a way. */
   from?: string | number;
   to?: string | number;
   /** The id of an OpenStreetMap way. */
@@ -36,12 +36,12 @@ export class RowsByName {
   private readonly ids: Ids = emptyIds();
   private readonly groups: ReturnType<typeof groupBy>;
 
-  constructor(table: EdgeTable, nameOf: (id: string) => string = (id) => id) {
+  constructor(table: EdgeTable, nameOf: (id: string, edge: number) => string = (id) => id) {
     const edge = table.edge as Int32Array;
     const keys = new Int32Array(edge.length);
     for (let row = 0; row < edge.length; row++) {
       const isSame = row > 0 && edge[row] >> 1 === edge[row - 1] >> 1;
-      keys[row] = isSame ? keys[row - 1] : internId(this.ids, nameOf(edgeId(table, edge[row] >> 1)));
+      keys[row] = isSame ? keys[row - 1] : internId(this.ids, nameOf(edgeId(table, edge[row] >> 1), edge[row] >> 1));
     }
     this.groups = groupBy(keys, this.ids.count);
   }
@@ -69,14 +69,17 @@ export class ChangeResolver {
   private byEdge?: RowsByName;
   private byWay?: RowsByName;
   private byTail?: ReturnType<typeof groupBy>;
+  private segments?: Segments;
 
   constructor(
     private readonly map: RouteMap,
     private readonly allowNegative = false,
+    /** Unset if no change will have a `from`, which spares remembering the others. */
+    private readonly hasEnds = true,
   ) {}
 
   /** Throws if it matches nothing. */
-  add(change: Change, changes: FloatList): void {
+  add(change: Change, changes: FloatList, scenario = ''): void {
     const { map } = this;
     const isFactor = change.factor !== undefined;
     const value = this.valueOf(change);
@@ -86,10 +89,42 @@ export class ChangeResolver {
       return;
     }
     this.table ??= edgesOf(map);
+    if (map.inner && this.hasEnds) this.segments ??= new Segments(map);
+    if (this.addSegments(map, change, value, changes, scenario)) return;
     const rows = this.rowsOf(map, this.table, change);
     const isPerRow = isFactor || value === Infinity || rows.length === 1 || (change.edge ?? change.way) === undefined;
     const shares = isPerRow ? undefined : sharesOf(this.table, rows, change.way !== undefined);
-    for (let i = 0; i < rows.length; i++) addChange(changes, rows[i], shares ? value * shares[i] : value, isFactor);
+    for (let i = 0; i < rows.length; i++) {
+      const own = shares ? value * shares[i] : value;
+      addChange(changes, rows[i], own, isFactor);
+      this.segments?.change(scenario, { row: rows[i] }, own, isFactor);
+    }
+  }
+
+  /** Returns false unless the change is for the way between two consecutive nodes of an extract. */
+  private addSegments(
+    graph: Graph,
+    { edge, way, from, to, factor }: Change,
+    value: number,
+    changes: FloatList,
+    scenario: string,
+  ): boolean {
+    const { segments } = this;
+    if (!segments || from === undefined || to === undefined) return false;
+    const [tail, head] = [from, to].map((id) => nodeOf(graph, String(id)));
+    const name = edge ?? way;
+    // With the name of an edge or a way, two junctions give only a direction along it.
+    if (name !== undefined && Math.max(tail, head) < graph.nodeCount) return false;
+    const named =
+      name === undefined ? undefined : this.rowsNamed(this.table as EdgeTable, String(name), way !== undefined);
+    const found = segments.between(tail, head).filter(({ row }) => named?.includes(row) ?? true);
+    if (found.length === 0)
+      throw new InputError(
+        `no way leads from ${quote(String(from))} straight to ${quote(String(to))}. Give two consecutive nodes, or name the edge or the way too`,
+      );
+    for (const segment of found)
+      addChange(changes, segment.row, segments.change(scenario, segment, value, factor !== undefined), false);
+    return true;
   }
 
   private valueOf({ cost, factor }: Change): number {
@@ -161,10 +196,8 @@ function cellOf(grid: Grid, { x, y }: Change): number {
 
 function nodeOf(graph: Graph, id: string): number {
   const node = nodeNamed(graph, id);
-  if (node < 0) throw new InputError(`the map has no node ${quote(id)}`);
-  if (node < graph.nodeCount || !graph.edges?.shapes) return node;
-  const edge = edgeId(graph.edges, edgeOfInner(graph.edges.shapes, node - graph.nodeCount));
-  throw new InputError(`the node ${quote(id)} lies inside the edge ${quote(edge)}. Name that edge, or its ends`);
+  if (node >= 0) return node;
+  throw new InputError(`the map has no node ${quote(id)}`);
 }
 
 /** Each row's share of its edge or way in its own direction: by the present costs, or else evenly. */

@@ -1,9 +1,9 @@
 import { InputError, quote } from '../../errors.js';
-import { lastAtMost } from '../arrays.js';
+import { partitionPoint, sortByKey } from '../arrays.js';
 import { findId } from '../ids.js';
-import { edgeOfInner } from '../inner-nodes.js';
+import { edgeOfInner, rowsOfEdge } from '../inner-nodes.js';
 import { MAX_COST } from '../limits.js';
-import { type Roads, rowsLeaving, type TurnRules } from './roads.js';
+import type { Roads, TurnRules } from './roads.js';
 
 /** Collects the costs of turns that are given by three nodes. A turn holds for all the parallel edges between them. */
 export class TurnTable {
@@ -11,23 +11,24 @@ export class TurnTable {
   /** By the row before the turn, and then by the row after it. */
   private readonly costs: (Map<number, number> | undefined)[];
 
+  /** The rows that leave each node, by their heads. */
+  private readonly byHead: Int32Array;
+
   constructor(private readonly roads: Roads) {
+    const { firstLeaving, leaving, head } = roads;
+    this.byHead = leaving.slice();
+    for (let node = 0; node + 1 < firstLeaving.length; node++)
+      sortByKey(this.byHead, firstLeaving[node], firstLeaving[node + 1], head);
     this.costs = Array(roads.tail.length);
   }
 
   /** `cost` is Infinity for a banned turn. Returns false, and adds nothing, if no edges make that turn. */
   add(from: string, via: string, to: string, cost: number): boolean {
-    const { head, edge } = this.roads;
     if (!(cost >= 0 && (cost <= MAX_COST || cost === Infinity))) throw new InputError(`a turn cannot cost ${cost}`);
     const middle = this.nodeNamed(via);
     const [edgeIn, edgeOut] = [from, to].map((id) => this.edgeThrough(id));
-    const into = (edgeIn < 0 ? rowsLeaving(this.roads, this.nodeNamed(from)) : this.rowsOf(edgeIn)).filter(
-      (row) => head[row] === middle,
-    );
-    const last = edgeOut < 0 ? this.nodeNamed(to) : -1;
-    const onward = rowsLeaving(this.roads, middle).filter((row) =>
-      edge && edgeOut >= 0 ? edge[row] >> 1 === edgeOut : head[row] === last,
-    );
+    const into = this.rowsBetween(edgeIn < 0 ? this.nodeNamed(from) : -1, middle, edgeIn);
+    const onward = this.rowsBetween(middle, edgeOut < 0 ? this.nodeNamed(to) : -1, edgeOut);
     for (const before of into) {
       for (const after of onward) {
         this.costs[before] ??= new Map();
@@ -70,10 +71,17 @@ export class TurnTable {
     return shapes && index >= 0 ? edgeOfInner(shapes, index) : -1;
   }
 
-  /** An edge with inner nodes has one row or two, side by side. */
-  private rowsOf(wanted: number): Int32Array {
-    const edge = this.roads.edge as Int32Array;
-    const last = lastAtMost(edge, 2 * wanted + 1);
-    return Int32Array.of(last - 1, last).filter((row) => row >= 0 && edge[row] >> 1 === wanted);
+  /** The rows from a node to another, or if `through` is an edge, along that. A hub may have thousands that lead elsewhere. */
+  private rowsBetween(from: number, to: number, through: number): Int32Array {
+    const { tail, head, edge, firstLeaving } = this.roads;
+    if (through >= 0)
+      return rowsOfEdge(edge as Int32Array, through).filter((row) =>
+        from < 0 ? head[row] === to : tail[row] === from,
+      );
+    const { byHead } = this;
+    const [start, end] = [to, to + 1].map((least) =>
+      partitionPoint(firstLeaving[from], firstLeaving[from + 1], (at) => head[byHead[at]] < least),
+    );
+    return byHead.subarray(start, end);
   }
 }
