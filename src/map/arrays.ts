@@ -80,7 +80,7 @@ export function gather<T extends NumberArray>(values: T, order: Int32Array): T {
 /**
  * Sorts a range of ascending indices, stably. Nearly every range is a few items long, less than a call to `sort` costs.
  */
-export function sortByKey(items: Int32Array, from: number, to: number, key: Int32Array): void {
+export function sortByKey(items: Int32Array, from: number, to: number, key: Int32Array | Float64Array): void {
   if (to - from > 32) {
     items.subarray(from, to).sort((a, b) => key[a] - key[b] || a - b);
     return;
@@ -100,6 +100,17 @@ export function lastAtMost(items: Int32Array, wanted: number, from = 0, to = ite
   let low = from;
   for (let count = to - from; count > 1; count -= count >> 1)
     low += (count >> 1) & ((items[low + (count >> 1)] - wanted - 1) >> 31);
+  return low;
+}
+
+/** The first place from `from` up to `to` that is not `isBefore`, where all that are come first. */
+export function partitionPoint(from: number, to: number, isBefore: (place: number) => boolean): number {
+  let low = from;
+  for (let high = to; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (isBefore(middle)) low = middle + 1;
+    else high = middle;
+  }
   return low;
 }
 

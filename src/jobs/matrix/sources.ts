@@ -5,7 +5,7 @@ import type { BatchTask } from '../../batch/ordered-map.js';
 import { batchOf } from '../../batch/ordered-map.js';
 import type { Job } from '../../batch/workers.js';
 import type { Points } from '../../formats/queries/points.js';
-import { sharedCopy } from '../../map/arrays.js';
+import { partitionPoint, sharedCopy } from '../../map/arrays.js';
 import { MISSING } from '../../map/map.js';
 import { describePlace, placeAt } from '../../map/places.js';
 import { seededRandom } from '../../map/random.js';
@@ -69,12 +69,7 @@ export function tally({ statuses, cost: range }: SourcesReply, status: number, c
 
 /** The place of the first of `watched` that is at least `item`. */
 export function firstWatched(watched: Float64Array, item: number): number {
-  let low = 0;
-  for (let high = watched.length; low < high; ) {
-    if (watched[(low + high) >> 1] < item) low = ((low + high) >> 1) + 1;
-    else high = (low + high) >> 1;
-  }
-  return low;
+  return partitionPoint(0, watched.length, (place) => watched[place] < item);
 }
 
 /** One from each of `wanted` equal stretches of the numbers from `first` up to `end`. */

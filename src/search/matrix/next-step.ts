@@ -7,7 +7,8 @@ import { AT_NODE } from '../../map/spot.js';
 import { withoutNoise } from '../path-cost.js';
 import { type MatrixEnds, measuresOf, SideSeeds, tieTolerance } from './ends.js';
 import type { NearestLabels } from './nearest-labels.js';
-import { spotsOnStreet, type TargetIndex } from './target-index.js';
+import { SiteScan } from './sites.js';
+import type { TargetIndex } from './target-index.js';
 
 /** Reads a field: from a node, a cell or an inner node to its nearest target. There must be one label a node. */
 export class NextStep {
@@ -20,6 +21,7 @@ export class NextStep {
   private readonly from: SideSeeds;
   private readonly to: SideSeeds;
   private readonly tolerance: number;
+  private readonly scan?: SiteScan;
   private readonly passed = new IntList();
 
   /** `index` is needed only where there are inner nodes. */
@@ -31,6 +33,9 @@ export class NextStep {
     [this.from, this.to] = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
     this.sums = new Float64Array(ends.arcSums.length);
     this.tolerance = tieTolerance(ends);
+    this.scan =
+      index &&
+      new SiteScan(index.sites, ends.targets.spots, this.from.connector, (cost) => cost * (1 + this.tolerance));
   }
 
   find(source: number): void {
@@ -57,15 +62,15 @@ export class NextStep {
           ? this.stepFrom(node)
           : this.stepAlong(connector.rows[i], this.shareOf(connector.rows[i], from), 1);
     }
-    if (!this.index) return;
-    for (const goal of spotsOnStreet(this.index, spot.street)) {
-      const { share } = this.to.of(goal).spot;
-      if (!this.takes(this.index.targetOf[goal], connector.direct(spot.street, spot.share, share))) continue;
-      for (let m = 0; m < sums.length; m++)
-        sums[m] = connector.direct(spot.street, spot.share, share, measures[m].values);
-      const row = (share >= spot.share ? connector.streets.forward : connector.streets.backward)[spot.street];
-      this.next = this.stepAlong(row, this.shareOf(row, from), this.shareOf(row, this.to));
-    }
+    const { index, scan } = this;
+    if (!index || !scan || spot.street === AT_NODE) return;
+    scan.run(spot, this.cost * (1 + this.tolerance), 1, (goal, cost) => {
+      if (!this.takes(index.targetOf[goal], cost)) return true;
+      for (let m = 0; m < sums.length; m++) sums[m] = connector.direct(spot, scan.goal, measures[m]);
+      const row = (scan.goal.share >= spot.share ? connector.streets.forward : connector.streets.backward)[spot.street];
+      this.next = this.stepAlong(row, this.shareOf(row, from), this.shareOf(row, this.to.of(goal)));
+      return true;
+    });
   }
 
   private takes(target: number, cost: number): boolean {

@@ -1,11 +1,13 @@
-import { FloatList, gather, IntList, shared, sharedCopy } from '../../map/arrays.js';
+import { FloatList, gather, IntList, shared, sortByKey } from '../../map/arrays.js';
 import { groupBy } from '../../map/network.js';
 import { AT_NODE } from '../../map/spot.js';
 import { type MatrixEnds, measuresOf, SideSeeds } from './ends.js';
+import type { Sites } from './sites.js';
+import { groupBySite } from './sites.js';
 
 /** The targets' spots, by the nodes that lead to them and by their streets. */
 export interface TargetIndex {
-  /** Node v has the links from `first[v]` up to `first[v + 1]`. */
+  /** Node v has the links from `first[v]` up to `first[v + 1]`, by offset and then by spot. */
   first: Int32Array;
   spot: Int32Array;
   offset: Float64Array;
@@ -13,9 +15,7 @@ export interface TargetIndex {
   sums: Float64Array[];
   /** The target that each spot belongs to. */
   targetOf: Int32Array;
-  /** Street s has the spots `onStreet[firstOnStreet[s]]` up to `onStreet[firstOnStreet[s + 1]]`. */
-  firstOnStreet: Int32Array;
-  onStreet: Int32Array;
+  sites: Sites;
   /** How many targets are open. */
   openCount: number;
 }
@@ -46,29 +46,14 @@ export function indexTargets(ends: MatrixEnds): TargetIndex {
     openCount += Number(seeds.count > 0 || seeds.spot.street !== AT_NODE);
   }
   const { first, members } = groupBy(nodes.view(), ends.map.nodeCount);
-  // Spots at nodes are grouped under one street more.
-  const streetCount = spots.street?.reduce((most, street) => Math.max(most, street + 1), 0) ?? 0;
-  const byStreet = groupBy(
-    spots.street?.map((street) => (street === AT_NODE ? streetCount : street)) ?? new Int32Array(0),
-    streetCount + 1,
-  );
+  for (let node = 0; node < ends.map.nodeCount; node++) sortByKey(members, first[node], first[node + 1], offsets.items);
   return {
     first,
     spot: gather(spotOf.items, members),
     offset: gather(offsets.items, members),
     sums: sums.map(({ items }) => gather(items, members)),
     targetOf,
-    firstOnStreet: sharedCopy(byStreet.first, streetCount + 1),
-    onStreet: sharedCopy(byStreet.members),
+    sites: groupBySite(spots, ends.map.nodeCount),
     openCount,
   };
 }
-
-/** The targets' spots on a street. */
-export function spotsOnStreet({ firstOnStreet, onStreet }: TargetIndex, street: number): Int32Array {
-  return street >= 0 && street + 1 < firstOnStreet.length
-    ? onStreet.subarray(firstOnStreet[street], firstOnStreet[street + 1])
-    : NONE;
-}
-
-const NONE = new Int32Array(0);
