@@ -11,7 +11,7 @@ import { identityOf } from '../option.js';
 import { VERSION } from '../version.js';
 
 /** Raise this whenever the same extract and profile would give another graph. */
-const IMPORT_VERSION = 2;
+const IMPORT_VERSION = 3;
 
 /** The part of an index that holds an imported map. */
 interface ImportedNetwork {

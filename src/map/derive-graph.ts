@@ -36,8 +36,9 @@ export function deriveGraph(input: GraphInput): Graph {
   const points = input.points && pointsInOrder(input.points, topology.positionOf, original);
 
   const isKept = table.edge !== undefined || turns !== undefined;
-  const measures = table.measures.map(({ name, values }) => ({
+  const measures = table.measures.map(({ name, values, offStreet }) => ({
     name,
+    offStreet,
     values: isKept ? sharedCopy(values) : gather(values, rowOfArc),
     ofTurns: expanded?.measures.get(name),
   }));

@@ -3,7 +3,7 @@ import { FloatList, IntList, shared, sharedCopy, withRoom } from './arrays.js';
 import type { Crs } from './crs.js';
 import { deriveGraph, type GraphInput } from './derive-graph.js';
 import type { EdgeTable } from './edge-table.js';
-import type { Graph } from './graph.js';
+import type { Graph, OffStreet } from './graph.js';
 import { emptyIds, type Ids, idAt, internId, internWhole, reserveIds, shareIds } from './ids.js';
 import { withStreets } from './inner-nodes.js';
 import { checkSize, MAX_COST } from './limits.js';
@@ -40,6 +40,8 @@ export class GraphBuilder {
   flags = 0;
   /** Each is called once, when the graph is built. */
   readonly turnRules: GraphInput['turnRules'] = [];
+  /** What a metre between a point and its spot adds to the cost and to each measure, and the correction of a stretched plane. */
+  offStreet?: { perMetre: number[]; scaleAt?(x: number, y: number): number };
   /** Set if the nodes have zones of their own. */
   zones?: ZoneList;
   rowCount = 0;
@@ -180,6 +182,7 @@ export class GraphBuilder {
       measures: (this.parts.measures ?? []).map((name, i) => ({
         name,
         values: this.measures[i].subarray(0, rowCount),
+        offStreet: this.offStreet?.perMetre[i + 1],
       })),
       edge: edgeOfRow && sharedCopy(edgeOfRow.view()),
       flags: flagsOfRow.length > 0 ? sharedCopy(flagsOfRow, rowCount) : undefined,
@@ -193,7 +196,19 @@ export class GraphBuilder {
     const graph = deriveGraph({ ids, table, points, geographic, loops, turnRules, innerIds: this.inner?.ids });
     if (this.inner) graph.inner = withStreets(graph, shareIds(this.inner.ids), this.inner.share);
     if (this.zones) graph.zones = this.zones.share(graph.nodeAt);
-    return { ...graph, crs: this.crs, heights: this.heightsOf(graph) };
+    return { ...graph, crs: this.crs, heights: this.heightsOf(graph), offStreet: this.offStreetOf(graph) };
+  }
+
+  private offStreetOf({ nodeCount, points }: Graph): OffStreet | undefined {
+    if (!this.offStreet || !points) return undefined;
+    const { perMetre, scaleAt } = this.offStreet;
+    const unit = this.crs?.metresPerUnit || 1;
+    const atNode = (_: unknown, node: number): number =>
+      unit * (scaleAt?.(points[2 * node], points[2 * node + 1]) ?? 1);
+    return {
+      cost: perMetre[0],
+      metresPerUnit: scaleAt ? sharedCopy(Float64Array.from({ length: nodeCount }, atNode)) : unit,
+    };
   }
 
   private heightsOf({ nodeCount, positionOf, turns }: Graph): Float64Array | undefined {

@@ -32,5 +32,6 @@ export const SNAP_OPTIONS = {
     ),
   ),
   snapLimit: number("How far a point may be from the network (default 500 m, or the longest edge's span)", 0),
+  moveLimit: number('How much a move off a fragment may add to that distance (default: a fifth of --snap-limit)', 0),
 };
 export type SnapOptions = Given<typeof SNAP_OPTIONS>;

@@ -13,6 +13,8 @@ export class Spot {
   share = 0;
   /** How far the user's point was from here. NaN unless a point was snapped. */
   distance = NaN;
+  /** The same in metres if that way is part of a route, as under `foot`, and otherwise 0. */
+  walk = 0;
   /** That point, as it was given. */
   x = NaN;
   y = NaN;
@@ -30,7 +32,13 @@ export class Spot {
     this.node = node;
     this.street = AT_NODE;
     this.distance = NaN;
+    this.walk = 0;
     return this;
+  }
+
+  /** Whether both are one point beside the street. No route leads there and back. */
+  isSamePoint({ walk, x, y, z }: Spot): boolean {
+    return walk > 0 && walk === this.walk && x === this.x && y === this.y && Object.is(z, this.z);
   }
 }
 
@@ -40,14 +48,21 @@ export interface Spots {
   street?: Int32Array;
   share?: Float64Array;
   distance?: Float64Array;
+  /** The `walk`, x, y and z of each in turn. Absent if none has a walk. */
+  walks?: Float64Array;
 }
 
-export function readSpot({ node, street, share, distance }: Spots, index: number, spot: Spot): Spot {
+export function readSpot({ node, street, share, distance, walks }: Spots, index: number, spot: Spot): Spot {
   if (!street || !share || !distance) return spot.atNode(node[index]);
   spot.node = node[index];
   spot.street = street[index];
   spot.share = share[index];
   spot.distance = distance[index];
+  spot.walk = walks ? walks[4 * index] : 0;
+  if (!walks) return spot;
+  spot.x = walks[4 * index + 1];
+  spot.y = walks[4 * index + 2];
+  spot.z = walks[4 * index + 3];
   return spot;
 }
 
@@ -62,12 +77,15 @@ export class SpotList {
   private readonly street = new IntList();
   private readonly share = new FloatList();
   private readonly distance = new FloatList();
+  private readonly walks = new FloatList();
 
   get length(): number {
     return this.node.length;
   }
 
-  push({ node, street, share, distance }: Spot): void {
+  push({ node, street, share, distance, walk, x, y, z }: Spot): void {
+    const at = 4 * this.length;
+    if (walk > 0) this.walks.extend(at + 4 - this.walks.length).set([walk, x, y, z], at);
     this.node.push(node);
     this.street.push(street);
     this.share.push(share);
@@ -76,12 +94,13 @@ export class SpotList {
 
   /** A copy in shared memory. */
   toShared(): Spots {
-    const { node, street, share, distance } = this;
+    const { node, street, share, distance, walks } = this;
     return {
       node: sharedCopy(node.view()),
       street: sharedCopy(street.view()),
       share: sharedCopy(share.view()),
       distance: sharedCopy(distance.view()),
+      walks: walks.length > 0 ? sharedCopy(walks.view(), 4 * node.length) : undefined,
     };
   }
 }

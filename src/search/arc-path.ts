@@ -16,6 +16,8 @@ export class ArcPath {
   /** The share of the first row at which the route enters it, and of the last at which it leaves. */
   private entry = 0;
   private exit = 1;
+  /** The metres between its ends' points and their spots. */
+  private walk = 0;
   /** The node from which each row is entered, or -1 where the route starts along it. */
   private readonly tails = new IntList();
   private readonly seeds = new Seeds();
@@ -31,6 +33,7 @@ export class ArcPath {
     rows.length = tails.length = 0;
     this.entry = 0;
     this.exit = 1;
+    this.walk = start.isSamePoint(goal) ? 0 : start.walk + goal.walk;
     if (nodes.length === 0) {
       const forward = goal.share > start.share;
       if (goal.share !== start.share)
@@ -54,10 +57,10 @@ export class ArcPath {
   }
 
   /** Adds up one value for each row, or its share of it, and one for each turn. */
-  sum({ values, ofTurns }: Omit<Measure, 'name'>): number {
+  sum({ values, ofTurns, offStreet = 0 }: Omit<Measure, 'name'>): number {
     const { items, length } = this.rows;
     const tails = this.tails.items;
-    let sum = 0;
+    let sum = this.walk * offStreet;
     let magnitude = 0;
     for (let i = 0; i < length; i++) {
       let value = values[items[i]] * this.shareOf(i);

@@ -6,18 +6,21 @@ import { AT_NODE, type Spot } from '../map/spot.js';
 import { findTurn, type Turns } from '../map/turns/expand.js';
 import type { Seeds } from './seeds.js';
 
-/** Joins spots to the graph that is searched. A part of a street costs its share of the whole. */
+/** Joins spots to the graph that is searched. A part of a street costs its share of the whole, and a walk to it its metres. */
 export class Connector {
   readonly streets: Streets;
   /** For each seed of the last spot on a street, the row that leads between them. */
   rows: Int32Array = new Int32Array(8);
   private readonly potential?: Float64Array;
   private readonly turns?: Turns;
+  /** What a metre between a point and its spot costs. */
+  readonly walkCost: number;
 
   /** Without `streets`, every spot must be at a node or an inner node. */
   constructor(map: RouteMap, streets?: Streets) {
     this.potential = map.kind === 'graph' ? map.reweighting?.potential : undefined;
     this.turns = map.kind === 'graph' ? map.turns : undefined;
+    this.walkCost = (map.kind === 'graph' && map.offStreet?.cost) || 0;
     this.streets = (streets ?? (map.kind === 'graph' ? map.inner?.streets : undefined)) as Streets;
   }
 
@@ -33,29 +36,39 @@ export class Connector {
       this.link(spot, true, arriving, seeds);
       if (this.streets.backward[spot.street] >= 0) this.link(spot, false, arriving, seeds);
     }
+    if (spot.walk > 0) for (let i = 0; i < seeds.count; i++) seeds.offsets[i] += spot.walk * this.walkCost;
     if (this.potential) reweight(seeds, arriving, this.potential);
     return seeds;
   }
 
   /**
-   * From one share of a street to another without leaving it, in the input's costs or in other `values` for each row.
-   * Infinity if its direction forbids that.
+   * From one spot to another without passing a node, in the input's costs or in another `measure`. Infinity unless they are on
+   * one street whose direction allows it, or are one point.
    */
-  direct(street: number, from: number, to: number, values = this.streets.table.cost): number {
+  direct(start: Spot, goal: Spot, measure?: Omit<Measure, 'name'>): number {
+    if (start.isSamePoint(goal)) return 0;
+    if (start.street === AT_NODE || start.street !== goal.street) return Infinity;
+    const walks = (start.walk + goal.walk) * (measure ? (measure.offStreet ?? 0) : this.walkCost);
+    return walks + this.along(start.street, start.share, goal.share, measure?.values);
+  }
+
+  /** From one share of a street to another. */
+  along(street: number, from: number, to: number, values = this.streets.table.cost): number {
     const row = (to >= from ? this.streets.forward : this.streets.backward)[street];
     return to === from ? 0 : row < 0 ? Infinity : Math.abs(to - from) * values[row];
   }
 
   /** The part of a measure that lies between a spot and its seed at `node`, which `row` joins. */
   measureOfLink(
-    { street, share }: Spot,
+    { street, share, walk }: Spot,
     arriving: boolean,
     node: number,
     row: number,
-    { values, ofTurns }: Measure,
+    { values, ofTurns, offStreet = 0 }: Measure,
   ): number {
-    if (street === AT_NODE) return 0;
-    const part = (arriving === (row === this.streets.forward[street]) ? share : 1 - share) * values[row];
+    if (street === AT_NODE) return walk * offStreet;
+    const part =
+      walk * offStreet + (arriving === (row === this.streets.forward[street]) ? share : 1 - share) * values[row];
     return arriving && ofTurns ? part + ofTurns[findTurn(this.turns as Turns, node, row)] : part;
   }
 

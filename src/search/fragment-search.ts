@@ -4,7 +4,7 @@ import { edgesOf } from '../map/graph.js';
 import { type Fragments, isConfined, LEADS_IN, LEADS_OUT } from '../map/snap/fragments.js';
 import type { Streets } from '../map/snap/streets.js';
 import { repriced } from '../map/snap/streets.js';
-import { AT_NODE, Spot } from '../map/spot.js';
+import { Spot } from '../map/spot.js';
 import { Connector } from './connector.js';
 import { Seeds } from './seeds.js';
 
@@ -71,12 +71,7 @@ export class FragmentSearch {
   reaches(goal: Spot): boolean {
     const { start, connector } = this;
     if (start.node < 0 || goal.node < 0) return false;
-    if (
-      start.street !== AT_NODE &&
-      start.street === goal.street &&
-      connector.direct(start.street, start.share, goal.share) < Infinity
-    )
-      return true;
+    if (connector.direct(start, goal) < Infinity) return true;
     const { count, nodes } = connector.seed(goal, true, this.seeds);
     for (let i = 0; i < count; i++) if (this.isReached[nodes[i]]) return true;
     return false;

@@ -102,6 +102,7 @@ export class Router {
       if (direct === Infinity) return UNREACHABLE;
       outcome.cost = direct;
       outcome.path.length = 0;
+      if (start.street === AT_NODE) outcome.path.push(start.node);
     }
     this.arcPath?.set(start, outcome.path.view(), goal, outcome.isPacked);
     this.start = start;
@@ -120,8 +121,7 @@ export class Router {
   }
 
   private directCost(start: Spot, goal: Spot): number {
-    const isShared = start.street !== AT_NODE && start.street === goal.street;
-    return isShared ? this.connector.direct(start.street, start.share, goal.share) + this.shift() : Infinity;
+    return this.connector.direct(start, goal) + this.shift();
   }
 
   /** What reweighting adds to the cost of every route between the last two spots. */

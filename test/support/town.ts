@@ -181,13 +181,14 @@ function solve(surface, nodeCount, streets, points, snap, changed = ({ cost }) =
   ].map(([leads, endsOf]) =>
     nearest.map((spot, i) => {
       const isFree = (spot.node === undefined ? endsOf(spot.street) : [spot.node]).some(leads);
-      return isFree || snap === 'edge'
-        ? spot
-        : nearestSpot(
-            surface,
-            streets.filter((street) => endsOf(street).some(leads)),
-            points[i],
-          );
+      if (isFree || snap === 'edge') return spot;
+      const moved = nearestSpot(
+        surface,
+        streets.filter((street) => endsOf(street).some(leads)),
+        points[i],
+      );
+      // The tests give a snap limit of 1,000.
+      return moved.distance - spot.distance <= 200 ? moved : spot;
     }),
   );
   const town = cutAt(nodeCount, streets, [...nearest, ...starts, ...goals]);

@@ -2,7 +2,7 @@ import { InputError } from '../../errors.js';
 import { LayerTable } from '../layers/layer-table.js';
 import type { MapOptions } from '../options.js';
 import type { Profile } from '../osm/profile.js';
-import { addJunctionRules } from '../osm/traffic.js';
+import { addJunctionRules, addOffStreet } from '../osm/traffic.js';
 import { Header } from '../table/header.js';
 import type { Table } from '../table/table.js';
 import { edgeColumns, namesBothEnds, OWN_LENGTH } from './columns.js';
@@ -38,8 +38,12 @@ export async function readNetwork(table: Table, given: MapOptions, prefersVertic
   if (profile) {
     if (network.builder.rowCount === 0) throw new InputError(`no edge here is for the profile ${options.profile}`);
     network.facts.profile = String(options.profile);
-    const quantities = columns.measures.map(({ name, isTime = false }) => ({ name, isTime }));
+    const quantities = columns.measures.map(({ name, forward, isTime = false, isMetres }) => {
+      const metresPerUnit = isMetres ? 1 : forward === OWN_LENGTH ? network.ground?.metresPerUnit : undefined;
+      return { name, isTime, metresPerUnit };
+    });
     if (hasSpeeds) addJunctionRules(network.builder, profile, quantities);
+    if (hasSpeeds) addOffStreet(network.builder, profile, quantities, network.ground);
   }
   for (const note of unusedColumnNotes(header, columns, direction, options)) options.onNote?.(`${table.path}: ${note}`);
   const { mix } = source.access;

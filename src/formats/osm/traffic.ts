@@ -1,6 +1,7 @@
 import type { GraphBuilder } from '../../map/graph-builder.js';
 import { junctionRules } from '../../map/turns/junctions.js';
 import type { Restriction, Roads } from '../../map/turns/roads.js';
+import type { Ground } from '../crs/ground.js';
 import type { Profile } from './profile.js';
 
 /** A graph's cost or one of its sums. */
@@ -8,6 +9,22 @@ export interface Quantity {
   name: string;
   /** Whether it is the profile's own seconds, which turns add to. */
   isTime: boolean;
+  /** If it is a length, the metres in its unit. */
+  metresPerUnit?: number;
+}
+
+/** Makes the straight way between a point and its spot part of the builder's routes, if the profile walks it. */
+export function addOffStreet(
+  builder: GraphBuilder,
+  { off_street_speed: speed }: Profile,
+  quantities: Quantity[],
+  ground?: Ground,
+): void {
+  if (speed === 0) return;
+  const perMetre = quantities.map(({ isTime, metresPerUnit }) =>
+    isTime ? 3.6 / speed : metresPerUnit ? 1 / metresPerUnit : 0,
+  );
+  builder.offStreet = { perMetre, scaleAt: ground?.isStretched ? (x, y) => ground.scaleAt(x, y) : undefined };
 }
 
 /** Gives the builder a profile's rules for junctions. Only an extract has `signs`: what stands at each node, and the restrictions. */

@@ -17,7 +17,7 @@ import type { Snapping } from '../../map/snap/snapping.js';
 import { Spot, SpotList, type Spots } from '../../map/spot.js';
 import { type TextColumn, TextList } from '../../map/text-column.js';
 import { FragmentSearch } from '../../search/fragment-search.js';
-import { MISSED, MOVED, SNAPPED, SWAPPED } from '../../search/place-router.js';
+import { CONFINED, MISSED, MOVED, SNAPPED, SWAPPED } from '../../search/place-router.js';
 import type { JobContext } from '../context.js';
 import type { Inputs } from '../inputs.js';
 import { type Placed, placeSides } from '../matrix/side.js';
@@ -106,8 +106,9 @@ async function placeTrips(batches: AsyncIterable<Queries>, map: RouteMap, snappi
       for (const { name, role, spot, list } of ends) {
         const hasMoved = isApart && placer.move(batch[name], i, spot, role);
         if (needsSnapping(batch[name], i)) {
+          const isStuck = isApart && placer.isConfined(batch[name], i, spot, role);
           const miss = spot.node === OFF_MAP && (placer.hitsSwapped(batch[name], i) ? SWAPPED : MISSED);
-          addSnap(tally, batch, i, name, miss || (hasMoved ? MOVED : SNAPPED), spot.distance);
+          addSnap(tally, batch, i, name, miss || (hasMoved ? MOVED : isStuck ? CONFINED : SNAPPED), spot.distance);
         }
         list.push(spot);
       }

@@ -11,6 +11,8 @@ export type Role = typeof LEADS_OUT | typeof LEADS_IN;
 
 /** On the sphere, a spot this near to the end of a segment is that end. Coordinates are seldom given more finely. */
 const SAME_PLACE_METRES = 0.01;
+/** A point that lies on its street is this far from it by rounding alone. */
+const NOISE_METRES = 1e-6;
 /** A street this near is taken before a nearer tunnel, motorway or ferry. */
 const NEAR_METRES = 500;
 
@@ -39,11 +41,16 @@ export class Snapper {
     return fragments !== undefined && isConfined(fragments, spot, role);
   }
 
-  /** Moves a confined `spot` to the nearest that is not, if the rule allows it and one is within the limit. */
+  /** Moves a confined `spot` to the nearest that is not, if the rule allows it and one is within both limits. */
   move(spot: Spot, role: Role): boolean {
     if (!this.snapping.moves || !this.isConfined(spot, role)) return false;
     const { ofStreet } = this.snapping.fragments as Fragments;
-    return this.findFrontage(spot, this.index.limit, (street) => (ofStreet[street] & role) !== 0);
+    const { limit, moveLimit } = this.index;
+    return this.findFrontage(
+      spot,
+      Math.min(limit, spot.distance + moveLimit),
+      (street) => (ofStreet[street] & role) !== 0,
+    );
   }
 
   private findFrontage(spot: Spot, limit: number, accepts?: (street: number) => boolean): boolean {
@@ -80,6 +87,9 @@ export class Snapper {
     spot.street = share > 0 && share < 1 ? owners[3 * place] : AT_NODE;
     spot.share = share;
     spot.distance = tree.spherical ? 2 * EARTH_RADIUS * Math.asin(Math.min(1, nearest.distance / 2)) : nearest.distance;
+    const { metresPerUnit = 0 } = this.index;
+    const metres = spot.distance * (typeof metresPerUnit === 'number' ? metresPerUnit : metresPerUnit[spot.node]);
+    spot.walk = metres > NOISE_METRES ? metres : 0;
     return true;
   }
 

@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.js';
 import { FloatList, IntList, shared, sharedCopy } from '../arrays.js';
 import { NO_FRONTAGE } from '../edge-table.js';
-import type { Graph } from '../graph.js';
+import type { Graph, OffStreet } from '../graph.js';
 import { edgesOf } from '../graph.js';
 import { lengthsAlong, lineOf } from '../lines.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../options.js';
@@ -11,6 +11,8 @@ import { buildSegmentTree, type SegmentTree } from './segment-tree.js';
 import { findStreets, repriced, type Streets } from './streets.js';
 
 const DEFAULT_LIMIT_METRES = 500;
+/** The default move limit, as a share of the snap limit. */
+const MOVE_SHARE = 1 / 5;
 
 /** All that a thread needs to put points on a graph. It is plain data, built once, and its arrays are shared. */
 export interface Snapping {
@@ -37,6 +39,10 @@ export interface SpatialIndex {
   heights?: Float64Array;
   /** How far a point may be from its spot: metres on the sphere. */
   limit: number;
+  /** How much farther it may be from a spot that it moves to. */
+  moveLimit: number;
+  /** What a distance here is in metres, by node or everywhere. Absent unless the way to a spot is part of a route. */
+  metresPerUnit?: OffStreet['metresPerUnit'];
 }
 
 /** Throws unless such points can be put on `graph`. With `degrees` they are longitudes and latitudes. */
@@ -79,14 +85,17 @@ export function withSpatialIndex(
   if (streets) segments.addStreets(placed, { ...streets, table: placed.edges ?? streets.table }, snapping.toNodes);
   else segments.addNodes(placed);
   const tree = buildSegmentTree(segments.ends.view(), segments.spherical);
+  const limit =
+    options.snapLimit ??
+    (segments.spherical ? DEFAULT_LIMIT_METRES : Math.max(segments.longestLine, longestSpan(graph)));
   const index: SpatialIndex = {
     tree,
     owners: ownersInOrder(tree.numbers, segments.owner.items, snapping.streets),
     shares: segments.shares && sharedCopy(segments.shares.view()),
     heights: graph.heights && segments.heights(graph, streets),
-    limit:
-      options.snapLimit ??
-      (segments.spherical ? DEFAULT_LIMIT_METRES : Math.max(segments.longestLine, longestSpan(graph))),
+    limit,
+    moveLimit: options.moveLimit ?? MOVE_SHARE * limit,
+    metresPerUnit: graph.offStreet && (segments.spherical ? 1 : graph.offStreet.metresPerUnit),
   };
   return { ...snapping, [surface]: index };
 }

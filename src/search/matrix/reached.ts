@@ -63,6 +63,8 @@ export class Reached {
         }
       });
       const { spot, connector } = this.seeds;
+      const left = within - spot.walk * connector.walkCost;
+      if (left < 0) continue;
       const point = pointOfSpot(graph, connector.streets, spot, spherical);
       lines.push([...point, ...point]);
       if (spot.street === AT_NODE) continue;
@@ -72,7 +74,7 @@ export class Reached {
         [backward[spot.street], 1 - spot.share],
       ]) {
         if (own >= 0)
-          lines.push(partOfLine(lineOf(graph, table, own), from, Math.min(1, from + shareOf(within, own)), spherical));
+          lines.push(partOfLine(lineOf(graph, table, own), from, Math.min(1, from + shareOf(left, own)), spherical));
       }
     }
     for (const [own, share] of shares)

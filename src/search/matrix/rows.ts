@@ -1,7 +1,7 @@
 import type { Graph } from '../../map/graph.js';
 import type { Grid } from '../../map/grid.js';
 import { findArc, type Network } from '../../map/network.js';
-import { AT_NODE } from '../../map/spot.js';
+import { AT_NODE, readSpot, Spot } from '../../map/spot.js';
 import { withoutNoise } from '../path-cost.js';
 import { seedsMayConnect } from '../seeds.js';
 import { ShortestPathTree } from '../tree.js';
@@ -28,6 +28,7 @@ export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
   const { map } = ends;
   const targets = ends.targets.spots;
   const [from, to] = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
+  const goal = new Spot();
   const isReweighted = map.kind === 'graph' && map.reweighting !== undefined;
   const potentials = isReweighted ? Float64Array.from(targets.node, (_, i) => to.of(i).potential) : undefined;
   return (source, end, row) => {
@@ -37,14 +38,13 @@ export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
     for (let i = 0; potentials && i < costs.length; i++)
       if (costs[i] < Infinity)
         costs[i] = withoutNoise(costs[i] + (potentials[i] - own), costs[i] - potentials[i] - own);
-    const { street, share } = spot;
-    if (street === AT_NODE || !targets.street || !targets.share) return;
-    for (let i = targets.street.indexOf(street); i >= 0; i = targets.street.indexOf(street, i + 1)) {
-      const direct = connector.direct(street, share, targets.share[i]);
+    const [sites, site] =
+      spot.street === AT_NODE ? [spot.walk > 0 ? targets.node : undefined, spot.node] : [targets.street, spot.street];
+    for (let i = sites?.indexOf(site) ?? -1; sites && i >= 0; i = sites.indexOf(site, i + 1)) {
+      const direct = connector.direct(spot, readSpot(targets, i, goal));
       if (direct === Infinity || direct > costs[i]) continue;
       costs[i] = direct;
-      for (const [m, own] of sums.entries())
-        if (own) own[i] = connector.direct(street, share, targets.share[i], measuresOf(map)[m].values);
+      for (const [m, own] of sums.entries()) if (own) own[i] = connector.direct(spot, goal, measuresOf(map)[m]);
     }
   };
 }

@@ -103,8 +103,7 @@ export class CustomizedRouter implements ScenarioRouter {
     if (status !== OK) return status;
     connector.seed(start, false, from);
     connector.seed(goal, true, to);
-    const isShared = start.street !== AT_NODE && start.street === goal.street;
-    const direct = isShared ? connector.direct(start.street, start.share, goal.share) : Infinity;
+    const direct = connector.direct(start, goal);
     // No change joins what was apart.
     const around = seedsMayConnect(graph, from, to) ? this.search(from, to) : Infinity;
     this.cost = Math.min(direct, around);
