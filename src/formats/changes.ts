@@ -20,7 +20,8 @@ import {
   X_NAMES,
   Y_NAMES,
 } from './table/header.js';
-import { plainIds, plainUnlessKnown } from './table/node-ids.js';
+import { plainUnlessKnown } from './table/node-ids.js';
+import { costReader } from './table/numbers.js';
 
 export const CHANGES_FILE = 'file of changes';
 
@@ -66,12 +67,9 @@ export async function readChangeTable(
       note(
         `${header.list(unread)} ${unread.length > 1 ? 'are' : 'is'} not read${column.scenario < 0 ? ', and all rows are one scenario' : ''}`,
       );
-    const sampleOf = (...columns: number[]): string[] => table.sample.flatMap((row) => columns.map((at) => row[at]));
-    const nodeOf = plainUnlessKnown(
-      sampleOf(column.from, column.to),
-      (id) => map.kind === 'graph' && nodeNamed(map, id) >= 0,
-    );
-    const [edgeOf, wayOf] = [column.edge, column.way].map((at) => plainIds(sampleOf(at)));
+    const resolver = new ChangeResolver(map, options.allowNegative, column.from >= 0);
+    const nodeOf = plainUnlessKnown((id) => map.kind === 'graph' && nodeNamed(map, id) >= 0);
+    const [edgeOf, wayOf] = [false, true].map((isWay) => plainUnlessKnown((id) => resolver.has(id, isWay)));
     const inDegrees = map.kind === 'grid' && column.x < 0 && column.lon >= 0;
     const [xColumn, yColumn] = inDegrees ? [column.lon, column.lat] : [column.x, column.y];
     const transform =
@@ -79,10 +77,10 @@ export async function readChangeTable(
         ? table.locating(() => transformInto(map, inDegrees ? WGS84 : crsOfPoints(undefined, map, options)))
         : undefined;
     const [xOf, yOf, costOf, factorOf] = [xColumn, yColumn, column.cost, column.factor].map((at) => {
-      const numbers = at < 0 ? undefined : table.numbers(header.names[at], at);
-      return (text?: string): number | undefined => (text ? numbers?.read(text) : undefined);
+      const numbers = table.numbers(header.names[at], at);
+      const read = at === column.cost ? costReader(header.names[at], numbers) : (text: string) => numbers.read(text);
+      return (text?: string): number | undefined => (text ? read(text) : undefined);
     });
-    const resolver = new ChangeResolver(map, options.allowNegative, column.from >= 0);
     let rows = 0;
     const onRow = (fields: string[]): void => {
       const at = (index: number): string | undefined => (index < 0 ? undefined : fields[index] || undefined);

@@ -1,17 +1,17 @@
-// Geometries arrive as GeoJSON objects, whatever their format. The parsers load only when a file needs them.
+// Geometries arrive as GeoJSON objects, whatever their format. The parser of WKT loads only when a file needs it.
 
 import { createRequire } from 'node:module';
 import type * as Betterknown from 'betterknown';
-import type * as Wkx from 'wkx';
-import { InputError, messageOf, quote } from '../errors.js';
+import { InputError, quote } from '../errors.js';
 import type { Crs } from '../map/crs.js';
 import { MAX_COST } from '../map/limits.js';
 import type { Position } from '../map/lines.js';
 import { crsOfCode } from './crs/read-crs.js';
 import { isRecord } from './json.js';
+import { parseWkb } from './wkb.js';
 
 const require = createRequire(import.meta.url);
-let wkx: typeof Wkx | undefined;
+
 let betterknown: typeof Betterknown | undefined;
 
 /** As PostGIS prints a geometry. */
@@ -19,23 +19,22 @@ const HEX_WKB = /^(?:\\x)?0[01](?:[\da-f]{2}){8,}$/i;
 /** The place for a tag such as Z, if three or four coordinates follow without one. */
 const UNTAGGED = /(?<=STRING|POINT)\s*(?=\(+\s*((?:[^\s,()]+\s+){2,3}[^\s,()]+)\s*[,)])/i;
 
-export function parseWkb(bytes: Uint8Array): unknown {
-  wkx ??= require('wkx') as typeof Wkx;
-  return wkx.Geometry.parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).toGeoJSON();
-}
-
 /** From WKT or hexadecimal WKB. `wanted` names the kind of geometry in a complaint. */
 export function parseGeometry(text: string, wanted: string): unknown {
+  if (HEX_WKB.test(text)) return parseWkb(Buffer.from(text.replace('\\x', ''), 'hex'));
+  if (/CIRCULARSTRING|CURVE/i.test(text.slice(0, 40)))
+    throw new InputError(
+      'a curve is not read from WKT. Convert the file, as with: ogr2ogr -nlt CONVERT_TO_LINEAR OUT.gpkg IN',
+    );
   try {
-    if (HEX_WKB.test(text)) return parseWkb(Buffer.from(text.replace('\\x', ''), 'hex'));
     betterknown ??= require('betterknown') as typeof Betterknown;
     // PostGIS writes heights without the Z that WKT asks for.
     const tagged = text
       .replace(/^SRID=\d+;/i, '')
       .replace(UNTAGGED, (_, first: string) => (first.split(/\s+/).length === 3 ? ' Z ' : ' ZM '));
     return betterknown.wktToGeoJSON(tagged);
-  } catch (error) {
-    throw new InputError(`${quote(text)} is not a ${wanted} in WKT: ${messageOf(error)}`);
+  } catch {
+    throw new InputError(`${quote(text)} is not a ${wanted} in WKT`);
   }
 }
 

@@ -1,36 +1,70 @@
-import { InputError, messageOf } from '../errors.js';
+import { InputError, located, messageOf } from '../errors.js';
 import { blockingIfLarge } from '../interrupts.js';
+import { checkLimit, INPUT_LIMITS } from './limits.js';
 import { plainNumber } from './table/numbers.js';
 import { countLines, type TextFile } from './text-file.js';
 
-/** Parsed JSON takes several times its size on the heap, so this is well below Node's limit on a string. */
-export const LIMIT_MIB = 256;
 /** It may begin each line of a sequence (RFC 7464). */
 export const RECORD_SEPARATOR = '\x1e';
 
 export async function readJson(file: TextFile): Promise<{ value: unknown; text: string }> {
-  const text = await file.whole(LIMIT_MIB);
+  const text = await file.whole(INPUT_LIMITS.wholeBytes / 2 ** 20);
   try {
-    return { value: await blockingIfLarge(text.length / 4, () => JSON.parse(text)), text };
+    return { value: await blockingIfLarge(text.length / 4, () => parseJson(text)), text };
   } catch (error) {
+    if (error instanceof InputError) throw located(error, file.path);
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
     const line = position === undefined ? undefined : countLines(text.slice(0, Number(position))) + 1;
     throw InputError.at(file.path, line, `this is not JSON: ${messageOf(error).replace(/\s+/g, ' ')}`);
   }
 }
 
+/** Keeps to the limit on nesting, and gives a bigint for a whole number that a double cannot hold. */
+function parseJson(text: string): unknown {
+  const pieces: string[] = [];
+  let copied = 0;
+  for (let at = 0, depth = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === 34)
+      for (at++; at < text.length && text.charCodeAt(at) !== 34; ) at += text.charCodeAt(at) === 92 ? 2 : 1;
+    else if ((code | 32) === 123) checkLimit('nesting', ++depth);
+    else if ((code | 32) === 125) depth--;
+    else if (code >= 45 && code <= 57) {
+      const start = at;
+      let isWhole = true;
+      for (
+        let next = text.charCodeAt(at + 1);
+        (next >= 43 && next <= 57 && next !== 44) || (next | 32) === 101;
+        next = text.charCodeAt(++at + 1)
+      )
+        isWhole &&= next >= 48 && next <= 57;
+      if (!isWhole || at - start < 15 || at - start > 40 || Number.isSafeInteger(Number(text.slice(start, at + 1))))
+        continue;
+      pieces.push(text.slice(copied, start), `"\\u0000${text.slice(start, at + 1)}"`);
+      copied = at + 1;
+    }
+  }
+  if (pieces.length === 0) return JSON.parse(text);
+  return JSON.parse(pieces.join('') + text.slice(copied), (_, value) =>
+    typeof value === 'string' && value[0] === '\0' && /^-?\d+$/.test(value.slice(1)) ? BigInt(value.slice(1)) : value,
+  );
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** A larger number has already lost digits in parsing. */
 export function isJsonId(value: unknown): boolean {
-  return typeof value === 'string' || Number.isSafeInteger(value);
+  return typeof value === 'string' || typeof value === 'bigint' || Number.isSafeInteger(value);
+}
+
+export function isNumber(value: unknown): value is number | bigint {
+  return typeof value === 'number' || typeof value === 'bigint';
 }
 
 /** A number, which may have been written as text. NaN for anything else. */
 export function numberFrom(value: unknown): number {
-  return typeof value === 'number' ? value : typeof value === 'string' ? plainNumber(value.trim()) : NaN;
+  return isNumber(value) ? Number(value) : typeof value === 'string' ? plainNumber(value.trim()) : NaN;
 }
 
 /** With `closing`, the first line opens a list, and is parsed with that after it. A line that starts with `]` ends it. */
@@ -48,13 +82,17 @@ export async function* valuesByLine(
       try {
         return [
           {
-            value: JSON.parse(!isBracketed ? text : line === 1 ? text + closing : text.replace(/,$/, '')),
+            value: parseJson(!isBracketed ? text : line === 1 ? text + closing : text.replace(/,$/, '')),
             line,
             length: text.length,
           },
         ];
       } catch (error) {
-        throw InputError.at(file.path, line, `this is not JSON: ${messageOf(error)}`);
+        throw InputError.at(
+          file.path,
+          line,
+          `${error instanceof InputError ? '' : 'this is not JSON: '}${messageOf(error)}`,
+        );
       }
     });
     if (hasEnded) return;

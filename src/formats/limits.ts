@@ -19,8 +19,10 @@ const LIMITS = {
   /** Of an OpenStreetMap element. The project's own database allows 2,000 nodes in a way, and 32,000 members. */
   members: [1_000_000, "the number of one element's nodes, members or tags"],
   profileEntries: [10_000, "the number of a profile's entries"],
-  /** A GeoPackage's view is a program, which need never end. */
-  viewSeconds: [5, 'the time in seconds that a view takes for its next rows'],
+  /** A page of a Parquet file is unpacked whole, and a row group may be one page. */
+  groupRows: [2 ** 27, 'the number of rows in one row group'],
+  /** A GeoPackage's view is a program, which need never end. It gets a second more for each megabyte of the file. */
+  viewSeconds: [3, 'the time in seconds that a view takes'],
 } as const;
 
 type Name = keyof typeof LIMITS;
@@ -31,9 +33,10 @@ export const INPUT_LIMITS = Object.fromEntries(Object.entries(LIMITS).map(([name
 >;
 
 export function checkLimit(name: Name, amount: number): void {
+  if (amount > INPUT_LIMITS[name]) throw new InputError(pastLimit(name));
+}
+
+export function pastLimit(name: Name): string {
   const [most, what] = LIMITS[name];
-  if (amount <= most) return;
-  throw new InputError(
-    `${what} is past the limit of ${name.endsWith('Bytes') ? `${most / MIB} MiB` : most.toLocaleString('en-US')}`,
-  );
+  return `${what} is past the limit of ${name.endsWith('Bytes') ? `${most / MIB} MiB` : most.toLocaleString('en-US')}`;
 }

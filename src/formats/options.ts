@@ -115,8 +115,13 @@ export const QUERY_OPTIONS = {
   keep: list(text("Copy this column of the queries, or of a matrix's points, into the report. May be repeated")),
 };
 export const VOLUME_OPTIONS = {
-  volume: text('The column with the number of trips that each row stands for (default 1)'),
+  volume: text(
+    'The column with the number of trips that each row stands for, or none for 1 (default: a column volume, demand, flow or trips)',
+  ),
 };
 export type QueryOptions = Given<typeof QUERY_OPTIONS & typeof VOLUME_OPTIONS> &
   TableOptions &
-  Pick<MapOptions, 'lenient'>;
+  Pick<MapOptions, 'lenient'> & {
+    /** Set by a job that weighs its trips. */
+    hasVolumes?: boolean;
+  };

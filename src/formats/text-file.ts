@@ -2,14 +2,14 @@ import { pipeline, type Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { TextDecoder } from 'node:util';
 import { createGunzip, type Gunzip } from 'node:zlib';
-import { codeOf, InputError, messageOf, quote } from '../errors.js';
+import { codeOf, InputError, located, messageOf, quote } from '../errors.js';
 import { describeBinary } from './file-kind.js';
+import { INPUT_LIMITS, pastLimit } from './limits.js';
 import { openInput } from './streams.js';
 
 const PIECE_BYTES = 2 ** 16;
 /** A pipe that has sent nothing for this long counts as stalled. */
 const STALL_MS = 1000;
-export const MAX_LINE = 2 ** 24;
 
 /** Whole lines, each ending in LF. They have the numbers from `line` up to `end`. */
 export interface Block {
@@ -44,7 +44,7 @@ export class TextFile {
 
   private constructor(
     readonly path: string,
-    private readonly decoder: TextDecoder,
+    private decoder: TextDecoder,
   ) {
     ({ stream: this.source, size: this.size } = openInput(path, PIECE_BYTES));
     this.decoded = this.decode(
@@ -97,7 +97,7 @@ export class TextFile {
         rest = '';
       }
       rest += piece.slice(cut);
-      if (rest.length > MAX_LINE) throw InputError.at(this.path, line, 'the line is past the limit of 16 MiB');
+      if (rest.length > INPUT_LIMITS.recordBytes) throw InputError.at(this.path, line, pastLimit('recordBytes'));
     }
     if (rest !== '') yield { text: `${rest}\n`, line, end: line + 1 };
   }
@@ -134,6 +134,7 @@ export class TextFile {
     let chunk: Uint8Array = new Uint8Array(0);
     try {
       for await (chunk of bytes) {
+        if (!this.firstBytes) this.decoder = declaredDecoder(chunk) ?? this.decoder;
         this.firstBytes ??= chunk;
         const raw = this.decoder.decode(chunk, { stream: true });
         let text: string = afterReturn && raw[0] === '\n' ? raw.slice(1) : raw;
@@ -145,6 +146,7 @@ export class TextFile {
       }
       this.decoder.decode();
     } catch (error) {
+      if (error instanceof InputError) throw located(error, this.path);
       if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') {
         throw InputError.at(
           this.path,
@@ -166,11 +168,20 @@ export class TextFile {
   }
 }
 
-function decoderFor(encoding: string): TextDecoder {
+/** XML states its own encoding, in its declaration or by a byte-order mark before that. */
+function declaredDecoder(start: Uint8Array): TextDecoder | undefined {
+  const text = Buffer.from(start.subarray(0, 200)).toString('latin1');
+  if (text.startsWith('\xff\xfe<\0')) return decoderFor('utf-16le');
+  if (text.startsWith('\xfe\xff\0<')) return decoderFor('utf-16be');
+  const [, name] = /^<\?xml[^>]*\bencoding\s*=\s*["'](?!utf|us-ascii)([^"']+)/i.exec(text) ?? [];
+  return name ? decoderFor(name, 'its encoding') : undefined;
+}
+
+function decoderFor(encoding: string, source = '--encoding'): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {
-    throw new InputError(`--encoding ${quote(encoding)} is unknown. Try utf-8, utf-16le or windows-1252`);
+    throw new InputError(`${source} ${quote(encoding)} is unknown. Try utf-8, utf-16le or windows-1252`);
   }
 }
 

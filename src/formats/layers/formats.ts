@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { InputError } from '../../errors.js';
+import { describeForeign } from '../file-kind.js';
 import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import type { Table } from '../table/table.js';
@@ -8,6 +10,8 @@ import { isGeoJson, openGeoJson } from './geojson.js';
 import { isJsonRows, isOwnGeoJson, openJsonRows } from './json-rows.js';
 import type { Layer, LayerRequest } from './layer.js';
 import { LayerTable } from './layer-table.js';
+import { isTntpTrips, openTntpTrips } from './tntp-trips.js';
+import { TypeSurvey } from './values.js';
 
 export interface BinaryFormat {
   title: string;
@@ -29,7 +33,21 @@ export function binaryFormatOf(path: string): BinaryFormat | undefined {
 
 export async function openBinary(format: BinaryFormat, path: string, request: LayerRequest): Promise<Layer> {
   if (isGzipped(path)) throw new InputError(`a ${format.title} cannot be read gzipped. Unpack it first`);
-  return (await format.load()).open(path, request);
+  const { open } = await format.load();
+  const layer = await open(path, request);
+  if (layer.types || !layer.names || !request.options.keep?.length) return layer;
+  // A kept column's type must be known before its first value is written.
+  const again = await open(path, { ...request, options: { ...request.options, onNote: undefined } });
+  const survey = new TypeSurvey();
+  try {
+    for (let next = await again.batches.next(); !next.done; next = await again.batches.next())
+      for (const { properties } of next.value)
+        for (const [column, name] of layer.names.entries())
+          survey.add(name, Array.isArray(properties) ? properties[column] : properties[name]);
+  } finally {
+    again.close?.();
+  }
+  return { ...layer, types: survey.typesOf(layer.names) };
 }
 
 /** A path that `binaryFormatOf` knows, or else the text that it holds. */
@@ -40,7 +58,27 @@ export async function openTableFile(
   encoding?: string,
   isEnough?: (file: TextFile) => boolean,
 ): Promise<TableFile> {
-  return binaryFormatOf(path) ? path : TextFile.open(path, encoding, isEnough);
+  return binaryFormatOf(path) ? path : openText(path, encoding, true, isEnough);
+}
+
+/** With `refusesForeign`, a format that is not read is named, before any reader can take it for its own. */
+export async function openText(
+  path: string,
+  encoding: string | undefined,
+  refusesForeign: boolean,
+  isEnough?: (file: TextFile) => boolean,
+): Promise<TextFile> {
+  const refusal = (head: string): InputError | undefined => {
+    const cause = refusesForeign ? describeForeign(path, head) : undefined;
+    return cause ? InputError.at(path, undefined, cause) : undefined;
+  };
+  const file = await TextFile.open(path, encoding, isEnough).catch((error) => {
+    throw (existsSync(path) && refusal('')) || error;
+  });
+  const fault = refusal(file.head);
+  if (!fault) return file;
+  file.close();
+  throw fault;
 }
 
 /** A table of nodes, queries or points, in any format. Closing it closes the file. */
@@ -51,8 +89,10 @@ export async function openTable(file: TableFile, layout: TableLayout, options: T
     return LayerTable.open(file, format.title, request, () => openBinary(format, file, request));
   }
   try {
-    if (isOwnGeoJson(file) || (!isGeoJson(file) && isJsonRows(file)))
-      return await LayerTable.open(file.path, 'JSON', request, () => openJsonRows(file));
+    if (isTntpTrips(file))
+      return await LayerTable.open(file.path, 'TNTP file', request, async () => openTntpTrips(file));
+    if ((layout.isUniform && isOwnGeoJson(file)) || (!isGeoJson(file) && isJsonRows(file)))
+      return await LayerTable.open(file.path, 'JSON', request, () => openJsonRows(file, request));
     if (!isGeoJson(file)) return new TextTable(file, layout, options);
     return await LayerTable.open(file.path, 'GeoJSON', request, () => openGeoJson(file, request));
   } catch (error) {

@@ -6,13 +6,19 @@ import { WGS84 } from '../../map/crs.js';
 import { fitDegrees } from '../../map/sphere.js';
 import { readCrs } from '../crs/read-crs.js';
 import { pointIn } from '../geometry.js';
-import { isRecord, LIMIT_MIB, RECORD_SEPARATOR, readJson, valuesByLine } from '../json.js';
+import { isRecord, RECORD_SEPARATOR, readJson, valuesByLine } from '../json.js';
+import { checkLimit } from '../limits.js';
 import { isStandardInput } from '../streams.js';
 import { EDGE_ID_NAMES, Header } from '../table/header.js';
 import { extensionOf, TextFile } from '../text-file.js';
 import { type Feature, inBatches, type Layer, type LayerRequest } from './layer.js';
+import { asLines, isRouteGraph } from './route-graph.js';
+import { TypeSurvey } from './values.js';
 
 const SEQUENCE_EXTENSIONS = ['geojsonl', 'geojsons', 'geojsonseq', 'ndjson', 'jsonl'];
+
+/** The column that a point's own id becomes. */
+const FEATURE_ID = 'feature id';
 
 export function isGeoJson({ path, head }: TextFile): boolean {
   const hasType = /"type"\s*:\s*"(?:Feature(?:Collection)?|(?:Multi)?LineString)"/.test(head);
@@ -27,7 +33,8 @@ export async function openGeoJson(file: TextFile, { wanted, options }: LayerRequ
     /^\s*\{.*\}[ \t]*\n\s*\{/.test(file.head);
   const held: unknown[] = [];
   if (!isSequence) {
-    const features = survey.add((await readJson(file)).value);
+    const root = (await readJson(file)).value;
+    const features = survey.add(wanted === 'lines' && isRouteGraph(root) ? asLines(root) : root);
     return survey.layer(inBatches(features, survey.toFeature));
   }
   // The columns are known only once every feature has been seen, so a file is read twice and a pipe is held.
@@ -38,7 +45,7 @@ export async function openGeoJson(file: TextFile, { wanted, options }: LayerRequ
     if (!isPipe) continue;
     for (const feature of features) held.push(feature);
     for (const { length } of objects) size += length;
-    if (size > LIMIT_MIB * 2 ** 20) throw new InputError(`GeoJSON from a pipe is past its limit of ${LIMIT_MIB} MiB`);
+    checkLimit('wholeBytes', size);
   }
   if (isPipe) return survey.layer(inBatches(held, survey.toFeature));
   const again = await TextFile.open(file.path, options.encoding);
@@ -53,6 +60,7 @@ export async function openGeoJson(file: TextFile, { wanted, options }: LayerRequ
 class Survey {
   private readonly names = new Set<string>();
   private crs: Crs | undefined = { ...WGS84, isAssumed: true };
+  private readonly types = new TypeSurvey();
   private count = 0;
   private hasIds = false;
   private idName?: string;
@@ -68,7 +76,11 @@ class Survey {
       // Programs often save a projected layer without naming its system.
       if (point && !fitDegrees([point[1], 0, point[0], 0])) this.crs = undefined;
       this.hasIds ||= isRecord(feature) && feature.id !== undefined;
-      for (const name in propertiesOf(feature)) this.names.add(name);
+      const properties = propertiesOf(feature);
+      for (const name in properties) {
+        checkLimit('columns', this.names.add(name).size);
+        if (!this.takesIds) this.types.add(name, properties[name]);
+      }
     }
     this.count += features.length;
     return features;
@@ -81,7 +93,19 @@ class Survey {
       this.idName = header.names[EDGE_ID_NAMES.flatMap((key) => header.matches([key]))[0]] ?? 'id';
       names.add(this.idName);
     }
-    return { names: [...names], unit: 'feature', hasGeometry: true, crs, count, batches };
+    const key = !this.takesIds && this.hasIds && !names.has('id') ? { name: FEATURE_ID, isSerial: true } : undefined;
+    if (key) names.add(key.name);
+    this.idName ??= key?.name;
+    return {
+      names: [...names],
+      types: this.types.typesOf([...names]),
+      key,
+      unit: 'feature',
+      hasGeometry: true,
+      crs,
+      count,
+      batches,
+    };
   }
 
   readonly toFeature = (feature: unknown): Feature => {

@@ -1,23 +1,29 @@
 // OGC GeoPackage 1.4: an SQLite database with a table for each layer.
 
-import { constants, existsSync } from 'node:fs';
+import { constants, existsSync, statSync } from 'node:fs';
 import { chmod, copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
 import sqlite, { type Database, type Statement } from 'node-sqlite3-wasm';
+import { codeOf, InputError, quote } from '../../errors.js';
 import { readCrs } from '../crs/read-crs.js';
-import { linesIn, parseWkb, pointIn } from '../geometry.js';
+import { linesIn, pointIn } from '../geometry.js';
+import { checkLimit, INPUT_LIMITS, pastLimit } from '../limits.js';
 import { realPath } from '../paths.js';
 import { Header } from '../table/header.js';
+import { parseWkb } from '../wkb.js';
 import { chooseLayer, inBatches, type Layer, type LayerRequest } from './layer.js';
 import { makeScratch, removeScratch } from './scratch.js';
+import { asDate, NUMBER, Typed } from './values.js';
 
 /** By the code in a geometry's flags. */
 const ENVELOPE_BYTES = [0, 32, 48, 48, 64];
-const LAYERS = `SELECT table_name AS name, column_name AS geometry, definition FROM gpkg_contents
+const LAYERS = `SELECT table_name AS name, g.*, column_name AS geometry, definition FROM gpkg_contents
   LEFT JOIN gpkg_geometry_columns AS g USING (table_name) LEFT JOIN gpkg_spatial_ref_sys AS s ON s.srs_id = g.srs_id
   WHERE data_type IN ('features', 'attributes')`;
 
-type LayerRow = { name: string; geometry: string | null; definition: string | null };
+type LayerRow = { name: string; geometry: string | null; definition: string | null; geometry_type_name?: string };
+type ColumnRow = { name: string; type: string; pk: number };
 
 export async function open(path: string, { wanted, layout, options }: LayerRequest): Promise<Layer> {
   // This SQLite locks by making a folder beside the file, so it gets a copy. Edits that QGIS has saved may be in the log.
@@ -41,16 +47,40 @@ export async function open(path: string, { wanted, layout, options }: LayerReque
     db.exec('PRAGMA locking_mode = EXCLUSIVE');
 
     const all = db.all(LAYERS) as LayerRow[];
-    const namesOf = ({ name, geometry }: LayerRow): string[] =>
-      db
-        .all('SELECT name FROM pragma_table_info(?)', name)
-        .flatMap((row) => (row.name === geometry ? [] : String(row.name)));
-    const withGeometry = all.filter(({ name, geometry }) => {
-      if (!geometry) return false;
-      const first = db.all(`SELECT ${sql(geometry)} AS g FROM ${sql(name)} WHERE g NOT NULL LIMIT 20`);
-      return first
-        .map(({ g }) => geometryOf(g))
-        .some((shape) => (wanted === 'lines' ? linesIn(shape)[0] : pointIn(shape)));
+    checkLimit('parts', all.length);
+    const columnsOf = ({ name, geometry }: LayerRow): ColumnRow[] =>
+      (db.all('SELECT * FROM pragma_table_info(?)', name) as ColumnRow[]).filter((row) => row.name !== geometry);
+    const namesOf = (layer: LayerRow): string[] => columnsOf(layer).map(({ name }) => name);
+    const countOf = ({ name }: LayerRow): number => {
+      const count = (): number => Number(db.get(`SELECT count(*) AS n FROM ${sql(name)}`)?.n);
+      if (!db.get("SELECT 1 FROM sqlite_master WHERE type = 'view' AND name = ? COLLATE NOCASE", name)) return count();
+      try {
+        // This SQLite cannot be interrupted, but a script can.
+        return runInNewContext(
+          'count()',
+          { count },
+          { timeout: 1000 * INPUT_LIMITS.viewSeconds + Math.ceil(statSync(copy).size / 1000) },
+        );
+      } catch (error) {
+        if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+        database = undefined;
+        throw new InputError(
+          `${quote(name)}: ${pastLimit('viewSeconds')}. Save it as a table, as with: ogr2ogr OUT.gpkg IN`,
+        );
+      }
+    };
+    const withGeometry = all.filter((layer) => {
+      const { name, geometry, geometry_type_name: type = 'GEOMETRY' } = layer;
+      const kinds = wanted === 'lines' ? /^GEOM|STRING$|CURVE$/i : /^GEOM|POINT$/i;
+      if (!geometry || !kinds.test(type) || countOf(layer) === 0) return false;
+      const shapes = db.prepare(`SELECT ${sql(geometry)} AS g FROM ${sql(name)} WHERE g NOT NULL`);
+      try {
+        for (const { g } of shapes.iterate())
+          if (wanted === 'lines' ? linesIn(geometryOf(g))[0] : pointIn(geometryOf(g))) return true;
+        return false;
+      } finally {
+        shapes.finalize();
+      }
     });
     const fits = (layer: LayerRow): boolean =>
       withGeometry.includes(layer)
@@ -66,15 +96,19 @@ export async function open(path: string, { wanted, layout, options }: LayerReque
     );
 
     const hasGeometry = withGeometry.includes(layer);
+    const [columns, count] = [columnsOf(layer), countOf(layer)];
+    const keys = columns.filter(({ pk }) => pk > 0);
+    const typed = columns.filter(({ type }) => /^(?:BOOLEAN|DATE|REAL|DOUBLE|FLOAT)/i.test(type));
     statement = db.prepare(`SELECT * FROM ${sql(layer.name)}`);
     return {
       names: namesOf(layer),
       unit: 'feature',
       hasGeometry,
       crs: readCrs(layer.definition ?? ''),
-      count: Number(db.get(`SELECT count(*) AS n FROM ${sql(layer.name)}`)?.n),
+      key: keys.length === 1 ? { name: keys[0].name, isSerial: true } : undefined,
+      count,
       batches: inBatches(statement.iterate(), (row) => ({
-        properties: row,
+        properties: withTypes(row, typed),
         geometry: hasGeometry ? geometryOf(row[layer.geometry as string]) : undefined,
       })),
       close,
@@ -83,6 +117,17 @@ export async function open(path: string, { wanted, layout, options }: LayerReque
     close();
     throw error;
   }
+}
+
+/** SQLite stores a truth value as a number and a date as text, and hands a whole real over as an integer. */
+function withTypes(row: Record<string, unknown>, columns: ColumnRow[]): Record<string, unknown> {
+  for (const { name, type } of columns) {
+    const value = row[name];
+    if (/^DATE/i.test(type)) row[name] = typeof value === 'string' ? asDate(value) : value;
+    else if (/^BOOL/i.test(type)) row[name] = value === 0 || value === 1 ? value === 1 : value;
+    else if (Number.isInteger(value)) row[name] = new Typed(String(value), NUMBER, value as number);
+  }
+  return row;
 }
 
 function sql(name: string): string {

@@ -33,6 +33,8 @@ export class GraphmlReader {
   private readonly xml: XmlFile;
   private readonly keys = new Map<string, Key>();
   private readonly edges: Feature[] = [];
+  /** By an element's name, the data that it has unless it says otherwise. */
+  private readonly defaults: Record<string, Record<string, string>> = {};
   private isDirected?: boolean;
   private key?: Key;
   /** The data of the elements that are open, the innermost last. */
@@ -49,20 +51,25 @@ export class GraphmlReader {
     });
   }
 
-  async layer(): Promise<Layer> {
+  /** `hasProfile` is set if a profile will read the edges' tags. */
+  async layer(hasProfile: boolean): Promise<Layer> {
     const pieces = this.xml.parse();
     // Keys come before the graph.
     while (this.isDirected === undefined) if ((await pieces.next()).done) throw new InputError('there is no <graph>');
     const data = this.keysOf('edge').map(({ name }) => name);
     // OSMnx's undirected graph says in these which way a street goes. Elsewhere the graph's own direction decides.
     const hasRowPerStreet = !this.isDirected && ['from', 'to', 'oneway'].every((name) => data.includes(name));
-    const needless = hasRowPerStreet ? 'directed' : this.isDirected && data.includes('osmid') ? 'oneway' : undefined;
+    const needless = hasRowPerStreet
+      ? 'directed'
+      : this.isDirected && data.includes('osmid') && !hasProfile
+        ? 'oneway'
+        : undefined;
     const names = [...new Set([...OWN, ...data])].filter((name) => name !== needless);
     const { edges } = this;
     async function* batches(): AsyncGenerator<Feature[]> {
       for await (const _ of pieces) yield edges.splice(0);
     }
-    return { names, unit: 'line', batches: batches() };
+    return { names, defaults: this.defaults.edge, unit: 'line', batches: batches() };
   }
 
   private keysOf(domain: string): Key[] {
@@ -72,12 +79,16 @@ export class GraphmlReader {
   private begin({ name, attributes }: SaxesTagPlain): void {
     if (name === 'key' && attributes['attr.name'] !== undefined) {
       this.key = { name: attributes['attr.name'], domain: attributes.for ?? 'all' };
-      this.keys.set(attributes.id, this.key);
+      checkLimit('columns', this.keys.set(attributes.id, this.key).size);
     } else if (name === 'data') this.key = this.keys.get(attributes.key);
     else if (name === 'node' || name === 'edge') this.open.push(Object.create(null));
     else if (name === 'hyperedge') throw new InputError('hyperedges are not read');
     else if (name === 'graph' && this.isDirected === undefined) {
       this.isDirected = attributes.edgedefault !== 'undirected';
+      for (const domain of ['node', 'edge'])
+        this.defaults[domain] = Object.fromEntries(
+          this.keysOf(domain).flatMap((key) => (key.default === undefined ? [] : [[key.name, key.default.trim()]])),
+        );
       const names = this.keysOf('node').map((key) => key.name);
       const find = (keys: string[]): string | undefined => names.find((given) => keys.includes(nameKey(given)));
       this.hasDegrees = Boolean(find(LON_NAMES) && find(LAT_NAMES)) && !(find(X_NAMES) && find(Y_NAMES));
@@ -93,13 +104,12 @@ export class GraphmlReader {
     if (name === 'data' || name === 'key') this.key = undefined;
     if (name !== 'node' && name !== 'edge') return;
     const data = open.pop() as Record<string, string>;
-    for (const known of this.keys.values())
-      if (known.default !== undefined && (known.domain === name || known.domain === 'all'))
-        data[known.name] ??= known.default;
+
     if (name === 'node') {
       if (!attributes.id) throw new InputError('a node has no id');
       this.nodeIds.push(attributes.id.trim());
-      for (const axis of this.axes) this.points.push(plainNumber(data[axis ?? '']?.trim() ?? ''));
+      for (const axis of this.axes)
+        this.points.push(plainNumber((data[axis ?? ''] ?? this.defaults.node?.[axis ?? ''])?.trim() ?? ''));
       return;
     }
     // NetworkX numbers parallel edges from 0 in their ids, so a number there names no edge.

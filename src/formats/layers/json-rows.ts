@@ -4,9 +4,13 @@
 import { InputError } from '../../errors.js';
 import { WGS84 } from '../../map/crs.js';
 import { isRecord, readJson, valuesByLine } from '../json.js';
-import { extensionOf, type TextFile } from '../text-file.js';
+import { checkLimit } from '../limits.js';
+import { isStandardInput } from '../streams.js';
+import { extensionOf, TextFile } from '../text-file.js';
 import { crsOfGeoJson } from './geojson.js';
+import type { LayerRequest } from './layer.js';
 import { type Feature, inBatches, type Layer } from './layer.js';
+import { TypeSurvey } from './values.js';
 
 const OWN_GEOJSON = /^\{"type":"FeatureCollection",.*"features":\[\n(?:\{"type":"Feature","properties":\{|\]\}\n)/;
 
@@ -19,8 +23,27 @@ export function isOwnGeoJson({ head }: TextFile): boolean {
   return OWN_GEOJSON.test(head);
 }
 
-/** The columns are the keys of the first rows. A file without rows has none. */
-export async function openJsonRows(file: TextFile): Promise<Layer> {
+/** The columns are the keys of all rows, so a file is read twice unless they are sure to be uniform. Without rows it has none. */
+export async function openJsonRows(file: TextFile, { layout, options }: LayerRequest): Promise<Layer> {
+  const own = await rowsOf(file);
+  if (layout.isUniform) return own;
+  const [names, survey, held] = [new Set<string>(), new TypeSurvey(), [] as Feature[][]];
+  const isPipe = Number.isNaN(file.progress) || isStandardInput(file.path);
+  for await (const batch of own.batches as AsyncGenerator<Feature[]>) {
+    for (const [name, value] of batch.flatMap(({ properties }) => Object.entries(properties))) {
+      checkLimit('columns', names.add(name).size);
+      survey.add(name, value);
+    }
+    if (isPipe) checkLimit('wholeBytes', held.push(batch) * 2 ** 16);
+  }
+  const again = isPipe
+    ? { ...own, batches: held.values() }
+    : await rowsOf(await TextFile.open(file.path, options.encoding));
+  return { ...again, names: [...names], types: survey.typesOf([...names]) };
+}
+
+/** Its columns are the keys of its first rows. */
+async function rowsOf(file: TextFile): Promise<Layer> {
   const hasGeometry = isOwnGeoJson(file);
   const isBracketed = hasGeometry || /^\s*\[/.test(file.head);
   const toFeature = (value: unknown, line?: number): Feature => {

@@ -1,12 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
-import { InputError, located, messageOf } from '../../errors.js';
+import { damaged, InputError, located } from '../../errors.js';
 import { pointIn } from '../geometry.js';
 import { isRecord } from '../json.js';
+import { checkLimit } from '../limits.js';
 import { unknownColumns } from '../table/dialect.js';
 import { Header } from '../table/header.js';
+import type { NumberReader } from '../table/numbers.js';
 import { NumberColumn } from '../table/numbers.js';
+import type { Keeper } from '../table/table.js';
 import { Table } from '../table/table.js';
 import type { Feature, Layer, LayerRequest } from './layer.js';
+import { Faulty, NULL_TEXT, Typed, textOf } from './values.js';
 
 const SAMPLE_LENGTH = 200;
 
@@ -21,7 +25,12 @@ export class LayerTable extends Table {
   private readonly columnOf: Map<string, number>;
   /** One array serves every row, since a layer with thousands of names has few of them on each feature. */
   private readonly fields: string[];
+  /** The same as they are stored. */
+  private readonly values: unknown[] = [];
+  private readonly defaults: string[];
   private readonly filled: number[] = [];
+  /** For each row of the sample, its texts without its stored numbers. */
+  private readonly sampleTexts: string[][] = [];
 
   private constructor(
     readonly path: string,
@@ -36,9 +45,17 @@ export class LayerTable extends Table {
     this.columnOf = new Map(names?.map((name, column) => [name, column]));
     if (names && names.length + first.length > 0 && layer.hasGeometry && request.wanted === 'points')
       this.pointColumn = names.push('geometry') - 1;
-    this.header = names && new Header(names);
-    this.fields = Array(names?.length ?? Object.keys(first[0].properties).length).fill('');
-    this.sample = first.slice(0, SAMPLE_LENGTH).map((feature) => this.fill(feature).slice());
+    checkLimit('columns', names?.length ?? 0);
+    this.header = names && new Header(names, layer.hasCutNames);
+    this.key = layer.key && { ...layer.key, column: this.columnOf.get(layer.key.name) as number };
+    const width = names?.length ?? Object.keys(first[0].properties).length;
+    this.defaults = Array.from({ length: width }, (_, column) => layer.defaults?.[names?.[column] ?? ''] ?? '');
+    this.fields = this.defaults.slice();
+    this.sample = first.slice(0, SAMPLE_LENGTH).map((feature) => {
+      this.fill(feature);
+      this.sampleTexts.push(this.fields.map((text, column) => (this.numberAt(column) === undefined ? text : '')));
+      return this.fields.slice();
+    });
     this.sample.push(...(request.options.lateRows?.[path] ?? []));
   }
 
@@ -72,11 +89,30 @@ export class LayerTable extends Table {
     return this.count / (this.layer.count ?? NaN);
   }
 
-  /** A stored number has a decimal point, whatever `--decimal` says. Only a column of text can have commas. */
-  numbers(name: string, column = -1): NumberColumn {
-    const sample = this.sample.map((row) => row[column] ?? '');
-    const hasCommas = sample.some((text) => text.includes(','));
-    return new NumberColumn(name, sample, undefined, hasCommas ? this.request.options.decimal : 'point');
+  /** A stored number keeps its value, whatever `--decimal` or the texts beside it say. */
+  numbers(name: string, column = -1): NumberReader {
+    const sample = this.sampleTexts.map((row) => row[column] ?? '');
+    const mayHaveCommas = this.layer.isByHand || sample.some((text) => text.includes(','));
+    const mark = mayHaveCommas ? this.request.options.decimal : undefined;
+    const texts = new NumberColumn(name, sample, undefined, column < 0 ? 'point' : mark);
+    return {
+      read: (text) => this.numberAt(column) ?? texts.read(text),
+      normalize: (text) => (this.numberAt(column) === undefined ? texts.normalize(text) : text),
+    };
+  }
+
+  override keeper(column: number): Keeper {
+    const read = (fields: string[]): string => {
+      const [text, value] = [fields[column], this.values[column]];
+      return typeof value === 'string' ? value : text || NULL_TEXT;
+    };
+    return { type: this.layer.types?.[column], read };
+  }
+
+  private numberAt(column: number): number | undefined {
+    const value = this.values[column];
+    const number = value instanceof Typed ? value.number : value;
+    return Number.isFinite(number) ? (number as number) + 0 : undefined;
   }
 
   async *scan(onRow: (fields: string[]) => void): AsyncGenerator<void> {
@@ -115,18 +151,15 @@ export class LayerTable extends Table {
   }
 
   private fill({ properties, geometry }: Feature): string[] {
-    const { fields, filled, pointColumn } = this;
-    for (const column of filled) fields[column] = '';
-    filled.length = 0;
-    if (Array.isArray(properties)) for (let i = 0; i < fields.length; i++) fields[i] = textOf(properties[i]);
-    else {
-      for (const name in properties) {
-        const column = this.columnOf.get(name);
-        if (column === undefined) continue;
-        fields[column] = textOf(properties[name]);
-        filled.push(column);
-      }
+    const { fields, values, filled, pointColumn } = this;
+    for (const column of filled) {
+      fields[column] = this.defaults[column];
+      values[column] = undefined;
     }
+    filled.length = 0;
+    if (Array.isArray(properties))
+      for (let i = 0; i < Math.min(fields.length, properties.length); i++) this.set(i, properties[i]);
+    else for (const name in properties) this.set(this.columnOf.get(name), properties[name]);
     if (pointColumn !== undefined) {
       const point = pointIn(geometry);
 
@@ -136,21 +169,34 @@ export class LayerTable extends Table {
           ? String(geometry.type)
           : '';
     }
+    return filled.some((column) => values[column] instanceof Faulty) ? this.withFaults() : fields;
+  }
+
+  private set(column: number | undefined, value: unknown): void {
+    if (column === undefined) return;
+    this.fields[column] = textOf(value).trim();
+    this.values[column] = value;
+    this.filled.push(column);
+  }
+
+  /** The fields, of which a faulty one throws when it is read. So it is bad input only where it is needed. */
+  private withFaults(): string[] {
+    const fields = this.fields.slice();
+    for (const [column, value] of this.values.entries()) {
+      if (!(value instanceof Faulty)) continue;
+      const get = (): never => {
+        throw new InputError(`${this.header?.names[column] || 'a cell'} ${value.fault}`);
+      };
+      Object.defineProperty(fields, column, { get });
+    }
     return fields;
+  }
+
+  override peek(_: string[]): string[] {
+    return this.fields;
   }
 }
 
-function textOf(value: unknown): string {
-  if (typeof value === 'string') return value.trim();
-  if (value === null || value === undefined || Number.isNaN(value)) return '';
-  if (typeof value !== 'object') return String(value);
-  if (value instanceof Date) return value.toJSON() ?? '';
-  if (value instanceof Uint8Array) return Buffer.from(value).toString('hex');
-  return JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? String(part) : part));
-}
-
-/** Whatever a format's library throws is about the file. */
 function unreadable(error: unknown, path: string, title: string): unknown {
-  if (error instanceof InputError) return located(error, path);
-  return InputError.at(path, undefined, `this ${title} cannot be read: ${messageOf(error)}`);
+  return located(damaged(error, title), path);
 }

@@ -4,6 +4,7 @@ import { InputError, quote } from '../../errors.js';
 import type { Crs } from '../../map/crs.js';
 import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
+import type { ValueType } from './values.js';
 
 export interface Feature {
   /** By name, or in the order of the columns. */
@@ -17,6 +18,16 @@ export interface Feature {
 export interface Layer {
   /** Absent for rows without a header. */
   names?: string[];
+  /** What each column holds, if the format says so before its records. */
+  types?: (ValueType | undefined)[];
+  /** By column, the value of a record that lacks it. */
+  defaults?: Record<string, string>;
+  /** The column by which the format knows a record. A serial one only numbers them, and any column of names is better. */
+  key?: { name: string; isSerial: boolean };
+  /** Set if its names are cut to ten letters. */
+  hasCutNames?: boolean;
+  /** Set if people fill its cells, and so may write decimal commas. */
+  isByHand?: boolean;
   /** What a message calls one record. */
   unit: 'feature' | 'row' | 'line';
   hasGeometry?: boolean;
@@ -31,7 +42,7 @@ export interface Layer {
 export interface LayerRequest {
   wanted: 'lines' | 'points';
   layout: TableLayout;
-  options: TableOptions;
+  options: TableOptions & { keep?: string[] };
 }
 
 const BATCH_LENGTH = 1024;

@@ -1,57 +1,144 @@
-// Apache Parquet, and GeoParquet 1.1 with its geometry in WKB. One row group is in memory at a time.
+// Apache Parquet, and GeoParquet 1.1 with its geometry in WKB.
 
-import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import {
+  asyncBufferFromFile,
+  type ColumnData,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+  type SchemaElement,
+} from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError, quote } from '../../errors.js';
-import type { Crs } from '../../map/crs.js';
 import { WGS84 } from '../../map/crs.js';
 import { readCrs } from '../crs/read-crs.js';
-import { parseWkb } from '../geometry.js';
-import { type Feature, inBatches, type Layer } from './layer.js';
+import { checkLimit } from '../limits.js';
+import { looksLikeWkb, parseWkb } from '../wkb.js';
+import type { Feature, Layer, LayerRequest } from './layer.js';
+import { inBatches } from './layer.js';
+import { isConvertedHere, logicalOf, valueTypeOf } from './parquet-types.js';
+import { INTEGER } from './values.js';
 
 interface GeoMetadata {
   primary_column?: string;
   columns?: Record<string, { encoding?: string; crs?: unknown }>;
 }
 
-/** hyparquet would decode a whole group's geometry at once, and take a measure for a height. */
-const parsers = { geometryFromBytes: (bytes: Uint8Array) => bytes, geographyFromBytes: (bytes: Uint8Array) => bytes };
+interface PandasMetadata {
+  /** The name of a column, or numbers that are not stored. */
+  index_columns?: (string | { name: string | null; start: number; step: number })[];
+}
 
-export async function open(path: string): Promise<Layer> {
+/** So many values are unpacked at a time. A file of a few kilobytes can hold a hundred million. */
+const WINDOW_VALUES = 2 ** 23;
+const asIs = <T>(value: T): T => value;
+/** hyparquet would decode a whole window's geometry at once, and round a time to milliseconds. */
+const parsers = { geometryFromBytes: asIs, geographyFromBytes: asIs, timestampFromNanoseconds: asIs };
+
+export async function open(path: string, { wanted }: LayerRequest): Promise<Layer> {
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file);
   const columns = parquetSchema(metadata).children.map(({ element }) => element);
-  const geo: GeoMetadata = JSON.parse(metadata.key_value_metadata?.find(({ key }) => key === 'geo')?.value ?? '{}');
-  const typed = columns.find(({ logical_type }) => /^GEO/.test(logical_type?.type ?? ''));
-  const primary = geo.primary_column ?? typed?.name;
-  const { encoding = 'WKB', crs = (typed?.logical_type as { crs?: string })?.crs } = geo.columns?.[primary ?? ''] ?? {};
+  checkLimit('columns', columns.length);
+  for (const group of metadata.row_groups) checkLimit('groupRows', Number(group.num_rows));
+  const [geo, pandas]: [GeoMetadata, PandasMetadata] = ['geo', 'pandas'].map((name) =>
+    JSON.parse(metadata.key_value_metadata?.find(({ key }) => key === name)?.value ?? '{}'),
+  ) as [object, object];
+  const types = columns.map(valueTypeOf);
+  for (const [i, column] of columns.entries())
+    if (isConvertedHere(types[i])) column.converted_type = column.logical_type = undefined;
+
+  /** Yields a window of rows at a time. */
+  async function* windows(some: SchemaElement[]): AsyncGenerator<Generator<unknown[]>> {
+    const length = Math.ceil(WINDOW_VALUES / some.length);
+    let first = 0;
+    for (const group of metadata.row_groups) {
+      const last = first + Number(group.num_rows);
+      for (let rowStart = first; rowStart < last; rowStart += length) {
+        const [rowEnd, chunks] = [
+          Math.min(last, rowStart + length),
+          new Map(some.map(({ name }) => [name, [] as ColumnData[]])),
+        ];
+        const onChunk = (chunk: ColumnData): unknown => chunks.get(chunk.columnName)?.push(chunk);
+        await parquetRead({
+          file,
+          metadata,
+          columns: [...chunks.keys()],
+          compressors,
+          parsers,
+          utf8: false,
+          rowStart,
+          rowEnd,
+          onChunk,
+        });
+        yield rowsOf([...chunks.values()], rowStart, rowEnd);
+      }
+      first = last;
+    }
+  }
+
+  const holdsWkb = async (column: SchemaElement): Promise<boolean> => {
+    if (column.type !== 'BYTE_ARRAY' || column.converted_type || column.logical_type || types[columns.indexOf(column)])
+      return false;
+    for await (const rows of windows([column]))
+      for (const [value] of rows)
+        if (value instanceof Uint8Array) return looksLikeWkb(value) && isWanted(parseWkb(value), wanted);
+    return false;
+  };
+  let primary = columns.find(({ name, logical_type }) =>
+    geo.primary_column ? name === geo.primary_column : /^GEO/.test(logical_type?.type ?? ''),
+  );
+  const isDeclared = primary !== undefined;
+  for (const column of columns) primary ??= (await holdsWkb(column).catch(() => false)) ? column : undefined;
+  const { encoding = 'WKB', crs = (primary?.logical_type as { crs?: string })?.crs } =
+    geo.columns?.[primary?.name ?? ''] ?? {};
   if (encoding !== 'WKB')
     throw new InputError(`its geometry is in GeoArrow's ${quote(encoding)} encoding. Save it as WKB`);
 
+  const [index, ...others] = pandas.index_columns ?? [];
+  const range = typeof index === 'object' && index.name ? index : undefined;
+  const keyName = others.length > 0 ? undefined : typeof index === 'string' ? index : range?.name;
+  const at = primary ? columns.indexOf(primary) : -1;
+  const without = <T>(items: T[]): T[] => (at < 0 ? items : items.toSpliced(at, 1));
+  let count = 0;
+  const toFeature = (row: unknown[]): Feature => {
+    const geometry = row[at] instanceof Uint8Array ? parseWkb(row[at]) : undefined;
+    const properties = without(row.map((value, i) => (i === at ? undefined : logicalOf(value, types[i]))));
+    if (range) properties.push(range.start + range.step * count++);
+    return { properties, geometry };
+  };
   async function* batches(): AsyncGenerator<Feature[]> {
-    let rowStart = 0;
-    for (const group of metadata.row_groups) {
-      const rowEnd = rowStart + Number(group.num_rows);
-      const rows = await parquetReadObjects({ file, metadata, compressors, parsers, rowStart, rowEnd });
-      yield* inBatches(rows, (row) => ({
-        properties: row,
-        geometry: primary && row[primary] && parseWkb(row[primary]),
-      }));
-      rowStart = rowEnd;
-    }
+    for await (const rows of windows(columns)) yield* inBatches(rows, toFeature);
   }
   return {
-    names: columns.map(({ name }) => name).filter((name) => name !== primary),
+    names: [...without(columns).map(({ name }) => name), ...(range ? [range.name as string] : [])],
+    types: [...without(types), INTEGER],
+    key: keyName && !keyName.startsWith('__index_level_') ? { name: keyName, isSerial: false } : undefined,
     unit: 'row',
     hasGeometry: primary !== undefined,
-    crs: crsOf(crs),
-
+    // No system at all means WGS 84, and null an unknown one.
+    crs: !isDeclared
+      ? undefined
+      : crs === undefined
+        ? WGS84
+        : readCrs(typeof crs === 'string' ? crs : JSON.stringify(crs)),
     count: Number(metadata.num_rows),
     batches: batches(),
   };
 }
 
-/** No system at all means WGS 84, and null an unknown one. */
-function crsOf(crs: unknown): Crs | undefined {
-  return crs === undefined ? WGS84 : readCrs(typeof crs === 'string' ? crs : JSON.stringify(crs));
+function isWanted({ type }: { type: string }, wanted: LayerRequest['wanted']): boolean {
+  return type.endsWith(wanted === 'lines' ? 'LineString' : 'Point');
+}
+
+/** `columns` has each one's chunks, which may reach past these rows. */
+function* rowsOf(columns: ColumnData[][], from: number, to: number): Generator<unknown[]> {
+  for (const chunks of columns) chunks.sort((a, b) => b.rowStart - a.rowStart);
+  for (let row = from; row < to; row++) {
+    yield columns.map((chunks) => {
+      while (chunks[chunks.length - 1].rowEnd <= row) chunks.pop();
+      const { columnData, rowStart } = chunks[chunks.length - 1];
+      return columnData[row - rowStart];
+    });
+  }
 }

@@ -3,22 +3,30 @@
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { DBFFile, DELETED } from 'dbffile';
-import { InputError } from '../../errors.js';
+import { DBFFile, DELETED, type FieldDescriptor } from 'dbffile';
+import iconv from 'iconv-lite';
+import { InputError, quote } from '../../errors.js';
 import type { Position } from '../../map/lines.js';
 import { readPrj } from '../crs/read-crs.js';
+import { plainNumber } from '../table/numbers.js';
 import { extensionOf } from '../text-file.js';
 import { chooseLayer, type Feature, type Layer, type LayerRequest } from './layer.js';
 import { makeScratch, removeScratch } from './scratch.js';
 import { partsOfShapefile } from './shapefile-parts.js';
+import { asDate, NUMBER, Typed } from './values.js';
 import { type Archive, bytesOf, checkUnpackedSize, openArchive, unpack } from './zip.js';
 
 const HEADER_BYTES = 100;
 const FILE_CODE = 9994;
 /** The last digit of a shape type. Ten more adds heights, and twenty more adds measures. */
 const [POINT, POLYLINE, MULTIPOINT] = [1, 3, 8];
-/** The format allows 2 GiB each for the shapes and the attributes. */
-const UNPACKED_LIMIT_MIB = 4096;
+/** The code page for each value of a .dbf header's language byte. Programs that write UTF-8 leave it 0. */
+const CODE_PAGES: Record<number, string> = {
+  ...{ 1: '437', 2: '850', 3: '1252', 4: 'macintosh', 8: '865', 19: '932', 27: '437', 31: '852', 38: '866', 55: '850' },
+  ...{ 77: '936', 78: '949', 79: '950', 80: '874', 87: '1252', 88: '1252', 89: '1252', 100: '852', 101: '866' },
+  ...{ 102: '865', 103: '861', 106: '737', 107: '857', 120: '950', 121: '949', 122: '936', 123: '932', 124: '874' },
+  ...{ 125: '1255', 126: '1256', 200: '1250', 201: '1251', 202: '1254', 203: '1253', 204: '1257' },
+};
 
 export async function open(path: string, request: LayerRequest): Promise<Layer> {
   if (extensionOf(path) !== 'zip') return openParts(path, request);
@@ -50,7 +58,7 @@ async function unpackLayer(archive: Archive, folder: string, { wanted, options }
   const parts = entries.filter(
     ({ fileName }) => fileName.slice(0, -4) === stem && /\.(?:shp|dbf|prj|cpg)$/i.test(fileName),
   );
-  checkUnpackedSize(parts, UNPACKED_LIMIT_MIB);
+  checkUnpackedSize(parts);
   for (const entry of parts) await unpack(archive, entry, join(folder, `layer.${extensionOf(entry.fileName)}`));
 }
 
@@ -58,24 +66,21 @@ async function openParts(path: string, { options }: LayerRequest): Promise<Layer
   const { size } = await stat(path);
   const { dbf, prj, cpg } = partsOfShapefile(path);
   if (!dbf) throw new InputError('its attributes are missing: there is no .dbf file beside the .shp');
-  const codePage =
-    cpg &&
-    (await readFile(cpg, 'latin1'))
-      .trim()
-      .replace(/^ANSI\s*/i, '')
-      .replace(/^65001$/, 'utf-8')
-      .replace(/^8859/, 'iso-8859');
-  const encoding = codePage || options.encoding || 'windows-1252';
+  const encoding = await encodingOf(dbf, cpg, options.encoding);
   const table = await DBFFile.open(dbf, { encoding, readMode: 'loose', includeDeletedRecords: true });
   if ((await stat(dbf)).size < table._headerLength + table.recordCount * table._recordLength)
     throw new InputError('the .dbf file is cut short');
+
+  // dbffile would round a long whole number, so numbers are read as text.
+  const typed = table.fields.filter(({ type }) => 'NFD'.includes(type)).map((field) => ({ ...field }));
+  for (const field of table.fields) if ('NFD'.includes(field.type)) field.type = 'C';
 
   async function* batches(): AsyncGenerator<Feature[]> {
     let count = 0;
     for await (const shapes of shapesIn(path, size)) {
       const rows = shapes.length > 0 ? await table.readRecords(shapes.length) : [];
       yield rows.flatMap((row, i) =>
-        row[DELETED] ? [] : [{ properties: row, geometry: shapes[i], line: count + i + 1 }],
+        row[DELETED] ? [] : [{ properties: withTypes(row, typed), geometry: shapes[i], line: count + i + 1 }],
       );
       count += shapes.length;
     }
@@ -84,7 +89,42 @@ async function openParts(path: string, { options }: LayerRequest): Promise<Layer
   }
   const crs = prj ? await readPrj(prj) : undefined;
   const names = table.fields.map(({ name }) => name);
-  return { names, unit: 'feature', hasGeometry: true, crs, count: table.recordCount, batches: batches() };
+  return {
+    names,
+    hasCutNames: true,
+    unit: 'feature',
+    hasGeometry: true,
+    crs,
+    count: table.recordCount,
+    batches: batches(),
+  };
+}
+
+/** The .cpg file's, or else the user's, or else that of the .dbf file's header. */
+async function encodingOf(dbf: string, cpg: string | undefined, given: string | undefined): Promise<string> {
+  const [header] = await createReadStream(dbf, { end: 31 }).toArray();
+  const stated = cpg && (await readFile(cpg, 'latin1')).replace(/^\xef\xbb\xbf|^\s*system\s*$/i, '').trim();
+  const name = (stated || given || CODE_PAGES[header?.[29]] || '1252')
+    .replace(/^(?:ANSI|OEM|IBM|CP|code ?page)[\s_-]*(?=\d+$)/i, '')
+    .replace(/^65001$/, 'utf-8')
+    .replace(/^8859/, 'iso-8859');
+  if (iconv.encodingExists(name)) return name;
+  throw new InputError(
+    `its encoding ${quote(name)} is unknown. Put one such as UTF-8 or 1252 into a .cpg file beside it`,
+  );
+}
+
+function withTypes(row: Record<string, unknown>, fields: FieldDescriptor[]): Record<string, unknown> {
+  for (const { name, type, decimalPlaces } of fields) {
+    // Stars stand for null, and so does a date of zeros.
+    const text = String(row[name]).replace(/[\s\0]|^\s*\*+/g, '');
+    const number = plainNumber(text.replace(',', '.'));
+    if (Number.isNaN(number) || (type === 'D' && number === 0)) row[name] = null;
+    else if (type === 'D') row[name] = asDate(text.replace(/^(\d{4})(\d\d)/, '$1-$2-'));
+    else if (!Number.isSafeInteger(number) && /^-?\d+(?:\.0*)?$/.test(text)) row[name] = BigInt(text.split('.')[0]);
+    else row[name] = decimalPlaces ? new Typed(String(number), NUMBER, number) : number;
+  }
+  return row;
 }
 
 /** Lengths are big-endian, and count 16-bit words. */

@@ -1,40 +1,51 @@
-// The cells of an Office Open XML workbook (ECMA-376), as a stream of text. The libraries for it hold a sheet whole.
+// The rows of an Office Open XML workbook (ECMA-376), as a stream. The libraries for it hold a sheet whole.
 import { posix } from 'node:path';
-import { SaxesParser } from 'saxes';
 import type { Entry } from 'yauzl';
 import { InputError } from '../../errors.js';
+import { checkLimit } from '../limits.js';
+import { XmlParser } from '../xml-file.js';
+import { type Cell, CellReader } from './sheet-cells.js';
 import { type Archive, bytesOf, checkUnpackedSize } from './zip.js';
 
 export interface Sheet {
   name: string;
   /** The rows that are not empty, a batch at a time. */
   rows(): AsyncGenerator<Row[]>;
+  /** Its ranges of merged cells, from the top down. */
+  merges(): Promise<Range[]>;
 }
 
 export interface Row {
   /** It has holes where cells are empty. */
-  properties: string[];
+  cells: Cell[];
   line: number;
+  /** Set if a formula in it adds up the formula's own column. */
+  sumsColumn: boolean;
+}
+
+/** Lines count from 1 and columns from 0. Both ends belong to it. */
+export interface Range {
+  top: number;
+  bottom: number;
+  left: number;
+  right: number;
 }
 
 type Attributes = Record<string, string>;
 /** Gets an element's name without its prefix when it ends, and its text if it has no children. */
 type OnElement = (name: string, attributes: Attributes, text: string, parent: string) => void;
 
-/** The sheets' texts are in one table, which is held in memory. */
-const TEXTS_LIMIT_MIB = 512;
-const SHEET_LIMIT_MIB = 4096;
-/** The built-in formats that show a date or a time. */
-const DATE_FORMATS = /^(?:1[4-9]|2[0-2]|4[5-7])$/;
-const DAY_MS = 86_400_000;
+const isTrue = (text?: string): boolean => text === '1' || text === 'true';
 
 export async function sheetsOf(archive: Archive): Promise<Sheet[]> {
-  const entryAt = (path: string): Entry | undefined => archive.entries.find(({ fileName }) => fileName === path);
+  const entries = new Map(archive.entries.map((entry) => [entry.fileName, entry]));
   const read = async (path: string, onElement: OnElement): Promise<void> => {
-    const entry = entryAt(path);
-    if (entry) for await (const _ of parse(archive, entry, TEXTS_LIMIT_MIB, onElement));
+    const entry = entries.get(path);
+    if (!entry) return;
+    checkUnpackedSize([entry], 'workbookTextBytes');
+    for await (const _ of parse(archive, entry, onElement));
   };
-  if (!entryAt('xl/workbook.xml')) throw new InputError('this archive holds no workbook');
+  if (!entries.has('xl/workbook.xml')) throw new InputError('this archive holds no workbook');
 
   const targets = new Map<string, string>();
   await read('xl/_rels/workbook.xml.rels', (name, { Id, Target }) => {
@@ -42,81 +53,88 @@ export async function sheetsOf(archive: Archive): Promise<Sheet[]> {
   });
   const cells = new CellReader();
   const sheets: Sheet[] = [];
+  const sheetEntries: Entry[] = [];
   await read('xl/workbook.xml', (name, attributes) => {
-    if (name === 'workbookPr' && /^(?:1|true)$/.test(attributes.date1904)) cells.epoch = Date.UTC(1904, 0, 1);
+    if (name === 'workbookPr' && isTrue(attributes.date1904)) cells.epoch = Date.UTC(1904, 0, 1);
+    if (name === 'calcPr') cells.isUncalculated = isTrue(attributes.fullCalcOnLoad);
     const id = Object.keys(attributes).find((key) => key.endsWith(':id'));
-    const entry = name === 'sheet' && id ? entryAt(targets.get(attributes[id]) ?? '') : undefined;
-    if (entry) sheets.push({ name: attributes.name, rows: () => rowsOf(archive, entry, cells) });
+    const entry = name === 'sheet' && id ? entries.get(targets.get(attributes[id]) ?? '') : undefined;
+    if (!entry) return;
+    checkLimit('parts', sheetEntries.push(entry));
+    sheets.push({
+      name: attributes.name,
+      rows: () => rowsOf(archive, entry, cells),
+      merges: () => mergesOf(archive, entry),
+    });
   });
+  checkUnpackedSize(sheetEntries);
   await read('xl/sharedStrings.xml', (name, _, text, parent) => {
     if (name === 'si') cells.texts.push(cells.takeText());
     else cells.addText(name, text, parent);
   });
-  const customDates = new Set<string>();
+  const patterns = new Map<string, string>();
   await read('xl/styles.xml', (name, { numFmtId, formatCode }, _, parent) => {
-    // Quoted, escaped and bracketed parts of a format are not codes.
-    if (name === 'numFmt' && /[ydhs]/i.test(formatCode.replace(/"[^"]*"|[\\_*].|\[[^\]]*\]/g, '')))
-      customDates.add(numFmtId);
-    if (name === 'xf' && parent === 'cellXfs')
-      cells.isDate.push(DATE_FORMATS.test(numFmtId) || customDates.has(numFmtId));
+    if (name === 'numFmt' && parent === 'numFmts') patterns.set(numFmtId, formatCode);
+    if (name === 'xf' && parent === 'cellXfs') cells.addStyle(numFmtId, patterns.get(numFmtId));
   });
   return sheets;
 }
 
-class CellReader {
-  readonly texts: string[] = [];
-  /** By a cell's style. */
-  readonly isDate: boolean[] = [];
-  /** Day 0 of a date's serial number. */
-  epoch = Date.UTC(1899, 11, 30);
-  private text = '';
+/** A total over a range of one column, or the one that Excel puts under a table. */
+const COLUMN_TOTAL =
+  /^(?:(?:SUM|SUBTOTAL)\((?:\d+,)?\$?([A-Z]+)\$?\d+:\$?\1\$?\d+|SUBTOTAL\(1\d\d,\w*\[[^[\]@]+\])\)$/i;
 
-  /** Text comes in runs, and a phonetic guide is not part of it. */
-  addText(name: string, text: string, parent: string): void {
-    if (name === 'v' || (name === 't' && parent !== 'rPh')) this.text += text;
-  }
-
-  takeText(): string {
-    const { text } = this;
-    this.text = '';
-    return text.replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16))).trim();
-  }
-
-  takeCell({ t: type = 'n', s: style }: Attributes): string {
-    const text = this.takeText();
-    if (text === '') return '';
-    if (type === 's') return this.texts[Number(text)] ?? '';
-    if (type === 'b') return String(text === '1' || text === 'true');
-    if (type !== 'n') return text;
-    if (!this.isDate[Number(style)]) return String(Number(text));
-    const date = new Date(this.epoch + Math.round(Number(text) * DAY_MS)).toJSON() ?? text;
-    return date.replace(/(?:T00:00:00)?\.000Z$|Z$/, '').replace(Number(text) < 1 ? /^.*T/ : /^/, '');
-  }
-}
-
-async function* rowsOf(archive: Archive, entry: Entry, cells: CellReader): AsyncGenerator<Row[]> {
+async function* rowsOf(archive: Archive, entry: Entry, reader: CellReader): AsyncGenerator<Row[]> {
   const rows: Row[] = [];
-  let [properties, line, column] = [[] as string[], 0, -1];
-  cells.takeText();
+  let row: Row = { cells: [], line: 0, sumsColumn: false };
+  let [line, column] = [0, -1];
+  let formula: string | undefined;
+  reader.takeText();
   const onElement: OnElement = (name, attributes, text, parent) => {
     if (name === 'c') {
-      const letters = /^[A-Z]{1,3}/.exec(attributes.r ?? '')?.[0];
-      column = letters ? [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0) - 1 : column + 1;
-      const value = cells.takeCell(attributes);
-      if (value !== '') properties[column] = value;
+      column = attributes.r ? columnOf(attributes.r) : column + 1;
+      checkLimit('columns', column);
+      const cell = reader.takeCell(attributes, formula !== undefined);
+      if (cell !== '') row.cells[column] = cell;
+      const total = formula && COLUMN_TOTAL.exec(formula);
+      if (total && (!total[1] || columnOf(total[1].toUpperCase()) === column)) row.sumsColumn = true;
+      formula = undefined;
     } else if (name === 'row') {
-      line = Number(attributes.r ?? line + 1);
-      if (properties.length > 0) rows.push({ properties, line });
-      [properties, column] = [[], -1];
-    } else cells.addText(name, text, parent);
+      row.line = line = Number(attributes.r ?? line + 1);
+      if (row.cells.length > 0) rows.push(row);
+      [row, column] = [{ cells: [], line: 0, sumsColumn: false }, -1];
+    } else if (name === 'f') formula = text;
+    else reader.addText(name, text, parent);
   };
-  for await (const _ of parse(archive, entry, SHEET_LIMIT_MIB, onElement)) yield rows.splice(0);
+  for await (const _ of parse(archive, entry, onElement)) yield rows.splice(0);
+}
+
+/** Of a reference such as `AB12`. */
+function columnOf(reference: string): number {
+  let column = 0;
+  for (let i = 0; reference.charCodeAt(i) > 64; i++) column = 26 * column + reference.charCodeAt(i) - 64;
+  return column - 1;
+}
+
+/** The ranges follow the rows in the file, so they take a pass of their own, which does not parse the rows. */
+async function mergesOf(archive: Archive, entry: Entry): Promise<Range[]> {
+  const ranges: Range[] = [];
+  let rest = '';
+  for await (const bytes of bytesOf(archive, entry)) {
+    const text = rest + bytes.toString('latin1');
+    const end = Math.max(text.lastIndexOf('>') + 1, text.length - 200);
+    for (const [, left, top, right, bottom] of text
+      .slice(0, end)
+      .matchAll(/mergeCell\s+ref=["']([A-Z]+)(\d+):([A-Z]+)(\d+)["']\s*\/?>/g))
+      ranges.push({ top: Number(top), bottom: Number(bottom), left: columnOf(left), right: columnOf(right) });
+    rest = text.slice(end);
+  }
+  return ranges.sort((a, b) => a.top - b.top);
 }
 
 /** Pauses after each piece of the entry. */
-async function* parse(archive: Archive, entry: Entry, limitMiB: number, onElement: OnElement): AsyncGenerator<void> {
-  checkUnpackedSize([entry], limitMiB);
-  const [parser, decoder] = [new SaxesParser({ position: false }), new TextDecoder()];
+async function* parse(archive: Archive, entry: Entry, onElement: OnElement): AsyncGenerator<void> {
+  const [parser, decoder] = [new XmlParser(), new TextDecoder()];
   const open: string[] = [];
   let text = '';
   parser.on('opentag', ({ name }) => {
@@ -126,12 +144,7 @@ async function* parse(archive: Archive, entry: Entry, limitMiB: number, onElemen
   parser.on('text', (piece) => {
     text += piece;
   });
-  parser.on('closetag', ({ attributes }) =>
-    onElement(open.pop() as string, attributes as Attributes, text, open[open.length - 1]),
-  );
-  for await (const bytes of bytesOf(archive, entry)) {
-    parser.write(decoder.decode(bytes, { stream: true }));
-    yield;
-  }
-  parser.close();
+  parser.on('closetag', ({ attributes }) => onElement(open.pop() as string, attributes, text, open[open.length - 1]));
+  for await (const bytes of bytesOf(archive, entry)) yield parser.write(decoder.decode(bytes, { stream: true }));
+  parser.write(null);
 }

@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { InputError, quote } from '../../errors.js';
+import { checkLimit } from '../limits.js';
 
 export interface Archive {
   /** Whoever opened it closes this. */
@@ -14,6 +15,7 @@ export interface Archive {
 export async function openArchive(path: string): Promise<Archive> {
   const zip = await yauzl.openPromise(path, { autoClose: false });
   try {
+    checkLimit('parts', zip.entryCount);
     const entries: Entry[] = [];
     for await (const entry of zip.eachEntry())
       if (!/\/$|(?:^|\/)(?:__MACOSX\/|\._)/.test(entry.fileName)) entries.push(entry);
@@ -25,9 +27,14 @@ export async function openArchive(path: string): Promise<Archive> {
 }
 
 /** yauzl stops an entry that unpacks to more than it declares, so the declared sizes can be trusted. */
-export function checkUnpackedSize(entries: Entry[], limitMiB: number): void {
-  if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > limitMiB * 2 ** 20)
-    throw new InputError(`unpacked, this is past the limit of ${limitMiB} MiB`);
+export function checkUnpackedSize(
+  entries: Entry[],
+  limit: 'unpackedBytes' | 'workbookTextBytes' = 'unpackedBytes',
+): void {
+  checkLimit(
+    limit,
+    entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0),
+  );
 }
 
 /** The entry's bytes, which are checked against its CRC-32 once they have all come. */

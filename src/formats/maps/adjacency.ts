@@ -1,6 +1,6 @@
 import { InputError, quote } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
-import { isJsonId, isRecord, readJson } from '../json.js';
+import { isJsonId, isNumber, isRecord, readJson } from '../json.js';
 import { countLines, extensionOf } from '../text-file.js';
 import { finishGraph } from './finish-graph.js';
 import { FOR_ANY_GRAPH, type MapFormat } from './format.js';
@@ -24,9 +24,9 @@ export const adjacency: MapFormat = {
       if (!Array.isArray(edges)) throw fault();
       const from = builder.node(id);
       for (const edge of edges) {
-        if (!Array.isArray(edge) || edge.length !== 2 || typeof edge[1] !== 'number') throw fault();
+        if (!Array.isArray(edge) || edge.length !== 2 || !isNumber(edge[1])) throw fault();
         if (!isJsonId(edge[0])) throw fault();
-        builder.addEdge(from, builder.node(String(edge[0])), edge[1]);
+        builder.addEdge(from, builder.node(String(edge[0])), Number(edge[1]));
       }
     }
     return finishGraph(builder, options);

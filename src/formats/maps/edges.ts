@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
-import { isJsonArray, isJsonId, readJsonArrays } from '../json.js';
+import { isJsonArray, isJsonId, isNumber, readJsonArrays } from '../json.js';
 import { edgeLayout } from '../network/layout.js';
 import { readNetwork } from '../network/read-network.js';
 import type { MapOptions } from '../options.js';
@@ -33,10 +33,10 @@ async function readJsonEdges(file: TextFile, options: MapOptions): Promise<MapRe
   const builder = new GraphBuilder(options);
   for (const [index, row] of (await readJsonArrays(file)).entries()) {
     const cost = options.unweighted ? 1 : row[2];
-    if (row.length > 3 || !isJsonId(row[0]) || !isJsonId(row[1]) || typeof cost !== 'number') {
+    if (row.length > 3 || !isJsonId(row[0]) || !isJsonId(row[1]) || !isNumber(cost)) {
       throw new InputError(`edge ${index + 1} must be [from, to, cost]`);
     }
-    builder.addEdge(builder.node(String(row[0])), builder.node(String(row[1])), cost);
+    builder.addEdge(builder.node(String(row[0])), builder.node(String(row[1])), Number(cost));
   }
   return finishGraph(builder, options);
 }

@@ -16,7 +16,9 @@ export const graphml: MapFormat = {
   async read(file, options) {
     const reader = new (await import('../layers/graphml.js')).GraphmlReader(file);
     const ends = { ...options, from: 'u', to: 'v' };
-    const { builder, facts } = await networkOfLayer(file.path, 'GraphML', ends, () => reader.layer());
+    const { builder, facts } = await networkOfLayer(file.path, 'GraphML', ends, () =>
+      reader.layer((options.profile ?? 'any') !== 'any'),
+    );
     const { nodeIds, points, graph, hasDegrees } = reader;
     const stated = crsOfMap(readCrs(graph.crs ?? '') ?? builder.crs, options);
     if (stated || options.nodes === undefined) builder.useCrs(hasDegrees && !stated ? WGS84 : stated);

@@ -12,6 +12,7 @@ import { crsOfGeometry, parsePoint } from '../geometry.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import { Lines } from '../lines.js';
 import type { TableOptions } from '../options.js';
+import { isNull } from '../table/blanks.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GEOMETRY_NAMES, Header, LAT_NAMES, LON_NAMES, X_NAMES, Y_NAMES, Z_NAMES } from '../table/header.js';
 import { plainIds, plainUnlessKnown } from '../table/node-ids.js';
@@ -52,29 +53,27 @@ function namesDegrees(header: Header): boolean {
 async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
   const header = table.header ?? new Header(['id', 'x', 'y']);
   const isKnown = (id: string): boolean => findId(builder.ids, id) >= 0;
-  const readerOf = (column: number): ((id: string) => string) =>
-    plainUnlessKnown(
-      table.sample.map((row) => row[column]),
-      isKnown,
-    );
+  const idOf = plainUnlessKnown(isKnown);
   // Of several columns that could be the id, it is the one that names the edges' nodes.
-  const hits = (column: number): number =>
-    table.sample
-      .map((row) => row[column] ?? '')
-      .map(readerOf(column))
-      .filter(isKnown).length;
-  const [id] = ID_NAMES.flatMap((name) => header.matches([name])).sort((a, b) => hits(b) - hits(a));
+  const hits = (column: number): number => table.sample.filter((row) => isKnown(idOf(row[column] ?? ''))).length;
+  const candidates = [...ID_NAMES.flatMap((name) => header.matches([name])), ...(table.key ? [table.key.column] : [])];
+  const [id] = candidates.sort((a, b) => hits(b) - hits(a));
+  // The first nodes may be on no edge.
+  const known = builder.ids.count;
+  const isOnEdge = (text = ''): boolean =>
+    findId(builder.ids, idOf(text)) >= 0 && findId(builder.ids, idOf(text)) < known;
+  if (candidates.length > 1) table.watch((row) => candidates.some((column) => isOnEdge(row[column])))();
   const { columns, read } = table.locating(() => {
     if (id === undefined)
       throw new InputError(`expected a column with the node's id, but the columns are ${header.list()}`);
     return coordinateReader(table, header, builder);
   });
   const [zone] = header.matches(['zoneid']);
-  const [idOf, zoneOf] = [readerOf(id), plainIds(table.sample.map((row) => row[zone]))];
+  const zoneOf = plainIds(table, zone === undefined ? [] : [zone]);
   await table.forEach((fields) => {
     if (fields[id] === '') throw new InputError(`${header.names[id]} is blank`);
     const node = builder.node(idOf(fields[id]));
-    if (columns.some((column) => fields[column] !== '')) builder.place(node, ...read(fields));
+    if (columns.some((column) => !isNull(fields[column]))) builder.place(node, ...read(fields));
     if (!fields[zone]) return;
     builder.zones ??= new ZoneList();
     builder.zones.add(zoneOf(fields[zone]), node);

@@ -3,7 +3,7 @@ import { blockingIfLarge } from '../../interrupts.js';
 import { withRoom } from '../../map/arrays.js';
 import { buildGrid } from '../../map/grid.js';
 import { checkSize, MAX_COST } from '../../map/limits.js';
-import { isJsonArray, readJsonArrays } from '../json.js';
+import { isJsonArray, isNumber, readJsonArrays } from '../json.js';
 import type { CELL_MEANINGS, MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { looksNumeric } from '../table/numbers.js';
@@ -81,7 +81,7 @@ class Cells {
     checkSize('cells', (this.height + 1) * width);
     this.costs = withRoom(this.costs, (this.height + 1) * width);
     for (let x = 0, cell = this.height * width; x < width; x++, cell++) {
-      const value = values[x] === null ? NaN : values[x];
+      const value = values[x] === null ? NaN : isNumber(values[x]) ? Number(values[x]) : values[x];
       const cost = typeof value === 'number' ? this.costOf(value, cell) : NaN;
       if (!(cost >= 0 && cost <= MAX_COST)) {
         const legal = { walls: '0 or 1', costs: 'a number up to 1e100', marked: '0, 1, 2 or 3' }[this.meaning];

@@ -2,10 +2,10 @@ import { InputError, located } from '../../errors.js';
 import { checkOptions, kebabCase } from '../../option.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { crsOption } from '../crs/read-crs.js';
-import { BINARY_FORMATS, type BinaryFormat, binaryFormatOf, openBinary } from '../layers/formats.js';
+import { BINARY_FORMATS, type BinaryFormat, binaryFormatOf, openBinary, openText } from '../layers/formats.js';
 import { type FORMAT_NAMES, MAP_OPTIONS, type MapOptions } from '../options.js';
 import { rereading } from '../table/table.js';
-import { extensionOf, TextFile } from '../text-file.js';
+import { extensionOf } from '../text-file.js';
 import { adjacency } from './adjacency.js';
 import { dimacs } from './dimacs.js';
 import { edgeTable } from './edges.js';
@@ -96,7 +96,7 @@ async function readFormat(
     refuseStray({ title, options: FOR_RECORDS }, options);
     return { ...(await readLayer(path, title, options, (request) => openBinary(binary, path, request))), title };
   }
-  const file = await TextFile.open(path, options.encoding);
+  const file = await openText(path, options.encoding, name === undefined);
   try {
     const format = name
       ? FORMATS[name as keyof typeof FORMATS]

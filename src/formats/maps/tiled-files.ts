@@ -2,8 +2,8 @@
 
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { InputError, located, messageOf, quote } from '../../errors.js';
-import { isRecord, LIMIT_MIB, readJson } from '../json.js';
-import { INPUT_LIMITS } from '../limits.js';
+import { isRecord, readJson } from '../json.js';
+import { checkLimit, INPUT_LIMITS } from '../limits.js';
 import type { TextFile } from '../text-file.js';
 
 export type Element = Record<string, unknown>;
@@ -52,7 +52,7 @@ async function readXml(file: TextFile): Promise<Element | undefined> {
   });
   xml.on('text', (text) => {
     length = (length ?? 0) + text.length;
-    if (length > LIMIT_MIB * 2 ** 20) throw new InputError(`the file is past the limit of ${LIMIT_MIB} MiB`);
+    checkLimit('wholeBytes', length);
     if (textOwner) textOwner.data = `${textOwner.data ?? ''}${text}`;
   });
   xml.on('closetag', () => {

@@ -10,7 +10,7 @@ import { finishGraph } from './finish-graph.js';
 import type { MapFormat } from './format.js';
 import { networkOfLayer } from './layer.js';
 
-/** The order is fixed, while the header is a comment that each file words its own way. */
+/** The usual columns. The header is a comment that each file words its own way, and that some leave out. */
 const NAMES = [
   'init_node',
   'term_node',
@@ -23,6 +23,14 @@ const NAMES = [
   'toll',
   'link_type',
 ];
+/** The other names that headers give them, without their spaces and units. */
+const SYNONYMS: Record<string, RegExp> = {
+  init_node: /^(?:init|initial|tail|from|a)(?:node)?$/,
+  term_node: /^(?:term|terminal|head|to)(?:node)?$|^bnode$/,
+  free_flow_time: /^(?:freeflow(?:travel)?time|fftt?|fftime|ftime)$/,
+  speed: /^speed(?:limit)?$/,
+  link_type: /^(?:link)?type$/,
+};
 const COUNTS = ['firstthrunode', 'numberoflinks'];
 
 export const tntp: MapFormat = {
@@ -33,15 +41,16 @@ export const tntp: MapFormat = {
 
   async read(file, options) {
     const metadata = new Map<string, number>();
+    const names = namesIn(file.head);
     const cost = options.unweighted ? undefined : (options.cost ?? 'free_flow_time');
     const { builder, facts } = await networkOfLayer(
       file.path,
       'TNTP',
       { ...options, cost, from: NAMES[0], to: NAMES[1] },
       async () => ({
-        names: NAMES,
+        names,
         unit: 'line',
-        batches: links(file, metadata),
+        batches: links(file, names.length, metadata),
       }),
     );
     const firstThrough = metadata.get('firstthrunode') ?? 1;
@@ -55,7 +64,24 @@ export const tntp: MapFormat = {
   },
 };
 
-async function* links(file: TextFile, metadata: Map<string, number>): AsyncGenerator<Feature[]> {
+/** By the last line above the links that names both nodes. */
+function namesIn(head: string): string[] {
+  const above = head.split(/^\s*\d+\s+\d+\s/m, 1)[0].split('\n');
+  const headers = above
+    .filter((line) => !line.includes('<'))
+    .map((line) => {
+      const text = line.replace(/^\s*[~#]|;.*|\([^)]*\)/g, '').trim();
+      const words = /\S\s*\t/.test(text)
+        ? text.split(/\s*\t\s*/)
+        : text.replace(/(?<=\w) (?=(?:node|flow|time|limit)\b)|(?<=link) (?=type)/gi, '_').split(/\s+/);
+      return words.map(
+        (word) => Object.keys(SYNONYMS).find((name) => SYNONYMS[name].test(nameKey(word))) ?? word.toLowerCase(),
+      );
+    });
+  return headers.findLast((names) => names.includes(NAMES[0]) && names.includes(NAMES[1]) && names.length > 2) ?? NAMES;
+}
+
+async function* links(file: TextFile, width: number, metadata: Map<string, number>): AsyncGenerator<Feature[]> {
   let [count, hasEnds] = [0, false];
   for await (const block of file.blocks()) {
     yield block.text.split('\n').flatMap((raw, index) => {
@@ -68,9 +94,9 @@ async function* links(file: TextFile, metadata: Map<string, number>): AsyncGener
       }
       if (tag !== undefined || /^(?:$|[~#]|(?:init|tail|from))/i.test(text)) return [];
       const fields = text.replace(/\s*;.*/, '').split(/\s+/);
-      if (fields.length < 5 || !/^\d+$/.test(fields[0]) || !/^\d+$/.test(fields[1]))
+      if (fields.length < Math.min(5, width) || !/^\d+$/.test(fields[0]) || !/^\d+$/.test(fields[1]))
         throw fault(`expected a link: two nodes, its capacity, length and free flow time, but found ${quote(text)}`);
-      if (hasEnds && fields.length < NAMES.length && !text.includes(';')) throw fault('the link is cut short');
+      if (hasEnds && fields.length < width && !text.includes(';')) throw fault('the link is cut short');
       hasEnds ||= text.includes(';');
       count++;
       return [{ properties: fields, line }];

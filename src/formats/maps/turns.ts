@@ -1,4 +1,5 @@
 // A table of turns: three nodes, and what it costs to pass them in that order.
+
 import { InputError, quote } from '../../errors.js';
 import { FloatList, IntList } from '../../map/arrays.js';
 import type { GraphBuilder } from '../../map/graph-builder.js';
@@ -10,7 +11,7 @@ import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { compounds, GOAL_NODE_NAMES, Header, START_NODE_NAMES } from '../table/header.js';
 import { plainUnlessKnown } from '../table/node-ids.js';
-import { looksNumeric } from '../table/numbers.js';
+import { costReader, looksNumeric } from '../table/numbers.js';
 
 const ROLES = {
   from: START_NODE_NAMES,
@@ -40,16 +41,15 @@ export async function readTurns(
       Object.entries(ROLES).map(([role, names]) => header.prefer(`the ${role}`, [role, ...names])),
     );
     const [ends, cost] = [columns.slice(0, 3), columns[3]];
-    const sample = table.sample.flatMap((row) => ends.map((column) => row[column]));
-    const idOf = plainUnlessKnown(sample, (id) => findId(builder.ids, id) >= 0);
-    const numbers = table.numbers(header.names[cost], cost);
+    const idOf = plainUnlessKnown((id) => findId(builder.ids, id) >= 0);
+    const costOf = costReader(header.names[cost], table.numbers(header.names[cost], cost));
     await table.forEach((fields) => {
       const blank = columns.find((column) => fields[column] === '');
       if (blank !== undefined) throw new InputError(`${header.names[blank]} is blank`);
       for (const column of ends) nodes.push(idOf(fields[column]));
       if (!BANNED.test(fields[cost]) && !/\d/.test(fields[cost]))
         throw new InputError(`a turn's cost is a number or "banned", not ${quote(fields[cost])}`);
-      costs.push(BANNED.test(fields[cost]) ? Infinity : numbers.read(fields[cost]));
+      costs.push(BANNED.test(fields[cost]) ? Infinity : costOf(fields[cost]));
       lines.push(table.line);
     });
   } finally {

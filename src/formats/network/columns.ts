@@ -24,6 +24,14 @@ export const TIME_NAMES = ['seconds', 'time', 'duration'];
 /** The columns that hold an edge's metres, from the surest to the least sure. */
 const METRES_NAMES = ['metres', 'meters', 'lengthm', 'lengthmetres', 'lengthmeters', 'length'];
 
+/** The names of a quantity along a line and against it, as AequilibraE, Esri and TransCAD write them. */
+const PAIRS = [
+  ['*_ab', '*_ba'],
+  ['ft_*', 'tf_*'],
+  ['*_ft', '*_tf'],
+  ['ab_*', 'ba_*'],
+];
+
 /** In place of a measure's column: every edge has the value 1, or its line's length. */
 export const UNIT = -1;
 export const OWN_LENGTH = -2;
@@ -37,6 +45,8 @@ export interface MeasureColumns {
   isTime?: boolean;
   /** Set if they give metres, and not the file's own unit. */
   isMetres?: boolean;
+  /** Set for a pair that stands beside a column of directions, and does not replace it. */
+  isBeside?: boolean;
 }
 
 /** Which column plays each part in a network's records. -1 is a part that no column plays. */
@@ -71,7 +81,8 @@ export function edgeColumns(header: Header, options: MapOptions, areLines: boole
       const own = withReverse(header, header.named(option, name));
       return { ...own, isMetres: own.forward === time?.forward };
     }
-    if (header.isNamed(`${name}_ab`)) return { ...withReverse(header, header.named(option, `${name}_ab`)), name };
+    const paired = PAIRS.map(([forward]) => forward.replace('*', name)).find((own) => header.isNamed(own));
+    if (paired) return { ...withReverse(header, header.named(option, paired)), name };
     if (time && TIME_NAMES.includes(name.toLowerCase())) return { ...time, name };
     const isMetres = METRES_NAMES.slice(0, 2).includes(name.toLowerCase());
     const isLength = LENGTH_NAMES.includes(name.toLowerCase());
@@ -130,16 +141,23 @@ function endColumns(
 function costColumn(header: Header): number {
   // A column that is called the cost is the cost, whatever lengths and times stand beside it.
   const names = header.has(['cost']) ? COST_NAMES : [...COST_NAMES, ...MEASURE_NAMES];
-  const found = header.find('the cost', names, '--cost');
+  const paired = compounds(['ft'], names);
+  const found = header.find('the cost', header.has(names) ? names : paired, '--cost');
   if (found >= 0) return found;
   throw new InputError(`none of the columns ${header.list()} is a cost. Name one with --cost, or give --unweighted`);
 }
 
 function withReverse(header: Header, column: number): MeasureColumns {
   const name = header.names[column] ?? '';
-  // AequilibraE's pairs end in _ab and _ba.
-  const keys = /_ab$/i.test(name) ? [nameKey(name.replace(/ab$/i, 'ba'))] : reverseNames(name);
-  const reverse = header.find('the way back', keys);
+  for (const pair of PAIRS) {
+    const patterns = pair.map((own) => new RegExp(`^${own.replace('*', '(.+)')}$`, 'i'));
+    const [, stem] = patterns[0].exec(name) ?? patterns[1].exec(name) ?? [];
+    const [forward, backward] = pair.map((own) =>
+      stem ? header.find('the way back', [nameKey(own.replace('*', stem))]) : -1,
+    );
+    if (forward >= 0 && backward >= 0) return { name, forward, backward, isBeside: true };
+  }
+  const reverse = header.find('the way back', reverseNames(name));
   return { name, forward: column, backward: reverse < 0 ? column : reverse };
 }
 

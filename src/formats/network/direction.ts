@@ -4,6 +4,7 @@ import { InputError, quote } from '../../errors.js';
 import type { MapOptions } from '../options.js';
 import type { Passage } from '../osm/way-rules.js';
 import type { Header } from '../table/header.js';
+import { costReader } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
 import { truthOf } from '../truth.js';
 import type { EdgeColumns } from './columns.js';
@@ -41,6 +42,8 @@ interface Records {
   columns: EdgeColumns;
   options: MapOptions;
   areLines: boolean;
+  /** Set under a profile that reads OpenStreetMap's tags. */
+  hasSpeeds: boolean;
 }
 
 /** osm2po and pgRouting's older guides close a direction with this cost. */
@@ -48,7 +51,7 @@ const CLOSING_COST = 1e6;
 const NO_COST = /^(?:|null|\\N|nan?|none|[+-]?inf(?:inity)?)$/i;
 
 /** The first that applies decides. */
-const RULES = [byOption, byPair, byDirection, byDirected, byDirFlag, byOneway, byType];
+const RULES = [byOption, byPair, byDirection, byDirected, byDirFlag, byOneway];
 
 export function directionRule(records: Records): DirectionRule {
   for (const rule of RULES) {
@@ -72,25 +75,31 @@ function byOption(records: Records): DirectionRule | undefined {
 function byPair(records: Records): DirectionRule | undefined {
   const { table, header, columns } = records;
   const { pair, measures } = columns;
-  if (!pair || (/_ab$/i.test(header.names[pair.forward] ?? '') && byDirection(records))) return undefined;
+  if (!pair) return undefined;
+  const other = measures[0].isBeside
+    ? (byDirection(records) ?? (header.has(['oneway']) ? byOneway(records) : undefined))
+    : undefined;
   const lendsDirections = pair.backward !== measures[0].backward;
   const [isOpenForward, isOpenBackward] = [pair.forward, pair.backward].map((column) => {
-    const numbers = table.numbers(header.names[column], column);
+    const read = costReader(header.names[column], table.numbers(header.names[column], column));
     return (fields: string[]): boolean => {
       if (column < 0) return true;
       // Only the way back may be left blank, unless the row has that way alone.
       const mayBeBlank = column === pair.backward || fields[pair.backward] !== '' || fields[column] !== '';
       if (NO_COST.test(fields[column]) && mayBeBlank) return false;
-      const cost = numbers.read(fields[column]);
+      const cost = read(fields[column]);
       return cost >= 0 && !(lendsDirections && cost === CLOSING_COST);
     };
   });
-  const used = [pair.forward, pair.backward].filter((column) => column >= 0);
-  return {
-    title: `by ${header.list(used, ' and ')}`,
-    columns: used,
-    waysOf: (fields) => (isOpenForward(fields) ? OPEN_FORWARD : 0) | (isOpenBackward(fields) ? OPEN_BACKWARD : 0),
+  const used = [...[pair.forward, pair.backward].filter((column) => column >= 0), ...(other?.columns ?? [])];
+  const waysOf = (fields: string[]): number => {
+    const said = other?.waysOf(fields) ?? OPEN_BOTH;
+    return (
+      (said & OPEN_FORWARD && isOpenForward(fields) ? OPEN_FORWARD : 0) |
+      (said & OPEN_BACKWARD && isOpenBackward(fields) ? OPEN_BACKWARD : 0)
+    );
   };
+  return { title: `by ${header.list(used, ' and ')}`, columns: used, waysOf };
 }
 
 /** AequilibraE. */
@@ -116,11 +125,16 @@ function bySign(header: Header, column: number, negative: number): DirectionRule
 }
 
 /** GMNS's `directed`, its opposites, and Gephi's `Type`. */
-function byDirected({ table, header }: Records): DirectionRule | undefined {
+function byDirected({ table, header, hasSpeeds }: Records): DirectionRule | undefined {
+  // A directed graph of streets is drawn for cars, and a profile has its own directions.
+  if (hasSpeeds && header.has(['oneway'])) return undefined;
   const directed = header.find('the direction', ['directed']);
   const undirected = header.find('the direction', ['undirected', 'bidirectional', 'twoway']);
   const [type = -1] = header.matches(['type']);
-  const hasTypes = table.sample.some((row) => /^(?:un)?directed$/i.test(row[type] ?? ''));
+  const hasTypes =
+    type >= 0 &&
+    Math.max(directed, undirected) < 0 &&
+    table.watch((row) => /^(?:un)?directed$/i.test(row[type] ?? ''))();
   const used = [directed, undirected, hasTypes ? type : -1].filter((column) => column >= 0);
   if (used.length === 0) return undefined;
   const truthIn = (fields: string[], column: number): boolean | undefined => {
@@ -137,44 +151,34 @@ function byDirected({ table, header }: Records): DirectionRule | undefined {
   return { title: `by ${header.list(used)}`, columns: [...used, ...header.matches(['dirflag'])], waysOf };
 }
 
-/** Gephi's `Type` column, where the first rows have no Directed or Undirected in it. */
-function byType({ header }: Records): DirectionRule | undefined {
-  const [type] = header.matches(['type']);
-  if (type === undefined) return undefined;
-  return {
-    columns: [],
-    waysOf: (fields) => (/^undirected$/i.test(fields[type]) ? OPEN_BOTH : UNSAID),
-    isSilent: () => true,
-  };
-}
-
 /** OpenStreetMap's tag, with the codes that Geofabrik, ArcGIS and osm2pgrouting put in its place. */
 function byOneway({ table, header, columns, areLines }: Records): DirectionRule | undefined {
   const [oneway, junction, highway] = ['oneway', 'junction', 'highway'].map((key) => tagReader(header, key));
   const used = header.matches(['oneway', ...PACKED_TAGS, ...(areLines ? ['junction', 'highway'] : [])]);
-  const values = table.sample.map((row) => oneway(row));
-  if (areLines ? used.length === 0 : !header.has(['oneway']) && !values.some(Boolean)) return undefined;
-  const hasSample = (pattern: RegExp): boolean => values.some((value) => pattern.test(value));
-  const hasLetters = header.has(['fclass']) || hasSample(/^(?:b|ft|tf)$/i);
-  const hasPairsOfLetters = hasSample(/^(?:ft|tf)$/i);
+  const hasValue = (pattern: RegExp): (() => boolean) => table.watch((row) => pattern.test(oneway(row)));
+  if (used.length === 0 || !(areLines || header.has(['oneway']) || hasValue(/./)())) return undefined;
+  const hasLetters = header.has(['fclass']) ? () => true : hasValue(/^(?:b|ft|tf)$/i);
+  const hasPairsOfLetters = hasValue(/^(?:ft|tf)$/i);
+  const [directed = -1] = header.matches(['directed']);
   const both = columns.hasRowPerStreet ? OPEN_BOTH : BOTH_UNLESS_LISTED;
-  let [isSilent, hasTakenNAsNo] = [true, false];
+  let isSilent = true;
 
   const waysOf = (fields: string[]): number => {
     const text = oneway(fields);
     const value = text.toLowerCase().replace(/^(-?\d)[.,]0+$/, '$1');
     if (value === '' || value === 'unknown') {
-      const isImplied = impliesOneway(junction(fields).toLowerCase(), highway(fields).toLowerCase());
+      const isImplied =
+        (directed >= 0 && truthOf(fields[directed])) ||
+        impliesOneway(junction(fields).toLowerCase(), highway(fields).toLowerCase());
       return isImplied ? OPEN_FORWARD : areLines ? UNSAID : both;
     }
     isSilent = false;
     if (value === 'b' || value === 'alternating' || value === 'reversible') return both;
     if (value === '-1' || value === 'reverse' || value === 'reversed') return OPEN_BACKWARD;
     // F is from the start and T toward it, and beside those N is neither way. Alone, N is no and t is PostgreSQL's true.
-    if ((value === 'ft' || value === 'tf') && !hasTakenNAsNo) return value === 'ft' ? OPEN_FORWARD : OPEN_BACKWARD;
-    if ((value === 'f' || value === 't') && hasLetters) return value === 'f' ? OPEN_FORWARD : OPEN_BACKWARD;
-    if (value === 'n' && hasPairsOfLetters) return 0;
-    hasTakenNAsNo ||= value === 'n';
+    if (value === 'ft' || value === 'tf') return value === 'ft' ? OPEN_FORWARD : OPEN_BACKWARD;
+    if ((value === 'f' || value === 't') && hasLetters()) return value === 'f' ? OPEN_FORWARD : OPEN_BACKWARD;
+    if (value === 'n' && hasPairsOfLetters()) return 0;
     // OSMnx lists the values of the ways that it has merged, and gives each direction a record.
     const truth = value[0] === '[' && columns.from >= 0 ? true : /^[TF]$/.test(text) ? undefined : truthOf(value);
     if (truth !== undefined) return truth ? OPEN_FORWARD : both;

@@ -21,6 +21,8 @@ export function edgeLayout(options: MapOptions): TableLayout {
     isHeader: (header) =>
       namesBothEnds(header, options) ||
       (named.length === 0 && geometry !== 'none' && (geometry ? header.isNamed(geometry) : header.has(GEOMETRY_NAMES))),
+    // Without costs, a row is only two names, which may be any words.
+    isData: (_, hasOwnNames) => !hasOwnNames && (unweighted === true || !mayLackHeader),
     isPlainRow: (fields) =>
       mayLackHeader &&
       ((fields.length === 3 && looksNumeric(fields[2])) ||

@@ -2,8 +2,6 @@
 import type { Header } from '../table/header.js';
 import { nameKey } from '../table/header.js';
 
-/** What programs write in a cell that has no value. */
-export const NO_VALUE = /^(?:nan|na|null|\\n)$/i;
 /** GDAL packs the rarer tags into `other_tags`, and Overpass and osm2pgsql all of them into `tags`. */
 export const PACKED_TAGS = ['tags', 'othertags'];
 
@@ -16,9 +14,9 @@ const CAR_ACCESS = ['motorcar', 'motor_vehicle', 'vehicle', 'access'];
 
 /** A shapefile cuts names to ten letters. That names a tag only if some of its last part is left. */
 export function columnsOfTag(header: Header, key: string): number[] {
-  const whole = header.matches([nameKey(key)]);
+  const whole = header.matchesWhole([nameKey(key)]);
   if (whole.length > 0 || key.length <= 10 || key.lastIndexOf(':') > 7) return whole;
-  return header.matches([nameKey(key.slice(0, 10))]).filter((column) => header.names[column].length === 10);
+  return header.matchesWhole([nameKey(key.slice(0, 10))]).filter((column) => header.names[column].length === 10);
 }
 
 type TagReader = (fields: string[]) => string;
@@ -33,11 +31,13 @@ export function tagReader(header: Header, key: string): TagReader {
   const pattern = new RegExp(
     `["']${name}["']\\s*(?:=>|:)\\s*(?:"((?:[^"\\\\]|\\\\.)*)"|'([^']*)'|(?!null|None|NULL)([^"',}\\s]+))`,
   );
+  const quoted = [`"${key}"`, `'${key}'`];
   return (fields) => {
     for (const column of own) if (fields[column]) return fields[column];
     for (const column of packed) {
-      const [, quoted, single, bare] = pattern.exec(fields[column]) ?? [];
-      const value = quoted?.replace(/\\(.)/g, '$1') ?? single ?? bare;
+      if (!fields[column].includes(quoted[0]) && !fields[column].includes(quoted[1])) continue;
+      const [, double, single, bare] = pattern.exec(fields[column]) ?? [];
+      const value = double?.replace(/\\(.)/g, '$1') ?? single ?? bare;
       if (value) return value;
     }
     return '';

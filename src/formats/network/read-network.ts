@@ -1,5 +1,6 @@
 import { InputError } from '../../errors.js';
 import { LayerTable } from '../layers/layer-table.js';
+import { ROUTE_COST } from '../layers/route-graph.js';
 import type { MapOptions } from '../options.js';
 import type { Profile } from '../osm/profile.js';
 import { addJunctionRules, addOffStreet } from '../osm/traffic.js';
@@ -22,12 +23,17 @@ export async function readNetwork(table: Table, given: MapOptions, prefersVertic
   const isLayer = table instanceof LayerTable && table.layer.hasGeometry === true;
   const inherited = isLayer ? FOR_TABLES.filter((key) => given.lenient?.includes(key)) : [];
   const options: MapOptions = { ...given, ...Object.fromEntries(inherited.map((key) => [key, undefined])) };
-  const geometry = isLayer ? -1 : table.locating(() => geometryColumn(header, table.sample, options.geometry));
+  if (header.names.includes(ROUTE_COST)) {
+    Object.assign(options, { from: options.from ?? 'startid', to: options.to ?? 'endid' });
+    if (!options.unweighted) options.cost ??= ROUTE_COST;
+  }
+  const geometry = isLayer ? -1 : table.locating(() => geometryColumn(table, header, options.geometry));
   const areLines = isLayer || (geometry >= 0 && !namesBothEnds(header, options));
   const profile = await profileFor(header, options);
   const hasSpeeds = profile !== undefined && accessIn(header) === 'tags';
   const columns = table.locating(() => edgeColumns(header, options, areLines, hasSpeeds));
-  const own = table.locating(() => directionRule({ table, header, columns, options, areLines }));
+  if (columns.id < 0) columns.id = table.key?.column ?? -1;
+  const own = table.locating(() => directionRule({ table, header, columns, options, areLines, hasSpeeds }));
   const direction = profile ? (await import('./traveller.js')).forTraveller(own, header, profile, areLines) : own;
   const source = { table, header, columns, direction, access: new AccessSurvey(header), geometry, options };
   const network = await (areLines ? readLines(source, prefersVertices) : readRows(source));

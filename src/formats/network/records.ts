@@ -6,6 +6,7 @@ import { isBlank, type TextColumn, TextList, textAt } from '../../map/text-colum
 import { checkNoError, isNull } from '../table/blanks.js';
 import type { Header } from '../table/header.js';
 import { plainIds } from '../table/node-ids.js';
+import { costReader } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
 import { type EdgeColumns, OWN_LENGTH } from './columns.js';
 import { type DirectionRule, OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
@@ -43,18 +44,21 @@ export function recordReader(
   { id, name, from, to, measures }: EdgeColumns,
   direction: DirectionRule,
 ): (fields: string[], record: EdgeRecord) => void {
-  const plain = plainIds(table.sample.flatMap((row) => [row[from], row[to]]));
+  const plain = plainIds(table, from < 0 ? [] : [from, to]);
   const readers = [...measures.map(({ forward }) => forward), ...measures.map(({ backward }) => backward)].map(
     (column): ((fields: string[]) => number) => {
       if (column < 0) return () => (column === OWN_LENGTH ? NaN : 1);
-      const numbers = table.numbers(names[column], column);
-      return (fields) => numbers.read(fields[column]);
+      const read = costReader(names[column], table.numbers(names[column], column));
+      return (fields) => read(fields[column]);
     },
   );
   const count = measures.length;
   return (fields, record) => {
     const { values } = record;
-    const ways = direction.waysOf(fields);
+    const said = direction.waysOf(fields);
+    // An infinite cost closes an edge. A pair's rule has seen to that already.
+    const ways =
+      said !== 0 && isInfinite(fields[measures[0].forward]) && measures[0].forward === measures[0].backward ? 0 : said;
     record.id = id < 0 ? '' : fields[id];
     record.name = name < 0 || isNull(fields[name]) ? '' : fields[name];
     record.from = from < 0 ? '' : plain(fields[from]);
@@ -69,6 +73,10 @@ export function recordReader(
       values[count + i] = isSame ? values[i] : readers[count + i](fields);
     }
   };
+}
+
+function isInfinite(text = ''): boolean {
+  return (text.charCodeAt(0) | 32) === 105 && /^inf(?:inity)?$/i.test(text);
 }
 
 export function checkEndsAreNamed({ names }: Header, columns: EdgeColumns, { from, to }: EdgeRecord): void {

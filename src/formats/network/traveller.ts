@@ -3,9 +3,10 @@
 import type { Tags } from '../osm/access.js';
 import type { Profile } from '../osm/profile.js';
 import { isRoad, type Passage, WayRules } from '../osm/way-rules.js';
+import { isNull } from '../table/blanks.js';
 import type { Header } from '../table/header.js';
 import { type DirectionRule, OPEN_BACKWARD, OPEN_BOTH, OPEN_FORWARD } from './direction.js';
-import { accessIn, columnsOfTag, NO_VALUE, PACKED_TAGS, tagReader, USES } from './osm-tags.js';
+import { accessIn, columnsOfTag, PACKED_TAGS, tagReader, USES } from './osm-tags.js';
 
 /** `rule`, less the ways that are closed to the traveller. */
 export function forTraveller(rule: DirectionRule, header: Header, profile: Profile, areLines: boolean): DirectionRule {
@@ -93,7 +94,7 @@ class RecordTags implements Tags {
         columnsOfTag(header, key).length > 0 || header.has(PACKED_TAGS) ? tagReader(header, key) : undefined,
       );
     const text = readers.get(key)?.(this.fields).trim().toLowerCase();
-    if (!text || NO_VALUE.test(text)) return undefined;
+    if (!text || (isNull(text) && text !== 'none')) return undefined;
     if (text[0] !== '[') return text;
     const items = text.slice(1, -1).split(/\s*,\s*/, 50);
     this.itemCount = Math.max(this.itemCount, items.length);

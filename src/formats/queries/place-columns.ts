@@ -1,6 +1,8 @@
+import { InputError, quote } from '../../errors.js';
 import type { Crs } from '../../map/crs.js';
 import { WGS84 } from '../../map/crs.js';
 import { nodeNamed } from '../../map/graph.js';
+import { findId } from '../../map/ids.js';
 import type { Locator } from '../../map/locator.js';
 import type { PlaceList } from '../../map/places.js';
 import { crsOfPoints, pointAdder, transformInto } from '../crs/into-map.js';
@@ -18,7 +20,7 @@ import {
   Y_NAMES,
   Z_NAMES,
 } from '../table/header.js';
-import { plainIds, plainUnlessKnown } from '../table/node-ids.js';
+import { plainUnlessKnown } from '../table/node-ids.js';
 import type { Columns } from '../table/table.js';
 
 type Form = 'node' | 'zone' | 'plane' | 'sphere' | 'wkt';
@@ -27,6 +29,11 @@ export const ZONE_NAMES = ['zone', 'zoneid', 'taz', 'tazid'];
 const WKT_POINT = /^(?:SRID=\d+;)?\s*POINT\s*[ZM]*\s*\(/i;
 
 const EMPTY_POINT = /\bempty$|\(\s*nan\s+nan\b/i;
+
+/** The names of columns that have a role beside a place's, in whatever form it is given. */
+export function placeKeys({ node, plane, sphere, height }: PlaceNames): string[] {
+  return [...node, ...plane, ...sphere, height].flatMap(({ keys }) => keys).concat(GEOMETRY_NAMES);
+}
 
 /** A column of a place: its role in `--columns`, and the names under which it is found without that. */
 interface Part {
@@ -82,11 +89,9 @@ export function formOf(
   const point = table?.pointColumn !== undefined && has('wkt') ? 'wkt' : [...axes, 'wkt' as const].find(has);
   const columns = header.matches(names.node[0].keys);
   // Beside coordinates, a column such as "origin" may be a mere label, and a zone's number is one.
-  const namesNodes = columns.some((column) => {
-    const ids = table?.sample.map((row) => row[column] ?? '') ?? [];
-    const plain = plainIds(ids);
-    return ids.some((id) => nodeNamed(map, id) >= 0 || nodeNamed(map, plain(id)) >= 0);
-  });
+  const isNode = (id: string): boolean => nodeNamed(map, id) >= 0;
+  const plain = plainUnlessKnown(isNode);
+  const namesNodes = columns.some((column) => table?.sample.some((row) => isNode(plain(row[column] ?? ''))));
   if (point && map.points && !namesNodes) return point;
   return (['node', 'zone'] as const).find(has) ?? point;
 }
@@ -121,7 +126,7 @@ export function placeReader(
     const isZone = form === 'zone' && /zone|taz/i.test(header.names[column]);
     const add = isWkt
       ? wktReader(sample, column === table.pointColumn ? table.crs : undefined, locator, options)
-      : idReader(plainUnlessKnown(sample, isNode), isZone, locator);
+      : idReader(isNode, isZone, locator);
     const read = (fields: string[], list: PlaceList): void => {
       const text = fields[column];
       checkNoError(header.names[column], text);
@@ -169,6 +174,14 @@ function wktReader(sample: string[], stated: Crs | undefined, locator: Locator, 
   };
 }
 
-function idReader(plain: (id: string) => string, isZone: boolean, locator: Locator): AddPlace {
-  return isZone ? (list, id) => locator.addZone(list, plain(id)) : (list, id) => locator.addId(list, plain(id));
+function idReader(isNode: (id: string) => boolean, isZone: boolean, locator: Locator): AddPlace {
+  const zones = isZone && locator.map.kind === 'graph' ? locator.map.zones : undefined;
+  const plain = plainUnlessKnown(zones ? (id) => findId(zones.ids, id) >= 0 : isNode);
+  return (list, id) => {
+    if (id.endsWith(')') && WKT_POINT.test(id) && !isNode(id))
+      throw new InputError(
+        `${quote(id)} is a point, but the first rows of its column have none. Put it first, or name the column geometry`,
+      );
+    isZone ? locator.addZone(list, plain(id)) : locator.addId(list, plain(id));
+  };
 }

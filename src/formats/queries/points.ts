@@ -1,7 +1,6 @@
 import { InputError, quote } from '../../errors.js';
 import { FloatList, IntList, sharedCopy } from '../../map/arrays.js';
 import { nodeNamed } from '../../map/graph.js';
-import { emptyIds, internId } from '../../map/ids.js';
 import { Locator } from '../../map/locator.js';
 import { allPlaces, placeOf, type RouteMap } from '../../map/map.js';
 import { PlaceList, type Places } from '../../map/places.js';
@@ -11,7 +10,9 @@ import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
-import { formOf, placeNames, placeReader, ZONE_NAMES } from './place-columns.js';
+import { formOf, placeKeys, placeNames, placeReader } from './place-columns.js';
+import { PointNames } from './point-names.js';
+import type { KeptColumn } from './query-list.js';
 import { assignedColumns, assignmentsFor, POINT_ROLES } from './roles.js';
 
 /** Named places, such as the sources or the targets of a matrix. */
@@ -19,7 +20,7 @@ export interface Points {
   ids: TextColumn;
   places: Places;
   /** The columns that `--keep` names and the table has. */
-  kept: { name: string; values: TextColumn }[];
+  kept: (KeptColumn & { values: TextColumn })[];
   /** The columns that were asked for as numbers. */
   amounts: { name: string; values: Float64Array }[];
   /** Absent unless they come from a table. */
@@ -32,8 +33,6 @@ const PLACE = placeNames(
   ['node', 'nodeid', 'vertex', 'osmid'],
   ['', 'stop', 'station', 'point', 'centroid', 'zone'],
 );
-/** From the surest to the least sure. */
-const ID_NAMES = [['id'], ['pointid', 'stopid', 'siteid', 'locationid', 'customerid'], ['name'], ['label']];
 
 function checkCount(count: number): void {
   if (count > MAX_POINTS) throw new InputError('a side of a matrix is past the limit of 10 million points');
@@ -68,6 +67,7 @@ export async function readPoints(
     expected: `${map.kind === 'grid' ? 'the columns x and y' : 'the column node, or lon and lat, or x and y'}. Name others with --columns`,
     isHeader: (header) =>
       formIn(header) !== undefined || (map.kind === 'graph' && header.names.length === 1 && header.has(['id'])),
+    isData: (fields) => map.kind === 'graph' && fields.some((id) => nodeNamed(map, id) >= 0),
     mayBeOneColumn: map.kind === 'graph',
     isPlainRow: (fields) =>
       map.kind === 'grid'
@@ -81,22 +81,11 @@ export async function readPoints(
     const assigned = table.locating(() => assignedColumns(header, assignments));
     const place = table.locating(() => placeReader(table, header, PLACE, locator, assigned, options));
     const nodeColumn = place.form === 'node' ? place.columns[0] : undefined;
-    const named =
-      assigned.id ??
-      table.locating(() => header.find('the id', ID_NAMES.find((names) => header.has(names)) ?? [], '--columns'));
-    const isLabel = (column: number): boolean =>
-      !place.columns.includes(column) && table.sample.some((row) => row[column] && !looksNumeric(row[column]));
-    // Stops may share a fare zone, so a zone names the points only if each has its own.
-    const zone = header
-      .matches(ZONE_NAMES)
-      .find((column) => new Set(table.sample.map((row) => row[column])).size === table.sample.length);
-    const id = named >= 0 ? named : (nodeColumn ?? [...header.names.keys()].find(isLabel) ?? zone ?? -1);
-    if (named < 0 && nodeColumn === undefined && id >= 0)
-      options.onNote?.(`${path}: the points are named by the column ${header.list([id])}`);
-    const [ids, places, lines, repeats] = [new TextList(), new PlaceList(), new IntList(), new IntList()];
+    const [places, lines] = [new PlaceList(), new IntList()];
     const wanted = options.keep?.filter((name) => header.isNamed(name));
     const kept = [...new Set(wanted?.map((name) => header.named('--keep', name)))].map((column) => ({
       column,
+      keeper: table.keeper(column),
       list: new TextList(),
     }));
     const amounts = table
@@ -106,25 +95,27 @@ export async function readPoints(
         numbers: table.numbers(header.names[column], column),
         list: new FloatList(),
       }));
-    const seen = emptyIds();
+    const taken = [...place.columns, ...amounts.map(({ column }) => column), ...header.matches(placeKeys(PLACE))];
+    const names = table.locating(() => new PointNames(table, header, assigned.id, nodeColumn, taken));
     await table.forEach((fields) => {
       checkCount(places.length + 1);
-      const name = fields[id] || String(places.length + 1);
       place.read(fields, places);
-      ids.push(name);
-      for (const { column, list } of kept) list.push(fields[column]);
+      names.add(fields);
+      for (const { keeper, list } of kept) list.push(keeper.read(fields));
       for (const { column, numbers, list } of amounts)
         list.push(fields[column] === '' ? 0 : numbers.read(fields[column]));
       lines.push(table.line);
-      if (seen.count > internId(seen, name)) repeats.push(table.line);
     });
     if (places.length === 0) throw InputError.at(path, undefined, 'there are no points');
-    if (repeats.length > 0)
-      options.onNote?.(`${path}: ${repeats.length} point(s) repeat an id, the first on line ${repeats.items[0]}`);
+
     return {
-      ids: ids.share(),
+      ids: names.finish(options.onNote),
       places: places.take(),
-      kept: kept.map(({ column, list }) => ({ name: header.names[column], values: list.share() })),
+      kept: kept.map(({ column, keeper, list }) => ({
+        name: header.names[column],
+        type: keeper.type,
+        values: list.share(),
+      })),
       amounts: amounts.map(({ column, list }) => ({ name: header.names[column], values: sharedCopy(list.view()) })),
       table: { path, header, lines: lines.view(), locator },
     };

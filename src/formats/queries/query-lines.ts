@@ -1,21 +1,23 @@
 // Parses lines from the middle of a table of queries, on any thread.
+
 import { InputError } from '../../errors.js';
 import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
 import type { QueryOptions } from '../options.js';
 import { Header } from '../table/header.js';
+import { HeaderRepeats } from '../table/header-repeats.js';
 import { NumberColumns } from '../table/numbers.js';
 import { type RowRules, RowScanner } from '../table/row-scanner.js';
 import type { Columns } from '../table/table.js';
 import type { Queries } from './query-list.js';
-import { type QueryRows, queryRows } from './query-table.js';
+import { type QueryRows, queryLayout, queryRows } from './query-table.js';
 
 /** The top of a table of queries, from which any thread finds the same columns. */
 export interface TableHead {
   delimiter: string;
   names?: string[];
   sample: string[][];
-  options: Pick<QueryOptions, 'columns' | 'keep' | 'volume' | 'decimal' | 'crs'>;
+  options: Pick<QueryOptions, 'columns' | 'keep' | 'volume' | 'hasVolumes' | 'decimal' | 'crs'>;
 }
 
 /** Queries as text, one on each line. */
@@ -32,6 +34,7 @@ export interface QueryLines {
 export class QueryLineParser {
   private readonly numbers: NumberColumns;
   private readonly rows: QueryRows;
+  private readonly repeats?: HeaderRepeats;
   private scanner?: RowScanner;
 
   constructor(map: RouteMap, { delimiter, names, sample, options }: TableHead) {
@@ -40,15 +43,18 @@ export class QueryLineParser {
       header: names && new Header(names),
       sample,
       numbers: (name, column) => this.numbers.add(name, column),
+      keeper: (column) => ({ read: (fields) => fields[column] }),
       locating: (action) => action(),
     };
-    this.rows = queryRows(columns, new Locator(map), options);
+    const locator = new Locator(map);
+    this.rows = queryRows(columns, locator, options);
+    this.repeats = columns.header && new HeaderRepeats(columns.header, queryLayout(locator, options));
   }
 
   /** Throws an `InputError` if a row is bad, or bears on how other rows are read. They must then be read in order. */
   parse({ text, first, length, rules, evidence }: QueryLines): Queries {
     const { numbers, rows } = this;
-    const scanner = this.scanner ?? new RowScanner(rules, 1, false, rows.onRow);
+    const scanner = this.scanner ?? new RowScanner(rules, 1, false, rows.onRow, this.repeats);
     // One that throws is not used again.
     this.scanner = undefined;
     rows.list.take();

@@ -1,6 +1,7 @@
 import { FloatList } from '../../map/arrays.js';
 import { describePlace, PlaceList, type Places, slicePlaces } from '../../map/places.js';
 import { isBlank, sliceTexts, type TextColumn, TextList, textAt } from '../../map/text-column.js';
+import type { ValueType } from '../layers/values.js';
 
 /** A batch of queries, as typed columns. */
 export interface Queries {
@@ -21,12 +22,19 @@ export interface Queries {
   optimal?: Float64Array;
 }
 
+export interface KeptColumn {
+  name: string;
+  type?: ValueType;
+}
+
 /** A file of queries, being read. */
 export interface QueryStream {
   /** The names of the first copied columns, which have a meaning, such as `reference`. */
   ownColumns: string[];
-  /** The names of the rest, which `--keep` asked for. */
-  keptColumns?: string[];
+  /** The rest, which `--keep` asked for. */
+  keptColumns?: KeptColumn[];
+  /** Set if a column was taken for the volume without being named. */
+  hasFoundVolume?: boolean;
   batches: AsyncGenerator<Queries>;
 }
 

@@ -4,7 +4,8 @@ import type { Locator } from '../../map/locator.js';
 import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
-import { looksNumeric, type NumberColumn } from '../table/numbers.js';
+import type { NumberReader } from '../table/numbers.js';
+import { looksNumeric } from '../table/numbers.js';
 import type { Columns } from '../table/table.js';
 import { formOf, placeNames, placeReader } from './place-columns.js';
 import { QueryList, type QueryStream } from './query-list.js';
@@ -15,6 +16,7 @@ const GOAL = placeNames('goal', [...GOAL_NODE_NAMES, 'g', 't'], [...GOAL_WORDS, 
 const ID_NAMES = ['id', 'queryid', 'query', 'qid', 'tripid', 'routeid'];
 /** These may name a query, or something that several share. */
 const LABEL_NAMES = ['trip', 'route', 'name', 'label'];
+const VOLUME_NAMES = ['volume', 'demand', 'flow', 'trips'];
 const REFERENCE_NAMES = ['reference', 'referencecost', 'expectedcost', 'optimalcost', 'optimallength'];
 
 /** A table with a start and a goal in each row. */
@@ -33,6 +35,7 @@ export function queryLayout(locator: Locator, options: QueryOptions): TableLayou
     isHeader: (header) =>
       assignments.every(([, column]) => header.isNamed(column)) &&
       [START, GOAL].every((names) => formOf(header, names, locator, assignedColumns(header, assignments))),
+    isData: (fields) => map.kind === 'graph' && fields.filter((id) => nodeNamed(map, id) >= 0).length > 1,
     // Four bare numbers could be latitudes first, so on a graph only two known nodes are plain.
     isPlainRow: (fields) =>
       named
@@ -64,15 +67,19 @@ export function queryRows(table: Columns, locator: Locator, options: QueryOption
     return {
       start,
       goal,
-      id: assigned.id ?? header.prefer('the id', ID_NAMES, '--columns'),
+      id:
+        assigned.id ??
+        (header.has(ID_NAMES) ? header.prefer('the id', ID_NAMES, '--columns') : (table.key?.column ?? -1)),
       reference: assigned.reference ?? header.prefer('the reference', REFERENCE_NAMES, '--columns'),
       bucket: assigned.bucket ?? header.matches(['bucket']).at(0),
     };
   });
   const references = table.numbers('reference', reference);
-  const { volume: volumeName } = options;
-  const volume = volumeName === undefined ? -1 : table.locating(() => header.named('--volume', volumeName));
-  const volumes = table.numbers(volumeName ?? '', volume);
+  const volume = table.locating(() => volumeColumn(header, options));
+  const volumes = table.numbers(header.names[volume], volume);
+  const hasFoundVolume = volume >= 0 && options.volume === undefined;
+  if (hasFoundVolume)
+    options.onNote?.(`each trip counts as its ${header.list([volume])}. To count each once, give --volume none`);
   const ownColumns = [...(reference < 0 ? [] : ['reference']), ...(bucket === undefined ? [] : ['bucket'])];
   const kept = table.locating(() => [...new Set(options.keep?.map((name) => header.named('--keep', name)))]);
   const copied = [...(bucket === undefined ? [] : [bucket]), ...kept];
@@ -82,6 +89,7 @@ export function queryRows(table: Columns, locator: Locator, options: QueryOption
     options.onNote?.(
       `the queries are numbered from 1. To name them by ${header.list([label])}, give --columns id=${header.names[label]}`,
     );
+  const keepers = kept.map((column) => table.keeper(column));
   const firstCopied = Number(reference >= 0);
 
   const list = new QueryList(firstCopied + copied.length, id >= 0);
@@ -91,18 +99,25 @@ export function queryRows(table: Columns, locator: Locator, options: QueryOption
     goal.read(fields, list.goal);
     if (volume >= 0) list.volumes.push(inRange(header.names[volume], volumes.read(fields[volume]), 0));
     if (reference >= 0) addReference(list, fields[reference], references);
-    for (let i = 0; i < copied.length; i++) list.copied[firstCopied + i].push(fields[copied[i]]);
+    if (bucket !== undefined) list.copied[firstCopied].push(fields[bucket]);
+    for (let i = 0; i < keepers.length; i++) list.copied[ownColumns.length + i].push(keepers[i].read(fields));
   };
   return {
     ownColumns,
-    keptColumns: kept.map((column) => header.names[column]),
+    keptColumns: kept.map((column, i) => ({ name: header.names[column], type: keepers[i].type })),
+    hasFoundVolume,
     list,
     onRow,
   };
 }
 
+function volumeColumn(header: Header, { volume, hasVolumes }: QueryOptions): number {
+  if (volume === undefined) return hasVolumes ? header.find('the volume', VOLUME_NAMES, '--volume') : -1;
+  return volume === 'none' ? -1 : header.named('--volume', volume);
+}
+
 /** A decimal is right to half its last printed digit. */
-function addReference(list: QueryList, field: string, numbers: NumberColumn): void {
+function addReference(list: QueryList, field: string, numbers: NumberReader): void {
   if (field === '' || field.toLowerCase() === 'unreachable') {
     list.addReference(field === '' ? NaN : Infinity, 0);
     list.copied[0].push(field.toLowerCase());

@@ -80,12 +80,18 @@ function sourceOf(stream: Stream, locator: Locator, input: Pick<Table, 'progress
 
 function tableStream(table: Table, locator: Locator, options: QueryOptions): Stream {
   const rows = queryRows(table, locator, options);
-  const { ownColumns, keptColumns, list, onRow } = rows;
-  const stream = { ownColumns, keptColumns, batches: list.batches(table.scan(onRow)) };
+  const { list, onRow, ...columnsRead } = rows;
+  const stream = { ...columnsRead, batches: list.batches(table.scan(onRow)) };
   if (!(table instanceof TextTable)) return stream;
-  const { columns, keep, volume, decimal, crs } = options;
-  const { delimiter, header, sample } = table.dialect;
-  const head = { delimiter, names: header?.names, sample, options: { columns, keep, volume, decimal, crs } };
+  const { columns, keep, volume, hasVolumes, decimal, crs } = options;
+  const { header, sample } = table;
+  const { delimiter } = table.dialect;
+  const head = {
+    delimiter,
+    names: header?.names,
+    sample,
+    options: { columns, keep, volume, hasVolumes, decimal, crs },
+  };
   return { ...stream, head, lazyBatches: new TextBatches(table, rows, locator.map, head).batches() };
 }
 
@@ -138,7 +144,7 @@ function markedQuery({ map, marks, files }: LoadedMap, advice: string): QueryStr
 
 function refuseTableOptions(options: QueryOptions, path: string): void {
   const stray = (['columns', 'keep', 'volume'] as const).find(
-    (name) => options[name]?.length && !options.lenient?.includes(name),
+    (name) => options[name]?.length && options[name] !== 'none' && !options.lenient?.includes(name),
   );
   if (stray) throw InputError.at(path, undefined, `--${stray} applies only to a table of queries`);
 }

@@ -86,6 +86,10 @@ class CsvEncoder extends ByteWriter implements RowEncoder {
     this.length = at + 1;
   }
 
+  literalAt(column: TextColumn, index: number): void {
+    this.textAt(column, index);
+  }
+
   word(value: string): void {
     this.raw(value);
     this.byte(this.separator);

@@ -1,11 +1,14 @@
 import type { IntList } from '../../map/arrays.js';
 import type { TextColumn } from '../../map/text-column.js';
 import type { BuildContext } from '../../search/build-context.js';
+import type { ValueType } from '../layers/values.js';
 
 /** A column of a report. `points` is a list of `[x, y]`, and `texts` a list of ids. A geometry comes last. */
 export interface Field {
   name: string;
   type: 'text' | 'integer' | 'number' | 'points' | 'texts' | 'geometry';
+  /** Set for a text that stands for a value of another type, as a kept column's may. */
+  stored?: ValueType;
   /** A geometry's system as its format names it: null if it is unknown, and absent for WGS 84. */
   crs?: string | object | null;
 }
@@ -46,6 +49,8 @@ export interface RowEncoder {
   /** A text that is a whole number's digits. */
   digits(value: number): void;
   textAt(column: TextColumn, index: number): void;
+  /** A text that is a value in JSON, and is written as one where the format has types. */
+  literalAt(column: TextColumn, index: number): void;
   /** One of our own words, which needs no escaping. */
   word(value: string): void;
   /** A list's items come between `beginList` and `endList`. */

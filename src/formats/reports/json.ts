@@ -1,6 +1,7 @@
 // JSON Lines, a JSON array and GeoJSON. Each has a row on a line of its own, so all three can be read as a stream.
 
 import type { TextColumn } from '../../map/text-column.js';
+import { textAt } from '../../map/text-column.js';
 import type { Field, Geometry, ReportFormat, RowEncoder } from './format.js';
 import { ValueEncoder } from './json-writer.js';
 
@@ -79,6 +80,11 @@ class JsonEncoder extends ValueEncoder implements RowEncoder {
   textAt(column: TextColumn, index: number): void {
     this.lead();
     this.jsonTextAt(column, index);
+  }
+
+  literalAt(column: TextColumn, index: number): void {
+    this.lead();
+    this.raw(textAt(column, index).replace(/^-?Infinity$/, 'null'));
   }
 
   beginList(): void {

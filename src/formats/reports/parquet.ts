@@ -1,6 +1,8 @@
 // Apache Parquet, and GeoParquet 1.1 where there is a geometry. Threads encode the row groups, and this joins them.
+
 import { ByteWriter, geojsonToWkb, ParquetWriter } from 'hyparquet-writer';
 import type { BuildContext } from '../../search/build-context.js';
+import { elementOf, physicalOf } from '../layers/parquet-types.js';
 import { mapAhead } from '../map-ahead.js';
 import type { Field } from './format.js';
 import { columnsOf, groupsOf } from './spool.js';
@@ -73,24 +75,29 @@ function encodeGroup(group: Uint8Array, fields: Field[]): Encoded {
     geometry: (value) => geojsonToWkb(parsed(value)),
   };
   const columnData = columnsOf(group, fields).map((values, i) => {
-    const { name, type } = fields[i];
-    const own = convert[type];
+    const { name, type, stored } = fields[i];
+    const own = stored ? (bytes: unknown) => physicalOf(decoder.decode(bytes as Uint8Array), stored) : convert[type];
     const data = own ? values.map((value) => (value === null ? null : own(value))) : values;
     return { name, data, encoding: 'PLAIN' as const, offsetIndex: false };
   });
   const writer = new ByteWriter();
-  const file = new ParquetWriter({ writer, schema: schemaOf(fields), statistics: false });
+  const file = new ParquetWriter({ writer, schema: schemaOf(fields, false), statistics: false });
   file.write({ columnData, rowGroupSize: columnData[0].data.length });
   return { bytes: new Uint8Array(writer.getBuffer()), group: file.row_groups[0] };
 }
 
-function schemaOf(fields: Field[]): SchemaElement[] {
+/** Without `isAnnotated`, kept values have only their physical types, so that the library converts none of them. */
+function schemaOf(fields: Field[], isAnnotated = true): SchemaElement[] {
   const listOf = (name: string, items: SchemaElement[]): SchemaElement[] => [
     { name, repetition_type: 'OPTIONAL', converted_type: 'LIST', num_children: 1 },
     { name: 'list', repetition_type: 'REPEATED', num_children: 1 },
     ...items,
   ];
-  const elementsOf = ({ name, type }: Field): SchemaElement[] => {
+  const elementsOf = ({ name, type, stored: kept }: Field): SchemaElement[] => {
+    if (kept) {
+      const element = elementOf(kept) as Omit<SchemaElement, 'name'>;
+      return [{ name, repetition_type: 'OPTIONAL', ...(isAnnotated ? element : { type: element.type }) }];
+    }
     if (type === 'texts') return listOf(name, elementsOf({ name: 'element', type: 'text' }));
     if (type === 'points') return listOf(name, listOf('element', elementsOf({ name: 'element', type: 'number' })));
     const stored = ({ integer: 'INT64', number: 'DOUBLE', text: 'BYTE_ARRAY', geometry: 'BYTE_ARRAY' } as const)[type];

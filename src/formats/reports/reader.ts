@@ -67,6 +67,8 @@ const LAYOUT: TableLayout = {
     header.names.length === 0 ||
     (header.names[0] === 'source' && header.names.length > 1),
   isPlainRow: () => false,
+  isUniform: true,
+  isData: () => true,
 };
 
 /** A report in any format that has one table, even after a spreadsheet has saved it again. */

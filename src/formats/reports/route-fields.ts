@@ -9,7 +9,11 @@ import { placeOfSpot } from '../../map/inner-nodes.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Places } from '../../map/places.js';
 import type { Spot } from '../../map/spot.js';
+import type { TextColumn } from '../../map/text-column.js';
 import type { Router } from '../../search/router.js';
+import type { ValueType } from '../layers/values.js';
+import { NULL_TEXT } from '../layers/values.js';
+import type { KeptColumn } from '../queries/query-list.js';
 import { nameKey } from '../table/header.js';
 import type { Field, RowEncoder } from './format.js';
 import type { Surface } from './geometry-field.js';
@@ -73,15 +77,25 @@ export function detailFields(map: RouteMap, { paths, edges, timing }: RouteDetai
   return fields;
 }
 
-/** A column for each of `names`, with `prefix` before one that is among `others` in any case or spacing. */
-export function copiedFields(names: string[], prefix: string, others: Field[]): Field[] {
+/** A field for each column, with `prefix` before a name that is among `others` in any case or spacing. */
+export function copiedFields(columns: KeptColumn[], prefix: string, others: Field[]): Field[] {
   const taken = new Set(others.map(({ name }) => nameKey(name)));
-  return names.map((wanted) => {
+  return columns.map(({ name: wanted, type }) => {
     let name = wanted;
     while (taken.has(nameKey(name))) name = prefix + name;
     taken.add(nameKey(name));
-    return { name, type: 'text' };
+    return { name, type: 'text', stored: type };
   });
+}
+
+const LITERALS = ['integer', 'number', 'decimal', 'boolean', 'json'];
+
+/** Fills the field of a kept column. */
+export function writeKept(row: RowEncoder, values: TextColumn, index: number, type?: ValueType): void {
+  const { bytes, offsets } = values;
+  if (offsets[index + 1] - offsets[index] === 1 && bytes[offsets[index]] === NULL_TEXT.charCodeAt(0)) row.missing();
+  else if (type && LITERALS.includes(type.kind)) row.literalAt(values, index);
+  else row.textAt(values, index);
 }
 
 /** Writes the path, the edges, the time and the sums of a router's last answer. */

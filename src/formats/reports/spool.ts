@@ -57,6 +57,10 @@ export class SpoolEncoder extends ValueEncoder implements RowEncoder {
     this.finish();
   }
 
+  literalAt(column: TextColumn, index: number): void {
+    this.textAt(column, index);
+  }
+
   beginList(): void {
     this.begin();
     this.raw('[');

@@ -2,7 +2,7 @@
 // table for each sum. The first line ends where the costs begin, and each row of a table has a line of its own.
 
 import { InputError } from '../../errors.js';
-import { isRecord, readJson, valuesByLine } from '../json.js';
+import { isNumber, isRecord, readJson, valuesByLine } from '../json.js';
 import type { TextFile } from '../text-file.js';
 import { JsonWriter } from './json-writer.js';
 
@@ -60,9 +60,7 @@ export async function* readWideJson(file: TextFile): AsyncGenerator<WideRow> {
   const rowOf = (costs: unknown, line: number): WideRow => {
     const { sources, targets } = matrix;
     const isSound =
-      Array.isArray(costs) &&
-      costs.length === targets.length &&
-      costs.every((cost) => cost === null || typeof cost === 'number');
+      Array.isArray(costs) && costs.length === targets.length && costs.every((cost) => cost === null || isNumber(cost));
     if (!isSound || count >= sources.length) throw fault(line);
     return { source: String(sources[count++]), targets, costs, line };
   };

@@ -10,6 +10,10 @@ export interface TableLayout {
   isHeader(header: Header): boolean;
   /** Whether a row's meaning is plain without a header. */
   isPlainRow(fields: string[]): boolean;
+  /** Whether a later row that looks like a header is data all the same. With `hasOwnNames`, it has the header's own words. */
+  isData?(fields: string[], hasOwnNames: boolean): boolean;
+  /** Set if every record has the same keys, as in a report, so that the first gives the columns. */
+  isUniform?: boolean;
   /** Set if column names mean nothing to this table, so that a row of them is skipped like a title. */
   positional?: boolean;
   /** Set if a table of one column makes sense. Its values may then hold spaces. */

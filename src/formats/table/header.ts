@@ -48,16 +48,39 @@ export const EDGE_ID_NAMES = ['id', 'edgeid', 'linkid'];
 export class Header {
   private readonly keys: string[];
 
-  constructor(readonly names: string[]) {
+  /** With `hasCutNames`, as in a shapefile, a name of ten letters stands for any that begins with it. */
+  constructor(
+    readonly names: string[],
+    private readonly hasCutNames = false,
+  ) {
     this.keys = names.map(nameKey);
   }
 
   matches(keys: readonly string[]): number[] {
+    const whole = this.matchesWhole(keys);
+    if (whole.length > 0 || !this.hasCutNames) return whole;
+    return this.keys.flatMap((key, column) =>
+      this.isCut(column) && keys.some((own) => own.startsWith(key)) ? [column] : [],
+    );
+  }
+
+  matchesWhole(keys: readonly string[]): number[] {
     return this.keys.flatMap((key, column) => (keys.includes(key) ? [column] : []));
   }
 
   has(keys: readonly string[]): boolean {
-    return this.keys.some((key) => keys.includes(key));
+    return this.matches(keys).length > 0;
+  }
+
+  private isCut(column: number): boolean {
+    return this.hasCutNames && this.names[column].length === 10;
+  }
+
+  private alike(name: string): number[] {
+    const spelledAs = (wanted: string): number[] =>
+      [...this.names.keys()].filter((column) => spelled(this.names[column]) === spelled(wanted));
+    const whole = spelledAs(name);
+    return whole.length > 0 ? whole : spelledAs(name.slice(0, 10)).filter((column) => this.isCut(column));
   }
 
   /** The one column with any of these keys. `option` is how the user can choose among several. */
@@ -75,12 +98,12 @@ export class Header {
 
   /** Whether `named` would find any column. */
   isNamed(name: string): boolean {
-    return this.names.some((candidate) => spelled(candidate) === spelled(name));
+    return this.alike(name).length > 0;
   }
 
   /** The column that the user named with `option`, in any case and spacing. */
   named(option: string, name: string): number {
-    const alike = this.names.flatMap((candidate, column) => (spelled(candidate) === spelled(name) ? [column] : []));
+    const alike = this.alike(name);
     const found = alike.length > 1 ? alike.filter((column) => this.names[column] === name) : alike;
     if (found.length === 1) return found[0];
     const fault = alike.length === 0 ? 'is not a column' : 'fits several columns';

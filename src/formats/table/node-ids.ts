@@ -1,30 +1,34 @@
+import type { Table } from './table.js';
+
 // A column of whole numbers comes out of pandas as 2.0 once it has held a blank, and out of R as 1e+05.
 const WHOLE = /^(?:0|-?[1-9]\d*)$/;
 const AS_FLOAT = /^(0|-?[1-9]\d*)([.,]0+)$/;
 const WITH_EXPONENT = /^[1-9](?:\.\d+)?e\+\d\d$/;
 
-/** Returns the function that makes such ids plain. It changes nothing unless all of a column's `sample` is whole. */
-export function plainIds(sample: (string | undefined)[]): (id: string) => string {
-  const ids = sample.filter((id) => id !== undefined && id !== '') as string[];
-  // Among other ids, 1.000 is more likely a thousand.
-  const hasThreePlaces = ids.every((id) => /\.000$/.test(id));
-  const plain = (id: string): string => {
-    if (id.length < 3 || !(id.endsWith('0') || id[id.length - 3] === '+')) return id;
-    const [, whole, zeros] = AS_FLOAT.exec(id) ?? [];
-    if (whole) return zeros.length !== 4 || hasThreePlaces ? whole : id;
-    return WITH_EXPONENT.test(id) && Number.isSafeInteger(Number(id)) ? String(Number(id)) : id;
-  };
-  return ids.every((id) => WHOLE.test(plain(id))) ? plain : (id) => id;
+/** Such an id as a plain whole number, and any other as it is. Among other ids, 1.000 is more likely a thousand. */
+function plainId(id: string, takesThreePlaces: () => boolean): string {
+  if (id.length < 3 || !(id.endsWith('0') || id[id.length - 3] === '+')) return id;
+  const [, whole, zeros] = AS_FLOAT.exec(id) ?? [];
+  if (whole) return zeros.length !== 4 || takesThreePlaces() ? whole : id;
+  return WITH_EXPONENT.test(id) && Number.isSafeInteger(Number(id)) ? String(Number(id)) : id;
 }
 
-/** The same, but an id that `isKnown` as it is written stays so. */
-export function plainUnlessKnown(
-  sample: (string | undefined)[],
-  isKnown: (id: string) => boolean,
-): (id: string) => string {
-  const plain = plainIds(sample);
+/** Returns the function that makes the ids in these columns plain. It changes nothing unless all of them are whole. */
+export function plainIds(table: Table, columns: number[]): (id: string) => string {
+  const hasId = (test: (id: string) => boolean): (() => boolean) =>
+    table.watch((row) => columns.some((column) => Boolean(row[column]) && test(row[column])));
+  const hasOtherPlaces = hasId((id) => !id.endsWith('.000'));
+  const hasOthers = hasId((id) => !WHOLE.test(id) && !AS_FLOAT.test(id) && plainId(id, () => true) === id);
   return (id) => {
-    const made = plain(id);
-    return made === id || isKnown(id) ? id : made;
+    const made = plainId(id, () => !hasOtherPlaces());
+    return made === id || hasOthers() ? id : made;
+  };
+}
+
+/** Returns the function that makes an id plain, if only the plain one `isKnown`. */
+export function plainUnlessKnown(isKnown: (id: string) => boolean): (id: string) => string {
+  return (id) => {
+    const made = plainId(id, () => true);
+    return made === id || isKnown(id) || !isKnown(made) ? id : made;
   };
 }

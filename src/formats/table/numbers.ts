@@ -30,6 +30,29 @@ function marksOf(text: string): DecimalMark[] {
   return DECIMAL_MARKS.filter((mark) => FORMS[mark].test(text));
 }
 
+export type NumberReader = Pick<NumberColumn, 'read' | 'normalize'>;
+
+/** As spreadsheets and pandas write a duration. */
+const DURATION = /^(?:(\d+) days?,? )?(\d+):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$/;
+
+/** Returns the function that reads a column of costs. They are all numbers, or all durations, which are read as seconds. */
+export function costReader(name: string, numbers: NumberReader): (text: string) => number {
+  let [duration, plain] = ['', ''];
+  return (text) => {
+    const parts = text.includes(':') ? DURATION.exec(text) : undefined;
+    if (parts === null && /^\d+:\d\d$/.test(text))
+      throw new InputError(`${name} ${quote(text)} could be hours or minutes. Write it as h:mm:ss`);
+    const value = parts
+      ? [86_400, 3600, 60, 1].reduce((sum, unit, i) => sum + unit * Number(parts[i + 1]?.replace(',', '.') ?? 0), 0)
+      : numbers.read(text);
+    if (parts) duration = text;
+    else if (value > 0) plain = text;
+    if (duration && plain)
+      throw new InputError(`${name} has the duration ${duration} and the number ${plain}, whose unit is not known`);
+    return value;
+  };
+}
+
 interface Evidence {
   proof: [DecimalMark, string][];
   assumed?: { mark: DecimalMark; text: string };
@@ -97,6 +120,7 @@ export class NumberColumn {
   }
 
   read(text: string): number {
+    if (this.assumed?.mark === 'point' && this.usual === 'comma') this.checkSmallWhole(text);
     const quick = shortNumber(text, this.isSettled());
     const value = Number.isNaN(quick) ? Number(this.normalize(text)) : quick;
     if (Number.isFinite(value)) return value + 0;
@@ -117,6 +141,11 @@ export class NumberColumn {
       if (this.assumed && this.assumed.mark !== proven) throw this.ambiguous(this.assumed.text, witness);
     }
     return mark === 'point' ? text.replace(/[,'’\s]/g, '') : text.replace(/[.'’\s]/g, '').replace(',', '.');
+  }
+
+  /** A row further down may show what `settle` looks for in the first. */
+  private checkSmallWhole(text: string): void {
+    if (this.proof.size === 0 && /^\d{1,3}$/.test(text)) throw this.ambiguous(this.assumed?.text ?? '', text);
   }
 
   /** Whether the column is known to have decimal points. */

@@ -1,7 +1,9 @@
 import { finished } from 'node:stream/promises';
 import { Parser } from 'csv-parse';
 import { codeOf, InputError, messageOf } from '../../errors.js';
-import { type Block, countLines, MAX_LINE } from '../text-file.js';
+import { INPUT_LIMITS } from '../limits.js';
+import { type Block, countLines } from '../text-file.js';
+import type { HeaderRepeats } from './header-repeats.js';
 
 /** What the rows of a table must be like. */
 export interface RowRules {
@@ -25,6 +27,10 @@ export class RowScanner {
   line: number;
   /** How many lines were skipped as comments. */
   remarks = 0;
+  /** And how many as repeats of the header. */
+  headers = 0;
+  /** A short row is copied to here, so that it costs no more than its own fields. */
+  private padded: string[] = [];
   private readonly parser: RowParser;
   private readonly quotedField: RegExp;
   /** The line of the next row, and the one after all the text so far. They differ while csv-parse holds some back. */
@@ -39,6 +45,7 @@ export class RowScanner {
     firstLine: number,
     private atHeader: boolean,
     private readonly onRow: (fields: string[]) => void,
+    private readonly repeats?: HeaderRepeats,
     private readonly onGaps?: (count: number) => void,
   ) {
     this.line = this.next = this.end = firstLine;
@@ -49,7 +56,13 @@ export class RowScanner {
   /** Whether each line of `text`, if it came next, would be one row or an error. Another scanner could then read it. */
   isRowPerLine(text: string): boolean {
     const isIdle = this.next === this.end && !this.atHeader && this.rules.width > 0;
-    return isIdle && ROW_START.test(text) && !OTHER_START.test(text) && this.closesQuotes(text);
+    return (
+      isIdle &&
+      ROW_START.test(text) &&
+      !OTHER_START.test(text) &&
+      this.closesQuotes(text) &&
+      !this.repeats?.mayBeIn(text)
+    );
   }
 
   /** Blocks for which `isRowPerLine` held may be left out. */
@@ -94,6 +107,7 @@ export class RowScanner {
         if (rules.delimiter !== ' ') rules.width = Math.max(rules.width, fields.length);
         this.atHeader = false;
       } else if (mayBeRemark(fields[0]) && isRemark(fields, filled, rules.width, rules.delimiter)) this.remarks++;
+      else if (this.repeats?.isRepeat(fields)) this.headers++;
       else this.accept(fields, filled);
     }
     this.line = this.next;
@@ -111,9 +125,17 @@ export class RowScanner {
     this.rules.width ||= filled;
     const { width } = this.rules;
     if (filled > width || (filled < width && (named === 0 || delimiter === ' '))) throw this.wrongWidth(filled, width);
-    while (fields.length < width) fields.push('');
-    if (fields.length > width) fields.length = width;
-    this.onRow(fields);
+    // A column without a name is never read.
+    const used = named || width;
+    if (fields.length > used) fields.length = used;
+    if (fields.length === used) {
+      this.onRow(fields);
+      return;
+    }
+    if (this.padded.length !== used) this.padded = Array(used).fill('');
+    for (let i = 0; i < filled; i++) this.padded[i] = fields[i];
+    this.onRow(this.padded);
+    this.padded.fill('', 0, filled);
   }
 
   private wrongWidth(found: number, width: number): InputError {
@@ -139,7 +161,7 @@ class RowParser extends Parser {
       trim: true,
       relax_column_count: true,
       relax_quotes: true,
-      max_record_size: MAX_LINE,
+      max_record_size: INPUT_LIMITS.recordBytes,
     });
     this.on('error', () => {});
   }

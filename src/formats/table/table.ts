@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import { InputError, located } from '../../errors.js';
 import type { Crs } from '../../map/crs.js';
+import type { ValueType } from '../layers/values.js';
 import type { Notes } from '../options.js';
 import { isStandardInput } from '../streams.js';
 import type { Header } from './header.js';
-import type { NumberColumn } from './numbers.js';
+import type { NumberReader } from './numbers.js';
 
 /** A row that shows the rows above it to have been read under a wrong assumption. `rereading` starts again with it. */
 export class LateRow extends InputError {
@@ -37,6 +38,11 @@ export async function rereading<Options extends Notes & LateRows, T>(
   }
 }
 
+export interface Keeper {
+  type?: ValueType;
+  read(fields: string[]): string;
+}
+
 interface Watch {
   test(fields: string[]): boolean;
   isMet: boolean;
@@ -56,13 +62,25 @@ export abstract class Table {
   abstract readonly progress: number;
   /** The column that holds each feature's own point, if this is a layer of points. */
   pointColumn?: number;
+  /** The column by which a layer's format knows its records: see `Layer`. */
+  key?: { column: number; isSerial: boolean };
   /** The system of a layer's own geometries, if it names one. */
   crs?: Crs;
 
   private readonly watches: Watch[] = [];
 
   /** A reader for one column's numbers, or with no column for those of the whole table. */
-  abstract numbers(name: string, column?: number): NumberColumn;
+  abstract numbers(name: string, column?: number): NumberReader;
+
+  /** The way to copy a column into a report. */
+  keeper(column: number): Keeper {
+    return { read: (fields) => fields[column] };
+  }
+
+  /** The fields of the present row, where a faulty cell is blank and does not throw. */
+  peek(fields: string[]): string[] {
+    return fields;
+  }
 
   /** Calls `onRow` with each row, and pauses after each block. `fields` has the table's width, and may be reused. */
   abstract scan(onRow: (fields: string[]) => void): AsyncGenerator<void>;
@@ -87,8 +105,8 @@ export abstract class Table {
     let fault: unknown;
     const watching = (fields: string[]): void => {
       for (let i = 0; i < watches.length; i++) {
-        if (watches[i].isMet || !watches[i].test(fields)) continue;
-        if (watches[i].wasDenied) throw new LateRow(fields.slice());
+        if (watches[i].isMet || !watches[i].test(this.peek(fields))) continue;
+        if (watches[i].wasDenied) throw new LateRow(this.peek(fields).slice());
         watches[i].isMet = true;
       }
       try {
@@ -122,4 +140,7 @@ export abstract class Table {
 }
 
 /** As much of a table as it takes to find its columns and to read their values. */
-export type Columns = Pick<Table, 'header' | 'sample' | 'pointColumn' | 'crs' | 'numbers' | 'locating'>;
+export type Columns = Pick<
+  Table,
+  'header' | 'sample' | 'pointColumn' | 'crs' | 'key' | 'numbers' | 'keeper' | 'locating'
+>;

@@ -3,7 +3,9 @@ import type { TextOptions } from '../options.js';
 import type { Block, TextFile } from '../text-file.js';
 import { type Dialect, findDialect, type TableLayout } from './dialect.js';
 import type { Header } from './header.js';
-import { type NumberColumn, NumberColumns } from './numbers.js';
+import { HeaderRepeats } from './header-repeats.js';
+import type { NumberReader } from './numbers.js';
+import { NumberColumns } from './numbers.js';
 import { RowScanner } from './row-scanner.js';
 import type { LateRows } from './table.js';
 import { Table } from './table.js';
@@ -26,6 +28,8 @@ export class TextTable extends Table {
     this.path = file.path;
     this.dialect = findDialect(file, layout);
     ({ header: this.header, sample: this.sample } = this.dialect);
+    const repeats = this.header && new HeaderRepeats(this.header, layout);
+    this.sample = this.sample.filter((fields) => !repeats?.isSame(fields));
     this.sample.push(...(options.lateRows?.[file.path] ?? []));
     this.numberColumns = new NumberColumns(this.sample, this.dialect.delimiter, options.decimal);
     const { title } = this.dialect;
@@ -48,7 +52,7 @@ export class TextTable extends Table {
     this.file.close();
   }
 
-  numbers(name: string, column?: number): NumberColumn {
+  numbers(name: string, column?: number): NumberReader {
     return this.numberColumns.add(name, column);
   }
 
@@ -70,6 +74,7 @@ export class TextTable extends Table {
       line,
       named > 0,
       onRow,
+      header && new HeaderRepeats(header, this.layout),
       positional ? onGaps : undefined,
     );
     return this.rows;
@@ -87,6 +92,7 @@ export class TextTable extends Table {
   async finish(): Promise<void> {
     const rows = this.rows as RowScanner;
     await rows.finish().catch((error) => Promise.reject(this.locate(error)));
+    if (rows.headers > 0) this.options.onNote?.(`${this.path}: skipped ${rows.headers} repeat(s) of the header`);
     if (rows.remarks > 0) this.options.onNote?.(`${this.path}: skipped ${rows.remarks} comment line(s) among the rows`);
   }
 }

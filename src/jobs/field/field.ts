@@ -6,7 +6,7 @@ import { sharedCopy } from '../../map/arrays.js';
 import { labelNearest } from '../../search/matrix/nearest-labels.js';
 import { indexTargets } from '../../search/matrix/target-index.js';
 import { JobContext } from '../context.js';
-import { namesOf, placeSides } from '../matrix/side.js';
+import { keptOf, namesOf, placeSides } from '../matrix/side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../matrix/sources.js';
 import { FIELD_GROUPS, merged, type OptionsOf } from '../options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../pipeline.js';
@@ -51,15 +51,7 @@ const FIELD: ReportJob<FieldOptions, { length: number }, SourceRange, SourcesRep
           ...placeFields(map, 'next'),
         ];
         const last = [...detailFields(map, {}, [...first, ...geometry]), ...geometry];
-        const fields = [
-          ...first,
-          ...copiedFields(
-            to.kept.map(({ name }) => `target_${name}`),
-            'point_',
-            [...first, ...last],
-          ),
-          ...last,
-        ];
+        const fields = [...first, ...copiedFields(keptOf('target', to), 'point_', [...first, ...last]), ...last];
         const places = sharedCopy(from.places.nodes);
         const job: FieldJob = {
           kind: 'field',

@@ -4,13 +4,14 @@ import { REPORT_FORMATS } from '../../formats/reports/formats.js';
 import type { Surface } from '../../formats/reports/geometry-field.js';
 import { GeometryWriter } from '../../formats/reports/geometry-field.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
-import { writePlace } from '../../formats/reports/route-fields.js';
+import { writeKept, writePlace } from '../../formats/reports/route-fields.js';
 import { coordinatesOf } from '../../map/map.js';
 import type { NearestLabels } from '../../search/matrix/nearest-labels.js';
 import { NextStep } from '../../search/matrix/next-step.js';
 import type { TargetIndex } from '../../search/matrix/target-index.js';
 import { OK, STATUSES, UNREACHABLE } from '../../search/status.js';
 import type { Names } from '../matrix/side.js';
+import { validateSide } from '../matrix/side.js';
 import {
   answerRange,
   firstWatched,
@@ -20,7 +21,6 @@ import {
   tally,
   validation,
 } from '../matrix/sources.js';
-import { validateTexts } from '../validate.js';
 
 /** The search is done before the job starts, so workers only make its rows. */
 export interface FieldJob extends SourcesJob {
@@ -40,8 +40,7 @@ export const fieldKind: JobKind<FieldJob, SourceRange, SourcesReply> = {
   attach,
   validate(job) {
     validation.validate(job);
-    for (const column of [job.targets.ids, ...job.targets.kept])
-      validateTexts(column, job.ends.targets.firstSpot.length - 1);
+    validateSide(job.targets, job.ends.targets.firstSpot.length - 1);
   },
   validateInput: validation.validateInput,
 };
@@ -63,7 +62,7 @@ async function attach(job: FieldJob): Promise<Handler<SourceRange, SourcesReply>
     row.word(STATUSES[status]);
     row.number(cost);
     writePlace(row, map, step.next);
-    for (const column of targets.kept) status === OK ? row.textAt(column, target) : row.missing();
+    for (const { values, type } of targets.kept) status === OK ? writeKept(row, values, target, type) : row.missing();
     for (let m = 0; m < sums.length; m++) row.number(status === OK ? sums[m] : NaN);
     if (geometries) row.geometry(geometries.point(coordinatesOf(map, places[source])));
     row.endRow();

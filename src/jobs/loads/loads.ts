@@ -43,7 +43,10 @@ const LOADS: ReportJob<LoadsOptions, QueryBatch, FileChunk, FileReply, Tally & {
   needs: { edges: true },
   files: (_, queries) => ({ [QUERY_FILE]: queries }),
   async open(setting) {
-    const question = await openRoutes(setting, () => ({ output: { as: 'flows' }, trace: 'packed' }));
+    const question = await openRoutes({ ...setting, options: { ...setting.options, hasVolumes: true } }, () => ({
+      output: { as: 'flows' },
+      trace: 'packed',
+    }));
     return {
       ...question,
       async prepare(index, options, skip, checkpoint) {

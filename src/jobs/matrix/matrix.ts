@@ -17,7 +17,7 @@ import type { Totals } from '../totals.js';
 import { type Choice, chooseNearMethod, chooseRowMethod, needsPlan, noteUnused, planPairs } from './method.js';
 import type { NearMatrixJob } from './near-worker.js';
 import type { PairOutput } from './pair-writer.js';
-import { everyNode, namesOf, type Placed, placeSides } from './side.js';
+import { everyNode, keptOf, namesOf, type Placed, placeSides } from './side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from './sources.js';
 import type { MatrixJob } from './worker.js';
 
@@ -191,7 +191,7 @@ function outputOf(
     ...detailFields(map, { paths, edges }, [...first, ...distances, ...geometry]),
     ...geometry,
   ];
-  const kept = [...from.kept.map(({ name }) => `source_${name}`), ...to.kept.map(({ name }) => `target_${name}`)];
+  const kept = [...keptOf('source', from), ...keptOf('target', to)];
   const fields = [...first, ...copiedFields(kept, 'point_', [...first, ...last]), ...last];
   return { ...named, fields, surface };
 }

@@ -1,13 +1,13 @@
 import type { Field, RowEncoder } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
-import { DetailWriter, type RouteDetails } from '../../formats/reports/route-fields.js';
+import { DetailWriter, type RouteDetails, writeKept } from '../../formats/reports/route-fields.js';
 import { roundDistance } from '../../map/spot.js';
 import type { MatrixEnds } from '../../search/matrix/ends.js';
 import type { Router } from '../../search/router.js';
 import { OK, STATUSES } from '../../search/status.js';
-import { validateTexts } from '../validate.js';
 import type { Names } from './side.js';
+import { validateSide } from './side.js';
 
 /** The rows of a long matrix. */
 export interface PairOutput extends RouteDetails {
@@ -20,11 +20,8 @@ export interface PairOutput extends RouteDetails {
 }
 
 export function validateNames({ sources, targets }: Pick<PairOutput, 'sources' | 'targets'>, ends: MatrixEnds): void {
-  for (const [{ ids, kept }, { firstSpot }] of [
-    [sources, ends.sources],
-    [targets, ends.targets],
-  ] as const)
-    for (const column of [ids, ...kept]) validateTexts(column, firstSpot.length - 1);
+  validateSide(sources, ends.sources.firstSpot.length - 1);
+  validateSide(targets, ends.targets.firstSpot.length - 1);
 }
 
 /** A pair's answer. */
@@ -65,8 +62,8 @@ export class PairWriter {
     target < 0 ? row.missing() : row.textAt(targets.ids, target);
     row.word(STATUSES[status]);
     row.number(pair.cost);
-    for (let i = 0; i < sources.kept.length; i++) row.textAt(sources.kept[i], source);
-    for (let i = 0; i < targets.kept.length; i++) target < 0 ? row.missing() : row.textAt(targets.kept[i], target);
+    for (const { values, type } of sources.kept) writeKept(row, values, source, type);
+    for (const { values, type } of targets.kept) target < 0 ? row.missing() : writeKept(row, values, target, type);
     if (snapWriters) {
       snapWriters[0](pair.start);
       target < 0 ? row.missing() : snapWriters[1](pair.goal);

@@ -2,6 +2,7 @@ import { located } from '../../errors.js';
 import type { QueryOptions } from '../../formats/options.js';
 import type { Points } from '../../formats/queries/points.js';
 import { allPoints } from '../../formats/queries/points.js';
+import type { KeptColumn } from '../../formats/queries/query-list.js';
 import { shared, sharedCopy } from '../../map/arrays.js';
 import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
@@ -19,16 +20,26 @@ import { Connector } from '../../search/connector.js';
 import { type MatrixEnds, type SpotSide, sumsByArc } from '../../search/matrix/ends.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Summary } from '../summary.js';
+import { validateTexts } from '../validate.js';
 import { Survey } from './survey.js';
 
 /** What a report says of the points of one side. */
 export interface Names {
   ids: TextColumn;
-  kept: TextColumn[];
+  kept: Points['kept'];
 }
 
 export function namesOf({ ids, kept }: Points): Names {
-  return { ids, kept: kept.map(({ values }) => values) };
+  return { ids, kept };
+}
+
+/** The kept columns of one side, under the names that a report gives them. */
+export function keptOf(side: 'source' | 'target', { kept }: Names): KeptColumn[] {
+  return kept.map(({ name, type }) => ({ name: `${side}_${name}`, type }));
+}
+
+export function validateSide({ ids, kept }: Names, count: number): void {
+  for (const column of [ids, ...kept.map(({ values }) => values)]) validateTexts(column, count);
 }
 
 /** Sources and targets that have been put on the map. */

@@ -6,7 +6,7 @@ import { resolve } from '../../option.js';
 import { entrancesOf } from '../../search/matrix/reached.js';
 import { JobContext } from '../context.js';
 import { chooseNearMethod } from '../matrix/method.js';
-import { everyNode, namesOf, placeSides } from '../matrix/side.js';
+import { everyNode, keptOf, namesOf, placeSides } from '../matrix/side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../matrix/sources.js';
 import { merged, type OptionsOf, REACH_GROUPS } from '../options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../pipeline.js';
@@ -68,16 +68,10 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
           ...fieldsOf('text', 'status'),
           ...fieldsOf('integer', 'targets'),
         ];
-        const totals = copiedFields(
-          to.amounts.map(({ name }) => name),
-          'total_',
-          [...first, ...geometry],
-        ).flatMap(({ name }) => fieldsOf('number', name));
-        const kept = copiedFields(
-          from.kept.map(({ name }) => `source_${name}`),
-          'point_',
-          [...first, ...totals],
+        const totals = copiedFields(to.amounts, 'total_', [...first, ...geometry]).flatMap(({ name }) =>
+          fieldsOf('number', name),
         );
+        const kept = copiedFields(keptOf('source', from), 'point_', [...first, ...totals]);
         const fields = [...first, ...totals, ...kept, ...geometry];
 
         const bounds = { within: Math.max(...limits), nearest: Infinity, isUnordered: true };

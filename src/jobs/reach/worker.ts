@@ -3,12 +3,13 @@ import type { Field, Geometry } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
 import { GeometryWriter, onSurface, type Surface } from '../../formats/reports/geometry-field.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
+import { writeKept } from '../../formats/reports/route-fields.js';
 import { type Entrances, Reached } from '../../search/matrix/reached.js';
 import { judgeStart, OK, STATUSES } from '../../search/status.js';
 import { finderFor, type NearJob } from '../matrix/finder.js';
 import type { Names } from '../matrix/side.js';
+import { validateSide } from '../matrix/side.js';
 import { answerRange, type SourceRange, type SourcesReply, validation } from '../matrix/sources.js';
-import { validateTexts } from '../validate.js';
 
 export interface ReachJob extends NearJob {
   kind: 'reach';
@@ -26,7 +27,7 @@ export const reachKind: JobKind<ReachJob, SourceRange, SourcesReply> = {
   attach,
   validate(job) {
     validation.validate(job);
-    for (const column of [job.sources.ids, ...job.sources.kept]) validateTexts(column, job.length);
+    validateSide(job.sources, job.length);
   },
   validateInput: validation.validateInput,
 };
@@ -56,7 +57,7 @@ async function attach(job: ReachJob): Promise<Handler<SourceRange, SourcesReply>
           if (costs.items[order.items[i]] <= most) total += values[targets.items[order.items[i]]];
         row.number(status === OK ? total : NaN);
       }
-      for (const column of sources.kept) row.textAt(column, source);
+      for (const { values, type } of sources.kept) writeKept(row, values, source, type);
       if (areaOf) row.geometry(status === OK ? areaOf(source, most) : undefined);
       row.endRow();
     }

@@ -35,7 +35,7 @@ export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated'
 
 export const QUERY_FILE = 'query file';
 
-type RouteOptions = ReportOptions & { timing?: boolean };
+type RouteOptions = ReportOptions & { timing?: boolean; hasVolumes?: boolean };
 type Routes = Answering<QueryBatch, FileChunk, FileReply, Tally, RunSummary> & { plan: Plan };
 
 /** `wanted` says what workers are to make of each route. */
@@ -48,11 +48,13 @@ export async function openRoutes(
   ) => { output: RouteOutput } & PathNeeds,
 ): Promise<{
   streamed?: StreamedInput;
+  hasNewRules?: boolean;
   prepare(index: IndexParts, options: RouteOptions, skip: number, checkpoint: { totals?: Tally }): Promise<Routes>;
 }> {
   const source = await openQueries(loaded.queries, loaded, given);
   context.defer(source.close);
   return {
+    hasNewRules: source.hasFoundVolume,
     streamed:
       loaded.queries === undefined || !source.linesRead
         ? undefined

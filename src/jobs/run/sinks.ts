@@ -1,5 +1,6 @@
 // Where a worker puts each route: into the rows of a report, into lists for the library, or into flows for loads.
 
+import type { ValueType } from '../../formats/layers/values.js';
 import type { Notes } from '../../formats/options.js';
 import type { Queries, QueryStream } from '../../formats/queries/query-list.js';
 import type { Field, RowEncoder } from '../../formats/reports/format.js';
@@ -14,6 +15,7 @@ import {
   fieldsOf,
   type RouteDetails,
   writeEnd,
+  writeKept,
 } from '../../formats/reports/route-fields.js';
 import { FloatList, IntList } from '../../map/arrays.js';
 import type { Locator } from '../../map/locator.js';
@@ -31,6 +33,8 @@ export interface RowOutput extends RouteDetails {
   fields: Field[];
   /** Whether the rows have snap distances. */
   snaps: boolean;
+  /** Those of the copied columns. */
+  types: (ValueType | undefined)[];
   /** In a study, the values that name the configuration. Each row ends with them, and with the study's measures. */
   labels?: (string | number)[];
   /** Its name, which comes after those. */
@@ -136,6 +140,7 @@ export function rowOutput(
     as: 'rows',
     format,
     fields,
+    types: [...ownColumns.map(() => undefined), ...keptColumns.map(({ type }) => type)],
     snaps,
     paths,
     edges,
@@ -175,7 +180,7 @@ class RowSink implements RouteSink {
     writeEnd(row, map, goal, index, places.goal);
     row.word(STATUSES[answers[at + ANSWER.status]]);
     for (let part = ANSWER.cost; part <= ANSWER.reopened; part++) row.number(answers[at + part]);
-    for (let i = 0; i < copied.length; i++) row.textAt(copied[i], index);
+    for (let i = 0; i < copied.length; i++) writeKept(row, copied[i], index, output.types[i]);
     if (output.snaps) {
       row.number(roundDistance(places.start.distance));
       row.number(roundDistance(places.goal.distance));

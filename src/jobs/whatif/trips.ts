@@ -53,7 +53,7 @@ export async function readTrips(context: JobContext, loaded: Inputs, options: Tr
   const source = await openQueries(
     queries,
     loaded,
-    options,
+    { ...options, hasVolumes: true },
     '. For the trips between some stops, give --sources instead',
   );
   context.defer(source.close);
@@ -65,7 +65,7 @@ export async function readTrips(context: JobContext, loaded: Inputs, options: Tr
 }
 
 async function tripsBetween(map: RouteMap, sources: string, options: TripOptions): Promise<TripSource> {
-  if (options.volume !== undefined)
+  if ((options.volume ?? 'none') !== 'none')
     throw new InputError('--volume names a column of a table of trips, and every trip between --sources counts as 1');
   const from = await readPoints(sources, map, options);
   const to = options.targets === undefined ? from : await readPoints(options.targets, map, options);

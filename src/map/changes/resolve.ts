@@ -174,15 +174,26 @@ export class ChangeResolver {
     throw new InputError(`${what} from ${quote(String(from))} to ${quote(String(to))}`);
   }
 
-  private rowsNamed(table: EdgeTable, name: string, isWay: boolean): Int32Array {
+  /** Whether the map has an edge or a way of this name. */
+  has(name: string, isWay: boolean): boolean {
+    if (this.map.kind === 'grid') return false;
+    this.table ??= edgesOf(this.map);
+    return this.byName(this.table, isWay).rowsOf(name).length > 0;
+  }
+
+  private byName(table: EdgeTable, isWay: boolean): RowsByName {
     if (!table.edge) throw new InputError(NO_EDGE_TABLE);
     if (isWay) this.byWay ??= new RowsByName(table, wayOf);
     else this.byEdge ??= new RowsByName(table);
-    const rows = ((isWay ? this.byWay : this.byEdge) as RowsByName).rowsOf(name);
+    return (isWay ? this.byWay : this.byEdge) as RowsByName;
+  }
+
+  private rowsNamed(table: EdgeTable, name: string, isWay: boolean): Int32Array {
+    const rows = this.byName(table, isWay).rowsOf(name);
     if (rows.length > 0) return rows;
     const hint = isWay
       ? "A way's id is a plain number, and the map has only the ways that the profile may use"
-      : `Its edges have ids such as ${quote(edgeId(table, table.edge[0] >> 1))}`;
+      : `Its edges have ids such as ${quote(edgeId(table, (table.edge as Int32Array)[0] >> 1))}`;
     throw new InputError(`the map has no ${isWay ? 'way' : 'edge'} ${quote(name)}. ${hint}`);
   }
 }

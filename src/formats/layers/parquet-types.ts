@@ -1,0 +1,105 @@
+// Between Parquet's types and a layer's. hyparquet would make a double of a decimal, and an instant of a local time.
+
+import type { SchemaElement } from 'hyparquet';
+import type { ValueType } from './values.js';
+import {
+  BOOLEAN,
+  DATE,
+  decimalText,
+  INTEGER,
+  JSON_TYPE,
+  NUMBER,
+  Typed,
+  textOf,
+  timestampCount,
+  timestampText,
+} from './values.js';
+
+const SCALES = { MILLIS: 3, MICROS: 6, NANOS: 9 };
+const DAY_MS = 86_400_000;
+
+/** Undefined for text, and for binary that is not known to be more than that. */
+export function valueTypeOf({
+  type,
+  converted_type: older,
+  logical_type: logical,
+  precision,
+  scale = 0,
+}: SchemaElement): ValueType | undefined {
+  if (logical?.type === 'DECIMAL') return { kind: 'decimal', precision: logical.precision, scale: logical.scale };
+  if (older === 'DECIMAL') return { kind: 'decimal', precision, scale };
+  if (logical?.type === 'TIMESTAMP')
+    return { kind: 'timestamp', scale: SCALES[logical.unit], isUtc: logical.isAdjustedToUTC };
+  if (older?.startsWith('TIMESTAMP'))
+    return { kind: 'timestamp', scale: older.endsWith('MILLIS') ? 3 : 6, isUtc: true };
+  if (type === 'INT96') return { kind: 'timestamp', scale: 9, isUtc: true };
+  if (older === 'DATE' || logical?.type === 'DATE') return DATE;
+  if (type === 'INT32' || type === 'INT64')
+    return older === 'UINT_64' ? { kind: 'integer', isUnsigned: true } : INTEGER;
+  if (type === 'FLOAT' || type === 'DOUBLE' || logical?.type === 'FLOAT16') return NUMBER;
+  return type === 'BOOLEAN' ? BOOLEAN : type === undefined || older === 'JSON' ? JSON_TYPE : undefined;
+}
+
+/** Whether hyparquet must be kept from converting such values, by hiding their annotations from it. */
+export function isConvertedHere(type: ValueType | undefined): boolean {
+  return ['decimal', 'timestamp', 'date'].includes(type?.kind ?? '');
+}
+
+/** A layer's value from a physical one. */
+export function logicalOf(value: unknown, type: ValueType | undefined): unknown {
+  if (value === null || value === undefined) return null;
+  if (type?.kind === 'timestamp') return new Typed(timestampText(value as bigint, type), type);
+  if (type?.kind === 'date') return new Typed(new Date((value as number) * DAY_MS).toJSON()?.slice(0, -14) ?? '', type);
+  if (type?.kind === 'decimal') {
+    const unscaled =
+      value instanceof Uint8Array
+        ? BigInt.asIntN(8 * value.length, BigInt(`0x0${textOf(value)}`))
+        : BigInt(value as number);
+    const text = decimalText(unscaled, type.scale ?? 0);
+    return new Typed(text, type, Number(text));
+  }
+  if (!(value instanceof Uint8Array)) return value;
+  // Older programs store text without saying so. Other bytes are shown in hexadecimal.
+  const text = Buffer.from(value).toString();
+  return /[\p{C}\ufffd]|^\s|\s$/u.test(text) ? value : text;
+}
+
+export function elementOf({
+  kind,
+  precision,
+  scale = 0,
+  isUtc = false,
+  isUnsigned,
+}: ValueType): Omit<SchemaElement, 'name'> {
+  const unit = scale === 3 ? 'MILLIS' : scale === 6 ? 'MICROS' : 'NANOS';
+  const elements: Record<ValueType['kind'], Omit<SchemaElement, 'name'>> = {
+    integer: { type: 'INT64', converted_type: isUnsigned ? 'UINT_64' : undefined },
+    number: { type: 'DOUBLE' },
+    boolean: { type: 'BOOLEAN' },
+    json: { type: 'BYTE_ARRAY', converted_type: 'JSON' },
+    binary: { type: 'BYTE_ARRAY' },
+    decimal: { type: 'BYTE_ARRAY', converted_type: 'DECIMAL', precision, scale },
+    date: { type: 'INT32', converted_type: 'DATE' },
+    timestamp: { type: 'INT64', logical_type: { type: 'TIMESTAMP', isAdjustedToUTC: isUtc, unit } },
+  };
+  return elements[kind];
+}
+
+/** The physical value of `elementOf` that type, from a value's text. */
+export function physicalOf(text: string, type: ValueType): unknown {
+  const { kind } = type;
+  if (kind === 'integer') return BigInt.asIntN(64, BigInt(text));
+  if (kind === 'number') return Number(text);
+  if (kind === 'boolean') return text === 'true';
+  if (kind === 'date') return Date.parse(text) / DAY_MS;
+  if (kind === 'timestamp') return timestampCount(text, type);
+  if (kind !== 'decimal') return Buffer.from(text, kind === 'binary' ? 'hex' : 'utf8');
+  // Two's complement, in as many bytes as its precision may need.
+  const length = Math.ceil(((type.precision ?? text.length) * Math.log2(10) + 1) / 8);
+  return Buffer.from(
+    BigInt.asUintN(8 * length, BigInt(text.replace('.', '')))
+      .toString(16)
+      .padStart(2 * length, '0'),
+    'hex',
+  );
+}

@@ -1,0 +1,66 @@
+// What people add to a table in a spreadsheet: merged cells, a header of two rows, and rows of totals.
+import type { Cell } from './sheet-cells.js';
+import { textOf } from './values.js';
+import type { Range, Row } from './workbook.js';
+
+/** Gives every cell of a merged range the value of its first. Takes the rows from the top down. */
+export class MergedCells {
+  private next = 0;
+  private open: (Range & { value?: Cell })[] = [];
+
+  /** Cells right of `width` are left alone. */
+  constructor(
+    private readonly ranges: Range[],
+    private readonly width: number,
+  ) {}
+
+  fill({ cells, line }: Row): void {
+    for (; this.ranges[this.next]?.top <= line; this.next++) {
+      const range = this.ranges[this.next];
+      if (range.top === line && cells[range.left] !== undefined) this.open.push({ ...range, value: cells[range.left] });
+    }
+    if (this.open.length > 0) this.open = this.open.filter(({ bottom }) => bottom >= line).slice(-this.width);
+    for (const { left, right, value } of this.open)
+      for (let column = left; column <= Math.min(right, this.width - 1); column++) cells[column] = value as Cell;
+  }
+}
+
+/** The names, if the row below the header completes it, as `lon` and `lat` do under a merged `Start`. */
+export function twoRowHeader(upper: Row, lower: Row | undefined, merges: Range[]): string[] | undefined {
+  const own = merges.filter(({ top }) => top === upper.line);
+  if (lower?.line !== upper.line + 1 || !lower.cells.every((cell) => typeof cell === 'string')) return undefined;
+  if (!own.some(({ left, bottom }) => bottom > upper.line || lower.cells[left + 1])) return undefined;
+  return Array.from({ length: Math.max(upper.cells.length, lower.cells.length) }, (_, column) => {
+    const group = own.find(({ left, right }) => left <= column && column <= right)?.left ?? column;
+    return `${textOf(upper.cells[group])} ${textOf(lower.cells[column])}`.trim();
+  });
+}
+
+const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|somme|totaal|totale)\b/i;
+
+/** Knows a row of totals by its formula, or by its label, a gap, and a number that is the sum of those above. */
+export class TotalRows {
+  /** By column: since the last total, and since the top. */
+  private readonly sums = [new Map<number, number>(), new Map<number, number>()];
+  private lastCount = 0;
+
+  isTotal({ cells, sumsColumn }: Row, columns: number[]): boolean {
+    let [count, isLabelled] = [0, false];
+    for (const column of columns) {
+      const cell = cells[column];
+      if (cell !== undefined && count++ === 0) isLabelled = typeof cell === 'string' && TOTAL.test(cell);
+    }
+    const addsUp = (column: number): boolean =>
+      this.sums.some((sums) => Math.abs((sums.get(column) ?? NaN) / Number(cells[column]) - 1) < 1e-3);
+    if (sumsColumn || (isLabelled && count < this.lastCount && columns.some(addsUp))) {
+      this.sums[0].clear();
+      return true;
+    }
+    this.lastCount = count;
+    for (const column of columns) {
+      const cell = cells[column];
+      if (typeof cell === 'number') for (const sums of this.sums) sums.set(column, (sums.get(column) ?? 0) + cell);
+    }
+    return false;
+  }
+}
