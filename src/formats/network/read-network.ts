@@ -3,6 +3,7 @@ import { LayerTable } from '../layers/layer-table.js';
 import { ROUTE_COST } from '../layers/route-graph.js';
 import type { MapOptions } from '../options.js';
 import type { Profile } from '../osm/profile.js';
+import type { Signs } from '../osm/traffic.js';
 import { addJunctionRules, addOffStreet } from '../osm/traffic.js';
 import { Header } from '../table/header.js';
 import type { Table } from '../table/table.js';
@@ -19,6 +20,29 @@ import { unusedColumnNotes } from './unused-columns.js';
 const FOR_TABLES = ['from', 'to', 'nodes', 'unweighted', 'geometry'];
 
 export async function readNetwork(table: Table, given: MapOptions, prefersVertices = false): Promise<NetworkReading> {
+  const { header } = table;
+  const isOverture = header?.has(['accessrestrictions']) || (header?.has(['connectors']) && header.has(['subtype']));
+  if (!header || !isOverture) return readRecords(table, given, prefersVertices);
+  const { Segments } = await import('../overture/segments.js');
+  const profile = await profileFor(new Header(['highway']), given);
+  const segments = new Segments(table, header, given, profile);
+  return readRecords(
+    await segments.asTable(),
+    { ...given, ...segments.ends, lenient: [] },
+    prefersVertices,
+    (roads) => ({
+      kinds: new Uint8Array(roads.nodeIds.count),
+      restrictions: segments.transitions.restrictionsOn(roads),
+    }),
+  );
+}
+
+async function readRecords(
+  table: Table,
+  given: MapOptions,
+  prefersVertices: boolean,
+  signs?: Signs,
+): Promise<NetworkReading> {
   const header = table.header ?? new Header(['from', 'to', 'cost'].slice(0, table.sample[0].length));
   const isLayer = table instanceof LayerTable && table.layer.hasGeometry === true;
   const inherited = isLayer ? FOR_TABLES.filter((key) => given.lenient?.includes(key)) : [];
@@ -48,7 +72,7 @@ export async function readNetwork(table: Table, given: MapOptions, prefersVertic
       const metresPerUnit = isMetres ? 1 : forward === OWN_LENGTH ? network.ground?.metresPerUnit : undefined;
       return { name, isTime, metresPerUnit };
     });
-    if (hasSpeeds) addJunctionRules(network.builder, profile, quantities);
+    if (hasSpeeds) addJunctionRules(network.builder, profile, quantities, signs);
     if (hasSpeeds) addOffStreet(network.builder, profile, quantities, network.ground);
   }
   for (const note of unusedColumnNotes(header, columns, direction, options)) options.onNote?.(`${table.path}: ${note}`);

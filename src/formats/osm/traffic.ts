@@ -27,12 +27,15 @@ export function addOffStreet(
   builder.offStreet = { perMetre, scaleAt: ground?.isStretched ? (x, y) => ground.scaleAt(x, y) : undefined };
 }
 
-/** Gives the builder a profile's rules for junctions. Only an extract has `signs`: what stands at each node, and the restrictions. */
+/** What stands at each node, and the restrictions. */
+export type Signs = (roads: Roads) => { kinds: Uint8Array; restrictions: Restriction[] };
+
+/** Gives the builder a profile's rules for junctions. */
 export function addJunctionRules(
   builder: GraphBuilder,
   profile: Profile,
   [cost, ...sums]: Quantity[],
-  signs?: (roads: Roads) => { kinds: Uint8Array; restrictions: Restriction[] },
+  signs?: Signs,
 ): void {
   const rules = { seconds: profile.turn_seconds, turnsRoundAnywhere: profile.u_turns_anywhere };
   const counted = { addsToCost: cost.isTime, addsToMeasures: sums.flatMap(({ name, isTime }) => (isTime ? name : [])) };
