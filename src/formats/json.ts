@@ -7,9 +7,14 @@ import { countLines, type TextFile } from './text-file.js';
 /** It may begin each line of a sequence (RFC 7464). */
 export const RECORD_SEPARATOR = '\x1e';
 
-export async function readJson(file: TextFile): Promise<{ value: unknown; text: string }> {
+/** `check` sees the text before it is parsed. */
+export async function readJson(
+  file: TextFile,
+  check?: (text: string) => void,
+): Promise<{ value: unknown; text: string }> {
   const text = await file.whole(INPUT_LIMITS.wholeBytes / 2 ** 20);
   try {
+    check?.(text);
     return { value: await blockingIfLarge(text.length / 4, () => parseJson(text)), text };
   } catch (error) {
     if (error instanceof InputError) throw located(error, file.path);
@@ -23,12 +28,14 @@ export async function readJson(file: TextFile): Promise<{ value: unknown; text: 
 function parseJson(text: string): unknown {
   const pieces: string[] = [];
   let copied = 0;
-  for (let at = 0, depth = 0; at < text.length; at++) {
+  for (let at = 0, depth = 0, containers = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === 34)
       for (at++; at < text.length && text.charCodeAt(at) !== 34; ) at += text.charCodeAt(at) === 92 ? 2 : 1;
-    else if ((code | 32) === 123) checkLimit('nesting', ++depth);
-    else if ((code | 32) === 125) depth--;
+    else if ((code | 32) === 123) {
+      checkLimit('nesting', ++depth);
+      checkLimit('containers', ++containers);
+    } else if ((code | 32) === 125) depth--;
     else if (code >= 45 && code <= 57) {
       const start = at;
       let isWhole = true;

@@ -10,6 +10,7 @@ const LIMITS = {
   recordBytes: [16 * MIB, 'a line or a record'],
   /** Parsed JSON takes several times its size on the heap, so this is well below Node's limit on a string. */
   wholeBytes: [256 * MIB, 'a file that is read whole'],
+  containers: [2 ** 24, 'the number of arrays and objects in a JSON text'],
   /** A shapefile allows 2 GiB each for its shapes and its attributes. */
   unpackedBytes: [4096 * MIB, 'what the archive unpacks to'],
   /** A workbook's texts are in one table, which is held in memory. */

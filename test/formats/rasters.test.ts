@@ -122,7 +122,7 @@ describe.skipIf(lacks('gdal_translate', 'The tests of GeoTIFFs'))('a GeoTIFF fro
     [`${masked} YES -of COG`, '2 255 8'],
     ['-a_scale 0.5 -a_offset 1 -co PROFILE=BASELINE', '2 255 5'],
     ['-ot Int64', '2 255 8'],
-    ['-ot UInt64 -co COMPRESS=DEFLATE -co PREDICTOR=2 -co ENDIANNESS=BIG', '2 255 8'],
+    ['-ot UInt64 -a_nodata 255 -co COMPRESS=DEFLATE -co PREDICTOR=2 -co ENDIANNESS=BIG', '2 255 8'],
     ['-ot UInt16 -co COMPRESS=LZW -co PREDICTOR=2 -co ENDIANNESS=BIG', '2 255 8'],
     ['-ot Byte -a_nodata none -b 1 -b mask -co ALPHA=YES', '2 255 8'],
   ])('with %s has the cells %s', async (options, cells) => {
@@ -203,7 +203,7 @@ describe('a Tiled map', () => {
     [(text) => text.replace('infinite="0"', 'infinite="1"'), {}, /untick Infinite/],
     [(text) => text.replace('height="2"', 'height="3"'), {}, /"ground".*4 tiles/],
     [(text) => text.replace('sets/', ''), {}, /land\.tsx/],
-    [(text) => text, { walls: ['rocks'] }, /no layer of tiles "rocks".*"ground"/],
+    [(text) => text, { walls: ['rocks'] }, /no layer "rocks".*"ground"/],
   ])('is refused in way %#', (edit, options, cause) =>
     expect(costsIn({ ...tmx(csv), 'm.tmx': edit(tmx(csv)['m.tmx']) }, 'm.tmx', options)).rejects.toThrow(cause),
   );

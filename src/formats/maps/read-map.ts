@@ -20,7 +20,7 @@ import { movingAi } from './movingai.js';
 import { numberGrid } from './number-grid.js';
 import { isPbf, osmXml, readOsmPbf } from './osm.js';
 import { ros } from './ros.js';
-import { tiled } from './tiled.js';
+import { tiled } from './tiled/tiled.js';
 import { tntp } from './tntp.js';
 
 /** The first that recognises a file reads it. */

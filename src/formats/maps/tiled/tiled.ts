@@ -1,18 +1,26 @@
 import { dirname } from 'node:path';
-import { InputError, quote, within } from '../../errors.js';
-import { blockingIfLarge } from '../../interrupts.js';
-import { buildGrid, checkGridSize } from '../../map/grid.js';
-import { numberFrom } from '../json.js';
-import type { MapOptions } from '../options.js';
-import { inFolder } from '../paths.js';
-import { extensionOf, TextFile } from '../text-file.js';
-import { truthOf } from '../truth.js';
-import { FOR_ANY_GRID, type MapFormat } from './format.js';
-import { pricesOf } from './terrain.js';
-import { type Element, listOf, readTiledFile, tilesOf } from './tiled-files.js';
+import { InputError, quote, within } from '../../../errors.js';
+import { blockingIfLarge } from '../../../interrupts.js';
+import { buildGrid, checkGridSize } from '../../../map/grid.js';
+import { checkLimit } from '../../limits.js';
+import type { MapOptions } from '../../options.js';
+import { inFolder } from '../../paths.js';
+import { extensionOf, TextFile } from '../../text-file.js';
+import { truthOf } from '../../truth.js';
+import { FOR_ANY_GRID, type MapFormat } from '../format.js';
+import { Cells } from './cells.js';
+import { type Element, listOf, numberOf, readTiledFile, tilesOf } from './files.js';
+import type { Point } from './shapes.js';
+import { collides, type Tile, Tilesets } from './tilesets.js';
 
-/** The four highest bits of a global id say how its tile is flipped. */
-const ID_BITS = 0x0fffffff;
+/** A layer of tiles or objects, with what it has from its groups. */
+interface Layer {
+  own: Element;
+  /** In lower case. */
+  names: string[];
+  offset: Point;
+  isWalls: boolean;
+}
 
 /** A cell costs as the dearest of its tiles that has a cost, in any layer, hidden or not. With none it costs 1. */
 export const tiled: MapFormat = {
@@ -25,6 +33,7 @@ export const tiled: MapFormat = {
     ),
 
   async read(file, options) {
+    const note = (text: string): void => options.onNote?.(`${file.path}: ${text}`);
     const root = await readTiledFile(file);
     if (root.orientation !== 'orthogonal')
       throw new InputError(
@@ -34,89 +43,124 @@ export const tiled: MapFormat = {
       throw new InputError("this map is infinite. In Tiled, untick Infinite among the map's properties");
     const [width, height] = [Number(root.width), Number(root.height)];
     checkGridSize(width, height);
-    const { tilesets, companions } = await readTilesets(root, dirname(file.path));
-    const costOf = tileCosts(tilesets, options);
-    const { walls = [], layer: chosen = [] } = options;
-    const all = flattened(root, []);
-    const among = (wanted: string[]): typeof all =>
-      all.filter(({ names }) => wanted.some((name) => names.includes(name.toLowerCase())));
-    // A name that fits no layer may be that of a sheet of queries.
-    const layers = among(chosen).length > 0 ? among([...chosen, ...walls]) : all;
-    if (chosen.length > 0 && layers === all)
-      options.onNote?.(`${file.path}: --layer names none of its layers, so all of them count`);
-    const unknown = walls.find((name) => !layers.some(({ names }) => names.includes(name.toLowerCase())));
-    if (unknown !== undefined)
-      throw new InputError(
-        `it has no layer of tiles ${quote(unknown)}. They are ${all.map(({ layer }) => quote(String(layer.name))).join(', ')}`,
-      );
-    const costs = new Float64Array(width * height);
-    for (const { layer, names } of layers) {
-      const tiles = await tilesOf(layer, costs.length);
-      const isWalls = walls.some((name) => names.includes(name.toLowerCase()));
-      within(`the layer ${quote(String(layer.name))}`, () => {
-        if (tiles?.length !== costs.length)
-          throw new InputError(`it has ${tiles?.length ?? 0} tiles, but the map is ${width} x ${height}`);
-        for (let cell = 0; cell < costs.length; cell++) {
-          if (!Number.isInteger(tiles[cell])) throw new InputError(`tile ${cell + 1} has no id`);
-          const id = tiles[cell] & ID_BITS;
-          if (id !== 0) costs[cell] = Math.max(costs[cell], isWalls ? Infinity : (costOf.get(id) ?? 0));
-        }
-      });
+    const companions = new Companions();
+    const tilesets = await companions.tilesetsOf(root, dirname(file.path));
+    tilesets.price(options);
+    const layers = chosenLayers(root, options, note);
+    const cells = new Cells(width, height, [numberOf(root.tilewidth) || 1, numberOf(root.tileheight) || 1]);
+    let lineCount = 0;
+    for (const { own, offset, isWalls } of layers) {
+      const inLayer = <T>(action: () => T): T => within(`the layer ${quote(String(own.name))}`, action);
+      if (!own.objects) {
+        const gids = await tilesOf(own, width * height);
+        inLayer(() => cells.addTiles(gids, tilesets, offset, isWalls));
+      }
+      for (const given of listOf(own.objects)) {
+        const { object, tile } = await companions.complete(given, tilesets, dirname(file.path));
+        if (collides(object) === false) continue;
+        if (!inLayer(() => cells.addObject(object, tile, offset, isWalls || isMarked(object)))) lineCount++;
+      }
     }
+    const { costs } = cells;
+    if (lineCount > 0) note(`${lineCount} collision object(s) are points or lines, which cover no cell`);
     if (costs.every((cost) => cost === 0))
-      options.onNote?.(
-        `${file.path}: no tile collides or has a cost, so all are free. Name a layer with --walls, or price tiles with --terrain`,
-      );
+      note('no tile collides or has a cost, so all are free. Name a layer with --walls, or price tiles with --terrain');
     const costAt = (cell: number): number => (costs[cell] === Infinity ? 0 : costs[cell] || 1);
     return {
       map: await blockingIfLarge(costs.length, () => buildGrid({ width, height, costAt }, options)),
-      companions,
-      facts: { layers: layers.map(({ layer }) => quote(String(layer.name))).join(', ') },
+      companions: companions.paths,
+      facts: { layers: namesOf(layers) },
     };
   },
 };
 
-/** The layers of tiles, each with its own name and those of its groups, in lower case. */
-function flattened(parent: Element, above: string[]): { layer: Element; names: string[] }[] {
-  return listOf(parent.layers).flatMap((layer) => {
-    const names = [...above, String(layer.name).toLowerCase()];
-    return (layer.data ?? layer.tiles) === undefined ? flattened(layer, names) : [{ layer, names }];
-  });
+function namesOf(layers: Layer[]): string {
+  return layers.map(({ own }) => quote(String(own.name))).join(', ');
 }
 
-async function readTilesets(
+function chosenLayers(
   root: Element,
-  folder: string,
-): Promise<{ tilesets: Element[]; companions: Record<string, string> }> {
-  const [tilesets, companions]: [Element[], Record<string, string>] = [[], {}];
-  for (const [i, tileset] of listOf(root.tilesets).entries()) {
-    const path = typeof tileset.source === 'string' ? inFolder(folder, tileset.source) : undefined;
-    if (path) companions[`tileset ${i + 1}`] = path;
-    tilesets.push(path ? { ...(await readTiledFile(await TextFile.open(path))), firstgid: tileset.firstgid } : tileset);
-  }
-  return { tilesets, companions };
+  { walls = [], layer: chosen = [] }: MapOptions,
+  note: (text: string) => void,
+): Layer[] {
+  const all = flattened({ own: root, names: [], offset: [0, 0], isWalls: false });
+  checkLimit('parts', all.length);
+  const isAmong = ({ names }: Layer, wanted: string[]): boolean =>
+    wanted.some((name) => names.includes(name.toLowerCase()));
+  const unknown = walls.find((name) => !all.some((layer) => isAmong(layer, [name])));
+  if (unknown !== undefined) throw new InputError(`it has no layer ${quote(unknown)}. They are ${namesOf(all)}`);
+  // A name that fits no layer may be that of a sheet of queries.
+  const takesAll = !all.some((layer) => isAmong(layer, chosen));
+  if (chosen.length > 0 && takesAll) note('--layer names none of its layers, so all of them count');
+  return all
+    .filter((layer) => takesAll || isAmong(layer, [...chosen, ...walls]))
+    .map((layer) => ({ ...layer, isWalls: layer.isWalls || isAmong(layer, walls) }));
 }
 
-/** By global id, with Infinity for a wall. `--terrain` names a tile by the id that Tiled shows, and beats its properties. */
-function tileCosts(tilesets: Element[], options: MapOptions): Map<number, number> {
-  const costs = new Map<number, number>();
-  for (const { firstgid, tiles } of tilesets) {
-    for (const { id, properties } of listOf(tiles)) {
-      const named = (key: string): unknown =>
-        listOf(properties).find(({ name }) => String(name).toLowerCase() === key)?.value;
-      const cost = truthOf(String(named('collides'))) ? 0 : named('cost');
-      if (cost === undefined) continue;
-      if (Number.isNaN(numberFrom(cost)))
-        throw new InputError(`the cost of tile ${id} is ${quote(String(cost))}, and not a number`);
-      costs.set(Number(firstgid) + Number(id), numberFrom(cost) > 0 ? numberFrom(cost) : Infinity);
-    }
-  }
-  const kind = tilesets.length > 1 ? `a tileset and a tile's id, as in ${tilesets[0].name}:4=3,` : "tiles' ids";
-  const prices = pricesOf(options, kind, (key) => {
-    const [, name, id] = /^(?:(.+):)?(\d+)$/.exec(key) ?? [];
-    const own = tilesets.filter((tileset) => name === undefined || tileset.name === name);
-    return id && own.length === 1 ? Number(own[0].firstgid) + Number(id) : undefined;
+function flattened(group: Layer): Layer[] {
+  return listOf(group.own.layers).flatMap((own) => {
+    const layer: Layer = {
+      own,
+      names: [...group.names, String(own.name).toLowerCase()],
+      offset: [group.offset[0] + numberOf(own.offsetx), group.offset[1] + numberOf(own.offsety)],
+      isWalls: collides(own) ?? (group.isWalls || isMarked(own)),
+    };
+    return (own.data ?? own.tiles ?? own.objects) === undefined ? flattened(layer) : [layer];
   });
-  for (const [id, cost] of prices) costs.set(id, cost || Infinity);
-  return costs;
+}
+
+/** By its property, or by its name or class, as `Collisions` and `box_collider` are, but not `No collision`. */
+function isMarked(element: Element): boolean {
+  const isForCollisions = (name: unknown): boolean => {
+    const words = String(name)
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase();
+    return /colli(?:sion|de|da)/.test(words) && !/(?<![a-z])(?:non?|not|un|without)[\W_]*colli/.test(words);
+  };
+  return collides(element) ?? [element.name, element.class, element.type].some(isForCollisions);
+}
+
+/** The files that a map refers to. */
+class Companions {
+  readonly paths: Record<string, string> = {};
+  private readonly templates = new Map<string, { object: Element; tilesets: Tilesets }>();
+  private readonly counts = { tileset: 0, template: 0 };
+
+  async tilesetsOf(owner: Element, folder: string): Promise<Tilesets> {
+    const tilesets: Element[] = [];
+    for (const tileset of listOf(owner.tilesets ?? [owner.tileset])) {
+      const { source, firstgid } = tileset;
+      this.counts.tileset++;
+      tilesets.push(
+        typeof source === 'string' ? { ...(await this.read('tileset', inFolder(folder, source))), firstgid } : tileset,
+      );
+    }
+    return new Tilesets(tilesets);
+  }
+
+  /** An object with what it takes from its template, and its tile if it is one. */
+  async complete(given: Element, tilesets: Tilesets, folder: string): Promise<{ object: Element; tile?: Tile }> {
+    const template =
+      typeof given.template === 'string' ? await this.template(inFolder(folder, given.template)) : undefined;
+    const object = { ...template?.object, ...given };
+    if (template) object.properties = [...listOf(template.object.properties), ...listOf(given.properties)];
+    const source = template && given.gid === undefined ? template.tilesets : tilesets;
+    return { object, tile: object.gid === undefined ? undefined : source.get(numberOf(object.gid)) };
+  }
+
+  private async template(path: string): Promise<{ object: Element; tilesets: Tilesets } | undefined> {
+    if (!this.templates.has(path)) {
+      this.counts.template++;
+      const root = await this.read('template', path);
+      const [object = {}] = listOf(root.objects ?? [root.object]);
+      this.templates.set(path, { object, tilesets: await this.tilesetsOf(root, dirname(path)) });
+    }
+    return this.templates.get(path);
+  }
+
+  private async read(kind: 'tileset' | 'template', path: string): Promise<Element> {
+    checkLimit('parts', this.counts[kind]);
+    this.paths[`${kind} ${this.counts[kind]}`] = path;
+    return readTiledFile(await TextFile.open(path));
+  }
 }
