@@ -88,8 +88,18 @@ export type IndexOptions = Given<typeof INDEX_OPTIONS>;
 
 export const LIMIT_OPTIONS = {
   tolerance: withDefault(TOLERANCE, number('The relative change in a cost that still counts as none', 0)),
+  slack: number('A cost may also change by this much', 0),
+  maxChanged: number('Pass if at most this many percent of the rows fail', 0, 100),
   sameRoutes: flag('Also fail if a cost holds while the path, the edges or a sum differ'),
   maxExpansionGrowth: number('Also fail if expansions grew by more than this many percent in all', 0),
+};
+export const GATE_OPTIONS = {
+  ...LIMIT_OPTIONS,
+  minOk: number(
+    'Fail a job if fewer than this many percent of its queries have a route (default: if none has)',
+    0,
+    100,
+  ),
 };
 export type Limits = Given<typeof LIMIT_OPTIONS>;
 
@@ -307,7 +317,7 @@ const JOB_GROUPS = {
     verify,
     outputFormat: { ...outputFormat, help: 'The format of the reports (default csv)' },
     ...ROW_OPTIONS,
-    ...LIMIT_OPTIONS,
+    ...GATE_OPTIONS,
   },
   ...TABLE_GROUPS,
 };

@@ -40,6 +40,8 @@ export interface Comparison {
   matched: number;
   /** The changes that fail, which leaves out `rerouted` unless routes are to be the same. */
   changed: number;
+  /** How many such changes `maxChanged` lets pass. */
+  allowed: number;
   counts: Record<ChangeKind, number>;
   /** Totals over the matched rows, and their growth in percent. A matrix has none. */
   expanded?: { old: number; new: number; growth: number };
@@ -49,8 +51,8 @@ export interface Comparison {
   worst: RowChange[];
 }
 
-export function passes({ changed, grewTooMuch }: Comparison): boolean {
-  return changed === 0 && !grewTooMuch;
+export function passes({ changed, allowed, grewTooMuch }: Comparison): boolean {
+  return changed <= allowed && !grewTooMuch;
 }
 
 export function describeComparison({ matched, counts, expanded, grewTooMuch }: Comparison): string {

@@ -10,6 +10,8 @@ export interface JobResult {
   exitCode: number;
   /** What went wrong, if anything did. */
   problems: string[];
+  /** What it said of its inputs. */
+  notes: string[];
   seconds: number;
   run?: {
     algorithm: string;
@@ -47,6 +49,15 @@ export function jobTable(jobs: JobResult[]): string[][] {
       duration(job.seconds),
     ]);
   return [['Job', 'Result', 'Against the baseline', 'Queries', 'Routes', 'Expanded', 'Time'], ...rows];
+}
+
+/** A header and rows. A note on a map that several jobs share stands once. */
+function noteTable(jobs: JobResult[]): string[][] {
+  const byNote = new Map<string, string[]>();
+  for (const { name, notes } of jobs) for (const note of notes) byNote.set(note, [...(byNote.get(note) ?? []), name]);
+  const named = (names: string[]): string =>
+    names.length > 3 ? `${names[0]} and ${names.length - 1} more` : names.join(', ');
+  return [['Job', 'Note'], ...[...byNote].map(([note, names]) => [named(names), note])];
 }
 
 /** So many kinds of change have their columns before the message, and the rest after it. */
@@ -130,7 +141,15 @@ export function suiteMarkdown(jobs: JobResult[], notes: string[]): string {
       problems.map((problem) => `- ${text(problem)}`).join('\n'),
       ...(comparison?.changed ? [grid(worstTable(comparison))] : []),
     ]);
-  return `${[`## pathmill: ${headline(jobs)}`, ...notes.map((note) => `Note: ${text(note)}`), ...details, grid(jobTable(jobs))].join('\n\n')}\n`;
+  const noted = noteTable(jobs);
+  const sections = [
+    `## pathmill: ${headline(jobs)}`,
+    ...notes.map((note) => `Note: ${text(note)}`),
+    ...details,
+    grid(jobTable(jobs)),
+    ...(noted.length > 1 ? ['### Notes', grid(noted)] : []),
+  ];
+  return `${sections.join('\n\n')}\n`;
 }
 
 export function suitePage(jobs: JobResult[], notes: string[], pictures: Map<string, Markup>): string {
@@ -151,8 +170,9 @@ export function suitePage(jobs: JobResult[], notes: string[], pictures: Map<stri
       const all = markup`<p>The worst are above, and all are in <a href="changes/${encodeURIComponent(name)}.csv">changes/${name}.csv</a>.</p>`;
       return markup`<h2>${name}</h2>${problems.map((problem) => markup`<p>${problem}</p>`)}${changes.length > 0 && [table(columns, changes, 3), all]}${shown}`;
     });
+  const [noteHeader, ...noted] = noteTable(jobs);
   return page(
     `pathmill: ${headline(jobs)}`,
-    markup`${notes.map((note) => markup`<p>Note: ${note}</p>`)}${details}<h2>All jobs</h2>${table(header, coloured, 3)}`,
+    markup`${notes.map((note) => markup`<p>Note: ${note}</p>`)}${details}<h2>All jobs</h2>${table(header, coloured, 3)}${noted.length > 0 && markup`<h2>Notes</h2>${table(noteHeader, noted, 2)}`}`,
   );
 }

@@ -1,15 +1,18 @@
+import { statSync } from 'node:fs';
 import { InputError, oneOf } from '../../errors.js';
 import { STATUSES, type Status } from '../../search/status.js';
 import { unescapeFormula } from '../csv-text.js';
 import { openTable, openTableFile } from '../layers/formats.js';
+import type { LayerTable } from '../layers/layer-table.js';
 import type { TextOptions } from '../options.js';
+import { isStandardInput } from '../streams.js';
 import type { TableLayout } from '../table/dialect.js';
 import { type Header, nameKey } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
 import { TextTable } from '../table/text-table.js';
-import { TextFile } from '../text-file.js';
-import { isWideJson, readWideJson } from './wide-json.js';
+import { extensionOf, TextFile } from '../text-file.js';
+import { isWideJson, openWideJson } from './wide-json.js';
 
 /** One answer in a report. */
 export interface ReportRow {
@@ -33,7 +36,7 @@ export interface ReportReader {
   /** Undefined for a file without rows or columns. */
   kind?: ReportKind;
   keys: string[];
-  /** The names of the columns that describe a route: its path, its edges and its sums. */
+  /** The names of all the other columns that are compared, such as a path, a sum or a kept column. */
   details: string[];
   batches: AsyncGenerator<ReportRow[]>;
   close(): void;
@@ -51,8 +54,8 @@ const KINDS: { kind: ReportKind; keys: string[]; value: string; others?: string[
   { kind: 'loads', keys: ['edge', 'from', 'to'], value: 'load' },
   { kind: 'loads', keys: ['from_x', 'from_y', 'to_x', 'to_y'], value: 'load' },
 ];
-const NO_DETAILS =
-  'generated reopened reference bucket micros algorithm heuristic weight optimal hstart necessary geometry'.split(' ');
+/** They measure the search, and not its answer. */
+const COUNTERS = ['expanded', 'generated', 'reopened', 'micros'];
 
 export function kindOf(header: Header): (typeof KINDS)[number] | undefined {
   return KINDS.find(({ keys, value, others = [] }) =>
@@ -84,14 +87,7 @@ export function openReportTable(file: string | TextFile, options: TextOptions): 
 
 export async function openReportReader(path: string, options: TextOptions): Promise<ReportReader> {
   const file = await openTableFile(path, options.encoding);
-  if (file instanceof TextFile && isWideJson(file))
-    return {
-      kind: 'wide matrix',
-      keys: ['source', 'target'],
-      details: [],
-      batches: wideJsonRows(file),
-      close: () => file.close(),
-    };
+  if (file instanceof TextFile && isWideJson(file)) return wideJsonReader(file, options);
   const table = await openReportTable(file, options);
   try {
     const header = table.header as Header;
@@ -131,20 +127,24 @@ function longReader(table: Table, { kind, keys, value }: (typeof KINDS)[number],
   const ends =
     kind !== 'run' ? [] : isByNodes ? columnsOf('start', 'goal') : columnsOf('start_x', 'start_y', 'goal_x', 'goal_y');
   const snaps = columnsOf(...['start', 'goal', 'source', 'target'].map((end) => `${end}_snap_distance`));
-  const texts = kind === 'field' ? columnsOf('target', 'next', 'next_x', 'next_y') : columnsOf('path', 'edges');
-  // Sums come last, after any kept column.
-  const before = Math.max(cost, expanded, ...snaps, ...texts, ...columnsOf('reopened', 'micros'));
-  const sums = [...header.names.keys()].filter((column) => {
-    const isNumeric = table.sample.every((row) => !row[column] || looksNumeric(row[column]));
-    return column > before && isNumeric && !NO_DETAILS.includes(nameKey(header.names[column]));
-  });
+  const counters = kind === 'run' ? columnsOf(...COUNTERS) : [];
+  const taken = new Set([...keyColumns, cost, status, ...ends, ...snaps, ...counters]);
+  const details = [...header.names.keys()].filter((column) => !taken.has(column));
 
   const textOf = textReader(table);
-  const readers = header.names.map((name, column) =>
-    [cost, expanded, ...snaps, ...sums].includes(column) ? table.numbers(name, column) : undefined,
-  );
+  const readers = header.names.map((name, column) => table.numbers(name, column));
   const numberIn = (fields: string[], column: number): number =>
-    fields[column] ? (readers[column]?.read(fields[column]) ?? NaN) : NaN;
+    fields[column] ? readers[column].read(fields[column]) : NaN;
+  const detailIn = (fields: string[], column: number): string | number => {
+    if (column === table.pointColumn) return JSON.stringify((table as LayerTable).geometry ?? null);
+    const text = fields[column];
+    try {
+      // A long run of digits is an id, and a kept text may only look like a number.
+      return looksNumeric(text) && !/^-?\d{16,}$/.test(text) ? numberIn(fields, column) : textOf(text);
+    } catch {
+      return textOf(text);
+    }
+  };
   const onRow = (fields: string[]): void => {
     const found =
       status < 0 || fields[status] === 'ok' ? 'ok' : oneOf('status', fields[status].toLowerCase(), STATUSES);
@@ -155,18 +155,15 @@ function longReader(table: Table, { kind, keys, value }: (typeof KINDS)[number],
       snaps: snaps.length > 0 ? snaps.map((column) => numberIn(fields, column)) : undefined,
       status: found,
       cost: found === 'ok' ? numberIn(fields, cost) : NaN,
-      expanded: numberIn(fields, expanded),
-      details:
-        texts.length + sums.length > 0
-          ? [
-              ...texts.map((column) => textOf(fields[column])),
-              ...sums.map((column) => (looksNumeric(fields[column]) ? numberIn(fields, column) : fields[column])),
-            ]
-          : undefined,
+      expanded: kind === 'run' ? numberIn(fields, expanded) : NaN,
+      details: details.length > 0 ? details.map((column) => detailIn(fields, column)) : undefined,
       line: table.line,
     });
   };
-  return { onRow, details: [...texts, ...sums].map((column) => nameKey(header.names[column])) };
+  // Each format has its own precision and system for a geometry.
+  const nameOf = (column: number): string =>
+    header.names[column] === 'geometry' ? `geometry in ${extensionOf(table.path)}` : header.names[column];
+  return { onRow, details: details.map(nameOf) };
 }
 
 function cellRow(source: string, target: string, cost: number, line: number): ReportRow {
@@ -192,7 +189,20 @@ function wideReader(table: Table, rows: ReportRow[]): RowReader {
   return { onRow, details: [] };
 }
 
-async function* wideJsonRows(file: TextFile): AsyncGenerator<ReportRow[]> {
-  for await (const { source, targets, costs, line } of readWideJson(file))
-    yield costs.map((cost, i) => cellRow(source, targets[i], cost ?? NaN, line));
+async function wideJsonReader(file: TextFile, { encoding }: TextOptions): Promise<ReportReader> {
+  const isFile = !isStandardInput(file.path) && statSync(file.path).isFile();
+  const reopen = isFile ? () => TextFile.open(file.path, encoding) : undefined;
+  const { targets, sums, rows } = await openWideJson(file, reopen).finally(() => file.close());
+  async function* batches(): AsyncGenerator<ReportRow[]> {
+    for await (const { source, tables, line } of rows) {
+      const [costs, ...others] = tables;
+      yield costs.map((cost, i) => {
+        const row = cellRow(source, targets[i], Number(cost ?? NaN), line);
+        if (others.length > 0) row.details = others.map((values) => (values[i] === null ? '' : Number(values[i])));
+        return row;
+      });
+    }
+  }
+  const close = (): void => void rows.return(undefined);
+  return { kind: 'wide matrix', keys: ['source', 'target'], details: sums, batches: batches(), close };
 }

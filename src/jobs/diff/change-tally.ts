@@ -2,10 +2,13 @@ import type { Field } from '../../formats/reports/format.js';
 import type { ReportReader, ReportRow } from '../../formats/reports/reader.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
+import { nameKey } from '../../formats/table/header.js';
 import { CHANGE_KINDS, type ChangeKind, type Comparison, type RowChange } from '../../report/changes.js';
 import { LIMIT_OPTIONS, type Limits } from '../options.js';
 
 const WORST = 10;
+/** 10.3 less 10.2 is a little over 0.1. */
+const ROUNDING = 1 + 1e-9;
 /** Snap distances are written to a thousandth. */
 const SAME_SNAP = 0.0015;
 
@@ -23,6 +26,7 @@ export function changeFields(keys: string[]): Field[] {
 
 /** Judges pairs of rows, and keeps the counts and the worst changes. */
 export class ChangeTally {
+  private rows = 0;
   private matched = 0;
   private readonly counts = Object.fromEntries(CHANGE_KINDS.map((kind) => [kind, 0])) as Record<ChangeKind, number>;
   private readonly expanded = { old: 0, new: 0 };
@@ -38,9 +42,7 @@ export class ChangeTally {
     [before, after]: ReportReader[],
     private readonly output?: TableOutput,
   ) {
-    this.shared = before.details.flatMap((name, i): [number, number][] =>
-      after.details.includes(name) ? [[i, after.details.indexOf(name)]] : [],
-    );
+    this.shared = sharedColumns(before.details, after.details);
     this.keys = (before.kind ? before : after).keys;
     this.hasAmounts = before.kind === 'reach' || before.kind === 'loads';
   }
@@ -52,6 +54,7 @@ export class ChangeTally {
       this.expanded.old += before.expanded;
       this.expanded.new += after.expanded;
     }
+    this.rows++;
     const kind = this.kindOf(before, after);
     if (!kind) return;
     this.counts[kind]++;
@@ -89,6 +92,7 @@ export class ChangeTally {
     return {
       matched,
       changed: all - (limits.sameRoutes ? 0 : counts.rerouted),
+      allowed: Math.floor(((limits.maxChanged ?? 0) * this.rows) / 100 + 1e-9),
       counts,
       expanded: Number.isNaN(growth) ? undefined : { ...expanded, growth },
       grewTooMuch: growth > (limits.maxExpansionGrowth ?? Infinity),
@@ -103,7 +107,8 @@ export class ChangeTally {
     if (this.hasOtherEnds(before, after) && !(after.snaps && before.status !== after.status)) return 'moved';
     if (before.status !== after.status)
       return before.status === 'ok' ? 'lost' : after.status === 'ok' ? 'gained' : 'status';
-    if (!this.differ(before.cost, after.cost)) return this.changedDetail(before, after) ? 'rerouted' : undefined;
+    if (!this.differ(before.cost, after.cost, this.limits.slack))
+      return snapsDiffer(before, after) || this.hasOtherDetails(before, after) ? 'rerouted' : undefined;
     if (this.hasAmounts) return after.cost > before.cost ? 'higher' : 'lower';
     if (snapsDiffer(before, after)) return 'moved';
     return after.cost > before.cost ? 'dearer' : 'cheaper';
@@ -115,21 +120,34 @@ export class ChangeTally {
     return !(before.snaps && after.snaps?.every((distance) => distance > 0) && !snapsDiffer(before, after));
   }
 
-  private differ(before: string | number, after: string | number): boolean {
+  private differ(before: string | number, after: string | number, slack = 0): boolean {
     if (typeof before === 'string' || typeof after === 'string') return before !== after;
-    return Math.abs(after - before) > (this.limits.tolerance ?? LIMIT_OPTIONS.tolerance.default) * Math.abs(before);
+    const tolerance = this.limits.tolerance ?? LIMIT_OPTIONS.tolerance.default;
+    return Math.abs(after - before) > Math.max(tolerance * Math.abs(before), slack * ROUNDING);
   }
 
-  private changedDetail({ details: old }: ReportRow, { details: now }: ReportRow): (string | number)[] | undefined {
-    const places = old && now && this.shared.find(([i, j]) => this.differ(old[i], now[j]));
-    return places && [old[places[0]], now[places[1]]];
+  private hasOtherDetails({ details: old = [] }: ReportRow, { details: now = [] }: ReportRow): boolean {
+    return this.shared.some(([i, j]) => this.differ(old[i], now[j], this.hasAmounts ? this.limits.slack : 0));
   }
 
   /** Where the number of targets holds, a count that has changed stands in for it. */
   private byFirstChangedAmount(before: ReportRow, after: ReportRow): ReportRow[] {
-    const amounts = this.differ(before.cost, after.cost) ? undefined : this.changedDetail(before, after);
-    return [before, after].map((row, i) => (amounts ? { ...row, cost: Number(amounts[i]) } : row));
+    const pairs = this.shared.map(([i, j]) => [before.details?.[i], after.details?.[j]].map(Number));
+    const amounts = [[before.cost, after.cost], ...pairs].find(([old, now]) =>
+      this.differ(old, now, this.limits.slack),
+    );
+    return [before, after].map((row, i) => (amounts ? { ...row, cost: amounts[i] } : row));
   }
+}
+
+/** The places in each list of the names that both have, in any case or spacing. A repeated name pairs off in order. */
+export function sharedColumns(before: string[], after: string[]): [before: number, after: number][] {
+  const free: (string | undefined)[] = after.map(nameKey);
+  return before.flatMap((name, i): [number, number][] => {
+    const j = free.indexOf(nameKey(name));
+    free[j] = undefined;
+    return j < 0 ? [] : [[i, j]];
+  });
 }
 
 function snapsDiffer({ snaps: before }: ReportRow, { snaps: after }: ReportRow): boolean {

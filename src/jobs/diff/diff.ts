@@ -11,7 +11,7 @@ import type { Comparison } from '../../report/changes.js';
 import { JobContext, type JobOptions } from '../context.js';
 import { DIFF_GROUPS, merged, type OptionsOf } from '../options.js';
 import { buildContextOf } from '../prepare.js';
-import { ChangeTally, changeFields } from './change-tally.js';
+import { ChangeTally, changeFields, sharedColumns } from './change-tally.js';
 import { Repeats } from './repeats.js';
 
 /** The arguments and options of `pathmill diff`, in camel case. Its `--help` explains each. */
@@ -43,6 +43,15 @@ export async function diff(options: DiffOptions): Promise<Comparison> {
       throw new InputError(`${options.old} is the report of a ${kind}, and ${options.new} of a ${after.reader.kind}`);
     if (kind !== 'run' && options.maxExpansionGrowth !== undefined)
       options.onNote?.('only a run has expansions for --max-expansion-growth to limit');
+    const compared = new Set(sharedColumns(before.reader.details, after.reader.details).map(([i]) => i));
+    const dropped = before.reader.details.filter((name, i) => !compared.has(i) && !name.startsWith('geometry in '));
+    if (dropped.length > 0 && after.reader.kind)
+      options.onNote?.(
+        `${options.new} lacks the column(s) ${dropped
+          .slice(0, 20)
+          .map((name) => quote(name))
+          .join(', ')}, which are not compared`,
+      );
     const output =
       options.output === undefined
         ? undefined

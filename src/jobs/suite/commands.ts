@@ -1,10 +1,11 @@
 // The commands that a job of a suite may be.
+
 import { reportFormatOf } from '../../formats/reports/names.js';
 import type { Schema } from '../../option.js';
 import type { JobContext } from '../context.js';
 import { loadsIn } from '../loads/loads.js';
 import { checkMatrixOptions, matrixIn } from '../matrix/matrix.js';
-import { LIMIT_OPTIONS, LOADS_GROUPS, MATRIX_GROUPS, merged, REACH_GROUPS, SUITE_JOB_OPTIONS } from '../options.js';
+import { GATE_OPTIONS, LOADS_GROUPS, MATRIX_GROUPS, merged, REACH_GROUPS, SUITE_JOB_OPTIONS } from '../options.js';
 import { checkReachOptions, reachIn } from '../reach/reach.js';
 import type { RunSummary } from '../run/routes.js';
 import { runIn } from '../run/run.js';
@@ -24,7 +25,7 @@ interface SuiteCommand {
 
 function schemaOf(all: Schema): Schema {
   const { output: _output, resume: _resume, redis: _redis, ...own } = all;
-  return { ...own, ...LIMIT_OPTIONS };
+  return { ...own, ...GATE_OPTIONS };
 }
 
 export const SUITE_COMMANDS = {

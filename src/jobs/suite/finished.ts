@@ -8,8 +8,12 @@ import { identify } from '../checkpoint.js';
 import type { JobSummary } from './commands.js';
 import type { SuiteJob } from './definition.js';
 
-interface Entry extends SuiteJob {
+export interface Finished {
   summary: JobSummary;
+  notes: string[];
+}
+
+interface Entry extends SuiteJob, Finished {
   /** The SHA-256 of the report. */
   report: string | null;
 }
@@ -27,8 +31,8 @@ export class FinishedJobs {
     return new FinishedJobs(path, new Map(entries.map((entry) => [entry.name, entry])));
   }
 
-  /** The job's summary, if it was finished and neither its inputs, its options nor its report have changed since. */
-  async recall({ name, options }: SuiteJob, report: string): Promise<JobSummary | undefined> {
+  /** What the job gave, if it was finished and neither its inputs, its options nor its report have changed since. */
+  async recall({ name, options }: SuiteJob, report: string): Promise<Finished | undefined> {
     const entry = this.entries.get(name);
     const before = entry?.summary.identity;
     if (!before || before.version !== VERSION || JSON.stringify(entry.options) !== JSON.stringify(options))
@@ -37,11 +41,11 @@ export class FinishedJobs {
     const same =
       JSON.stringify(before.inputs) === JSON.stringify(now?.inputs) &&
       entry.report === (await hashFile(report).catch(() => undefined));
-    return same ? entry.summary : undefined;
+    return same ? entry : undefined;
   }
 
-  async record({ name, options }: SuiteJob, summary: JobSummary, report: string): Promise<void> {
-    const line = journalLine({ name, options, summary, report: await hashFile(report) } satisfies Entry);
+  async record({ name, options }: SuiteJob, finished: Finished, report: string): Promise<void> {
+    const line = journalLine({ name, options, ...finished, report: await hashFile(report) } satisfies Entry);
     await writing(this.path, () => appendFile(this.path, line));
   }
 

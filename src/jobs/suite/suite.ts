@@ -11,19 +11,16 @@ import { claim } from '../../formats/own-files.js';
 import { inFolder, realPath } from '../../formats/paths.js';
 import { REPORT_FORMAT_NAMES } from '../../formats/reports/names.js';
 import { resolve } from '../../option.js';
-import { describeComparison, passes } from '../../report/changes.js';
 import type { Markup } from '../../report/markup.js';
 import { type JobResult, suiteCsv, suiteJunit, suiteMarkdown, suitePage } from '../../report/suite.js';
 import { VERSIONS } from '../../version.js';
 import { JobContext, type JobOptions } from '../context.js';
-import { diff } from '../diff/diff.js';
-import { loadInputs } from '../inputs.js';
 import { merged, type OptionsOf, SUITE_GROUPS, SUITE_JOB_OPTIONS } from '../options.js';
-import type { Check } from '../totals.js';
 import { type JobSummary, SUITE_COMMANDS } from './commands.js';
 import { readSuite, type SuiteJob } from './definition.js';
 import { FinishedJobs } from './finished.js';
-import { causesOf, countsAlike, type RecordedJob, readManifest } from './manifest.js';
+import { againstBaseline, ownProblems } from './gate.js';
+import { type RecordedJob, readManifest } from './manifest.js';
 
 /** Any option of a job that is given here is a default for all. */
 export type SuiteOptions = OptionsOf<typeof SUITE_GROUPS> &
@@ -43,8 +40,6 @@ export interface SuiteSummary {
 
 const OWN_FILES = ['summary.csv', 'junit.xml', 'summary.md', 'report.html', 'manifest.json'];
 
-/** Limited, since each picture loads its map again. */
-const MOST_PICTURES = 12;
 const REMOVED =
   'The baseline has this report, but no job makes it any more. If that is meant, delete it there or give --allow-removed';
 
@@ -112,7 +107,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
         ? [`the baseline has reports that no job makes any more: ${removed.slice(0, 20).join(', ')}`]
         : [];
     if (!options.allowRemoved)
-      results.push(...removed.map((name) => ({ name, exitCode: 1, problems: [REMOVED], seconds: 0 })));
+      results.push(...removed.map((name) => ({ name, exitCode: 1, problems: [REMOVED], notes: [], seconds: 0 })));
     for (const note of notes) options.onNote?.(note);
     const exitCode = Math.max(...results.map((result) => result.exitCode));
     const seconds = (Date.now() - started.getTime()) / 1000;
@@ -160,27 +155,26 @@ async function perform(
 ): Promise<SuiteSummary['jobs'][number]> {
   const { output, baseline, resume, signal } = suiteOptions;
   const began = performance.now();
-  const result: SuiteSummary['jobs'][number] = { name, exitCode: 0, problems: [], seconds: 0 };
+  const result: SuiteSummary['jobs'][number] = { name, exitCode: 0, problems: [], notes: [], seconds: 0 };
   const fail = (exitCode: number, problem: string): void => {
     result.exitCode = Math.max(result.exitCode, exitCode);
     result.problems.push(problem);
   };
-  const judge = (check: Check | undefined, against: string): void => {
-    if (check?.wrong) fail(1, `${check.wrong} of ${check.checked} costs differ from ${against}: ${check.examples[0]}`);
-  };
+
   const [report, changes] = [inFolder(output, reportName({ name, options })), inFolder(output, `changes/${name}.csv`)];
   try {
     signal?.throwIfAborted();
     await rm(claim(changes), { force: true });
     const recalled = await finished.recall({ name, options }, report);
     const onNote = (note: string): void => {
+      result.notes.push(note);
       if (said.has(note)) return;
       if (note.startsWith(`${options.map}:`)) said.add(note);
       suiteOptions.onNote?.(`${name}: ${note}`);
     };
     const common = { signal, onNote };
     result.run =
-      recalled ??
+      recalled?.summary ??
       (await new JobContext(common, context).use((own) =>
         SUITE_COMMANDS[options.command ?? 'run'].perform(own, {
           ...options,
@@ -190,9 +184,9 @@ async function perform(
           afreshIfChanged: true,
         }),
       ));
-    if (!recalled) await finished.record({ name, options }, result.run, report);
-    judge(result.run.references, 'their reference');
-    judge(result.run.verified, "Dijkstra's");
+    if (recalled) result.notes.push(...recalled.notes);
+    else await finished.record({ name, options }, { summary: result.run, notes: result.notes }, report);
+    for (const problem of ownProblems(result.run, options.minOk)) fail(1, problem);
 
     const names = [reportName({ name, options }), ...REPORT_FORMAT_NAMES.map((format) => `${name}.${format}`)].filter(
       (file) => !OWN_FILES.includes(file),
@@ -200,42 +194,10 @@ async function perform(
     const old = baseline === undefined ? undefined : names.map((file) => inFolder(baseline, file)).find(existsSync);
     if (old) {
       await makeFolder(inFolder(output, 'changes'));
-      const { tolerance, sameRoutes, maxExpansionGrowth } = options;
-      const ignoresExpansions = !countsAlike(recorded, result.run);
-      result.comparison = await diff({
-        ...common,
-        old,
-        new: report,
-        output: changes,
-        tolerance,
-        sameRoutes,
-        maxExpansionGrowth: (options.command ?? 'run') === 'run' ? maxExpansionGrowth : undefined,
-        ignoresExpansions,
-      });
-      if (result.comparison.worst.length === 0) await rm(changes);
-      if (ignoresExpansions && maxExpansionGrowth !== undefined)
-        common.onNote(
-          `expansions are not compared, as ${recorded?.run?.algorithm} and ${result.run.algorithm} count different things`,
-        );
-      if (!passes(result.comparison)) {
-        fail(1, `Against the baseline: ${describeComparison(result.comparison)}`);
-        result.problems.push(...causesOf(recorded, result.run));
-        const { worst } = result.comparison;
-        if (worst.length > 0 && pictures.size < MOST_PICTURES) {
-          const explain = async (): Promise<void> => {
-            const [{ pictureChanges }, { lostStreets }] = await Promise.all([
-              import('./picture.js'),
-              import('./lost-streets.js'),
-            ]);
-            const { map } = await loadInputs({ ...options, edges: true, signal }, []);
-            result.problems.push(...(await lostStreets(map, old)));
-            const picture = await pictureChanges(context, { name, options }, map, worst, old);
-            if (picture) pictures.set(name, picture);
-          };
-          // The verdict stands without its picture.
-          await explain().catch((error) => common.onNote(`its changes cannot be pictured: ${messageOf(error)}`));
-        }
-      }
+      const paths = { old, report, changes, recorded, pictures };
+      const { comparison, problems } = await againstBaseline(context, { name, options }, result.run, paths, common);
+      result.comparison = comparison;
+      for (const problem of problems) fail(1, problem);
     } else if (baseline !== undefined) fail(1, 'The baseline has no report of this job');
   } catch (error) {
     fail(error instanceof InputError ? 2 : 3, messageOf(error));
