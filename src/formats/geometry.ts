@@ -22,7 +22,7 @@ const UNTAGGED = /(?<=STRING|POINT)\s*(?=\(+\s*((?:[^\s,()]+\s+){2,3}[^\s,()]+)\
 /** From WKT or hexadecimal WKB. `wanted` names the kind of geometry in a complaint. */
 export function parseGeometry(text: string, wanted: string): unknown {
   if (HEX_WKB.test(text)) return parseWkb(Buffer.from(text.replace('\\x', ''), 'hex'));
-  if (/CIRCULARSTRING|CURVE/i.test(text.slice(0, 40)))
+  if (/\b(?:CIRCULARSTRING|(?:COMPOUND|MULTI)CURVE)\b/i.test(text.slice(0, 40)))
     throw new InputError(
       'a curve is not read from WKT. Convert the file, as with: ogr2ogr -nlt CONVERT_TO_LINEAR OUT.gpkg IN',
     );

@@ -19,6 +19,8 @@ const LIMITS = {
   columns: [100_000, 'the number of columns or keys'],
   /** Of an OpenStreetMap element. The project's own database allows 2,000 nodes in a way, and 32,000 members. */
   members: [1_000_000, "the number of one element's nodes, members or tags"],
+  /** A DIMACS header may declare nodes that the file never names. */
+  bareNodes: [2 ** 22, 'the number of declared nodes that no arc touches'],
   profileEntries: [10_000, "the number of a profile's entries"],
   /** A page of a Parquet file is unpacked whole, and a row group may be one page. */
   groupRows: [2 ** 27, 'the number of rows in one row group'],

@@ -38,7 +38,8 @@ export class TextFile {
   /** The piece after the head, if `open` stopped waiting for it. */
   private awaited?: Promise<IteratorResult<string>>;
   private firstBytes?: Uint8Array;
-  private readonly size: number;
+  /** In bytes as it is stored. NaN for a pipe. */
+  readonly size: number;
   private lineCount = 0;
   private consumed = 0;
 

@@ -21,7 +21,7 @@ test.each([
   ['rows cut short', 'partial', (bytes) => bytes.subarray(0, -9), /torn tail.*resuming after/s],
   ['a changed byte', 'partial', (bytes) => bytes.with(70, 0), /torn tail/],
   ['a mark cut short', 'checkpoint', (bytes) => bytes.subarray(0, -9), /resuming after/],
-  ['no identity', 'checkpoint', (bytes) => bytes.subarray(0, 9), /checkpoint is damaged/],
+  ['no identity', 'checkpoint', (bytes) => bytes.subarray(0, 25), /checkpoint is damaged/],
 ])('a resume survives %s', async (_, suffix, damage, note) => {
   const here = folder(ring(900));
   await interrupt(here, 2);

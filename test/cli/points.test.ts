@@ -36,11 +36,12 @@ test('a matrix moves its points off fragments, and names those that stay cut off
     here.exits(0, `matrix ${MAP} --sources p.csv --wide --summary s.json ${options}`.trim()) &&
     JSON.parse(here.read('s.json'));
   const named = ({ cutOff }) => cutOff.points.map(({ name }) => name);
-  expect(summary('')).toMatchObject({
+  expect(named(summary(''))).toEqual(['trap', 'sea']);
+  expect(summary('--move-limit 50')).toMatchObject({
     statuses: { ok: 36, unreachable: 0 },
     snaps: { points: 7, moved: 2, offMap: 1, farthest: { 0: { name: 'trap', distance: 45 } } },
   });
-  expect(named(summary(''))).toEqual(['sea']);
+
   expect(named(summary('--snap edge'))).toEqual(['stub', 'trap', 'sea']);
   expect(named(summary('--snap-limit 20'))).toEqual(['trap', 'sea']);
   expect(here.exits(0, `matrix ${MAP} --sources p.csv --wide --snap edge`).stderr).toMatch(

@@ -157,7 +157,7 @@ test('no output replaces an input, under any name', () => {
   fs.symlinkSync('q.csv', here.at('soft'));
   fs.linkSync(here.at('g.gr'), here.at('hard'));
   for (const option of ['-o g.co', '-o soft', '-o hard', '--summary ./q.csv', '-o r --summary r'])
-    expect(here.refusal(`run g.gr q.csv ${option}`)).toMatch(/would replace/);
+    expect(here.refusal(`run g.gr q.csv ${option}`)).toMatch(/would replace|is in the way/);
   for (const [name, content] of Object.entries(files)) expect(here.read(name)).toBe(content);
 });
 

@@ -152,7 +152,7 @@ describe('graphs', () => {
   test.each([
     ['id,lon,lat\na,10,95\n', /n.csv, line 2.*not on Earth/],
     ['id,x,y\na,1,1\na,1,2\n', /line 3: node "a" was already given/],
-    ['id,x,y\n1.0,1,1\n', /no coordinates for 2 of the edges' 2 nodes.*"1"/],
+    ['id,x,y\n1.0,1,1\n', /no coordinates for 2 of the edges' 2 nodes.*"1.0"/],
     ['id,x,y\na,1,\n', /line 2: y is blank/],
   ])('the nodes %j are refused', (nodes, message) =>
     expect(contents('e.csv', 'a,b,1', { nodes: 'n.csv' }, { 'n.csv': nodes })).rejects.toThrow(message),

@@ -42,7 +42,7 @@ test('a suite writes every report and page, and catches a closed corridor', () =
 
   here.write('in/maps/yard.map', mapText('.@.', '.@.'));
   expect(here.exits(1, 'suite in/suite.yaml -o tuesday --baseline monday --quiet').stderr).toMatch(
-    /^pathmill: yard: Against the baseline: 2 lost/,
+    /^pathmill: yard: No query has a route: 2 unreachable\npathmill: yard: Against the baseline: 2 lost/,
   );
   expect(rowsOf(here.read('tuesday/summary.csv')).map(({ result, lost }) => `${result} ${lost}`)).toEqual([
     'passed 0',

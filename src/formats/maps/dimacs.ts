@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../../errors.js';
 import { GraphBuilder } from '../../map/graph-builder.js';
 import { findId, internNumber } from '../../map/ids.js';
+import { checkSize } from '../../map/limits.js';
 import { dimacsLine } from '../dimacs-lines.js';
+import { checkLimit } from '../limits.js';
 import { Lines } from '../lines.js';
 import { extensionOf } from '../text-file.js';
 import { finishGraph } from './finish-graph.js';
@@ -29,7 +31,11 @@ export const dimacs: MapFormat = {
           throw new InputError('expected a shortest-path problem: p sp NODES ARCS');
         declared.nodes = lines.count('the number of nodes');
         declared.arcs = lines.count('the number of arcs');
-        builder.reserve(declared.nodes, declared.arcs);
+        checkSize('nodes', declared.nodes);
+        checkSize('arcs', declared.arcs);
+        // Room is made only for what the file could hold.
+        const arcRoom = Math.min(declared.arcs, Math.ceil(file.size / 4) || 0);
+        builder.reserve(Math.min(declared.nodes, 2 * arcRoom), arcRoom);
       },
       record() {
         const from = internNumber(ids, lines.count("the arc's first node"));
@@ -45,6 +51,7 @@ export const dimacs: MapFormat = {
     if (declared.arcs >= 0 && arcs > declared.arcs) {
       options.onNote?.(`${file.path}: the p line promises ${declared.arcs} arcs, and all ${arcs} were read`);
     }
+    checkLimit('bareNodes', declared.nodes - ids.count);
     // A declared node exists even if no arc touches it. Some files count from 0.
     const first = findId(ids, '0') >= 0 ? 0 : 1;
     for (let id = first; id < first + declared.nodes; id++) internNumber(ids, id);

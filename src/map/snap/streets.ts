@@ -24,6 +24,9 @@ export interface Streets {
 /** Two lines are one if they stay within about half a metre of each other, as rounding or a thinned copy may leave them. */
 const SAME_LINE = { metres: 0.5, degrees: 5e-6 };
 
+/** Past this many streets between two nodes, lines are one only if they are exactly alike, which needs no search. */
+const FEW_STREETS = 16;
+
 /** With `hasInnerNodes`, two edges are one street only if both are straight, since a route lists the nodes of its own. */
 export function findStreets(graph: Graph, hasInnerNodes = false): Streets {
   const table = edgesOf(graph);
@@ -46,6 +49,21 @@ export function findStreets(graph: Graph, hasInnerNodes = false): Streets {
     return isSameLine(lineOf(graph, table, row), lineOf(graph, table, other), reversed);
   };
 
+  const join = (row: number, street: number): boolean => {
+    const model = forward.items[street];
+    const side = follows(row, model, false) ? forward : follows(row, model, true) ? backward : undefined;
+    if (!side) return false;
+    ofRow[row] = 2 * street + Number(side === backward);
+    if (side.items[street] < 0 || cost[row] < cost[side.items[street]]) side.items[street] = row;
+    return true;
+  };
+  /** The same for a line and its reverse. */
+  const keyOf = (row: number): string => {
+    const line = lineOf(graph, table, row);
+    return `${lower[row]} ${higher[row]} ${[line, reversedLine(line)].map(String).sort()[0]}`;
+  };
+  const further = new Map<string, number>();
+
   for (let node = 0; node < graph.nodeCount; node++) {
     sortByKey(members, first[node], first[node + 1], higher);
     for (let i = first[node], firstOfPair = 0; i < first[node + 1]; i++) {
@@ -54,20 +72,14 @@ export function findStreets(graph: Graph, hasInnerNodes = false): Streets {
       if (flags && flags[row] & CENTROID_LINK) continue;
       if (tail[row] === head[row] && !shapes && !graph.turns) continue;
       let street = firstOfPair;
-      for (; street < forward.length; street++) {
-        const model = forward.items[street];
-        const rows = follows(row, model, false)
-          ? forward.items
-          : follows(row, model, true)
-            ? backward.items
-            : undefined;
-        if (!rows) continue;
-        ofRow[row] = 2 * street + Number(rows === backward.items);
-        if (rows[street] < 0 || cost[row] < cost[rows[street]]) rows[street] = row;
-        break;
+      while (street < Math.min(forward.length, firstOfPair + FEW_STREETS) && !join(row, street)) street++;
+      if (ofRow[row] >= 0) continue;
+      if (street === firstOfPair + FEW_STREETS) {
+        const key = keyOf(row);
+        if (further.has(key) && join(row, further.get(key) as number)) continue;
+        further.set(key, forward.length);
       }
-      if (street < forward.length) continue;
-      ofRow[row] = 2 * street;
+      ofRow[row] = 2 * forward.length;
       forward.push(row);
       backward.push(-1);
     }
@@ -87,10 +99,14 @@ export function repriced(streets: Streets, table: EdgeTable): Streets {
   return { table, forward: sides[0], backward: sides[1], ofRow };
 }
 
+function reversedLine(line: number[]): number[] {
+  return line.map((_, i) => line[(line.length - 1 - i) ^ 1]);
+}
+
 function isSameLine(one: number[], given: number[], reversed: boolean): boolean {
   // A node without coordinates gives NaN, which tells no two lines apart.
   if (one.some(Number.isNaN)) return true;
-  const other = reversed ? given.map((_, i) => given[(given.length - 1 - i) ^ 1]) : given;
+  const other = reversed ? reversedLine(given) : given;
   if (one.length === other.length && one.every((value, i) => value === other[i])) return true;
   const mayBeDegrees = fitDegrees(one);
   // Across the date line, a longitude is taken on the side of the first vertex.

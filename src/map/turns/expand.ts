@@ -1,9 +1,11 @@
 // The product of a graph with an automaton of turn rules. Where every turn has a cost it is the line graph of Caldwell,
 // "On Finding Minimum Routes in a Network with Turn Penalties", 1961. A node at which no rule applies stays one node.
+
 import { IntList, shared } from '../arrays.js';
 import { checkSize } from '../limits.js';
 import type { TurnAutomaton } from './automaton.js';
 import type { Roads } from './roads.js';
+import { rowsLeaving } from './roads.js';
 
 /**
  * How a graph with turn rules lies over its edge table. Each of the graph's nodes is a *state*: a node of the input, and
@@ -31,7 +33,7 @@ export function expandTurns(
   automaton: TurnAutomaton,
 ): { turns: Turns; measures: Map<string, Float64Array> } {
   const { tail, head, firstLeaving, leaving } = roads;
-  const states = new States(roads.nodeIds.count, automaton);
+  const states = new States(roads, automaton);
   const arrival = shared(Int32Array, tail.length);
   for (let row = 0; row < tail.length; row++) arrival[row] = states.obtain(head[row], automaton.startOn(row));
 
@@ -87,22 +89,46 @@ export function findTurn({ firstTurn, from }: Turns, state: number, row: number)
   return turn;
 }
 
+const FEW_STATES = 32;
+
 class States {
   readonly original = new IntList();
   readonly memory = new IntList();
   readonly nextCopy = new IntList();
 
-  constructor(nodeCount: number, automaton: TurnAutomaton) {
-    for (let node = 0; node < nodeCount; node++) this.add(node, automaton.startAt(node));
+  /** For a hub, its states past the first few, by their memories. */
+  private readonly further = new Map<number, Map<number, number>>();
+
+  constructor(
+    private readonly roads: Roads,
+    automaton: TurnAutomaton,
+  ) {
+    for (let node = 0; node < roads.nodeIds.count; node++) this.add(node, automaton.startAt(node));
   }
 
   obtain(node: number, memory: number): number {
     let state = node;
-    for (; this.memory.items[state] !== memory; state = this.nextCopy.items[state]) {
-      if (this.nextCopy.items[state] >= 0) continue;
-      this.add(node, memory);
-      this.nextCopy.items[state] = this.original.length - 1;
+    for (let count = 1; this.memory.items[state] !== memory; state = this.nextCopy.items[state], count++) {
+      if (count === FEW_STATES) return this.obtainAtHub(node, memory, state);
+      if (this.nextCopy.items[state] < 0) this.addAfter(state, memory);
     }
+    return state;
+  }
+
+  private obtainAtHub(node: number, memory: number, lastOfFew: number): number {
+    const states = this.further.get(node) ?? new Map<number, number>();
+    if (!states.has(memory)) {
+      this.further.set(node, states.set(memory, this.addAfter(lastOfFew, memory)));
+      checkSize('turns at one node', states.size * rowsLeaving(this.roads, node).length);
+    }
+    return states.get(memory) as number;
+  }
+
+  private addAfter(before: number, memory: number): number {
+    const state = this.original.length;
+    this.add(this.original.items[before], memory);
+    this.nextCopy.items[state] = this.nextCopy.items[before];
+    this.nextCopy.items[before] = state;
     return state;
   }
 

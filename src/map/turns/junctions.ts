@@ -7,6 +7,9 @@ import type { Restriction, Roads, TurnCosts, TurnRules } from './roads.js';
 /** What stands at a node. A signal may face one direction of its edges only. At a `BORDER` the map ends, and not the road. */
 export const [SIGNAL_FORWARD, SIGNAL_BACKWARD, TURNING_PLACE, GATE, BARRIER, BORDER] = [1, 2, 4, 8, 16, 32];
 
+/** A node that more streets leave is no real junction, and its turns would grow with their square. Turning there is free. */
+const MOST_STREETS = 64;
+
 export interface JunctionRules {
   /** In seconds. `left` and `right` are for a right angle. */
   seconds: Record<'left' | 'right' | 'back' | 'signal', number>;
@@ -27,6 +30,7 @@ export function junctionRules(
   const junctions = new Junctions(roads, kinds, rules);
   const areCounted = counted.addsToCost || counted.addsToMeasures.length > 0;
   const mattersAfter = (row: number): boolean => {
+    if (junctions.isHub(head[row])) return (kinds[head[row]] & BARRIER) !== 0;
     for (let i = firstLeaving[head[row]]; i < firstLeaving[head[row] + 1]; i++) {
       const cost = junctions.cost(row, leaving[i]);
       if (areCounted ? cost > 0 : cost === Infinity) return true;
@@ -71,6 +75,7 @@ class Junctions {
     const isLocal = (row: number): boolean => ((flags?.[row] ?? 0) & LOCAL_ONLY) !== 0;
     for (let row = 0; row < head.length; row++) {
       const node = head[row];
+      if (this.isHub(node)) continue;
       let hasWayBack = false;
       for (let i = firstLeaving[node]; i < firstLeaving[node + 1] && !(hasWayBack && !this.isDeadEnd[row]); i++) {
         if (this.turnsRound(row, leaving[i])) hasWayBack = true;
@@ -80,11 +85,16 @@ class Junctions {
     }
   }
 
+  isHub(node: number): boolean {
+    return this.roads.firstLeaving[node + 1] - this.roads.firstLeaving[node] > MOST_STREETS;
+  }
+
   /** To a tenth of a second. The cost of an angle grows with its square, up to twice that of a right angle. */
   cost(from: number, to: number): number {
     const { head, edge } = this.roads;
     const { seconds, turnsRoundAnywhere } = this.rules;
     const kind = this.kinds[head[from]];
+    if (this.isHub(head[from]) && !(kind & BARRIER)) return 0;
     if (this.turnsRound(from, to))
       return turnsRoundAnywhere ||
         kind & TURNING_PLACE ||

@@ -10,9 +10,9 @@ export interface Prefix {
   longer: Map<number, Prefix>;
   /** The longest prefix that is a proper suffix of this one. */
   suffix?: Prefix;
-  banned: number[];
+  banned: Set<number>;
   /** Unless it is empty, the next row must be one of these. */
-  demanded: number[];
+  demanded: Set<number>;
 }
 
 /** Follows a route row by row, and remembers the longest of its endings with which a restriction begins. */
@@ -25,10 +25,10 @@ export class RestrictionMatcher {
       let prefix = this.obtain(this.shortest, rows[0]);
       for (const row of rows.slice(1)) {
         // An `only` holds from its first row on.
-        if (only) prefix.demanded.push(row);
+        if (only) prefix.demanded.add(row);
         prefix = this.obtain(prefix.longer, row);
       }
-      (only ? prefix.demanded : prefix.banned).push(next);
+      (only ? prefix.demanded : prefix.banned).add(next);
     }
     // Breadth first, so that every shorter prefix has its suffix.
     const queue = [...this.shortest.values()];
@@ -42,7 +42,7 @@ export class RestrictionMatcher {
 
   allows(matched: Prefix | undefined, row: number): boolean {
     for (let prefix = matched; prefix; prefix = prefix.suffix) {
-      if (prefix.banned.includes(row) || (prefix.demanded.length > 0 && !prefix.demanded.includes(row))) return false;
+      if (prefix.banned.has(row) || (prefix.demanded.size > 0 && !prefix.demanded.has(row))) return false;
     }
     return true;
   }
@@ -57,7 +57,13 @@ export class RestrictionMatcher {
 
   private obtain(siblings: Map<number, Prefix>, lastRow: number): Prefix {
     if (!siblings.has(lastRow)) {
-      const prefix = { number: this.prefixes.length, lastRow, longer: new Map(), banned: [], demanded: [] };
+      const prefix: Prefix = {
+        number: this.prefixes.length,
+        lastRow,
+        longer: new Map(),
+        banned: new Set(),
+        demanded: new Set(),
+      };
       this.prefixes.push(prefix);
       siblings.set(lastRow, prefix);
     }
