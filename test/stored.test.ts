@@ -63,3 +63,22 @@ test('an index and a checkpoint of format 2 open', () => {
   expect(here.exits(0, 'run m.map q.csv -o r.csv --resume').stderr).toMatch(/resuming after/);
   expect(here.read('r.csv')).toBe(here.exits(0, 'run m.map q.csv').stdout);
 });
+
+test('a checkpoint of format 3 is continued unasked, unless --no-resume is given', () => {
+  const files = Object.fromEntries(
+    ['partial', 'checkpoint'].map((end) => [`r.csv.${end}`, fs.readFileSync(stored(`format-3.csv.${end}`))]),
+  );
+  for (const [option, resumes] of [
+    ['--resume', true],
+    ['', JSON.parse(fs.readFileSync(path.join(root, 'package.json'))).version === '0.3.0'],
+    ['--no-resume', false],
+  ]) {
+    const here = folder({
+      ...files,
+      'm.map': mapText('.@.', '.@.', '...'),
+      'q.csv': cellQueries(...Array(20).fill('0,0,2,0')),
+    });
+    expect(here.exits(0, `run m.map q.csv -o r.csv ${option}`.trim()).stderr.includes('resuming after')).toBe(resumes);
+    expect(rowsOf(here.read('r.csv')).map(({ cost }) => cost)).toEqual(Array(20).fill('6'));
+  }
+});

@@ -26,8 +26,9 @@ function rowsOf(features) {
   ];
 }
 
-/** A cell may also be `{ attributes, xml }`, and `parts` are further files. */
-export function workbook(sheets, parts = {}) {
+/** A cell may also be `{ attributes, xml }`, and `parts` are further files. `merges` are ranges such as `A2:A3`. */
+export function workbook(sheets, parts = {}, merges = []) {
+  const merged = `<mergeCells>${merges.map((range) => `<mergeCell ref="${range}"/>`).join('')}</mergeCells>`;
   const cell = (value, column, row) => {
     const at = `r="${String.fromCharCode(65 + column)}${row + 1}"`;
     if (value === undefined || value === null) return '';
@@ -45,7 +46,7 @@ export function workbook(sheets, parts = {}) {
     ...Object.fromEntries(
       each((i, _, rows) => [
         `xl/worksheets/sheet${i}.xml`,
-        `<worksheet ${main}><sheetData>${rows.map((row, y) => `<row r="${y + 1}">${row.map((value, x) => cell(value, x, y)).join('')}</row>`).join('')}</sheetData></worksheet>`,
+        `<worksheet ${main}><sheetData>${rows.map((row, y) => `<row r="${y + 1}">${row.map((value, x) => cell(value, x, y)).join('')}</row>`).join('')}</sheetData>${merged}</worksheet>`,
       ]),
     ),
   };

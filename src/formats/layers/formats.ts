@@ -3,6 +3,7 @@ import { InputError } from '../../errors.js';
 import { describeForeign } from '../file-kind.js';
 import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
+import { nameKey } from '../table/header.js';
 import type { Table } from '../table/table.js';
 import { TextTable } from '../table/text-table.js';
 import { extensionOf, isGzipped, TextFile } from '../text-file.js';
@@ -11,7 +12,7 @@ import { isJsonRows, isOwnGeoJson, openJsonRows } from './json-rows.js';
 import type { Layer, LayerRequest } from './layer.js';
 import { LayerTable } from './layer-table.js';
 import { isTntpTrips, openTntpTrips } from './tntp-trips.js';
-import { TypeSurvey } from './values.js';
+import { BINARY, TypeSurvey } from './values.js';
 
 export interface BinaryFormat {
   title: string;
@@ -35,19 +36,23 @@ export async function openBinary(format: BinaryFormat, path: string, request: La
   if (isGzipped(path)) throw new InputError(`a ${format.title} cannot be read gzipped. Unpack it first`);
   const { open } = await format.load();
   const layer = await open(path, request);
-  if (layer.types || !layer.names || !request.options.keep?.length) return layer;
-  // A kept column's type must be known before its first value is written.
+  const { names = [], types } = layer;
+  const kept = new Set(request.options.keep?.map(nameKey));
+  const mayBeText = (name: string, column: number): boolean => kept.has(nameKey(name)) && types?.[column] === BINARY;
+  if (types ? !names.some(mayBeText) : kept.size === 0 || !layer.names) return layer;
+  // A kept column's type must be known before its first value is written. Bytes that are all text are text.
   const again = await open(path, { ...request, options: { ...request.options, onNote: undefined } });
   const survey = new TypeSurvey();
   try {
     for (let next = await again.batches.next(); !next.done; next = await again.batches.next())
       for (const { properties } of next.value)
-        for (const [column, name] of layer.names.entries())
+        for (const [column, name] of names.entries())
           survey.add(name, Array.isArray(properties) ? properties[column] : properties[name]);
   } finally {
     again.close?.();
   }
-  return { ...layer, types: survey.typesOf(layer.names) };
+  const found = survey.typesOf(names);
+  return { ...layer, types: types?.map((type, column) => (type === BINARY ? found[column] : type)) ?? found };
 }
 
 /** A path that `binaryFormatOf` knows, or else the text that it holds. */

@@ -10,7 +10,7 @@ import { NumberColumn } from '../table/numbers.js';
 import type { Keeper } from '../table/table.js';
 import { Table } from '../table/table.js';
 import type { Feature, Layer, LayerRequest } from './layer.js';
-import { Faulty, NULL_TEXT, Typed, textOf } from './values.js';
+import { BINARY, Faulty, NULL_TEXT, Typed, textOf } from './values.js';
 
 const SAMPLE_LENGTH = 200;
 
@@ -102,11 +102,13 @@ export class LayerTable extends Table {
   }
 
   override keeper(column: number): Keeper {
+    const type = this.layer.types?.[column];
     const read = (fields: string[]): string => {
       const [text, value] = [fields[column], this.values[column]];
+      if (type === BINARY && text !== '' && !(value instanceof Uint8Array)) return Buffer.from(text).toString('hex');
       return typeof value === 'string' ? value : text || NULL_TEXT;
     };
-    return { type: this.layer.types?.[column], read };
+    return { type, read };
   }
 
   private numberAt(column: number): number | undefined {

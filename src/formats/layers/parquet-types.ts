@@ -3,6 +3,7 @@
 import type { SchemaElement } from 'hyparquet';
 import type { ValueType } from './values.js';
 import {
+  BINARY,
   BOOLEAN,
   DATE,
   decimalText,
@@ -18,7 +19,7 @@ import {
 const SCALES = { MILLIS: 3, MICROS: 6, NANOS: 9 };
 const DAY_MS = 86_400_000;
 
-/** Undefined for text, and for binary that is not known to be more than that. */
+/** Undefined for text. */
 export function valueTypeOf({
   type,
   converted_type: older,
@@ -37,6 +38,7 @@ export function valueTypeOf({
   if (type === 'INT32' || type === 'INT64')
     return older === 'UINT_64' ? { kind: 'integer', isUnsigned: true } : INTEGER;
   if (type === 'FLOAT' || type === 'DOUBLE' || logical?.type === 'FLOAT16') return NUMBER;
+  if (type?.endsWith('BYTE_ARRAY') && !older && !logical) return BINARY;
   return type === 'BOOLEAN' ? BOOLEAN : type === undefined || older === 'JSON' ? JSON_TYPE : undefined;
 }
 

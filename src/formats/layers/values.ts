@@ -48,7 +48,8 @@ export class TypeSurvey {
   add(name: string, value: unknown): void {
     if (value === null || value === undefined || value instanceof Faulty) return;
     const [known, own] = [this.found.get(name), typeOf(value)];
-    if (known === null || known === own) return;
+    if (known === BINARY || own === BINARY) this.found.set(name, BINARY);
+    if (known === null || known === own || this.found.get(name) === BINARY) return;
     const areNumbers = [known, own].every((type) => type === INTEGER || type === NUMBER);
     const isSame = known === undefined || JSON.stringify(known) === JSON.stringify(own);
     this.found.set(name, isSame ? (own ?? null) : areNumbers && typeof value !== 'bigint' ? NUMBER : null);

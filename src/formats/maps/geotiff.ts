@@ -48,16 +48,19 @@ async function rasterOf(
   checkGridSize(width, height);
   const { band = bands === 1 ? 1 : 0 } = options;
   if (band < 1 || band > bands) throw new InputError(`it has ${bands} band(s). Choose one with --band, from 1`);
+  // First, since the tags of a file that is cut short read as zeros.
+  const { size } = await stat(path);
+  const values = await readBand(image, band - 1, size);
   const crs = crsOfMap(auxiliary?.crs ?? crsOfGeoKeys(image.getGeoKeys() ?? {}), options);
   const transform = auxiliary?.transform ?? transformOf(image);
   checkSidecars(path, transform !== undefined);
   const frame = transform && placeRaster({ width, height }, transform, crs);
   const { SCALE = 1, OFFSET = 0 } = (await image.getGDALMetadata(band - 1)) ?? {};
-  const { size } = await stat(path);
+
   return {
     width,
     height,
-    values: await readBand(image, band - 1, size),
+    values,
     noData: auxiliary?.noData ?? image.getGDALNoData() ?? undefined,
     mask: await maskOf(file, image, size),
     scale: auxiliary?.scale ?? Number(SCALE),
