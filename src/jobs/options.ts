@@ -167,7 +167,10 @@ export const REACH_GROUPS = {
     within: list(number('The limits of cost, separated by commas', -Number.MAX_VALUE), ','),
     targets: path('A table of the points to count (default: every node or free cell)'),
     count: list(text('A column of the targets to add up, such as jobs. May be repeated')),
-    margin: withDefault(100, number("How far an area extends beyond its streets: metres, or the map's units", 1e-9)),
+    margin: number(
+      "How far an area extends beyond its streets, in metres or a planar map's units (default 100 m)",
+      1e-9,
+    ),
   },
   Report: { output: report, outputFormat, resume },
   Search: {

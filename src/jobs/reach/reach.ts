@@ -2,7 +2,6 @@ import { InputError } from '../../errors.js';
 import { checkNamedColumns, readPoints, unnamedPoints } from '../../formats/queries/points.js';
 import { geometryField } from '../../formats/reports/geometry-field.js';
 import { copiedFields, fieldsOf } from '../../formats/reports/route-fields.js';
-import { resolve } from '../../option.js';
 import { entrancesOf } from '../../search/matrix/reached.js';
 import { JobContext } from '../context.js';
 import { chooseNearMethod } from '../matrix/method.js';
@@ -39,6 +38,7 @@ export function checkReachOptions({ within, count, targets }: OptionsOf<typeof R
     throw new InputError('--count names a column of --targets, so give those too');
 }
 
+const MARGIN_METRES = 100;
 const SCHEMA = merged(REACH_GROUPS);
 
 const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesReply, Totals, ReachSummary> = {
@@ -59,7 +59,7 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
     return {
       async prepare(index, options, skip) {
         const { ends, snapping, survey } = await placeSides(map, from, to, options);
-        const { margin } = resolve(SCHEMA, options);
+        const margin = options.margin ?? MARGIN_METRES / (map.crs?.metresPerUnit || 1);
         const limits = [...new Set(options.within)];
         const { geometry, surface } = geometryField(map, format, false, snapping, options);
         const first = [
