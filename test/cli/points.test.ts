@@ -43,7 +43,7 @@ test('a matrix moves its points off fragments, and names those that stay cut off
   });
 
   expect(named(summary('--snap edge'))).toEqual(['stub', 'trap', 'sea']);
-  expect(named(summary('--snap-limit 20'))).toEqual(['trap', 'sea']);
+  expect(named(summary('--snap-limit 20 --move-limit 20'))).toEqual(['trap', 'sea']);
   expect(here.exits(0, `matrix ${MAP} --sources p.csv --wide --snap edge`).stderr).toMatch(
     /cut off +3 .*: stub \(110,9\), trap/,
   );

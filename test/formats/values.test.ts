@@ -38,6 +38,10 @@ test('a late row decides what a code means in the rows above it', async () => {
   expect([await withLast('FT'), await withLast('Y')]).toEqual([['unreachable'], [1]]);
 });
 
+test.each(['1,n/a\n0,1\n', '1,\n0,1\n'])("a bad cell does not make a title of the grid's first row in %j", (text) =>
+  expect(library({ 'g.csv': text }).call('inspect', { map: 'g.csv', cells: 'costs' })).rejects.toThrow(/line 1/),
+);
+
 test('a first column of numbers names points, unless it repeats', async () => {
   const names = async (points) =>
     (await library({ 'e.csv': ROADS, 'p.csv': points }).rows('matrix', { map: 'e.csv', sources: 'p.csv' }))

@@ -10,6 +10,7 @@ import { ZONE_NAMES } from './place-columns.js';
 
 /** From the surest to the least sure. */
 const ID_NAMES = [['id'], ['pointid', 'stopid', 'siteid', 'locationid', 'customerid'], ['name'], ['label']];
+const PLACE_NAMES = ['point', 'stop', 'site', 'station', 'location', 'customer'];
 /** pandas and R number their rows in a first column without a name. */
 const UNNAMED = /^(?:|Unnamed: 0|\.\.\.1|__index_level_0__)$/;
 
@@ -56,6 +57,7 @@ export class PointNames {
       ...free
         .slice(0, firstText < 0 ? 100 : firstText + 1)
         .map((column): (typeof choices)[0] => [column, ({ hasText }) => hasText]),
+      [header.matches(PLACE_NAMES).find((column) => free.includes(column)) ?? -1, isDistinct],
       // Stops may share a fare zone.
       [header.matches(ZONE_NAMES)[0] ?? -1, isDistinct],
       [serial, isDistinct],

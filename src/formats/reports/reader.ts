@@ -131,7 +131,8 @@ function longReader(table: Table, { kind, keys, value }: (typeof KINDS)[number],
   const taken = new Set([...keyColumns, cost, status, ...ends, ...snaps, ...counters]);
   const details = [...header.names.keys()].filter((column) => !taken.has(column));
 
-  const textOf = textReader(table);
+  const unescaped = textReader(table);
+  const textOf = (text: string): string => unescaped(text).normalize();
   const readers = header.names.map((name, column) => table.numbers(name, column));
   const numberIn = (fields: string[], column: number): number =>
     fields[column] ? readers[column].read(fields[column]) : NaN;

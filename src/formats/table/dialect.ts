@@ -135,7 +135,9 @@ function checkTitle(
   }
   if (!layout.positional && filled.length >= width) throw unknownColumns(path, line, fields, layout);
   const endsBlank = filled.length > 1 && filled.length === width - 1 && text.trimEnd().endsWith(delimiter);
-  if (endsBlank || 2 * numbers > filled.length) throw refusal('is unlike the rows below it');
+  // In a grid, one bad cell must not turn the first row into a title.
+  const isCells = layout.positional && ((numbers > 0 && filled.length === width) || /^\P{L}*\p{N}\P{L}*$/u.test(text));
+  if (endsBlank || isCells || 2 * numbers > filled.length) throw refusal('is unlike the rows below it');
 }
 
 /** Nodes may be called u and v. Read as a row, a header would at least show in the report. */

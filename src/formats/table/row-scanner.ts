@@ -179,13 +179,13 @@ function quoteFault(error: Error): string {
 
 function mayBeRemark(first: string): boolean {
   const mark = first[0];
-  return mark === '#' || mark === '(' || (mark === '-' && first[1] === '-');
+  return mark === '#' || mark === '(' || mark === '`' || (mark === '-' && first[1] === '-');
 }
 
-/** A comment, or the rule and the count that psql prints. An id may start with # too, so it must be unfit for data. */
+/** A comment, Markdown's fence, or the rule and the count that psql prints. An id may start with # too, so it must be unfit for data. */
 function isRemark(fields: string[], filled: number, width: number, delimiter: string): boolean {
   const text = fields.slice(0, filled).join(' ');
-  if (/^(?:-{3}[-+ ]*|\(\d+ rows?\))$/.test(text)) return true;
+  if (/^(?:-{3}[-+ ]*|\(\d+ rows?\)|`{3})$/.test(text)) return true;
   if (text[0] !== '#') return false;
   if (delimiter === ' ')
     return fields[0] === '#' ? filled !== width || /\p{L}/u.test(text) : filled === 1 && width !== 1;
