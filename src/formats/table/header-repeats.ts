@@ -10,6 +10,8 @@ export class HeaderRepeats {
   private readonly keys: string[];
   private readonly known: Set<string>;
   private readonly firstName: RegExp;
+  /** Far quicker than `nameKey`, and false for most values. */
+  private readonly mayBeName: RegExp;
 
   constructor(
     private readonly header: Header,
@@ -17,8 +19,13 @@ export class HeaderRepeats {
   ) {
     this.keys = header.names.map(nameKey);
     this.known = new Set(this.keys.filter((key) => key !== ''));
-    const letters = [...(this.keys[0] ?? '')].slice(0, 100).join('[^\\p{L}\\p{N}\\n]*');
-    this.firstName = new RegExp(`^"?${letters}(?![a-z\\d])`, 'imu');
+    // Classes such as \p{L} would take longer to compile than a small file takes to read.
+    const spelt = (key: string, length: number): string => [...key].slice(0, length).join('[^a-z\\d\\n]*');
+    this.firstName = new RegExp(`^"?${spelt(this.keys[0] ?? '', 100)}(?![a-z\\d])`, 'im');
+    const starts = [...this.known, ...END_NAMES].map((key) =>
+      key.length > 3 ? spelt(key, 4) : `${spelt(key, 3)}(?![a-z\\d])`,
+    );
+    this.mayBeName = new RegExp(`^[^a-z\\d]*(?:${[...new Set(starts)].join('|')})`, 'i');
   }
 
   /** False only if no line of the text is the header again. */
@@ -32,15 +39,16 @@ export class HeaderRepeats {
     );
   }
 
+  private isName(field = ''): boolean {
+    return this.mayBeName.test(field) && (this.known.has(nameKey(field)) || END_NAMES.has(nameKey(field)));
+  }
+
   /** Whether a row is the header again. Throws if it is another header. */
   isRepeat(fields: string[]): boolean {
-    for (let i = 0; i < fields.length; i++) {
-      const code = fields[i].charCodeAt(0);
-      // Nearly every row has a number that is no column's name.
-      if (code >= 48 && code <= 57 && !this.header.names.includes(fields[i])) return false;
-    }
-    const isName = (field: string): boolean => this.known.has(nameKey(field)) || END_NAMES.has(nameKey(field));
-    if (!fields.slice(0, 3).some(isName)) return false;
+    // Nearly every row has a number that is no column's name.
+    for (const field of fields)
+      if (field.charCodeAt(0) <= 57 && field.charCodeAt(0) >= 48 && !this.header.names.includes(field)) return false;
+    if (!(this.isName(fields[0]) || this.isName(fields[1]) || this.isName(fields[2]))) return false;
     if (this.isSame(fields)) return true;
     const other = new Header(fields.filter((field) => field !== ''));
     const isReordered =
