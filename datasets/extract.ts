@@ -1,5 +1,5 @@
 // The sample town as an OpenStreetMap extract. It is invented, so no licence but the project's applies to it.
-import type { Random } from '../src/map/random.js';
+import type { Random } from '../src/base/random.js';
 
 export interface Corner {
   lon: number;

@@ -2,8 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { seededRandom } from '../src/base/random.js';
 import { createGrid, createPlanner } from '../src/index.js';
-import { seededRandom } from '../src/map/random.js';
 import { greatCircle } from '../src/map/sphere.js';
 import { type Block, townExtract } from './extract.js';
 

@@ -22,7 +22,7 @@ function bundle(entry, dir, plainRun) {
 }
 
 await build([
-  bundle('src/cli/main.js', 'dist/bin', ['src/jobs/run/run.js', 'src/jobs/run/file-worker.js']),
-  bundle('workers/worker.js', 'dist/workers', ['src/jobs/run/file-worker.js']),
+  bundle('src/commands/main.js', 'dist/bin', ['src/commands/run/run.js', 'src/pipeline/by-trip/file-worker.js']),
+  bundle('workers/worker.js', 'dist/workers', ['src/pipeline/by-trip/file-worker.js']),
 ]);
 await chmod('dist/bin/main.js', 0o755);

@@ -1,7 +1,7 @@
+import { InputError, messageOf } from '../src/base/errors.js';
 import type { Handler, Task, TaskResult } from '../src/batch/workers.js';
-import { InputError, messageOf } from '../src/errors.js';
-import { attach } from '../src/jobs/kinds.js';
-import { reserveStdout } from '../src/stdout.js';
+import { attach } from '../src/commands/kinds.js';
+import { reserveStdout } from '../src/system/stdout.js';
 
 reserveStdout();
 

@@ -1,4 +1,4 @@
-import { RunError } from '../errors.js';
+import { RunError } from '../base/errors.js';
 import { WorkerDied, type Workers } from './workers.js';
 
 /** Chunks are sized to take about this long: short enough to end together, long enough to hide the round trip. */

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 import { type Answered, inOrder, type Reply } from './in-order.js';
 import type { Job, Workers } from './workers.js';
 

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { createRequire } from 'node:module';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Piscina } from 'piscina';
-import { InputError, messageOf, RunError } from '../errors.js';
+import { InputError, messageOf, RunError } from '../base/errors.js';
 import { type Job, type Session, type Task, type TaskResult, WorkerDied, type Workers } from './workers.js';
 
 /** A Piscina pool of this machine's threads. An idle one does not keep the process alive. */

@@ -1,12 +1,12 @@
 // A table of changes to a map, in one scenario or several.
 
-import { InputError, quote } from '../errors.js';
-import { FloatList } from '../map/arrays.js';
+import { FloatList } from '../base/arrays.js';
+import { InputError, quote } from '../base/errors.js';
 import type { Changes } from '../map/changes/changes.js';
 import { type Change, ChangeResolver } from '../map/changes/resolve.js';
 import { WGS84 } from '../map/crs.js';
-import { nodeNamed } from '../map/graph.js';
 import type { RouteMap } from '../map/map.js';
+import { nodeNamed } from '../map/roads/graph.js';
 import { crsOfPoints, transformInto } from './crs/into-map.js';
 import { openTable, openTableFile } from './layers/formats.js';
 import type { TableOptions } from './options.js';

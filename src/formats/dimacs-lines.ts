@@ -1,4 +1,4 @@
-import { InputError, quote } from '../errors.js';
+import { InputError, quote } from '../base/errors.js';
 import type { Lines } from './lines.js';
 
 /** Reads a line of any DIMACS file: a comment, the `p` line, or a record that starts with `letter`. */

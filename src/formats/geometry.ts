@@ -2,7 +2,7 @@
 
 import { createRequire } from 'node:module';
 import type * as Betterknown from 'betterknown';
-import { InputError, quote } from '../errors.js';
+import { InputError, quote } from '../base/errors.js';
 import type { Crs } from '../map/crs.js';
 import { MAX_COST } from '../map/limits.js';
 import type { Position } from '../map/lines.js';

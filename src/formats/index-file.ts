@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
-import { codeOf, InputError, messageOf } from '../errors.js';
+import { codeOf, InputError, messageOf } from '../base/errors.js';
 import type { RouteMap } from '../map/map.js';
 import { ByteReader } from './byte-reader.js';
 import { writeWhole } from './output.js';

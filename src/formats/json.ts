@@ -1,5 +1,5 @@
-import { InputError, located, messageOf } from '../errors.js';
-import { blockingIfLarge } from '../interrupts.js';
+import { InputError, located, messageOf } from '../base/errors.js';
+import { blockingIfLarge } from '../system/interrupts.js';
 import { checkLimit, INPUT_LIMITS } from './limits.js';
 import { plainNumber } from './table/numbers.js';
 import { countLines, type TextFile } from './text-file.js';

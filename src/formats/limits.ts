@@ -1,6 +1,6 @@
 // The limits on input files, each far above what real files hold. Those on the size of a map are in `map/limits.ts`.
 
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 
 const MIB = 2 ** 20;
 

@@ -1,4 +1,4 @@
-import { InputError, located, quote } from '../errors.js';
+import { InputError, located, quote } from '../base/errors.js';
 import { plainNumber } from './table/numbers.js';
 import type { TextFile } from './text-file.js';
 

@@ -1,5 +1,5 @@
-import { InputError, quote } from '../errors.js';
-import type { Option } from '../option.js';
+import { InputError, quote } from '../base/errors.js';
+import type { Option } from '../base/option.js';
 import { plainNumber } from './table/numbers.js';
 import { truthOf } from './truth.js';
 

@@ -1,6 +1,6 @@
-import { oneOf } from '../errors.js';
+import { oneOf } from '../base/errors.js';
+import { choice, entries, flag, type Given, integer, list, type Option, path, text } from '../base/option.js';
 import { GRAPH_RULES, GRID_RULES, type GraphRules } from '../map/options.js';
-import { choice, entries, flag, type Given, integer, list, type Option, path, text } from '../option.js';
 import { parseTerrain } from './maps/terrain.js';
 import { isProfilePath, PROFILE_NAMES } from './osm/profile-names.js';
 import { parseColumns } from './queries/roles.js';

@@ -1,7 +1,7 @@
 import { fstatSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Writable } from 'node:stream';
-import { codeOf, InputError, messageOf } from '../errors.js';
+import { codeOf, InputError, messageOf } from '../base/errors.js';
 import { partsOfShapefile } from './layers/shapefile-parts.js';
 import { finalPath, isDescriptor, STDIN } from './paths.js';
 

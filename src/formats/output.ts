@@ -2,7 +2,7 @@ import { type FileHandle, mkdir, open, rename, rmdir } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import { codeOf, InputError, messageOf, RunError } from '../errors.js';
+import { codeOf, InputError, messageOf, RunError } from '../base/errors.js';
 import { discardDraft, draftName } from './drafts.js';
 import { checkWritable, isReplaceable } from './output-paths.js';
 import type { OutputPath } from './own-files.js';

@@ -4,7 +4,7 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { constants, gunzipSync } from 'node:zlib';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 import { finalPath, isDescriptor } from './paths.js';
 
 /** A path that may be written. Only `named` and `claim` make one, and nothing opens an output under any other. */

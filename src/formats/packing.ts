@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 
 const ARRAY_TYPES = {
   Int8Array,

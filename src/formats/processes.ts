@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { codeOf } from '../errors.js';
+import { codeOf } from '../base/errors.js';
 
 /** Names the machine or container within which process ids are unique. */
 export function hostIdentity(): string {

@@ -4,7 +4,7 @@ import { constants, createReadStream, createWriteStream, fstatSync, openSync, st
 import { Socket } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
-import { codeOf, InputError, messageOf } from '../errors.js';
+import { codeOf, InputError, messageOf } from '../base/errors.js';
 import { STDIN } from './paths.js';
 
 export interface Input {

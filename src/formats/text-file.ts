@@ -2,7 +2,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { TextDecoder } from 'node:util';
 import { createGunzip, type Gunzip } from 'node:zlib';
-import { codeOf, InputError, located, messageOf, quote } from '../errors.js';
+import { codeOf, InputError, located, messageOf, quote } from '../base/errors.js';
 import { describeBinary } from './file-kind.js';
 import { INPUT_LIMITS, pastLimit } from './limits.js';
 import { openInput } from './streams.js';

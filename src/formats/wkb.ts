@@ -1,6 +1,6 @@
 // Well-known binary (ISO 19125 and SQL/MM), with PostGIS's flags. No library for it reads curves.
 
-import { damaged } from '../errors.js';
+import { damaged } from '../base/errors.js';
 import type { Position } from '../map/lines.js';
 import { checkLimit } from './limits.js';
 

@@ -1,5 +1,5 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
-import { InputError, located, messageOf } from '../errors.js';
+import { InputError, located, messageOf } from '../base/errors.js';
 import { checkLimit, INPUT_LIMITS } from './limits.js';
 import type { TextFile } from './text-file.js';
 

@@ -1,4 +1,4 @@
-import { InputError, located, messageOf, quote } from '../errors.js';
+import { InputError, located, messageOf, quote } from '../base/errors.js';
 import { checkLimit } from './limits.js';
 import { countLines, TextFile } from './text-file.js';
 

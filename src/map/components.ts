@@ -1,5 +1,5 @@
 // Tarjan, "Depth-First Search and Linear Graph Algorithms", 1972.
-import { shared } from './arrays.js';
+import { shared } from '../base/arrays.js';
 import type { Adjacency } from './network.js';
 
 export interface Components {

@@ -1,10 +1,10 @@
-import { InputError, within } from '../errors.js';
-import type { Graph } from './graph.js';
-import { GraphBuilder } from './graph-builder.js';
-import { buildGrid, type Grid } from './grid.js';
+import { InputError, within } from '../base/errors.js';
+import { buildGrid, type Grid } from './grid/grid.js';
 import type { GraphRules, GridRules } from './options.js';
-import type { Roads, TurnRules } from './turns/roads.js';
-import { TurnTable } from './turns/turn-table.js';
+import type { Graph } from './roads/graph.js';
+import { GraphBuilder } from './roads/graph-builder.js';
+import type { Roads, TurnRules } from './roads/turns/roads.js';
+import { TurnTable } from './roads/turns/turn-table.js';
 
 /** A grid for `createGrid`, with the rules of movement on it. */
 export interface GridArrays extends GridRules {

@@ -1,6 +1,6 @@
-import { shared } from './arrays.js';
+import { shared } from '../base/arrays.js';
 import type { Components } from './components.js';
-import { legalSteps, type Movement, stepOffsets } from './moves.js';
+import { legalSteps, type Movement, stepOffsets } from './grid/moves.js';
 import type { Adjacency } from './network.js';
 
 /** Union-find over `labels`, where a member holds its parent's number plus 1 and a parent never follows its child. */

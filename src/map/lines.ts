@@ -1,7 +1,7 @@
 // A line is the x and y of each of its vertices in turn.
 
-import type { EdgeTable } from './edge-table.js';
-import type { Graph } from './graph.js';
+import type { EdgeTable } from './roads/edge-table.js';
+import type { Graph } from './roads/graph.js';
 import { greatCircle, pointOnArc } from './sphere.js';
 
 /** A vertex as a file gives it. */

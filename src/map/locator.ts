@@ -1,10 +1,10 @@
-import { InputError } from '../errors.js';
-import { cellAt } from './frame.js';
-import { nodeNamed } from './graph.js';
+import { InputError } from '../base/errors.js';
+import { cellAt } from './grid/frame.js';
 import { OFF_MAP, type RouteMap } from './map.js';
 import { AT_DEGREES, AT_POINT, type PlaceList } from './places.js';
-import { checkCanSnap } from './snap/snapping.js';
-import { nodeOfZone } from './zones.js';
+import { nodeNamed } from './roads/graph.js';
+import { checkCanSnap } from './roads/snap/snapping.js';
+import { nodeOfZone } from './roads/zones.js';
 
 /** Looks up the ids and cells that users give. A point on a graph is only noted, and is snapped later by a `Placer`. */
 export class Locator {

@@ -1,8 +1,8 @@
-import { cellX, cellY } from './frame.js';
-import { type Graph, nodeId } from './graph.js';
-import type { Grid } from './grid.js';
+import { cellX, cellY } from './grid/frame.js';
+import type { Grid } from './grid/grid.js';
 import { mayReach } from './islands.js';
 import { backward, type Network } from './network.js';
+import { type Graph, nodeId } from './roads/graph.js';
 
 /** What routes are planned on. It is plain data, so a thread that receives it shares its arrays. */
 export type RouteMap = Grid | Graph;

@@ -1,4 +1,4 @@
-import { cellAt } from './frame.js';
+import { cellAt } from './grid/frame.js';
 import { OFF_MAP, type RouteMap } from './map.js';
 import type { Places } from './places.js';
 

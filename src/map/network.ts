@@ -1,4 +1,4 @@
-import { lastAtMost, shared } from './arrays.js';
+import { lastAtMost, shared } from '../base/arrays.js';
 
 /**
  * Who points at whom: the arcs that leave `node` are `firstOut[node]` up to, but not including, `firstOut[node + 1]`.

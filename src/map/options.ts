@@ -1,4 +1,4 @@
-import { choice, flag, type Given, number, withDefault } from '../option.js';
+import { choice, flag, type Given, number, withDefault } from '../base/option.js';
 
 export const GRID_RULES = {
   moves: withDefault(8, choice([4, 8], '8, or 4 for no diagonal steps')),

@@ -1,9 +1,9 @@
-import type { Graph } from './graph.js';
-import { spotOfInner } from './inner-nodes.js';
 import { OFF_MAP, type RouteMap } from './map.js';
 import { AT_DEGREES, needsSnapping, type Places } from './places.js';
-import { type Role, Snapper } from './snap/snapper.js';
-import type { Snapping } from './snap/snapping.js';
+import type { Graph } from './roads/graph.js';
+import { spotOfInner } from './roads/inner-nodes.js';
+import { type Role, Snapper } from './roads/snap/snapper.js';
+import type { Snapping } from './roads/snap/snapping.js';
 import { Spot } from './spot.js';
 
 /** One thread's way to turn any place into a spot. */

@@ -1,8 +1,8 @@
-import { FloatList, IntList } from './arrays.js';
-import { cellX, cellY } from './frame.js';
+import { FloatList, IntList } from '../base/arrays.js';
+import { sliceTexts, type TextColumn, TextList, textAt } from '../base/text-column.js';
+import { cellX, cellY } from './grid/frame.js';
 import type { RouteMap } from './map.js';
 import { MISSING } from './map.js';
-import { sliceTexts, type TextColumn, TextList, textAt } from './text-column.js';
 
 /** In place of a node: a point that is still to be snapped to a graph, in the map's own units or in degrees. */
 export const AT_POINT = -3;

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 
 /** The Earth's mean radius, in metres. */
 export const EARTH_RADIUS = 6_371_008.8;

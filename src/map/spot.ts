@@ -1,4 +1,4 @@
-import { FloatList, IntList, sharedCopy } from './arrays.js';
+import { FloatList, IntList, sharedCopy } from '../base/arrays.js';
 import { OFF_MAP } from './map.js';
 import type { Places } from './places.js';
 

@@ -1,7 +1,7 @@
-import { FloatList, IntList } from './arrays.js';
-import type { Grid } from './grid.js';
+import { FloatList, IntList } from '../base/arrays.js';
+import type { Grid } from './grid/grid.js';
+import { DIRECTION_OF_SIGNS, legalSteps, STEP_LENGTH, stepOffsets } from './grid/moves.js';
 import type { RouteMap } from './map.js';
-import { DIRECTION_OF_SIGNS, legalSteps, STEP_LENGTH, stepOffsets } from './moves.js';
 import type { Network } from './network.js';
 
 /**

@@ -2,8 +2,8 @@
 
 import { contours } from 'd3-contour';
 import type { Polygon } from '../formats/reports/antimeridian.js';
-import { pointAt } from '../map/frame.js';
-import type { Grid } from '../map/grid.js';
+import { pointAt } from '../map/grid/frame.js';
+import type { Grid } from '../map/grid/grid.js';
 import { boundsOf, cellLine } from '../map/lines.js';
 import { EARTH_RADIUS, pointOnArc, RADIANS, STRAIGHT_DEGREES, wrapDegrees } from '../map/sphere.js';
 

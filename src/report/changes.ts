@@ -1,6 +1,6 @@
+import { counted, figure } from '../base/wording.js';
 import { formatNumber } from '../formats/number-text.js';
 import type { ReportRow } from '../formats/reports/reader.js';
-import { counted, figure } from './wording.js';
 
 /**
  * Gravest first. `moved` is the same id with other ends, and `status` a change from one kind of no route to another.

@@ -1,4 +1,4 @@
-import { seededRandom } from '../map/random.js';
+import { seededRandom } from '../base/random.js';
 
 /** NaN for no values, as are the rest. */
 export function mean(values: Float64Array): number {

@@ -1,7 +1,7 @@
+import { counted, duration, figure } from '../base/wording.js';
 import { csvLine } from '../formats/csv-text.js';
 import { CHANGE_KINDS, type Comparison, describeComparison, worstTable } from './changes.js';
 import { type Markup, markup, page, table } from './markup.js';
-import { counted, duration, figure } from './wording.js';
 
 /** How one job of a suite went. */
 export interface JobResult {

@@ -1,5 +1,5 @@
+import { counted, figure } from '../base/wording.js';
 import { type Markup, markup, page, table } from './markup.js';
-import { counted, figure } from './wording.js';
 
 /** What one scenario does to the trips. */
 export interface ScenarioResult {

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.js';
+import { InputError } from '../base/errors.js';
 
 /** What building an index needs from whoever asked for it. */
 export interface BuildContext {

@@ -1,7 +1,7 @@
-import { bytesIn } from '../map/arrays.js';
-import type { Graph } from '../map/graph.js';
-import type { Grid } from '../map/grid.js';
+import { bytesIn } from '../base/arrays.js';
+import type { Grid } from '../map/grid/grid.js';
 import type { RouteMap } from '../map/map.js';
+import type { Graph } from '../map/roads/graph.js';
 import { type BuildContext, checkFits, IndexTooLarge } from './build-context.js';
 import type { ChordalGraph } from './cch/elimination.js';
 import { buildHierarchy, type Hierarchy } from './ch/hierarchy.js';

@@ -1,7 +1,7 @@
-import type { IntList } from '../map/arrays.js';
+import type { IntList } from '../base/arrays.js';
 import { strongComponents } from '../map/components.js';
-import type { Graph } from '../map/graph.js';
 import type { RouteMap } from '../map/map.js';
+import type { Graph } from '../map/roads/graph.js';
 
 /** Whether some step costs nothing, or so little that it is lost in the rounding of a long route's cost. */
 export function hasNegligibleSteps(map: RouteMap): boolean {

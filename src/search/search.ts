@@ -1,7 +1,7 @@
-import { IntList } from '../map/arrays.js';
+import { IntList } from '../base/arrays.js';
 import type { RouteMap } from '../map/map.js';
-import { pathCost } from './path-cost.js';
-import type { Seeds } from './seeds.js';
+import { pathCost } from '../map/path-cost.js';
+import type { Seeds } from '../map/seeds.js';
 
 /** What a search found. One is reused from query to query, so that a query allocates nothing. */
 export class Outcome {

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Threads } from '../../src/batch/threads.js';
-import { ANSWER } from '../../src/jobs/run/answers.js';
+import { ANSWER } from '../../src/pipeline/by-trip/answers.js';
+import { makePlan } from '../../src/routing/plan.js';
 import { IndexParts } from '../../src/search/index-parts.js';
-import { makePlan } from '../../src/search/plan.js';
 import { folder } from '../support/folder.js';
 import { drawn } from '../support/oracle.js';
 

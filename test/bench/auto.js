@@ -1,5 +1,5 @@
 // `auto` against the named methods, on maps that its constants were not fitted to.
-import { seededRandom } from '../../dist/src/map/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { fastest, findMaps, pathmill, race, randomQueries, saveLines, show, table } from './context.js';
 
 const FITTED = [

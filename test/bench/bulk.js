@@ -1,6 +1,6 @@
 // The methods with an index, against the fastest C++ planners.
 import path from 'node:path';
-import { seededRandom } from '../../dist/src/map/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import {
   asScenario,
   fastest,

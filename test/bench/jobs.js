@@ -9,11 +9,11 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { journalLine } from '../../dist/src/formats/checkpoint/journal.js';
 import { openReport } from '../../dist/src/formats/checkpoint/report.js';
-import { identify } from '../../dist/src/jobs/checkpoint.js';
-import { emptyTally } from '../../dist/src/jobs/run/tally.js';
-import { seededRandom } from '../../dist/src/map/random.js';
+import { emptyTally } from '../../dist/src/pipeline/by-trip/tally.js';
+import { identify } from '../../dist/src/pipeline/checkpoint.js';
 import {
   command,
   execute,

@@ -1,7 +1,7 @@
 // OpenStreetMap: the import, what turns cost a hierarchy, and how far routes agree with other routers.
 import fs from 'node:fs';
 import path from 'node:path';
-import { seededRandom } from '../../dist/src/map/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { pbfBlock, pbfHeader } from '../support/osm.js';
 import { execute, ours, pathmill, race, readCsv, save, saveLines, scratch, show, table } from './context.js';
 

@@ -1,6 +1,6 @@
 // Points that must be snapped, against the same work from node ids.
 import fs from 'node:fs';
-import { seededRandom } from '../../dist/src/map/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { linesOf, pathmill, race, randomQueries, sample, saveLines, show, table } from './context.js';
 
 /** Returns the function that gives a point up to about one edge's length from a node, so that most land inside edges. */

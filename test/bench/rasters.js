@@ -1,5 +1,5 @@
 // Friction surfaces, against scikit-image.
-import { seededRandom } from '../../dist/src/map/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { execute, pathmill, race, readCsv, save, saveLines, scratch, show, table, times } from './context.js';
 
 const SIDE = 2048;

@@ -1,7 +1,7 @@
 // Scenarios on a road map, against RoutingKit's customizable hierarchy.
 import fs from 'node:fs';
 import path from 'node:path';
-import { seededRandom } from '../../dist/src/map/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { linesOf, pathmill, race, randomQueries, readCsv, saveLines, scratch, show, table, times } from './context.js';
 import { routingKit } from './peers.js';
 

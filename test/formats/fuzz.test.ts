@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/index.js';
-import { loadMap } from '../../src/jobs/inputs.js';
+import { loadMap } from '../../src/pipeline/inputs.js';
 import { folder, mapText } from '../support/folder.js';
 import '../support/oracle.js';
 import { osmPbf, osmXml, restriction, sketch } from '../support/osm.js';

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { createPlanner, loadMap } from '../../src/index.js';
-import { loadMap as readMap } from '../../src/jobs/inputs.js';
+import { loadMap as readMap } from '../../src/pipeline/inputs.js';
 import { folder, mapText } from '../support/folder.js';
 import { contents, queryRows } from './support.js';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createPlanner, inspect, loadMap, matrix } from '../../src/index.js';
+import { Vertices } from '../../src/map/roads/vertices.js';
 import { greatCircle } from '../../src/map/sphere.js';
-import { Vertices } from '../../src/map/vertices.js';
 import { answers, folder, mapText, rowsOf } from '../support/folder.js';
 import '../support/oracle.js';
 

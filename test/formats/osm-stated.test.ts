@@ -4,7 +4,7 @@ import { NodeRules } from '../../src/formats/osm/node-rules.js';
 import { PROFILES } from '../../src/formats/osm/profile.js';
 import { secondsOf } from '../../src/formats/osm/quantities.js';
 import { WayRules } from '../../src/formats/osm/way-rules.js';
-import { BARRIER, GATE } from '../../src/map/turns/junctions.js';
+import { BARRIER, GATE } from '../../src/map/roads/turns/junctions.js';
 import { library, near } from '../support/folder.js';
 import { osmPbf, osmXml, sketch } from '../support/osm.js';
 import { lacks } from '../support/programs.js';

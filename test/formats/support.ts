@@ -1,10 +1,10 @@
+import { textAt } from '../../src/base/text-column.js';
 import { queryId } from '../../src/formats/queries/query-list.js';
 import { openQueries } from '../../src/formats/queries/read-queries.js';
-import { loadMap } from '../../src/jobs/inputs.js';
-import { nodeId } from '../../src/map/graph.js';
 import { isWall } from '../../src/map/map.js';
 import { describePlace } from '../../src/map/places.js';
-import { textAt } from '../../src/map/text-column.js';
+import { nodeId } from '../../src/map/roads/graph.js';
+import { loadMap } from '../../src/pipeline/inputs.js';
 import { folder } from '../support/folder.js';
 
 /** A graph's arcs as sorted text, or a grid's rows of costs. */

@@ -1,13 +1,13 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { TextList } from '../../src/base/text-column.js';
 import { csvField } from '../../src/formats/csv-text.js';
 import { formatNumber } from '../../src/formats/number-text.js';
 import { ByteWriter } from '../../src/formats/reports/byte-writer.js';
 import { csv } from '../../src/formats/reports/csv.js';
 import { NumberColumn } from '../../src/formats/table/numbers.js';
-import { loadMap } from '../../src/jobs/inputs.js';
-import { TextList } from '../../src/map/text-column.js';
+import { loadMap } from '../../src/pipeline/inputs.js';
 import { folder, mapText } from '../support/folder.js';
 import '../support/oracle.js';
 import { contents, queryRows } from './support.js';

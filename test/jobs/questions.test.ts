@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seededRandom } from '../../src/base/random.js';
 import { field, loads, matrix, reach } from '../../src/index.js';
-import { seededRandom } from '../../src/map/random.js';
 import { dataset, folder, mapText, rowsOf } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, grids, isClose, negativeGraphs } from '../support/oracle.js';
 import { randomTown, SURFACES } from '../support/town.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/map/random.js';
+import { seededRandom } from '../../src/base/random.js';
 import { comparePaired, quantile } from '../../src/report/statistics.js';
 import { dataset, folder, mapText, rowsOf } from '../support/folder.js';
 import { distancesFrom, gridProblem } from '../support/oracle.js';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seededRandom } from '../../src/base/random.js';
 import { createGraph, createGrid, createPlanner, loadMap, matrix, whatif } from '../../src/index.js';
-import { seededRandom } from '../../src/map/random.js';
 import { answers, cellQueries, dataset, folder, mapText, rowsOf } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, gridProblem, grids, isClose, negativeGraphs } from '../support/oracle.js';
 import { marksOf, until } from '../support/slow.js';

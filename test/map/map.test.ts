@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { emptyIds, findId, idAt, internId, shareIds } from '../../src/base/ids.js';
 import { createGraph, createGrid, createPlanner } from '../../src/index.js';
-import { nodeNamed } from '../../src/map/graph.js';
-import { emptyIds, findId, idAt, internId, shareIds } from '../../src/map/ids.js';
 import { isWall, mayConnect } from '../../src/map/map.js';
+import { nodeNamed } from '../../src/map/roads/graph.js';
 import { greatCircle } from '../../src/map/sphere.js';
 import { answersOf, distancesFrom, drawn, graphProblem, graphs, gridProblem, grids } from '../support/oracle.js';
 

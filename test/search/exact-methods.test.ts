@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seededRandom } from '../../src/base/random.js';
 import { createGraph, createGrid, createPlanner } from '../../src/index.js';
-import { seededRandom } from '../../src/map/random.js';
 import { buildHierarchy } from '../../src/search/ch/hierarchy.js';
 import { searchGraphOf } from '../../src/search/ch/search-graph.js';
 import { folder } from '../support/folder.js';

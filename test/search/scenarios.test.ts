@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { seededRandom } from '../../src/base/random.js';
 import { createGraph } from '../../src/index.js';
-import { linksOf } from '../../src/map/changes/links.js';
-import { seededRandom } from '../../src/map/random.js';
+import { linksOf } from '../../src/map/roads/links.js';
+import { Seeds } from '../../src/map/seeds.js';
 import { Spot } from '../../src/map/spot.js';
+import { CustomizedRouter } from '../../src/routing/scenarios/customized.js';
 import { Customization, customize } from '../../src/search/cch/customization.js';
 import { eliminate } from '../../src/search/cch/elimination.js';
-import { PotentialSearch } from '../../src/search/cch/potentials.js';
-import { CustomizedRouter } from '../../src/search/scenarios/customized.js';
-import { Seeds } from '../../src/search/seeds.js';
+import { PotentialSearch } from '../../src/search/cch/potential-search.js';
 import { distancesFrom, isClose } from '../support/oracle.js';
 
 const context = { memory: Infinity, workBudget: Infinity, tick: async () => {} };

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { Redis } from 'ioredis';
-import { InputError, messageOf, RunError } from '../../errors.js';
+import { InputError, messageOf, RunError } from '../../base/errors.js';
 
 const URL_VARIABLE = 'PATHMILL_REDIS_URL';
 const CONNECT_MS = 10_000;

@@ -1,7 +1,7 @@
 // What coordinators and workers keep in Redis. BullMQ carries only a `Ticket` for each chunk: its data is JSON, and
 // ours is typed arrays. Every key of ours has a time to live, which its owner renews.
 import { pack, piecesOf, unpack } from '../../formats/packing.js';
-import { VERSION } from '../../version.js';
+import { VERSION } from '../../system/version.js';
 
 export const PREFIX = 'pathmill';
 /** BullMQ's version check needs `INFO`, which an ACL often forbids. Without it, BullMQ uses only what Redis 5 has. */

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { InputError, quote, RunError } from '../../errors.js';
-import { VERSION } from '../../version.js';
+import { InputError, quote, RunError } from '../../base/errors.js';
+import { VERSION } from '../../system/version.js';
 import { type Job, modulesIn, type Session, WorkerDied, type Workers } from '../workers.js';
 import { atomically, type Connection, connect, describeFault } from './connection.js';
 import {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
-import { codeOf, InputError, messageOf } from '../../errors.js';
-import { kebabCase } from '../../option.js';
+import { codeOf, InputError, messageOf } from '../../base/errors.js';
+import { kebabCase } from '../../base/option.js';
 
 export const CHECKPOINT_FORMAT = 3;
 

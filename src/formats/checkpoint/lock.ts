@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
-import { codeOf, InputError } from '../../errors.js';
+import { codeOf, InputError } from '../../base/errors.js';
 import { draftName } from '../drafts.js';
 import { creating } from '../output.js';
 import type { OutputPath } from '../own-files.js';

@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { appendFile, rename, rm, truncate, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import { discardDraft, draftName } from '../drafts.js';
 import type { Sink } from '../output.js';
 import { type Bytes, creating, Draft, openOutput, type Target, writing } from '../output.js';

@@ -1,6 +1,6 @@
 // Lengths on the ground, for a map whose coordinates are in some system.
 
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { Crs, Datum } from '../../map/crs.js';
 import { isOnEllipsoid } from '../../map/crs.js';
 import type { Position } from '../../map/lines.js';

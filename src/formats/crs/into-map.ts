@@ -1,6 +1,6 @@
 // How points in some system come onto a map.
 
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import { describeCrs, isOnEllipsoid, isWgs84, WGS84 } from '../../map/crs.js';
 import type { Locator } from '../../map/locator.js';

@@ -1,4 +1,4 @@
-import { InputError, quote, within } from '../../errors.js';
+import { InputError, quote, within } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import { describeCrs, WGS84 } from '../../map/crs.js';
 import { RADIANS } from '../../map/sphere.js';

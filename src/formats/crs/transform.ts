@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { Crs, Datum } from '../../map/crs.js';
 import { describeCrs, isOnEllipsoid } from '../../map/crs.js';
 import { isOnEarth, RADIANS, wrapDegrees } from '../../map/sphere.js';

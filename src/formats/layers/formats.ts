@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import { describeForeign } from '../file-kind.js';
 import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';

@@ -5,7 +5,7 @@ import { chmod, copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import sqlite, { type Database, type Statement } from 'node-sqlite3-wasm';
-import { codeOf, InputError, quote } from '../../errors.js';
+import { codeOf, InputError, quote } from '../../base/errors.js';
 import { readCrs } from '../crs/read-crs.js';
 import { linesIn, pointIn } from '../geometry.js';
 import { checkLimit, INPUT_LIMITS, pastLimit } from '../limits.js';

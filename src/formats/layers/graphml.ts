@@ -1,9 +1,9 @@
 // GraphML, as NetworkX, OSMnx, igraph and Gephi save it. Its edges are the layer, and its nodes are kept aside.
 
 import type { SaxesTagPlain } from 'saxes';
-import { InputError } from '../../errors.js';
-import { FloatList } from '../../map/arrays.js';
-import { TextList } from '../../map/text-column.js';
+import { FloatList } from '../../base/arrays.js';
+import { InputError } from '../../base/errors.js';
+import { TextList } from '../../base/text-column.js';
 import { checkLimit } from '../limits.js';
 import { LAT_NAMES, LON_NAMES, nameKey, X_NAMES, Y_NAMES, Z_NAMES } from '../table/header.js';
 import { plainNumber } from '../table/numbers.js';

@@ -1,7 +1,7 @@
 // Objects as rows: JSON Lines, or an array of them. An array with an object on each line is read as a stream, and so is
 // a GeoJSON report.
 
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import { WGS84 } from '../../map/crs.js';
 import { isRecord, readJson, valuesByLine } from '../json.js';
 import { checkLimit } from '../limits.js';

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { damaged, InputError, located } from '../../errors.js';
+import { damaged, InputError, located } from '../../base/errors.js';
 import { pointIn } from '../geometry.js';
 import { isRecord } from '../json.js';
 import { checkLimit } from '../limits.js';

@@ -1,6 +1,6 @@
 // A layer's format only yields records. What they mean is decided by the reader of networks, queries or points.
 
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';

@@ -9,7 +9,7 @@ import {
   type SchemaElement,
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import { WGS84 } from '../../map/crs.js';
 import { readCrs } from '../crs/read-crs.js';
 import { checkLimit } from '../limits.js';

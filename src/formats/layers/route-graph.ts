@@ -1,6 +1,6 @@
 // Nav2's route graphs: GeoJSON with a point for each node, and for each one-way edge a feature that names its two nodes.
 
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { Position } from '../../map/lines.js';
 import { distanceBetween } from '../../map/lines.js';
 import { pointIn } from '../geometry.js';

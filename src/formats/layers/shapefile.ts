@@ -5,7 +5,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { DBFFile, DELETED, type FieldDescriptor } from 'dbffile';
 import iconv from 'iconv-lite';
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import type { Position } from '../../map/lines.js';
 import { readPrj } from '../crs/read-crs.js';
 import { plainNumber } from '../table/numbers.js';

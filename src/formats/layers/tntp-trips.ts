@@ -1,6 +1,6 @@
 // TNTP's table of demand: `Origin N`, and then entries `DESTINATION : VOLUME;` on any number of lines.
 
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import { Lines } from '../lines.js';
 import { formatNumber } from '../number-text.js';
 import { plainNumber } from '../table/numbers.js';

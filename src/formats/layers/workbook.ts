@@ -1,7 +1,7 @@
 // The rows of an Office Open XML workbook (ECMA-376), as a stream. The libraries for it hold a sheet whole.
 import { posix } from 'node:path';
 import type { Entry } from 'yauzl';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import { checkLimit } from '../limits.js';
 import { XmlParser } from '../xml-file.js';
 import { type Cell, CellReader } from './sheet-cells.js';

@@ -1,5 +1,5 @@
 // An Excel workbook, whose layers are its sheets.
-import { InputError, messageOf, quote } from '../../errors.js';
+import { InputError, messageOf, quote } from '../../base/errors.js';
 import { type TableLayout, unknownColumns } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { HeaderRepeats } from '../table/header-repeats.js';

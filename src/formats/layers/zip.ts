@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import { checkLimit } from '../limits.js';
 
 export interface Archive {

@@ -1,5 +1,5 @@
-import { InputError, quote } from '../../errors.js';
-import { GraphBuilder } from '../../map/graph-builder.js';
+import { InputError, quote } from '../../base/errors.js';
+import { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { isJsonId, isNumber, isRecord, readJson } from '../json.js';
 import { countLines, extensionOf } from '../text-file.js';
 import { finishGraph } from './finish-graph.js';

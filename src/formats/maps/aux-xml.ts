@@ -1,7 +1,7 @@
 // GDAL and ArcGIS keep what a raster's own format has no room for in NAME.aux.xml, and it beats what the raster says.
 
 import { existsSync } from 'node:fs';
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import { readCrs } from '../crs/read-crs.js';
 import { TextFile } from '../text-file.js';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { InputError } from '../../errors.js';
-import { GraphBuilder } from '../../map/graph-builder.js';
-import { findId, internNumber } from '../../map/ids.js';
+import { InputError } from '../../base/errors.js';
+import { findId, internNumber } from '../../base/ids.js';
 import { checkSize } from '../../map/limits.js';
+import { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { dimacsLine } from '../dimacs-lines.js';
 import { checkLimit } from '../limits.js';
 import { Lines } from '../lines.js';

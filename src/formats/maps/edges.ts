@@ -1,5 +1,5 @@
-import { InputError } from '../../errors.js';
-import { GraphBuilder } from '../../map/graph-builder.js';
+import { InputError } from '../../base/errors.js';
+import { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { isJsonArray, isJsonId, isNumber, readJsonArrays } from '../json.js';
 import { edgeLayout } from '../network/layout.js';
 import { readNetwork } from '../network/read-network.js';

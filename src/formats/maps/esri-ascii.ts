@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { InputError, quote } from '../../errors.js';
-import { withRoom } from '../../map/arrays.js';
+import { withRoom } from '../../base/arrays.js';
+import { InputError, quote } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
-import { checkGridSize } from '../../map/grid.js';
+import { checkGridSize } from '../../map/grid/grid.js';
 import { crsOfMap, readPrj } from '../crs/read-crs.js';
 import { Lines } from '../lines.js';
 import type { MapOptions } from '../options.js';

@@ -1,9 +1,9 @@
-import { InputError, quote } from '../../errors.js';
-import { blockingIfLarge } from '../../interrupts.js';
+import { InputError, quote } from '../../base/errors.js';
 import { describeCrs } from '../../map/crs.js';
-import { type Graph, nodeId } from '../../map/graph.js';
-import type { GraphBuilder } from '../../map/graph-builder.js';
+import { type Graph, nodeId } from '../../map/roads/graph.js';
+import type { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { fitDegrees } from '../../map/sphere.js';
+import { blockingIfLarge } from '../../system/interrupts.js';
 import { crsOfMap } from '../crs/read-crs.js';
 import type { MapOptions } from '../options.js';
 import { isProfilePath } from '../osm/profile-names.js';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import type { GeoTIFF, GeoTIFFImage } from 'geotiff';
-import { damaged, InputError } from '../../errors.js';
-import { checkGridSize } from '../../map/grid.js';
+import { damaged, InputError } from '../../base/errors.js';
+import { checkGridSize } from '../../map/grid/grid.js';
 import { crsOfGeoKeys } from '../crs/geo-keys.js';
 import { crsOfMap } from '../crs/read-crs.js';
 import { checkLimit } from '../limits.js';

@@ -1,6 +1,6 @@
-import { quote, within } from '../../errors.js';
+import { quote, within } from '../../base/errors.js';
+import { textAt } from '../../base/text-column.js';
 import { WGS84 } from '../../map/crs.js';
-import { textAt } from '../../map/text-column.js';
 import { crsOfMap, readCrs } from '../crs/read-crs.js';
 import { transformBetween } from '../crs/transform.js';
 import { extensionOf } from '../text-file.js';

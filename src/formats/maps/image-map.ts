@@ -1,6 +1,6 @@
-import { InputError } from '../../errors.js';
-import { blockingIfLarge } from '../../interrupts.js';
-import { buildGrid } from '../../map/grid.js';
+import { InputError } from '../../base/errors.js';
+import { buildGrid } from '../../map/grid/grid.js';
+import { blockingIfLarge } from '../../system/interrupts.js';
 import type { MapOptions } from '../options.js';
 import type { BinaryMapFormat } from './format.js';
 import { FOR_ANY_GRID } from './format.js';

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { constants, gunzipSync, inflateSync } from 'node:zlib';
-import { codeOf, damaged, InputError, located } from '../../errors.js';
-import { checkGridSize } from '../../map/grid.js';
+import { codeOf, damaged, InputError, located } from '../../base/errors.js';
+import { checkGridSize } from '../../map/grid/grid.js';
 import { openInput } from '../streams.js';
 import { isGzipped } from '../text-file.js';
 

@@ -1,6 +1,6 @@
-import { InputError, quote } from '../../errors.js';
-import { blockingIfLarge } from '../../interrupts.js';
-import { buildGrid, checkGridSize } from '../../map/grid.js';
+import { InputError, quote } from '../../base/errors.js';
+import { buildGrid, checkGridSize } from '../../map/grid/grid.js';
+import { blockingIfLarge } from '../../system/interrupts.js';
 import { Lines } from '../lines.js';
 import { extensionOf } from '../text-file.js';
 import { FOR_ANY_GRID, type MapFormat } from './format.js';

@@ -1,10 +1,10 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
+import { findId, internNumber } from '../../base/ids.js';
 import type { Crs } from '../../map/crs.js';
 import { isOnEllipsoid, WGS84 } from '../../map/crs.js';
-import type { GraphBuilder } from '../../map/graph-builder.js';
-import { findId, internNumber } from '../../map/ids.js';
 import type { Position } from '../../map/lines.js';
-import { ZoneList } from '../../map/zones.js';
+import type { GraphBuilder } from '../../map/roads/graph-builder.js';
+import { ZoneList } from '../../map/roads/zones.js';
 import type { Transform } from '../crs/transform.js';
 import { transformBetween } from '../crs/transform.js';
 import { dimacsLine } from '../dimacs-lines.js';

@@ -1,8 +1,8 @@
-import { InputError, quote } from '../../errors.js';
-import { blockingIfLarge } from '../../interrupts.js';
-import { withRoom } from '../../map/arrays.js';
-import { buildGrid } from '../../map/grid.js';
+import { withRoom } from '../../base/arrays.js';
+import { InputError, quote } from '../../base/errors.js';
+import { buildGrid } from '../../map/grid/grid.js';
 import { checkSize, MAX_COST } from '../../map/limits.js';
+import { blockingIfLarge } from '../../system/interrupts.js';
 import { isJsonArray, isNumber, readJsonArrays } from '../json.js';
 import type { CELL_MEANINGS, MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';

@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { BuildContext } from '../../search/build-context.js';
 import type { MapOptions } from '../options.js';
 import { extensionOf, isGzipped } from '../text-file.js';

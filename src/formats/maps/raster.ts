@@ -1,13 +1,13 @@
 // What GIS rasters share: their values are costs per unit of length, on square cells in a plane.
 
-import { InputError } from '../../errors.js';
-import { blockingIfLarge } from '../../interrupts.js';
-import { sharedCopy } from '../../map/arrays.js';
+import { sharedCopy } from '../../base/arrays.js';
+import { InputError } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import { describeCrs } from '../../map/crs.js';
-import type { Frame } from '../../map/frame.js';
-import { cellSide, pointAt } from '../../map/frame.js';
-import { buildGrid } from '../../map/grid.js';
+import type { Frame } from '../../map/grid/frame.js';
+import { cellSide, pointAt } from '../../map/grid/frame.js';
+import { buildGrid } from '../../map/grid/grid.js';
+import { blockingIfLarge } from '../../system/interrupts.js';
 import { Ground, spanOf } from '../crs/ground.js';
 import type { MapOptions } from '../options.js';
 import { FOR_ANY_GRID, type MapReading } from './format.js';

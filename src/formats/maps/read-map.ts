@@ -1,5 +1,5 @@
-import { InputError, located } from '../../errors.js';
-import { checkOptions, kebabCase } from '../../option.js';
+import { InputError, located } from '../../base/errors.js';
+import { checkOptions, kebabCase } from '../../base/option.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { crsOption } from '../crs/read-crs.js';
 import { BINARY_FORMATS, type BinaryFormat, binaryFormatOf, openBinary, openText } from '../layers/formats.js';

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
-import { InputError, inRange, oneOf } from '../../errors.js';
-import { blockingIfLarge } from '../../interrupts.js';
-import { buildGrid } from '../../map/grid.js';
-import { costOfValue } from '../../map/inflation.js';
+import { InputError, inRange, oneOf } from '../../base/errors.js';
+import { buildGrid } from '../../map/grid/grid.js';
+import { costOfValue } from '../../map/grid/inflation.js';
+import { blockingIfLarge } from '../../system/interrupts.js';
 import { isRecord, numberFrom } from '../json.js';
 import { inFolder } from '../paths.js';
 import { extensionOf } from '../text-file.js';

@@ -1,4 +1,4 @@
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import { MAX_COST } from '../../map/limits.js';
 import { plainNumber } from '../table/numbers.js';
 

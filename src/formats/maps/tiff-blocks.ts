@@ -3,7 +3,7 @@
 
 import { inflateSync } from 'node:zlib';
 import type { GeoTIFFImage, Pool } from 'geotiff';
-import { codeOf, InputError } from '../../errors.js';
+import { codeOf, InputError } from '../../base/errors.js';
 
 const [LZW, ZSTD] = [5, 50_000];
 const DEFLATE = [8, 32_946];

@@ -1,8 +1,8 @@
 // The format of Bar-Gera's Transportation Networks for Research: metadata in angle brackets, then a link on each line.
 
-import { InputError, quote } from '../../errors.js';
-import { numberAt } from '../../map/ids.js';
-import { makeTerminals } from '../../map/turns/terminals.js';
+import { InputError, quote } from '../../base/errors.js';
+import { numberAt } from '../../base/ids.js';
+import { makeTerminals } from '../../map/roads/turns/terminals.js';
 import type { Feature } from '../layers/layer.js';
 import { nameKey } from '../table/header.js';
 import { extensionOf, type TextFile } from '../text-file.js';

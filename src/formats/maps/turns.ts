@@ -1,11 +1,11 @@
 // A table of turns: three nodes, and what it costs to pass them in that order.
 
-import { InputError, quote } from '../../errors.js';
-import { FloatList, IntList } from '../../map/arrays.js';
-import type { GraphBuilder } from '../../map/graph-builder.js';
-import { findId } from '../../map/ids.js';
-import { TextList, textAt } from '../../map/text-column.js';
-import { TurnTable } from '../../map/turns/turn-table.js';
+import { FloatList, IntList } from '../../base/arrays.js';
+import { InputError, quote } from '../../base/errors.js';
+import { findId } from '../../base/ids.js';
+import { TextList, textAt } from '../../base/text-column.js';
+import type { GraphBuilder } from '../../map/roads/graph-builder.js';
+import { TurnTable } from '../../map/roads/turns/turn-table.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import type { TableOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';

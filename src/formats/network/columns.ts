@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { MapOptions } from '../options.js';
 import { compounds, EDGE_ID_NAMES, GOAL_NODE_NAMES, type Header, nameKey, START_NODE_NAMES } from '../table/header.js';
 

@@ -1,6 +1,6 @@
 // Which ways a record may be travelled. One rule decides for a whole file, whatever its format.
 
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import type { MapOptions } from '../options.js';
 import type { Passage } from '../osm/way-rules.js';
 import type { Header } from '../table/header.js';

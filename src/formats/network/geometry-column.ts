@@ -1,4 +1,4 @@
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import { describeCrs } from '../../map/crs.js';
 import type { Position } from '../../map/lines.js';

@@ -1,8 +1,8 @@
 // The two ways in which records join into a graph: at the nodes that they name, or wherever their lines share a vertex.
 
-import type { GraphBuilder } from '../../map/graph-builder.js';
 import { joinParts, type Position } from '../../map/lines.js';
-import { Vertices } from '../../map/vertices.js';
+import type { GraphBuilder } from '../../map/roads/graph-builder.js';
+import { Vertices } from '../../map/roads/vertices.js';
 import type { Ground } from '../crs/ground.js';
 import type { MeasureColumns } from './columns.js';
 import { OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';

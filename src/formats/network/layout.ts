@@ -1,4 +1,4 @@
-import { quote } from '../../errors.js';
+import { quote } from '../../base/errors.js';
 import type { MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GEOMETRY_NAMES } from '../table/header.js';

@@ -1,8 +1,8 @@
 // Whether the names at the ends of lines are nodes. Columns called `from` and `to` may also hold streets or towns.
 
 import type { Position } from '../../map/lines.js';
+import { Vertices } from '../../map/roads/vertices.js';
 import { wrapDegrees } from '../../map/sphere.js';
-import { Vertices } from '../../map/vertices.js';
 import type { RecordList } from './records.js';
 
 /** Lines are often drawn short of a junction, or beside it, by up to this share of their span. */

@@ -1,8 +1,8 @@
-import { InputError } from '../../errors.js';
-import { blockingIfLarge } from '../../interrupts.js';
+import { InputError } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
-import { GraphBuilder } from '../../map/graph-builder.js';
+import { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { checkOnEarth, fitDegrees } from '../../map/sphere.js';
+import { blockingIfLarge } from '../../system/interrupts.js';
 import { Ground, spanOf } from '../crs/ground.js';
 import { crsOfMap } from '../crs/read-crs.js';
 import { linesIn } from '../geometry.js';

@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import { LayerTable } from '../layers/layer-table.js';
 import { ROUTE_COST } from '../layers/route-graph.js';
 import type { MapOptions } from '../options.js';

@@ -1,8 +1,8 @@
-import { InputError, messageOf } from '../../errors.js';
-import { blockingIfLarge } from '../../interrupts.js';
-import { GraphBuilder } from '../../map/graph-builder.js';
+import { InputError, messageOf } from '../../base/errors.js';
 import type { Position } from '../../map/lines.js';
+import { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { fitDegrees } from '../../map/sphere.js';
+import { blockingIfLarge } from '../../system/interrupts.js';
 import { crsOfMap } from '../crs/read-crs.js';
 import { MEASURE_NAMES } from './columns.js';
 import { OPEN_FORWARD, UNSAID } from './direction.js';

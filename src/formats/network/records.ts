@@ -1,8 +1,8 @@
-import { InputError } from '../../errors.js';
-import { FloatList, IntList } from '../../map/arrays.js';
-import { emptyIds, idAt, internId } from '../../map/ids.js';
+import { FloatList, IntList } from '../../base/arrays.js';
+import { InputError } from '../../base/errors.js';
+import { emptyIds, idAt, internId } from '../../base/ids.js';
+import { isBlank, type TextColumn, TextList, textAt } from '../../base/text-column.js';
 import type { Position } from '../../map/lines.js';
-import { isBlank, type TextColumn, TextList, textAt } from '../../map/text-column.js';
 import { checkNoError, isNull } from '../table/blanks.js';
 import type { Header } from '../table/header.js';
 import { plainIds } from '../table/node-ids.js';

@@ -1,4 +1,4 @@
-import type { GraphBuilder } from '../../map/graph-builder.js';
+import type { GraphBuilder } from '../../map/roads/graph-builder.js';
 import type { Ground } from '../crs/ground.js';
 import type { MapOptions } from '../options.js';
 import type { Header } from '../table/header.js';

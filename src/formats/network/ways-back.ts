@@ -1,4 +1,4 @@
-import { gather, lastAtMost, sortByKey } from '../../map/arrays.js';
+import { gather, lastAtMost, sortByKey } from '../../base/arrays.js';
 import { groupBy } from '../../map/network.js';
 import { BOTH_UNLESS_LISTED, OPEN_BOTH, OPEN_FORWARD, UNSAID } from './direction.js';
 import type { RecordList } from './records.js';

@@ -1,13 +1,13 @@
 // Ways become edges: each is cut wherever a route could have a choice to make, or a rule to meet.
 
-import { partitionPoint } from '../../map/arrays.js';
-import { GraphBuilder } from '../../map/graph-builder.js';
-import { emptyIds, findNumber, internNumber, internWhole, numberAt } from '../../map/ids.js';
+import { partitionPoint } from '../../base/arrays.js';
+import { emptyIds, findNumber, internNumber, internWhole, numberAt } from '../../base/ids.js';
+import { textAt } from '../../base/text-column.js';
 import { lengthsAlong } from '../../map/lines.js';
 import type { GraphRules } from '../../map/options.js';
+import { GraphBuilder } from '../../map/roads/graph-builder.js';
+import { BORDER } from '../../map/roads/turns/junctions.js';
 import { greatCircle } from '../../map/sphere.js';
-import { textAt } from '../../map/text-column.js';
-import { BORDER } from '../../map/turns/junctions.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { BACKWARD, FORWARD } from './access.js';
 import { count, idOf, keyOf, WAY, WAY_STRIDE } from './elements.js';

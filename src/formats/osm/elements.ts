@@ -1,7 +1,7 @@
 // What a profile keeps of some of an extract's elements, as plain data that a thread can send.
 
-import { InputError } from '../../errors.js';
-import { FloatList, IntList } from '../../map/arrays.js';
+import { FloatList, IntList } from '../../base/arrays.js';
+import { InputError } from '../../base/errors.js';
 import { checkLimit } from '../limits.js';
 import type { Tags } from './access.js';
 import { NodeRules } from './node-rules.js';

@@ -1,5 +1,5 @@
-import { InputError, quote } from '../../errors.js';
-import type { GraphBuilder } from '../../map/graph-builder.js';
+import { InputError, quote } from '../../base/errors.js';
+import type { GraphBuilder } from '../../map/roads/graph-builder.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { finishGraph } from '../maps/finish-graph.js';
 import type { MapReading } from '../maps/format.js';

@@ -1,7 +1,7 @@
 // Finds the rows of the edge table that a restriction's ways and nodes stand for.
 
-import { emptyIds, findNumber, internNumber } from '../../map/ids.js';
-import type { Restriction, Roads } from '../../map/turns/roads.js';
+import { emptyIds, findNumber, internNumber } from '../../base/ids.js';
+import type { Restriction, Roads } from '../../map/roads/turns/roads.js';
 import { BACKWARD, FORWARD } from './access.js';
 import type { CutWays } from './cut-ways.js';
 import { count, keyOf } from './elements.js';

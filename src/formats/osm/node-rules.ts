@@ -1,6 +1,6 @@
 // What a node's tags mean to one traveller.
 
-import { BARRIER, GATE, SIGNAL_BACKWARD, SIGNAL_FORWARD, TURNING_PLACE } from '../../map/turns/junctions.js';
+import { BARRIER, GATE, SIGNAL_BACKWARD, SIGNAL_FORWARD, TURNING_PLACE } from '../../map/roads/turns/junctions.js';
 import { AccessRules, EITHER, type Tags } from './access.js';
 import { hasConditions, SettledTags } from './conditions.js';
 import type { Permission, Profile } from './profile.js';

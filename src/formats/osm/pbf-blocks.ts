@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { inflateSync } from 'node:zlib';
 import { PbfReader } from 'pbf';
-import { InputError, messageOf, quote } from '../../errors.js';
+import { InputError, messageOf, quote } from '../../base/errors.js';
 
 /** The format's own limits. */
 const MAX_HEADER = 2 ** 16;

@@ -1,8 +1,8 @@
 // The inner layer of the wiki's "PBF Format": the elements of one block. This is the half that runs in workers.
 
 import type { PbfReader } from 'pbf';
-import { FloatList } from '../../map/arrays.js';
-import { findNumber, type Ids } from '../../map/ids.js';
+import { FloatList } from '../../base/arrays.js';
+import { findNumber, type Ids } from '../../base/ids.js';
 import { ElementList, type Elements, keyOf, tagValue } from './elements.js';
 import { type Block, fieldEnd, readBlock } from './pbf-blocks.js';
 import type { Profile } from './profile.js';

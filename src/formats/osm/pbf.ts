@@ -1,4 +1,4 @@
-import { shareIds } from '../../map/ids.js';
+import { shareIds } from '../../base/ids.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { mapAhead } from '../map-ahead.js';
 import type { Elements } from './elements.js';

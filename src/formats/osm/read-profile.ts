@@ -1,4 +1,4 @@
-import { InputError, inRange, oneOf, quote } from '../../errors.js';
+import { InputError, inRange, oneOf, quote } from '../../base/errors.js';
 import { isRecord } from '../json.js';
 import { checkLimit } from '../limits.js';
 import { plainNumber } from '../table/numbers.js';

@@ -1,6 +1,6 @@
-import type { GraphBuilder } from '../../map/graph-builder.js';
-import { junctionRules } from '../../map/turns/junctions.js';
-import type { Restriction, Roads } from '../../map/turns/roads.js';
+import type { GraphBuilder } from '../../map/roads/graph-builder.js';
+import { junctionRules } from '../../map/roads/turns/junctions.js';
+import type { Restriction, Roads } from '../../map/roads/turns/roads.js';
 import type { Ground } from '../crs/ground.js';
 import type { Profile } from './profile.js';
 

@@ -1,6 +1,6 @@
-import { InputError } from '../../errors.js';
-import { IntList } from '../../map/arrays.js';
-import { emptyIds, internNumber } from '../../map/ids.js';
+import { IntList } from '../../base/arrays.js';
+import { InputError } from '../../base/errors.js';
+import { emptyIds, internNumber } from '../../base/ids.js';
 import { keyOf } from './elements.js';
 
 export const ELEMENT_TYPES = ['node', 'way', 'relation'] as const;

@@ -1,6 +1,6 @@
 // What a way's tags mean to one traveller.
 
-import { LOCAL_ONLY, NO_FRONTAGE } from '../../map/edge-table.js';
+import { LOCAL_ONLY, NO_FRONTAGE } from '../../map/roads/edge-table.js';
 import { impliesOneway } from '../network/osm-tags.js';
 import { truthOf } from '../truth.js';
 import {

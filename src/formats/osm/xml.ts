@@ -1,8 +1,8 @@
 // OSM XML, as the API, JOSM, osmium and Overpass write it.
 
 import type { SaxesTagPlain } from 'saxes';
-import { InputError, quote } from '../../errors.js';
-import { FloatList } from '../../map/arrays.js';
+import { FloatList } from '../../base/arrays.js';
+import { InputError, quote } from '../../base/errors.js';
 import { checkSize } from '../../map/limits.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { checkLimit } from '../limits.js';

@@ -1,7 +1,7 @@
 // Overture's segments as lines with OpenStreetMap's tags. Each is cut at its connectors, and wherever a rule starts or ends.
 
-import { InputError } from '../../errors.js';
-import { partitionPoint } from '../../map/arrays.js';
+import { partitionPoint } from '../../base/arrays.js';
+import { InputError } from '../../base/errors.js';
 import { joinParts, lengthsAlong, type Position, partOfLine } from '../../map/lines.js';
 import { linesIn } from '../geometry.js';
 import type { Feature, Layer } from '../layers/layer.js';

@@ -1,8 +1,8 @@
 // Overture's prohibited transitions, as restrictions on the rows of an edge table.
 
-import { findId } from '../../map/ids.js';
-import { rowsOfEdge } from '../../map/inner-nodes.js';
-import { type Restriction, type Roads, rowsLeaving } from '../../map/turns/roads.js';
+import { findId } from '../../base/ids.js';
+import { rowsOfEdge } from '../../map/roads/inner-nodes.js';
+import { type Restriction, type Roads, rowsLeaving } from '../../map/roads/turns/roads.js';
 import type { Heading, Scope } from './rules.js';
 
 export interface Transition {

@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { Locator } from '../../map/locator.js';
 import { dimacsLine } from '../dimacs-lines.js';
 import { Lines } from '../lines.js';

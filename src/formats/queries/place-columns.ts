@@ -1,10 +1,10 @@
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
+import { findId } from '../../base/ids.js';
 import type { Crs } from '../../map/crs.js';
 import { WGS84 } from '../../map/crs.js';
-import { nodeNamed } from '../../map/graph.js';
-import { findId } from '../../map/ids.js';
 import type { Locator } from '../../map/locator.js';
 import type { PlaceList } from '../../map/places.js';
+import { nodeNamed } from '../../map/roads/graph.js';
 import { crsOfPoints, pointAdder, transformInto } from '../crs/into-map.js';
 import type { Transform } from '../crs/transform.js';
 import { transformBetween } from '../crs/transform.js';

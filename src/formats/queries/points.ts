@@ -1,10 +1,10 @@
-import { InputError, quote } from '../../errors.js';
-import { FloatList, IntList, sharedCopy } from '../../map/arrays.js';
-import { nodeNamed } from '../../map/graph.js';
+import { FloatList, IntList, sharedCopy } from '../../base/arrays.js';
+import { InputError, quote } from '../../base/errors.js';
+import { type TextColumn, TextList } from '../../base/text-column.js';
 import { Locator } from '../../map/locator.js';
 import { allPlaces, placeOf, type RouteMap } from '../../map/map.js';
 import { PlaceList, type Places } from '../../map/places.js';
-import { type TextColumn, TextList } from '../../map/text-column.js';
+import { nodeNamed } from '../../map/roads/graph.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';

@@ -1,6 +1,6 @@
 // Parses lines from the middle of a table of queries, on any thread.
 
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
 import type { QueryOptions } from '../options.js';

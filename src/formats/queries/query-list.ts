@@ -1,6 +1,6 @@
-import { FloatList } from '../../map/arrays.js';
+import { FloatList } from '../../base/arrays.js';
+import { isBlank, sliceTexts, type TextColumn, TextList, textAt } from '../../base/text-column.js';
 import { describePlace, PlaceList, type Places, slicePlaces } from '../../map/places.js';
-import { isBlank, sliceTexts, type TextColumn, TextList, textAt } from '../../map/text-column.js';
 import type { ValueType } from '../layers/values.js';
 
 /** A batch of queries, as typed columns. */

@@ -1,6 +1,6 @@
-import { InputError, inRange, quote } from '../../errors.js';
-import { nodeNamed } from '../../map/graph.js';
+import { InputError, inRange, quote } from '../../base/errors.js';
 import type { Locator } from '../../map/locator.js';
+import { nodeNamed } from '../../map/roads/graph.js';
 import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';

@@ -1,6 +1,6 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
+import { isDefaultMovement } from '../../map/grid/moves.js';
 import { Locator } from '../../map/locator.js';
-import { isDefaultMovement } from '../../map/moves.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import type { LoadedMap } from '../maps/read-map.js';
 import type { QueryOptions } from '../options.js';

@@ -1,4 +1,4 @@
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import { type Header, nameKey } from '../table/header.js';
 
 const AXES = ['x', 'y', 'z', 'lon', 'lat'];

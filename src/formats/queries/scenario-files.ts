@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import { Lines } from '../lines.js';
 import { inFolder, realPath } from '../paths.js';
 import { TextFile } from '../text-file.js';

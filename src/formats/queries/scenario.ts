@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import type { Locator } from '../../map/locator.js';
 import { Lines } from '../lines.js';
 import { plainNumber } from '../table/numbers.js';

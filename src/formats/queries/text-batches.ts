@@ -1,7 +1,7 @@
 // Leaves the parsing of a long table of queries to the workers. A block of lines goes to them as text if each line must be
 // one query, so that the rows can be numbered without parsing. If a worker then finds fault with it, all such blocks
 // that are under way are parsed here in order. So results and errors are those of one pass from the top.
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { RouteMap } from '../../map/map.js';
 import type { RowScanner } from '../table/row-scanner.js';
 import type { TextTable } from '../table/text-table.js';

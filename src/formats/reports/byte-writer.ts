@@ -1,4 +1,4 @@
-import { type IntList, withRoom } from '../../map/arrays.js';
+import { type IntList, withRoom } from '../../base/arrays.js';
 import { DIGITS, formatNumber } from '../number-text.js';
 
 const ZERO = 48;

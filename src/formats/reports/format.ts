@@ -1,5 +1,5 @@
-import type { IntList } from '../../map/arrays.js';
-import type { TextColumn } from '../../map/text-column.js';
+import type { IntList } from '../../base/arrays.js';
+import type { TextColumn } from '../../base/text-column.js';
 import type { BuildContext } from '../../search/build-context.js';
 import type { ValueType } from '../layers/values.js';
 

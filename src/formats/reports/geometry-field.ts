@@ -1,8 +1,8 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import { isOnEllipsoid, WGS84 } from '../../map/crs.js';
 import type { RouteMap } from '../../map/map.js';
-import type { Snapping } from '../../map/snap/snapping.js';
+import type { Snapping } from '../../map/roads/snap/snapping.js';
 import type { Transform } from '../crs/transform.js';
 import { reachesWgs84, transformBetween, transformed } from '../crs/transform.js';
 import { projJsonOf, wktOf } from '../crs/write-crs.js';

@@ -1,4 +1,4 @@
-import { type TextColumn, textAt } from '../../map/text-column.js';
+import { type TextColumn, textAt } from '../../base/text-column.js';
 import { ByteWriter } from './byte-writer.js';
 import type { Geometry } from './format.js';
 

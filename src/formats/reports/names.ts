@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import { extensionOf, isGzipped } from '../text-file.js';
 
 export const REPORT_FORMAT_NAMES = ['csv', 'tsv', 'jsonl', 'json', 'parquet', 'geojson'] as const;

@@ -1,6 +1,6 @@
 // A number for each cell of a grid, on the grid's own ground. NaN is a cell without one.
 
-import type { Grid } from '../../map/grid.js';
+import type { Grid } from '../../map/grid/grid.js';
 import { USER_DEFINED, WKT_CITATION } from '../crs/geo-keys.js';
 import { wktOf } from '../crs/write-crs.js';
 import { ByteWriter } from './byte-writer.js';

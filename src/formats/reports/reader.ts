@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { InputError, oneOf } from '../../errors.js';
-import { STATUSES, type Status } from '../../search/status.js';
+import { InputError, oneOf } from '../../base/errors.js';
+import { STATUSES, type Status } from '../../map/status.js';
 import { unescapeFormula } from '../csv-text.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import type { LayerTable } from '../layers/layer-table.js';

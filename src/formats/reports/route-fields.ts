@@ -1,16 +1,16 @@
 // The columns that describe a route, in any report that has routes.
 
-import { InputError, quote } from '../../errors.js';
-import { IntList } from '../../map/arrays.js';
-import { edgeId } from '../../map/edge-table.js';
-import { cellX, cellY } from '../../map/frame.js';
-import { nodeId, nodeNumber } from '../../map/graph.js';
-import { placeOfSpot } from '../../map/inner-nodes.js';
+import { IntList } from '../../base/arrays.js';
+import { InputError, quote } from '../../base/errors.js';
+import type { TextColumn } from '../../base/text-column.js';
+import { cellX, cellY } from '../../map/grid/frame.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Places } from '../../map/places.js';
+import { edgeId } from '../../map/roads/edge-table.js';
+import { nodeId, nodeNumber } from '../../map/roads/graph.js';
+import { placeOfSpot } from '../../map/roads/inner-nodes.js';
 import type { Spot } from '../../map/spot.js';
-import type { TextColumn } from '../../map/text-column.js';
-import type { Router } from '../../search/router.js';
+import type { Router } from '../../routing/router.js';
 import type { ValueType } from '../layers/values.js';
 import { NULL_TEXT } from '../layers/values.js';
 import type { KeptColumn } from '../queries/query-list.js';

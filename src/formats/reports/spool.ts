@@ -4,7 +4,7 @@
 // A row is its length in bytes and then its values. A number is a double, NaN if it is missing. Anything else is a length,
 // -1 if it is missing, and UTF-8: JSON for a list or a geometry. Lengths have 32 bits, and all is little-endian.
 
-import type { TextColumn } from '../../map/text-column.js';
+import type { TextColumn } from '../../base/text-column.js';
 import { type Field, type Geometry, isNumeric, type RowEncoder } from './format.js';
 import { ValueEncoder } from './json-writer.js';
 

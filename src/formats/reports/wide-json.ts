@@ -1,7 +1,7 @@
 // A matrix as vehicle-routing solvers take it: `{"sources": [ids], "targets": [ids], "cost": [[...]]}`, and one more
 // table for each sum. The first line ends where the costs begin, and each row of a table has a line of its own.
 
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import { isNumber, isRecord, readJson } from '../json.js';
 import type { TextFile } from '../text-file.js';
 import { JsonWriter } from './json-writer.js';

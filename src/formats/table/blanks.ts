@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 
 /** What programs write in a cell that has no value. */
 export function isNull(text: string): boolean {

@@ -1,4 +1,4 @@
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 import type { TextFile } from '../text-file.js';
 import { Header } from './header.js';
 import { looksNumeric } from './numbers.js';

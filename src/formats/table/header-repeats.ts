@@ -1,6 +1,6 @@
 // Files that were joined have a header for each part.
 
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import type { TableLayout } from './dialect.js';
 import { GOAL_NODE_NAMES, Header, nameKey, START_NODE_NAMES } from './header.js';
 

@@ -1,4 +1,4 @@
-import { InputError, quote } from '../../errors.js';
+import { InputError, quote } from '../../base/errors.js';
 
 /** A name without its case, spaces and punctuation, and without a unit in brackets: "Start X (m)" is `startx`. */
 export function nameKey(name: string): string {

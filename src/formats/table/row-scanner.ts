@@ -1,6 +1,6 @@
 import { finished } from 'node:stream/promises';
 import { Parser } from 'csv-parse';
-import { codeOf, InputError, messageOf } from '../../errors.js';
+import { codeOf, InputError, messageOf } from '../../base/errors.js';
 import { INPUT_LIMITS } from '../limits.js';
 import { type Block, countLines } from '../text-file.js';
 import type { HeaderRepeats } from './header-repeats.js';

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { InputError, located } from '../../errors.js';
+import { InputError, located } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import type { ValueType } from '../layers/values.js';
 import type { Notes } from '../options.js';

@@ -1,4 +1,4 @@
-import { quote } from '../../errors.js';
+import { quote } from '../../base/errors.js';
 import type { TextOptions } from '../options.js';
 import type { Block, TextFile } from '../text-file.js';
 import { type Dialect, findDialect, type TableLayout } from './dialect.js';

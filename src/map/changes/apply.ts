@@ -1,16 +1,16 @@
 // A map with other costs. Its nodes and rows keep their numbers, so that places on the one are places on the other.
 
-import { gather, sharedCopy } from '../arrays.js';
+import { gather, sharedCopy } from '../../base/arrays.js';
 import { strongComponents } from '../components.js';
-import { edgesOf, type Graph, nodeId } from '../graph.js';
-import { buildGrid, type Grid } from '../grid.js';
+import { buildGrid, type Grid } from '../grid/grid.js';
 import { labelReachability } from '../islands.js';
 import type { RouteMap } from '../map.js';
-import { deriveMetric } from '../metric.js';
-import { repriced } from '../snap/streets.js';
-import { cheapestArcs } from '../topology.js';
+import { edgesOf, type Graph, nodeId } from '../roads/graph.js';
+import { linksOf } from '../roads/links.js';
+import { deriveMetric } from '../roads/metric.js';
+import { repriced } from '../roads/snap/streets.js';
+import { cheapestArcs } from '../roads/topology.js';
 import { type Changes, changedCost, placeOfChange } from './changes.js';
-import { linksOf } from './links.js';
 
 export function applyChanges(map: RouteMap, changes: Changes): RouteMap {
   return map.kind === 'grid' ? changedGrid(map, changes) : changedGraph(map, changes);

@@ -1,4 +1,4 @@
-import type { FloatList } from '../arrays.js';
+import type { FloatList } from '../../base/arrays.js';
 
 /**
  * Changes to a map, in the order that they apply. Each is two numbers. The first is twice a row of a graph's edge table or

@@ -1,17 +1,17 @@
 // From a change as a user words it to the rows or the cell that it is for.
 
-import { InputError, quote } from '../../errors.js';
-import type { FloatList } from '../arrays.js';
-import { type EdgeTable, edgeId, NO_EDGE_TABLE } from '../edge-table.js';
-import { cellAt, cellSide } from '../frame.js';
-import { edgesOf, type Graph, nodeNamed } from '../graph.js';
-import type { Grid } from '../grid.js';
-import { emptyIds, findId, type Ids, idAt, internId } from '../ids.js';
+import type { FloatList } from '../../base/arrays.js';
+import { InputError, quote } from '../../base/errors.js';
+import { emptyIds, findId, type Ids, idAt, internId } from '../../base/ids.js';
+import { cellAt, cellSide } from '../grid/frame.js';
+import type { Grid } from '../grid/grid.js';
 import { MAX_COST } from '../limits.js';
 import type { RouteMap } from '../map.js';
 import { groupBy } from '../network.js';
+import { type EdgeTable, edgeId, NO_EDGE_TABLE } from '../roads/edge-table.js';
+import { edgesOf, type Graph, nodeNamed } from '../roads/graph.js';
+import { Segments } from '../roads/segments.js';
 import { addChange } from './changes.js';
-import { Segments } from './segments.js';
 
 /** It names an edge, a direction, a way or a cell, and gives a cost or a factor. */
 export interface Change {

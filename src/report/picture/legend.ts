@@ -1,4 +1,4 @@
-import { figure } from '../wording.js';
+import { figure } from '../../base/wording.js';
 import type { Canvas, Colour } from './canvas.js';
 import { GLYPH } from './font.js';
 

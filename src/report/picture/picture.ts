@@ -1,11 +1,11 @@
-import { InputError } from '../../errors.js';
-import { drawableEdges, type Graph } from '../../map/graph.js';
-import type { Grid } from '../../map/grid.js';
+import { InputError } from '../../base/errors.js';
+import { figure } from '../../base/wording.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { DX, DY, legalSteps, STEP_LENGTH, stepOffsets } from '../../map/grid/moves.js';
 import { boundsOf, cellLine, lineOf } from '../../map/lines.js';
 import { isWall, originalOf, type RouteMap } from '../../map/map.js';
-import { DX, DY, legalSteps, STEP_LENGTH, stepOffsets } from '../../map/moves.js';
+import { drawableEdges, type Graph } from '../../map/roads/graph.js';
 import { RADIANS } from '../../map/sphere.js';
-import { figure } from '../wording.js';
 import { Canvas, type Colour, WHITE } from './canvas.js';
 import { addLegend, type Key, Scale } from './legend.js';
 import { canPicture, type Overlay, type Scene } from './scene.js';

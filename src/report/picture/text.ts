@@ -1,4 +1,4 @@
-import { InputError } from '../../errors.js';
+import { InputError } from '../../base/errors.js';
 import { isWall } from '../../map/map.js';
 import type { Scene } from './scene.js';
 

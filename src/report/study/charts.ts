@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
+import { figure } from '../../base/wording.js';
 import { dataUrl, markup, printable } from '../markup.js';
 import { quantile, thinned } from '../statistics.js';
-import { figure } from '../wording.js';
 import { queriesWhere, type Results, type Statistics, solvedByAll, valuesAt } from './results.js';
 import { ranked } from './tables.js';
 

@@ -1,5 +1,5 @@
+import { counted, figure } from '../../base/wording.js';
 import { Markup, markup, page, table } from '../markup.js';
-import { counted, figure } from '../wording.js';
 import { type Chart, Charts } from './charts.js';
 import { type Results, type Statistics, solvedByAll, suboptimality } from './results.js';
 import { rankingTable } from './tables.js';

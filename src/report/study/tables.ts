@@ -1,6 +1,6 @@
+import { figure } from '../../base/wording.js';
 import { csvLine } from '../../formats/csv-text.js';
 import type { Paired } from '../statistics.js';
-import { figure } from '../wording.js';
 import type { Statistics } from './results.js';
 
 const PAIRED_PARTS = {

@@ -1,13 +1,13 @@
 // Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic Determination of Minimum Cost Paths", 1968.
 
+import { queueFor } from '../../base/bucket-queue.js';
+import { CLOSED, GOAL_SEED, NECESSARY, NodeStates, WAS_EXPANDED } from '../../base/node-states.js';
 import { hasIntegralCosts, type RouteMap } from '../../map/map.js';
+import { Seeds } from '../../map/seeds.js';
 import { successorsOf, UniformSteps } from '../../map/successors.js';
-import { queueFor } from '../bucket-queue.js';
 import { canonicalSteps, improvingSteps } from '../grid/canonical.js';
 import { hasNegligibleSteps } from '../loops.js';
-import { CLOSED, GOAL_SEED, NECESSARY, NodeStates, WAS_EXPANDED } from '../node-states.js';
 import { costBetween, type Estimate, estimateTo, type Outcome, type Search, TOLERANCE } from '../search.js';
-import { Seeds } from '../seeds.js';
 import { FocalList } from './focal.js';
 import { OpenList, type TieBreak } from './open-list.js';
 import { Pathmax } from './pathmax.js';

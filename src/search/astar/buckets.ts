@@ -1,6 +1,6 @@
 // Dinitz, "Economical Algorithms for Finding Shortest Paths in a Network", 1978.
-import { sampleAbove } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
+import { sampleAbove } from '../../base/arrays.js';
+import type { Grid } from '../../map/grid/grid.js';
 
 /**
  * An open list cut into buckets of f, as Dinitz cut Dijkstra's. A geometric heuristic prices every cell at the cheapest

@@ -1,6 +1,6 @@
 // Dial, "Algorithm 360: Shortest-Path Forest with Topological Ordering", 1969.
 
-import { shared, withRoom } from '../../map/arrays.js';
+import { shared, withRoom } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Outcome, Search } from '../search.js';
 import { betweenSingleSeeds } from '../search.js';

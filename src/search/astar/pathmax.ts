@@ -1,5 +1,5 @@
 // Bidirectional pathmax (BPMX): Felner and others, "Inconsistent Heuristics in Theory and Practice", 2011.
-import { IntList } from '../../map/arrays.js';
+import { IntList } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import { type Successors, successorsOf } from '../../map/successors.js';
 

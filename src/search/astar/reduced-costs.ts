@@ -1,4 +1,4 @@
-import { DX, DY, STEP_LENGTH } from '../../map/moves.js';
+import { DX, DY, STEP_LENGTH } from '../../map/grid/moves.js';
 import type { Distance } from '../heuristics/distances.js';
 import { TOLERANCE } from '../search.js';
 

@@ -1,12 +1,12 @@
 // A* with the buckets of Dinitz, "Economical Algorithms for Finding Shortest Paths in a Network", 1978.
 
-import { withRoom } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
-import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/moves.js';
+import { withRoom } from '../../base/arrays.js';
+import { MinHeap } from '../../base/heap.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/grid/moves.js';
+import { pathCost } from '../../map/path-cost.js';
 import { canonicalSteps, onwardSteps } from '../grid/canonical.js';
-import { MinHeap } from '../heap.js';
 import type { Distance } from '../heuristics/distances.js';
-import { pathCost } from '../path-cost.js';
 import { betweenSingleSeeds, type Outcome, ROUNDING, type Search } from '../search.js';
 import type { Buckets } from './buckets.js';
 import { reducedCosts, regionOf } from './reduced-costs.js';

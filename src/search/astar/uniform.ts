@@ -1,8 +1,8 @@
 // A queue for each arc length: Orlin, Madduri, Subramani and Williamson, "A Faster Algorithm for the Single Source
 // Shortest Path Problem with Few Distinct Positive Lengths", 2010. Here the lengths are A*'s reduced costs.
 
-import type { Grid } from '../../map/grid.js';
-import { legalSteps, stepOffsets } from '../../map/moves.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { legalSteps, stepOffsets } from '../../map/grid/moves.js';
 import { canonicalSteps } from '../grid/canonical.js';
 import type { Distance } from '../heuristics/distances.js';
 import type { Outcome, Search } from '../search.js';

@@ -1,10 +1,10 @@
-import type { Grid } from '../../map/grid.js';
+import { CLOSED, NodeStates, WAS_EXPANDED } from '../../base/node-states.js';
+import type { Grid } from '../../map/grid/grid.js';
 import { hasIntegralCosts, type RouteMap } from '../../map/map.js';
 import type { Network } from '../../map/network.js';
+import { Seeds } from '../../map/seeds.js';
 import { type Successors, successorsOf } from '../../map/successors.js';
-import { CLOSED, NodeStates, WAS_EXPANDED } from '../node-states.js';
 import { costBetween, type Estimate, estimateFrom, estimateTo, Outcome } from '../search.js';
-import { Seeds } from '../seeds.js';
 
 export const [FORWARD, BACKWARD] = [0, 1];
 

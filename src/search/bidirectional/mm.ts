@@ -1,6 +1,7 @@
 // Holte, Felner, Sharon and Sturtevant, "Bidirectional Search That Is Guaranteed to Meet in the Middle", 2016.
+
+import { MinHeap } from '../../base/heap.js';
 import type { RouteMap } from '../../map/map.js';
-import { MinHeap } from '../heap.js';
 import type { Estimate, Search } from '../search.js';
 import { BACKWARD, FORWARD, Halves, type HalvesRules } from './halves.js';
 

@@ -1,6 +1,7 @@
 // Chen, Holte, Zilles and Sturtevant, "Front-to-End Bidirectional Heuristic Search with Near-Optimal Node Expansions", 2017.
+
+import { MinHeap } from '../../base/heap.js';
 import type { RouteMap } from '../../map/map.js';
-import { MinHeap } from '../heap.js';
 import type { Estimate, Search } from '../search.js';
 import { BACKWARD, FORWARD, Halves, type HalvesRules } from './halves.js';
 

@@ -1,7 +1,7 @@
 // The elimination tree search of Dibbelt, Strasser and Wagner, "Customizable Contraction Hierarchies", 2016.
-import { IntList } from '../../map/arrays.js';
+import { IntList } from '../../base/arrays.js';
 import { findArc } from '../../map/network.js';
-import type { Seeds } from '../seeds.js';
+import type { Seeds } from '../../map/seeds.js';
 import type { ChordalGraph } from './elimination.js';
 import type { TopDistances } from './top-distances.js';
 

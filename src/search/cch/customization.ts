@@ -1,8 +1,8 @@
 // Dibbelt, Strasser and Wagner, "Customizable Contraction Hierarchies", 2016.
-import { IntList, shared, sharedCopy } from '../../map/arrays.js';
-import { type Links, linksOf } from '../../map/changes/links.js';
-import { type Graph, rowCosts } from '../../map/graph.js';
+import { IntList, shared, sharedCopy } from '../../base/arrays.js';
 import { findArc, groupBy, groupStarts } from '../../map/network.js';
+import { type Graph, rowCosts } from '../../map/roads/graph.js';
+import { type Links, linksOf } from '../../map/roads/links.js';
 import type { ChordalGraph } from './elimination.js';
 
 /** A chordal graph with a map's costs. Each arc has two *slots*: its own number going up, and that plus the number of arcs going down. */

@@ -1,10 +1,10 @@
 // Dibbelt, Strasser and Wagner, "Customizable Contraction Hierarchies", 2016. The order is by least degree (Tinney and
 // Walker, 1967), which on a city's roads takes a small part of the time of a nested dissection.
 
-import { IntList, shared, sharedCopy } from '../../map/arrays.js';
+import { IntList, shared, sharedCopy } from '../../base/arrays.js';
+import { MinHeap } from '../../base/heap.js';
 import { type Adjacency, findArc, groupBy } from '../../map/network.js';
 import { type BuildContext, checkFits, OverBudget } from '../build-context.js';
-import { MinHeap } from '../heap.js';
 
 /**
  * A hierarchy that holds for any costs: a graph without directions, and every shortcut that removing its nodes in turn

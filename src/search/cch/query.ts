@@ -1,6 +1,6 @@
 // The elimination tree query of Dibbelt, Strasser and Wagner, "Customizable Contraction Hierarchies", 2016.
-import type { IntList } from '../../map/arrays.js';
-import type { Seeds } from '../seeds.js';
+import type { IntList } from '../../base/arrays.js';
+import type { Seeds } from '../../map/seeds.js';
 import { AncestorSearch } from './ancestor-search.js';
 import type { ChordalGraph } from './elimination.js';
 import type { TopDistances } from './top-distances.js';

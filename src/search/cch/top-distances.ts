@@ -1,5 +1,5 @@
 // A distance table over the top of a hierarchy: Sanders and Schultes, "Engineering Highway Hierarchies", 2006.
-import { withRoom } from '../../map/arrays.js';
+import { withRoom } from '../../base/arrays.js';
 import type { ChordalGraph } from './elimination.js';
 
 /** The two tables of this size take 38 MB. */

@@ -1,4 +1,4 @@
-import { shared, sharedCopy } from '../../map/arrays.js';
+import { shared, sharedCopy } from '../../base/arrays.js';
 import type { Network } from '../../map/network.js';
 
 /** A list longer than this is not searched at each change, but tidied now and then: a star must not take n^2 time. */

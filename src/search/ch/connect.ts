@@ -1,8 +1,9 @@
 // The connect phase: Harabor, Uras, Stuckey and Koenig, "Regarding Jump Point Search and Subgoal Graphs", 2019.
+
+import { STRAIGHT } from '../../map/grid/moves.js';
 import type { RouteMap } from '../../map/map.js';
-import { STRAIGHT } from '../../map/moves.js';
+import { Seeds } from '../../map/seeds.js';
 import { JumpScanner } from '../grid/jumps.js';
-import { Seeds } from '../seeds.js';
 import type { Hierarchy } from './hierarchy.js';
 
 /** The way from one end of a query onto the hierarchy: its own seeds, or else its cell's first jump points. */

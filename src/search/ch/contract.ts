@@ -2,10 +2,10 @@
 // Networks", 2008. Independent sets in rounds: Vetter, "Parallel Time-Dependent Contraction Hierarchies", 2009.
 
 import { setImmediate } from 'node:timers/promises';
-import { IntList, shared } from '../../map/arrays.js';
+import { IntList, shared } from '../../base/arrays.js';
+import { MinHeap } from '../../base/heap.js';
 import type { Network } from '../../map/network.js';
 import { type BuildContext, OverBudget } from '../build-context.js';
-import { MinHeap } from '../heap.js';
 import { ArcLists } from './arc-lists.js';
 import { type ContractionJob, MAX_PAIRS, type Round, type RoundReply, RoundWorker } from './round.js';
 import { WitnessSearch } from './witness.js';

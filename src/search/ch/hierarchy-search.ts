@@ -1,10 +1,10 @@
-import { IntList } from '../../map/arrays.js';
-import type { Graph } from '../../map/graph.js';
+import { IntList } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
+import type { Graph } from '../../map/roads/graph.js';
+import type { Seeds } from '../../map/seeds.js';
 import { mayHaveLoop, negligibleCycles } from '../loops.js';
 import type { Outcome, Search } from '../search.js';
-import type { Seeds } from '../seeds.js';
 import { ConnectPhase, scaleOf } from './connect.js';
 import type { Hierarchy } from './hierarchy.js';
 import { type ByShortcut, sumShortcuts } from './shortcuts.js';

@@ -1,4 +1,4 @@
-import { shared, sortByKey } from '../../map/arrays.js';
+import { shared, sortByKey } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import { backward, groupStarts, type Network } from '../../map/network.js';
 import type { BuildContext } from '../build-context.js';

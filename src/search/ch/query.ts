@@ -1,8 +1,8 @@
 // Geisberger, Sanders, Schultes and Delling, "Contraction Hierarchies: Faster and Simpler Hierarchical Routing in Road
 // Networks", 2008.
-import { IntList } from '../../map/arrays.js';
+import { IntList } from '../../base/arrays.js';
+import { Seeds } from '../../map/seeds.js';
 import type { Outcome } from '../search.js';
-import { Seeds } from '../seeds.js';
 import type { Hierarchy } from './hierarchy.js';
 import type { HierarchyQuery } from './hierarchy-search.js';
 import type { TopTable } from './top-table.js';

@@ -1,5 +1,5 @@
 // The part of contraction that threads share: each takes nodes of a round, and finds their priorities and shortcuts.
-import { IntList } from '../../map/arrays.js';
+import { IntList } from '../../base/arrays.js';
 import type { Arcs } from './arc-lists.js';
 import { WitnessSearch } from './witness.js';
 

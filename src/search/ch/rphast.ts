@@ -1,8 +1,8 @@
 // RPHAST: Delling, Goldberg and Werneck, "Faster Batched Shortest Paths in Road Networks", 2011.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { InputError, RunError } from '../../errors.js';
-import { lastAtMost, shared } from '../../map/arrays.js';
+import { lastAtMost, shared } from '../../base/arrays.js';
+import { InputError, RunError } from '../../base/errors.js';
 import type { Network } from '../../map/network.js';
 import type { Hierarchy } from './hierarchy.js';
 import type { UpwardSearch } from './upward-search.js';

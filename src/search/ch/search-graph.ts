@@ -1,12 +1,12 @@
-import { IntList, shared, withRoom } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
+import { IntList, shared, withRoom } from '../../base/arrays.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { DIAGONAL, legalSteps, STRAIGHT, stepOffsets } from '../../map/grid/moves.js';
 import { isWall, type RouteMap } from '../../map/map.js';
-import { DIAGONAL, legalSteps, STRAIGHT, stepOffsets } from '../../map/moves.js';
 import type { Network } from '../../map/network.js';
+import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits, estimateTotal } from '../build-context.js';
 import type { JumpDistances } from '../grid/jump-distances.js';
 import { SubgoalScanner, subgoalKinds } from '../grid/subgoals.js';
-import { Seeds } from '../seeds.js';
 
 /** The graph that a hierarchy is built on: a graph itself, a uniform grid's subgoals, or another grid's free cells. */
 export interface SearchGraph {

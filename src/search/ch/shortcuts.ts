@@ -1,7 +1,7 @@
 // A shortcut stands for two arcs that are both stored at its middle node, which has a higher number than either end.
-import { shared } from '../../map/arrays.js';
-import type { Graph } from '../../map/graph.js';
+import { shared } from '../../base/arrays.js';
 import { findArc } from '../../map/network.js';
+import type { Graph } from '../../map/roads/graph.js';
 import type { Hierarchy } from './hierarchy.js';
 
 /** A number for each arc of a hierarchy, in its direction of travel. */

@@ -1,7 +1,7 @@
 // A distance table over the top of a hierarchy: Sanders and Schultes, "Engineering Highway Hierarchies", 2006.
-import { shared } from '../../map/arrays.js';
+import { shared } from '../../base/arrays.js';
+import { Seeds } from '../../map/seeds.js';
 import type { BuildContext } from '../build-context.js';
-import { Seeds } from '../seeds.js';
 import type { Hierarchy } from './hierarchy.js';
 import { LANES, Rphast, select } from './rphast.js';
 import { UpwardSearch } from './upward-search.js';

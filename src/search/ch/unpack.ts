@@ -1,4 +1,4 @@
-import { IntList } from '../../map/arrays.js';
+import { IntList } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
 import { CanonicalSegment } from '../grid/segment.js';

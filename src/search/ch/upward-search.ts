@@ -1,6 +1,6 @@
-import { IntList } from '../../map/arrays.js';
-import { MinHeap } from '../heap.js';
-import type { Seeds } from '../seeds.js';
+import { IntList } from '../../base/arrays.js';
+import { MinHeap } from '../../base/heap.js';
+import type { Seeds } from '../../map/seeds.js';
 import type { Side } from './hierarchy.js';
 
 /** Dijkstra's algorithm up one side of a hierarchy. */

@@ -1,5 +1,5 @@
-import { IntList } from '../../map/arrays.js';
-import { MinHeap } from '../heap.js';
+import { IntList } from '../../base/arrays.js';
+import { MinHeap } from '../../base/heap.js';
 import type { Arcs } from './arc-lists.js';
 
 /** What a witness pays, as a share of its bound, to pass a node that goes first. It is far more than rounding. */

@@ -1,5 +1,5 @@
 // Sturtevant and Rabin, "Canonical Orderings on Grids", 2016.
-import { DX, DY, legalSteps, type Movement, STEP_LENGTH } from '../../map/moves.js';
+import { DX, DY, legalSteps, type Movement, STEP_LENGTH } from '../../map/grid/moves.js';
 
 /**
  * The steps worth trying on a uniform grid, at `[arrival * 256 + free neighbours]`.

@@ -1,15 +1,15 @@
 // Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011, and "Improving Jump Point Search", 2014.
 
-import { IntList } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
+import { IntList } from '../../base/arrays.js';
+import { MinHeap } from '../../base/heap.js';
+import { CLOSED, NodeStates } from '../../base/node-states.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { DIAGONAL, isDefaultMovement, STRAIGHT } from '../../map/grid/moves.js';
 import type { RouteMap } from '../../map/map.js';
-import { DIAGONAL, isDefaultMovement, STRAIGHT } from '../../map/moves.js';
 import { groupStarts } from '../../map/network.js';
-import { MinHeap } from '../heap.js';
-import { CLOSED, NodeStates } from '../node-states.js';
+import { Seeds } from '../../map/seeds.js';
 import type { Outcome, Search } from '../search.js';
 import { betweenSingleSeeds } from '../search.js';
-import { Seeds } from '../seeds.js';
 import type { JumpGraph } from './jump-graph.js';
 import { JumpScanner } from './jumps.js';
 import { CanonicalSegment } from './segment.js';

@@ -1,6 +1,6 @@
-import { shared } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
-import { legalSteps, stepOffsets } from '../../map/moves.js';
+import { shared } from '../../base/arrays.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { legalSteps, stepOffsets } from '../../map/grid/moves.js';
 import { sidesOf } from './canonical.js';
 
 /**

@@ -1,7 +1,7 @@
-import { IntList, shared, sharedCopy, withRoom } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
+import { IntList, shared, sharedCopy, withRoom } from '../../base/arrays.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits, estimateTotal } from '../build-context.js';
-import { Seeds } from '../seeds.js';
 import { canonicalSteps, forcedSteps } from './canonical.js';
 import type { JumpDistances } from './jump-distances.js';
 import { JumpScanner } from './jumps.js';

@@ -1,6 +1,6 @@
-import type { Grid } from '../../map/grid.js';
-import { legalSteps } from '../../map/moves.js';
-import type { Seeds } from '../seeds.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { legalSteps } from '../../map/grid/moves.js';
+import type { Seeds } from '../../map/seeds.js';
 import { forcedSteps, sidesOf } from './canonical.js';
 import { type JumpDistances, measureJumps } from './jump-distances.js';
 import { CanonicalSegment } from './segment.js';

@@ -1,6 +1,6 @@
-import type { IntList } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
-import { DIAGONAL, DIRECTION_OF_SIGNS, STRAIGHT, stepOffsets } from '../../map/moves.js';
+import type { IntList } from '../../base/arrays.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { DIAGONAL, DIRECTION_OF_SIGNS, STRAIGHT, stepOffsets } from '../../map/grid/moves.js';
 import type { JumpDistances } from './jump-distances.js';
 
 /** The canonical route between two cells on an open grid: so many steps one way, then so many another. */

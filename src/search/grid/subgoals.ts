@@ -1,7 +1,7 @@
 // Uras, Koenig and Hernández, "Subgoal Graphs for Optimal Pathfinding in Eight-Neighbor Grids", 2013.
-import type { Grid } from '../../map/grid.js';
-import { stepOffsets } from '../../map/moves.js';
-import type { Seeds } from '../seeds.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { stepOffsets } from '../../map/grid/moves.js';
+import type { Seeds } from '../../map/seeds.js';
 import { forcedSteps, sidesOf } from './canonical.js';
 import { type JumpDistances, measureJumps } from './jump-distances.js';
 

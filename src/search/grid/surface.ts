@@ -1,7 +1,7 @@
 // Dinitz, "Economical Algorithms for Finding Shortest Paths in a Network", 1978.
-import { IntList } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
-import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/moves.js';
+import { IntList } from '../../base/arrays.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/grid/moves.js';
 
 /** A wider span of costs would leave too many empty buckets. */
 const WIDEST_SPAN = 2 ** 16;

@@ -1,11 +1,11 @@
 // Cohen, Uras, Jahangiri, Arunasalam, Koenig and Kumar, "The FastMap Algorithm for Shortest Path Computations", 2018.
-import { shared } from '../../map/arrays.js';
+import { shared } from '../../base/arrays.js';
 import { islandOf, type RouteMap } from '../../map/map.js';
 import { groupBy, type Network } from '../../map/network.js';
+import { Seeds } from '../../map/seeds.js';
 import { networkOf } from '../../map/successors.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { Estimate } from '../search.js';
-import { Seeds } from '../seeds.js';
 import { ShortestPathTree } from '../tree.js';
 
 /** Each node as a point, at `[node * count + axis]`, such that no step is longer in Manhattan distance than it costs. */

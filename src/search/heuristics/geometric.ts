@@ -1,8 +1,8 @@
-import { InputError, quote } from '../../errors.js';
-import { shared } from '../../map/arrays.js';
-import { type Graph, nodeId } from '../../map/graph.js';
-import type { Grid } from '../../map/grid.js';
+import { shared } from '../../base/arrays.js';
+import { InputError, quote } from '../../base/errors.js';
+import type { Grid } from '../../map/grid/grid.js';
 import type { RouteMap } from '../../map/map.js';
+import { type Graph, nodeId } from '../../map/roads/graph.js';
 import { EARTH_RADIUS, fitDegrees, writeUnitVector } from '../../map/sphere.js';
 import type { Estimate } from '../search.js';
 import { DISTANCES, type Distance, type DistanceName } from './distances.js';

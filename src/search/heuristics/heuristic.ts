@@ -1,4 +1,4 @@
-import { InputError, quote, wholeInRange } from '../../errors.js';
+import { InputError, quote, wholeInRange } from '../../base/errors.js';
 import type { RouteMap } from '../../map/map.js';
 import type { IndexParts } from '../index-parts.js';
 import type { Estimate } from '../search.js';

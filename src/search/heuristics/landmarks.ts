@@ -1,8 +1,8 @@
 // ALT: Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", 2005.
 
-import { shared } from '../../map/arrays.js';
+import { shared } from '../../base/arrays.js';
+import { seededRandom } from '../../base/random.js';
 import { backwardOf, componentsOf, hasIntegralCosts, isWall, type RouteMap } from '../../map/map.js';
-import { seededRandom } from '../../map/random.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import { suitsSurfaceSearch, surfaceFrom } from '../grid/surface.js';
 import type { Estimate } from '../search.js';

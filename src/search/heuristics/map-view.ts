@@ -1,7 +1,7 @@
-import { cellX, cellY } from '../../map/frame.js';
-import { nodeId } from '../../map/graph.js';
+import { cellX, cellY } from '../../map/grid/frame.js';
 import { backwardOf, isWall, placeOf, type RouteMap } from '../../map/map.js';
 import { reversed } from '../../map/network.js';
+import { nodeId } from '../../map/roads/graph.js';
 import { networkOf, successorsOf } from '../../map/successors.js';
 import { ShortestPathTree } from '../tree.js';
 

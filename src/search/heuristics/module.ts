@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFile, realpath } from 'node:fs/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { InputError, messageOf, quote } from '../../errors.js';
-import { blocking } from '../../interrupts.js';
-import { shareAll } from '../../map/arrays.js';
+import { shareAll } from '../../base/arrays.js';
+import { InputError, messageOf, quote } from '../../base/errors.js';
 import { placeOf, type RouteMap } from '../../map/map.js';
+import { blocking } from '../../system/interrupts.js';
 import type { Priority } from '../astar/priority.js';
 import type { Estimate } from '../search.js';
 import { type MapView, type Parameters, viewOf } from './map-view.js';

@@ -1,14 +1,14 @@
 // Hub labels for every cell of a uniform grid. A cell is a node below the whole hierarchy, whose arcs lead to the subgoals
 // that it is directly joined to.
 
-import { bytesIn } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
+import { bytesIn } from '../../base/arrays.js';
+import { spread } from '../../base/random.js';
+import type { Grid } from '../../map/grid/grid.js';
 import { isWall } from '../../map/map.js';
-import { spread } from '../../map/random.js';
+import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { JumpDistances } from '../grid/jump-distances.js';
 import { distancesToSubgoals, SubgoalScanner } from '../grid/subgoals.js';
-import { Seeds } from '../seeds.js';
 import { LabelList, type Labels } from './label-list.js';
 import { checkRoom, fillLabels, fillRange, type LabelRange, reserveLabels, trimLabels } from './label-store.js';
 import type { HubLabels } from './labeller.js';

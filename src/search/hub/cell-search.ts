@@ -1,10 +1,10 @@
-import { IntList } from '../../map/arrays.js';
-import type { Grid } from '../../map/grid.js';
-import { STRAIGHT } from '../../map/moves.js';
+import { IntList } from '../../base/arrays.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { STRAIGHT } from '../../map/grid/moves.js';
+import { Seeds } from '../../map/seeds.js';
 import { Unpacker } from '../ch/unpack.js';
 import { CanonicalSegment } from '../grid/segment.js';
 import type { Search } from '../search.js';
-import { Seeds } from '../seeds.js';
 import { CellConnector, type CellLabels } from './cell-labels.js';
 import { HubQuery } from './query.js';
 

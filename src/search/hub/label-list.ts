@@ -1,5 +1,5 @@
 // Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths", 2012.
-import { FloatList, IntList } from '../../map/arrays.js';
+import { FloatList, IntList } from '../../base/arrays.js';
 
 /** Each node's hubs and its distance to each, sorted by hub: the entries from `first[v]` up to `first[v + 1]`. */
 export interface Labels {

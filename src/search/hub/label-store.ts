@@ -1,5 +1,5 @@
 // The shared arrays that a build fills with labels, in the order of their nodes.
-import { shared } from '../../map/arrays.js';
+import { shared } from '../../base/arrays.js';
 import { IndexTooLarge } from '../build-context.js';
 import type { Labels } from './label-list.js';
 

@@ -1,8 +1,8 @@
 // Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths", 2012.
 
+import { Seeds } from '../../map/seeds.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';
-import { Seeds } from '../seeds.js';
 import { LabelList, type Labels } from './label-list.js';
 import { fillLabels, type LabelRange } from './label-store.js';
 

@@ -1,8 +1,8 @@
-import { bytesIn } from '../../map/arrays.js';
+import { bytesIn } from '../../base/arrays.js';
+import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';
-import { Seeds } from '../seeds.js';
 import { checkRoom, fillRange, reserveLabels, trimLabels } from './label-store.js';
 import { type HubLabels, type LabelJob, type LevelRange, labeller } from './labeller.js';
 

@@ -1,12 +1,12 @@
 // Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths", 2012.
 
-import { type IntList, lastAtMost } from '../../map/arrays.js';
+import { type IntList, lastAtMost } from '../../base/arrays.js';
+import type { Seeds } from '../../map/seeds.js';
 import type { Side } from '../ch/hierarchy.js';
 import type { HierarchyQuery } from '../ch/hierarchy-search.js';
 import { ChQuery } from '../ch/query.js';
 import { NO_TOP_TABLE } from '../ch/top-table.js';
 import { Outcome } from '../search.js';
-import type { Seeds } from '../seeds.js';
 import type { Labels } from './label-list.js';
 import type { HubLabels } from './labeller.js';
 

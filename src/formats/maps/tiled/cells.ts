@@ -1,6 +1,6 @@
 // The costs of a Tiled map's cells, as its layers are laid on them. A cell takes what covers its centre.
 
-import { InputError } from '../../../errors.js';
+import { InputError } from '../../../base/errors.js';
 import { isRecord } from '../../json.js';
 import { type Element, numberOf } from './files.js';
 import {

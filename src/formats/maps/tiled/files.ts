@@ -1,7 +1,7 @@
 // Tiled's maps and tilesets, from its JSON or its XML, in the shape of its JSON.
 
 import { gunzipSync, inflateSync } from 'node:zlib';
-import { InputError, located, quote } from '../../../errors.js';
+import { InputError, located, quote } from '../../../base/errors.js';
 import { isRecord, numberFrom, readJson } from '../../json.js';
 import { checkLimit, INPUT_LIMITS } from '../../limits.js';
 import type { TextFile } from '../../text-file.js';

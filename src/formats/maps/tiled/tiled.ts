@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import { InputError, quote, within } from '../../../errors.js';
-import { blockingIfLarge } from '../../../interrupts.js';
-import { buildGrid, checkGridSize } from '../../../map/grid.js';
+import { InputError, quote, within } from '../../../base/errors.js';
+import { buildGrid, checkGridSize } from '../../../map/grid/grid.js';
+import { blockingIfLarge } from '../../../system/interrupts.js';
 import { checkLimit } from '../../limits.js';
 import type { MapOptions } from '../../options.js';
 import { inFolder } from '../../paths.js';

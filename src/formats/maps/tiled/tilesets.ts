@@ -1,6 +1,6 @@
 // What Tiled's tilesets say of each tile.
 
-import { InputError, quote } from '../../../errors.js';
+import { InputError, quote } from '../../../base/errors.js';
 import { isRecord, numberFrom } from '../../json.js';
 import type { MapOptions } from '../../options.js';
 import { truthOf } from '../../truth.js';

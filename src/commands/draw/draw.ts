@@ -1,0 +1,105 @@
+import { InputError, quote } from '../../base/errors.js';
+import { checkOptions } from '../../base/option.js';
+import { crsOfPoints, pointAdder } from '../../formats/crs/into-map.js';
+import type { TableOptions } from '../../formats/options.js';
+import { type Target, writeWhole } from '../../formats/output.js';
+import { named } from '../../formats/own-files.js';
+import { QueryList } from '../../formats/queries/query-list.js';
+import { plainNumber } from '../../formats/table/numbers.js';
+import { extensionOf } from '../../formats/text-file.js';
+import { boundsOf } from '../../map/lines.js';
+import { Locator } from '../../map/locator.js';
+import { OFF_MAP } from '../../map/map.js';
+import { Placer } from '../../map/placer.js';
+import type { PlaceList } from '../../map/places.js';
+import { nodeNamed } from '../../map/roads/graph.js';
+import { Spot } from '../../map/spot.js';
+import type { Status } from '../../map/status.js';
+import { JobContext } from '../../pipeline/context.js';
+import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
+import { DRAW_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
+import { chooseMethod, withIndex } from '../../pipeline/prepare.js';
+import { prepareSnapping } from '../../pipeline/snapping.js';
+import { drawPng, sideFor } from '../../report/picture/picture.js';
+import { squareAround } from '../../report/picture/scene.js';
+import { drawText } from '../../report/picture/text.js';
+import { traceSearch } from '../../report/picture/trace.js';
+import { checkSearchOptions } from '../../routing/options.js';
+import { readMarks, readOverlay } from './overlay.js';
+
+/** The arguments and options of `pathmill draw`, in camel case. Its `--help` explains each. */
+export type DrawOptions = OptionsOf<typeof DRAW_GROUPS> & Omit<InputOptions, 'queries'> & { output: Target };
+
+/** What was drawn. */
+export interface DrawSummary {
+  /** Whether the picture is text, and not a PNG. */
+  text: boolean;
+  /** The search, if a start and a goal were given. */
+  route?: { status: Status; cost?: number; expanded: number };
+}
+
+/** Draws a map, and a search on it. */
+export async function draw(options: DrawOptions): Promise<DrawSummary> {
+  checkOptions(merged(DRAW_GROUPS), options);
+  checkSearchOptions(options);
+  const { output } = options;
+  if ((options.start === undefined) !== (options.goal === undefined))
+    throw new InputError('give both --start and --goal, or neither');
+  if (typeof output === 'string' && /^(?:jpe?g|svg|gif|pdf|bmp|webp)$/.test(extensionOf(output)))
+    throw new InputError(`cannot write ${output}: a picture is a .png`);
+  const text = typeof output !== 'string' || extensionOf(output) !== 'png';
+  if (text && options.points !== undefined) throw new InputError('--points needs a picture. Give -o FILE.png');
+  if (options.columns && options.points === undefined) throw new InputError('--columns applies only to --points');
+  const { map, marks } = await loadInputs(
+    { ...options, edges: options.report !== undefined },
+    [output],
+    [options.report, options.points],
+  );
+  const overlay = options.report === undefined ? undefined : await readOverlay(options.report, map, options);
+  const points = options.points === undefined ? undefined : await readMarks(options.points, map, options);
+  const [locator, list] = [new Locator(map), new QueryList()];
+  if (options.start !== undefined && options.goal !== undefined) {
+    addPlace(locator, list.start, options.start, options);
+    addPlace(locator, list.goal, options.goal, options);
+  } else if (map.kind === 'grid' && marks && marks.starts.length > 0 && marks.goals.length > 0) {
+    list.start.addCell(map, marks.starts[0]);
+    list.goal.addCell(map, marks.goals[0]);
+  }
+  const query = list.take();
+  const snapping = await prepareSnapping(locator, options);
+  const placer = new Placer(map, snapping);
+  for (const end of query.length > 0 ? (['start', 'goal'] as const) : []) {
+    if (placer.place(query[end], 0, new Spot()).node !== OFF_MAP) continue;
+    const advice =
+      map.kind === 'graph'
+        ? "a node's id, or an x,y near an edge"
+        : `an x,y within its ${map.width} x ${map.height} cells`;
+    throw new InputError(`--${end} ${quote(options[end] ?? '')} is not on the map. Give ${advice}`);
+  }
+
+  const traced = await new JobContext(options).use(async (context) => {
+    if (query.length === 0) return undefined;
+    const { plan } = await withIndex(context, map, options, (index) => chooseMethod(context, index, options));
+    return traceSearch(plan, snapping, query);
+  });
+  // Areas often cover a small part of an extract.
+  const box =
+    overlay?.kind === 'areas' && map.kind === 'graph' && !traced
+      ? boundsOf(overlay.areas.flatMap(({ rings }) => rings))
+      : undefined;
+  const scene = { map, ...traced?.scene, overlay, points, window: box && squareAround(box, map) };
+  await writeWhole(named(output), [text ? drawText(scene) : drawPng(scene, sideFor(map), true).png]);
+  if (!traced) return { text };
+  const { status, outcome } = traced;
+  return { text, route: { status, cost: status === 'ok' ? outcome.cost : undefined, expanded: outcome.expanded } };
+}
+
+/** A node's id, or else `x,y`. */
+function addPlace(locator: Locator, list: PlaceList, place: string, options: TableOptions): void {
+  const { map } = locator;
+  const node = map.kind === 'graph' ? nodeNamed(map, place) : OFF_MAP;
+  const point = place.split(',').map((part) => plainNumber(part.trim()));
+  if (node === OFF_MAP && [2, 3].includes(point.length) && point.every(Number.isFinite))
+    pointAdder(locator, crsOfPoints(undefined, map, options))(list, point[0], point[1], point[2]);
+  else list.addNode(node);
+}

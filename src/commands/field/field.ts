@@ -1,0 +1,79 @@
+import { sharedCopy } from '../../base/arrays.js';
+import { InputError } from '../../base/errors.js';
+import { checkNamedColumns, readPoints, unnamedPoints } from '../../formats/queries/points.js';
+import { geometryField } from '../../formats/reports/geometry-field.js';
+import { copiedFields, detailFields, fieldsOf, placeFields } from '../../formats/reports/route-fields.js';
+import { keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
+import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
+import { JobContext } from '../../pipeline/context.js';
+import { FIELD_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
+import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
+import type { Summary } from '../../pipeline/summary.js';
+import type { Totals } from '../../pipeline/totals.js';
+import { labelNearest } from '../../routing/many/nearest-labels.js';
+import { indexTargets } from '../../routing/many/target-index.js';
+import { costSurface, isSurfaceName } from './surface.js';
+import type { FieldJob } from './worker.js';
+
+/** The arguments and options of `pathmill field`, in camel case. Its `--help` explains each. */
+export type FieldOptions = OptionsOf<typeof FIELD_GROUPS> & Omit<CommonOptions, 'queries'> & { targets: string };
+
+/** Its `statuses` count the nodes or cells. */
+export interface FieldSummary extends Summary {
+  targets: number;
+}
+
+/** Writes, for every node or free cell, its nearest target, the cost from there and the next step. */
+export async function field(options: FieldOptions): Promise<FieldSummary> {
+  if (options.targets === undefined) throw new InputError('give --targets');
+  const isSurface = options.outputFormat === undefined && isSurfaceName(options.output);
+  return new JobContext(options).use((context) =>
+    isSurface ? costSurface(context, options) : runPipeline(context, FIELD, options),
+  );
+}
+
+const FIELD: ReportJob<FieldOptions, { length: number }, SourceRange, SourcesReply, Totals, FieldSummary> = {
+  command: 'field',
+  schema: merged(FIELD_GROUPS),
+  unit: ['row', 'rows'],
+  files: ({ targets }) => ({ 'target file': targets }),
+  async open({ loaded: { map }, options: given, format }) {
+    const [from, to] = [unnamedPoints(map), await readPoints(given.targets, map, given)];
+    checkNamedColumns([to], given);
+    return {
+      async prepare({ context }, options, skip) {
+        const { ends, snapping, survey } = await placeSides(map, from, to, options);
+        const { geometry, surface } = geometryField(map, format, false, snapping, options);
+        const first = [
+          ...placeFields(map),
+          ...fieldsOf('text', 'target', 'status'),
+          ...fieldsOf('number', 'cost'),
+          ...placeFields(map, 'next'),
+        ];
+        const last = [...detailFields(map, {}, [...first, ...geometry]), ...geometry];
+        const fields = [...first, ...copiedFields(keptOf('target', to), 'point_', [...first, ...last]), ...last];
+        const places = sharedCopy(from.places.nodes);
+        const job: FieldJob = {
+          kind: 'field',
+          ends,
+          labels: await labelNearest(ends, 1, Infinity, true, context),
+          index: map.kind === 'graph' && map.inner ? indexTargets(ends) : undefined,
+          places,
+          length: places.length,
+          watched: watchSome(skip, places.length, options.verify),
+          targets: namesOf(to),
+          format,
+          fields,
+          surface,
+        };
+        return {
+          ...answeringBySource(job, from, to, skip),
+          fields,
+          method: { algorithm: 'labels', optimal: true },
+          snapping,
+          summarise: (common) => ({ ...common, ...survey, targets: to.places.nodes.length }),
+        };
+      },
+    };
+  },
+};

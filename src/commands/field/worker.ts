@@ -1,0 +1,71 @@
+import type { Handler, JobKind } from '../../batch/workers.js';
+import type { Field } from '../../formats/reports/format.js';
+import { REPORT_FORMATS } from '../../formats/reports/formats.js';
+import type { Surface } from '../../formats/reports/geometry-field.js';
+import { GeometryWriter } from '../../formats/reports/geometry-field.js';
+import type { ReportFormatName } from '../../formats/reports/names.js';
+import { writeKept, writePlace } from '../../formats/reports/route-fields.js';
+import { coordinatesOf } from '../../map/map.js';
+import { OK, STATUSES, UNREACHABLE } from '../../map/status.js';
+import type { Names } from '../../pipeline/by-source/side.js';
+import { validateSide } from '../../pipeline/by-source/side.js';
+import {
+  answerRange,
+  firstWatched,
+  type SourceRange,
+  type SourcesJob,
+  type SourcesReply,
+  tally,
+  validation,
+} from '../../pipeline/by-source/sources.js';
+import type { NearestLabels } from '../../routing/many/nearest-labels.js';
+import { NextStep } from '../../routing/many/next-step.js';
+import type { TargetIndex } from '../../routing/many/target-index.js';
+
+/** The search is done before the job starts, so workers only make its rows. */
+export interface FieldJob extends SourcesJob {
+  kind: 'field';
+  labels: NearestLabels;
+  index?: TargetIndex;
+  /** The place that each source is. */
+  places: Int32Array;
+  targets: Names;
+  format: ReportFormatName;
+  fields: Field[];
+  /** Set if each row has its point. */
+  surface?: Surface;
+}
+
+export const fieldKind: JobKind<FieldJob, SourceRange, SourcesReply> = {
+  attach,
+  validate(job) {
+    validation.validate(job);
+    validateSide(job.targets, job.ends.targets.firstSpot.length - 1);
+  },
+  validateInput: validation.validateInput,
+};
+
+async function attach(job: FieldJob): Promise<Handler<SourceRange, SourcesReply>> {
+  const { ends, places, targets, surface, watched } = job;
+  const { map } = ends;
+  const step = new NextStep(ends, job.labels, job.index);
+  const row = REPORT_FORMATS[job.format].encoder(job.fields);
+  const geometries = surface && new GeometryWriter(surface);
+  const answerPlace = (source: number, reply: SourcesReply): void => {
+    step.find(source);
+    const { target, cost, sums } = step;
+    const status = target < 0 ? UNREACHABLE : OK;
+    tally(reply, status, cost);
+    if (status === OK && watched[firstWatched(watched, source)] === source) reply.watched.push([source, target, cost]);
+    writePlace(row, map, places[source]);
+    status === OK ? row.textAt(targets.ids, target) : row.missing();
+    row.word(STATUSES[status]);
+    row.number(cost);
+    writePlace(row, map, step.next);
+    for (const { values, type } of targets.kept) status === OK ? writeKept(row, values, target, type) : row.missing();
+    for (let m = 0; m < sums.length; m++) row.number(status === OK ? sums[m] : NaN);
+    if (geometries) row.geometry(geometries.point(coordinatesOf(map, places[source])));
+    row.endRow();
+  };
+  return { answer: (range) => answerRange(range, row, answerPlace) };
+}

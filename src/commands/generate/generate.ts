@@ -1,0 +1,127 @@
+import { basename } from 'node:path';
+import { InputError, located, quote } from '../../base/errors.js';
+import { resolve } from '../../base/option.js';
+import { ticker } from '../../base/progress.js';
+import { seededRandom } from '../../base/random.js';
+import { escapeFormula } from '../../formats/csv-text.js';
+import { inBlocks, type Target, writeWhole } from '../../formats/output.js';
+import { named } from '../../formats/own-files.js';
+import { reportFormatOf } from '../../formats/reports/names.js';
+import { endFields, fieldsOf } from '../../formats/reports/route-fields.js';
+import { TableOutput } from '../../formats/reports/table-output.js';
+import { extensionOf } from '../../formats/text-file.js';
+import { createPlanner } from '../../library/planner.js';
+import type { Grid } from '../../map/grid/grid.js';
+import { placeOf, type RouteMap } from '../../map/map.js';
+import { nodeNamed } from '../../map/roads/graph.js';
+import { JobContext, type JobOptions } from '../../pipeline/context.js';
+import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
+import { GENERATE_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
+import { buildContextOf } from '../../pipeline/prepare.js';
+import { suitsJps } from '../../search/grid/jps.js';
+import { type Drawn, SAMPLERS } from './samplers.js';
+
+/** The arguments and options of `pathmill generate`, in camel case. Its `--help` explains each. */
+export type GenerateOptions = OptionsOf<typeof GENERATE_GROUPS> &
+  Omit<InputOptions, 'queries'> & { count: number; output: Target };
+
+/** Writes seeded, solvable queries in a form that `run` reads. */
+export async function generate(options: GenerateOptions): Promise<{ queries: number; seed: number }> {
+  const { output, seed, count, by, buckets } = resolve(merged(GENERATE_GROUPS), options);
+  if (count === undefined) throw new InputError('give --count');
+  reportFormatOf(output, options.outputFormat);
+  const random = seededRandom(seed);
+  const { map, files } = await loadInputs(options, [output]);
+  const scen = options.scen || (typeof output === 'string' && extensionOf(output) === 'scen');
+  if (scen && (map.kind !== 'grid' || map.frame))
+    throw new InputError('a .scen file needs a grid of plain cells. Write CSV instead');
+  if (by !== 'uniform' && map.kind === 'graph' && map.reweighting)
+    throw new InputError(`--by ${by} has no meaning with negative costs`);
+  if (scen && !suitsJps(map))
+    options.onNote?.('the lengths hold under these rules, and other programs will assume the default ones');
+
+  const tick = ticker(options);
+  async function* drawn(): AsyncGenerator<Drawn> {
+    let done = 0;
+    try {
+      for (const query of SAMPLERS[by]({ map, random, count, buckets })) {
+        yield query;
+        if (++done === count) return;
+        if (by !== 'uniform' || done % 256 === 0) await tick('queries', done, count);
+      }
+    } catch (error) {
+      throw located(error, files[0]);
+    }
+  }
+  if (scen) {
+    const queries = by === 'uniform' ? withCosts(map, drawn(), options) : drawn();
+    await writeWhole(named(output), inBlocks(scenarioLines(map as Grid, basename(files[0]), queries)), options.signal);
+  } else await new JobContext(options).use((context) => writeQueries(context, options, map, drawn()));
+  return { queries: count, seed };
+}
+
+async function writeQueries(
+  context: JobContext,
+  options: GenerateOptions,
+  map: RouteMap,
+  queries: AsyncIterable<Drawn>,
+): Promise<void> {
+  const { output, outputFormat, by = 'uniform' } = options;
+  const buckets = by === 'uniform' ? [] : [...fieldsOf('number', 'reference'), ...fieldsOf('integer', 'bucket')];
+  const fields = [...fieldsOf('text', 'id'), ...endFields(map), ...buckets];
+  const table = await TableOutput.open(
+    named(output),
+    reportFormatOf(output, outputFormat),
+    fields,
+    buildContextOf(context, 0),
+  );
+  context.defer(table.close);
+  let id = 0;
+  for await (const { start, goal, cost, bucket } of queries) {
+    table.add([++id, readable(map, start), readable(map, goal), cost, bucket].flat());
+    if (table.isFull) await table.write();
+  }
+  await table.commit();
+}
+
+/** The node's place, unless its escaped id would be read back as another node. */
+function readable(map: RouteMap, node: number): ReturnType<typeof placeOf> {
+  const place = placeOf(map, node);
+  if (map.kind === 'grid' || typeof place !== 'string') return place;
+  const written = escapeFormula(place);
+  if (written === place || nodeNamed(map, written) < 0) return place;
+  throw new InputError(
+    `the node ${quote(place)} would be written as ${quote(written)}, which is another node. Rename one`,
+  );
+}
+
+async function* scenarioLines(grid: Grid, name: string, queries: AsyncIterable<Drawn>): AsyncGenerator<string> {
+  yield 'version 1\n';
+  for await (const { start, goal, cost = 0, bucket = Math.floor(cost / 4) } of queries) {
+    yield `${[bucket, name.replace(/\s/g, ' '), grid.width, grid.height, placeOf(grid, start), placeOf(grid, goal), cost.toFixed(8)].flat().join('\t')}\n`;
+  }
+}
+
+async function* withCosts(
+  map: RouteMap,
+  queries: AsyncIterable<Drawn>,
+  { workers, signal }: JobOptions,
+): AsyncGenerator<Drawn> {
+  const planner = await createPlanner(map, {
+    workers,
+    algorithm: suitsJps(map) && map.nodeCount < 2 ** 26 ? 'jps' : 'astar',
+  });
+  async function* places(): AsyncGenerator<{
+    start: string | [number, number];
+    goal: string | [number, number];
+    drawn: Drawn;
+  }> {
+    for await (const drawn of queries)
+      yield { start: placeOf(map, drawn.start), goal: placeOf(map, drawn.goal), drawn };
+  }
+  try {
+    for await (const { query, cost } of planner.routes(places(), { signal })) yield { ...query.drawn, cost };
+  } finally {
+    await planner.close();
+  }
+}

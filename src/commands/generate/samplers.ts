@@ -1,0 +1,155 @@
+import { IntList } from '../../base/arrays.js';
+import { InputError } from '../../base/errors.js';
+import type { Random } from '../../base/random.js';
+import { FROM_CORE, TO_CORE } from '../../map/islands.js';
+import { islandOf, mayConnect, openNodes, originalOf, type RouteMap, statesOf } from '../../map/map.js';
+import { groupBy } from '../../map/network.js';
+import { successorsOf } from '../../map/successors.js';
+import { ShortestPathTree } from '../../search/tree.js';
+
+/** A solvable query between two different nodes. */
+export interface Drawn {
+  start: number;
+  goal: number;
+  cost?: number;
+  bucket?: number;
+}
+
+interface Sampling {
+  map: RouteMap;
+  random: Random;
+  count: number;
+  buckets: number;
+}
+
+/** Each goes on for ever, unless it has to know the count. */
+export const SAMPLERS = { uniform, length: byLength, rank: byRank } satisfies Record<
+  string,
+  (sampling: Sampling) => Iterable<Drawn>
+>;
+
+/** Whole trees from nodes that lead somewhere. */
+class Trees {
+  readonly starts: Int32Array;
+  readonly tree: ShortestPathTree;
+  private readonly order = new IntList();
+
+  constructor(
+    private readonly map: RouteMap,
+    private readonly random: Random,
+  ) {
+    const arcs = successorsOf(map);
+    this.starts = openNodes(map).filter((node) => arcs.open(node) < arcs.end);
+    if (this.starts.length === 0) throw new InputError('no route joins two different places on this map');
+    this.tree = new ShortestPathTree(map);
+  }
+
+  /** The nodes that `start` reaches, itself first, nearest first. Of a node's states, only the first counts. */
+  grow(start = this.starts[this.random(this.starts.length)]): Int32Array {
+    this.tree.reset(originalOf(this.map, start));
+    this.order.length = 0;
+    const seen = new Uint8Array(this.map.nodeCount);
+    for (let node = this.tree.grow(); node >= 0; node = this.tree.grow()) {
+      const original = originalOf(this.map, node);
+      if (!seen[original]) this.order.push(node);
+      seen[original] = 1;
+    }
+    return this.order.view();
+  }
+}
+
+/** Every solvable pair is equally likely: an island by its number of pairs, then two of its nodes. */
+function* uniform({ map, random }: Sampling): Generator<Drawn> {
+  const trees = new Trees(map, random);
+  const open = openNodes(map);
+  const { first, members: places } = groupBy(
+    open.map((node) => islandOf(map, node)),
+    map.nodeCount + 1,
+  );
+  const members = places.map((place) => open[place]);
+  const sizeOf = (island: number): number => first[island + 1] - first[island];
+  const islands = first.map((_, island) => island).filter((island) => sizeOf(island) > 1);
+  let pairs = 0;
+  const upTo = Float64Array.from(islands, (island) => {
+    pairs += sizeOf(island) * (sizeOf(island) - 1);
+    return pairs;
+  });
+
+  for (let misses = 0; ; ) {
+    const roll = random(pairs);
+    let low = 0;
+    for (let high = islands.length - 1; low < high; ) {
+      if (upTo[(low + high) >> 1] > roll) high = (low + high) >> 1;
+      else low = ((low + high) >> 1) + 1;
+    }
+    const [base, size] = [first[islands[low]], sizeOf(islands[low])];
+    const one = random(size);
+    const [start, goal] = [members[base + one], members[base + ((one + 1 + random(size - 1)) % size)]];
+    if (isSolvable(map, trees.tree, start, goal)) yield { start, goal };
+    else if (++misses < 100) continue;
+    else {
+      // So few pairs are solvable that it is better to start from one that is.
+      const reached = trees.grow();
+      yield { start: reached[0], goal: reached[1 + random(reached.length - 1)] };
+    }
+    misses = 0;
+  }
+}
+
+function isSolvable(map: RouteMap, tree: ShortestPathTree, start: number, goal: number): boolean {
+  if (map.kind === 'grid') return true;
+  const { component, core } = map.reach;
+  const ends = statesOf(map, goal).filter((state) => mayConnect(map, start, state));
+  const isSure = (end: number): boolean =>
+    component[start] === component[end] ||
+    Boolean(core[component[start]] & TO_CORE && core[component[end]] & FROM_CORE);
+  if (ends.length === 0 || ends.some(isSure)) return ends.length > 0;
+  tree.reset(start);
+  return ends.some((end) => tree.distanceTo(end) < Infinity);
+}
+
+/** From each start, the 2nd, 4th, 8th ... node that Dijkstra's algorithm settles. The bucket is the exponent. */
+function* byRank({ map, random }: Sampling): Generator<Drawn> {
+  for (const trees = new Trees(map, random); ; ) {
+    const reached = trees.grow();
+    for (let bucket = 1; 2 ** bucket <= reached.length; bucket++) {
+      const goal = reached[2 ** bucket - 1];
+      yield { start: reached[0], goal, cost: trees.tree.distanceTo(goal), bucket };
+    }
+  }
+}
+
+/** As many in each of `buckets` equal ranges of cost as the map allows, up to about its longest route. */
+function* byLength({ map, random, count, buckets }: Sampling): Generator<Drawn> {
+  const trees = new Trees(map, random);
+  const costOf = (node: number): number => trees.tree.distanceTo(node);
+  let [longest, rim] = [0, trees.starts[0]];
+  for (let sweep = 0, far: number | undefined; sweep < 8; sweep++) {
+    const reached = trees.grow(sweep % 2 === 0 ? undefined : far);
+    far = reached[reached.length - 1];
+    if (costOf(far) > longest) [longest, rim] = [costOf(far), reached[0]];
+  }
+  const bucketOf = (node: number): number => Math.min(buckets - 1, Math.floor((buckets * costOf(node)) / longest) || 0);
+  const filled = new Int32Array(buckets);
+  // A start serves each bucket once, or more often where that would take too many searches.
+  const perStart = Math.ceil(count / buckets / 300);
+  for (let quota = Math.max(1, Math.floor(count / buckets)), idle = 0; ; ) {
+    // The longest routes start only near the rim.
+    const nearRim = (): number => trees.grow(rim)[random(Math.ceil(trees.tree.settled / 4 ** idle))];
+    const reached = trees.grow(idle > 1 ? nearRim() : undefined);
+    idle++;
+    for (let from = 1, to = 1; from < reached.length; from = to) {
+      const bucket = bucketOf(reached[from]);
+      while (to < reached.length && bucketOf(reached[to]) === bucket) to++;
+      for (let taken = 0; taken < perStart && filled[bucket] < quota; taken++, filled[bucket]++) {
+        const goal = reached[from + random(to - from)];
+        yield { start: reached[0], goal, cost: costOf(goal), bucket };
+        idle = 0;
+      }
+    }
+    if (idle > 12 || filled.every((size) => size >= quota)) {
+      quota += Math.ceil((count - filled.reduce((sum, size) => sum + size)) / buckets);
+      idle = 0;
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { quote } from '../../base/errors.js';
+import { counted, figure, labelled, size } from '../../base/wording.js';
+import { formatNumber } from '../../formats/number-text.js';
+import { INSPECT_GROUPS } from '../../pipeline/options.js';
+import type { Command } from '../command.js';
+import type { GraphFacts, Inspection, InspectOptions, Sample } from './inspect.js';
+
+export const inspectCommand: Command<InspectOptions> = {
+  usage: 'inspect <map>',
+  description: 'Say what was understood of a map',
+  positionals: { map: 'A grid or a graph' },
+  printsText: true,
+  groups: INSPECT_GROUPS,
+  examples: [
+    ['inspect edges.csv --nodes nodes.csv', 'Check the columns, the islands and the one-way traps before a long run'],
+  ],
+
+  async perform(options) {
+    const summary = await (await import('./inspect.js')).inspect(options);
+    return { summary, text: describe(summary) };
+  },
+};
+
+function describe(found: Inspection): string[] {
+  const { cost, islands, heuristic, memory } = found;
+  const unit = found.kind === 'grid' ? 'cell' : 'node';
+  const cellSize = (found.kind === 'grid' && found.cellSize) || 1;
+  const scaled = heuristic.name === 'zero' ? '' : ` times ${Number(heuristic.scale.toPrecision(6))}`;
+  return labelled({
+    file: found.file,
+    format: found.format,
+    ...found.facts,
+    size:
+      found.kind === 'grid'
+        ? `${figure(found.width)} x ${figure(found.height)} cells, ${figure(found.freeCells)} free`
+        : `${counted(found.nodes, 'node')} (${figure(found.nodesWithCoordinates)} with coordinates), ${counted(found.arcs, 'arc')}`,
+    costs:
+      cost &&
+      `${formatNumber(cost.min)} to ${formatNumber(cost.max)} per ${found.kind === 'grid' ? 'cell' : 'arc'}${cellSize === 1 ? '' : `, or ${figure(cost.min / cellSize)} to ${figure(cost.max / cellSize)} per unit of length`}`,
+    islands: `${figure(islands.count)}, the largest with ${counted(islands.largest, unit)}`,
+    ...(found.kind === 'grid' ? { movement: `${found.moves} moves, corners ${found.corners}` } : describeArcs(found)),
+    heuristic: `${heuristic.name}${scaled}${heuristic.limitingEdge ? `, limited by the edge ${heuristic.limitingEdge}` : ''}`,
+    memory: `${size(memory.map + memory.workers * memory.perWorker)} beside Node's own: ${size(memory.map)} of map, and up to ${size(memory.perWorker)} for each of ${counted(memory.workers, 'worker')}`,
+  });
+}
+
+function describeArcs({
+  traps,
+  arcs,
+  oneWayArcs,
+  parallelArcs,
+  selfLoops,
+  turns,
+}: GraphFacts): Record<string, string | undefined> {
+  const some = ({ count, examples }: Sample, fault: string): string =>
+    `${counted(count, 'node')} with ${fault}${count > 0 ? ` (${examples.map(quote).join(', ')}${count > examples.length ? ', ...' : ''})` : ''}`;
+  return {
+    'one-way edges': `${figure(oneWayArcs)}, and ${figure((arcs - oneWayArcs) / 2)} two-way`,
+    'one-way traps': `${some(traps.noWayOut, 'no way out')}, ${some(traps.noWayIn, 'no way in')}`,
+    'parallel edges': `${figure(parallelArcs)} set aside for a cheaper one, and ${counted(selfLoops, 'self loop')}`,
+    'with turns': turns && `${counted(turns.states, 'state')} and ${counted(turns.arcs, 'arc')} are searched`,
+  };
+}

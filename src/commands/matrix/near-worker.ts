@@ -1,0 +1,76 @@
+// The workers' half of a matrix with `--within` or `--nearest`.
+import type { Handler, JobKind } from '../../batch/workers.js';
+import { readSpot, Spot } from '../../map/spot.js';
+import { judgeStart, OK, UNREACHABLE } from '../../map/status.js';
+import { finderFor, type NearJob } from '../../pipeline/by-source/finder.js';
+import {
+  answerRange,
+  type SourceRange,
+  type SourcesReply,
+  tally,
+  validation,
+} from '../../pipeline/by-source/sources.js';
+import { validatePlan } from '../../pipeline/validate.js';
+import { Router } from '../../routing/router.js';
+import type { Plan } from '../../search/algorithms.js';
+import { type PairOutput, PairWriter, validateNames } from './pair-writer.js';
+
+export interface NearMatrixJob extends NearJob {
+  kind: 'near';
+  output: PairOutput;
+  /** Finds the route of each match, if the rows show it. */
+  plan?: Plan;
+}
+
+export const nearKind: JobKind<NearMatrixJob, SourceRange, SourcesReply> = {
+  attach,
+  validate(job) {
+    if (job.plan) validatePlan(job.plan, job.ends.map);
+    validation.validate(job);
+    validateNames(job.output, job.ends);
+  },
+  validateInput: validation.validateInput,
+};
+
+async function attach(job: NearMatrixJob): Promise<Handler<SourceRange, SourcesReply>> {
+  const { ends } = job;
+  const { map, sources, targets } = ends;
+  const find = finderFor(job);
+  const router = job.plan && (await Router.create(job.plan));
+  router?.useStreets(ends.streets);
+  const writer = new PairWriter(job.output, ends, router);
+  const [start, goal] = [new Spot(), new Spot()];
+  const pair = {
+    start: 0,
+    goal: 0,
+    cost: 0.5,
+    sums: new Float64Array(0) as Float64Array,
+    at: 0,
+    sum: (measure: number): number => pair.sums[pair.at + measure],
+  };
+
+  const answerSource = (source: number, end: number, reply: SourcesReply): void => {
+    const matches = find(source, end, reply);
+    const { order } = matches;
+    pair.sums = matches.sums.items;
+    for (let i = 0; i < order.length; i++) {
+      const match = order.items[i];
+      pair.start = matches.starts.items[match];
+      pair.goal = matches.goals.items[match];
+      pair.cost = matches.costs.items[match];
+      pair.at = match * ends.arcSums.length;
+      router?.route(readSpot(sources.spots, pair.start, start), readSpot(targets.spots, pair.goal, goal));
+      tally(reply, OK, pair.cost);
+      writer.write(source, matches.targets.items[match], OK, pair);
+    }
+    if (order.length > 0) return;
+    pair.start = sources.firstSpot[source + 1] - 1;
+    pair.cost = NaN;
+    const status = judgeStart(map, sources.spots.node[pair.start]) || UNREACHABLE;
+    tally(reply, status, NaN);
+    writer.write(source, -1, status, pair);
+  };
+  return {
+    answer: (range) => answerRange(range, writer.row, (source, reply) => answerSource(source, range.to, reply)),
+  };
+}

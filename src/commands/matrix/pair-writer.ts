@@ -1,0 +1,77 @@
+import type { Field, RowEncoder } from '../../formats/reports/format.js';
+import { REPORT_FORMATS } from '../../formats/reports/formats.js';
+import type { ReportFormatName } from '../../formats/reports/names.js';
+import { DetailWriter, type RouteDetails, writeKept } from '../../formats/reports/route-fields.js';
+import { roundDistance } from '../../map/spot.js';
+import { OK, STATUSES } from '../../map/status.js';
+import type { Names } from '../../pipeline/by-source/side.js';
+import { validateSide } from '../../pipeline/by-source/side.js';
+import type { MatrixEnds } from '../../routing/many/ends.js';
+import type { Router } from '../../routing/router.js';
+
+/** The rows of a long matrix. */
+export interface PairOutput extends RouteDetails {
+  format: ReportFormatName;
+  fields: Field[];
+  sources: Names;
+  targets: Names;
+  /** Whether they have snap distances. */
+  snaps: boolean;
+}
+
+export function validateNames({ sources, targets }: Pick<PairOutput, 'sources' | 'targets'>, ends: MatrixEnds): void {
+  validateSide(sources, ends.sources.firstSpot.length - 1);
+  validateSide(targets, ends.targets.firstSpot.length - 1);
+}
+
+/** A pair's answer. */
+export interface Pair {
+  /** The spots that it uses. */
+  start: number;
+  goal: number;
+  cost: number;
+  sum(measure: number): number;
+}
+
+export class PairWriter {
+  readonly row: RowEncoder;
+  private readonly details?: DetailWriter;
+  /** Write the snap distance of a source's spot, and of a target's. */
+  private readonly snapWriters?: ((spot: number) => void)[];
+
+  /** A `router` must have just answered each pair that is `ok`. */
+  constructor(
+    private readonly output: PairOutput,
+    private readonly ends: MatrixEnds,
+    router?: Router,
+  ) {
+    this.row = REPORT_FORMATS[output.format].encoder(output.fields);
+    this.details = router && new DetailWriter(router, output);
+    if (output.snaps) {
+      this.snapWriters = [ends.sources, ends.targets].map(({ spots }) =>
+        this.row.repeated(Float64Array.from(spots.node, (_, spot) => roundDistance(spots.distance?.[spot] ?? NaN))),
+      );
+    }
+  }
+
+  /** `target` is -1 in the row of a source that has none. */
+  write(source: number, target: number, status: number, pair: Pair): void {
+    const { row, snapWriters, details } = this;
+    const { sources, targets } = this.output;
+    row.textAt(sources.ids, source);
+    target < 0 ? row.missing() : row.textAt(targets.ids, target);
+    row.word(STATUSES[status]);
+    row.number(pair.cost);
+    for (const { values, type } of sources.kept) writeKept(row, values, source, type);
+    for (const { values, type } of targets.kept) target < 0 ? row.missing() : writeKept(row, values, target, type);
+    if (snapWriters) {
+      snapWriters[0](pair.start);
+      target < 0 ? row.missing() : snapWriters[1](pair.goal);
+    }
+    if (details) {
+      details.write(row, status === OK, NaN);
+      details.writeGeometry(row, status === OK);
+    } else for (let m = 0; m < this.ends.arcSums.length; m++) row.number(status === OK ? pair.sum(m) : NaN);
+    row.endRow();
+  }
+}

@@ -1,0 +1,115 @@
+// The workers' half of a matrix of every pair, long or wide.
+import type { Handler, JobKind } from '../../batch/workers.js';
+import { REPORT_FORMATS } from '../../formats/reports/formats.js';
+import { WideJsonEncoder } from '../../formats/reports/wide-json.js';
+import { OK } from '../../map/status.js';
+import {
+  answerRange,
+  firstWatched,
+  type SourceRange,
+  type SourcesJob,
+  type SourcesReply,
+  tally,
+  validation,
+} from '../../pipeline/by-source/sources.js';
+import { validatePlan } from '../../pipeline/validate.js';
+import { AllPairs } from '../../routing/many/all-pairs.js';
+import type { RowMethod } from '../../routing/many/rows.js';
+import { Router } from '../../routing/router.js';
+import type { Plan } from '../../search/algorithms.js';
+import { type PairOutput, PairWriter, validateNames } from './pair-writer.js';
+
+export interface MatrixJob extends SourcesJob {
+  kind: 'matrix';
+  /** A plan answers pair by pair, which a named point-to-point algorithm or a path calls for. */
+  method: RowMethod | Plan;
+  output: PairOutput;
+  /** Set for a wide matrix: what each of its tables holds, by the number of a measure or -1 for the cost. Each has an item for every source. */
+  tables?: { name: string; measure: number }[];
+}
+
+export const matrixKind: JobKind<MatrixJob, SourceRange, SourcesReply> = {
+  async attach(job) {
+    const { method, ends } = job;
+    const began = performance.now();
+    const solver = 'algorithm' in method ? await Router.create(method) : method;
+    const router = solver instanceof Router ? solver : undefined;
+    router?.useStreets(ends.streets);
+    const pairs = new AllPairs(ends, solver);
+    return new MatrixHandler(job, pairs, router, performance.now() - began);
+  },
+  validate(job) {
+    if ('algorithm' in job.method) validatePlan(job.method, job.ends.map);
+    validation.validate(job);
+    validateNames(job.output, job.ends);
+  },
+  validateInput: validation.validateInput,
+};
+
+class MatrixHandler implements Handler<SourceRange, SourcesReply> {
+  private readonly height: number;
+  /** From the present source to each target: its cost, and what a wide table holds. */
+  private readonly costs: Float64Array;
+  private readonly values: Float64Array;
+  private readonly long?: PairWriter;
+  private readonly wide?: WideJsonEncoder | PairWriter['row'];
+
+  constructor(
+    private readonly job: MatrixJob,
+    private readonly pairs: AllPairs,
+    router: Router | undefined,
+    private setUpMs: number,
+  ) {
+    const { ends, output, tables } = job;
+    this.height = ends.sources.firstSpot.length - 1;
+    [this.costs, this.values] = [0, 1].map(() => new Float64Array(ends.targets.firstSpot.length - 1));
+    if (!tables) this.long = new PairWriter(output, ends, router);
+    else
+      this.wide =
+        output.format === 'json' ? new WideJsonEncoder() : REPORT_FORMATS[output.format].encoder(output.fields);
+  }
+
+  answer(range: SourceRange): SourcesReply {
+    const { job, pairs, height, costs } = this;
+    return answerRange(range, this.wide ?? (this.long as PairWriter).row, (item, reply) => {
+      const [table, source] = [Math.floor(item / height), item % height];
+      const before = performance.now();
+      if (job.tables) pairs.sumOnly(job.tables[table].measure);
+      pairs.begin(source, Math.min(height, range.to - table * height));
+      reply.searchMs += performance.now() - before + this.setUpMs;
+      this.setUpMs = 0;
+      if (this.long) this.writeLong(this.long, source, reply);
+      else this.writeWide(table, source, reply);
+      const first = item * costs.length;
+      for (let at = firstWatched(job.watched, first); job.watched[at] < first + costs.length; at++)
+        reply.watched.push([source, job.watched[at] - first, costs[job.watched[at] - first]]);
+    });
+  }
+
+  private writeLong(writer: PairWriter, source: number, reply: SourcesReply): void {
+    const { pairs, costs } = this;
+    for (let target = 0; target < costs.length; target++) {
+      const status = pairs.solve(target);
+      costs[target] = pairs.cost;
+      tally(reply, status, pairs.cost);
+      writer.write(source, target, status, pairs);
+    }
+  }
+
+  private writeWide(table: number, source: number, reply: SourcesReply): void {
+    const { pairs, costs, values, wide, job } = this;
+    const { name, measure } = (job.tables as NonNullable<MatrixJob['tables']>)[table];
+    pairs.solveRow(costs, measure, values);
+    for (let target = 0; table === 0 && target < costs.length; target++)
+      tally(reply, costs[target] < Infinity ? OK : pairs.solve(target), costs[target]);
+    const shown = measure < 0 ? costs : values;
+    if (wide instanceof WideJsonEncoder) {
+      if (source === 0 && table > 0) wide.nextTable(name);
+      wide.addRow(shown, source === 0);
+    } else if (wide) {
+      wide.textAt(job.output.sources.ids, source);
+      for (let target = 0; target < shown.length; target++) wide.number(shown[target]);
+      wide.endRow();
+    }
+  }
+}

@@ -1,0 +1,110 @@
+import { InputError } from '../../base/errors.js';
+import { checkNamedColumns, readPoints, unnamedPoints } from '../../formats/queries/points.js';
+import { geometryField } from '../../formats/reports/geometry-field.js';
+import { copiedFields, fieldsOf } from '../../formats/reports/route-fields.js';
+import { everyNode, keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
+import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
+import { JobContext } from '../../pipeline/context.js';
+import { merged, type OptionsOf, REACH_GROUPS } from '../../pipeline/options.js';
+import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
+import type { Summary } from '../../pipeline/summary.js';
+import type { Totals } from '../../pipeline/totals.js';
+import { chooseNearMethod } from '../../routing/many/choose.js';
+import { entrancesOf } from '../../routing/many/reached.js';
+import type { ReachJob } from './worker.js';
+
+/** The arguments and options of `pathmill reach`, in camel case. Its `--help` explains each. */
+export type ReachOptions = OptionsOf<typeof REACH_GROUPS> & Omit<CommonOptions, 'queries'> & { within: number[] };
+
+/** Its `statuses` count the sources. */
+export interface ReachSummary extends Summary {
+  sources: number;
+  targets: number;
+}
+
+/** Writes how many targets each source reaches within each limit, and as GeoJSON the area that it reaches. */
+export async function reach(options: ReachOptions): Promise<ReachSummary> {
+  return new JobContext(options).use((context) => reachIn(context, options));
+}
+
+export async function reachIn(context: JobContext, options: ReachOptions): Promise<ReachSummary> {
+  checkReachOptions(options);
+  return runPipeline(context, REACH, { ...options, algorithm: options.algorithm ?? 'auto' });
+}
+
+export function checkReachOptions({ within, count, targets }: OptionsOf<typeof REACH_GROUPS>): void {
+  if (!within?.length) throw new InputError('give --within, one or more limits of cost');
+  if (count?.length && targets === undefined)
+    throw new InputError('--count names a column of --targets, so give those too');
+}
+
+const MARGIN_METRES = 100;
+const SCHEMA = merged(REACH_GROUPS);
+
+const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesReply, Totals, ReachSummary> = {
+  command: 'reach',
+  schema: SCHEMA,
+  unit: ['source', 'sources'],
+  files: ({ sources, targets }) => ({ 'source file': sources, 'target file': targets }),
+  async open({ context, loaded: { map, files }, options: given, format }) {
+    const from = given.sources === undefined ? everyNode(map, files[0]) : await readPoints(given.sources, map, given);
+    const to =
+      given.targets === undefined
+        ? unnamedPoints(map)
+        : await readPoints(given.targets, map, { ...given, keep: undefined }, given.count);
+    checkNamedColumns([from, to], { columns: given.columns });
+    checkNamedColumns([from], { keep: given.keep });
+    if (format === 'geojson' && map.kind === 'graph' && map.reweighting)
+      throw new InputError('an area has no meaning with negative costs');
+    return {
+      async prepare(index, options, skip) {
+        const { ends, snapping, survey } = await placeSides(map, from, to, options);
+        const margin = options.margin ?? MARGIN_METRES / (map.crs?.metresPerUnit || 1);
+        const limits = [...new Set(options.within)];
+        const { geometry, surface } = geometryField(map, format, false, snapping, options);
+        const first = [
+          ...fieldsOf('text', 'source'),
+          ...fieldsOf('number', 'within'),
+          ...fieldsOf('text', 'status'),
+          ...fieldsOf('integer', 'targets'),
+        ];
+        const totals = copiedFields(to.amounts, 'total_', [...first, ...geometry]).flatMap(({ name }) =>
+          fieldsOf('number', name),
+        );
+        const kept = copiedFields(keptOf('source', from), 'point_', [...first, ...totals]);
+        const fields = [...first, ...totals, ...kept, ...geometry];
+
+        const bounds = { within: Math.max(...limits), nearest: Infinity, isUnordered: true };
+        const { method, ...choice } = await chooseNearMethod(context, index, ends, bounds, options);
+        const length = from.places.nodes.length;
+        const job: ReachJob = {
+          kind: 'reach',
+          ends,
+          method,
+          bounds,
+          length,
+          watched: watchSome(skip, length, options.verify),
+          format,
+          fields,
+          sources: namesOf(from),
+          limits,
+          counts: to.amounts.map(({ values }) => values),
+          area: surface && { entrances: map.kind === 'graph' ? entrancesOf(map) : undefined, margin, surface },
+        };
+        return {
+          ...answeringBySource(job, from, to, skip),
+          fields,
+          method: { ...choice, optimal: true },
+          snapping,
+          summarise: (common) => ({
+            ...common,
+            ...survey,
+            cost: undefined,
+            sources: length,
+            targets: to.places.nodes.length,
+          }),
+        };
+      },
+    };
+  },
+};

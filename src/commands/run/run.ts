@@ -1,0 +1,35 @@
+import type { QueryBatch } from '../../formats/queries/query-batch.js';
+import type { FileChunk, FileReply } from '../../pipeline/by-trip/file-worker.js';
+import { openRoutes, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/routes.js';
+import { rowOutput } from '../../pipeline/by-trip/sinks.js';
+import type { Tally } from '../../pipeline/by-trip/tally.js';
+import { JobContext } from '../../pipeline/context.js';
+import { merged, type OptionsOf, RUN_GROUPS } from '../../pipeline/options.js';
+import { type ReportJob, type ReportOptions, runPipeline } from '../../pipeline/pipeline.js';
+
+/** The arguments and options of `pathmill run`, in camel case. Its `--help` explains each. */
+export type RunOptions = OptionsOf<typeof RUN_GROUPS> & ReportOptions;
+
+/** Answers a file of queries on a map, and writes the report. */
+export async function run(options: RunOptions): Promise<RunSummary> {
+  return new JobContext(options).use((context) => runIn(context, options));
+}
+
+export async function runIn(context: JobContext, options: RunOptions): Promise<RunSummary> {
+  const summary = await runPipeline(context, RUN, { ...options, algorithm: options.algorithm ?? 'astar' });
+  // Whoever named the algorithm needs no advice on it.
+  return options.algorithm === undefined ? summary : { ...summary, hint: undefined };
+}
+
+const RUN: ReportJob<RunOptions, QueryBatch, FileChunk, FileReply, Tally, RunSummary> = {
+  command: 'run',
+  schema: merged(RUN_GROUPS),
+  unit: ['query', 'queries'],
+  files: (_, queries) => ({ [QUERY_FILE]: queries }),
+
+  open: (setting) =>
+    openRoutes(setting, (source, snapping, options) => {
+      const output = rowOutput(source, setting.format, options, snapping);
+      return { output, trace: output.surface && 'whole' };
+    }),
+};

@@ -1,0 +1,35 @@
+import { aligned, labelled } from '../../base/wording.js';
+import { STUDY_GROUPS } from '../../pipeline/options.js';
+import type { Command } from '../command.js';
+import { describePoints, failuresOf } from '../summary.js';
+import type { StudyOptions } from './study.js';
+
+export const studyCommand: Command<StudyOptions> = {
+  usage: 'study <map> [queries]',
+  description: 'Compare heuristics, weights and algorithms on the same queries',
+  positionals: {
+    map: 'A grid or a graph, a .scen file, or a folder of .scen files',
+    queries: 'A table of starts and goals',
+  },
+  required: ['output'],
+  groups: STUDY_GROUPS,
+  examples: [
+    ['study maze.map.scen --heuristics octile,landmarks,./mine.mjs -o study', 'Your heuristic against two usual ones'],
+    ['study scenarios/ --weights 1,1.5,2 -o study', 'What inflating h saves and costs, by map and overall'],
+  ],
+
+  async perform(options) {
+    const [{ study }, { pairingNote, rankingTable }] = await Promise.all([
+      import('./study.js'),
+      import('../../report/study/tables.js'),
+    ]);
+    const summary = await study(options);
+    const lines = [
+      ...aligned(rankingTable(summary.configurations)),
+      ...[pairingNote(summary.configurations) ?? []].flat(),
+      ...labelled(describePoints(summary)),
+      `The charts are in ${options.output.replace(/\/$/, '')}/report.html`,
+    ];
+    return { summary, lines, failures: failuresOf(summary.references, 'their reference') };
+  },
+};

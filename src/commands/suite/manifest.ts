@@ -1,0 +1,57 @@
+import { readFile } from 'node:fs/promises';
+import { differences } from '../../formats/checkpoint/journal.js';
+import { isRecord } from '../../formats/json.js';
+import { inFolder } from '../../formats/paths.js';
+import type { Summary } from '../../pipeline/summary.js';
+import { ALGORITHMS, type AlgorithmName } from '../../search/algorithms.js';
+import { VERSION } from '../../system/version.js';
+
+/** What a suite's manifest says of one job. */
+export interface RecordedJob {
+  run?: Partial<Summary>;
+  /** Of pathmill. */
+  version?: string;
+}
+
+/** The jobs of the suite in `folder`, by name. A baseline need not have a manifest, so one that cannot be read has none. */
+export async function readManifest(folder: string | undefined): Promise<Map<string, RecordedJob>> {
+  const text = folder === undefined ? Promise.resolve('{}') : readFile(inFolder(folder, 'manifest.json'), 'utf8');
+  const manifest: unknown = await text.then(JSON.parse).catch(() => undefined);
+  const jobs = isRecord(manifest) && Array.isArray(manifest.jobs) ? manifest.jobs.filter(isRecord) : [];
+  const version = isRecord(manifest) && isRecord(manifest.versions) ? String(manifest.versions.pathmill) : undefined;
+  return new Map(jobs.map((job) => [String(job.name), { ...job, version }]));
+}
+
+/** What differs between the baseline's job and tonight's, in sentences. */
+export function causesOf(recorded: RecordedJob | undefined, run: Summary): string[] {
+  const { identity, algorithm } = recorded?.run ?? {};
+  if (!isRecord(identity) || !isRecord(identity.inputs) || !isRecord(identity.options) || !run.identity)
+    return ['The baseline has no manifest that says how its report was made'];
+  const named = (cause: string): string =>
+    Object.entries(run.inputs).reduce(
+      (text, [role, path]) => (text === `the ${role} has changed` ? `the ${role}, ${path}, has changed` : text),
+      cause,
+    );
+  // The first release had no --snap.
+  const then =
+    identity.format === 1 && run.snaps && !identity.options['--snap'] ? ['points joined the nearest node'] : [];
+  const causes = [
+    ...differences({ ...identity, format: run.identity.format }, run.identity).map(named),
+    ...then,
+    ...(algorithm !== run.algorithm && identity.options['--algorithm'] === run.identity.options['--algorithm']
+      ? [`auto chose ${algorithm}, and now ${run.algorithm}`]
+      : []),
+    ...(recorded?.version && recorded.version !== VERSION
+      ? [`pathmill was ${recorded.version} and is ${VERSION}`]
+      : []),
+  ];
+  return causes.length > 0
+    ? causes.map((cause) => `Since the baseline: ${cause}`)
+    : ["The inputs and options are the baseline's"];
+}
+
+/** Whether the two methods' `expanded` count the same thing. If the baseline does not say, they are taken to. */
+export function countsAlike(recorded: RecordedJob | undefined, { algorithm }: Summary): boolean {
+  const before = recorded?.run?.algorithm ?? algorithm;
+  return before === algorithm || [before, algorithm].every((name) => ALGORITHMS[name as AlgorithmName]?.countsNodes);
+}

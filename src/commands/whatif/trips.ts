@@ -1,0 +1,119 @@
+// The trips of a run of scenarios, held in memory at the spots where they join the unchanged map.
+
+import { FloatList } from '../../base/arrays.js';
+import { InputError } from '../../base/errors.js';
+import { type TextColumn, TextList } from '../../base/text-column.js';
+import type { QueryOptions } from '../../formats/options.js';
+import { Pairs } from '../../formats/queries/pairs.js';
+import { checkNamedColumns, readPoints } from '../../formats/queries/points.js';
+import { type Queries, queryId } from '../../formats/queries/query-list.js';
+import { openQueries } from '../../formats/queries/read-queries.js';
+import { OFF_MAP, type RouteMap } from '../../map/map.js';
+import { countMisses } from '../../map/misses.js';
+import type { SnapOptions } from '../../map/options.js';
+import { Placer } from '../../map/placer.js';
+import { needsSnapping } from '../../map/places.js';
+import { FragmentSearch } from '../../map/roads/fragment-search.js';
+import { LEADS_IN, LEADS_OUT } from '../../map/roads/snap/fragments.js';
+import type { Snapping } from '../../map/roads/snap/snapping.js';
+import { Spot, SpotList, type Spots } from '../../map/spot.js';
+import { type Placed, placeSides } from '../../pipeline/by-source/side.js';
+import { addSnap, emptyTally, noteMisses, type Tally } from '../../pipeline/by-trip/tally.js';
+import type { JobContext } from '../../pipeline/context.js';
+import type { Inputs } from '../../pipeline/inputs.js';
+import { prepareSnapping } from '../../pipeline/snapping.js';
+import { CONFINED, MISSED, MOVED, SNAPPED, SWAPPED } from '../../routing/place-router.js';
+import { pointSummary } from '../../routing/snap-summary.js';
+
+const MOST_TRIPS = 20_000_000;
+
+export interface Trips {
+  count: number;
+  ids: TextColumn;
+  volumes: Float64Array;
+  starts: Spots;
+  goals: Spots;
+  tally: Tally;
+}
+
+interface TripSource {
+  trips: Trips;
+  snapping?: Snapping;
+  survey: Placed['survey'];
+  /** Set if the trips are those between some points. */
+  pairs?: Pairs;
+}
+
+type TripOptions = QueryOptions & SnapOptions & { sources?: string; targets?: string };
+
+/** From the file of queries, or else between the points of `sources` and `targets`. */
+export async function readTrips(context: JobContext, loaded: Inputs, options: TripOptions): Promise<TripSource> {
+  const { map, queries } = loaded;
+  if (options.sources !== undefined) return tripsBetween(map, options.sources, options);
+  const source = await openQueries(
+    queries,
+    loaded,
+    { ...options, hasVolumes: true },
+    '. For the trips between some stops, give --sources instead',
+  );
+  context.defer(source.close);
+  const snapping = await prepareSnapping(source.locator, options);
+  const trips = await placeTrips(source.batches, map, snapping);
+  if (trips.count === 0) throw InputError.at(queries as string, undefined, 'there are no trips');
+  noteMisses(map, trips.tally, (cause) => options.onNote?.(`${queries}: ${cause}`));
+  return { trips, snapping, survey: pointSummary(trips.tally) };
+}
+
+async function tripsBetween(map: RouteMap, sources: string, options: TripOptions): Promise<TripSource> {
+  if ((options.volume ?? 'none') !== 'none')
+    throw new InputError('--volume names a column of a table of trips, and every trip between --sources counts as 1');
+  const from = await readPoints(sources, map, options);
+  const to = options.targets === undefined ? from : await readPoints(options.targets, map, options);
+  checkNamedColumns([from, to], options);
+  const pairs = new Pairs(from, to);
+  checkCount(pairs.count);
+  if (pairs.count === 0) throw InputError.at(sources, undefined, 'one point makes no trip');
+  const { snapping, survey } = await placeSides(map, from, to, options);
+  return { trips: await placeTrips(pairs.batches(), map, snapping), snapping, survey, pairs };
+}
+
+function checkCount(count: number): void {
+  if (count > MOST_TRIPS) throw new InputError('whatif is limited to 20 million trips');
+}
+
+async function placeTrips(batches: AsyncIterable<Queries>, map: RouteMap, snapping?: Snapping): Promise<Trips> {
+  const placer = new Placer(map, snapping);
+  const { streets, fragments } = snapping ?? {};
+  const search = map.kind === 'graph' && streets && fragments ? new FragmentSearch(map, streets, fragments) : undefined;
+  const ends = (['start', 'goal'] as const).map(
+    (name) =>
+      ({
+        name,
+        role: name === 'start' ? LEADS_OUT : LEADS_IN,
+        spot: new Spot(),
+        list: new SpotList(),
+      }) as const,
+  );
+  const [ids, volumes, tally] = [new TextList(), new FloatList(), emptyTally()];
+  for await (const batch of batches) {
+    checkCount(volumes.length + batch.length);
+    for (const { name } of ends) countMisses(tally.misses, map, batch[name]);
+    for (let i = 0; i < batch.length; i++) {
+      ids.push(queryId(batch, i));
+      volumes.push(batch.volumes?.[i] ?? 1);
+      for (const { name, spot } of ends) placer.place(batch[name], i, spot);
+      const isApart = search?.separates(ends[0].spot, ends[1].spot) ?? false;
+      for (const { name, role, spot, list } of ends) {
+        const hasMoved = isApart && placer.move(batch[name], i, spot, role);
+        if (needsSnapping(batch[name], i)) {
+          const isStuck = isApart && placer.isConfined(batch[name], i, spot, role);
+          const miss = spot.node === OFF_MAP && (placer.hitsSwapped(batch[name], i) ? SWAPPED : MISSED);
+          addSnap(tally, batch, i, name, miss || (hasMoved ? MOVED : isStuck ? CONFINED : SNAPPED), spot.distance);
+        }
+        list.push(spot);
+      }
+    }
+  }
+  const [starts, goals] = ends.map(({ list }) => list.toShared());
+  return { count: volumes.length, ids: ids.take(), volumes: volumes.view(), starts, goals, tally };
+}

@@ -1,0 +1,40 @@
+import { serveChunks } from '../../batch/redis/server.js';
+import { type Job, modulesIn } from '../../batch/workers.js';
+import { JobContext, type JobOptions } from '../../pipeline/context.js';
+import type { OptionsOf, SERVE_GROUPS } from '../../pipeline/options.js';
+import { expectSound } from '../../pipeline/validate.js';
+import { identifyModule, type ModuleFile, modulePathOf } from '../../search/heuristics/module.js';
+import { kindOf } from '../kinds.js';
+
+export interface ServeOptions extends OptionsOf<typeof SERVE_GROUPS>, JobOptions {
+  signal: AbortSignal;
+}
+
+/** Lends this machine's cores to runs that use the same Redis, until `signal` aborts. */
+export async function serve(options: ServeOptions): Promise<{ chunks: number }> {
+  const { redis = true, heuristic = [], signal, onNote } = options;
+  const modules = await Promise.all(heuristic.map((name) => identifyModule(modulePathOf(name) ?? name)));
+  return new JobContext({ workers: options.workers }).use(async (context) => ({
+    chunks: await serveChunks({
+      url: redis || true,
+      threads: context.threads(),
+      modules: modules.map(({ hash }) => hash),
+      validate: (job) => accept(job, modules),
+      signal,
+      onNote,
+    }),
+  }));
+}
+
+/** Checks a job that came through Redis, and points its heuristic at this machine's own copy of the file. */
+async function accept(job: Job, own: ModuleFile[]): Promise<(input: unknown) => void> {
+  const kind = await kindOf(job);
+  expectSound(kind.validate, 'the kind of job');
+  kind.validate(job);
+  for (const module of modulesIn(job)) {
+    const local = own.find(({ hash }) => hash === module.hash);
+    if (!local) throw new Error('it needs a heuristic module that this worker was not started with');
+    module.url = local.url;
+  }
+  return (input) => kind.validateInput?.(job, input);
+}

@@ -1,0 +1,108 @@
+import { withRoom } from '../../base/arrays.js';
+import type { RouteMap } from '../map.js';
+import type { Seeds } from '../seeds.js';
+import { AT_NODE, type Spot } from '../spot.js';
+import type { Measure } from './edge-table.js';
+import type { Streets } from './snap/streets.js';
+import { findTurn, type Turns } from './turns/expand.js';
+
+/** Joins spots to the graph that is searched. A part of a street costs its share of the whole, and a walk to it its metres. */
+export class Connector {
+  readonly streets: Streets;
+  /** For each seed of the last spot on a street, the row that leads between them. */
+  rows: Int32Array = new Int32Array(8);
+  private readonly potential?: Float64Array;
+  private readonly turns?: Turns;
+  /** What a metre between a point and its spot costs. */
+  readonly walkCost: number;
+
+  /** Without `streets`, every spot must be at a node or an inner node. */
+  constructor(map: RouteMap, streets?: Streets) {
+    this.potential = map.kind === 'graph' ? map.reweighting?.potential : undefined;
+    this.turns = map.kind === 'graph' ? map.turns : undefined;
+    this.walkCost = (map.kind === 'graph' && map.offStreet?.cost) || 0;
+    this.streets = (streets ?? (map.kind === 'graph' ? map.inner?.streets : undefined)) as Streets;
+  }
+
+  /** The nodes by which a route can leave a spot, or with `arriving` reach it. */
+  seed(spot: Spot, arriving: boolean, seeds: Seeds): Seeds {
+    const { turns } = this;
+    if (spot.street === AT_NODE) {
+      seeds.only(spot.node);
+      if (arriving && turns)
+        for (let copy = turns.nextCopy[spot.node]; copy >= 0; copy = turns.nextCopy[copy]) seeds.add(copy, 0);
+    } else {
+      seeds.count = 0;
+      this.link(spot, true, arriving, seeds);
+      if (this.streets.backward[spot.street] >= 0) this.link(spot, false, arriving, seeds);
+    }
+    if (spot.walk > 0) for (let i = 0; i < seeds.count; i++) seeds.offsets[i] += spot.walk * this.walkCost;
+    if (this.potential) reweight(seeds, arriving, this.potential);
+    return seeds;
+  }
+
+  /**
+   * From one spot to another without passing a node, in the input's costs or in another `measure`. Infinity unless they are on
+   * one street whose direction allows it, or are one point.
+   */
+  direct(start: Spot, goal: Spot, measure?: Omit<Measure, 'name'>): number {
+    if (start.isSamePoint(goal)) return 0;
+    if (start.street === AT_NODE || start.street !== goal.street) return Infinity;
+    const walks = (start.walk + goal.walk) * (measure ? (measure.offStreet ?? 0) : this.walkCost);
+    return walks + this.along(start.street, start.share, goal.share, measure?.values);
+  }
+
+  /** From one share of a street to another. */
+  along(street: number, from: number, to: number, values = this.streets.table.cost): number {
+    const row = (to >= from ? this.streets.forward : this.streets.backward)[street];
+    return to === from ? 0 : row < 0 ? Infinity : Math.abs(to - from) * values[row];
+  }
+
+  /** The part of a measure that lies between a spot and its seed at `node`, which `row` joins. */
+  measureOfLink(
+    { street, share, walk }: Spot,
+    arriving: boolean,
+    node: number,
+    row: number,
+    { values, ofTurns, offStreet = 0 }: Measure,
+  ): number {
+    if (street === AT_NODE) return walk * offStreet;
+    const part =
+      walk * offStreet + (arriving === (row === this.streets.forward[street]) ? share : 1 - share) * values[row];
+    return arriving && ofTurns ? part + ofTurns[findTurn(this.turns as Turns, node, row)] : part;
+  }
+
+  private link({ street, share }: Spot, isForward: boolean, arriving: boolean, seeds: Seeds): void {
+    const { turns } = this;
+    const { table, forward, backward } = this.streets;
+    const row = (isForward ? forward : backward)[street];
+    const part = (arriving === isForward ? share : 1 - share) * table.cost[row];
+    if (part === Infinity) return;
+    const byTurns = arriving && turns;
+    const nodes = turns ? (arriving ? turns.from : turns.arrival) : arriving ? table.tail : table.head;
+    const end = byTurns ? turns.firstTurn[row + 1] : row + 1;
+    for (let at = byTurns ? turns.firstTurn[row] : row; at < end; at++) {
+      const offset = byTurns ? part + turns.cost[at] : part;
+      // Both ways round a loop can lead to one node.
+      const seed = seeds.indexOf(nodes[at]);
+      if (seed < 0) seeds.add(nodes[at], offset);
+      else if (offset < seeds.offsets[seed]) seeds.offsets[seed] = offset;
+      else continue;
+      this.rows = withRoom(this.rows, seeds.count);
+      this.rows[seed < 0 ? seeds.count - 1 : seed] = row;
+    }
+  }
+}
+
+/** Turns the offsets into reduced costs, by giving the end the potential at which the least of them is 0. */
+function reweight(seeds: Seeds, arriving: boolean, potential: Float64Array): void {
+  const { count, nodes, offsets } = seeds;
+  const sign = arriving ? 1 : -1;
+  let least = Infinity;
+  for (let i = 0; i < count; i++) {
+    offsets[i] += sign * potential[nodes[i]];
+    least = Math.min(least, offsets[i]);
+  }
+  for (let i = 0; i < count; i++) offsets[i] -= least;
+  seeds.potential = count > 0 ? sign * least : 0;
+}

@@ -1,0 +1,32 @@
+import { isWall, MISSING, type RouteMap } from './map.js';
+
+/** A status travels between threads as its place in this list. */
+export const STATUSES = [
+  'ok',
+  'unreachable',
+  'start_blocked',
+  'goal_blocked',
+  'start_off_map',
+  'goal_off_map',
+  'limit',
+  'start_missing',
+  'goal_missing',
+] as const;
+/** `ok`, or why a query has no route. A blocked end is a wall, a missing one was left blank, and `limit` means that `maxExpansions` ran out. */
+export type Status = (typeof STATUSES)[number];
+const [OK, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, START_OFF_MAP, GOAL_OFF_MAP, LIMIT, START_MISSING, GOAL_MISSING] =
+  STATUSES.keys();
+
+export { LIMIT, OK, UNREACHABLE };
+
+/** `OK` if both ends are open nodes, else the fault. The start is judged first. */
+export function judgeEnds(map: RouteMap, start: number, goal: number): number {
+  if (start < 0 || isWall(map, start)) return judgeStart(map, start);
+  if (goal < 0) return goal === MISSING ? GOAL_MISSING : GOAL_OFF_MAP;
+  return isWall(map, goal) ? GOAL_BLOCKED : OK;
+}
+
+export function judgeStart(map: RouteMap, start: number): number {
+  if (start < 0) return start === MISSING ? START_MISSING : START_OFF_MAP;
+  return isWall(map, start) ? START_BLOCKED : OK;
+}

@@ -1,0 +1,29 @@
+import { AllPairs } from '../../routing/many/all-pairs.js';
+import type { Bounds, Matches } from '../../routing/many/matches.js';
+import { type NearMethod, NearSearch } from '../../routing/many/near.js';
+import type { RowMethod } from '../../routing/many/rows.js';
+import { firstWatched, type SourcesJob, type SourcesReply } from './sources.js';
+
+export interface NearJob extends SourcesJob {
+  method: NearMethod | RowMethod;
+  bounds: Bounds;
+}
+
+/** Returns the function that gives a source's matches, and for a watched source reports the last. */
+export function finderFor({
+  ends,
+  method,
+  bounds,
+  watched,
+}: NearJob): (source: number, end: number, reply: SourcesReply) => Matches {
+  const search = method.name === 'near' ? new NearSearch(ends, method, bounds) : new AllPairs(ends, method);
+  return (source, end, reply) => {
+    const matches = search instanceof NearSearch ? search.find(source) : search.match(source, end, bounds);
+    const { order, targets, costs } = matches;
+    if (order.length > 0 && watched[firstWatched(watched, source)] === source) {
+      const last = order.items[order.length - 1];
+      reply.watched.push([source, targets.items[last], costs.items[last]]);
+    }
+    return matches;
+  };
+}

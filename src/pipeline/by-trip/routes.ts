@@ -1,0 +1,144 @@
+// The coordinator's half of any job that answers a file of queries, one route each.
+
+import type { QueryBatch } from '../../formats/queries/query-batch.js';
+import { describeQuery } from '../../formats/queries/query-list.js';
+import { openQueries, type QuerySource } from '../../formats/queries/read-queries.js';
+import type { Snapping } from '../../map/roads/snap/snapping.js';
+import { autoWouldBeQuicker } from '../../routing/auto/choose.js';
+import type { PathNeeds } from '../../routing/options.js';
+import { pointSummary } from '../../routing/snap-summary.js';
+import type { Plan } from '../../search/algorithms.js';
+import type { IndexParts } from '../../search/index-parts.js';
+import type { StreamedInput } from '../checkpoint.js';
+import type { Answering, JobSetup, ReportOptions } from '../pipeline.js';
+import { chooseMethod } from '../prepare.js';
+import { prepareSnapping } from '../snapping.js';
+import type { Summary } from '../summary.js';
+import { Reservoir } from '../verify.js';
+import type { FileChunk, FileJob, FileReply } from './file-worker.js';
+import { Lookahead } from './lookahead.js';
+import type { RouteOutput } from './sinks.js';
+import { addTally, emptyTally, noteMisses, type Tally } from './tally.js';
+
+/** The totals of a run: how many queries had each status, what they cost, the work done, and any checks. */
+export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated' | 'reopened' | 'references'> {
+  heuristic: string;
+  weight: number;
+  /** Absent for the linear one. */
+  priority?: string;
+  bpmx?: boolean;
+  expanded: { total: number; mean: number; max: number };
+  queriesPerSecond: number;
+  /** Advice on a quicker algorithm, if the default was slow. */
+  hint?: string;
+}
+
+export const QUERY_FILE = 'query file';
+
+type RouteOptions = ReportOptions & { timing?: boolean; hasVolumes?: boolean };
+type Routes = Answering<QueryBatch, FileChunk, FileReply, Tally, RunSummary> & { plan: Plan };
+
+/** `wanted` says what workers are to make of each route. */
+export async function openRoutes(
+  { context, loaded, options: given }: JobSetup<RouteOptions>,
+  wanted: (
+    source: QuerySource,
+    snapping: Snapping | undefined,
+    options: RouteOptions,
+  ) => { output: RouteOutput } & PathNeeds,
+): Promise<{
+  streamed?: StreamedInput;
+  hasNewRules?: boolean;
+  prepare(index: IndexParts, options: RouteOptions, skip: number, checkpoint: { totals?: Tally }): Promise<Routes>;
+}> {
+  const source = await openQueries(loaded.queries, loaded, given);
+  context.defer(source.close);
+  return {
+    hasNewRules: source.hasFoundVolume,
+    streamed:
+      loaded.queries === undefined || !source.linesRead
+        ? undefined
+        : { role: QUERY_FILE, path: loaded.queries, linesRead: source.linesRead },
+    async prepare(index, options, skip, checkpoint) {
+      const snapping = await prepareSnapping(source.locator, options);
+      const { output, trace } = wanted(source, snapping, options);
+      const needs = { ...options, trace };
+      const ahead = new Lookahead(source.lazyBatches);
+      const { plan, reason, chosen } = await chooseMethod(
+        context,
+        index,
+        needs,
+        () => ahead.rank(index, snapping),
+        checkpoint.totals?.chosen,
+      );
+      if (await isTiny(plan, ahead)) context.preferInline();
+      const job: FileJob = {
+        kind: 'queries',
+        routes: { kind: 'routes', plan, snapping, output, timed: options.timing },
+        head: source.head,
+        keepsAnswers: Boolean(options.verify),
+      };
+      const reservoir = new Reservoir(options.verify ?? 0);
+      return {
+        task: {
+          job,
+          batches: ahead.batches(skip),
+          slice: (batch, from, to) => batch.chunk(from, to),
+          describe: (batch, at) => describeQuery(batch.slice(at, at + 1), 0),
+          reconsider: (batch) => batch.parse(),
+        },
+        plan,
+        fields: output.as === 'rows' ? output.fields : [],
+        method: { algorithm: plan.algorithm, reason, optimal: plan.optimal },
+        snapping,
+        totals: { ...emptyTally(), chosen },
+        add(tally, batch, from, reply) {
+          addTally(tally, reply.tally);
+          reservoir.offer(batch, from, reply);
+          if (from + reply.done === batch.length) batch.release();
+        },
+        expected: source.expected,
+        sample: reservoir.sample,
+        summarise(common, tally) {
+          noteMisses(plan.map, tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
+          return summarise(common, tally, plan, skip);
+        },
+      };
+    },
+  };
+}
+
+function summarise(common: Summary, tally: Tally, plan: Plan, skipped: number): RunSummary {
+  const { queries, expanded, generated, reopened, references } = tally;
+  const { seconds } = common;
+  const isSlow = plan.optimal && seconds.queries > 5 && autoWouldBeQuicker(plan.map, seconds.threads);
+  return {
+    ...common,
+    heuristic: plan.heuristic.name,
+    weight: plan.weight,
+    priority: typeof plan.priority === 'object' ? plan.priority.module.path : plan.priority,
+    bpmx: plan.bpmx || undefined,
+    queries,
+    expanded: { ...expanded, mean: expanded.total / Math.max(1, queries) },
+    generated,
+    reopened,
+    references,
+    ...pointSummary(tally),
+    queriesPerSecond: (queries - skipped) / seconds.queries,
+    hint: isSlow ? '--algorithm auto would find the same costs far sooner' : undefined,
+  };
+}
+
+/**
+ * A few queries on a small map take less time than starting a thread. This thread must stay free to take a signal, so
+ * a search that may expand a node many times gets a worker, as does a user's module.
+ */
+async function isTiny(
+  { map, heuristic, weight, reopen, priority, algorithm }: Plan,
+  ahead: Lookahead,
+): Promise<boolean> {
+  if ('module' in heuristic || priority || algorithm === 'focal' || (reopen && (weight > 1 || !heuristic.consistent)))
+    return false;
+  const size = map.kind === 'graph' ? Math.max(map.nodeCount, map.head.length / 4) : map.nodeCount;
+  return ahead.hasAtMost(Math.min(8, Math.floor(1e6 / size)));
+}

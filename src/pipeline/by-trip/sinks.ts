@@ -1,0 +1,246 @@
+// Where a worker puts each route: into the rows of a report, into lists for the library, or into flows for loads.
+
+import { FloatList, IntList } from '../../base/arrays.js';
+import { isBlank } from '../../base/text-column.js';
+import type { ValueType } from '../../formats/layers/values.js';
+import type { Notes } from '../../formats/options.js';
+import type { Queries, QueryStream } from '../../formats/queries/query-list.js';
+import type { Field, RowEncoder } from '../../formats/reports/format.js';
+import { REPORT_FORMATS } from '../../formats/reports/formats.js';
+import { geometryField } from '../../formats/reports/geometry-field.js';
+import type { ReportFormatName } from '../../formats/reports/names.js';
+import {
+  copiedFields,
+  DetailWriter,
+  detailFields,
+  endFields,
+  fieldsOf,
+  type RouteDetails,
+  writeEnd,
+  writeKept,
+} from '../../formats/reports/route-fields.js';
+import type { Locator } from '../../map/locator.js';
+import type { Snapping } from '../../map/roads/snap/snapping.js';
+import { roundDistance } from '../../map/spot.js';
+import { STATUSES } from '../../map/status.js';
+import { flowLister } from '../../routing/flows.js';
+import type { PlaceRouter } from '../../routing/place-router.js';
+import { ANSWER, STRIDE } from './answers.js';
+
+export interface RowOutput extends RouteDetails {
+  as: 'rows';
+  format: ReportFormatName;
+  fields: Field[];
+  /** Whether the rows have snap distances. */
+  snaps: boolean;
+  /** Those of the copied columns. */
+  types: (ValueType | undefined)[];
+  /** In a study, the values that name the configuration. Each row ends with them, and with the study's measures. */
+  labels?: (string | number)[];
+  /** Its name, which comes after those. */
+  configuration?: string;
+}
+
+export type RouteOutput = RowOutput | ({ as: 'lists' } & RouteDetails) | { as: 'flows' };
+
+/** What some routes add to which slots: see `routing/flows.ts`. */
+export interface Flows {
+  slots: Int32Array;
+  amounts: Float64Array;
+  /** Of each trip, and of each that has no route. */
+  volumes: Float64Array;
+  unrouted: Float64Array;
+}
+
+/** For each route in turn, its items of `nodes`, `edges` and `sums`. The first two are counted in `lengths`. */
+export interface RouteLists {
+  lengths: Int32Array;
+  nodes: Int32Array;
+  edges: Int32Array;
+  sums: Float64Array;
+}
+
+export interface Written {
+  rows: Uint8Array;
+  lists?: RouteLists;
+  flows?: Flows;
+}
+
+export interface RouteSink {
+  readonly bytes: number;
+  /** Takes the answer that the router has just given. */
+  add(queries: Queries, index: number, answers: Float64Array, found: boolean): void;
+  /** All that was added since the last call. */
+  take(): Written;
+}
+
+const NO_ROWS = new Uint8Array(0);
+
+export function sinkFor(output: RouteOutput | undefined, places: PlaceRouter): RouteSink {
+  if (!output) return { bytes: 0, add() {}, take: () => ({ rows: NO_ROWS }) };
+  if (output.as === 'flows') return flowSink(places);
+  return output.as === 'rows' ? new RowSink(output, places) : new ListSink(output, places);
+}
+
+function flowSink({ router }: PlaceRouter): RouteSink {
+  const [slots, amounts] = [new IntList(), new FloatList()];
+  const [volumes, unrouted] = [new FloatList(), new FloatList()];
+  const list = flowLister(router, slots, amounts);
+  return {
+    get bytes() {
+      return 12 * slots.length + 8 * volumes.length;
+    },
+    add(queries, index, _answers, found) {
+      const volume = queries.volumes ? queries.volumes[index] : 1;
+      volumes.push(volume);
+      if (found) list(volume);
+      else unrouted.push(volume);
+    },
+    take() {
+      const flows = {
+        slots: slots.view().slice(),
+        amounts: amounts.view().slice(),
+        volumes: volumes.view().slice(),
+        unrouted: unrouted.view().slice(),
+      };
+      slots.length = amounts.length = volumes.length = unrouted.length = 0;
+      return { rows: NO_ROWS, flows };
+    },
+  };
+}
+
+/** The report of a file of queries. `added` are the columns that a study adds. */
+export function rowOutput(
+  { locator, ownColumns, keptColumns = [] }: Omit<QueryStream, 'batches'> & { locator: Locator },
+  format: ReportFormatName,
+  options: RouteDetails & Notes,
+  snapping: Snapping | undefined,
+  added: Field[] = [],
+): RowOutput {
+  const { paths, edges, timing } = options;
+  const { geometry, surface } = geometryField(locator.map, format, paths === true, snapping, options);
+  const trailing = [...added, ...geometry];
+  const snaps = locator.pointKinds.size > 0;
+  const first = [
+    ...fieldsOf('text', 'id'),
+    ...endFields(locator.map),
+    ...fieldsOf('text', 'status'),
+    ...fieldsOf('number', 'cost'),
+    ...fieldsOf('integer', 'expanded', 'generated', 'reopened'),
+    ...fieldsOf('text', ...ownColumns),
+  ];
+  const distances = snaps ? fieldsOf('number', 'start_snap_distance', 'goal_snap_distance') : [];
+  const last = [
+    ...distances,
+    ...detailFields(locator.map, { paths, edges, timing }, [...first, ...distances, ...trailing]),
+    ...trailing,
+  ];
+  const fields = [...first, ...copiedFields(keptColumns, 'query_', [...first, ...last]), ...last];
+  return {
+    as: 'rows',
+    format,
+    fields,
+    types: [...ownColumns.map(() => undefined), ...keptColumns.map(({ type }) => type)],
+    snaps,
+    paths,
+    edges,
+    timing,
+    surface,
+  };
+}
+
+class RowSink implements RouteSink {
+  private readonly row: RowEncoder;
+  private readonly details: DetailWriter;
+
+  constructor(
+    private readonly output: RowOutput,
+    private readonly places: PlaceRouter,
+  ) {
+    this.row = REPORT_FORMATS[output.format].encoder(output.fields);
+    this.details = new DetailWriter(places.router, output);
+  }
+
+  get bytes(): number {
+    return this.row.length;
+  }
+
+  add(
+    { first, ids, start, goal, copied, optimal }: Queries,
+    index: number,
+    answers: Float64Array,
+    found: boolean,
+  ): void {
+    const { row, places, output } = this;
+    const { map } = places.router.plan;
+    const at = index * STRIDE;
+    if (ids && !isBlank(ids, index)) row.textAt(ids, index);
+    else row.digits(first + index + 1);
+    writeEnd(row, map, start, index, places.start);
+    writeEnd(row, map, goal, index, places.goal);
+    row.word(STATUSES[answers[at + ANSWER.status]]);
+    for (let part = ANSWER.cost; part <= ANSWER.reopened; part++) row.number(answers[at + part]);
+    for (let i = 0; i < copied.length; i++) writeKept(row, copied[i], index, output.types[i]);
+    if (output.snaps) {
+      row.number(roundDistance(places.start.distance));
+      row.number(roundDistance(places.goal.distance));
+    }
+    this.details.write(row, found, answers[at + ANSWER.micros]);
+    if (output.labels && optimal) {
+      for (const value of [
+        ...output.labels,
+        optimal[index],
+        answers[at + ANSWER.hStart],
+        answers[at + ANSWER.necessary],
+        output.configuration ?? '',
+      ])
+        typeof value === 'string' ? row.text(value) : row.number(value);
+    }
+    this.details.writeGeometry(row, found);
+    row.endRow();
+  }
+
+  take(): Written {
+    return { rows: this.row.take() };
+  }
+}
+
+class ListSink implements RouteSink {
+  private readonly lengths = new IntList();
+  private readonly nodes = new IntList();
+  private readonly edges = new IntList();
+  private readonly sums = new FloatList();
+
+  constructor(
+    private readonly details: RouteDetails,
+    private readonly places: PlaceRouter,
+  ) {}
+
+  get bytes(): number {
+    return 4 * (this.lengths.length + this.nodes.length + this.edges.length);
+  }
+
+  add(_queries: Queries, _index: number, _answers: Float64Array, found: boolean): void {
+    const { details, nodes, edges } = this;
+    const { router } = this.places;
+    const { map } = router.plan;
+    const [nodesBefore, edgesBefore] = [nodes.length, edges.length];
+    if (found && details.paths) for (const node of router.path().view()) nodes.push(node);
+    if (found && details.edges) router.arcs.listEdges(edges);
+    this.lengths.push(nodes.length - nodesBefore);
+    this.lengths.push(edges.length - edgesBefore);
+    if (found && map.kind === 'graph') for (const measure of map.measures) this.sums.push(router.arcs.sum(measure));
+  }
+
+  take(): Written {
+    const { lengths, nodes, edges, sums } = this;
+    const lists = {
+      lengths: lengths.view().slice(),
+      nodes: nodes.view().slice(),
+      edges: edges.view().slice(),
+      sums: sums.view().slice(),
+    };
+    lengths.length = nodes.length = edges.length = sums.length = 0;
+    return { rows: NO_ROWS, lists };
+  }
+}

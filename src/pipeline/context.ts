@@ -1,0 +1,90 @@
+import { checkOptions, type Given } from '../base/option.js';
+import type { ProgressOptions } from '../base/progress.js';
+import { Scope } from '../base/scope.js';
+import { defaultThreadCount } from '../batch/capacity.js';
+import { Threads } from '../batch/threads.js';
+import type { Workers } from '../batch/workers.js';
+import { inlineWorkers } from '../commands/kinds.js';
+import type { Notes } from '../formats/options.js';
+import type { OutputPath } from '../formats/own-files.js';
+import { REDIS_OPTIONS, WORKER_OPTIONS } from './options.js';
+
+/** What every long job takes. */
+export interface JobOptions extends Given<typeof WORKER_OPTIONS & typeof REDIS_OPTIONS>, ProgressOptions, Notes {
+  /** Files that the caller will write too, which must not be inputs either. */
+  otherOutputs?: (OutputPath | undefined)[];
+}
+
+/** A job's scope and its workers, which start when they are first needed. */
+export class JobContext extends Scope {
+  private scratchBytes = 0;
+  private local?: Threads;
+  private other?: Promise<Workers>;
+
+  /** With a `parent`, the workers are the parent's. */
+  constructor(
+    readonly options: JobOptions,
+    private readonly parent?: JobContext,
+  ) {
+    super(options.signal);
+    checkOptions({ ...WORKER_OPTIONS, ...REDIS_OPTIONS }, options);
+  }
+
+  async use<T>(job: (context: JobContext) => Promise<T>): Promise<T> {
+    try {
+      // Connecting first reports a missing Redis before any long work.
+      if (this.options.redis) await this.workers();
+      return await job(this);
+    } catch (error) {
+      await this.close(error);
+      throw error;
+    } finally {
+      await this.close();
+    }
+  }
+
+  /** What each thread will need, which bounds how many there are by default. */
+  expectScratch(bytes: number): void {
+    this.scratchBytes = Math.max(this.scratchBytes, bytes);
+    this.parent?.expectScratch(bytes);
+  }
+
+  get threadCount(): number {
+    return (
+      this.parent?.threadCount ?? this.local?.count ?? this.options.workers ?? defaultThreadCount(this.scratchBytes)
+    );
+  }
+
+  threads(): Workers {
+    if (this.parent) return this.parent.threads();
+    if (!this.local) {
+      const threads = new Threads(this.threadCount);
+      this.defer(() => threads.close());
+      this.local = threads;
+    }
+    return this.local;
+  }
+
+  withNewThreads<T>(job: (context: JobContext) => Promise<T>): Promise<T> {
+    return new JobContext({ ...this.options, workers: this.threadCount }, this.options.redis ? this : undefined).use(
+      job,
+    );
+  }
+
+  /** Answers on the calling thread, for a job that is shorter than starting one. Skipped when `--workers` is given. */
+  preferInline(): void {
+    if (!this.parent && this.options.workers === undefined) this.other ??= Promise.resolve(inlineWorkers);
+  }
+
+  /** Whatever answers the job's queries. Nothing of Redis is loaded unless it is asked for. */
+  async workers(): Promise<Workers> {
+    const { redis, onNote } = this.options;
+    if (this.parent || !redis) return this.parent?.workers() ?? this.other ?? this.threads();
+    this.other ??= import('../batch/redis/remote.js').then(async ({ RemoteWorkers }) => {
+      const workers = await RemoteWorkers.connect(redis, onNote);
+      this.defer(() => workers.close());
+      return workers;
+    });
+    return this.other;
+  }
+}

@@ -1,0 +1,102 @@
+import { InputError, located } from '../base/errors.js';
+import { companionsOf } from '../formats/maps/finish-graph.js';
+import { checkMapOptions, type LoadedMap, readMap } from '../formats/maps/read-map.js';
+import type { MapOptions } from '../formats/options.js';
+import { GRAPH_OPTIONS, GRID_OPTIONS } from '../formats/options.js';
+import { checkCanWrite, type Target } from '../formats/output.js';
+import { checkOutputs } from '../formats/output-paths.js';
+import { isScenario } from '../formats/queries/scenario.js';
+import { findScenarioMap } from '../formats/queries/scenario-files.js';
+import type { RouteMap } from '../map/map.js';
+import { NO_EDGE_TABLE } from '../map/roads/edge-table.js';
+import { modulePathOf } from '../search/heuristics/module.js';
+import { blockingIfLarge } from '../system/interrupts.js';
+import type { JobOptions } from './context.js';
+import { JobContext } from './context.js';
+import { type Imported, loadOrImport } from './imports.js';
+import { buildContextOf } from './prepare.js';
+
+export interface InputOptions extends MapOptions, JobOptions {
+  /** The map's path, or that of a `.scen` file, which names its own map. The library also takes a map itself. */
+  map: string | RouteMap;
+  heuristic?: string;
+  priority?: string;
+  queries?: string;
+  index?: string;
+  changes?: string;
+}
+
+export type Inputs = LoadedMap & { queries?: string; imported?: Imported; isInMemory?: boolean };
+
+/** Reads the map, having made sure that none of `outputs` is an input. Says where the queries are. */
+export async function loadInputs(
+  options: InputOptions,
+  outputs: (Target | undefined)[],
+  inputs: (string | undefined)[] = [],
+): Promise<Inputs> {
+  checkMapOptions(options);
+  const { changes, map } = options;
+  const isPath = typeof map === 'string';
+  const scenarioAlone = isPath && options.queries === undefined && isScenario({ path: map, head: '' });
+  const queries = scenarioAlone ? map : options.queries;
+  const path = scenarioAlone ? await findScenarioMap(map, options.encoding) : isPath ? map : undefined;
+  const written = [...outputs, ...(options.otherOutputs ?? [])];
+  const modules = [options.heuristic, options.priority].map((name) => modulePathOf(name));
+  checkOutputs(written, [path, queries, changes, ...modules, ...Object.values(companionsOf(options)), ...inputs]);
+  for (const other of options.otherOutputs ?? []) if (other !== undefined) await checkCanWrite(other);
+  const reading = { ...options, edges: options.edges || changes !== undefined };
+  const loaded =
+    path === undefined
+      ? inMemory(map as RouteMap, options)
+      : await loadOrImport(path, reading, (given) => loadMap(path, given));
+  checkOutputs(written, loaded.files);
+  if (changes !== undefined) noteTwins(loaded.map, options);
+  return { ...(changes === undefined ? loaded : await withChanges(loaded, changes, options)), queries };
+}
+
+/** Under `--undirected`, a table with a row for each direction has every street twice. */
+export function noteTwins(map: RouteMap, { undirected, onNote }: MapOptions): void {
+  if (undirected && map.kind === 'graph' && 2 * map.dropped.parallel >= map.head.length)
+    onNote?.(
+      'most streets are two edges here, and closing one by its id leaves the other open. Leave out --undirected, or close from and to',
+    );
+}
+
+function inMemory(map: RouteMap, options: MapOptions): Inputs {
+  if (map?.kind !== 'grid' && map?.kind !== 'graph')
+    throw new InputError('map must be a path, or a map from loadMap, createGrid or createGraph');
+  const has = (name: string): boolean => map.kind === 'graph' && map.measures.some((measure) => measure.name === name);
+  const given: MapOptions = { ...options, sum: options.sum?.every(has) ? undefined : options.sum };
+  const stray = Object.keys({ ...GRID_OPTIONS, ...GRAPH_OPTIONS }).find(
+    (name) => given[name as keyof MapOptions] !== undefined,
+  );
+  if (stray) throw new InputError(`the map is made already, so give ${stray} to the function that makes it`);
+  if (options.edges && map.kind === 'graph' && !map.edges?.edge) throw new InputError(NO_EDGE_TABLE);
+  return { map, title: 'map in memory', files: ['the map in memory'], companions: {}, isInMemory: true };
+}
+
+async function withChanges<Loaded extends LoadedMap>(
+  loaded: Loaded,
+  path: string,
+  options: InputOptions,
+): Promise<Loaded> {
+  const [{ CHANGES_FILE, readChanges }, { applyChanges }] = await Promise.all([
+    import('../formats/changes.js'),
+    import('../map/changes/apply.js'),
+  ]);
+  const changes = await readChanges(path, loaded.map, options);
+  const map = await blockingIfLarge(4 * loaded.map.nodeCount, () => applyChanges(loaded.map, changes)).catch(
+    (error) => {
+      throw located(error, path);
+    },
+  );
+  return { ...loaded, map, altered: true, companions: { ...loaded.companions, [CHANGES_FILE]: path } };
+}
+
+/** The threads of an import end with it, and so free their memory. */
+export function loadMap(path: string, options: MapOptions & JobOptions = {}): Promise<LoadedMap> {
+  const { workers, signal, onProgress } = options;
+  return new JobContext({ workers, signal, onProgress }).use((context) =>
+    readMap(path, options, buildContextOf(context, 0)),
+  );
+}

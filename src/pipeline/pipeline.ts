@@ -1,0 +1,193 @@
+// The one way from a map and a question to a report: load, lock, resume, prepare, answer, write, verify and summarise.
+
+import { InputError } from '../base/errors.js';
+import { checkOptions, identityOf, type Schema } from '../base/option.js';
+import { counted } from '../base/wording.js';
+import type { Reply } from '../batch/in-order.js';
+import { type BatchTask, orderedMap } from '../batch/ordered-map.js';
+import { sidecarsOf } from '../formats/checkpoint/report.js';
+import type { MapOptions } from '../formats/options.js';
+import type { Target } from '../formats/output.js';
+import { named } from '../formats/own-files.js';
+import { hashOf, pack } from '../formats/packing.js';
+import type { Field } from '../formats/reports/format.js';
+import { REPORT_FORMATS } from '../formats/reports/formats.js';
+import { type ReportFormatName, reportFormatOf } from '../formats/reports/names.js';
+import { isWgs84 } from '../map/crs.js';
+import type { Snapping } from '../map/roads/snap/snapping.js';
+import { checkSearchOptions } from '../routing/options.js';
+import type { IndexParts } from '../search/index-parts.js';
+import { beginReport, inputsOf, keepRows, optionsOfReport, type StreamedInput } from './checkpoint.js';
+import type { JobContext } from './context.js';
+import { type InputOptions, type Inputs, loadInputs } from './inputs.js';
+import type { OptionsOf, REPORT_GROUPS } from './options.js';
+import { buildContextOf, withIndex } from './prepare.js';
+import { Stopwatch, type Summary } from './summary.js';
+import { costRange, type Totals } from './totals.js';
+import { type Sampled, verify } from './verify.js';
+import { type Aggregate, aggregateWriter, type HeaderAndFooter, rowWriter, type Saved } from './writers.js';
+
+/** What the pipeline itself reads. */
+export type ReportOptions = OptionsOf<typeof REPORT_GROUPS> & CommonOptions;
+
+export type CommonOptions = InputOptions & {
+  /** A path gets the report only once it is whole. A stream gets rows as they come, and is left open. */
+  output: Target;
+  /** Even with `resume`, starts afresh where the checkpoint is for other inputs or options. */
+  afreshIfChanged?: boolean;
+};
+
+/** A kind of job that writes a report. */
+export interface ReportJob<Options, Batch, Input, R, T, S> {
+  command: string;
+  schema: Schema;
+  /** What a checkpoint and the progress count. */
+  unit: [one: string, many: string];
+  /** Set if its `Answering` has an `aggregate` or a `convert`. */
+  spools?: boolean;
+  /** What the job needs of the map, whatever the user asked for. */
+  needs?: Pick<MapOptions, 'edges'>;
+  /** The files that it reads beside the map, by their role. */
+  files(options: Options, queries?: string): Record<string, string | undefined>;
+  /** Opens those files, so that a fault in their headers is found before a checkpoint is touched. */
+  open(setting: JobSetup<Options>): Promise<Question<Options, Batch, Input, R, T, S>>;
+}
+
+export interface JobSetup<Options> {
+  context: JobContext;
+  loaded: Inputs;
+  options: Options;
+  format: ReportFormatName;
+}
+
+export interface Question<Options, Batch, Input, R, T, S> {
+  /** Set if an input is still being read while rows are written. */
+  streamed?: StreamedInput;
+  /** Set if its inputs mean something else than they did under checkpoint format 2. */
+  hasNewRules?: boolean;
+  /** `options` may differ from those given, if a checkpoint is continued. `skip` items are done already. */
+  prepare(
+    index: IndexParts,
+    options: Options,
+    skip: number,
+    checkpoint: { format?: number; totals?: T },
+  ): Promise<Answering<Batch, Input, R, T, S>>;
+}
+
+export interface Answering<Batch, Input, R, T, S> {
+  task: BatchTask<Batch, Input, R>;
+  fields: Field[];
+  /** In place of the format's own. */
+  frame?: HeaderAndFooter;
+  aggregate?: Aggregate;
+  /** Set if the workers' rows are not the report itself. It makes that from the file that holds them. */
+  convert?(spool: string): Promise<void>;
+  method: Pick<Summary, 'algorithm' | 'reason' | 'optimal'>;
+  snapping?: Snapping;
+  /** The totals of no items. */
+  totals: T;
+  add(totals: T, batch: Batch, from: number, reply: R): void;
+  /** How many items there are in all, or an estimate. */
+  expected(): number;
+  /** The answers for `--verify` to check, which `add` collects. */
+  sample: Sampled[];
+  summarise(common: Summary, totals: T): S;
+}
+
+export async function runPipeline<
+  Options extends ReportOptions,
+  Batch extends { length: number },
+  Input,
+  R extends Reply & { rows: Uint8Array },
+  T extends Totals,
+  S,
+>(context: JobContext, job: ReportJob<Options, Batch, Input, R, T, S>, given: Options): Promise<S> {
+  const clock = new Stopwatch();
+  const { onNote, onProgress } = given;
+  const output = named(given.output);
+  checkOptions(job.schema, given);
+  const format = reportFormatOf(output, given.outputFormat);
+  checkSearchOptions(given);
+  const loaded = await loadInputs(
+    { ...given, ...job.needs },
+    [output, ...sidecarsOf(output), given.index],
+    Object.values(job.files(given)),
+  );
+  // A suite's default of `edges` is for its graphs.
+  const options =
+    loaded.map.kind === 'grid' && given.lenient?.includes('edges') ? { ...given, edges: undefined } : given;
+  const question = await job.open({ context, loaded, options, format });
+  const inputs = inputsOf(loaded, options, job.files(options, loaded.queries));
+  const identity = {
+    ...identityOf(job.schema, { ...options, outputFormat: format }),
+    ...(loaded.isInMemory && { 'the map': hashOf(pack(loaded.map)) }),
+  };
+  const isSpool = job.spools || REPORT_FORMATS[format].convert !== undefined;
+  const hasNewRules = Boolean(
+    loaded.isImported || (loaded.map.crs && !isWgs84(loaded.map.crs)) || options.profile || question.hasNewRules,
+  );
+  const report = await beginReport<T & Saved>(context, job.command, inputs, identity, {
+    ...options,
+    output,
+    isSpool,
+    hasNewRules,
+  });
+  let done = report.resumed?.done ?? 0;
+  if (report.resumed)
+    onNote?.(`resuming after ${counted(done, ...job.unit)}${options.verify ? '. --verify samples the rest' : ''}`);
+  const load = clock.lap();
+
+  const answering = await withIndex(
+    context,
+    loaded.map,
+    options,
+    (index) =>
+      question.prepare(index, optionsOfReport(report, options), done, {
+        format: report.identity?.format,
+        totals: report.resumed?.state,
+      }),
+    loaded.imported,
+  );
+  const prepare = clock.lap();
+
+  const totals = { ...answering.totals, ...report.resumed?.state };
+  totals.statuses = { ...answering.totals.statuses, ...totals.statuses };
+  let threads = 0;
+  const writing = { report, target: output, format, fields: answering.fields, context: buildContextOf(context, 0) };
+  const writer = await (answering.aggregate
+    ? aggregateWriter(writing, answering.aggregate)
+    : rowWriter(writing, totals, answering.frame, answering.convert));
+  try {
+    for await (const { batch, from, reply } of orderedMap(context, answering.task)) {
+      answering.add(totals, batch, from, reply);
+      done += reply.done;
+      threads += reply.ms / 1000;
+      await writer.write(reply.rows, done, totals);
+      onProgress?.({ unit: job.unit[1], done, total: answering.expected() });
+    }
+  } catch (error) {
+    if (question.streamed && done > 0) {
+      if (error instanceof InputError) await writer.save?.(done, totals);
+      await keepRows(report, error, question.streamed, counted(done, ...job.unit), options.encoding);
+    }
+    throw error;
+  }
+  await writer.commit();
+  const queries = clock.lap();
+
+  const common: Summary = {
+    map: loaded.files[0],
+    inputs,
+    identity: report.identity,
+    ...answering.method,
+    workers: (await context.workers()).count,
+    statuses: totals.statuses,
+    cost: costRange(totals),
+    costUnit: loaded.costUnit,
+    snapUnit: answering.snapping?.sphere && !answering.snapping.plane ? 'metres' : undefined,
+    index: answering.index,
+    verified: options.verify ? await verify(context, loaded.map, answering.snapping, answering.sample) : undefined,
+    seconds: { load, prepare, queries, threads, total: clock.total() },
+  };
+  return answering.summarise(common, totals);
+}

@@ -1,0 +1,38 @@
+// Options as a YAML file gives them.
+import { InputError, quote } from '../base/errors.js';
+import type { Schema } from '../base/option.js';
+import { isRecord } from '../formats/json.js';
+import { parseOption } from '../formats/option-text.js';
+import { isProfilePath } from '../formats/osm/profile-names.js';
+import { inFolder } from '../formats/paths.js';
+import { isModulePath } from '../search/heuristics/module.js';
+
+/** Keys may be written as flags, in snake case or in camel case. Paths are relative to `folder`. `owner` is for a message. */
+export function settingsOf(
+  entry: Record<string, unknown>,
+  schema: Schema,
+  folder: string,
+  owner: string,
+): Record<string, unknown> {
+  const settings = Object.entries(entry).flatMap(([key, given]) => {
+    const plain = key.replace(/[-_]/g, '').toLowerCase();
+    const name = Object.keys(schema).find((known) => known.toLowerCase() === plain);
+    if (given === null) return [];
+    if (plain === 'noreopen' && schema.reopen) return [['reopen', !parseOption(key, schema.reopen, given)]];
+    if (!name) throw new InputError(`${quote(key)} is not an option of ${owner}`);
+    if (Array.isArray(given) && !schema[name].item) throw new InputError(`${key} takes one value, not a list`);
+    // `terrain: { S: 3 }` is `S=3`.
+    const pairs =
+      name === 'terrain' && isRecord(given)
+        ? Object.entries(given)
+            .map((pair) => pair.join('='))
+            .join()
+        : undefined;
+    const value = parseOption(key, schema[name], pairs ?? given);
+    const isModule = (name === 'heuristic' || name === 'priority') && isModulePath(String(value));
+    if (isModule || (name === 'profile' && isProfilePath(String(value))))
+      return [[name, inFolder(folder, String(value)).replace(/^[^/\\]*$/, './$&')]];
+    return [[name, schema[name].syntax === 'path' ? inFolder(folder, String(value)) : value]];
+  });
+  return Object.fromEntries(settings);
+}

@@ -1,0 +1,38 @@
+import type { Transform } from '../formats/crs/transform.js';
+import { transformBetween, transformed } from '../formats/crs/transform.js';
+import type { Notes } from '../formats/options.js';
+import { WGS84 } from '../map/crs.js';
+import type { Locator } from '../map/locator.js';
+import type { SnapOptions } from '../map/options.js';
+import type { Graph } from '../map/roads/graph.js';
+import type { ToDegrees } from '../map/roads/snap/snapping.js';
+import { mayBeDegrees, type Snapping, withSpatialIndex } from '../map/roads/snap/snapping.js';
+import { blockingIfLarge } from '../system/interrupts.js';
+
+/** `known`, with a spatial index for each kind of point that `locator` expects. Undefined if it expects none. */
+export function snappingFor(
+  { map, pointKinds }: Locator,
+  options: SnapOptions,
+  known?: Snapping,
+): Snapping | undefined {
+  let snapping = known;
+  if (map.kind === 'graph')
+    for (const degrees of pointKinds) snapping = withSpatialIndex(map, options, degrees, snapping, toDegreesOf(map));
+  return snapping;
+}
+
+function toDegreesOf({ perDegree, crs }: Graph): ToDegrees | undefined {
+  if (perDegree) return (points) => points.map((value) => value / perDegree);
+  if (crs?.kind !== 'projected') return undefined;
+  return (points) => transformed(points, transformBetween(crs, WGS84) as Transform);
+}
+
+/** The same for a job, which also notes a plane that looks like degrees. */
+export async function prepareSnapping(locator: Locator, options: SnapOptions & Notes): Promise<Snapping | undefined> {
+  const { map, pointKinds } = locator;
+  if (map.kind === 'grid' || pointKinds.size === 0) return undefined;
+  const snapping = await blockingIfLarge(4 * map.head.length, () => snappingFor(locator, options));
+  if (snapping && mayBeDegrees(map, snapping))
+    options.onNote?.('x and y were taken as points on a plane. If they are degrees, name the columns lon and lat');
+  return snapping;
+}

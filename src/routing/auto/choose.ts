@@ -1,0 +1,201 @@
+import { mix, spread } from '../../base/random.js';
+import { openNodes, type RouteMap } from '../../map/map.js';
+import type { Graph } from '../../map/roads/graph.js';
+import { Seeds } from '../../map/seeds.js';
+import { Spot } from '../../map/spot.js';
+import { judgeEnds, OK } from '../../map/status.js';
+import type { AlgorithmName } from '../../search/algorithms.js';
+import { IndexTooLarge, OverBudget } from '../../search/build-context.js';
+import { ConnectPhase } from '../../search/ch/connect.js';
+import type { Hierarchy } from '../../search/ch/hierarchy.js';
+import { suitsJps } from '../../search/grid/jps.js';
+import { estimateLabelSize } from '../../search/hub/labels.js';
+import type { IndexParts } from '../../search/index-parts.js';
+import { makePlan, type PlanOptions } from '../plan.js';
+import { Router } from '../router.js';
+import * as costs from './costs.js';
+
+/** Some queries of a batch. */
+export interface QuerySample {
+  length: number;
+  /** The nodes at or near the ends of one of them. */
+  ends(index: number): [start: number, goal: number];
+  /** How many queries they stand for. */
+  count: number;
+  /** How many of all those have another start than the query before. */
+  newStarts: number;
+}
+
+export interface Candidate {
+  algorithm: AlgorithmName;
+  heuristic?: string;
+  /** Estimated, for its preprocessing and all the queries. */
+  seconds: number;
+}
+
+const LANDMARKS = 8;
+/** In expansions. */
+const SHORT_TRIAL = 2 ** 15;
+const FEW_JUMP_POINTS = 8;
+/** A larger index would take longer to load than most batches could save. */
+const MOST_KEPT_CELL_BYTES = 2 ** 29;
+
+/**
+ * The exact methods for a batch, soonest done first. A few trial queries say what a search takes here, and each stage
+ * of preprocessing is carried out only if it promises to repay itself, so that the next can be judged from it.
+ */
+export async function rankMethods(index: IndexParts, batch: QuerySample): Promise<Candidate[]> {
+  const { map } = index;
+  const candidates: Candidate[] = [];
+  const best = (): number => 1e9 * Math.min(...candidates.map(({ seconds }) => seconds));
+  const consider = (algorithm: AlgorithmName, { build, query }: costs.Times, heuristic?: string): void => {
+    candidates.push({ algorithm, heuristic, seconds: (build + (batch.count * query) / costs.ASSUMED_THREADS) / 1e9 });
+  };
+
+  const sharesStarts = 2 * batch.newStarts < batch.count;
+  if (map.kind === 'graph' && !sharesStarts) {
+    const floor = await searchFloor(index, batch);
+    const certain = floor > 0 ? await unlessRefused(() => contractIfItPays(index, floor)) : undefined;
+    if (certain) for (const [algorithm, times] of timesAfter(map, certain, batch)) consider(algorithm, times);
+    if (best() < floor) return candidates.sort((a, b) => a.seconds - b.seconds);
+    candidates.length = 0;
+  }
+
+  const trials = batch.count < 1000 ? 3 : 8;
+  const aStar = costs.aStarQuery(map, await tryOut('astar', index, batch, trials));
+  consider('astar', { build: 0, query: aStar });
+  if (sharesStarts)
+    consider('tree', {
+      build: costs.wholeTree(map),
+      query: 200 + (costs.wholeTree(map) * batch.newStarts) / batch.count,
+    });
+  if (map.kind === 'graph' && best() > 3 * costs.reversal(map))
+    consider('bidirectional', {
+      build: costs.reversal(map),
+      query: costs.bidirectionalQuery(await tryOut('bidirectional', index, batch, trials)),
+    });
+  if (map.kind === 'graph' || map.cost) {
+    const build = (map.kind === 'graph' ? 2 : 1) * LANDMARKS * 1.3 * costs.wholeTree(map);
+    consider('astar', { build, query: aStar / 3 }, `landmarks:${LANDMARKS}`);
+  }
+  await unlessRefused(async () => {
+    if (suitsJps(map) && best() > 1.5 * costs.jumpsBuild(map))
+      consider('jps', { build: 0, query: costs.jpsQuery(await tryOut('jps', index, batch, 16)) });
+    const hierarchy = await contractIfItPays(index, best() - (costs.LEAST_QUERY * batch.count) / costs.ASSUMED_THREADS);
+    if (hierarchy) for (const [algorithm, times] of timesAfter(map, hierarchy, batch)) consider(algorithm, times);
+  });
+  return candidates.sort((a, b) => a.seconds - b.seconds);
+}
+
+/**
+ * The least time that searching a graph would take, if that is far more than contracting it, and otherwise 0. It spares
+ * full trials. No heuristic or second direction cuts the nodes that Dijkstra expands to much below their square root.
+ */
+async function searchFloor(index: IndexParts, batch: QuerySample): Promise<number> {
+  const map = index.map as Graph;
+  const floorOf = (expanded: number): number => {
+    const floor =
+      (batch.count * costs.aStarQuery(map, { expanded: Math.sqrt(expanded), generated: 0 })) / costs.ASSUMED_THREADS;
+    return floor > 4 * costs.hierarchyBuild(map.nodeCount, map.head.length) ? floor : 0;
+  };
+  if (floorOf(SHORT_TRIAL) === 0) return 0;
+  return floorOf((await tryOut('astar', index, batch, 4, { heuristic: 'zero', maxExpansions: SHORT_TRIAL })).expanded);
+}
+
+/** The exact methods by the time of a query alone, for an index that is kept. The choice rests on the map alone. */
+export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
+  const { map } = index;
+  const named = (...names: AlgorithmName[]): Candidate[] => names.map((algorithm) => ({ algorithm, seconds: 0 }));
+  const landmarks = { algorithm: 'astar', heuristic: 'landmarks', seconds: 0 } as const;
+  if (map.kind === 'graph' || map.cost) return [...named('hub', 'ch'), landmarks, ...named('astar')];
+  const [cells, hasJps, side] = [openNodes(map), Boolean(suitsJps(map)), (map.width + map.height) / 2];
+  const pick = (number: number): number => cells[(mix(number + 1) >>> 0) % cells.length];
+  const sample: QuerySample = { length: 64, ends: (i) => [pick(2 * i), pick(2 * i + 1)], count: 0, newStarts: 0 };
+  const searches = hasJps ? named('jps', 'astar') : [landmarks, ...named('astar')];
+  const indexed = await unlessRefused(async () => {
+    if (cells.length === 0) return [];
+    // On open ground a search goes straight to its goal, while the subgoals all see each other and are slow to contract.
+    const { expanded } = await tryOut(hasJps ? 'jps' : 'astar', index, sample, 16);
+    if (expanded <= (hasJps ? FEW_JUMP_POINTS : side)) return [];
+    const hierarchy = await index.hierarchy();
+    const isSmall = costs.cellLabelBytes(map, estimateLabelSize(hierarchy)) <= MOST_KEPT_CELL_BYTES;
+    return isSmall ? named('hub-cells', 'hub', 'ch') : named('hub', 'ch');
+  });
+  return indexed?.length === 0 && !hasJps ? named('astar') : [...(indexed ?? []), ...searches];
+}
+
+function timesAfter(map: RouteMap, hierarchy: Hierarchy, sample: QuerySample): [AlgorithmName, costs.Times][] {
+  const label = estimateLabelSize(hierarchy);
+  const { ch, hub } = costs.afterContraction(hierarchy, label, meanSeedCount(map, hierarchy, sample));
+  const times: [AlgorithmName, costs.Times][] = [
+    ['ch', ch],
+    ['hub', hub],
+  ];
+  return map.kind === 'grid' && !map.cost ? [...times, ['hub-cells', costs.afterLabels(map, label, hub)]] : times;
+}
+
+/** Builds the hierarchy if that should take less than `saving` nanoseconds, and gives up if it takes much more. */
+export async function contractIfItPays(index: IndexParts, saving: number): Promise<Hierarchy | undefined> {
+  if (index.built.includes('hierarchy')) return index.hierarchy();
+  if (saving < 1.5e8 + (index.map.kind === 'grid' ? costs.jumpsBuild(index.map) : 0)) return undefined;
+  if (saving === Infinity) return index.hierarchy();
+  const { network } = await index.searchGraph();
+  if (1.3 * costs.hierarchyBuild(network.nodeCount, network.head.length) > saving) return undefined;
+  index.context.workBudget = (1.5 * saving) / costs.WITNESS_ARC;
+  return index.hierarchy();
+}
+
+/** Whether a plain search that kept threads busy for `seconds` took several times as long as preprocessing would. */
+export function autoWouldBeQuicker(map: RouteMap, seconds: number): boolean {
+  const build =
+    map.kind === 'graph'
+      ? costs.hierarchyBuild(map.nodeCount, map.head.length)
+      : map.cost
+        ? 30 * costs.wholeTree(map)
+        : costs.jumpsBuild(map);
+  return (1e9 * seconds) / costs.ASSUMED_THREADS > 2.5 * build;
+}
+
+/** Undefined if the preprocessing in `action` would not fit, or was given up. */
+export async function unlessRefused<T>(action: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await action();
+  } catch (error) {
+    if (error instanceof IndexTooLarge || error instanceof OverBudget) return undefined;
+    throw error;
+  }
+}
+
+/** The mean work of a few queries from all over the batch. */
+async function tryOut(
+  algorithm: AlgorithmName,
+  index: IndexParts,
+  { length, ends }: QuerySample,
+  trials: number,
+  options: PlanOptions = {},
+): Promise<costs.Work> {
+  const router = await Router.create(await makePlan(algorithm, index, options));
+  const work = { expanded: 0, generated: 0 };
+  let tried = 0;
+  // Queries that need no search say little, so a few more make up for them.
+  for (let searched = 0; searched < trials && tried < Math.min(length, 8 * trials); tried++) {
+    const [start, goal] = ends(spread(tried, length));
+    router.route(new Spot().atNode(start), new Spot().atNode(goal));
+    work.expanded += router.outcome.expanded;
+    work.generated += router.outcome.generated;
+    if (router.outcome.expanded > 0) searched++;
+  }
+  return { expanded: work.expanded / Math.max(1, tried), generated: work.generated / Math.max(1, tried) };
+}
+
+function meanSeedCount(map: RouteMap, hierarchy: Hierarchy, sample: QuerySample): number {
+  const seeds = new ConnectPhase(map, hierarchy);
+  const ends = Array.from(
+    { length: Math.min(32, sample.length) },
+    (_, i) => sample.ends(spread(i, sample.length))[0],
+  ).filter((end) => judgeEnds(map, end, end) === OK);
+  return Math.max(
+    1,
+    ends.reduce((sum, end) => sum + seeds.connect(new Seeds().only(end)).count, 0) / Math.max(1, ends.length),
+  );
+}

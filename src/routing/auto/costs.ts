@@ -1,0 +1,109 @@
+// What each method takes, in nanoseconds of one thread. The constants are fitted to the benchmark's maps. They need
+// only rank the methods, and they are fixed so that the choice, and so the report, is the same on every machine.
+
+import type { Grid } from '../../map/grid/grid.js';
+import type { RouteMap } from '../../map/map.js';
+import type { Graph } from '../../map/roads/graph.js';
+import type { Hierarchy } from '../../search/ch/hierarchy.js';
+import { topTableSize } from '../../search/ch/top-table.js';
+
+/** The number of threads that queries and labels are assumed to be spread over. */
+export const ASSUMED_THREADS = 2;
+/** Of one arc that contraction looks at, with the threads that share it. */
+export const WITNESS_ARC = 12;
+/** What no method with an index takes much less than. */
+export const LEAST_QUERY = 2000;
+
+/** Of finding the jump points of both ends. */
+const CONNECT = 1500;
+/** How many times as long a cell's label is as a subgoal's. */
+const CELL_LABEL = 1.7;
+
+export interface Times {
+  build: number;
+  query: number;
+}
+
+export interface Work {
+  expanded: number;
+  generated: number;
+}
+
+export function aStarQuery(map: RouteMap, { expanded }: Work): number {
+  return 500 + expanded * (map.kind === 'graph' ? 150 : map.cost ? 90 : 35);
+}
+
+export function bidirectionalQuery({ expanded }: Work): number {
+  return 1000 + 200 * expanded;
+}
+
+/** Of turning a graph's arcs round, and of the second half's scratch. */
+export function reversal(graph: Graph): number {
+  return 1e7 + 60 * graph.head.length;
+}
+
+/** Of one node that a tree settles. */
+export const TREE_NODE = 120;
+
+export function wholeTree(map: RouteMap): number {
+  return TREE_NODE * (map.kind === 'grid' ? map.freeCount : map.nodeCount);
+}
+
+/** Of the search that gives each node its `k` nearest targets, where a node ends with `found` of them. */
+export function labelSpread(map: RouteMap, k: number, found: number): number {
+  return wholeTree(map) * (0.1 * k + Math.max(0.1, found) * (1 + k / 10));
+}
+
+/** Of one source's row to `width` targets by RPHAST, with picking the near ones out of it. */
+export function sweptRow(map: RouteMap, width: number): number {
+  return 30_000 + 15 * width + 2 * Math.min(map.nodeCount, 30 * width);
+}
+
+export function jumpsBuild(map: RouteMap): number {
+  return 1e7 + 120 * map.nodeCount;
+}
+
+export function jpsQuery({ expanded, generated }: Work): number {
+  return 2000 + 60 * expanded + 70 * generated;
+}
+
+/** Roads, with few arcs a node, take about the same for each node. Lattices take more, the larger they are. */
+export function hierarchyBuild(nodes: number, arcs: number): number {
+  const degree = arcs / Math.max(1, nodes);
+  const latticeLike = Math.min(1, Math.max(0, (degree - 2.5) / 2));
+  return 6e7 + nodes * Math.max(8000, 1200 * degree ** 2) * Math.max(1, nodes / 3000) ** (latticeLike / 2);
+}
+
+/** `label` is a label's mean size, and `seeds` the mean number of nodes at which an end joins the hierarchy. */
+export function afterContraction(hierarchy: Hierarchy, label: number, seeds: number): Record<'ch' | 'hub', Times> {
+  const { up, down, levelStarts } = hierarchy;
+  const sides = up === down ? 1 : 2;
+  const degree = up.head.length / Math.max(1, up.nodeCount);
+  const core = 20 * up.firstOut[levelStarts[1]];
+  return {
+    ch: { build: 60 * topTableSize(hierarchy) ** 2, query: 1000 + 40 * label * degree * Math.sqrt(seeds) + core },
+    hub: {
+      build:
+        3e7 +
+        (sides * (up.nodeCount * label * (30 + Math.min(label, 400) / 2) + levelStarts[1] * core)) / ASSUMED_THREADS,
+      query: 500 + (hierarchy.jumpDistances ? CONNECT : 0) + 14 * label * seeds,
+    },
+  };
+}
+
+/** Of `hub-cells`. A cell's label takes about as long to make as two queries by its subgoals' labels. */
+export function afterLabels(grid: Grid, label: number, hub: Times): Times {
+  return {
+    build: hub.build + (grid.freeCount * (1000 + 2 * (hub.query - CONNECT))) / ASSUMED_THREADS,
+    query: 500 + 14 * CELL_LABEL * label,
+  };
+}
+
+export function cellLabelBytes(grid: Grid, label: number): number {
+  return 20 * grid.nodeCount + 12 * CELL_LABEL * label * grid.freeCount;
+}
+
+/** Of ordering a road map for a customizable hierarchy, and giving that its first costs. */
+export function customizationBuild(map: RouteMap): number {
+  return 3000 * map.nodeCount;
+}

@@ -1,0 +1,151 @@
+import { spread } from '../../base/random.js';
+import { duration } from '../../base/wording.js';
+import { backwardOf } from '../../map/map.js';
+import type { JobContext } from '../../pipeline/context.js';
+import type { IndexOptions } from '../../pipeline/options.js';
+import { chooseMethod } from '../../pipeline/prepare.js';
+import type { Plan } from '../../search/algorithms.js';
+import type { IndexParts } from '../../search/index-parts.js';
+import { contractIfItPays, type QuerySample, rankMethods, unlessRefused } from '../auto/choose.js';
+import { ASSUMED_THREADS, labelSpread, sweptRow, TREE_NODE, wholeTree } from '../auto/costs.js';
+import type { PathNeeds, SearchOptions } from '../options.js';
+import { unusedOptions } from '../plan.js';
+import type { MatrixEnds } from './ends.js';
+import type { Bounds } from './matches.js';
+import { type NearMethod, NearSearch } from './near.js';
+import { labelBytes, labelNearest } from './nearest-labels.js';
+import type { RowMethod } from './rows.js';
+import { rphastMethod } from './rphast-rows.js';
+import { indexTargets } from './target-index.js';
+
+export interface Choice<Method> {
+  method: Method;
+  /** As the summary names it. */
+  algorithm: string;
+  reason?: string;
+}
+
+type Options = SearchOptions & IndexOptions & PathNeeds;
+/** A node's labels are searched one by one. */
+const MOST_LABELS = 32;
+
+/** Whether a report needs each route itself, or was told to use a point-to-point algorithm. */
+export function needsPlan({ paths, edges, trace, maxExpansions, algorithm = 'auto' }: Options): boolean {
+  return (
+    Boolean(paths || edges || trace) ||
+    maxExpansions !== undefined ||
+    !['auto', 'ch', 'dijkstra', 'tree'].includes(algorithm)
+  );
+}
+
+/** A plan that answers `count` of the pairs, one by one. */
+export async function planPairs(
+  context: JobContext,
+  index: IndexParts,
+  ends: MatrixEnds,
+  count: number,
+  options: Options,
+): Promise<Choice<Plan>> {
+  const [sources, targets] = [ends.sources.spots.node, ends.targets.spots.node];
+  const sample: QuerySample = {
+    length: 64,
+    ends: (i) => [sources[(i * 7919) % sources.length], targets[(1 + i * 104_729) % targets.length]],
+    count,
+    newStarts: sources.length,
+  };
+  const { plan, reason } = await chooseMethod(context, index, options, () => rankMethods(index, sample));
+  return { method: plan, algorithm: plan.algorithm, reason };
+}
+
+/** A many-to-many method for every pair. */
+export async function chooseRowMethod(
+  context: JobContext,
+  index: IndexParts,
+  ends: MatrixEnds,
+  options: Options,
+): Promise<Choice<RowMethod>> {
+  const { map } = ends;
+  const [sources, targets] = [ends.sources.spots.node, ends.targets.spots.node];
+  const { algorithm = 'auto' } = options;
+  noteUnused(context, options);
+  if (algorithm === 'ch') return { method: rphastMethod(ends, await index.hierarchy()), algorithm };
+  if (algorithm !== 'auto') return { method: { name: 'source trees' }, algorithm };
+
+  // Every worker grows each target's tree for itself, and keeps a column of the matrix for each.
+  const fromTargets =
+    targets.length < sources.length / ASSUMED_THREADS &&
+    8 * (1 + ends.arcSums.length) * sources.length * targets.length < index.context.memory / 16;
+  const trees = {
+    algorithm: `a tree from each ${fromTargets ? 'target' : 'source'}`,
+    seconds: (wholeTree(map) * (fromTargets ? targets.length : sources.length / ASSUMED_THREADS)) / 1e9,
+  };
+  const saving = options.index === undefined ? 1e9 * trees.seconds : Infinity;
+  const hierarchy = await unlessRefused(async () => (await contractIfItPays(index, saving)) ?? false);
+  if (hierarchy) {
+    const reason =
+      options.index === undefined
+        ? `it repays its index, as ${trees.algorithm} would take about ${duration(trees.seconds)}`
+        : 'it answers fastest once its index is built';
+    return { method: rphastMethod(ends, hierarchy), algorithm: 'ch', reason };
+  }
+  const method: RowMethod = fromTargets
+    ? { name: 'target trees', backward: backwardOf(map) }
+    : { name: 'source trees' };
+  return {
+    method,
+    algorithm: 'tree',
+    reason: `${trees.algorithm} takes about ${duration(trees.seconds)}, and a hierarchy would ${hierarchy === false ? 'take longer' : 'not fit --memory, or was given up'}`,
+  };
+}
+
+/** A method for the pairs within `bounds`. `auto` weighs its three ways by a few trial trees. */
+export async function chooseNearMethod(
+  context: JobContext,
+  index: IndexParts,
+  ends: MatrixEnds,
+  bounds: Bounds,
+  options: Options,
+): Promise<Choice<NearMethod | RowMethod>> {
+  const { map } = ends;
+  const algorithm = needsPlan({ algorithm: options.algorithm }) ? 'auto' : (options.algorithm ?? 'auto');
+  // With negative costs, a far target may be cheap.
+  if (algorithm === 'ch' || (map.kind === 'graph' && map.reweighting))
+    return chooseRowMethod(context, index, ends, { algorithm, index: options.index });
+  const method: NearMethod = { name: 'near', index: indexTargets(ends) };
+  if (algorithm !== 'auto') return { method, algorithm };
+
+  const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
+  const trial = new NearSearch(ends, method, bounds);
+  const trials = Math.min(16, Math.ceil(height / 8));
+  let found = 0;
+  for (let i = 0; i < trials; i++) found += trial.find(spread(i, height)).order.length / trials;
+  const k = Math.min(bounds.nearest, width);
+  const byTrees = (TREE_NODE * (trial.work / trials) * height) / ASSUMED_THREADS;
+  const byLabels =
+    k <= MOST_LABELS && labelBytes(ends, k) <= index.context.memory && k * map.nodeCount < 2 ** 31
+      ? labelSpread(map, k, found)
+      : Infinity;
+  const least = Math.min(byTrees, byLabels);
+  const saving = least - (height * sweptRow(map, width)) / ASSUMED_THREADS;
+  const hierarchy =
+    saving > 0 && (await unlessRefused(() => contractIfItPays(index, options.index === undefined ? saving : Infinity)));
+  const estimate = duration(least / 1e9);
+  if (hierarchy)
+    return {
+      method: rphastMethod(ends, hierarchy),
+      algorithm: 'ch',
+      reason: `searching outward would take about ${estimate}`,
+    };
+  if (byTrees <= byLabels)
+    return { method, algorithm: 'tree', reason: `a small tree from each source takes about ${estimate} in all` };
+  const labels = await labelNearest(ends, k, bounds.within * (1 + 1e-10), false, index.context);
+  return {
+    method: { ...method, labels },
+    algorithm: 'labels',
+    reason: `one search from all targets takes about ${estimate}`,
+  };
+}
+
+export function noteUnused({ options: { onNote } }: JobContext, options: Options): void {
+  for (const flag of unusedOptions('auto', options)) onNote?.(`${options.algorithm ?? 'auto'} has no use for ${flag}`);
+}

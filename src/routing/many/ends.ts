@@ -1,0 +1,124 @@
+import { shared } from '../../base/arrays.js';
+import { hasIntegralCosts, isWall, type RouteMap } from '../../map/map.js';
+import { Connector } from '../../map/roads/connector.js';
+import type { Measure } from '../../map/roads/edge-table.js';
+import { FragmentSearch } from '../../map/roads/fragment-search.js';
+import type { Graph } from '../../map/roads/graph.js';
+import type { Snapping } from '../../map/roads/snap/snapping.js';
+import { findTurn } from '../../map/roads/turns/expand.js';
+import { Seeds } from '../../map/seeds.js';
+import { readSpot, Spot, type Spots } from '../../map/spot.js';
+
+/** The sources or the targets of a question. */
+export interface SpotSide {
+  /**
+   * Point i has the spots from `firstSpot[i]` up to `firstSpot[i + 1]`. The first is its nearest. A second is where it
+   * moves to, for the pairs that have no route from their nearest spots.
+   */
+  firstSpot: Int32Array;
+  spots: Spots;
+}
+
+/** Many sources and many targets on a map, as plain data. */
+export interface MatrixEnds extends Pick<Snapping, 'streets' | 'fragments'> {
+  map: RouteMap;
+  sources: SpotSide;
+  targets: SpotSide;
+  /** Each of the map's measures, by arc. */
+  arcSums: Float64Array[];
+}
+
+export function sumsByArc(map: RouteMap): Float64Array[] {
+  if (map.kind === 'grid') return [];
+  const { edges, turns, firstOut, nodeCount } = map;
+  return map.measures.map(({ values, ofTurns }) => {
+    if (!edges) return values;
+    const ofArcs = shared(Float64Array, edges.rowOfArc.length);
+    for (let node = 0; node < nodeCount; node++) {
+      for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) {
+        const row = edges.rowOfArc[arc];
+        ofArcs[arc] = values[row] + (turns && ofTurns ? ofTurns[findTurn(turns, node, row)] : 0);
+      }
+    }
+    return ofArcs;
+  });
+}
+
+export function measuresOf(map: RouteMap): Measure[] {
+  return map.kind === 'graph' ? map.measures : [];
+}
+
+/** Costs that differ by less than this share are equal but for rounding. */
+export function tieTolerance({ map, sources, targets }: MatrixEnds): number {
+  return hasIntegralCosts(map) && !sources.spots.street && !targets.spots.street ? 0 : 1e-11;
+}
+
+/** One thread's way to the seeds of one side's spots. */
+export class SideSeeds extends Seeds {
+  readonly spot = new Spot();
+  readonly connector: Connector;
+  private readonly map: RouteMap;
+  private readonly spots: Spots;
+  private readonly arriving: boolean;
+
+  constructor(ends: MatrixEnds, side: 'sources' | 'targets') {
+    super();
+    this.map = ends.map;
+    this.spots = ends[side].spots;
+    this.arriving = side === 'targets';
+    this.connector = new Connector(ends.map, ends.streets);
+  }
+
+  /** Becomes the seeds of a spot, or none if that is not open. */
+  of(index: number): this {
+    const { node } = readSpot(this.spots, index, this.spot);
+    this.count = 0;
+    if (node >= 0 && !isWall(this.map, node)) this.connector.seed(this.spot, this.arriving, this);
+    return this;
+  }
+
+  /** The part of a measure that lies between the spot and one of its seeds. */
+  measureTo(seed: number, measure: Measure): number {
+    return this.connector.measureOfLink(this.spot, this.arriving, this.nodes[seed], this.connector.rows[seed], measure);
+  }
+}
+
+/** Says which spots a source and a target use: their nearest, unless no route joins those and one of them can move. */
+export class Pairing {
+  private readonly search?: FragmentSearch;
+  private readonly movingTargets: Int32Array;
+  private readonly spot = new Spot();
+  private sourceMoves = false;
+
+  constructor(private readonly ends: MatrixEnds) {
+    const { map, streets, fragments, sources, targets } = ends;
+    const hasMoves = ({ firstSpot, spots }: SpotSide): boolean => spots.node.length >= firstSpot.length;
+    const { firstSpot } = targets;
+    this.movingTargets = hasMoves(targets)
+      ? firstSpot.map((_, i) => i).filter((i) => firstSpot[i + 1] - firstSpot[i] > 1)
+      : new Int32Array(0);
+    if (streets && fragments && (hasMoves(sources) || hasMoves(targets)))
+      this.search = new FragmentSearch(map as Graph, streets, fragments);
+  }
+
+  begin(source: number): void {
+    const { firstSpot, spots } = this.ends.sources;
+    this.sourceMoves = firstSpot[source + 1] - firstSpot[source] > 1;
+    this.search?.from(readSpot(spots, firstSpot[source], this.spot));
+  }
+
+  /** Whether the source and `target` use their last spots. */
+  moves(target: number): boolean {
+    if (!this.search) return false;
+    const { firstSpot, spots } = this.ends.targets;
+    if (!this.sourceMoves && firstSpot[target + 1] - firstSpot[target] === 1) return false;
+    return !this.search.reaches(readSpot(spots, firstSpot[target], this.spot));
+  }
+
+  /** Whether the source keeps its nearest spot, and every target uses its last. */
+  get isUsual(): boolean {
+    return (
+      !this.sourceMoves && (!this.search?.mayReachConfined || this.movingTargets.every((target) => this.moves(target)))
+    );
+  }
+}

@@ -1,0 +1,59 @@
+import { FloatList, IntList, sortByKey } from '../../base/arrays.js';
+
+/** Which targets a source is matched with: the `nearest` of those that cost at most `within`. Either may be Infinity. */
+export interface Bounds {
+  within: number;
+  nearest: number;
+  /** Set if all within the cost are wanted, in any order, and nothing of their routes. */
+  isUnordered?: boolean;
+}
+
+/** One source's matches. */
+export class Matches {
+  readonly targets = new IntList();
+  /** The spots that each match uses. */
+  readonly starts = new IntList();
+  readonly goals = new IntList();
+  readonly costs = new FloatList();
+  /** For each match in turn, each of the map's measures. */
+  readonly sums = new FloatList();
+  /** After `rank`, the matches that count, by cost and then by target. */
+  readonly order = new IntList();
+
+  constructor(private readonly tolerance: number) {}
+
+  clear(): void {
+    this.targets.length = this.starts.length = this.goals.length = this.costs.length = this.sums.length = 0;
+  }
+
+  /** Its sums must be pushed next. A target may be added once. */
+  add(target: number, start: number, goal: number, cost: number): void {
+    this.targets.push(target);
+    this.starts.push(start);
+    this.goals.push(goal);
+    this.costs.push(cost);
+  }
+
+  /** The greatest cost that counts as equal to `cost`. */
+  slack(cost: number): number {
+    return cost + this.tolerance * Math.abs(cost) || cost;
+  }
+
+  rank(nearest: number): void {
+    const { length, items: costs } = this.costs;
+    this.order.length = 0;
+    const order = this.order.extend(length);
+    let isSorted = true;
+    for (let i = 0; i < length; i++) {
+      order[i] = i;
+      isSorted &&= i === 0 || costs[i - 1] <= costs[i];
+    }
+    if (!isSorted) order.subarray(0, length).sort((a, b) => costs[a] - costs[b]);
+    for (let from = 0, to = 1; from < Math.min(length, nearest); from = to++) {
+      const most = this.slack(costs[order[from]]);
+      while (to < length && costs[order[to]] <= most) to++;
+      if (to - from > 1) sortByKey(order, from, to, this.targets.items);
+    }
+    this.order.length = Math.min(length, nearest);
+  }
+}

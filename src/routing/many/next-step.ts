@@ -1,0 +1,107 @@
+import { IntList } from '../../base/arrays.js';
+import { originalOf } from '../../map/map.js';
+import { findArc } from '../../map/network.js';
+import { withoutNoise } from '../../map/path-cost.js';
+import type { Graph } from '../../map/roads/graph.js';
+import { listInnerNodes } from '../../map/roads/inner-nodes.js';
+import { AT_NODE } from '../../map/spot.js';
+import { type MatrixEnds, measuresOf, SideSeeds, tieTolerance } from './ends.js';
+import type { NearestLabels } from './nearest-labels.js';
+import { SiteScan } from './sites.js';
+import type { TargetIndex } from './target-index.js';
+
+/** Reads a field: from a node, a cell or an inner node to its nearest target. There must be one label a node. */
+export class NextStep {
+  /** Of the last place: its nearest target, or -1, and the cost and each of the map's measures from there. */
+  target = -1;
+  cost = 0.5;
+  readonly sums: Float64Array;
+  /** The next place that its route passes, or -1 if none lies before the target. */
+  next = -1;
+  private readonly from: SideSeeds;
+  private readonly to: SideSeeds;
+  private readonly tolerance: number;
+  private readonly scan?: SiteScan;
+  private readonly passed = new IntList();
+
+  /** `index` is needed only where there are inner nodes. */
+  constructor(
+    private readonly ends: MatrixEnds,
+    private readonly labels: NearestLabels,
+    private readonly index?: TargetIndex,
+  ) {
+    [this.from, this.to] = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
+    this.sums = new Float64Array(ends.arcSums.length);
+    this.tolerance = tieTolerance(ends);
+    this.scan =
+      index &&
+      new SiteScan(index.sites, ends.targets.spots, this.from.connector, (cost) => cost * (1 + this.tolerance));
+  }
+
+  find(source: number): void {
+    const { labels, ends, sums } = this;
+    const from = this.from.of(source);
+    const { spot, connector } = from;
+    const measures = measuresOf(ends.map);
+    this.target = this.next = -1;
+    this.cost = Infinity;
+    for (let i = 0; i < from.count; i++) {
+      const node = from.nodes[i];
+      const reduced = from.offsets[i] + labels.cost[node];
+      const shift = labels.shift - from.potential;
+      if (
+        !this.takes(
+          labels.target[node] - 1,
+          shift === 0 ? reduced : withoutNoise(reduced + shift, reduced + Math.abs(shift)),
+        )
+      )
+        continue;
+      for (let m = 0; m < sums.length; m++) sums[m] = from.measureTo(i, measures[m]) + labels.sums[m][node];
+      this.next =
+        spot.street === AT_NODE
+          ? this.stepFrom(node)
+          : this.stepAlong(connector.rows[i], this.shareOf(connector.rows[i], from), 1);
+    }
+    const { index, scan } = this;
+    if (!index || !scan || spot.street === AT_NODE) return;
+    scan.run(spot, this.cost * (1 + this.tolerance), 1, (goal, cost) => {
+      if (!this.takes(index.targetOf[goal], cost)) return true;
+      for (let m = 0; m < sums.length; m++) sums[m] = connector.direct(spot, scan.goal, measures[m]);
+      const row = (scan.goal.share >= spot.share ? connector.streets.forward : connector.streets.backward)[spot.street];
+      this.next = this.stepAlong(row, this.shareOf(row, from), this.shareOf(row, this.to.of(goal)));
+      return true;
+    });
+  }
+
+  private takes(target: number, cost: number): boolean {
+    if (target < 0 || cost === Infinity) return false;
+    if (Math.abs(cost - this.cost) <= this.tolerance * Math.abs(cost) ? target >= this.target : cost > this.cost)
+      return false;
+    this.target = target;
+    this.cost = cost;
+    return true;
+  }
+
+  private stepFrom(node: number): number {
+    const { map } = this.ends;
+    const next = this.labels.next[node];
+    if (map.kind === 'grid' || !map.inner) return next < 0 ? -1 : originalOf(map, next);
+    if (next >= 0) return this.stepAlong(map.edges?.rowOfArc[findArc(map, node, next)] as number, 0, 1);
+    const to = this.to.of(-1 - next);
+    if (to.spot.street === AT_NODE) return -1;
+    const row = to.connector.rows[to.indexOf(node)];
+    return this.stepAlong(row, 0, this.shareOf(row, to));
+  }
+
+  /** The first place after one share of a row, up to another. */
+  private stepAlong(row: number, from: number, to: number): number {
+    const graph = this.ends.map as Graph;
+    this.passed.length = 0;
+    listInnerNodes(graph, row, from + 1e-10, to, this.passed);
+    return this.passed.length > 0 ? this.passed.items[0] : to === 1 ? (graph.edges?.head[row] as number) : -1;
+  }
+
+  private shareOf(row: number, { spot, connector }: SideSeeds): number {
+    return row === connector.streets.forward[spot.street] ? spot.share : 1 - spot.share;
+  }
+}

@@ -1,0 +1,109 @@
+import type { Grid } from '../../map/grid/grid.js';
+import { findArc, type Network } from '../../map/network.js';
+import { withoutNoise } from '../../map/path-cost.js';
+import type { Graph } from '../../map/roads/graph.js';
+import { seedsMayConnect } from '../../map/seeds.js';
+import { AT_NODE, readSpot, Spot } from '../../map/spot.js';
+import { ShortestPathTree } from '../../search/tree.js';
+import { type MatrixEnds, measuresOf, SideSeeds } from './ends.js';
+import { PathSums } from './path-sums.js';
+import { type RphastMethod, rphastRows } from './rphast-rows.js';
+
+/** A many-to-many method, as plain data. */
+export type RowMethod = RphastMethod | { name: 'source trees' } | { name: 'target trees'; backward: Grid | Network };
+
+/** From one spot to each of the other side's. A measure is summed only if `sums` has an array for it. */
+export interface Row {
+  /** Infinity where there is no route. Entries for an end that is not open mean nothing. */
+  costs: Float64Array;
+  sums: (Float64Array | undefined)[];
+}
+
+/** Fills `row` for one spot of the sources. They come in ascending order, and those up to `end` are likely to follow. */
+export type RowSearch = (source: number, end: number, row: Row) => void;
+
+/** The costs that it gives are the input's own, and include the direct way between two spots on one street. */
+export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
+  const search = method.name === 'rphast' ? rphastRows(ends, method) : treeRows(ends, method);
+  const { map } = ends;
+  const targets = ends.targets.spots;
+  const [from, to] = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
+  const goal = new Spot();
+  const isReweighted = map.kind === 'graph' && map.reweighting !== undefined;
+  const potentials = isReweighted ? Float64Array.from(targets.node, (_, i) => to.of(i).potential) : undefined;
+  return (source, end, row) => {
+    const { costs, sums } = row;
+    search(source, end, row);
+    const { spot, potential: own, connector } = from.of(source);
+    for (let i = 0; potentials && i < costs.length; i++)
+      if (costs[i] < Infinity)
+        costs[i] = withoutNoise(costs[i] + (potentials[i] - own), costs[i] - potentials[i] - own);
+    const [sites, site] =
+      spot.street === AT_NODE ? [spot.walk > 0 ? targets.node : undefined, spot.node] : [targets.street, spot.street];
+    for (let i = sites?.indexOf(site) ?? -1; sites && i >= 0; i = sites.indexOf(site, i + 1)) {
+      const direct = connector.direct(spot, readSpot(targets, i, goal));
+      if (direct === Infinity || direct > costs[i]) continue;
+      costs[i] = direct;
+      for (const [m, own] of sums.entries()) if (own) own[i] = connector.direct(spot, goal, measuresOf(map)[m]);
+    }
+  };
+}
+
+/** For each of the map's measures, its sums along `tree`, which grows from `root`. */
+export function sumsAlong(
+  { map, arcSums }: MatrixEnds,
+  tree: ShortestPathTree,
+  root: SideSeeds,
+  isBackward: boolean,
+): PathSums[] {
+  return measuresOf(map).map(
+    (measure, m) =>
+      new PathSums(
+        map.nodeCount,
+        (node) => tree.parentOf(node),
+        (parent, node) =>
+          arcSums[m][isBackward ? findArc(map as Graph, node, parent) : findArc(map as Graph, parent, node)],
+        (node) => root.measureTo(root.indexOf(node), measure),
+      ),
+  );
+}
+
+function treeRows(ends: MatrixEnds, method: Exclude<RowMethod, RphastMethod>): RowSearch {
+  const { map } = ends;
+  const measures = measuresOf(map);
+  const isBackward = method.name === 'target trees';
+  const sides = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
+  const [root, other] = isBackward ? sides.toReversed() : sides;
+  const tree = new ShortestPathTree(isBackward ? method.backward : map);
+  const pathSums = sumsAlong(ends, tree, root, isBackward);
+  /** The tree grows only as far as the furthest of the other side. */
+  function fill(index: number, { costs, sums }: Row): void {
+    costs.fill(Infinity);
+    if (root.of(index).count === 0) return;
+    tree.reset(root);
+    for (const along of pathSums) along.reset();
+    for (let i = 0; i < costs.length; i++) {
+      other.of(i);
+      const seed = seedsMayConnect(map, sides[0], sides[1]) ? tree.nearestOf(other) : -1;
+      if (seed < 0) continue;
+      costs[i] = tree.distanceTo(other.nodes[seed]) + other.offsets[seed];
+      for (let m = 0; m < sums.length; m++) {
+        const own = sums[m];
+        if (own) own[i] = pathSums[m].at(other.nodes[seed]) + other.measureTo(seed, measures[m]);
+      }
+    }
+  }
+  if (!isBackward) return (source, _end, row) => fill(source, row);
+
+  const height = ends.sources.spots.node.length;
+  const columns = Array.from(ends.targets.spots.node, (_, target) => {
+    const column = { costs: new Float64Array(height), sums: measures.map(() => new Float64Array(height)) };
+    fill(target, column);
+    return column;
+  });
+  return (source, _end, { costs, sums }) => {
+    for (let target = 0; target < costs.length; target++) costs[target] = columns[target].costs[source];
+    for (const [m, own] of sums.entries())
+      for (let target = 0; own && target < own.length; target++) own[target] = columns[target].sums[m][source];
+  };
+}
