@@ -23,7 +23,7 @@ export { type SuiteOptions, type SuiteSummary, suite } from './commands/suite/su
 export { type WhatifOptions, type WhatifSummary, whatif } from './commands/whatif/whatif.js';
 export { createPlanner, type Planner, type PlannerOptions } from './library/planner.js';
 export type { Found, FoundOn, Place, Query, Route } from './library/routes.js';
-export type { Change } from './map/changes/resolve.js';
+export type { Change } from './map/changes.js';
 export { createGraph, createGrid, type GraphArrays, type GridArrays } from './map/from-arrays.js';
 export type { Grid } from './map/grid/grid.js';
 export type { Graph } from './map/roads/graph.js';

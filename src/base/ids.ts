@@ -1,6 +1,6 @@
-import { checkSize } from '../map/limits.js';
 import { shared, sharedCopy, withRoom } from './arrays.js';
 import { InputError } from './errors.js';
+import { checkSize } from './limits.js';
 import { mix } from './random.js';
 
 /**

@@ -2,11 +2,10 @@
 
 import { FloatList } from '../base/arrays.js';
 import { InputError, quote } from '../base/errors.js';
-import type { Changes } from '../map/changes/changes.js';
-import { type Change, ChangeResolver } from '../map/changes/resolve.js';
+import type { Change, Changes } from '../map/changes.js';
 import { WGS84 } from '../map/crs.js';
 import type { RouteMap } from '../map/map.js';
-import { nodeNamed } from '../map/roads/graph.js';
+import { spaceOf } from '../map/spaces.js';
 import { crsOfPoints, transformInto } from './crs/into-map.js';
 import { openTable, openTableFile } from './layers/formats.js';
 import type { TableOptions } from './options.js';
@@ -67,15 +66,14 @@ export async function readChangeTable(
       note(
         `${header.list(unread)} ${unread.length > 1 ? 'are' : 'is'} not read${column.scenario < 0 ? ', and all rows are one scenario' : ''}`,
       );
-    const resolver = new ChangeResolver(map, options.allowNegative, column.from >= 0);
-    const nodeOf = plainUnlessKnown((id) => map.kind === 'graph' && nodeNamed(map, id) >= 0);
+    const resolver = spaceOf(map).changeResolver(options.allowNegative, column.from >= 0);
+    const nodeOf = plainUnlessKnown((id) => spaceOf(map).nodeNamed(id) >= 0);
     const [edgeOf, wayOf] = [false, true].map((isWay) => plainUnlessKnown((id) => resolver.has(id, isWay)));
-    const inDegrees = map.kind === 'grid' && column.x < 0 && column.lon >= 0;
+    const inDegrees = !spaceOf(map).hasIds && column.x < 0 && column.lon >= 0;
     const [xColumn, yColumn] = inDegrees ? [column.lon, column.lat] : [column.x, column.y];
-    const transform =
-      map.kind === 'grid'
-        ? table.locating(() => transformInto(map, inDegrees ? WGS84 : crsOfPoints(undefined, map, options)))
-        : undefined;
+    const transform = !spaceOf(map).hasIds
+      ? table.locating(() => transformInto(map, inDegrees ? WGS84 : crsOfPoints(undefined, map, options)))
+      : undefined;
     const [xOf, yOf, costOf, factorOf] = [xColumn, yColumn, column.cost, column.factor].map((at) => {
       const numbers = table.numbers(header.names[at], at);
       const read = at === column.cost ? costReader(header.names[at], numbers) : (text: string) => numbers.read(text);

@@ -3,8 +3,8 @@
 import { createRequire } from 'node:module';
 import type * as Betterknown from 'betterknown';
 import { InputError, quote } from '../base/errors.js';
+import { MAX_COST } from '../base/limits.js';
 import type { Crs } from '../map/crs.js';
-import { MAX_COST } from '../map/limits.js';
 import type { Position } from '../map/lines.js';
 import { crsOfCode } from './crs/read-crs.js';
 import { isRecord } from './json.js';

@@ -1,4 +1,4 @@
-// The limits on input files, each far above what real files hold. Those on the size of a map are in `map/limits.ts`.
+// The limits on input files, each far above what real files hold. Those on the size of a map are in `base/limits.ts`.
 
 import { InputError } from '../base/errors.js';
 

@@ -5,7 +5,6 @@ import { parseTerrain } from './maps/terrain.js';
 import { isProfilePath, PROFILE_NAMES } from './osm/profile-names.js';
 import { parseColumns } from './queries/roles.js';
 import { DECIMAL_MARKS } from './table/numbers.js';
-import type { LateRows } from './table/table.js';
 
 export const FORMAT_NAMES = [
   'movingai',
@@ -125,3 +124,8 @@ export type QueryOptions = Given<typeof QUERY_OPTIONS & typeof VOLUME_OPTIONS> &
     /** Set by a job that weighs its trips. */
     hasVolumes?: boolean;
   };
+
+/** By a table's path, the rows that are to count among its first. */
+export interface LateRows {
+  lateRows?: Record<string, string[][]>;
+}

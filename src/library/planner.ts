@@ -9,15 +9,16 @@ import type { AddPoint } from '../formats/crs/into-map.js';
 import { crsOfPoints, pointAdder } from '../formats/crs/into-map.js';
 import type { TableOptions } from '../formats/options.js';
 import { type Queries, QueryList, sliceQueries } from '../formats/queries/query-list.js';
-import { applyChanges } from '../map/changes/apply.js';
-import { type Change, ChangeResolver } from '../map/changes/resolve.js';
+import type { Change } from '../map/changes.js';
 import { WGS84 } from '../map/crs.js';
 import { Locator } from '../map/locator.js';
 import type { RouteMap } from '../map/map.js';
-import { MISSING } from '../map/map.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
 import type { PlaceList } from '../map/places.js';
+import { MISSING } from '../map/places.js';
+import type { Graph } from '../map/roads/graph.js';
 import { type Snapping, snappingOn } from '../map/roads/snap/snapping.js';
+import { spaceOf } from '../map/spaces.js';
 import { RouteHandler, type RouteJob, type RouteReply } from '../pipeline/by-trip/worker.js';
 import { JobContext, type JobOptions } from '../pipeline/context.js';
 import type { IndexOptions } from '../pipeline/options.js';
@@ -148,12 +149,16 @@ export class Planner<F extends Found = Found> implements AsyncDisposable {
   async withChanges(changes: Iterable<Change>, { allowNegative = false } = {}): Promise<Planner<F>> {
     if (this.closed) throw new InputError('the planner has been closed');
     const { map } = this.job.plan;
-    const [resolver, list] = [new ChangeResolver(map, allowNegative), new FloatList()];
+    const [resolver, list] = [spaceOf(map).changeResolver(allowNegative), new FloatList()];
     for (const change of changes) resolver.add(change, list);
     const options = { ...this.options, index: undefined };
-    const planner = await plannerIn<F>(new JobContext(options, this.context), applyChanges(map, list.view()), options);
+    const planner = await plannerIn<F>(
+      new JobContext(options, this.context),
+      spaceOf(map).withChanges(list.view()),
+      options,
+    );
     const [changed, { snapping }] = [planner.job.plan.map, this.job];
-    if (snapping && changed.kind === 'graph') planner.use(snappingOn(changed, snapping));
+    if (snapping) planner.use(snappingOn(changed as Graph, snapping));
     return planner;
   }
 

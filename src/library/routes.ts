@@ -1,7 +1,9 @@
 // Queries and routes as the library's users see them.
+
 import type { RouteDetails } from '../formats/reports/route-fields.js';
-import { placeOf, type RouteMap } from '../map/map.js';
+import type { RouteMap } from '../map/map.js';
 import { edgeId } from '../map/roads/edge-table.js';
+import { spaceOf } from '../map/spaces.js';
 import { STATUSES, type Status } from '../map/status.js';
 import { ANSWER, STRIDE } from '../pipeline/by-trip/answers.js';
 import type { RouteLists } from '../pipeline/by-trip/sinks.js';
@@ -63,7 +65,7 @@ export function routesIn<Q extends Query>(
 ): Route<Q>[] {
   const { answers } = reply;
   const { lengths, nodes, edges, sums } = reply.lists as RouteLists;
-  const [table, measures] = map.kind === 'graph' ? [map.edges, map.measures] : [undefined, []];
+  const { edges: table, measures, placeOf } = spaceOf(map);
   const routes: Route<Q>[] = [];
   for (
     let i = 0, node = 0, edge = 0, sum = 0;
@@ -86,8 +88,7 @@ export function routesIn<Q extends Query>(
     if (answers[at + ANSWER.goalSnap] >= 0) route.goalSnapDistance = answers[at + ANSWER.goalSnap];
     routes.push(route);
     if (route.status !== 'ok') continue;
-    if (details.paths)
-      route.path = Array.from(nodes.subarray(node, node + lengths[2 * i]), (step) => placeOf(map, step));
+    if (details.paths) route.path = Array.from(nodes.subarray(node, node + lengths[2 * i]), placeOf);
     if (details.edges)
       route.edges = Array.from(edges.subarray(edge, edge + lengths[2 * i + 1]), (step) => edgeId(table, step));
     if (measures.length > 0) route.sums = Object.fromEntries(measures.map(({ name }) => [name, sums[sum++]]));

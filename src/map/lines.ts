@@ -1,28 +1,7 @@
-// A line is the x and y of each of its vertices in turn.
-
-import type { EdgeTable } from './roads/edge-table.js';
-import type { Graph } from './roads/graph.js';
 import { greatCircle, pointOnArc } from './sphere.js';
 
 /** A vertex as a file gives it. */
 export type Position = [x: number, y: number, height?: number];
-
-/** The line of a row, from its tail to its head. It has at least those two vertices, and no other repeats the one before. */
-export function lineOf({ points }: Graph, { tail, head, edge, shapes }: EdgeTable, row: number): number[] {
-  const nodes = points as Float64Array;
-  const line = [nodes[2 * tail[row]], nodes[2 * tail[row] + 1]];
-  const repeats = (x: number, y: number): boolean => x === line[line.length - 2] && y === line[line.length - 1];
-  if (shapes && edge) {
-    const [from, to] = [shapes.first[edge[row] >> 1], shapes.first[(edge[row] >> 1) + 1]];
-    for (let i = from; i < to; i++) {
-      const at = 2 * (edge[row] & 1 ? from + to - 1 - i : i);
-      if (!repeats(shapes.points[at], shapes.points[at + 1])) line.push(shapes.points[at], shapes.points[at + 1]);
-    }
-  }
-  const [x, y] = [nodes[2 * head[row]], nodes[2 * head[row] + 1]];
-  if (line.length === 2 || !repeats(x, y)) line.push(x, y);
-  return line;
-}
 
 /** The length of a line up to each of its vertices: in metres if it is `spherical`. */
 export function lengthsAlong(line: number[], spherical: boolean): number[] {
@@ -95,9 +74,4 @@ export function boundsOf(lines: ArrayLike<number>[], stride = 2): number[] | und
     }
   }
   return box[0] <= box[2] ? box : undefined;
-}
-
-/** The column and the row of each cell in turn. */
-export function cellLine({ width }: { width: number }, cells: Iterable<number>): number[] {
-  return [...cells].flatMap((cell) => [cell % width, Math.floor(cell / width)]);
 }

@@ -1,6 +1,7 @@
-import { cellAt } from './grid/frame.js';
-import { OFF_MAP, type RouteMap } from './map.js';
+import type { RouteMap } from './map.js';
 import type { Places } from './places.js';
+import { OFF_MAP } from './places.js';
+import { spaceOf } from './spaces.js';
 
 /** How many places were given, and how many of them miss the map. */
 export interface Misses {
@@ -23,13 +24,14 @@ export function countMisses(
   from = 0,
   to = nodes.length,
 ): Misses {
+  const space = spaceOf(map);
   misses.places += to - from;
   for (let i = from; i < to; i++) {
     if (nodes[i] !== OFF_MAP) continue;
-    if (map.kind === 'graph' && !points) misses.unknownIds++;
+    if (space.hasIds && !points) misses.unknownIds++;
     else {
       misses.points++;
-      if (map.kind === 'grid' && points && cellAt(map, points[2 * i + 1], points[2 * i]) !== OFF_MAP) misses.swapped++;
+      if (points && space.nodeAt(points[2 * i + 1], points[2 * i], false) >= 0) misses.swapped++;
     }
   }
   return misses;
@@ -41,6 +43,6 @@ export function diagnose({ places, unknownIds, points, swapped }: Misses, map: R
     return `${points} of ${places} points miss the map, and ${swapped} would hit it with their axes swapped. x is the longitude or column, and y the latitude or row`;
   if (2 * points > places) return `${points} of ${places} points miss the map. Are they in its units?`;
   if (2 * unknownIds > places)
-    return `${unknownIds} of ${places} node ids are not in the map. ${map.kind === 'graph' && map.inner ? 'It has only the nodes of ways that the profile may use' : 'Ids are text: 7 and 07 differ'}`;
+    return `${unknownIds} of ${places} node ids are not in the map. ${spaceOf(map).isExtract ? 'It has only the nodes of ways that the profile may use' : 'Ids are text: 7 and 07 differ'}`;
   return undefined;
 }

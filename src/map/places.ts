@@ -1,8 +1,10 @@
 import { FloatList, IntList } from '../base/arrays.js';
 import { sliceTexts, type TextColumn, TextList, textAt } from '../base/text-column.js';
-import { cellX, cellY } from './grid/frame.js';
-import type { RouteMap } from './map.js';
-import { MISSING } from './map.js';
+
+/** These stand for the node of a place that the map does not have, and of one that was left blank. No node is below 0. */
+export const OFF_MAP = -1;
+
+export const MISSING = -2;
 
 /** In place of a node: a point that is still to be snapped to a graph, in the map's own units or in degrees. */
 export const AT_POINT = -3;
@@ -79,10 +81,6 @@ export class PlaceList {
   addMissing(isId: boolean): void {
     if (isId) this.addNode(MISSING, '');
     else this.addPoint(MISSING, NaN, NaN);
-  }
-
-  addCell(map: RouteMap & { kind: 'grid' }, cell: number): void {
-    this.addPoint(cell, cellX(map, cell), cellY(map, cell));
   }
 
   /** A copy of the places so far. The list is then empty. */

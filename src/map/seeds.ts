@@ -1,6 +1,5 @@
 import { withRoom } from '../base/arrays.js';
 import { DIAGONAL, STRAIGHT } from './grid/moves.js';
-import { mayConnect, type RouteMap } from './map.js';
 
 /**
  * The distinct nodes at which one end of a route can join a graph, and each one's offset: the cost between it and that
@@ -71,11 +70,4 @@ export class Seeds {
     this.nodes = withRoom(this.nodes, this.count + 1);
     this.offsets = withRoom(this.offsets, this.count + 1);
   }
-}
-
-/** False only if island labels prove that no route leads from a seed of `start` to one of `goal`. */
-export function seedsMayConnect(map: RouteMap, start: Seeds, goal: Seeds): boolean {
-  for (let i = 0; i < start.count; i++)
-    for (let j = 0; j < goal.count; j++) if (mayConnect(map, start.nodes[i], goal.nodes[j])) return true;
-  return false;
 }

@@ -1,6 +1,6 @@
 import { FloatList, IntList, sharedCopy } from '../base/arrays.js';
-import { OFF_MAP } from './map.js';
 import type { Places } from './places.js';
+import { OFF_MAP } from './places.js';
 
 export const AT_NODE = -1;
 

@@ -1,4 +1,6 @@
-import { isWall, MISSING, type RouteMap } from './map.js';
+import { MISSING } from './places.js';
+import type { Seeds } from './seeds.js';
+import type { Space } from './space.js';
 
 /** A status travels between threads as its place in this list. */
 export const STATUSES = [
@@ -20,13 +22,20 @@ const [OK, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, START_OFF_MAP, GOAL_OFF_MAP
 export { LIMIT, OK, UNREACHABLE };
 
 /** `OK` if both ends are open nodes, else the fault. The start is judged first. */
-export function judgeEnds(map: RouteMap, start: number, goal: number): number {
-  if (start < 0 || isWall(map, start)) return judgeStart(map, start);
+export function judgeEnds(space: Space, start: number, goal: number): number {
+  if (start < 0 || space.isWall(start)) return judgeStart(space, start);
   if (goal < 0) return goal === MISSING ? GOAL_MISSING : GOAL_OFF_MAP;
-  return isWall(map, goal) ? GOAL_BLOCKED : OK;
+  return space.isWall(goal) ? GOAL_BLOCKED : OK;
 }
 
-export function judgeStart(map: RouteMap, start: number): number {
+export function judgeStart(space: Space, start: number): number {
   if (start < 0) return start === MISSING ? START_MISSING : START_OFF_MAP;
-  return isWall(map, start) ? START_BLOCKED : OK;
+  return space.isWall(start) ? START_BLOCKED : OK;
+}
+
+/** False only if labels prove that no route leads from a seed of `start` to one of `goal`. */
+export function seedsMayConnect(space: Space, start: Seeds, goal: Seeds): boolean {
+  for (let i = 0; i < start.count; i++)
+    for (let j = 0; j < goal.count; j++) if (space.mayConnect(start.nodes[i], goal.nodes[j])) return true;
+  return false;
 }

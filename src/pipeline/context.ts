@@ -1,12 +1,12 @@
 import { checkOptions, type Given } from '../base/option.js';
 import type { ProgressOptions } from '../base/progress.js';
-import { Scope } from '../base/scope.js';
 import { defaultThreadCount } from '../batch/capacity.js';
 import { Threads } from '../batch/threads.js';
 import type { Workers } from '../batch/workers.js';
 import { inlineWorkers } from '../commands/kinds.js';
 import type { Notes } from '../formats/options.js';
 import type { OutputPath } from '../formats/own-files.js';
+import { Scope } from '../system/scope.js';
 import { REDIS_OPTIONS, WORKER_OPTIONS } from './options.js';
 
 /** What every long job takes. */

@@ -9,6 +9,7 @@ import { isScenario } from '../formats/queries/scenario.js';
 import { findScenarioMap } from '../formats/queries/scenario-files.js';
 import type { RouteMap } from '../map/map.js';
 import { NO_EDGE_TABLE } from '../map/roads/edge-table.js';
+import { spaceOf } from '../map/spaces.js';
 import { modulePathOf } from '../search/heuristics/module.js';
 import { blockingIfLarge } from '../system/interrupts.js';
 import type { JobOptions } from './context.js';
@@ -63,15 +64,16 @@ export function noteTwins(map: RouteMap, { undirected, onNote }: MapOptions): vo
 }
 
 function inMemory(map: RouteMap, options: MapOptions): Inputs {
-  if (map?.kind !== 'grid' && map?.kind !== 'graph')
+  if (typeof map?.nodeCount !== 'number')
     throw new InputError('map must be a path, or a map from loadMap, createGrid or createGraph');
-  const has = (name: string): boolean => map.kind === 'graph' && map.measures.some((measure) => measure.name === name);
+  const { measures, hasIds, edges } = spaceOf(map);
+  const has = (name: string): boolean => measures.some((measure) => measure.name === name);
   const given: MapOptions = { ...options, sum: options.sum?.every(has) ? undefined : options.sum };
   const stray = Object.keys({ ...GRID_OPTIONS, ...GRAPH_OPTIONS }).find(
     (name) => given[name as keyof MapOptions] !== undefined,
   );
   if (stray) throw new InputError(`the map is made already, so give ${stray} to the function that makes it`);
-  if (options.edges && map.kind === 'graph' && !map.edges?.edge) throw new InputError(NO_EDGE_TABLE);
+  if (options.edges && hasIds && !edges?.edge) throw new InputError(NO_EDGE_TABLE);
   return { map, title: 'map in memory', files: ['the map in memory'], companions: {}, isInMemory: true };
 }
 
@@ -80,12 +82,9 @@ async function withChanges<Loaded extends LoadedMap>(
   path: string,
   options: InputOptions,
 ): Promise<Loaded> {
-  const [{ CHANGES_FILE, readChanges }, { applyChanges }] = await Promise.all([
-    import('../formats/changes.js'),
-    import('../map/changes/apply.js'),
-  ]);
+  const { CHANGES_FILE, readChanges } = await import('../formats/changes.js');
   const changes = await readChanges(path, loaded.map, options);
-  const map = await blockingIfLarge(4 * loaded.map.nodeCount, () => applyChanges(loaded.map, changes)).catch(
+  const map = await blockingIfLarge(4 * loaded.map.nodeCount, () => spaceOf(loaded.map).withChanges(changes)).catch(
     (error) => {
       throw located(error, path);
     },

@@ -15,6 +15,7 @@ import { REPORT_FORMATS } from '../formats/reports/formats.js';
 import { type ReportFormatName, reportFormatOf } from '../formats/reports/names.js';
 import { isWgs84 } from '../map/crs.js';
 import type { Snapping } from '../map/roads/snap/snapping.js';
+import { spaceOf } from '../map/spaces.js';
 import { checkSearchOptions } from '../routing/options.js';
 import type { IndexParts } from '../search/index-parts.js';
 import { beginReport, inputsOf, keepRows, optionsOfReport, type StreamedInput } from './checkpoint.js';
@@ -115,7 +116,7 @@ export async function runPipeline<
   );
   // A suite's default of `edges` is for its graphs.
   const options =
-    loaded.map.kind === 'grid' && given.lenient?.includes('edges') ? { ...given, edges: undefined } : given;
+    !spaceOf(loaded.map).hasIds && given.lenient?.includes('edges') ? { ...given, edges: undefined } : given;
   const question = await job.open({ context, loaded, options, format });
   const inputs = inputsOf(loaded, options, job.files(options, loaded.queries));
   const identity = {

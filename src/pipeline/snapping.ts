@@ -6,22 +6,22 @@ import type { Locator } from '../map/locator.js';
 import type { SnapOptions } from '../map/options.js';
 import type { Graph } from '../map/roads/graph.js';
 import type { ToDegrees } from '../map/roads/snap/snapping.js';
-import { mayBeDegrees, type Snapping, withSpatialIndex } from '../map/roads/snap/snapping.js';
+import { mayBeDegrees, type Snapping } from '../map/roads/snap/snapping.js';
+import type { Space } from '../map/space.js';
 import { blockingIfLarge } from '../system/interrupts.js';
 
 /** `known`, with a spatial index for each kind of point that `locator` expects. Undefined if it expects none. */
 export function snappingFor(
-  { map, pointKinds }: Locator,
+  { space, pointKinds }: Locator,
   options: SnapOptions,
   known?: Snapping,
 ): Snapping | undefined {
   let snapping = known;
-  if (map.kind === 'graph')
-    for (const degrees of pointKinds) snapping = withSpatialIndex(map, options, degrees, snapping, toDegreesOf(map));
+  for (const degrees of pointKinds) snapping = space.snapping(degrees, options, snapping, toDegreesOf(space));
   return snapping;
 }
 
-function toDegreesOf({ perDegree, crs }: Graph): ToDegrees | undefined {
+function toDegreesOf({ perDegree, map: { crs } }: Space): ToDegrees | undefined {
   if (perDegree) return (points) => points.map((value) => value / perDegree);
   if (crs?.kind !== 'projected') return undefined;
   return (points) => transformed(points, transformBetween(crs, WGS84) as Transform);
@@ -29,10 +29,10 @@ function toDegreesOf({ perDegree, crs }: Graph): ToDegrees | undefined {
 
 /** The same for a job, which also notes a plane that looks like degrees. */
 export async function prepareSnapping(locator: Locator, options: SnapOptions & Notes): Promise<Snapping | undefined> {
-  const { map, pointKinds } = locator;
-  if (map.kind === 'grid' || pointKinds.size === 0) return undefined;
-  const snapping = await blockingIfLarge(4 * map.head.length, () => snappingFor(locator, options));
-  if (snapping && mayBeDegrees(map, snapping))
+  const { map, space, pointKinds } = locator;
+  if (pointKinds.size === 0) return undefined;
+  const snapping = await blockingIfLarge(4 * space.partCount, () => snappingFor(locator, options));
+  if (snapping && mayBeDegrees(map as Graph, snapping))
     options.onNote?.('x and y were taken as points on a plane. If they are degrees, name the columns lon and lat');
   return snapping;
 }

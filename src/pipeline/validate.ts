@@ -2,8 +2,8 @@
 
 import type { TextColumn } from '../base/text-column.js';
 import type { RouteMap } from '../map/map.js';
-import { MISSING, placeCount } from '../map/map.js';
-import { AT_DEGREES, type Places } from '../map/places.js';
+import { AT_DEGREES, MISSING, type Places } from '../map/places.js';
+import { spaceOf } from '../map/spaces.js';
 import { ALGORITHMS, type Plan } from '../search/algorithms.js';
 
 export function expectSound(sound: unknown, what: string): asserts sound {
@@ -42,7 +42,7 @@ function isSound(map: RouteMap): boolean {
 export function validatePlaces({ nodes, points }: Places, length: number, map: RouteMap): void {
   const hasPoints = points?.length === 2 * length;
   expectSound(
-    areNodes(nodes, hasPoints ? AT_DEGREES : MISSING, placeCount(map)) && nodes.length === length,
+    areNodes(nodes, hasPoints ? AT_DEGREES : MISSING, spaceOf(map).placeCount) && nodes.length === length,
     'the list of queries',
   );
 }

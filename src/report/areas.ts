@@ -2,9 +2,9 @@
 
 import { contours } from 'd3-contour';
 import type { Polygon } from '../formats/reports/antimeridian.js';
-import { pointAt } from '../map/grid/frame.js';
+import { cellLine, pointAt } from '../map/grid/frame.js';
 import type { Grid } from '../map/grid/grid.js';
-import { boundsOf, cellLine } from '../map/lines.js';
+import { boundsOf } from '../map/lines.js';
 import { EARTH_RADIUS, pointOnArc, RADIANS, STRAIGHT_DEGREES, wrapDegrees } from '../map/sphere.js';
 
 /** A margin is traced on a raster this many times as fine, unless that would have more than `MOST_CELLS`. */

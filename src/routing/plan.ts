@@ -1,7 +1,8 @@
 import { InputError } from '../base/errors.js';
 import { kebabCase } from '../base/option.js';
-import { backwardOf, type RouteMap } from '../map/map.js';
+import type { RouteMap } from '../map/map.js';
 import { NO_EDGE_TABLE } from '../map/roads/edge-table.js';
+import { spaceOf } from '../map/spaces.js';
 import { ALGORITHMS, type AlgorithmName, type Plan } from '../search/algorithms.js';
 import { type Heuristic, heuristicNamed } from '../search/heuristics/heuristic.js';
 import { type HeuristicFunction, isModulePath, prepareModule } from '../search/heuristics/module.js';
@@ -22,15 +23,16 @@ export function unusedOptions(algorithm: AlgorithmName | 'auto', options: PlanOp
 export async function makePlan(algorithm: AlgorithmName, index: IndexParts, options: PlanOptions): Promise<Plan> {
   const { map } = index;
   const { takes, prepare, isOptimal } = ALGORITHMS[algorithm];
-  if (options.edges && map.kind === 'grid')
+  const space = spaceOf(map);
+  if (options.edges && !space.hasIds)
     throw new InputError('a grid has no edges for --edges to name. --paths lists its cells');
-  if (options.edges && map.kind === 'graph' && !map.edges?.edge) throw new InputError(NO_EDGE_TABLE);
+  if (options.edges && !space.edges?.edge) throw new InputError(NO_EDGE_TABLE);
   const heuristic = await heuristicNamed(takes.includes('heuristic') ? options.heuristic : 'zero')(index);
   const weight = takes.includes('weight') ? (options.weight ?? SEARCH_OPTIONS.weight.default) : 1;
   const priority = takes.includes('priority') ? await priorityOf(map, heuristic, options.priority) : undefined;
   checkSearchOptions({ algorithm, weight, priority: typeof priority === 'string' ? priority : undefined });
   const bpmx = takes.includes('bpmx') && options.bpmx;
-  if (bpmx && backwardOf(map) !== map)
+  if (bpmx && spaceOf(map).backward() !== map)
     throw new InputError('--bpmx needs a map on which every step costs the same both ways');
   const settings = {
     priority,
@@ -47,13 +49,14 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
       options.trace !== undefined ||
       options.paths === true ||
       options.edges === true ||
-      (map.kind === 'graph' && (map.measures.length > 0 || map.reweighting !== undefined)),
+      space.measures.length > 0 ||
+      space.hasNegativeCosts,
     // A packed path cannot be summed.
     isPacked:
       options.trace === 'packed' &&
       (algorithm === 'ch' || algorithm === 'hub') &&
-      map.kind === 'graph' &&
-      !map.reweighting,
+      space.edges !== undefined &&
+      !space.hasNegativeCosts,
     index: await prepare(index),
   };
   return { ...settings, algorithm, optimal: isOptimal?.(settings) ?? true };

@@ -1,14 +1,10 @@
-import { IntList } from '../base/arrays.js';
-import { cellX, cellY } from '../map/grid/frame.js';
-import { ArcPath } from '../map/roads/arc-path.js';
-import { Connector } from '../map/roads/connector.js';
-import type { EdgeTable } from '../map/roads/edge-table.js';
-import { drawableEdges, rowCosts } from '../map/roads/graph.js';
-import type { Streets } from '../map/roads/snap/streets.js';
-import { pointOfSpot } from '../map/roads/snap/streets.js';
-import { Seeds, seedsMayConnect } from '../map/seeds.js';
-import { AT_NODE, Spot } from '../map/spot.js';
-import { judgeEnds, LIMIT, OK, UNREACHABLE } from '../map/status.js';
+import type { Connector } from '../map/roads/connector.js';
+import type { Streets } from '../map/roads/edge-table.js';
+import { Seeds } from '../map/seeds.js';
+import type { Route, Space } from '../map/space.js';
+import { spaceOf } from '../map/spaces.js';
+import { AT_NODE, type Spot } from '../map/spot.js';
+import { judgeEnds, LIMIT, OK, seedsMayConnect, UNREACHABLE } from '../map/status.js';
 import { ALGORITHMS, type Plan } from '../search/algorithms.js';
 import { PRIORITIES } from '../search/astar/priority.js';
 import { estimateFor } from '../search/heuristics/heuristic.js';
@@ -21,11 +17,10 @@ export class Router {
   readonly outcome = new Outcome();
   /** If set, a query's true cost, against which the outcome's `necessary` expansions are counted. */
   optimal = NaN;
+  readonly space: Space;
+  /** The last route found, if the plan needs paths. */
+  last!: Route;
   private connector!: Connector;
-  private arcPath?: ArcPath;
-  private table?: EdgeTable;
-  private start = new Spot();
-  private readonly places = new IntList();
   private readonly from = new Seeds();
   private readonly to = new Seeds();
 
@@ -34,6 +29,7 @@ export class Router {
     private readonly estimate: Estimate,
     private readonly search: Search,
   ) {
+    this.space = spaceOf(plan.map);
     this.useStreets(undefined);
   }
 
@@ -45,51 +41,23 @@ export class Router {
     return new Router(plan, estimate, ALGORITHMS[plan.algorithm].search(plan, estimate, priority));
   }
 
-  /** The last route found on a graph, if the plan needs paths. */
-  get arcs(): ArcPath {
-    return this.arcPath as ArcPath;
-  }
-
-  /** Every cell, node and inner node that the last route passes, if the plan needs paths. */
-  path(): IntList {
-    const { plan, outcome, places } = this;
-    if (plan.map.kind === 'grid' || !plan.map.inner) return outcome.path;
-    places.length = 0;
-    this.arcs.listNodes(this.start, outcome.path.view(), places);
-    return places;
-  }
-
-  /** The x and y of each vertex of the last route, from spot to spot: at least two. The plan must need paths. */
-  line(spherical: boolean): number[] {
-    const { map } = this.plan;
-    let line: number[] = [];
-    if (map.kind === 'grid') for (const cell of this.outcome.path.view()) line.push(cellX(map, cell), cellY(map, cell));
-    else {
-      this.table ??= drawableEdges(map);
-      line = this.arcs.line(this.table, spherical);
-      if (line.length === 0) line = pointOfSpot(map, this.connector.streets, this.start, spherical);
-    }
-    return line.length > 2 ? line : [...line, ...line];
-  }
-
   /** Needed before any spot that is not at a node. */
   useStreets(streets: Streets | undefined): void {
-    const { map, needsPath } = this.plan;
-    this.connector = new Connector(map, streets);
-    if (map.kind === 'graph' && needsPath) this.arcPath = new ArcPath(map, this.connector);
+    this.connector = this.space.connector(streets);
+    this.last = this.space.route(this.connector);
   }
 
   /** Returns the status. */
   route(start: Spot, goal: Spot): number {
-    const { outcome, connector, from, to } = this;
-    const { map, maxExpansions } = this.plan;
+    const { outcome, space, connector, from, to } = this;
+    const { maxExpansions, needsPath } = this.plan;
     outcome.reset();
-    const status = judgeEnds(map, start.node, goal.node);
+    const status = judgeEnds(space, start.node, goal.node);
     if (status !== OK) return status;
     connector.seed(start, false, from);
     connector.seed(goal, true, to);
     const direct = this.directCost(start, goal);
-    if (seedsMayConnect(map, from, to) && (direct === Infinity || leastOffset(from) + leastOffset(to) < direct)) {
+    if (seedsMayConnect(space, from, to) && (direct === Infinity || leastOffset(from) + leastOffset(to) < direct)) {
       outcome.bound = this.optimal < Infinity ? (this.optimal + this.shift()) * (1 - TOLERANCE) : 0;
       this.search(from, to, outcome);
     }
@@ -104,11 +72,16 @@ export class Router {
       outcome.path.length = 0;
       if (start.street === AT_NODE) outcome.path.push(start.node);
     }
-    this.arcPath?.set(start, outcome.path.view(), goal, outcome.isPacked);
-    this.start = start;
-    if (map.kind === 'graph' && map.reweighting)
-      outcome.cost = this.arcs.sum({ values: rowCosts(map), ofTurns: map.turns?.cost });
+    if (!needsPath) return OK;
+    this.last.set(start, outcome.path, goal, outcome.isPacked);
+    outcome.cost = this.last.cost(outcome.cost);
     return OK;
+  }
+
+  /** The route between two spots in a picture's coordinates, or nothing if there is none. The plan must need paths. */
+  lineInPicture(start: Spot, goal: Spot): number[] {
+    const { space } = this;
+    return this.route(start, goal) === OK ? space.inPicture(this.last.line(space.isGeographic)) : [];
   }
 
   /** The heuristic's guess at the cost of the last route, between these same spots. */

@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.js';
 import type { Grid } from '../map/grid/grid.js';
-import { backwardOf, hasIntegralCosts, type RouteMap } from '../map/map.js';
+import type { RouteMap } from '../map/map.js';
+import { spaceOf } from '../map/spaces.js';
 import { type BestFirstRules, bestFirst } from './astar/best-first.js';
 import { bucketsFor } from './astar/buckets.js';
 import { dialDijkstra, packArcs } from './astar/dial.js';
@@ -72,7 +73,7 @@ function fromBothEnds(
   return define({
     takes: ['heuristic'],
     scratchBytes: 32,
-    prepare: async ({ map }) => backwardOf(map),
+    prepare: async ({ map }) => spaceOf(map).backward(),
     isOptimal: ({ heuristic }) => heuristic.consistent,
     search: ({ map, heuristic, index, maxExpansions }, estimate) =>
       search(map, estimate, { backward: index, maxExpansions }, heuristic),
@@ -185,7 +186,9 @@ function aStar(settings: SearchConfig, estimate: Estimate, priority?: Priority):
     tieBreak,
     priority:
       priority ??
-      (weight === 0 ? (g) => g : PRIORITIES.linear(weight * (tieBreak || hasIntegralCosts(map) ? 1 : 1 + NUDGE))),
+      (weight === 0
+        ? (g) => g
+        : PRIORITIES.linear(weight * (tieBreak || spaceOf(map).hasIntegralCosts ? 1 : 1 + NUDGE))),
     isSum: !priority && weight === 1,
     exact: heuristic.consistent && weight <= 1,
     // All the states of a node lie at one place.
@@ -197,6 +200,7 @@ function aStar(settings: SearchConfig, estimate: Estimate, priority?: Priority):
 /** Near 2^53, a whole cost plus half an estimate is rounded by more than 1. */
 function hasRoomForHalves(map: RouteMap): boolean {
   return (
-    !(map.kind === 'graph' && hasIntegralCosts(map)) || map.weight.reduce((sum, weight) => sum + weight, 0) < 2 ** 46
+    !(map.kind === 'graph' && spaceOf(map).hasIntegralCosts) ||
+    map.weight.reduce((sum, weight) => sum + weight, 0) < 2 ** 46
   );
 }

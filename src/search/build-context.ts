@@ -36,3 +36,13 @@ export function estimateTotal(count: number, sizeOf: (item: number) => number): 
   for (let i = 0; i < samples; i++) sum += sizeOf(Math.floor(((i + 0.5) * count) / samples));
   return samples > 0 ? (sum * count) / samples : 0;
 }
+
+export function onOneThread(memory: number, tick: BuildContext['tick'] = async () => {}): BuildContext {
+  return {
+    memory,
+    workBudget: Infinity,
+    threadCount: 1,
+    tick,
+    share: () => Promise.reject(new Error('there is one thread')),
+  };
+}

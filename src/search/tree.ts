@@ -1,11 +1,11 @@
 // Dijkstra, "A Note on Two Problems in Connexion with Graphs", 1959.
 
-import { type BucketQueue, queueFor } from '../base/bucket-queue.js';
 import type { Grid } from '../map/grid/grid.js';
 import type { RouteMap } from '../map/map.js';
 import type { Network } from '../map/network.js';
 import { Seeds } from '../map/seeds.js';
 import { type Successors, successorsOf } from '../map/successors.js';
+import { type BucketQueue, queueFor } from './bucket-queue.js';
 import type { Search } from './search.js';
 import { costBetween } from './search.js';
 

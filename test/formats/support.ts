@@ -1,16 +1,16 @@
 import { textAt } from '../../src/base/text-column.js';
 import { queryId } from '../../src/formats/queries/query-list.js';
 import { openQueries } from '../../src/formats/queries/read-queries.js';
-import { isWall } from '../../src/map/map.js';
 import { describePlace } from '../../src/map/places.js';
 import { nodeId } from '../../src/map/roads/graph.js';
+import { spaceOf } from '../../src/map/spaces.js';
 import { loadMap } from '../../src/pipeline/inputs.js';
 import { folder } from '../support/folder.js';
 
 /** A graph's arcs as sorted text, or a grid's rows of costs. */
 function contentsOf(map) {
   if (map.kind === 'grid') {
-    const costOf = (cell) => (isWall(map, cell) ? 0 : (map.cost?.[cell] ?? map.minCost));
+    const costOf = (cell) => (spaceOf(map).isWall(cell) ? 0 : (map.cost?.[cell] ?? map.minCost));
     return Array.from({ length: map.height }, (_, y) =>
       Array.from({ length: map.width }, (_, x) => costOf(y * map.width + x)),
     );

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { emptyIds, findId, idAt, internId, shareIds } from '../../src/base/ids.js';
 import { createGraph, createGrid, createPlanner } from '../../src/index.js';
-import { isWall, mayConnect } from '../../src/map/map.js';
 import { nodeNamed } from '../../src/map/roads/graph.js';
+import { spaceOf } from '../../src/map/spaces.js';
 import { greatCircle } from '../../src/map/sphere.js';
 import { answersOf, distancesFrom, drawn, graphProblem, graphs, gridProblem, grids } from '../support/oracle.js';
 
@@ -27,7 +27,7 @@ test("a grid's islands say exactly which cells are joined", () =>
   fc.assert(
     fc.property(grids().map(gridProblem), (problem) =>
       [...answersOf(problem)].every(
-        ({ start, goal, best }) => mayConnect(problem.map, start, goal) === best < Infinity,
+        ({ start, goal, best }) => spaceOf(problem.map).mayConnect(start, goal) === best < Infinity,
       ),
     ),
   ));
@@ -69,7 +69,7 @@ test('clearance closes exactly the cells nearer than it to a wall', () =>
         Math.hypot(gap(cell % width, wall % width), gap(Math.floor(cell / width), Math.floor(wall / width))) <
         clearance;
       const map = createGrid({ ...grid, clearance });
-      expect(costs.map((_, cell) => isWall(map, cell))).toEqual(
+      expect(costs.map((_, cell) => spaceOf(map).isWall(cell))).toEqual(
         costs.map((_, cell) => costs.some((cost, wall) => cost === 0 && isNear(cell, wall))),
       );
     }),

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BucketQueue } from '../../src/base/bucket-queue.js';
 import { createGraph, createGrid, createPlanner } from '../../src/index.js';
+import { BucketQueue } from '../../src/search/bucket-queue.js';
 import {
   answersOf,
   drawn,

@@ -1,8 +1,6 @@
 // A search reuses its scratch. These look inside it, to be sure that it really grew or wrapped round.
 
 import { expect, test } from 'vitest';
-import { BucketQueue } from '../../src/base/bucket-queue.js';
-import { NodeStates } from '../../src/base/node-states.js';
 import { createGraph, createGrid } from '../../src/index.js';
 import { nodeNamed } from '../../src/map/roads/graph.js';
 import { Seeds } from '../../src/map/seeds.js';
@@ -10,7 +8,9 @@ import { bucketsFor } from '../../src/search/astar/buckets.js';
 import { Dial, packArcs } from '../../src/search/astar/dial.js';
 import { TerrainAStar } from '../../src/search/astar/terrain.js';
 import { UniformAStar } from '../../src/search/astar/uniform.js';
+import { BucketQueue } from '../../src/search/bucket-queue.js';
 import { DISTANCES } from '../../src/search/heuristics/distances.js';
+import { NodeStates } from '../../src/search/node-states.js';
 import { Outcome } from '../../src/search/search.js';
 import { ShortestPathTree } from '../../src/search/tree.js';
 

@@ -1,7 +1,8 @@
 import { resolve } from '../../base/option.js';
 import { seededRandom } from '../../base/random.js';
 import { batchOf, orderedMap } from '../../batch/ordered-map.js';
-import { openNodes, placeOf, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import { JobContext } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
 import { AUDIT_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
@@ -49,7 +50,7 @@ export async function audit(options: AuditOptions): Promise<AuditSummary> {
   const prepare = heuristicNamed(options.heuristic);
   const { map } = await loadInputs(options, []);
   // With turn rules, a route may end at any state of a node.
-  const open = map.kind === 'graph' ? map.nodeAt.slice() : openNodes(map);
+  const open = spaceOf(map).openNodes(true);
   const count = Math.min(open.length, goals ?? Math.max(16, Math.floor(EFFORT / map.nodeCount)));
   const random = seededRandom(seed);
   for (let i = 0; i < count && count < open.length; i++) {
@@ -67,7 +68,7 @@ export async function audit(options: AuditOptions): Promise<AuditSummary> {
       job,
       batches: batchOf(open.subarray(0, count)),
       slice: (goals, from, to) => goals.slice(from, to),
-      describe: (goals, index) => `the goal ${placeOf(map, goals[index])}`,
+      describe: (goals, index) => `the goal ${spaceOf(map).placeOf(goals[index])}`,
     });
     for await (const { from, reply } of answers) {
       for (const test of ['admissibility', 'consistency'] as const) {
@@ -92,7 +93,7 @@ export async function audit(options: AuditOptions): Promise<AuditSummary> {
 
 function verdictOf(map: RouteMap, { worst, ...counts }: Findings): Verdict {
   if (!worst) return counts;
-  const name = (node: number): string => String(placeOf(map, node));
+  const name = (node: number): string => String(spaceOf(map).placeOf(node));
   return {
     ...counts,
     worst: {

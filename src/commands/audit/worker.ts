@@ -1,6 +1,7 @@
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
 import type { Handler, Job, JobKind } from '../../batch/workers.js';
-import { backwardOf, islandOf, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import { successorsOf } from '../../map/successors.js';
 import { estimateFor, type Heuristic } from '../../search/heuristics/heuristic.js';
 import { TOLERANCE } from '../../search/search.js';
@@ -56,12 +57,12 @@ export const auditKind: JobKind<AuditJob, Int32Array, AuditReply> = { attach };
 /** A chunk is some goals, on whose islands every node and arc is checked. */
 async function attach({ map, heuristic }: AuditJob): Promise<Handler<Int32Array, AuditReply>> {
   const estimate = await estimateFor(map, heuristic);
-  const tree = new ShortestPathTree(backwardOf(map));
+  const tree = new ShortestPathTree(spaceOf(map).backward());
   const arcs = successorsOf(map);
   const h = new Float64Array(map.nodeCount);
 
   function check(goal: number, { admissibility, consistency, accuracy }: AuditReply): void {
-    const counts = (node: number): boolean => islandOf(map, node) === islandOf(map, goal);
+    const counts = (node: number): boolean => spaceOf(map).islandOf(node) === spaceOf(map).islandOf(goal);
     tree.reset(goal);
     for (let node = 0; node < map.nodeCount; node++) if (counts(node)) h[node] = estimate(node, goal);
     for (let node = 0; node < map.nodeCount; node++) {

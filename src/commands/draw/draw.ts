@@ -9,10 +9,8 @@ import { plainNumber } from '../../formats/table/numbers.js';
 import { extensionOf } from '../../formats/text-file.js';
 import { boundsOf } from '../../map/lines.js';
 import { Locator } from '../../map/locator.js';
-import { OFF_MAP } from '../../map/map.js';
-import { Placer } from '../../map/placer.js';
 import type { PlaceList } from '../../map/places.js';
-import { nodeNamed } from '../../map/roads/graph.js';
+import { OFF_MAP } from '../../map/places.js';
 import { Spot } from '../../map/spot.js';
 import type { Status } from '../../map/status.js';
 import { JobContext } from '../../pipeline/context.js';
@@ -61,19 +59,17 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   if (options.start !== undefined && options.goal !== undefined) {
     addPlace(locator, list.start, options.start, options);
     addPlace(locator, list.goal, options.goal, options);
-  } else if (map.kind === 'grid' && marks && marks.starts.length > 0 && marks.goals.length > 0) {
-    list.start.addCell(map, marks.starts[0]);
-    list.goal.addCell(map, marks.goals[0]);
+  } else if (marks && marks.starts.length > 0 && marks.goals.length > 0) {
+    locator.addCell(list.start, marks.starts[0]);
+    locator.addCell(list.goal, marks.goals[0]);
   }
   const query = list.take();
   const snapping = await prepareSnapping(locator, options);
-  const placer = new Placer(map, snapping);
+  const { space } = locator;
+  const placer = space.placer(snapping);
   for (const end of query.length > 0 ? (['start', 'goal'] as const) : []) {
     if (placer.place(query[end], 0, new Spot()).node !== OFF_MAP) continue;
-    const advice =
-      map.kind === 'graph'
-        ? "a node's id, or an x,y near an edge"
-        : `an x,y within its ${map.width} x ${map.height} cells`;
+    const advice = space.hasIds ? "a node's id, or an x,y near an edge" : 'an x,y within it, as inspect describes it';
     throw new InputError(`--${end} ${quote(options[end] ?? '')} is not on the map. Give ${advice}`);
   }
 
@@ -84,7 +80,7 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   });
   // Areas often cover a small part of an extract.
   const box =
-    overlay?.kind === 'areas' && map.kind === 'graph' && !traced
+    overlay?.kind === 'areas' && space.hasIds && !traced
       ? boundsOf(overlay.areas.flatMap(({ rings }) => rings))
       : undefined;
   const scene = { map, ...traced?.scene, overlay, points, window: box && squareAround(box, map) };
@@ -97,7 +93,7 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
 /** A node's id, or else `x,y`. */
 function addPlace(locator: Locator, list: PlaceList, place: string, options: TableOptions): void {
   const { map } = locator;
-  const node = map.kind === 'graph' ? nodeNamed(map, place) : OFF_MAP;
+  const node = locator.space.nodeNamed(place);
   const point = place.split(',').map((part) => plainNumber(part.trim()));
   if (node === OFF_MAP && [2, 3].includes(point.length) && point.every(Number.isFinite))
     pointAdder(locator, crsOfPoints(undefined, map, options))(list, point[0], point[1], point[2]);

@@ -13,16 +13,12 @@ import { kindOf, openReportTable, textReader } from '../../formats/reports/reade
 import type { Header } from '../../formats/table/header.js';
 import type { Table } from '../../formats/table/table.js';
 import { WGS84 } from '../../map/crs.js';
-import { cellAt, columnAndRow } from '../../map/grid/frame.js';
-import { cellLine, lineOf } from '../../map/lines.js';
-import { coordinatesOf, MISSING, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import type { SnapOptions } from '../../map/options.js';
-import { AT_DEGREES } from '../../map/places.js';
-import { edgeId } from '../../map/roads/edge-table.js';
-import { drawableEdges, type Graph, nodeNamed } from '../../map/roads/graph.js';
+import { AT_DEGREES, MISSING } from '../../map/places.js';
+import { spaceOf } from '../../map/spaces.js';
 import { isOnEarth } from '../../map/sphere.js';
 import { placeSides } from '../../pipeline/by-source/side.js';
-import { lineFinder } from '../../report/picture/route-line.js';
 import type { Overlay } from '../../report/picture/scene.js';
 
 /** A graph must have kept its edges. */
@@ -52,19 +48,21 @@ export async function readMarks(path: string, map: RouteMap, options: QueryOptio
     return [...nodes.keys()]
       .filter((i) => nodes[i] !== MISSING)
       .map((i) => inPicture(map, [[points[2 * i], points[2 * i + 1]]], fromDegrees));
-  return [...nodes].filter((node) => node >= 0).map((node) => coordinatesOf(map, node));
+  return [...nodes].filter((node) => node >= 0).map((node) => spaceOf(map).lineThrough([node]));
 }
 
 /** From `[x, y]` pairs as users see them. */
 function inPicture(map: RouteMap, points: unknown[], transform?: Transform): number[] {
-  return points.flatMap((point) => {
+  const space = spaceOf(map);
+  const line = points.flatMap((point) => {
     const given = Array.isArray(point) ? point.map(Number) : [NaN, NaN];
     const [x, y] = transform?.(given[0], given[1]) ?? given;
-    if (map.kind === 'grid') return columnAndRow(map, x, y);
+
     // Points in degrees may be for a map in other units.
-    const scale = map.perDegree && isOnEarth(x, y) ? map.perDegree : 1;
+    const scale = space.perDegree && isOnEarth(x, y) ? space.perDegree : 1;
     return [x * scale, y * scale];
   });
+  return space.inPicture(line);
 }
 
 class OverlayReader {
@@ -89,13 +87,15 @@ class OverlayReader {
     const lines: number[][] = [];
     const [path] = this.header.matches(['path']);
     if (!this.hasGeometry && path === undefined) throw this.lacks('its routes. Make it with --paths, or as GeoJSON');
-    const lineThrough = map.kind === 'graph' ? lineFinder(map) : undefined;
+    const space = spaceOf(map);
     await table.forEach((fields) => {
       if (this.hasGeometry)
         lines.push(...linesIn((table as LayerTable).geometry).map((line) => inPicture(this.map, line, this.transform)));
       else if (fields[path] !== '') {
         const steps = listIn(fields[path]);
-        lines.push(lineThrough ? lineThrough(steps.map((id) => this.node(String(id)))) : inPicture(this.map, steps));
+        lines.push(
+          space.hasIds ? space.lineThrough(steps.map((id) => this.node(String(id)))) : inPicture(this.map, steps),
+        );
       }
     });
     return { kind: 'routes', lines };
@@ -129,54 +129,47 @@ class OverlayReader {
 
   /** Both directions of an edge are drawn as one. */
   async loads(): Promise<Overlay> {
-    const { map, table } = this;
+    const { table } = this;
+    const space = spaceOf(this.map);
     const totals = new Map<string, number>();
     const load = this.numbers('load');
-    const [edge, ends] =
-      map.kind === 'graph' ? [this.column('edge'), []] : [-1, ['from', 'to'].map((end) => this.places('', end))];
+    const [edge, ends] = space.hasIds
+      ? [this.column('edge'), []]
+      : [-1, ['from', 'to'].map((end) => this.places('', end))];
     await table.forEach((fields) => {
-      const key =
-        map.kind === 'graph'
-          ? this.textOf(fields[edge])
-          : ends
-              .map((end) => end(fields))
-              .sort((a, b) => a - b)
-              .join();
-      totals.set(key, (totals.get(key) ?? 0) + load(fields));
+      const cells = ends.map((end) => end(fields)).sort((a, b) => a - b);
+      const name = space.hasIds ? this.textOf(fields[edge]) : space.lineThrough(cells).join('\0');
+      totals.set(name, (totals.get(name) ?? 0) + load(fields));
     });
-    if (map.kind === 'grid') {
-      const lineOfStep = (key: string): number[] => cellLine(map, key.split(',').map(Number));
-      return { kind: 'loads', lines: [...totals.keys()].map(lineOfStep), loads: [...totals.values()] };
-    }
-    const edges = drawableEdges(map);
-    const idOf = (row: number): string => edgeId(edges, (edges.edge?.[row] ?? 0) >> 1);
-    const rows = [...edges.tail.keys()].filter((row) => totals.has(idOf(row)));
-    if (rows.length === 0 && totals.size > 0)
+    const drawn = [...totals].flatMap(([name, total]) =>
+      space.linesOfStep(name.split('\0')).map((line) => ({ line, total })),
+    );
+    if (drawn.length === 0 && totals.size > 0)
       throw InputError.at(table.path, undefined, 'none of its edges is in this map');
     return {
       kind: 'loads',
-      lines: rows.map((row) => lineOf(map, edges, row)),
-      loads: rows.map((row) => totals.get(idOf(row)) ?? 0),
+      lines: drawn.map(({ line }) => space.inPicture(line)),
+      loads: drawn.map(({ total }) => total),
     };
   }
 
   /** Reads a graph's node from the column `node`, or a cell from the x and y whose names start with `prefix`. */
   private places(node: string, prefix: string): (fields: string[]) => number {
-    const { map } = this;
-    if (map.kind === 'graph') {
+    const space = spaceOf(this.map);
+    if (space.hasIds) {
       const column = this.column(node);
       return (fields) => this.node(this.textOf(fields[column]));
     }
     const [x, y] = ['x', 'y'].map((axis) => this.numbers(prefix + axis));
     return (fields) => {
-      const cell = cellAt(map, x(fields), y(fields));
+      const cell = space.nodeAt(x(fields), y(fields), false);
       if (cell >= 0) return cell;
       throw new InputError(`${x(fields)},${y(fields)} is not on this map`);
     };
   }
 
   private node(id: string): number {
-    const node = nodeNamed(this.map as Graph, id);
+    const node = spaceOf(this.map).nodeNamed(id);
     if (node >= 0) return node;
     throw new InputError(`the node ${quote(id)} is not in this map. Give the map's options as you did for the report`);
   }

@@ -3,6 +3,7 @@ import { InputError } from '../../base/errors.js';
 import { checkNamedColumns, readPoints, unnamedPoints } from '../../formats/queries/points.js';
 import { geometryField } from '../../formats/reports/geometry-field.js';
 import { copiedFields, detailFields, fieldsOf, placeFields } from '../../formats/reports/route-fields.js';
+import { spaceOf } from '../../map/spaces.js';
 import { keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
@@ -57,7 +58,7 @@ const FIELD: ReportJob<FieldOptions, { length: number }, SourceRange, SourcesRep
           kind: 'field',
           ends,
           labels: await labelNearest(ends, 1, Infinity, true, context),
-          index: map.kind === 'graph' && map.inner ? indexTargets(ends) : undefined,
+          index: spaceOf(map).isExtract ? indexTargets(ends) : undefined,
           places,
           length: places.length,
           watched: watchSome(skip, places.length, options.verify),

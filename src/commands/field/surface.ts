@@ -12,7 +12,7 @@ import { checkNamedColumns, type Points, readPoints } from '../../formats/querie
 import { asciiGrid, geoTiff } from '../../formats/reports/rasters.js';
 import { extensionOf } from '../../formats/text-file.js';
 import type { Grid } from '../../map/grid/grid.js';
-import { isWall } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import { placeSides } from '../../pipeline/by-source/side.js';
 import type { JobContext } from '../../pipeline/context.js';
 import { loadInputs } from '../../pipeline/inputs.js';
@@ -101,7 +101,7 @@ async function prjFor(output: string, { crs }: Grid): Promise<{ path: OutputPath
 /** To the nearest target, or Infinity. */
 async function costsFrom(ends: MatrixEnds, context: JobContext): Promise<Float64Array> {
   const grid = ends.map as Grid;
-  const open = ends.targets.spots.node.filter((cell) => cell >= 0 && !isWall(grid, cell));
+  const open = ends.targets.spots.node.filter((cell) => cell >= 0 && !spaceOf(grid).isWall(cell));
   if (suitsSurfaceSearch(grid)) return blockingIfLarge(grid.nodeCount, () => surfaceFrom(grid, open));
   const { target, cost } = await labelNearest(ends, 1, Infinity, true, buildContextOf(context, 0));
   return cost.map((value, cell) => (target[cell] === 0 ? Infinity : value));

@@ -5,7 +5,7 @@ import type { Surface } from '../../formats/reports/geometry-field.js';
 import { GeometryWriter } from '../../formats/reports/geometry-field.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { writeKept, writePlace } from '../../formats/reports/route-fields.js';
-import { coordinatesOf } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import { OK, STATUSES, UNREACHABLE } from '../../map/status.js';
 import type { Names } from '../../pipeline/by-source/side.js';
 import { validateSide } from '../../pipeline/by-source/side.js';
@@ -47,7 +47,7 @@ export const fieldKind: JobKind<FieldJob, SourceRange, SourcesReply> = {
 
 async function attach(job: FieldJob): Promise<Handler<SourceRange, SourcesReply>> {
   const { ends, places, targets, surface, watched } = job;
-  const { map } = ends;
+  const space = spaceOf(ends.map);
   const step = new NextStep(ends, job.labels, job.index);
   const row = REPORT_FORMATS[job.format].encoder(job.fields);
   const geometries = surface && new GeometryWriter(surface);
@@ -57,14 +57,14 @@ async function attach(job: FieldJob): Promise<Handler<SourceRange, SourcesReply>
     const status = target < 0 ? UNREACHABLE : OK;
     tally(reply, status, cost);
     if (status === OK && watched[firstWatched(watched, source)] === source) reply.watched.push([source, target, cost]);
-    writePlace(row, map, places[source]);
+    writePlace(row, space, places[source]);
     status === OK ? row.textAt(targets.ids, target) : row.missing();
     row.word(STATUSES[status]);
     row.number(cost);
-    writePlace(row, map, step.next);
+    writePlace(row, space, step.next);
     for (const { values, type } of targets.kept) status === OK ? writeKept(row, values, target, type) : row.missing();
     for (let m = 0; m < sums.length; m++) row.number(status === OK ? sums[m] : NaN);
-    if (geometries) row.geometry(geometries.point(coordinatesOf(map, places[source])));
+    if (geometries) row.geometry(geometries.point([space.xOf(places[source]), space.yOf(places[source])]));
     row.endRow();
   };
   return { answer: (range) => answerRange(range, row, answerPlace) };

@@ -12,8 +12,9 @@ import { TableOutput } from '../../formats/reports/table-output.js';
 import { extensionOf } from '../../formats/text-file.js';
 import { createPlanner } from '../../library/planner.js';
 import type { Grid } from '../../map/grid/grid.js';
-import { placeOf, type RouteMap } from '../../map/map.js';
-import { nodeNamed } from '../../map/roads/graph.js';
+import type { RouteMap } from '../../map/map.js';
+import type { Space } from '../../map/space.js';
+import { spaceOf } from '../../map/spaces.js';
 import { JobContext, type JobOptions } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
 import { GENERATE_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
@@ -33,9 +34,9 @@ export async function generate(options: GenerateOptions): Promise<{ queries: num
   const random = seededRandom(seed);
   const { map, files } = await loadInputs(options, [output]);
   const scen = options.scen || (typeof output === 'string' && extensionOf(output) === 'scen');
-  if (scen && (map.kind !== 'grid' || map.frame))
+  if (scen && !spaceOf(map).plainWidth)
     throw new InputError('a .scen file needs a grid of plain cells. Write CSV instead');
-  if (by !== 'uniform' && map.kind === 'graph' && map.reweighting)
+  if (by !== 'uniform' && spaceOf(map).hasNegativeCosts)
     throw new InputError(`--by ${by} has no meaning with negative costs`);
   if (scen && !suitsJps(map))
     options.onNote?.('the lengths hold under these rules, and other programs will assume the default ones');
@@ -85,11 +86,11 @@ async function writeQueries(
 }
 
 /** The node's place, unless its escaped id would be read back as another node. */
-function readable(map: RouteMap, node: number): ReturnType<typeof placeOf> {
-  const place = placeOf(map, node);
-  if (map.kind === 'grid' || typeof place !== 'string') return place;
+function readable(map: RouteMap, node: number): ReturnType<Space['placeOf']> {
+  const place = spaceOf(map).placeOf(node);
+  if (typeof place !== 'string') return place;
   const written = escapeFormula(place);
-  if (written === place || nodeNamed(map, written) < 0) return place;
+  if (written === place || spaceOf(map).nodeNamed(written) < 0) return place;
   throw new InputError(
     `the node ${quote(place)} would be written as ${quote(written)}, which is another node. Rename one`,
   );
@@ -98,7 +99,7 @@ function readable(map: RouteMap, node: number): ReturnType<typeof placeOf> {
 async function* scenarioLines(grid: Grid, name: string, queries: AsyncIterable<Drawn>): AsyncGenerator<string> {
   yield 'version 1\n';
   for await (const { start, goal, cost = 0, bucket = Math.floor(cost / 4) } of queries) {
-    yield `${[bucket, name.replace(/\s/g, ' '), grid.width, grid.height, placeOf(grid, start), placeOf(grid, goal), cost.toFixed(8)].flat().join('\t')}\n`;
+    yield `${[bucket, name.replace(/\s/g, ' '), grid.width, grid.height, spaceOf(grid).placeOf(start), spaceOf(grid).placeOf(goal), cost.toFixed(8)].flat().join('\t')}\n`;
   }
 }
 
@@ -117,7 +118,7 @@ async function* withCosts(
     drawn: Drawn;
   }> {
     for await (const drawn of queries)
-      yield { start: placeOf(map, drawn.start), goal: placeOf(map, drawn.goal), drawn };
+      yield { start: spaceOf(map).placeOf(drawn.start), goal: spaceOf(map).placeOf(drawn.goal), drawn };
   }
   try {
     for await (const { query, cost } of planner.routes(places(), { signal })) yield { ...query.drawn, cost };

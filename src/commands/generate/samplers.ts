@@ -1,9 +1,9 @@
 import { IntList } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
-import { FROM_CORE, TO_CORE } from '../../map/islands.js';
-import { islandOf, mayConnect, openNodes, originalOf, type RouteMap, statesOf } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import { groupBy } from '../../map/network.js';
+import { spaceOf } from '../../map/spaces.js';
 import { successorsOf } from '../../map/successors.js';
 import { ShortestPathTree } from '../../search/tree.js';
 
@@ -39,18 +39,20 @@ class Trees {
     private readonly random: Random,
   ) {
     const arcs = successorsOf(map);
-    this.starts = openNodes(map).filter((node) => arcs.open(node) < arcs.end);
+    this.starts = spaceOf(map)
+      .openNodes()
+      .filter((node) => arcs.open(node) < arcs.end);
     if (this.starts.length === 0) throw new InputError('no route joins two different places on this map');
     this.tree = new ShortestPathTree(map);
   }
 
   /** The nodes that `start` reaches, itself first, nearest first. Of a node's states, only the first counts. */
   grow(start = this.starts[this.random(this.starts.length)]): Int32Array {
-    this.tree.reset(originalOf(this.map, start));
+    this.tree.reset(spaceOf(this.map).originalOf(start));
     this.order.length = 0;
     const seen = new Uint8Array(this.map.nodeCount);
     for (let node = this.tree.grow(); node >= 0; node = this.tree.grow()) {
-      const original = originalOf(this.map, node);
+      const original = spaceOf(this.map).originalOf(node);
       if (!seen[original]) this.order.push(node);
       seen[original] = 1;
     }
@@ -61,9 +63,9 @@ class Trees {
 /** Every solvable pair is equally likely: an island by its number of pairs, then two of its nodes. */
 function* uniform({ map, random }: Sampling): Generator<Drawn> {
   const trees = new Trees(map, random);
-  const open = openNodes(map);
+  const open = spaceOf(map).openNodes();
   const { first, members: places } = groupBy(
-    open.map((node) => islandOf(map, node)),
+    open.map((node) => spaceOf(map).islandOf(node)),
     map.nodeCount + 1,
   );
   const members = places.map((place) => open[place]);
@@ -97,13 +99,9 @@ function* uniform({ map, random }: Sampling): Generator<Drawn> {
 }
 
 function isSolvable(map: RouteMap, tree: ShortestPathTree, start: number, goal: number): boolean {
-  if (map.kind === 'grid') return true;
-  const { component, core } = map.reach;
-  const ends = statesOf(map, goal).filter((state) => mayConnect(map, start, state));
-  const isSure = (end: number): boolean =>
-    component[start] === component[end] ||
-    Boolean(core[component[start]] & TO_CORE && core[component[end]] & FROM_CORE);
-  if (ends.length === 0 || ends.some(isSure)) return ends.length > 0;
+  const space = spaceOf(map);
+  const ends = space.statesOf(goal).filter((state) => space.mayConnect(start, state));
+  if (ends.length === 0 || ends.some((end) => space.mustConnect(start, end))) return ends.length > 0;
   tree.reset(start);
   return ends.some((end) => tree.distanceTo(end) < Infinity);
 }

@@ -23,22 +23,23 @@ export const inspectCommand: Command<InspectOptions> = {
 
 function describe(found: Inspection): string[] {
   const { cost, islands, heuristic, memory } = found;
-  const unit = found.kind === 'grid' ? 'cell' : 'node';
-  const cellSize = (found.kind === 'grid' && found.cellSize) || 1;
+  const grid = found.kind === 'grid' ? found : undefined;
+  const graph = found as GraphFacts;
+  const [unit, step] = grid ? ['cell', 'cell'] : ['node', 'arc'];
+  const cellSize = grid?.cellSize || 1;
   const scaled = heuristic.name === 'zero' ? '' : ` times ${Number(heuristic.scale.toPrecision(6))}`;
   return labelled({
     file: found.file,
     format: found.format,
     ...found.facts,
-    size:
-      found.kind === 'grid'
-        ? `${figure(found.width)} x ${figure(found.height)} cells, ${figure(found.freeCells)} free`
-        : `${counted(found.nodes, 'node')} (${figure(found.nodesWithCoordinates)} with coordinates), ${counted(found.arcs, 'arc')}`,
+    size: grid
+      ? `${figure(grid.width)} x ${figure(grid.height)} cells, ${figure(grid.freeCells)} free`
+      : `${counted(graph.nodes, 'node')} (${figure(graph.nodesWithCoordinates)} with coordinates), ${counted(graph.arcs, 'arc')}`,
     costs:
       cost &&
-      `${formatNumber(cost.min)} to ${formatNumber(cost.max)} per ${found.kind === 'grid' ? 'cell' : 'arc'}${cellSize === 1 ? '' : `, or ${figure(cost.min / cellSize)} to ${figure(cost.max / cellSize)} per unit of length`}`,
+      `${formatNumber(cost.min)} to ${formatNumber(cost.max)} per ${step}${cellSize === 1 ? '' : `, or ${figure(cost.min / cellSize)} to ${figure(cost.max / cellSize)} per unit of length`}`,
     islands: `${figure(islands.count)}, the largest with ${counted(islands.largest, unit)}`,
-    ...(found.kind === 'grid' ? { movement: `${found.moves} moves, corners ${found.corners}` } : describeArcs(found)),
+    ...(grid ? { movement: `${grid.moves} moves, corners ${grid.corners}` } : describeArcs(graph)),
     heuristic: `${heuristic.name}${scaled}${heuristic.limitingEdge ? `, limited by the edge ${heuristic.limitingEdge}` : ''}`,
     memory: `${size(memory.map + memory.workers * memory.perWorker)} beside Node's own: ${size(memory.map)} of map, and up to ${size(memory.perWorker)} for each of ${counted(memory.workers, 'worker')}`,
   });

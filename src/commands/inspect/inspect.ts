@@ -2,10 +2,10 @@ import { bytesIn, gather } from '../../base/arrays.js';
 import { quote } from '../../base/errors.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { FROM_CORE, TO_CORE } from '../../map/islands.js';
-import { openNodes, statesOf } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
 import { type Graph, nodeId, type Topology } from '../../map/roads/graph.js';
 import { deriveTopology } from '../../map/roads/topology.js';
+import { spaceOf } from '../../map/spaces.js';
 import { JobContext } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
 import { ALGORITHMS } from '../../search/algorithms.js';
@@ -61,8 +61,7 @@ export async function inspect(options: InspectOptions): Promise<Inspection> {
   const { map, title, facts = {}, files } = await loadInputs(options, []);
   const heuristic = tightestGeometric(map);
   const { name, scale, limitingArc } = heuristic;
-  const limitingEdge =
-    map.kind === 'graph' ? limitingArc?.map((node) => quote(nodeId(map, node))).join(' -> ') : undefined;
+  const limitingEdge = limitingArc?.map((node) => quote(String(spaceOf(map).placeOf(node)))).join(' -> ');
   const perWorker = ALGORITHMS.astar.scratchBytes * map.nodeCount;
   const context = new JobContext(options);
   context.expectScratch(perWorker);
@@ -113,12 +112,14 @@ function graphFacts(graph: Graph): GraphFacts {
     if (sample.count++ < 3) sample.examples.push(nodeId(graph, node));
   };
   let nodesWithCoordinates = 0;
-  for (const node of openNodes(graph)) {
+  for (const node of spaceOf(graph).openNodes()) {
     const part = component[node];
     sizes[island[part]]++;
     if (graph.points && !Number.isNaN(graph.points[2 * node])) nodesWithCoordinates++;
     if (island[part] === main && !(core[part] & TO_CORE)) add(traps.noWayOut, node);
-    const isReached = statesOf(graph, node).some((state) => core[component[state]] & FROM_CORE);
+    const isReached = spaceOf(graph)
+      .statesOf(node)
+      .some((state) => core[component[state]] & FROM_CORE);
     if (island[part] === main && !isReached) add(traps.noWayIn, node);
   }
   const { arcs, costs, parallel } = withoutTurns(graph);

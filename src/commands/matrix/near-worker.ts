@@ -1,5 +1,7 @@
 // The workers' half of a matrix with `--within` or `--nearest`.
+
 import type { Handler, JobKind } from '../../batch/workers.js';
+import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { judgeStart, OK, UNREACHABLE } from '../../map/status.js';
 import { finderFor, type NearJob } from '../../pipeline/by-source/finder.js';
@@ -66,7 +68,7 @@ async function attach(job: NearMatrixJob): Promise<Handler<SourceRange, SourcesR
     if (order.length > 0) return;
     pair.start = sources.firstSpot[source + 1] - 1;
     pair.cost = NaN;
-    const status = judgeStart(map, sources.spots.node[pair.start]) || UNREACHABLE;
+    const status = judgeStart(spaceOf(map), sources.spots.node[pair.start]) || UNREACHABLE;
     tally(reply, status, NaN);
     writer.write(source, -1, status, pair);
   };

@@ -2,6 +2,7 @@ import { InputError } from '../../base/errors.js';
 import { checkNamedColumns, readPoints, unnamedPoints } from '../../formats/queries/points.js';
 import { geometryField } from '../../formats/reports/geometry-field.js';
 import { copiedFields, fieldsOf } from '../../formats/reports/route-fields.js';
+import { spaceOf } from '../../map/spaces.js';
 import { everyNode, keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
@@ -9,8 +10,8 @@ import { merged, type OptionsOf, REACH_GROUPS } from '../../pipeline/options.js'
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
 import type { Totals } from '../../pipeline/totals.js';
+import { areaRules } from '../../report/reached-area.js';
 import { chooseNearMethod } from '../../routing/many/choose.js';
-import { entrancesOf } from '../../routing/many/reached.js';
 import type { ReachJob } from './worker.js';
 
 /** The arguments and options of `pathmill reach`, in camel case. Its `--help` explains each. */
@@ -54,7 +55,7 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
         : await readPoints(given.targets, map, { ...given, keep: undefined }, given.count);
     checkNamedColumns([from, to], { columns: given.columns });
     checkNamedColumns([from], { keep: given.keep });
-    if (format === 'geojson' && map.kind === 'graph' && map.reweighting)
+    if (format === 'geojson' && spaceOf(map).hasNegativeCosts)
       throw new InputError('an area has no meaning with negative costs');
     return {
       async prepare(index, options, skip) {
@@ -89,7 +90,7 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
           sources: namesOf(from),
           limits,
           counts: to.amounts.map(({ values }) => values),
-          area: surface && { entrances: map.kind === 'graph' ? entrancesOf(map) : undefined, margin, surface },
+          area: surface && areaRules(map, margin, surface),
         };
         return {
           ...answeringBySource(job, from, to, skip),

@@ -12,6 +12,7 @@ import { openQueries } from '../../formats/queries/read-queries.js';
 import { scenariosIn } from '../../formats/queries/scenario-files.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
+import { spaceOf } from '../../map/spaces.js';
 import { rowOutput } from '../../pipeline/by-trip/sinks.js';
 import { addTally, emptyTally, noteMisses } from '../../pipeline/by-trip/tally.js';
 import { inputsOf } from '../../pipeline/checkpoint.js';
@@ -22,7 +23,6 @@ import { buildContextOf } from '../../pipeline/prepare.js';
 import { prepareSnapping } from '../../pipeline/snapping.js';
 import type { Check } from '../../pipeline/totals.js';
 import { drawPng } from '../../report/picture/picture.js';
-import { canPicture } from '../../report/picture/scene.js';
 import { traceSearch } from '../../report/picture/trace.js';
 import { fileNameOf, isChartName, pictureChart } from '../../report/study/charts.js';
 import { latexTable } from '../../report/study/latex.js';
@@ -196,7 +196,8 @@ class StudyState {
     addTally(this.tally, own);
     noteMisses(loaded.map, own, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
     const results: Results = { map: scenario ?? basename(loaded.files[0]), optimal: passes.optimal, series: [] };
-    const shown = this.regions.charts.length === 0 && canPicture(loaded.map) ? longishQuery(results) : undefined;
+    const shown =
+      this.regions.charts.length === 0 && spaceOf(loaded.map).hasCoordinates ? longishQuery(results) : undefined;
     for (const [i, configuration] of this.configurations.entries()) {
       const { series, plan } = await passes.measure(configuration, this.runs, rows);
       results.series.push(series);

@@ -3,9 +3,10 @@
 import { quote } from '../../base/errors.js';
 import { figure } from '../../base/wording.js';
 import { openReportReader } from '../../formats/reports/reader.js';
-import { RowsByName, wayOf } from '../../map/changes/resolve.js';
 import type { RouteMap } from '../../map/map.js';
 import { streetName } from '../../map/roads/edge-table.js';
+import { RowsByName, wayOf } from '../../map/roads/resolve-changes.js';
+import { spaceOf } from '../../map/spaces.js';
 
 const NAMED = 5;
 
@@ -16,11 +17,11 @@ interface Use {
 
 /** In sentences, the busiest first. The `old` report must be of loads or have `edges`, and the map's edges must have ids. */
 export async function lostStreets(map: RouteMap, old: string): Promise<string[]> {
-  const table = map.kind === 'graph' ? map.edges : undefined;
-  if (map.kind !== 'graph' || !table?.ids || !table.edge) return [];
+  const { edges: table, isExtract } = spaceOf(map);
+  if (!table?.ids || !table.edge) return [];
   const { edge, cost } = table;
   // An extract's edges are numbered along their way, and those numbers shift when a junction comes or goes.
-  const [kind, streetOf] = map.inner ? ['way', wayOf] : ['edge', (id: string): string => id];
+  const [kind, streetOf] = isExtract ? ['way', wayOf] : ['edge', (id: string): string => id];
   const streets = new RowsByName(table, streetOf);
   return [...(await usesIn(old, streetOf))]
     .flatMap(([name, { trips, wasTwoWay }]) => {

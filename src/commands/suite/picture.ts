@@ -4,23 +4,17 @@ import { textAt } from '../../base/text-column.js';
 import { readPoints } from '../../formats/queries/points.js';
 import { QueryList } from '../../formats/queries/query-list.js';
 import { openReportReader } from '../../formats/reports/reader.js';
-import { RowsByName } from '../../map/changes/resolve.js';
-import { columnAndRow } from '../../map/grid/frame.js';
-import { cellLine, lineOf } from '../../map/lines.js';
 import { Locator } from '../../map/locator.js';
-import { OFF_MAP, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import type { PlaceList } from '../../map/places.js';
-import { placeAt } from '../../map/places.js';
-import { drawableEdges, nodeNamed } from '../../map/roads/graph.js';
-import { pointOfSpot } from '../../map/roads/snap/streets.js';
+import { OFF_MAP, placeAt } from '../../map/places.js';
+import { spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
 import { buildContextOf } from '../../pipeline/prepare.js';
 import { snappingFor } from '../../pipeline/snapping.js';
 import { endsOf, type RowChange } from '../../report/changes.js';
 import type { Markup } from '../../report/markup.js';
 import { changeFigure } from '../../report/picture/change.js';
-import { lineFinder, lineInPicture } from '../../report/picture/route-line.js';
-import { canPicture } from '../../report/picture/scene.js';
 import { PlaceRouter } from '../../routing/place-router.js';
 import { makePlan } from '../../routing/plan.js';
 import { Router } from '../../routing/router.js';
@@ -37,9 +31,14 @@ export async function pictureChanges(
   changes: RowChange[],
   old: string,
 ): Promise<Markup | undefined> {
-  if (!canPicture(map)) return undefined;
+  const space = spaceOf(map);
+  if (!space.hasCoordinates) return undefined;
   if (options.command === 'loads')
-    return changeFigure(map, { before: [], after: [], changed: loadedLines(map, changes) });
+    return changeFigure(map, {
+      before: [],
+      after: [],
+      changed: changes.flatMap(({ key }) => space.linesOfStep(key)).map((line) => space.inPicture(line)),
+    });
   const worst = changes.slice(0, PICTURED);
   const [locator, list] = [new Locator(map), new QueryList()];
   const isByPoints = options.command === 'matrix' || options.command === 'reach';
@@ -59,11 +58,10 @@ export async function pictureChanges(
   const places = new PlaceRouter(router, snapping);
   const [after, ends]: number[][][] = [[], []];
   for (let i = 0; i < queries.length; i++) {
-    places.route(queries.start, queries.goal, i);
-    after.push(lineInPicture(router, places.start, places.goal));
+    places.join(queries.start, queries.goal, i);
+    after.push(router.lineInPicture(places.start, places.goal));
     for (const spot of [places.start, places.goal].filter(({ node }) => node >= 0)) {
-      const point =
-        map.kind === 'grid' ? cellLine(map, [spot.node]) : pointOfSpot(map, snapping?.streets, spot, map.geographic);
+      const point = space.inPicture(space.pointOfSpot(spot, snapping?.streets, space.isGeographic));
       ends.push([...point, ...point]);
     }
   }
@@ -83,17 +81,9 @@ async function placeAdder(
     const [x, y] = name.split(',').map(Number);
     const index = points?.places.nodes.findIndex((_, i) => textAt(points.ids, i) === name) ?? -1;
     if (points) index < 0 ? list.addNode(OFF_MAP) : list.addPoint(...placeAt(points.places, index));
-    else if (map.kind === 'graph') locator.addId(list, name, false);
+    else if (locator.space.hasIds) locator.addId(list, name, false);
     else Number.isFinite(x + y) ? locator.addPoint(list, x, y) : list.addNode(OFF_MAP);
   };
-}
-
-function loadedLines(map: RouteMap, changes: RowChange[]): number[][] {
-  if (map.kind === 'grid')
-    return changes.map(({ key }) => [0, 2].flatMap((at) => columnAndRow(map, Number(key[at]), Number(key[at + 1]))));
-  const table = drawableEdges(map);
-  const edges = new RowsByName(table);
-  return changes.flatMap(({ key }) => Array.from(edges.rowsOf(key[0]), (row) => lineOf(map, table, row)));
 }
 
 /** A node that the map no longer has is left out. */
@@ -107,10 +97,12 @@ async function oldRoutes(map: RouteMap, report: string, changes: RowChange[]): P
     for await (const rows of reader.batches)
       for (const { key, details } of rows)
         if (keys.has(key) && details?.[column]) paths.push(JSON.parse(String(details[column])));
-    if (map.kind === 'grid')
-      return paths.map((path) => path.flatMap(([x, y]) => columnAndRow(map, Number(x), Number(y))));
-    const lineThrough = lineFinder(map);
-    return paths.map((path) => lineThrough(path.map((id) => nodeNamed(map, String(id))).filter((node) => node >= 0)));
+    const space = spaceOf(map);
+    const nodesOf = (ids: unknown[]): number[] =>
+      ids.map((id) => space.nodeNamed(String(id))).filter((node) => node >= 0);
+    return paths.map((path) =>
+      space.inPicture(space.hasIds ? space.lineThrough(nodesOf(path)) : path.flat().map(Number)),
+    );
   } finally {
     reader.close();
   }

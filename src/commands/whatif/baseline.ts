@@ -4,7 +4,9 @@ import { IntList, shared } from '../../base/arrays.js';
 import { textAt } from '../../base/text-column.js';
 import { batchOf, orderedMap } from '../../batch/ordered-map.js';
 import { groupStarts } from '../../map/network.js';
+import type { Graph } from '../../map/roads/graph.js';
 import { rowCosts } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
 import { spreadFlows } from '../../search/cch/customization.js';
 import type { Trips } from './trips.js';
@@ -20,8 +22,8 @@ export async function findBaseline(
   { count, ids, volumes }: Trips,
 ): Promise<{ before: Baseline; loads: Float64Array }> {
   const { map, hierarchy } = job;
-  const placeCount = map.kind === 'grid' ? map.nodeCount : rowCosts(map).length;
-  const flows = new Float64Array(placeCount + (hierarchy?.weight.length ?? 0));
+  const partCount = spaceOf(map).partCount;
+  const flows = new Float64Array(partCount + (hierarchy?.weight.length ?? 0));
   const [status, cost, lengths] = [shared(Uint8Array, count), shared(Float64Array, count), new Int32Array(count)];
   let parts: IntList | undefined = new IntList();
   for await (const { from, reply } of orderedMap(context, {
@@ -42,9 +44,9 @@ export async function findBaseline(
     parts?.extend(reply.parts.length).set(reply.parts, parts.length - reply.parts.length);
     context.options.onProgress?.({ unit: 'trips', done: from + reply.done, total: count });
   }
-  const shortcuts = hierarchy && map.kind === 'graph' ? spreadFlows(hierarchy, rowCosts(map), flows) : undefined;
+  const shortcuts = hierarchy && spreadFlows(hierarchy, rowCosts(map as Graph), flows);
   const users = parts && usersOf(parts.view(), lengths, flows.length, shortcuts);
-  return { before: { status, cost, users }, loads: flows.subarray(0, placeCount) };
+  return { before: { status, cost, users }, loads: flows.subarray(0, partCount) };
 }
 
 /** `direct` has the parts of each trip's route in turn, and `lengths` how many. */

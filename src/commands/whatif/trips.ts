@@ -8,21 +8,18 @@ import { Pairs } from '../../formats/queries/pairs.js';
 import { checkNamedColumns, readPoints } from '../../formats/queries/points.js';
 import { type Queries, queryId } from '../../formats/queries/query-list.js';
 import { openQueries } from '../../formats/queries/read-queries.js';
-import { OFF_MAP, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import { countMisses } from '../../map/misses.js';
 import type { SnapOptions } from '../../map/options.js';
-import { Placer } from '../../map/placer.js';
-import { needsSnapping } from '../../map/places.js';
-import { FragmentSearch } from '../../map/roads/fragment-search.js';
-import { LEADS_IN, LEADS_OUT } from '../../map/roads/snap/fragments.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
-import { Spot, SpotList, type Spots } from '../../map/spot.js';
+import { spaceOf } from '../../map/spaces.js';
+import { SpotList, type Spots } from '../../map/spot.js';
 import { type Placed, placeSides } from '../../pipeline/by-source/side.js';
 import { addSnap, emptyTally, noteMisses, type Tally } from '../../pipeline/by-trip/tally.js';
 import type { JobContext } from '../../pipeline/context.js';
 import type { Inputs } from '../../pipeline/inputs.js';
 import { prepareSnapping } from '../../pipeline/snapping.js';
-import { CONFINED, MISSED, MOVED, SNAPPED, SWAPPED } from '../../routing/place-router.js';
+import { Ends } from '../../routing/ends.js';
 import { pointSummary } from '../../routing/snap-summary.js';
 
 const MOST_TRIPS = 20_000_000;
@@ -82,38 +79,28 @@ function checkCount(count: number): void {
 }
 
 async function placeTrips(batches: AsyncIterable<Queries>, map: RouteMap, snapping?: Snapping): Promise<Trips> {
-  const placer = new Placer(map, snapping);
-  const { streets, fragments } = snapping ?? {};
-  const search = map.kind === 'graph' && streets && fragments ? new FragmentSearch(map, streets, fragments) : undefined;
-  const ends = (['start', 'goal'] as const).map(
-    (name) =>
-      ({
-        name,
-        role: name === 'start' ? LEADS_OUT : LEADS_IN,
-        spot: new Spot(),
-        list: new SpotList(),
-      }) as const,
-  );
+  const ends = new Ends(spaceOf(map).placer(snapping));
+  const [starts, goals] = [new SpotList(), new SpotList()];
   const [ids, volumes, tally] = [new TextList(), new FloatList(), emptyTally()];
   for await (const batch of batches) {
     checkCount(volumes.length + batch.length);
-    for (const { name } of ends) countMisses(tally.misses, map, batch[name]);
+    for (const places of [batch.start, batch.goal]) countMisses(tally.misses, map, places);
     for (let i = 0; i < batch.length; i++) {
       ids.push(queryId(batch, i));
       volumes.push(batch.volumes?.[i] ?? 1);
-      for (const { name, spot } of ends) placer.place(batch[name], i, spot);
-      const isApart = search?.separates(ends[0].spot, ends[1].spot) ?? false;
-      for (const { name, role, spot, list } of ends) {
-        const hasMoved = isApart && placer.move(batch[name], i, spot, role);
-        if (needsSnapping(batch[name], i)) {
-          const isStuck = isApart && placer.isConfined(batch[name], i, spot, role);
-          const miss = spot.node === OFF_MAP && (placer.hitsSwapped(batch[name], i) ? SWAPPED : MISSED);
-          addSnap(tally, batch, i, name, miss || (hasMoved ? MOVED : isStuck ? CONFINED : SNAPPED), spot.distance);
-        }
-        list.push(spot);
-      }
+      const { start, goal, startResult, goalResult } = ends.join(batch.start, batch.goal, i);
+      addSnap(tally, batch, i, 'start', startResult, start.distance);
+      addSnap(tally, batch, i, 'goal', goalResult, goal.distance);
+      starts.push(start);
+      goals.push(goal);
     }
   }
-  const [starts, goals] = ends.map(({ list }) => list.toShared());
-  return { count: volumes.length, ids: ids.take(), volumes: volumes.view(), starts, goals, tally };
+  return {
+    count: volumes.length,
+    ids: ids.take(),
+    volumes: volumes.view(),
+    starts: starts.toShared(),
+    goals: goals.toShared(),
+    tally,
+  };
 }

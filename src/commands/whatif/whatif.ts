@@ -7,7 +7,7 @@ import type { OutputPath } from '../../formats/own-files.js';
 import { claim } from '../../formats/own-files.js';
 import { inFolder } from '../../formats/paths.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
-import type { Changes } from '../../map/changes/changes.js';
+import type { Changes } from '../../map/changes.js';
 import { OK, STATUSES } from '../../map/status.js';
 import { QUERY_FILE } from '../../pipeline/by-trip/routes.js';
 import { JobContext } from '../../pipeline/context.js';

@@ -3,11 +3,12 @@
 import { FloatList, IntList } from '../../base/arrays.js';
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
 import type { Handler, Job, JobKind } from '../../batch/workers.js';
-import type { Changes } from '../../map/changes/changes.js';
+import type { Changes } from '../../map/changes.js';
 import type { RouteMap } from '../../map/map.js';
-import { MISSING } from '../../map/map.js';
-import { type Graph, rowCosts } from '../../map/roads/graph.js';
-import type { Streets } from '../../map/roads/snap/streets.js';
+import { MISSING } from '../../map/places.js';
+import type { Streets } from '../../map/roads/edge-table.js';
+import type { Graph } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot, type Spots } from '../../map/spot.js';
 import { OK } from '../../map/status.js';
 import { areNodes, expectSound, validateMap } from '../../pipeline/validate.js';
@@ -76,9 +77,9 @@ export const whatifKind: JobKind<TripsJob, TripRange, TripsReply> = {
       Number.isInteger(from) && from >= 0 && from < to && to <= end && !scenario === !before,
       'the range of trips',
     );
-    const places = 2 * (map.kind === 'grid' ? map.nodeCount : rowCosts(map).length);
+    const { partCount, hasIds } = spaceOf(map);
     const isSound = (value: number, i: number): boolean =>
-      i % 2 === 0 ? value >= 0 && value < places : value >= 0 || (map.kind === 'graph' && value < 0);
+      i % 2 === 0 ? value >= 0 && value < 2 * partCount : value >= 0 || (hasIds && value < 0);
     expectSound(scenario?.changes.every(isSound) ?? true, 'the list of changes');
   },
 };
@@ -94,7 +95,7 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
 
   constructor(private readonly job: TripsJob) {
     const { map, hierarchy, starts } = job;
-    const streets = job.streets ?? (map.kind === 'graph' ? map.inner?.streets : undefined);
+    const streets = spaceOf(map).connector(job.streets).streets;
     this.router = hierarchy ? new CustomizedRouter(map as Graph, hierarchy, streets) : new SearchedRouter(map, streets);
     this.isAffected = new Uint8Array(starts.node.length);
   }
@@ -142,7 +143,7 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
     const costlier = scenario && router.apply(scenario.changes);
     isAffected.fill(costlier && users ? 0 : 1);
     this.affectedCount = costlier && users ? markUsers(costlier, users, isAffected) : isAffected.length;
-    if (costlier && users && this.job.map.kind === 'grid') this.markBlocked(new Set(costlier));
+    if (costlier && users && !spaceOf(this.job.map).hasIds) this.markBlocked(new Set(costlier));
     this.applied = scenario?.number ?? -1;
   }
 

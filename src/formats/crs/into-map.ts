@@ -5,15 +5,16 @@ import type { Crs } from '../../map/crs.js';
 import { describeCrs, isOnEllipsoid, isWgs84, WGS84 } from '../../map/crs.js';
 import type { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
-import { OFF_MAP } from '../../map/map.js';
 import type { PlaceList } from '../../map/places.js';
+import { OFF_MAP } from '../../map/places.js';
+import { spaceOf } from '../../map/spaces.js';
 import { crsOption } from './read-crs.js';
 import type { Transform } from './transform.js';
 import { reachesWgs84, transformBetween } from './transform.js';
 
 /** A graph in degrees that names no system is in WGS 84. */
 export function systemOf(map: RouteMap): Crs | undefined {
-  return map.kind === 'graph' && map.geographic && !isOnEllipsoid(map.crs) ? WGS84 : map.crs;
+  return spaceOf(map).isGeographic && !isOnEllipsoid(map.crs) ? WGS84 : map.crs;
 }
 
 /** The system of a table's x and y: its own, or else that of `--crs`. Undefined stands for the map's. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../base/errors.js';
 import { findId, internNumber } from '../../base/ids.js';
-import { checkSize } from '../../map/limits.js';
+import { checkSize } from '../../base/limits.js';
 import { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { dimacsLine } from '../dimacs-lines.js';
 import { checkLimit } from '../limits.js';

@@ -1,7 +1,7 @@
 import { withRoom } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
+import { checkSize, MAX_COST } from '../../base/limits.js';
 import { buildGrid } from '../../map/grid/grid.js';
-import { checkSize, MAX_COST } from '../../map/limits.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
 import { isJsonArray, isNumber, readJsonArrays } from '../json.js';
 import type { CELL_MEANINGS, MapOptions } from '../options.js';

@@ -1,5 +1,5 @@
 import { InputError, quote } from '../../base/errors.js';
-import { MAX_COST } from '../../map/limits.js';
+import { MAX_COST } from '../../base/limits.js';
 import { plainNumber } from '../table/numbers.js';
 
 /** The keys of `--terrain` and their costs, where 0 is a wall. */

@@ -3,7 +3,7 @@
 import type { SaxesTagPlain } from 'saxes';
 import { FloatList } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
-import { checkSize } from '../../map/limits.js';
+import { checkSize } from '../../base/limits.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { checkLimit } from '../limits.js';
 import { plainNumber } from '../table/numbers.js';

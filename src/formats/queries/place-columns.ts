@@ -5,6 +5,7 @@ import { WGS84 } from '../../map/crs.js';
 import type { Locator } from '../../map/locator.js';
 import type { PlaceList } from '../../map/places.js';
 import { nodeNamed } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import { crsOfPoints, pointAdder, transformInto } from '../crs/into-map.js';
 import type { Transform } from '../crs/transform.js';
 import { transformBetween } from '../crs/transform.js';
@@ -121,7 +122,7 @@ export function placeReader(
   if (columns.length === 1) {
     const [column] = columns;
     const sample = table.sample.map((row) => row[column] ?? '');
-    const isNode = (id: string): boolean => map.kind === 'graph' && nodeNamed(map, id) >= 0;
+    const isNode = (id: string): boolean => spaceOf(map).nodeNamed(id) >= 0;
     const isWkt = form === 'wkt' || sample.some((text) => WKT_POINT.test(text) && !isNode(text));
     const isZone = form === 'zone' && /zone|taz/i.test(header.names[column]);
     const add = isWkt
@@ -142,7 +143,7 @@ export function placeReader(
     ...columns,
     assigned[role] ?? header.prefer(`${names.title}'s z`, keys, '--columns'),
   ];
-  const hasHeights = zColumn >= 0 && map.kind === 'graph' && map.heights !== undefined;
+  const hasHeights = zColumn >= 0 && spaceOf(map).hasHeights;
   const [xs, ys, zs] = [xColumn, yColumn, zColumn].map((column) => table.numbers(header.names[column], column));
   return {
     form,

@@ -2,9 +2,9 @@ import { FloatList, IntList, sharedCopy } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
 import { type TextColumn, TextList } from '../../base/text-column.js';
 import { Locator } from '../../map/locator.js';
-import { allPlaces, placeOf, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import { PlaceList, type Places } from '../../map/places.js';
-import { nodeNamed } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
@@ -40,16 +40,16 @@ function checkCount(count: number): void {
 
 /** Every node in the order of the input, or every free cell, with its `x,y` as its id. */
 export function allPoints(map: RouteMap): Points {
-  const nodes = allPlaces(map);
+  const nodes = spaceOf(map).allPlaces();
   checkCount(nodes.length);
   const ids = new TextList();
-  for (const node of nodes) ids.push(String(placeOf(map, node)));
+  for (const node of nodes) ids.push(String(spaceOf(map).placeOf(node)));
   return { ids: ids.share(), places: { nodes }, kept: [], amounts: [] };
 }
 
 /** The same places, without ids. */
 export function unnamedPoints(map: RouteMap): Points {
-  return { ids: new TextList().share(), places: { nodes: allPlaces(map) }, kept: [], amounts: [] };
+  return { ids: new TextList().share(), places: { nodes: spaceOf(map).allPlaces() }, kept: [], amounts: [] };
 }
 
 /** A table with an optional `id`, and `x,y` or `lon,lat` or `node`. A blank among the `counted` is 0. */
@@ -60,24 +60,23 @@ export async function readPoints(
   counted: string[] = [],
 ): Promise<Points> {
   const locator = new Locator(map);
+  const { hasIds, nodeNamed } = locator.space;
   const assignments = assignmentsFor(POINT_ROLES, 'points', options.columns);
   const formIn = (header: Header): string | undefined =>
     formOf(header, PLACE, locator, assignedColumns(header, assignments));
   const layout: TableLayout = {
-    expected: `${map.kind === 'grid' ? 'the columns x and y' : 'the column node, or lon and lat, or x and y'}. Name others with --columns`,
-    isHeader: (header) =>
-      formIn(header) !== undefined || (map.kind === 'graph' && header.names.length === 1 && header.has(['id'])),
-    isData: (fields) => map.kind === 'graph' && fields.some((id) => nodeNamed(map, id) >= 0),
-    mayBeOneColumn: map.kind === 'graph',
+    expected: `${!hasIds ? 'the columns x and y' : 'the column node, or lon and lat, or x and y'}. Name others with --columns`,
+    isHeader: (header) => formIn(header) !== undefined || (hasIds && header.names.length === 1 && header.has(['id'])),
+    isData: (fields) => fields.some((id) => nodeNamed(id) >= 0),
+    mayBeOneColumn: hasIds,
     isPlainRow: (fields) =>
-      map.kind === 'grid'
+      !hasIds
         ? fields.length === 2 && fields.every(looksNumeric)
-        : fields.length === 1 && fields[0] !== 'node' && nodeNamed(map, fields[0]) >= 0,
+        : fields.length === 1 && fields[0] !== 'node' && nodeNamed(fields[0]) >= 0,
   };
   const table = await openTable(await openTableFile(path, options.encoding), layout, options);
   try {
-    const header =
-      table.header && formIn(table.header) ? table.header : new Header(map.kind === 'grid' ? ['x', 'y'] : ['node']);
+    const header = table.header && formIn(table.header) ? table.header : new Header(!hasIds ? ['x', 'y'] : ['node']);
     const assigned = table.locating(() => assignedColumns(header, assignments));
     const place = table.locating(() => placeReader(table, header, PLACE, locator, assigned, options));
     const nodeColumn = place.form === 'node' ? place.columns[0] : undefined;

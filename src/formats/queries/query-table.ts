@@ -1,6 +1,5 @@
 import { InputError, inRange, quote } from '../../base/errors.js';
 import type { Locator } from '../../map/locator.js';
-import { nodeNamed } from '../../map/roads/graph.js';
 import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
@@ -21,12 +20,11 @@ const REFERENCE_NAMES = ['reference', 'referencecost', 'expectedcost', 'optimalc
 
 /** A table with a start and a goal in each row. */
 export function queryLayout(locator: Locator, options: QueryOptions): TableLayout {
-  const { map } = locator;
+  const { space } = locator;
   const assignments = assignmentsFor(QUERY_ROLES, 'queries', options.columns);
-  const usual =
-    map.kind === 'grid'
-      ? 'start_x, start_y, goal_x and goal_y'
-      : 'start and goal, or start_lon, start_lat, goal_lon and goal_lat';
+  const usual = !space.hasIds
+    ? 'start_x, start_y, goal_x and goal_y'
+    : 'start and goal, or start_lon, start_lat, goal_lon and goal_lat';
   const named = assignments.map(([, column]) => quote(column)).join(', ');
   return {
     expected: named
@@ -35,16 +33,16 @@ export function queryLayout(locator: Locator, options: QueryOptions): TableLayou
     isHeader: (header) =>
       assignments.every(([, column]) => header.isNamed(column)) &&
       [START, GOAL].every((names) => formOf(header, names, locator, assignedColumns(header, assignments))),
-    isData: (fields) => map.kind === 'graph' && fields.filter((id) => nodeNamed(map, id) >= 0).length > 1,
+    isData: (fields) => fields.filter((id) => space.nodeNamed(id) >= 0).length > 1,
     // Four bare numbers could be latitudes first, so on a graph only two known nodes are plain.
     isPlainRow: (fields) =>
       named
         ? false
-        : map.kind === 'grid'
+        : !space.hasIds
           ? fields.length === 4 && fields.every(looksNumeric)
           : fields.length === 2 &&
             fields.join().toLowerCase() !== 'start,goal' &&
-            (fields.every((id) => nodeNamed(map, id) >= 0) || fields.every(looksNumeric)),
+            (fields.every((id) => space.nodeNamed(id) >= 0) || fields.every(looksNumeric)),
   };
 }
 
@@ -55,10 +53,10 @@ export interface QueryRows extends Omit<QueryStream, 'batches'> {
 }
 
 export function queryRows(table: Columns, locator: Locator, options: QueryOptions): QueryRows {
-  const { map } = locator;
+  const { space } = locator;
   const assignments = assignmentsFor(QUERY_ROLES, 'queries', options.columns);
   const header =
-    table.header ?? new Header(map.kind === 'grid' ? ['start_x', 'start_y', 'goal_x', 'goal_y'] : ['start', 'goal']);
+    table.header ?? new Header(!space.hasIds ? ['start_x', 'start_y', 'goal_x', 'goal_y'] : ['start', 'goal']);
   const { start, goal, id, reference, bucket } = table.locating(() => {
     const assigned = assignedColumns(header, assignments);
     const [start, goal] = [START, GOAL].map((names) => placeReader(table, header, names, locator, assigned, options));

@@ -127,8 +127,8 @@ function hasFirstRow(file: TextFile, locator: Locator, loaded: LoadedMap, option
 }
 
 function markedQuery({ map, marks, files }: LoadedMap, advice: string): QueryStream {
-  if (!marks || map.kind !== 'grid')
-    throw new InputError(`${files[0]} is a map. Give a file of queries after it${advice}`);
+  const locator = new Locator(map);
+  if (!marks) throw new InputError(`${files[0]} is a map. Give a file of queries after it${advice}`);
   if (marks.starts.length !== 1 || marks.goals.length !== 1) {
     throw InputError.at(
       files[0],
@@ -137,8 +137,8 @@ function markedQuery({ map, marks, files }: LoadedMap, advice: string): QueryStr
     );
   }
   const list = new QueryList();
-  list.start.addCell(map, marks.starts[0]);
-  list.goal.addCell(map, marks.goals[0]);
+  locator.addCell(list.start, marks.starts[0]);
+  locator.addCell(list.goal, marks.goals[0]);
   return { ownColumns: [], batches: list.batches([undefined]) };
 }
 

@@ -3,6 +3,7 @@ import type { Crs } from '../../map/crs.js';
 import { isOnEllipsoid, WGS84 } from '../../map/crs.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
+import { spaceOf } from '../../map/spaces.js';
 import type { Transform } from '../crs/transform.js';
 import { reachesWgs84, transformBetween, transformed } from '../crs/transform.js';
 import { projJsonOf, wktOf } from '../crs/write-crs.js';
@@ -27,9 +28,9 @@ export interface Surface {
 
 /** Points that were given in degrees show that a map is in degrees. */
 export function surfaceOf(map: RouteMap, snapping?: Snapping): Surface {
-  const inDegrees =
-    map.kind === 'graph' && (map.geographic || (!map.crs && snapping?.sphere !== undefined && !snapping.plane));
-  const perDegree = (inDegrees && map.perDegree) || 1;
+  const space = spaceOf(map);
+  const inDegrees = space.isGeographic || (!map.crs && snapping?.sphere !== undefined && !snapping.plane);
+  const perDegree = (inDegrees && space.perDegree) || 1;
   return { inDegrees, perDegree, spherical: inDegrees && perDegree === 1 };
 }
 
@@ -44,7 +45,7 @@ export function geometryField(
   snapping: Snapping | undefined,
   { onNote }: Notes,
 ): { geometry: Field[]; surface?: Surface } {
-  const isPlaced = map.kind === 'grid' || map.points !== undefined;
+  const isPlaced = spaceOf(map).hasCoordinates;
   if (format === 'geojson' && !isPlaced)
     throw new InputError("GeoJSON needs the nodes' coordinates. Give them with --nodes");
   if (format !== 'geojson' && !(format === 'parquet' && wanted && isPlaced)) return { geometry: [] };

@@ -3,12 +3,11 @@
 import { IntList } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
 import type { TextColumn } from '../../base/text-column.js';
-import { cellX, cellY } from '../../map/grid/frame.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Places } from '../../map/places.js';
 import { edgeId } from '../../map/roads/edge-table.js';
-import { nodeId, nodeNumber } from '../../map/roads/graph.js';
-import { placeOfSpot } from '../../map/roads/inner-nodes.js';
+import type { Space } from '../../map/space.js';
+import { spaceOf } from '../../map/spaces.js';
 import type { Spot } from '../../map/spot.js';
 import type { Router } from '../../routing/router.js';
 import type { ValueType } from '../layers/values.js';
@@ -37,40 +36,41 @@ export function endFields(map: RouteMap): Field[] {
 
 /** A graph's node under `name`, or a cell as `name_x` and `name_y`. Without a name they are `node`, or `x` and `y`. */
 export function placeFields(map: RouteMap, name?: string): Field[] {
-  if (map.kind === 'graph') return fieldsOf('text', name ?? 'node');
-  return fieldsOf(map.frame ? 'number' : 'integer', ...['x', 'y'].map((axis) => (name ? `${name}_${axis}` : axis)));
+  const { hasIds, plainWidth } = spaceOf(map);
+  if (hasIds) return fieldsOf('text', name ?? 'node');
+  return fieldsOf(plainWidth ? 'integer' : 'number', ...['x', 'y'].map((axis) => (name ? `${name}_${axis}` : axis)));
 }
 
 /** Fills those fields. `OFF_MAP` leaves them empty. */
-export function writePlace(row: RowEncoder, map: RouteMap, place: number): void {
-  if (map.kind === 'grid') {
-    row.number(place < 0 ? NaN : cellX(map, place));
-    row.number(place < 0 ? NaN : cellY(map, place));
+export function writePlace(row: RowEncoder, space: Space, place: number): void {
+  if (!space.hasIds) {
+    row.number(place < 0 ? NaN : space.xOf(place));
+    row.number(place < 0 ? NaN : space.yOf(place));
   } else if (place < 0) row.missing();
   else {
-    const number = nodeNumber(map, place);
-    number < 0 ? row.text(nodeId(map, place)) : row.digits(number);
+    const number = space.numberOf(place);
+    number < 0 ? row.text(space.placeOf(place) as string) : row.digits(number);
   }
 }
 
 /** A cell or an id as it was given, and for a point on a graph the node of its `spot`. */
-export function writeEnd(row: RowEncoder, map: RouteMap, { points, names }: Places, index: number, spot: Spot): void {
+export function writeEnd(row: RowEncoder, space: Space, { points, names }: Places, index: number, spot: Spot): void {
   if (names) row.textAt(names, index);
-  else if (map.kind === 'grid') {
+  else if (!space.hasIds) {
     row.number((points as Float64Array)[2 * index]);
     row.number((points as Float64Array)[2 * index + 1]);
-  } else writePlace(row, map, placeOfSpot(map, spot));
+  } else writePlace(row, space, space.placeOfSpot(spot));
 }
 
 /** The columns that `DetailWriter` fills. A sum whose name is among `others` gets `sum_` before it. */
 export function detailFields(map: RouteMap, { paths, edges, timing }: RouteDetails, others: Field[]): Field[] {
   const fields = [
-    ...(paths ? fieldsOf(map.kind === 'grid' ? 'points' : 'texts', 'path') : []),
+    ...(paths ? fieldsOf(spaceOf(map).hasIds ? 'texts' : 'points', 'path') : []),
     ...(edges ? fieldsOf('texts', 'edges') : []),
     ...(timing ? fieldsOf('number', 'micros') : []),
   ];
   const isTaken = (name: string): boolean => [...others, ...fields].some((field) => field.name === name);
-  for (const { name } of map.kind === 'graph' ? map.measures : []) {
+  for (const { name } of spaceOf(map).measures) {
     if (isTaken(name) && isTaken(`sum_${name}`)) throw new InputError(`--sum ${quote(name)} is given twice`);
     fields.push({ name: isTaken(name) ? `sum_${name}` : name, type: 'number' });
   }
@@ -112,38 +112,37 @@ export class DetailWriter {
 
   write(row: RowEncoder, found: boolean, micros: number): void {
     const { router, details } = this;
-    const { map } = router.plan;
-    if (details.paths) found ? this.writePath(row, map) : row.missing();
-    if (details.edges) found ? this.writeEdges(row, map) : row.missing();
+    const { measures } = router.space;
+    if (details.paths) found ? this.writePath(row) : row.missing();
+    if (details.edges) found ? this.writeEdges(row) : row.missing();
     if (details.timing) row.tenths(micros);
-    if (map.kind === 'grid') return;
-    for (let i = 0; i < map.measures.length; i++) row.number(found ? router.arcs.sum(map.measures[i]) : NaN);
+    for (let i = 0; i < measures.length; i++) row.number(found ? router.last.sum(measures[i]) : NaN);
   }
 
   /** The last field of a row, if the report has it. */
   writeGeometry(row: RowEncoder, found: boolean): void {
     const { geometries } = this;
     if (geometries)
-      row.geometry(found ? geometries.lines([this.router.line(geometries.surface.spherical)]) : undefined);
+      row.geometry(found ? geometries.lines([this.router.last.line(geometries.surface.spherical)]) : undefined);
   }
 
-  private writePath(row: RowEncoder, map: RouteMap): void {
-    const path = this.router.path();
+  private writePath(row: RowEncoder): void {
+    const { space, last } = this.router;
+    const path = last.places();
     const { items, length } = path;
     row.beginList();
-    if (map.kind === 'graph') for (let i = 0; i < length; i++) row.textItem(nodeId(map, items[i]));
-    else if (!map.frame) row.cellItems(path, map.width);
-    else for (let i = 0; i < length; i++) row.pointItem(cellX(map, items[i]), cellY(map, items[i]));
+    if (space.hasIds) for (let i = 0; i < length; i++) row.textItem(space.placeOf(items[i]) as string);
+    else if (space.plainWidth) row.cellItems(path, space.plainWidth);
+    else for (let i = 0; i < length; i++) row.pointItem(space.xOf(items[i]), space.yOf(items[i]));
     row.endList();
   }
 
-  private writeEdges(row: RowEncoder, map: RouteMap): void {
+  private writeEdges(row: RowEncoder): void {
     const { edges } = this;
     edges.length = 0;
-    this.router.arcs.listEdges(edges);
+    this.router.last.listEdges(edges);
     row.beginList();
-    for (let i = 0; i < edges.length; i++)
-      row.textItem(edgeId(map.kind === 'graph' ? map.edges : undefined, edges.items[i]));
+    for (let i = 0; i < edges.length; i++) row.textItem(edgeId(this.router.space.edges, edges.items[i]));
     row.endList();
   }
 }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { InputError, located } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import type { ValueType } from '../layers/values.js';
-import type { Notes } from '../options.js';
+import type { LateRows, Notes } from '../options.js';
 import { isStandardInput } from '../streams.js';
 import type { Header } from './header.js';
 import type { NumberReader } from './numbers.js';
@@ -12,11 +12,6 @@ export class LateRow extends InputError {
   constructor(readonly fields: string[]) {
     super('this row changes how the rows above it are read. Give the input as a file, which can be read twice');
   }
-}
-
-/** By a table's path, the rows that are to count among its first. */
-export interface LateRows {
-  lateRows?: Record<string, string[][]>;
 }
 
 /** Runs `read` until no table of it meets a `LateRow`. Each note is given once. */

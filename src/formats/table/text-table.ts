@@ -1,5 +1,5 @@
 import { quote } from '../../base/errors.js';
-import type { TextOptions } from '../options.js';
+import type { LateRows, TextOptions } from '../options.js';
 import type { Block, TextFile } from '../text-file.js';
 import { type Dialect, findDialect, type TableLayout } from './dialect.js';
 import type { Header } from './header.js';
@@ -7,7 +7,6 @@ import { HeaderRepeats } from './header-repeats.js';
 import type { NumberReader } from './numbers.js';
 import { NumberColumns } from './numbers.js';
 import { RowScanner } from './row-scanner.js';
-import type { LateRows } from './table.js';
 import { Table } from './table.js';
 
 /** A table whose fields are separated by commas, spaces or the like. */

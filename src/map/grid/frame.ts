@@ -78,3 +78,8 @@ function yOf({ resolution, y, yaw }: Frame, right: number, up: number): number {
 function toNanometre(metres: number): number {
   return Math.round(metres * 1e9) / 1e9 + 0;
 }
+
+/** The column and the row of each cell in turn. */
+export function cellLine({ width }: { width: number }, cells: Iterable<number>): number[] {
+  return [...cells].flatMap((cell) => [cell % width, Math.floor(cell / width)]);
+}

@@ -1,9 +1,9 @@
 import { FloatList, IntList, shared, sharedCopy } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
+import { checkSize, MAX_COST } from '../../base/limits.js';
 import { resolve } from '../../base/option.js';
 import type { Crs } from '../crs.js';
 import { gridIslands } from '../islands.js';
-import { checkSize, MAX_COST } from '../limits.js';
 import { GRID_RULES, type GridRules } from '../options.js';
 import { keepClear } from './clearance.js';
 import type { Frame } from './frame.js';

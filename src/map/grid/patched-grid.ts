@@ -1,6 +1,6 @@
 import { IntList } from '../../base/arrays.js';
-import { type Changes, changedCost, placeOfChange } from '../changes/changes.js';
-import { MAX_COST } from '../limits.js';
+import { MAX_COST } from '../../base/limits.js';
+import { type Changes, changedCost, placeOfChange } from '../changes.js';
 import type { Grid } from './grid.js';
 import { DX, DY } from './moves.js';
 

@@ -1,9 +1,8 @@
 import { withRoom } from '../../base/arrays.js';
-import type { RouteMap } from '../map.js';
 import type { Seeds } from '../seeds.js';
 import { AT_NODE, type Spot } from '../spot.js';
-import type { Measure } from './edge-table.js';
-import type { Streets } from './snap/streets.js';
+import type { Measure, Streets } from './edge-table.js';
+import type { Graph } from './graph.js';
 import { findTurn, type Turns } from './turns/expand.js';
 
 /** Joins spots to the graph that is searched. A part of a street costs its share of the whole, and a walk to it its metres. */
@@ -17,11 +16,11 @@ export class Connector {
   readonly walkCost: number;
 
   /** Without `streets`, every spot must be at a node or an inner node. */
-  constructor(map: RouteMap, streets?: Streets) {
-    this.potential = map.kind === 'graph' ? map.reweighting?.potential : undefined;
-    this.turns = map.kind === 'graph' ? map.turns : undefined;
-    this.walkCost = (map.kind === 'graph' && map.offStreet?.cost) || 0;
-    this.streets = (streets ?? (map.kind === 'graph' ? map.inner?.streets : undefined)) as Streets;
+  constructor({ reweighting, turns, offStreet, inner }: Partial<Graph>, streets?: Streets) {
+    this.potential = reweighting?.potential;
+    this.turns = turns;
+    this.walkCost = offStreet?.cost ?? 0;
+    this.streets = (streets ?? inner?.streets) as Streets;
   }
 
   /** The nodes by which a route can leave a spot, or with `arriving` reach it. */

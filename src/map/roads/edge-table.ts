@@ -1,5 +1,5 @@
+import type { Ids } from '../../base/ids.js';
 import { isBlank, type TextColumn, textAt } from '../../base/text-column.js';
-import type { Shapes } from './shapes.js';
 
 /** A further quantity for each row of an edge table, such as its metres when the cost is its seconds. */
 export interface Measure {
@@ -49,3 +49,39 @@ export function streetName({ names, edge }: EdgeTable, row: number): string | un
 }
 
 export const NO_EDGE_TABLE = 'this map was made without its edge table. Give it the option `edges: true` too';
+
+/**
+ * The lines that a point can lie on. A street is all the rows of the edge table that join the same two nodes along the
+ * same line, so one that was written as a row for each direction can still be left both ways.
+ */
+export interface Streets {
+  table: EdgeTable;
+  /** The cheapest row in the street's own direction, from its tail to its head. */
+  forward: Int32Array;
+  /** The cheapest row the other way, or -1 for a one-way street. */
+  backward: Int32Array;
+  /** For each row, twice its street, plus 1 if it runs backward. -1 if it is on none. */
+  ofRow: Int32Array;
+}
+
+/**
+ * The named vertices between the ends of edges. Inner node i is vertex i of the edge table's shapes, and among a graph's
+ * places it has the number `nodeCount + i`.
+ */
+export interface InnerNodes {
+  ids: Ids;
+  /** The share of its edge's length that lies before each. It rises strictly from 0 to 1 along an edge. */
+  share: Float64Array;
+  streets: Streets;
+  /** For each edge that has inner nodes, its street. */
+  streetOf: Int32Array;
+}
+
+/** The lines that edges follow. Edge e has the vertices from `first[e]` up to `first[e + 1]`: none if it is straight. */
+export interface Shapes {
+  first: Int32Array;
+  /** x and y of each vertex in turn. */
+  points: Float64Array;
+  /** Why the lines cannot be trusted. It is an error only once a point is to be placed along them. */
+  fault?: string;
+}

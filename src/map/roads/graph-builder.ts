@@ -1,18 +1,18 @@
 import { FloatList, IntList, shared, sharedCopy, withRoom } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
 import { emptyIds, type Ids, idAt, internId, internWhole, reserveIds, shareIds } from '../../base/ids.js';
+import { checkSize, MAX_COST } from '../../base/limits.js';
 import { TextList } from '../../base/text-column.js';
 import type { Crs } from '../crs.js';
-import { checkSize, MAX_COST } from '../limits.js';
 import type { Position } from '../lines.js';
 import type { GraphRules } from '../options.js';
 import { checkOnEarth } from '../sphere.js';
 import { deriveGraph, type GraphInput } from './derive-graph.js';
-import type { EdgeTable } from './edge-table.js';
+import type { EdgeTable, Shapes } from './edge-table.js';
 import type { Graph, OffStreet } from './graph.js';
 import { withStreets } from './inner-nodes.js';
 import { negativeCycle } from './metric.js';
-import { fitShapes, type Shapes } from './shapes.js';
+import { fitShapes } from './shapes.js';
 import type { ZoneList } from './zones.js';
 
 /** What the edges of an input have beside their ends and their cost. */

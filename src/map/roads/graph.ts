@@ -3,8 +3,7 @@ import { findId, type Ids, idAt, numberAt } from '../../base/ids.js';
 import type { Crs } from '../crs.js';
 import type { Reachability } from '../islands.js';
 import type { Adjacency } from '../network.js';
-import type { EdgeTable, Measure } from './edge-table.js';
-import type { InnerNodes } from './inner-nodes.js';
+import type { EdgeTable, InnerNodes, Measure } from './edge-table.js';
 import type { Turns } from './turns/expand.js';
 import type { Zones } from './zones.js';
 
@@ -109,4 +108,21 @@ export function edgesOf(graph: Graph): EdgeTable {
 export function drawableEdges(graph: Graph): EdgeTable {
   const table = edgesOf(graph);
   return table.shapes?.fault ? { ...table, shapes: undefined } : table;
+}
+
+/** The line of a row, from its tail to its head. It has at least those two vertices, and no other repeats the one before. */
+export function lineOf({ points }: Graph, { tail, head, edge, shapes }: EdgeTable, row: number): number[] {
+  const nodes = points as Float64Array;
+  const line = [nodes[2 * tail[row]], nodes[2 * tail[row] + 1]];
+  const repeats = (x: number, y: number): boolean => x === line[line.length - 2] && y === line[line.length - 1];
+  if (shapes && edge) {
+    const [from, to] = [shapes.first[edge[row] >> 1], shapes.first[(edge[row] >> 1) + 1]];
+    for (let i = from; i < to; i++) {
+      const at = 2 * (edge[row] & 1 ? from + to - 1 - i : i);
+      if (!repeats(shapes.points[at], shapes.points[at + 1])) line.push(shapes.points[at], shapes.points[at + 1]);
+    }
+  }
+  const [x, y] = [nodes[2 * head[row]], nodes[2 * head[row] + 1]];
+  if (line.length === 2 || !repeats(x, y)) line.push(x, y);
+  return line;
 }

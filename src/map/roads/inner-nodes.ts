@@ -1,25 +1,12 @@
 // Most of OpenStreetMap's nodes only give a street its shape. They are left out of the graph that is searched, and a
 // route to or from one is a route to a spot on its edge.
+
 import { type IntList, lastAtMost, shared } from '../../base/arrays.js';
 import type { Ids } from '../../base/ids.js';
 import { AT_NODE, type Spot } from '../spot.js';
-import type { EdgeTable } from './edge-table.js';
+import type { EdgeTable, InnerNodes, Shapes } from './edge-table.js';
 import type { Graph } from './graph.js';
-import type { Shapes } from './shapes.js';
-import { findStreets, type Streets } from './snap/streets.js';
-
-/**
- * The named vertices between the ends of edges. Inner node i is vertex i of the edge table's shapes, and among a graph's
- * places it has the number `nodeCount + i`.
- */
-export interface InnerNodes {
-  ids: Ids;
-  /** The share of its edge's length that lies before each. It rises strictly from 0 to 1 along an edge. */
-  share: Float64Array;
-  streets: Streets;
-  /** For each edge that has inner nodes, its street. */
-  streetOf: Int32Array;
-}
+import { findStreets } from './snap/streets.js';
 
 type Table = EdgeTable & { edge: Int32Array; shapes: Shapes };
 /** Shares that were worked out in different ways are equal within this. */

@@ -1,11 +1,9 @@
 // A segment is the part of an extract's edge between two consecutive nodes. A change to it is a change to the cost of its row.
 
 import { groupBy } from '../network.js';
-import type { EdgeTable } from './edge-table.js';
+import type { EdgeTable, InnerNodes, Shapes } from './edge-table.js';
 import type { Graph } from './graph.js';
-import type { InnerNodes } from './inner-nodes.js';
 import { edgeOfInner, rowsOfEdge } from './inner-nodes.js';
-import type { Shapes } from './shapes.js';
 
 /** The row that holds a segment, and its number along the edge from 0. Without that, it stands for the whole row. */
 export interface Segment {

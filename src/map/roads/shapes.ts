@@ -1,14 +1,5 @@
 import type { EdgeTable } from './edge-table.js';
 
-/** The lines that edges follow. Edge e has the vertices from `first[e]` up to `first[e + 1]`: none if it is straight. */
-export interface Shapes {
-  first: Int32Array;
-  /** x and y of each vertex in turn. */
-  points: Float64Array;
-  /** Why the lines cannot be trusted. It is an error only once a point is to be placed along them. */
-  fault?: string;
-}
-
 /** An edge with a line, and its nodes. */
 interface Line {
   edge: number;

@@ -8,14 +8,15 @@ import type { KeptColumn } from '../../formats/queries/query-list.js';
 import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
 import type { SnapOptions } from '../../map/options.js';
-import { Placer } from '../../map/placer.js';
 import type { Places } from '../../map/places.js';
 import { AT_POINT } from '../../map/places.js';
-import { Connector } from '../../map/roads/connector.js';
+import type { Graph } from '../../map/roads/graph.js';
 import { LEADS_IN, LEADS_OUT } from '../../map/roads/snap/fragments.js';
 import type { Role } from '../../map/roads/snap/snapper.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { snappingOn } from '../../map/roads/snap/snapping.js';
+import type { Placer } from '../../map/space.js';
+import { spaceOf } from '../../map/spaces.js';
 import { Spot, SpotList } from '../../map/spot.js';
 import { type MatrixEnds, type SpotSide, sumsByArc } from '../../routing/many/ends.js';
 import { Survey } from '../../routing/many/survey.js';
@@ -60,13 +61,16 @@ export async function placeSides(
     for (const degrees of table?.locator.pointKinds ?? []) locator.expectPoints(degrees);
   const snapping = await prepareSnapping(locator, options);
   const { streets, fragments } = snapping ?? {};
-  const placer = new Placer(map, snapping);
-  const [sources, targets] = [placeSide(from.places, placer, LEADS_OUT), placeSide(to.places, placer, LEADS_IN)];
+  const placer = spaceOf(map).placer(snapping);
+  const [sources, targets] = [
+    placeSide(from.places, map, placer, LEADS_OUT),
+    placeSide(to.places, map, placer, LEADS_IN),
+  ];
   // What is said of the points holds for the map that they snapped to.
-  const before = (map.kind === 'graph' && map.unchanged) || map;
-  const connector = new Connector(
-    before,
-    before.kind === 'graph' && before !== map && snapping ? snappingOn(before, snapping).streets : streets,
+  const { unchanged } = map as Partial<Graph>;
+  const before = unchanged ?? map;
+  const connector = spaceOf(before).connector(
+    unchanged && snapping ? snappingOn(unchanged, snapping).streets : streets,
   );
   const survey = new Survey(before, placer, connector, options.onNote).of(
     { ...from, side: sources },
@@ -75,10 +79,10 @@ export async function placeSides(
   return { ends: { map, streets, fragments, sources, targets, arcSums: sumsByArc(map) }, snapping, survey };
 }
 
-function placeSide(places: Places, placer: Placer, role: Role): SpotSide {
+function placeSide(places: Places, map: RouteMap, placer: Placer, role: Role): SpotSide {
   const count = places.nodes.length;
   const firstSpot = shared(Int32Array, count + 1);
-  if (places.nodes.every((node) => node > AT_POINT && node < placer.map.nodeCount)) {
+  if (places.nodes.every((node) => node > AT_POINT && node < map.nodeCount)) {
     for (let i = 0; i <= count; i++) firstSpot[i] = i;
     return { firstSpot, spots: { node: sharedCopy(places.nodes) } };
   }

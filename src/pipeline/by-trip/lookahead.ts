@@ -1,7 +1,7 @@
 import { parsedBatch, type QueryBatch } from '../../formats/queries/query-batch.js';
-import { Placer } from '../../map/placer.js';
 import { needsSnapping } from '../../map/places.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
+import { spaceOf } from '../../map/spaces.js';
 import { Spot } from '../../map/spot.js';
 import { type Candidate, type QuerySample, rankMethods } from '../../routing/auto/choose.js';
 import type { IndexParts } from '../../search/index-parts.js';
@@ -18,7 +18,7 @@ export class Lookahead {
 
   /** The methods for these queries, quickest first. */
   async rank(index: IndexParts, snapping?: Snapping): Promise<Candidate[]> {
-    const placer = new Placer(index.map, snapping);
+    const placer = spaceOf(index.map).placer(snapping);
     const length = await this.readUpTo(MOST_SEEN);
     // A file that goes on past what is seen is taken to be four times as long.
     const scale = length === MOST_SEEN ? 4 : 1;

@@ -4,6 +4,7 @@ import type { QueryBatch } from '../../formats/queries/query-batch.js';
 import { describeQuery } from '../../formats/queries/query-list.js';
 import { openQueries, type QuerySource } from '../../formats/queries/read-queries.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
+import { spaceOf } from '../../map/spaces.js';
 import { autoWouldBeQuicker } from '../../routing/auto/choose.js';
 import type { PathNeeds } from '../../routing/options.js';
 import { pointSummary } from '../../routing/snap-summary.js';
@@ -139,6 +140,6 @@ async function isTiny(
 ): Promise<boolean> {
   if ('module' in heuristic || priority || algorithm === 'focal' || (reopen && (weight > 1 || !heuristic.consistent)))
     return false;
-  const size = map.kind === 'graph' ? Math.max(map.nodeCount, map.head.length / 4) : map.nodeCount;
+  const size = Math.max(map.nodeCount, spaceOf(map).partCount / 4);
   return ahead.hasAtMost(Math.min(8, Math.floor(1e6 / size)));
 }

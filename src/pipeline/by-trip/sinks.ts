@@ -172,12 +172,12 @@ class RowSink implements RouteSink {
     found: boolean,
   ): void {
     const { row, places, output } = this;
-    const { map } = places.router.plan;
+    const { space } = places.router;
     const at = index * STRIDE;
     if (ids && !isBlank(ids, index)) row.textAt(ids, index);
     else row.digits(first + index + 1);
-    writeEnd(row, map, start, index, places.start);
-    writeEnd(row, map, goal, index, places.goal);
+    writeEnd(row, space, start, index, places.start);
+    writeEnd(row, space, goal, index, places.goal);
     row.word(STATUSES[answers[at + ANSWER.status]]);
     for (let part = ANSWER.cost; part <= ANSWER.reopened; part++) row.number(answers[at + part]);
     for (let i = 0; i < copied.length; i++) writeKept(row, copied[i], index, output.types[i]);
@@ -223,13 +223,13 @@ class ListSink implements RouteSink {
   add(_queries: Queries, _index: number, _answers: Float64Array, found: boolean): void {
     const { details, nodes, edges } = this;
     const { router } = this.places;
-    const { map } = router.plan;
+
     const [nodesBefore, edgesBefore] = [nodes.length, edges.length];
-    if (found && details.paths) for (const node of router.path().view()) nodes.push(node);
-    if (found && details.edges) router.arcs.listEdges(edges);
+    if (found && details.paths) for (const node of router.last.places().view()) nodes.push(node);
+    if (found && details.edges) router.last.listEdges(edges);
     this.lengths.push(nodes.length - nodesBefore);
     this.lengths.push(edges.length - edgesBefore);
-    if (found && map.kind === 'graph') for (const measure of map.measures) this.sums.push(router.arcs.sum(measure));
+    if (found) for (const measure of router.space.measures) this.sums.push(router.last.sum(measure));
   }
 
   take(): Written {

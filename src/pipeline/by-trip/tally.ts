@@ -5,7 +5,7 @@ import { countMisses, diagnose, type Misses, noMisses } from '../../map/misses.j
 import { describePlace } from '../../map/places.js';
 import { LIMIT, OK, STATUSES } from '../../map/status.js';
 import type { Candidate } from '../../routing/auto/choose.js';
-import { CONFINED, MISSED, MOVED, NOT_A_POINT, SWAPPED } from '../../routing/place-router.js';
+import { CONFINED, MISSED, MOVED, NOT_A_POINT, SWAPPED } from '../../routing/ends.js';
 import {
   addCutOff,
   addFar,
@@ -70,9 +70,8 @@ export function addReply(
     tally.generated += answers[at + ANSWER.generated];
     tally.reopened += answers[at + ANSWER.reopened];
     const results = answers[at + ANSWER.snapResults];
-    if (results >> 3 !== NOT_A_POINT)
-      addSnap(tally, batch, query, 'start', results >> 3, answers[at + ANSWER.startSnap]);
-    if ((results & 7) !== NOT_A_POINT) addSnap(tally, batch, query, 'goal', results & 7, answers[at + ANSWER.goalSnap]);
+    addSnap(tally, batch, query, 'start', results >> 3, answers[at + ANSWER.startSnap]);
+    addSnap(tally, batch, query, 'goal', results & 7, answers[at + ANSWER.goalSnap]);
     if (optimal && references && status !== LIMIT && !Number.isNaN(references[2 * query]))
       checkReference(tally.references, batch, query, status, found);
   }
@@ -120,6 +119,7 @@ export function addSnap(
   result: number,
   distance: number,
 ): void {
+  if (result === NOT_A_POINT) return;
   snaps.points++;
   if (result === MOVED) snaps.moved++;
   if (result === MISSED || result === SWAPPED) snaps.offMap++;

@@ -1,14 +1,16 @@
 import { InputError } from '../../base/errors.js';
 import { figure } from '../../base/wording.js';
+import { cellLine } from '../../map/grid/frame.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { DX, DY, legalSteps, STEP_LENGTH, stepOffsets } from '../../map/grid/moves.js';
-import { boundsOf, cellLine, lineOf } from '../../map/lines.js';
-import { isWall, originalOf, type RouteMap } from '../../map/map.js';
-import { drawableEdges, type Graph } from '../../map/roads/graph.js';
+import { boundsOf } from '../../map/lines.js';
+import type { RouteMap } from '../../map/map.js';
+import { drawableEdges, type Graph, lineOf } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import { RADIANS } from '../../map/sphere.js';
 import { Canvas, type Colour, WHITE } from './canvas.js';
 import { addLegend, type Key, Scale } from './legend.js';
-import { canPicture, type Overlay, type Scene } from './scene.js';
+import type { Overlay, Scene } from './scene.js';
 
 const COLOURS = {
   street: [176, 183, 191],
@@ -69,7 +71,7 @@ export function drawPng(
   hasLegend = false,
 ): { png: Uint8Array; width: number; height: number } {
   const { map, start, goal, route, overlay, points = [] } = scene;
-  if (!canPicture(map))
+  if (!spaceOf(map).hasCoordinates)
     throw new InputError("a graph can be drawn only with its nodes' coordinates. Give them with --nodes");
   const leastWidth = hasLegend ? Math.min(side, LEAST_WIDTH) : 1;
   const painter =
@@ -84,13 +86,11 @@ export function drawPng(
   painter.mark(goal ? [[...goal, ...goal]] : [], 'goal', 5);
   painter.mark(start ? [[...start, ...start]] : [], 'start', 5);
   const { canvas, keys } = painter;
-  // Only a graph from an extract has inner nodes.
+
   if (hasLegend)
     addLegend(
       canvas,
-      map.kind === 'graph' && map.inner
-        ? [...keys, { label: 'map data: OpenStreetMap contributors', colours: [] }]
-        : keys,
+      spaceOf(map).isExtract ? [...keys, { label: 'map data: OpenStreetMap contributors', colours: [] }] : keys,
     );
   return { png: canvas.toPng(), width: canvas.width, height: canvas.height };
 }
@@ -191,7 +191,7 @@ function paintGrid(
     paint((cell) =>
       !Number.isNaN(costs[cell])
         ? shades.colourOf(costs[cell])
-        : isWall(grid, cell)
+        : grid.island[cell] === 0
           ? WHITE
           : painter.colour('no route'),
     );
@@ -206,9 +206,9 @@ function paintGrid(
   for (const cell of expanded) seen[cell] = 1;
   const wall = grid.freeCount < grid.nodeCount ? painter.colour('wall') : undefined;
   const opened = expanded.length > 0 ? painter.colour('expanded') : undefined;
-  paint((cell) => (seen[cell] ? opened : isWall(grid, cell) ? wall : undefined));
+  paint((cell) => (seen[cell] ? opened : grid.island[cell] === 0 ? wall : undefined));
   seen.fill(0);
-  for (const cell of grid.margin?.cells ?? []) seen[cell] = Number(isWall(grid, cell));
+  for (const cell of grid.margin?.cells ?? []) seen[cell] = Number(grid.island[cell] === 0);
   if (grid.margin) paint((cell) => (seen[cell] ? painter.colour('clearance') : undefined));
   return painter;
 }
@@ -270,7 +270,7 @@ function paintGraph(
     paint((row) => (Number.isNaN(meanOf(row)) ? undefined : shades.colourOf(meanOf(row))), pen * painter.pen);
   }
   const isExpanded = new Uint8Array(graph.nodeCount);
-  for (const node of expanded) isExpanded[originalOf(graph, node)] = 1;
+  for (const node of expanded) isExpanded[spaceOf(graph).originalOf(node)] = 1;
   const opened = expanded.length > 0 ? painter.colour('expanded') : undefined;
   paint((row) => (isExpanded[table.tail[row]] ? opened : undefined), pen);
   return painter;

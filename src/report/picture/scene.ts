@@ -1,4 +1,5 @@
 import type { RouteMap } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import { RADIANS } from '../../map/sphere.js';
 
 /** A map, and what is shown on it. Lines are x and y in turn: a grid's columns and rows, or a graph's coordinates. */
@@ -24,14 +25,10 @@ export type Overlay =
   | { kind: 'areas'; areas: { within: number; rings: number[][] }[] }
   | { kind: 'change'; before: number[][]; after: number[][]; changed: number[][]; ends?: number[][] };
 
-export function canPicture(map: RouteMap): boolean {
-  return map.kind === 'grid' || map.points !== undefined;
-}
-
 /** A window around a box. Undefined for a single point, which gives no scale. */
 export function squareAround([west, south, east, north]: number[], map: RouteMap): number[] | undefined {
   const [x, y] = [(west + east) / 2, (south + north) / 2];
-  const squeeze = map.kind === 'graph' && map.geographic ? Math.cos(y * RADIANS) : 1;
+  const squeeze = spaceOf(map).isGeographic ? Math.cos(y * RADIANS) : 1;
   const half = Math.max(map.kind === 'grid' ? 8 : 0, 0.6 * (east - west) * squeeze, 0.6 * (north - south));
   return half > 0 ? [x - half / squeeze, y - half, x + half / squeeze, y + half] : undefined;
 }

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/errors.js';
-import { isWall } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import type { Scene } from './scene.js';
 
 const LIMIT = 250;
@@ -17,7 +17,7 @@ export function drawText({
   if (map.kind !== 'grid' || Math.max(map.width, map.height) > LIMIT)
     throw new InputError(`only a grid of up to ${LIMIT} cells a side can be drawn as text. Give -o FILE.png`);
   const letters = Array.from({ length: map.nodeCount }, (_, cell): string =>
-    isWall(map, cell) ? '#' : map.cost && map.cost[cell] > map.minCost ? ':' : '.',
+    spaceOf(map).isWall(cell) ? '#' : map.cost && map.cost[cell] > map.minCost ? ':' : '.',
   );
   for (const cell of expanded) letters[cell] = 'o';
   for (const [line, letter] of [

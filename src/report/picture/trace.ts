@@ -1,9 +1,7 @@
 import { IntList } from '../../base/arrays.js';
 import type { Queries } from '../../formats/queries/query-list.js';
 import { surfaceOf } from '../../formats/reports/geometry-field.js';
-import { cellLine } from '../../map/lines.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
-import { pointOfSpot } from '../../map/roads/snap/streets.js';
 import { STATUSES, type Status } from '../../map/status.js';
 import { PlaceRouter } from '../../routing/place-router.js';
 import { Router } from '../../routing/router.js';
@@ -32,14 +30,12 @@ export async function traceSearch(
   const found = status === 'ok';
   // A search that failed before a point was moved comes first in the list.
   const scene: Scene = { map, expanded: expanded.view().subarray(Math.max(0, expanded.length - outcome.expanded)) };
-  if (map.kind === 'grid') {
-    const cells = found ? outcome.path.view() : new Int32Array(0);
-    const [start, goal] = [places.start, places.goal].map(({ node }) => cellLine(map, [node]));
-    return { scene: { ...scene, start, goal, route: cellLine(map, cells) }, status, outcome };
-  }
-  if (!map.points) return { scene, status, outcome };
+  const { space } = router;
+  if (!space.hasCoordinates) return { scene, status, outcome };
   const { spherical } = surfaceOf(map, snapping);
-  const [start, goal] = [places.start, places.goal].map((spot) => pointOfSpot(map, snapping?.streets, spot, spherical));
-  const route = found ? router.line(spherical) : [];
+  const [start, goal] = [places.start, places.goal].map((spot) =>
+    space.inPicture(space.pointOfSpot(spot, snapping?.streets, spherical)),
+  );
+  const route = found ? space.inPicture(router.last.line(spherical)) : [];
   return { scene: { ...scene, start, goal, route }, status, outcome };
 }

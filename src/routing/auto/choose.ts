@@ -1,7 +1,8 @@
 import { mix, spread } from '../../base/random.js';
-import { openNodes, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { Seeds } from '../../map/seeds.js';
+import { spaceOf } from '../../map/spaces.js';
 import { Spot } from '../../map/spot.js';
 import { judgeEnds, OK } from '../../map/status.js';
 import type { AlgorithmName } from '../../search/algorithms.js';
@@ -108,7 +109,7 @@ export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
   const named = (...names: AlgorithmName[]): Candidate[] => names.map((algorithm) => ({ algorithm, seconds: 0 }));
   const landmarks = { algorithm: 'astar', heuristic: 'landmarks', seconds: 0 } as const;
   if (map.kind === 'graph' || map.cost) return [...named('hub', 'ch'), landmarks, ...named('astar')];
-  const [cells, hasJps, side] = [openNodes(map), Boolean(suitsJps(map)), (map.width + map.height) / 2];
+  const [cells, hasJps, side] = [spaceOf(map).openNodes(), Boolean(suitsJps(map)), (map.width + map.height) / 2];
   const pick = (number: number): number => cells[(mix(number + 1) >>> 0) % cells.length];
   const sample: QuerySample = { length: 64, ends: (i) => [pick(2 * i), pick(2 * i + 1)], count: 0, newStarts: 0 };
   const searches = hasJps ? named('jps', 'astar') : [landmarks, ...named('astar')];
@@ -193,7 +194,7 @@ function meanSeedCount(map: RouteMap, hierarchy: Hierarchy, sample: QuerySample)
   const ends = Array.from(
     { length: Math.min(32, sample.length) },
     (_, i) => sample.ends(spread(i, sample.length))[0],
-  ).filter((end) => judgeEnds(map, end, end) === OK);
+  ).filter((end) => judgeEnds(spaceOf(map), end, end) === OK);
   return Math.max(
     1,
     ends.reduce((sum, end) => sum + seeds.connect(new Seeds().only(end)).count, 0) / Math.max(1, ends.length),

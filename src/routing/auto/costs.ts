@@ -4,6 +4,7 @@
 import type { Grid } from '../../map/grid/grid.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Graph } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import type { Hierarchy } from '../../search/ch/hierarchy.js';
 import { topTableSize } from '../../search/ch/top-table.js';
 
@@ -46,7 +47,7 @@ export function reversal(graph: Graph): number {
 export const TREE_NODE = 120;
 
 export function wholeTree(map: RouteMap): number {
-  return TREE_NODE * (map.kind === 'grid' ? map.freeCount : map.nodeCount);
+  return TREE_NODE * spaceOf(map).openCount;
 }
 
 /** Of the search that gives each node its `k` nearest targets, where a node ends with `found` of them. */

@@ -1,9 +1,12 @@
+import type { Space } from '../../map/space.js';
+import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { judgeEnds, OK, UNREACHABLE } from '../../map/status.js';
 import type { Router } from '../router.js';
-import { type MatrixEnds, measuresOf, Pairing, tieTolerance } from './ends.js';
+import type { Row, RowSearch } from './ends.js';
+import { type MatrixEnds, Pairing, tieTolerance } from './ends.js';
 import { type Bounds, Matches } from './matches.js';
-import { type Row, type RowMethod, type RowSearch, rowSearch } from './rows.js';
+import { type RowMethod, rowSearch } from './rows.js';
 
 /** One thread's way to the answer for every pair: by a many-to-many method, or else pair by pair. */
 export class AllPairs {
@@ -11,6 +14,7 @@ export class AllPairs {
   start = 0;
   goal = 0;
   cost = 0.5;
+  private readonly space: Space;
   private readonly pairing: Pairing;
   private readonly search?: RowSearch;
   private readonly router?: Router;
@@ -27,6 +31,7 @@ export class AllPairs {
     method: RowMethod | Router,
   ) {
     const width = ends.targets.spots.node.length;
+    this.space = spaceOf(ends.map);
     this.pairing = new Pairing(ends);
     this.matches = new Matches(tieTolerance(ends));
     this.sums = [0, 1].map(() => ends.arcSums.map(() => new Float64Array(width)));
@@ -53,7 +58,7 @@ export class AllPairs {
 
   /** Returns the status. */
   solve(target: number): number {
-    const { map, sources, targets } = this.ends;
+    const { sources, targets } = this.ends;
     const moves = this.pairing.moves(target);
     const start = moves ? this.last : this.nearest;
     const goal = moves ? targets.firstSpot[target + 1] - 1 : targets.firstSpot[target];
@@ -67,7 +72,7 @@ export class AllPairs {
       this.cost = this.router.outcome.cost;
       return status;
     }
-    const status = judgeEnds(map, sources.spots.node[start], targets.spots.node[goal]);
+    const status = judgeEnds(this.space, sources.spots.node[start], targets.spots.node[goal]);
     this.cost = status === OK ? this.rows[start - this.nearest].costs[goal] : Infinity;
     return status === OK && this.cost === Infinity ? UNREACHABLE : status;
   }
@@ -97,7 +102,7 @@ export class AllPairs {
   /** Of the last pair, which must have a route. */
   sum(measure: number): number {
     return this.router
-      ? this.router.arcs.sum(measuresOf(this.ends.map)[measure])
+      ? this.router.last.sum(this.space.measures[measure])
       : this.sums[this.start - this.nearest][measure][this.goal];
   }
 

@@ -1,6 +1,6 @@
 import { spread } from '../../base/random.js';
 import { duration } from '../../base/wording.js';
-import { backwardOf } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
 import type { IndexOptions } from '../../pipeline/options.js';
 import { chooseMethod } from '../../pipeline/prepare.js';
@@ -89,7 +89,7 @@ export async function chooseRowMethod(
     return { method: rphastMethod(ends, hierarchy), algorithm: 'ch', reason };
   }
   const method: RowMethod = fromTargets
-    ? { name: 'target trees', backward: backwardOf(map) }
+    ? { name: 'target trees', backward: spaceOf(map).backward() }
     : { name: 'source trees' };
   return {
     method,
@@ -109,7 +109,7 @@ export async function chooseNearMethod(
   const { map } = ends;
   const algorithm = needsPlan({ algorithm: options.algorithm }) ? 'auto' : (options.algorithm ?? 'auto');
   // With negative costs, a far target may be cheap.
-  if (algorithm === 'ch' || (map.kind === 'graph' && map.reweighting))
+  if (algorithm === 'ch' || spaceOf(map).hasNegativeCosts)
     return chooseRowMethod(context, index, ends, { algorithm, index: options.index });
   const method: NearMethod = { name: 'near', index: indexTargets(ends) };
   if (algorithm !== 'auto') return { method, algorithm };

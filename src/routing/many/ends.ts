@@ -1,12 +1,14 @@
 import { shared } from '../../base/arrays.js';
-import { hasIntegralCosts, isWall, type RouteMap } from '../../map/map.js';
-import { Connector } from '../../map/roads/connector.js';
+import type { RouteMap } from '../../map/map.js';
+import type { Connector } from '../../map/roads/connector.js';
 import type { Measure } from '../../map/roads/edge-table.js';
 import { FragmentSearch } from '../../map/roads/fragment-search.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { findTurn } from '../../map/roads/turns/expand.js';
 import { Seeds } from '../../map/seeds.js';
+import type { Space } from '../../map/space.js';
+import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot, type Spots } from '../../map/spot.js';
 
 /** The sources or the targets of a question. */
@@ -29,9 +31,8 @@ export interface MatrixEnds extends Pick<Snapping, 'streets' | 'fragments'> {
 }
 
 export function sumsByArc(map: RouteMap): Float64Array[] {
-  if (map.kind === 'grid') return [];
-  const { edges, turns, firstOut, nodeCount } = map;
-  return map.measures.map(({ values, ofTurns }) => {
+  return spaceOf(map).measures.map(({ values, ofTurns }) => {
+    const { edges, turns, firstOut, nodeCount } = map as Graph;
     if (!edges) return values;
     const ofArcs = shared(Float64Array, edges.rowOfArc.length);
     for (let node = 0; node < nodeCount; node++) {
@@ -44,36 +45,32 @@ export function sumsByArc(map: RouteMap): Float64Array[] {
   });
 }
 
-export function measuresOf(map: RouteMap): Measure[] {
-  return map.kind === 'graph' ? map.measures : [];
-}
-
 /** Costs that differ by less than this share are equal but for rounding. */
 export function tieTolerance({ map, sources, targets }: MatrixEnds): number {
-  return hasIntegralCosts(map) && !sources.spots.street && !targets.spots.street ? 0 : 1e-11;
+  return spaceOf(map).hasIntegralCosts && !sources.spots.street && !targets.spots.street ? 0 : 1e-11;
 }
 
 /** One thread's way to the seeds of one side's spots. */
 export class SideSeeds extends Seeds {
   readonly spot = new Spot();
   readonly connector: Connector;
-  private readonly map: RouteMap;
+  readonly space: Space;
   private readonly spots: Spots;
   private readonly arriving: boolean;
 
   constructor(ends: MatrixEnds, side: 'sources' | 'targets') {
     super();
-    this.map = ends.map;
+    this.space = spaceOf(ends.map);
     this.spots = ends[side].spots;
     this.arriving = side === 'targets';
-    this.connector = new Connector(ends.map, ends.streets);
+    this.connector = this.space.connector(ends.streets);
   }
 
   /** Becomes the seeds of a spot, or none if that is not open. */
   of(index: number): this {
     const { node } = readSpot(this.spots, index, this.spot);
     this.count = 0;
-    if (node >= 0 && !isWall(this.map, node)) this.connector.seed(this.spot, this.arriving, this);
+    if (node >= 0 && !this.space.isWall(node)) this.connector.seed(this.spot, this.arriving, this);
     return this;
   }
 
@@ -122,3 +119,13 @@ export class Pairing {
     );
   }
 }
+
+/** From one spot to each of the other side's. A measure is summed only if `sums` has an array for it. */
+export interface Row {
+  /** Infinity where there is no route. Entries for an end that is not open mean nothing. */
+  costs: Float64Array;
+  sums: (Float64Array | undefined)[];
+}
+
+/** Fills `row` for one spot of the sources. They come in ascending order, and those up to `end` are likely to follow. */
+export type RowSearch = (source: number, end: number, row: Row) => void;

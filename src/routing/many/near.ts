@@ -3,7 +3,7 @@
 import { FloatList, IntList, partitionPoint } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
 import { ShortestPathTree } from '../../search/tree.js';
-import { type MatrixEnds, measuresOf, Pairing, SideSeeds, tieTolerance } from './ends.js';
+import { type MatrixEnds, Pairing, SideSeeds, tieTolerance } from './ends.js';
 import { type Bounds, Matches } from './matches.js';
 import type { NearestLabels } from './nearest-labels.js';
 import type { PathSums } from './path-sums.js';
@@ -122,21 +122,22 @@ export class NearSearch {
 
   /** Starts with the targets on the start's own street. */
   private begin(start: number): void {
-    const { offered, waiting, ends } = this;
+    const { offered, waiting } = this;
     const { spot, connector } = this.seeds.of(start);
     this.start = start;
     this.found = offered.spots.length = offered.sums.length = 0;
     waiting.clear();
     this.scan.run(spot, this.bound, this.bounds.nearest, (goal, cost) => {
       if (!this.offer(goal, cost)) return false;
-      for (const measure of measuresOf(ends.map)) offered.sums.push(connector.direct(spot, this.scan.goal, measure));
+      for (const measure of this.seeds.space.measures)
+        offered.sums.push(connector.direct(spot, this.scan.goal, measure));
       return true;
     });
   }
 
   private readLabels({ k, target, cost, sums }: NearestLabels): void {
     const { seeds, ends, offered } = this;
-    const measures = measuresOf(ends.map);
+    const measures = this.seeds.space.measures;
     for (let i = 0; i < seeds.count; i++) {
       for (let slot = seeds.nodes[i] * k, end = slot + k; slot < end && target[slot] > 0; slot++) {
         if (!this.offer(ends.targets.firstSpot[target[slot]] - 1, seeds.offsets[i] + cost[slot])) continue;

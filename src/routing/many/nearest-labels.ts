@@ -1,13 +1,14 @@
 // One backward search from all targets, in which a node keeps its k nearest: the order-k Voronoi diagram of Erwig, "The
 // Graph Voronoi Diagram with Applications", 2000.
+
 import { shared } from '../../base/arrays.js';
-import { queueFor } from '../../base/bucket-queue.js';
-import { backwardOf } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import { successorsOf } from '../../map/successors.js';
+import { queueFor } from '../../search/bucket-queue.js';
 import type { BuildContext } from '../../search/build-context.js';
-import { type MatrixEnds, measuresOf, SideSeeds, tieTolerance } from './ends.js';
+import { type MatrixEnds, SideSeeds, tieTolerance } from './ends.js';
 
 /** Node v has the slots from `v * k` on, in no order. Of equally near targets it keeps the first. */
 export interface NearestLabels {
@@ -54,7 +55,7 @@ export async function labelNearest(
       const slot = search.offer(seeds.nodes[i], target + 1, seeds.offsets[i] + (seeds.potential - labels.shift));
       if (slot < 0) continue;
       labels.next[slot] = -1 - spot;
-      for (const [m, measure] of measuresOf(map).entries()) labels.sums[m][slot] = seeds.measureTo(i, measure);
+      for (const [m, measure] of spaceOf(map).measures.entries()) labels.sums[m][slot] = seeds.measureTo(i, measure);
     }
   });
   for (let done = 0; search.spreadSome(); done += SLICE) await context.tick('labels spread', done, k * map.nodeCount);
@@ -77,7 +78,7 @@ class LabelSearch {
     private readonly within: number,
   ) {
     const slots = k * ends.map.nodeCount;
-    const backward = backwardOf(ends.map);
+    const backward = spaceOf(ends.map).backward();
     const [target, next] = [shared(Int32Array, slots), shared(Int32Array, slots)];
     const [cost, ...sums] = Array.from({ length: 1 + ends.arcSums.length }, () => shared(Float64Array, slots));
     this.labels = { k, target, cost, shift: 0, next, sums };

@@ -1,11 +1,10 @@
 import { IntList } from '../../base/arrays.js';
-import { originalOf } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
 import { withoutNoise } from '../../map/path-cost.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { listInnerNodes } from '../../map/roads/inner-nodes.js';
 import { AT_NODE } from '../../map/spot.js';
-import { type MatrixEnds, measuresOf, SideSeeds, tieTolerance } from './ends.js';
+import { type MatrixEnds, SideSeeds, tieTolerance } from './ends.js';
 import type { NearestLabels } from './nearest-labels.js';
 import { SiteScan } from './sites.js';
 import type { TargetIndex } from './target-index.js';
@@ -39,10 +38,10 @@ export class NextStep {
   }
 
   find(source: number): void {
-    const { labels, ends, sums } = this;
+    const { labels, sums } = this;
     const from = this.from.of(source);
     const { spot, connector } = from;
-    const measures = measuresOf(ends.map);
+    const measures = from.space.measures;
     this.target = this.next = -1;
     this.cost = Infinity;
     for (let i = 0; i < from.count; i++) {
@@ -83,9 +82,10 @@ export class NextStep {
   }
 
   private stepFrom(node: number): number {
-    const { map } = this.ends;
+    const { space } = this.from;
     const next = this.labels.next[node];
-    if (map.kind === 'grid' || !map.inner) return next < 0 ? -1 : originalOf(map, next);
+    if (!space.isExtract) return next < 0 ? -1 : space.originalOf(next);
+    const map = space.map as Graph;
     if (next >= 0) return this.stepAlong(map.edges?.rowOfArc[findArc(map, node, next)] as number, 0, 1);
     const to = this.to.of(-1 - next);
     if (to.spot.street === AT_NODE) return -1;

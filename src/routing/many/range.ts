@@ -1,7 +1,7 @@
 import { IntList } from '../../base/arrays.js';
-import { type BucketQueue, queueFor } from '../../base/bucket-queue.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { Seeds } from '../../map/seeds.js';
+import { type BucketQueue, queueFor } from '../../search/bucket-queue.js';
 
 /**
  * The nodes within a cost of some seeds, in no order. Most of a road map's nodes have one way on, so the search follows

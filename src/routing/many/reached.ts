@@ -1,9 +1,10 @@
 // What a source reaches within a cost, as cells or as parts of edges.
+
 import { IntList, shared, sharedCopy } from '../../base/arrays.js';
-import { lineOf, partOfLine } from '../../map/lines.js';
+import { partOfLine } from '../../map/lines.js';
 import { groupBy } from '../../map/network.js';
 import type { EdgeTable } from '../../map/roads/edge-table.js';
-import { drawableEdges, type Graph } from '../../map/roads/graph.js';
+import { drawableEdges, type Graph, lineOf } from '../../map/roads/graph.js';
 import { pointOfSpot } from '../../map/roads/snap/streets.js';
 import { AT_NODE } from '../../map/spot.js';
 import { ShortestPathTree } from '../../search/tree.js';

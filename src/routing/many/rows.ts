@@ -2,25 +2,17 @@ import type { Grid } from '../../map/grid/grid.js';
 import { findArc, type Network } from '../../map/network.js';
 import { withoutNoise } from '../../map/path-cost.js';
 import type { Graph } from '../../map/roads/graph.js';
-import { seedsMayConnect } from '../../map/seeds.js';
+import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, readSpot, Spot } from '../../map/spot.js';
+import { seedsMayConnect } from '../../map/status.js';
 import { ShortestPathTree } from '../../search/tree.js';
-import { type MatrixEnds, measuresOf, SideSeeds } from './ends.js';
+import type { Row, RowSearch } from './ends.js';
+import { type MatrixEnds, SideSeeds } from './ends.js';
 import { PathSums } from './path-sums.js';
 import { type RphastMethod, rphastRows } from './rphast-rows.js';
 
 /** A many-to-many method, as plain data. */
 export type RowMethod = RphastMethod | { name: 'source trees' } | { name: 'target trees'; backward: Grid | Network };
-
-/** From one spot to each of the other side's. A measure is summed only if `sums` has an array for it. */
-export interface Row {
-  /** Infinity where there is no route. Entries for an end that is not open mean nothing. */
-  costs: Float64Array;
-  sums: (Float64Array | undefined)[];
-}
-
-/** Fills `row` for one spot of the sources. They come in ascending order, and those up to `end` are likely to follow. */
-export type RowSearch = (source: number, end: number, row: Row) => void;
 
 /** The costs that it gives are the input's own, and include the direct way between two spots on one street. */
 export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
@@ -29,7 +21,7 @@ export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
   const targets = ends.targets.spots;
   const [from, to] = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
   const goal = new Spot();
-  const isReweighted = map.kind === 'graph' && map.reweighting !== undefined;
+  const isReweighted = spaceOf(map).hasNegativeCosts;
   const potentials = isReweighted ? Float64Array.from(targets.node, (_, i) => to.of(i).potential) : undefined;
   return (source, end, row) => {
     const { costs, sums } = row;
@@ -44,7 +36,7 @@ export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
       const direct = connector.direct(spot, readSpot(targets, i, goal));
       if (direct === Infinity || direct > costs[i]) continue;
       costs[i] = direct;
-      for (const [m, own] of sums.entries()) if (own) own[i] = connector.direct(spot, goal, measuresOf(map)[m]);
+      for (const [m, own] of sums.entries()) if (own) own[i] = connector.direct(spot, goal, spaceOf(map).measures[m]);
     }
   };
 }
@@ -56,7 +48,7 @@ export function sumsAlong(
   root: SideSeeds,
   isBackward: boolean,
 ): PathSums[] {
-  return measuresOf(map).map(
+  return spaceOf(map).measures.map(
     (measure, m) =>
       new PathSums(
         map.nodeCount,
@@ -70,7 +62,7 @@ export function sumsAlong(
 
 function treeRows(ends: MatrixEnds, method: Exclude<RowMethod, RphastMethod>): RowSearch {
   const { map } = ends;
-  const measures = measuresOf(map);
+  const measures = spaceOf(map).measures;
   const isBackward = method.name === 'target trees';
   const sides = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
   const [root, other] = isBackward ? sides.toReversed() : sides;
@@ -84,7 +76,7 @@ function treeRows(ends: MatrixEnds, method: Exclude<RowMethod, RphastMethod>): R
     for (const along of pathSums) along.reset();
     for (let i = 0; i < costs.length; i++) {
       other.of(i);
-      const seed = seedsMayConnect(map, sides[0], sides[1]) ? tree.nearestOf(other) : -1;
+      const seed = seedsMayConnect(root.space, sides[0], sides[1]) ? tree.nearestOf(other) : -1;
       if (seed < 0) continue;
       costs[i] = tree.distanceTo(other.nodes[seed]) + other.offsets[seed];
       for (let m = 0; m < sums.length; m++) {

@@ -1,15 +1,16 @@
 import { FloatList, IntList, shared } from '../../base/arrays.js';
 import { findArc } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import { ConnectPhase, scaleOf } from '../../search/ch/connect.js';
 import type { Hierarchy } from '../../search/ch/hierarchy.js';
 import { LANES, Rphast, type Selection, select } from '../../search/ch/rphast.js';
 import { sumShortcuts } from '../../search/ch/shortcuts.js';
 import { UpwardSearch } from '../../search/ch/upward-search.js';
 import { SubgoalScanner } from '../../search/grid/subgoals.js';
-import { type MatrixEnds, measuresOf, SideSeeds } from './ends.js';
+import type { RowSearch } from './ends.js';
+import { type MatrixEnds, SideSeeds } from './ends.js';
 import { PathSums } from './path-sums.js';
-import type { RowSearch } from './rows.js';
 
 export interface RphastMethod {
   name: 'rphast';
@@ -25,7 +26,7 @@ export function rphastMethod(ends: MatrixEnds, hierarchy: Hierarchy): RphastMeth
   const began = performance.now();
   const { map } = ends;
   const { vertexOf } = hierarchy;
-  const measures = measuresOf(map);
+  const measures = spaceOf(map).measures;
   // A source's jump points can reach a target by any of its subgoals, and not only by its own jump points.
   const scanner = map.kind === 'grid' && hierarchy.jumpDistances ? new SubgoalScanner(map, vertexOf) : undefined;
   const seeds = new SideSeeds(ends, 'targets');
@@ -60,7 +61,7 @@ export function rphastRows(ends: MatrixEnds, { hierarchy, selection, upSums }: R
   const targets = ends.targets.spots.node;
   const seeds = new SideSeeds(ends, 'sources');
   const upward = new UpwardSearch(up, down);
-  const pathSums = measuresOf(map).map(
+  const pathSums = spaceOf(map).measures.map(
     (measure, m) =>
       new PathSums(
         up.nodeCount,

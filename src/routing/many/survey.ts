@@ -2,13 +2,13 @@
 
 import { textAt } from '../../base/text-column.js';
 import type { Points } from '../../formats/queries/points.js';
-import { FROM_CORE, TO_CORE } from '../../map/islands.js';
-import { componentsOf, isWall, MISSING, mayConnect, OFF_MAP, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import { countMisses, diagnose, noMisses } from '../../map/misses.js';
-import type { Placer } from '../../map/placer.js';
-import { describePlace, needsSnapping } from '../../map/places.js';
+import { describePlace, MISSING, needsSnapping, OFF_MAP } from '../../map/places.js';
 import type { Connector } from '../../map/roads/connector.js';
 import { Seeds } from '../../map/seeds.js';
+import type { Placer } from '../../map/space.js';
+import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { addCutOff, addFar, type CutOff, emptySnaps, isFar, pointSummary, type SnapSummary } from '../snap-summary.js';
 import type { SpotSide } from './ends.js';
@@ -85,15 +85,15 @@ export class Survey {
 
   /** Returns the function that judges a point by island labels. They prove nearly every missing route, and no other. */
   private judge(own: SpotSide, other: SpotSide, arriving: boolean, isOneTable: boolean): (point: number) => Verdict {
-    const { map } = this;
+    const space = spaceOf(this.map);
     const others = this.sampleOf(other, !arriving);
     const all = isOneTable ? others : [...others, ...this.sampleOf(own, !arriving)];
     const joins = (nodes: number[], otherNodes: number[]): boolean =>
       nodes.some((node) =>
-        otherNodes.some((other) => (arriving ? mayConnect(map, other, node) : mayConnect(map, node, other))),
+        otherNodes.some((other) => (arriving ? space.mayConnect(other, node) : space.mayConnect(node, other))),
       );
-    const component = componentsOf(map);
-    const cores = map.kind === 'graph' ? map.reach.core : undefined;
+    const component = space.components;
+
     const known = new Map<string, { isApart: boolean; isCutOff: boolean }>();
     return (point) => {
       const [nearest, last] = this.entryOf(own, point, arriving);
@@ -102,7 +102,7 @@ export class Survey {
       if (!known.has(key)) {
         const isLost = ([first, moved]: Entry): boolean => !joins(nearest, first) && !joins(last, moved);
         // Both sides vote, or a lone target on an island would cut every source off. A tie goes to the graph's core.
-        const inCore = last.some((node) => cores?.[component[node]] === (FROM_CORE | TO_CORE));
+        const inCore = last.some(space.isInCore);
         known.set(key, {
           isApart: others.some(([node]) => !joins(nearest, node)),
           isCutOff: others.some(isLost) && 2 * all.filter(isLost).length >= all.length + Number(inCore),
@@ -125,7 +125,7 @@ export class Survey {
   private entryOf({ firstSpot, spots }: SpotSide, point: number, arriving: boolean): Entry {
     const nodesOf = (index: number): number[] => {
       const spot = readSpot(spots, index, this.spot);
-      if (spot.node < 0 || isWall(this.map, spot.node)) return [];
+      if (spot.node < 0 || spaceOf(this.map).isWall(spot.node)) return [];
       const { count, nodes } = this.connector.seed(spot, arriving, this.seeds);
       return [...nodes.subarray(0, count)];
     };

@@ -1,7 +1,8 @@
 import { FloatList, gather, IntList, shared, sortByKey } from '../../base/arrays.js';
 import { groupBy } from '../../map/network.js';
+import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE } from '../../map/spot.js';
-import { type MatrixEnds, measuresOf, SideSeeds } from './ends.js';
+import { type MatrixEnds, SideSeeds } from './ends.js';
 import type { Sites } from './sites.js';
 import { groupBySite } from './sites.js';
 
@@ -23,7 +24,7 @@ export interface TargetIndex {
 export function indexTargets(ends: MatrixEnds): TargetIndex {
   const { firstSpot, spots } = ends.targets;
   const seeds = new SideSeeds(ends, 'targets');
-  const measures = measuresOf(ends.map);
+  const measures = spaceOf(ends.map).measures;
   const [nodes, spotOf, offsets, sums] = [
     new IntList(),
     new IntList(),

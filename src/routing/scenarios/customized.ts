@@ -1,12 +1,13 @@
 import { IntList } from '../../base/arrays.js';
-import { type Changes, changedCost, placeOfChange } from '../../map/changes/changes.js';
+import { type Changes, changedCost, placeOfChange } from '../../map/changes.js';
 import { groupBy } from '../../map/network.js';
 import { Connector } from '../../map/roads/connector.js';
+import type { Streets } from '../../map/roads/edge-table.js';
 import { edgesOf, type Graph } from '../../map/roads/graph.js';
-import type { Streets } from '../../map/roads/snap/streets.js';
-import { Seeds, seedsMayConnect } from '../../map/seeds.js';
+import { Seeds } from '../../map/seeds.js';
+import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, type Spot } from '../../map/spot.js';
-import { judgeEnds, OK, UNREACHABLE } from '../../map/status.js';
+import { judgeEnds, OK, seedsMayConnect, UNREACHABLE } from '../../map/status.js';
 import { type CustomizableHierarchy, Customization } from '../../search/cch/customization.js';
 import { PotentialSearch } from '../../search/cch/potential-search.js';
 import { CchQuery } from '../../search/cch/query.js';
@@ -97,15 +98,16 @@ export class CustomizedRouter implements ScenarioRouter {
   }
 
   route(start: Spot, goal: Spot): number {
-    const { graph, connector, from, to } = this;
+    const { connector, from, to } = this;
+    const space = spaceOf(this.graph);
     this.cost = Infinity;
-    const status = judgeEnds(graph, start.node, goal.node);
+    const status = judgeEnds(space, start.node, goal.node);
     if (status !== OK) return status;
     connector.seed(start, false, from);
     connector.seed(goal, true, to);
     const direct = connector.direct(start, goal);
     // No change joins what was apart.
-    const around = seedsMayConnect(graph, from, to) ? this.search(from, to) : Infinity;
+    const around = seedsMayConnect(space, from, to) ? this.search(from, to) : Infinity;
     this.cost = Math.min(direct, around);
     this.last = { start, goal, isDirect: direct <= around };
     return this.cost < Infinity ? OK : UNREACHABLE;

@@ -1,5 +1,5 @@
 import type { IntList } from '../../base/arrays.js';
-import type { Changes } from '../../map/changes/changes.js';
+import type { Changes } from '../../map/changes.js';
 import type { Spot } from '../../map/spot.js';
 
 /**

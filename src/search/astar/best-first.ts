@@ -1,12 +1,13 @@
 // Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic Determination of Minimum Cost Paths", 1968.
 
-import { queueFor } from '../../base/bucket-queue.js';
-import { CLOSED, GOAL_SEED, NECESSARY, NodeStates, WAS_EXPANDED } from '../../base/node-states.js';
-import { hasIntegralCosts, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import { Seeds } from '../../map/seeds.js';
+import { spaceOf } from '../../map/spaces.js';
 import { successorsOf, UniformSteps } from '../../map/successors.js';
+import { queueFor } from '../bucket-queue.js';
 import { canonicalSteps, improvingSteps } from '../grid/canonical.js';
 import { hasNegligibleSteps } from '../loops.js';
+import { CLOSED, GOAL_SEED, NECESSARY, NodeStates, WAS_EXPANDED } from '../node-states.js';
 import { costBetween, type Estimate, estimateTo, type Outcome, type Search, TOLERANCE } from '../search.js';
 import { FocalList } from './focal.js';
 import { OpenList, type TieBreak } from './open-list.js';
@@ -43,8 +44,9 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
   const uniform = map.kind === 'grid' && !map.cost && worthTrying ? new UniformSteps(map, worthTrying) : undefined;
   // A goal with several seeds is this one more node, with an arc from each of them.
   const virtualGoal = map.nodeCount;
-  const nodes = new NodeStates(map.nodeCount + 1, hasIntegralCosts(map), reopen);
-  const sorted = tieBreak && !focalWeight ? new OpenList(map, tieBreak, nodes, hasIntegralCosts(map)) : undefined;
+  const nodes = new NodeStates(map.nodeCount + 1, spaceOf(map).hasIntegralCosts, reopen);
+  const sorted =
+    tieBreak && !focalWeight ? new OpenList(map, tieBreak, nodes, spaceOf(map).hasIntegralCosts) : undefined;
   const open = focalWeight ? new FocalList(nodes, focalWeight) : (sorted ?? queueFor(map));
   const merged = new Seeds();
   const target = { node: 0, seeds: merged };

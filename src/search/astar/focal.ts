@@ -1,6 +1,6 @@
 // Pearl and Kim, "Studies in Semi-Admissible Heuristics", 1982.
 import { MinHeap } from '../../base/heap.js';
-import { CLOSED, type NodeStates } from '../../base/node-states.js';
+import { CLOSED, type NodeStates } from '../node-states.js';
 
 /**
  * The open list of focal search, whose keys must be g + h. It gives the node with the least h among those whose f is within

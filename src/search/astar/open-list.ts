@@ -1,8 +1,8 @@
 import { withRoom } from '../../base/arrays.js';
-import { medianStep, SHIFT } from '../../base/bucket-queue.js';
 import { MinHeap } from '../../base/heap.js';
-import { CLOSED, type NodeStates } from '../../base/node-states.js';
 import type { RouteMap } from '../../map/map.js';
+import { medianStep, SHIFT } from '../bucket-queue.js';
+import { CLOSED, type NodeStates } from '../node-states.js';
 
 export const TIE_BREAKS = ['goal', 'start'] as const;
 export type TieBreak = (typeof TIE_BREAKS)[number];

@@ -1,9 +1,10 @@
-import { CLOSED, NodeStates, WAS_EXPANDED } from '../../base/node-states.js';
 import type { Grid } from '../../map/grid/grid.js';
-import { hasIntegralCosts, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import type { Network } from '../../map/network.js';
 import { Seeds } from '../../map/seeds.js';
+import { spaceOf } from '../../map/spaces.js';
 import { type Successors, successorsOf } from '../../map/successors.js';
+import { CLOSED, NodeStates, WAS_EXPANDED } from '../node-states.js';
 import { costBetween, type Estimate, estimateFrom, estimateTo, Outcome } from '../search.js';
 
 export const [FORWARD, BACKWARD] = [0, 1];
@@ -38,7 +39,7 @@ export class Halves {
     const isSymmetric = rules.backward === map;
     this.fromStart = estimate.isPerGoal ? (start, node) => (isSymmetric ? estimate(node, start) : 0) : estimate;
     this.arcs = [map, rules.backward].map((side) => successorsOf(side));
-    this.nodes = this.arcs.map(() => new NodeStates(map.nodeCount, hasIntegralCosts(map), true));
+    this.nodes = this.arcs.map(() => new NodeStates(map.nodeCount, spaceOf(map).hasIntegralCosts, true));
   }
 
   /** The estimate from `node` to the goal, or going backward from the start to it. */

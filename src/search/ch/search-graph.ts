@@ -1,7 +1,7 @@
 import { IntList, shared, withRoom } from '../../base/arrays.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { DIAGONAL, legalSteps, STRAIGHT, stepOffsets } from '../../map/grid/moves.js';
-import { isWall, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import type { Network } from '../../map/network.js';
 import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits, estimateTotal } from '../build-context.js';
@@ -40,7 +40,7 @@ export async function searchGraphOf(
   const cells = new IntList();
   const numberOf = new Int32Array(map.nodeCount);
   for (let cell = 0; cell < map.nodeCount; cell++) {
-    if (subgoals ? subgoals[map.neighbours[cell]] === 0 : isWall(map, cell)) continue;
+    if (subgoals ? subgoals[map.neighbours[cell]] === 0 : map.island[cell] === 0) continue;
     numberOf[cell] = cells.length;
     cells.push(cell);
   }

@@ -2,12 +2,12 @@
 
 import { IntList } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
-import { CLOSED, NodeStates } from '../../base/node-states.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { DIAGONAL, isDefaultMovement, STRAIGHT } from '../../map/grid/moves.js';
 import type { RouteMap } from '../../map/map.js';
 import { groupStarts } from '../../map/network.js';
 import { Seeds } from '../../map/seeds.js';
+import { CLOSED, NodeStates } from '../node-states.js';
 import type { Outcome, Search } from '../search.js';
 import { betweenSingleSeeds } from '../search.js';
 import type { JumpGraph } from './jump-graph.js';

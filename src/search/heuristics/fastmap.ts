@@ -1,8 +1,10 @@
 // Cohen, Uras, Jahangiri, Arunasalam, Koenig and Kumar, "The FastMap Algorithm for Shortest Path Computations", 2018.
+
 import { shared } from '../../base/arrays.js';
-import { islandOf, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import { groupBy, type Network } from '../../map/network.js';
 import { Seeds } from '../../map/seeds.js';
+import { spaceOf } from '../../map/spaces.js';
 import { networkOf } from '../../map/successors.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { Estimate } from '../search.js';
@@ -54,7 +56,7 @@ export async function embed(map: RouteMap, count: number, context: BuildContext)
 function farthestOfEachIsland(map: RouteMap, distances: Float64Array): Seeds {
   const farthest = new Map<number, number>();
   for (let node = 0; node < map.nodeCount; node++) {
-    const island = islandOf(map, node);
+    const island = spaceOf(map).islandOf(node);
     if (island > 0 && !(distances[node] <= distances[farthest.get(island) ?? -1])) farthest.set(island, node);
   }
   const seeds = new Seeds();

@@ -2,7 +2,8 @@
 
 import { shared } from '../../base/arrays.js';
 import { seededRandom } from '../../base/random.js';
-import { backwardOf, componentsOf, hasIntegralCosts, isWall, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import { suitsSurfaceSearch, surfaceFrom } from '../grid/surface.js';
 import type { Estimate } from '../search.js';
@@ -23,7 +24,7 @@ export async function placeLandmarks(
   isRandom: boolean,
   context: BuildContext,
 ): Promise<Landmarks> {
-  const backward = backwardOf(map);
+  const backward = spaceOf(map).backward();
   const sides = backward === map ? [map] : [map, backward];
   checkFits(context, 8 * count * sides.length * map.nodeCount);
   const trees = sides.map((side) => new ShortestPathTree(side));
@@ -43,7 +44,7 @@ export async function placeLandmarks(
       if (distance > furthest && distance < Infinity) furthest = distance;
     }
     // A difference of large distances could be out by more than a cheap arc costs. Sums of a coarser unit are exact.
-    const risky = furthest > (hasIntegralCosts(map) ? 2 ** 52 : 1e6 * finest);
+    const risky = furthest > (spaceOf(map).hasIntegralCosts ? 2 ** 52 : 1e6 * finest);
     if (risky && quantum === 0) fill(tree, table, landmark, source, 2 ** (Math.ceil(Math.log2(furthest)) - 52));
   };
 
@@ -71,11 +72,12 @@ function terrainSurface(map: RouteMap, source: number): Float64Array | undefined
 
 /** Infinity for a node that may become a landmark, else -1. */
 function eligibleNodes(map: RouteMap, count: number): Float64Array {
-  const component = componentsOf(map);
+  const space = spaceOf(map);
+  const component = space.components;
   const size = new Int32Array(map.nodeCount + 1);
   let largest = 0;
   for (let node = 0; node < map.nodeCount; node++)
-    if (!isWall(map, node)) largest = Math.max(largest, ++size[component[node]]);
+    if (!space.isWall(node)) largest = Math.max(largest, ++size[component[node]]);
   return Float64Array.from(component, (part) => (size[part] > 0 && size[part] * count >= largest ? Infinity : -1));
 }
 

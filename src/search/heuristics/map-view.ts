@@ -1,7 +1,7 @@
 import { cellX, cellY } from '../../map/grid/frame.js';
-import { backwardOf, isWall, placeOf, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
 import { reversed } from '../../map/network.js';
-import { nodeId } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import { networkOf, successorsOf } from '../../map/successors.js';
 import { ShortestPathTree } from '../tree.js';
 
@@ -53,7 +53,7 @@ export function viewOf(map: RouteMap, parameters: Parameters = {}): MapView {
     return new ShortestPathTree(side === 0 ? network : reversed(network));
   };
   const distances = (side: 0 | 1, source: number, costOf?: StepCost): Float64Array => {
-    if (!costOf) trees[side] ??= new ShortestPathTree(side === 0 ? map : backwardOf(map));
+    if (!costOf) trees[side] ??= new ShortestPathTree(side === 0 ? map : spaceOf(map).backward());
     const tree = costOf ? ownTree(side, costOf) : trees[side];
     tree.reset(checked(source));
     return new Float64Array(map.nodeCount).map((_, node) => tree.distanceTo(node));
@@ -62,8 +62,8 @@ export function viewOf(map: RouteMap, parameters: Parameters = {}): MapView {
     kind: map.kind,
     size: map.nodeCount,
     ...geometryOf(map),
-    id: (node) => (map.kind === 'graph' ? nodeId(map, checked(node)) : String(placeOf(map, checked(node)))),
-    isWall: (node) => isWall(map, node),
+    id: (node) => String(spaceOf(map).placeOf(checked(node))),
+    isWall: (node) => spaceOf(map).isWall(node),
     neighbours(node) {
       const first = arcs.open(checked(node));
       return Array.from({ length: arcs.end - first }, (_, i) => ({

@@ -3,7 +3,8 @@ import { readFile, realpath } from 'node:fs/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { shareAll } from '../../base/arrays.js';
 import { InputError, messageOf, quote } from '../../base/errors.js';
-import { placeOf, type RouteMap } from '../../map/map.js';
+import type { RouteMap } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import { blocking } from '../../system/interrupts.js';
 import type { Priority } from '../astar/priority.js';
 import type { Estimate } from '../search.js';
@@ -93,7 +94,7 @@ export async function prepareModule(
 ): Promise<UserModule> {
   const path = modulePathOf(name) ?? name;
   const parameters = parametersOf(name, path);
-  if (map.kind === 'graph' && map.reweighting)
+  if (spaceOf(map).hasNegativeCosts)
     throw InputError.at(path, undefined, 'a heuristic module cannot be used with negative costs');
   const module = await identifyModule(path);
   const exports = await load(module);
@@ -126,8 +127,7 @@ export async function moduleEstimate(map: RouteMap, module: UserModule): Promise
 }
 
 export async function functionEstimate(map: RouteMap, own: HeuristicFunction): Promise<Estimate> {
-  if (map.kind === 'graph' && map.reweighting)
-    throw new InputError('a function cannot be the heuristic with negative costs');
+  if (spaceOf(map).hasNegativeCosts) throw new InputError('a function cannot be the heuristic with negative costs');
   const made = own.length >= 2 ? (own as Estimate) : await (own as HeuristicFactory)(viewOf(map), undefined);
   // An estimate that ignores its arguments has answered already.
   return checkedEstimate(map, typeof made === 'number' ? (own as Estimate) : made, own.name || 'heuristic');
@@ -175,7 +175,7 @@ function checkedEstimate(map: RouteMap, made: Estimator, path: string): Estimate
     InputError.at(
       path,
       undefined,
-      `for node ${JSON.stringify(placeOf(map, node))} and goal ${JSON.stringify(placeOf(map, goal))}, the heuristic ${what}`,
+      `for node ${JSON.stringify(spaceOf(map).placeOf(node))} and goal ${JSON.stringify(spaceOf(map).placeOf(goal))}, the heuristic ${what}`,
     );
 
   const checked: Estimate = (node, goal) => {

@@ -4,7 +4,6 @@
 import { bytesIn } from '../../base/arrays.js';
 import { spread } from '../../base/random.js';
 import type { Grid } from '../../map/grid/grid.js';
-import { isWall } from '../../map/map.js';
 import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { JumpDistances } from '../grid/jump-distances.js';
@@ -52,7 +51,7 @@ function cellLabeller(job: Omit<CellJob, 'ofCells'>): (from: number, to: number)
   const list = new LabelList(hierarchy.up.nodeCount, hierarchy.slack);
   return (from, to) => {
     for (let cell = from; cell < to; cell++) {
-      const count = isWall(job.grid, cell) ? 0 : connector.connect(cell, seeds).count;
+      const count = job.grid.island[cell] === 0 ? 0 : connector.connect(cell, seeds).count;
       for (let i = 0; i < count; i++) list.inherit(forward, seeds.nodes[i], seeds.offsets[i]);
       list.endLabel(forward);
     }

@@ -1,10 +1,10 @@
 import { shared, sharedCopy } from '../../../base/arrays.js';
 import { FROM_CORE, spreadCoreFlags, TO_CORE } from '../../islands.js';
-import { lineOf } from '../../lines.js';
 import { groupBy } from '../../network.js';
 import { AT_NODE, type Spot } from '../../spot.js';
+import type { Streets } from '../edge-table.js';
 import type { Graph } from '../graph.js';
-import type { Streets } from './streets.js';
+import { lineOf } from '../graph.js';
 
 /** A strongly connected part with fewer vertices than this is a fragment, unless it is the largest that holds an edge. */
 const LEAST_VERTICES = 1000;

@@ -1,4 +1,4 @@
-import { OFF_MAP } from '../../map.js';
+import { OFF_MAP } from '../../places.js';
 import { EARTH_RADIUS, isOnEarth, writeUnitVector } from '../../sphere.js';
 import { AT_NODE, type Spot } from '../../spot.js';
 import type { Fragments, LEADS_IN, LEADS_OUT } from './fragments.js';

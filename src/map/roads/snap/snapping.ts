@@ -1,14 +1,15 @@
 import { FloatList, IntList, shared, sharedCopy } from '../../../base/arrays.js';
 import { InputError } from '../../../base/errors.js';
-import { lengthsAlong, lineOf } from '../../lines.js';
+import { lengthsAlong } from '../../lines.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../../options.js';
 import { EARTH_RADIUS, fitDegrees, writeUnitVector } from '../../sphere.js';
+import type { Streets } from '../edge-table.js';
 import { NO_FRONTAGE } from '../edge-table.js';
 import type { Graph, OffStreet } from '../graph.js';
-import { edgesOf } from '../graph.js';
+import { edgesOf, lineOf } from '../graph.js';
 import { type Fragments, labelFragments } from './fragments.js';
 import { buildSegmentTree, type SegmentTree } from './segment-tree.js';
-import { findStreets, repriced, type Streets } from './streets.js';
+import { findStreets, repriced } from './streets.js';
 
 const DEFAULT_LIMIT_METRES = 500;
 /** The default move limit, as a share of the snap limit. */

@@ -1,25 +1,11 @@
 import { IntList, shared, sharedCopy, sortByKey } from '../../../base/arrays.js';
-import { lengthsAlong, lineOf, partOfLine } from '../../lines.js';
+import { lengthsAlong, partOfLine } from '../../lines.js';
 import { groupBy } from '../../network.js';
 import { fitDegrees } from '../../sphere.js';
 import { AT_NODE, type Spot } from '../../spot.js';
-import type { EdgeTable } from '../edge-table.js';
+import type { EdgeTable, Streets } from '../edge-table.js';
 import { CENTROID_LINK } from '../edge-table.js';
-import { edgesOf, type Graph } from '../graph.js';
-
-/**
- * The lines that a point can lie on. A street is all the rows of the edge table that join the same two nodes along the
- * same line, so one that was written as a row for each direction can still be left both ways.
- */
-export interface Streets {
-  table: EdgeTable;
-  /** The cheapest row in the street's own direction, from its tail to its head. */
-  forward: Int32Array;
-  /** The cheapest row the other way, or -1 for a one-way street. */
-  backward: Int32Array;
-  /** For each row, twice its street, plus 1 if it runs backward. -1 if it is on none. */
-  ofRow: Int32Array;
-}
+import { edgesOf, type Graph, lineOf } from '../graph.js';
 
 /** Two lines are one if they stay within about half a metre of each other, as rounding or a thinned copy may leave them. */
 const SAME_LINE = { metres: 0.5, degrees: 5e-6 };

@@ -2,7 +2,7 @@
 // "On Finding Minimum Routes in a Network with Turn Penalties", 1961. A node at which no rule applies stays one node.
 
 import { IntList, shared } from '../../../base/arrays.js';
-import { checkSize } from '../../limits.js';
+import { checkSize } from '../../../base/limits.js';
 import type { TurnAutomaton } from './automaton.js';
 import type { Roads } from './roads.js';
 import { rowsLeaving } from './roads.js';

@@ -1,7 +1,7 @@
 import { partitionPoint, sortByKey } from '../../../base/arrays.js';
 import { InputError, quote } from '../../../base/errors.js';
 import { findId } from '../../../base/ids.js';
-import { MAX_COST } from '../../limits.js';
+import { MAX_COST } from '../../../base/limits.js';
 import { edgeOfInner, rowsOfEdge } from '../inner-nodes.js';
 import type { Roads, TurnRules } from './roads.js';
 

@@ -1,18 +1,26 @@
-import { IntList } from '../../base/arrays.js';
-import { lineOf, partOfLine } from '../lines.js';
+import { type FloatList, IntList } from '../../base/arrays.js';
+import { partOfLine } from '../lines.js';
 import { findArc } from '../network.js';
 import { withoutNoise } from '../path-cost.js';
 import { Seeds } from '../seeds.js';
-import { AT_NODE, type Spot } from '../spot.js';
+import type { Route } from '../space.js';
+import { AT_NODE, Spot } from '../spot.js';
 import type { Connector } from './connector.js';
 import type { EdgeTable, Measure } from './edge-table.js';
 import type { Graph } from './graph.js';
+import { drawableEdges, lineOf, rowCosts } from './graph.js';
 import { listInnerNodes, placeOfSpot } from './inner-nodes.js';
+import { pointOfSpot } from './snap/streets.js';
 import { findTurn, type Turns } from './turns/expand.js';
 
 /** A route on a graph as the rows of the edge table that it travels, of which the first and last may be travelled in part. */
-export class ArcPath {
-  readonly rows = new IntList();
+export class RoadRoute implements Route {
+  private readonly rows = new IntList();
+  private start = new Spot();
+  /** The search's path. */
+  private nodes = new IntList();
+  private readonly passed = new IntList();
+  private table?: EdgeTable;
   /** The share of the first row at which the route enters it, and of the last at which it leaves. */
   private entry = 0;
   private exit = 1;
@@ -27,14 +35,17 @@ export class ArcPath {
     private readonly connector: Connector,
   ) {}
 
-  /** `nodes` is the search's path, and is empty if the route stays on one street. Of one that `isPacked`, only the ends are taken. */
-  set(start: Spot, nodes: Int32Array, goal: Spot, isPacked: boolean): void {
+  /** `path` is empty if the route stays on one street. */
+  set(start: Spot, path: IntList, goal: Spot, isPacked: boolean): void {
     const { graph, rows, tails, connector } = this;
+    const { items: nodes, length } = path;
+    this.start = start;
+    this.nodes = path;
     rows.length = tails.length = 0;
     this.entry = 0;
     this.exit = 1;
     this.walk = start.isSamePoint(goal) ? 0 : start.walk + goal.walk;
-    if (nodes.length === 0) {
+    if (length === 0) {
       const forward = goal.share > start.share;
       if (goal.share !== start.share)
         this.push((forward ? connector.streets.forward : connector.streets.backward)[start.street], -1);
@@ -44,15 +55,31 @@ export class ArcPath {
     }
     if (start.street !== AT_NODE) this.entry = this.pushLink(start, false, nodes[0]);
     const rowOfArc = graph.edges?.rowOfArc;
-    for (let i = 1; i < nodes.length && !isPacked; i++) {
+    for (let i = 1; i < length && !isPacked; i++) {
       const arc = findArc(graph, nodes[i - 1], nodes[i]);
       this.push(rowOfArc ? rowOfArc[arc] : arc, nodes[i - 1]);
     }
-    if (goal.street !== AT_NODE) this.exit = this.pushLink(goal, true, nodes[nodes.length - 1]);
+    if (goal.street !== AT_NODE) this.exit = this.pushLink(goal, true, nodes[length - 1]);
+  }
+
+  cost(found: number): number {
+    const { graph } = this;
+    return graph.reweighting ? this.sum({ values: rowCosts(graph), ofTurns: graph.turns?.cost }) : found;
+  }
+
+  parts(): IntList {
+    return this.rows;
+  }
+
+  listSteps(volume: number, steps: IntList, amounts: FloatList): void {
+    for (let i = 0; i < this.rows.length; i++) {
+      steps.push(this.rows.items[i]);
+      amounts.push(volume * this.shareOf(i));
+    }
   }
 
   /** How much of the row at this place in the route is travelled. */
-  shareOf(index: number): number {
+  private shareOf(index: number): number {
     return (index === this.rows.length - 1 ? this.exit : 1) - (index === 0 ? this.entry : 0);
   }
 
@@ -71,19 +98,21 @@ export class ArcPath {
     return withoutNoise(sum, magnitude);
   }
 
-  /** Appends every node and inner node from spot to spot. `nodes` is the search's path. */
-  listNodes(start: Spot, nodes: Int32Array, places: IntList): void {
-    const { graph, rows } = this;
+  places(): IntList {
+    const { graph, rows, start, nodes, passed: places } = this;
+    if (!graph.inner) return nodes;
+    places.length = 0;
     const offset = Number(start.street !== AT_NODE);
     if (rows.length === 0 && placeOfSpot(graph, start) !== start.node) places.push(placeOfSpot(graph, start));
     for (let i = 0; i <= rows.length; i++) {
-      if (i >= offset && i - offset < nodes.length) places.push(nodes[i - offset]);
+      if (i >= offset && i - offset < nodes.length) places.push(nodes.items[i - offset]);
       if (i < rows.length)
         listInnerNodes(graph, rows.items[i], i === 0 ? this.entry : 0, i === rows.length - 1 ? this.exit : 1, places);
     }
+    return places;
   }
 
-  /** Appends the number of each edge in turn. The segments of one line count once. The graph must have kept its edges. */
+  /** The segments of one line count once. The graph must have kept its edges. */
   listEdges(edges: IntList): void {
     const { items, length } = this.rows;
     const edge = this.graph.edges?.edge as Int32Array;
@@ -92,9 +121,14 @@ export class ArcPath {
         edges.push(edge[items[i]] >> 1);
   }
 
-  /** The x and y of each vertex in turn, from spot to spot. `table` is the graph's edge table. */
-  line(table: EdgeTable, spherical: boolean): number[] {
+  line(spherical: boolean): number[] {
     const { items, length } = this.rows;
+    if (length === 0)
+      return Array(2)
+        .fill(pointOfSpot(this.graph, this.connector.streets, this.start, spherical))
+        .flat();
+    this.table ??= drawableEdges(this.graph);
+    const { table } = this;
     return Array.from({ length }, (_, i) =>
       partOfLine(
         lineOf(this.graph, table, items[i]),

@@ -1,9 +1,9 @@
 // Denardo and Fox, "Shortest-Route Methods: 1. Reaching, Pruning, and Buckets", 1979, with a heap for the current bucket.
 
+import { sampleAbove, withRoom } from '../base/arrays.js';
+import { MinHeap } from '../base/heap.js';
 import type { Grid } from '../map/grid/grid.js';
 import type { Network } from '../map/network.js';
-import { sampleAbove, withRoom } from './arrays.js';
-import { MinHeap } from './heap.js';
 
 const RING = 8192;
 /** Keeps the edges of buckets off round numbers, where rounding would part keys that are really equal. */

@@ -1,4 +1,4 @@
-import { InputError } from '../base/errors.js';
+import { InputError } from './errors.js';
 
 /** These keep every index into a map's arrays, and into four words of scratch a node, below 2^31. */
 const LIMITS = {

@@ -1,7 +1,7 @@
+import type { IntList } from '../base/arrays.js';
+import type { MinHeap } from '../base/heap.js';
 import type { Seeds } from '../map/seeds.js';
-import { ROUNDING, TOLERANCE } from '../search/search.js';
-import type { IntList } from './arrays.js';
-import type { MinHeap } from './heap.js';
+import { ROUNDING, TOLERANCE } from './search.js';
 
 export const CLOSED = 1;
 export const WAS_EXPANDED = 2;

@@ -1,35 +1,15 @@
-// From a change as a user words it to the rows or the cell that it is for.
+// From a change as a user words it to the rows that it is for.
 
 import type { FloatList } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
 import { emptyIds, findId, type Ids, idAt, internId } from '../../base/ids.js';
-import { cellAt, cellSide } from '../grid/frame.js';
-import type { Grid } from '../grid/grid.js';
-import { MAX_COST } from '../limits.js';
-import type { RouteMap } from '../map.js';
+import type { Change } from '../changes.js';
+import { addChange, valueOfChange } from '../changes.js';
 import { groupBy } from '../network.js';
-import { type EdgeTable, edgeId, NO_EDGE_TABLE } from '../roads/edge-table.js';
-import { edgesOf, type Graph, nodeNamed } from '../roads/graph.js';
-import { Segments } from '../roads/segments.js';
-import { addChange } from './changes.js';
-
-/** It names an edge, a direction, a way or a cell, and gives a cost or a factor. */
-export interface Change {
-  /** Both directions of the edges with this id, or with `from` and `to` one of them. */
-  edge?: string | number;
-  /** Every edge that leads from the one node straight to the other. On an extract, they are consecutive nodes of a way. */
-  from?: string | number;
-  to?: string | number;
-  /** The id of an OpenStreetMap way. */
-  way?: string | number;
-  /** A grid's cell. */
-  x?: number;
-  y?: number;
-  /** For a whole edge or way, in each direction. On a grid it is per unit of length, and opens a wall. */
-  cost?: number | 'closed';
-  /** In place of a `cost`: what the present one is multiplied by. */
-  factor?: number;
-}
+import type { ChangeResolver } from '../space.js';
+import { type EdgeTable, edgeId, NO_EDGE_TABLE } from './edge-table.js';
+import { edgesOf, type Graph, nodeNamed } from './graph.js';
+import { Segments } from './segments.js';
 
 /** The rows of an edge table, by the name of their edge. */
 export class RowsByName {
@@ -64,7 +44,7 @@ export class RowsByName {
   }
 }
 
-export class ChangeResolver {
+export class RowResolver implements ChangeResolver {
   private table?: EdgeTable;
   private byEdge?: RowsByName;
   private byWay?: RowsByName;
@@ -72,7 +52,7 @@ export class ChangeResolver {
   private segments?: Segments;
 
   constructor(
-    private readonly map: RouteMap,
+    private readonly map: Graph,
     private readonly allowNegative = false,
     /** Unset if no change will have a `from`, which spares remembering the others. */
     private readonly hasEnds = true,
@@ -82,12 +62,11 @@ export class ChangeResolver {
   add(change: Change, changes: FloatList, scenario = ''): void {
     const { map } = this;
     const isFactor = change.factor !== undefined;
-    const value = this.valueOf(change);
-    if (map.kind === 'grid') {
-      const cell = cellOf(map, change);
-      addChange(changes, cell, isFactor ? value : value * cellSide(map, cell), isFactor);
-      return;
-    }
+    const value = valueOfChange(change);
+    if (value < 0 && (isFactor || !this.allowNegative))
+      throw new InputError(
+        `the ${isFactor ? 'factor' : 'cost'} ${value} is negative. To close an edge, give the cost "closed"`,
+      );
     this.table ??= edgesOf(map);
     if (map.inner && this.hasEnds) this.segments ??= new Segments(map);
     if (this.addSegments(map, change, value, changes, scenario)) return;
@@ -127,20 +106,6 @@ export class ChangeResolver {
     return true;
   }
 
-  private valueOf({ cost, factor }: Change): number {
-    if ((cost === undefined) === (factor === undefined))
-      throw new InputError(`give a cost or a factor${cost === undefined ? '' : ', not both'}`);
-    if (cost === 'closed' || cost === Infinity) return Infinity;
-    const [name, value] = cost === undefined ? ['factor', factor] : ['cost', cost];
-    if (typeof value !== 'number' || !(Math.abs(value) <= MAX_COST))
-      throw new InputError(`${quote(String(value))} cannot be a ${name}`);
-    if (this.map.kind === 'grid' && value <= 0)
-      throw new InputError(`a cell's ${name} must be above 0. To make it a wall, give the cost "closed"`);
-    if (value < 0 && (name === 'factor' || !this.allowNegative))
-      throw new InputError(`the ${name} ${value} is negative. To close an edge, give the cost "closed"`);
-    return value;
-  }
-
   private rowsOf(graph: Graph, table: EdgeTable, { edge, way, from, to, x, y }: Change): Int32Array {
     if ((from === undefined) !== (to === undefined)) throw new InputError('give both from and to');
     if (edge !== undefined && way !== undefined) throw new InputError('give an edge or a way, not both');
@@ -176,7 +141,6 @@ export class ChangeResolver {
 
   /** Whether the map has an edge or a way of this name. */
   has(name: string, isWay: boolean): boolean {
-    if (this.map.kind === 'grid') return false;
     this.table ??= edgesOf(this.map);
     return this.byName(this.table, isWay).rowsOf(name).length > 0;
   }
@@ -196,13 +160,6 @@ export class ChangeResolver {
       : `Its edges have ids such as ${quote(edgeId(table, (table.edge as Int32Array)[0] >> 1))}`;
     throw new InputError(`the map has no ${isWay ? 'way' : 'edge'} ${quote(name)}. ${hint}`);
   }
-}
-
-function cellOf(grid: Grid, { x, y }: Change): number {
-  if (x === undefined || y === undefined) throw new InputError('a change to a grid names a cell by x and y');
-  const cell = grid.frame || (Number.isInteger(x) && Number.isInteger(y)) ? cellAt(grid, x, y) : -1;
-  if (cell >= 0) return cell;
-  throw new InputError(`${x},${y} is not a cell of the map`);
 }
 
 function nodeOf(graph: Graph, id: string): number {

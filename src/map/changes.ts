@@ -1,0 +1,52 @@
+import type { FloatList } from '../base/arrays.js';
+import { InputError, quote } from '../base/errors.js';
+import { MAX_COST } from '../base/limits.js';
+
+/**
+ * Changes to a map, in the order that they apply. Each is two numbers. The first is twice a row of a graph's edge table or
+ * a grid's cell, plus 1 if the second is a factor and not a new cost. A cost of Infinity closes it.
+ */
+export type Changes = Float64Array;
+
+export function addChange(changes: FloatList, place: number, value: number, isFactor: boolean): void {
+  changes.push(2 * place + Number(isFactor));
+  changes.push(value);
+}
+
+/** The row or cell of the change that starts at `at`. */
+export function placeOfChange(changes: Changes, at: number): number {
+  return Math.floor(changes[at] / 2);
+}
+
+/** What that change makes of `cost`. No factor opens what is closed. */
+export function changedCost(changes: Changes, at: number, cost: number): number {
+  return changes[at] % 2 === 0 ? changes[at + 1] : cost === Infinity ? cost : cost * changes[at + 1];
+}
+
+/** It names an edge, a direction, a way or a cell, and gives a cost or a factor. */
+export interface Change {
+  /** Both directions of the edges with this id, or with `from` and `to` one of them. */
+  edge?: string | number;
+  /** Every edge that leads from the one node straight to the other. On an extract, they are consecutive nodes of a way. */
+  from?: string | number;
+  to?: string | number;
+  /** The id of an OpenStreetMap way. */
+  way?: string | number;
+  /** A grid's cell. */
+  x?: number;
+  y?: number;
+  /** For a whole edge or way, in each direction. On a grid it is per unit of length, and opens a wall. */
+  cost?: number | 'closed';
+  /** In place of a `cost`: what the present one is multiplied by. */
+  factor?: number;
+}
+
+/** Its cost or its factor. */
+export function valueOfChange({ cost, factor }: Change): number {
+  if ((cost === undefined) === (factor === undefined))
+    throw new InputError(`give a cost or a factor${cost === undefined ? '' : ', not both'}`);
+  if (cost === 'closed' || cost === Infinity) return Infinity;
+  const value = cost ?? factor;
+  if (typeof value === 'number' && Math.abs(value) <= MAX_COST) return value;
+  throw new InputError(`${quote(String(value))} cannot be a ${cost === undefined ? 'factor' : 'cost'}`);
+}

@@ -1,0 +1,159 @@
+import type { Changes } from '../changes.js';
+import { FROM_CORE, mayReach, TO_CORE } from '../islands.js';
+import type { Network } from '../network.js';
+import { backward, groupBy } from '../network.js';
+import { AT_DEGREES, AT_POINT } from '../places.js';
+import type { Changed, Closures, Loaded, Placer, Route, Space } from '../space.js';
+import type { Spot } from '../spot.js';
+import { changedGraph, costlierRows } from './changes.js';
+import { streetClosures } from './closures.js';
+import { Connector } from './connector.js';
+import type { EdgeTable, Measure, Streets } from './edge-table.js';
+import type { Graph } from './graph.js';
+import { drawableEdges, lineOf, nodeId, nodeNamed, nodeNumber, rowCosts } from './graph.js';
+import { placeOfSpot } from './inner-nodes.js';
+import { loadedEdges } from './loads.js';
+import { RoadPlacer } from './placer.js';
+import { RowResolver, RowsByName } from './resolve-changes.js';
+import { RoadRoute } from './route.js';
+import type { Snapping } from './snap/snapping.js';
+import { checkCanSnap, withSpatialIndex } from './snap/snapping.js';
+import { pointOfSpot } from './snap/streets.js';
+import { nodeOfZone } from './zones.js';
+
+/** Any graph, with or without lines, turn rules and inner nodes. */
+export class RoadSpace implements Space {
+  readonly hasIds = true;
+  readonly hasCoordinates: boolean;
+  readonly isGeographic: boolean;
+  readonly perDegree?: number;
+  readonly hasHeights: boolean;
+  readonly hasNegativeCosts: boolean;
+  readonly hasIntegralCosts: boolean;
+  readonly measures: Measure[];
+  readonly edges?: EdgeTable;
+  readonly isExtract: boolean;
+  readonly openCount: number;
+  readonly placeCount: number;
+  readonly partCount: number;
+  readonly stepCount: number;
+  readonly components: Int32Array;
+  private drawable?: EdgeTable;
+  private leaving?: ReturnType<typeof groupBy>;
+  private named?: RowsByName;
+  private readonly checked = new Set<boolean>();
+
+  constructor(readonly map: Graph) {
+    this.hasCoordinates = map.points !== undefined;
+    this.isGeographic = map.geographic;
+    this.perDegree = map.perDegree;
+    this.hasHeights = map.heights !== undefined;
+    this.hasNegativeCosts = map.reweighting !== undefined;
+    this.hasIntegralCosts = map.integral;
+    this.measures = map.measures;
+    this.edges = map.edges;
+    this.isExtract = map.inner !== undefined;
+    this.openCount = map.nodeCount;
+    this.placeCount = map.nodeCount + (map.inner?.ids.count ?? 0);
+    this.partCount = this.stepCount = rowCosts(map).length;
+    this.components = map.reach.component;
+  }
+
+  isWall = (): boolean => false;
+  mayConnect = (start: number, goal: number): boolean => mayReach(this.map.reach, start, goal);
+  isInCore = (node: number): boolean => this.map.reach.core[this.components[node]] === (FROM_CORE | TO_CORE);
+  islandOf = (node: number): number => this.map.reach.island[this.components[node]];
+  originalOf = (node: number): number => this.map.turns?.original[node] ?? node;
+  backward = (): Network => backward(this.map);
+  openNodes = (allStates = false): Int32Array => this.map.nodeAt.slice(0, allStates ? undefined : this.map.ids.count);
+
+  mustConnect(start: number, goal: number): boolean {
+    const { component, core } = this.map.reach;
+    return (
+      component[start] === component[goal] ||
+      Boolean(core[component[start]] & TO_CORE && core[component[goal]] & FROM_CORE)
+    );
+  }
+
+  statesOf(node: number): number[] {
+    const states: number[] = [];
+    for (let state = node; state >= 0; state = this.map.turns?.nextCopy[state] ?? -1) states.push(state);
+    return states;
+  }
+
+  allPlaces(): Int32Array {
+    const [open, { nodeCount }] = [this.openNodes(), this.map];
+    return new Int32Array(open.length + this.placeCount - nodeCount).map(
+      (_, i) => open[i] ?? nodeCount + i - open.length,
+    );
+  }
+
+  nodeNamed = (id: string): number => nodeNamed(this.map, id);
+  nodeOfZone = (id: string): number | undefined => this.map.zones && nodeOfZone(this.map.zones, id);
+  nodeAt = (_x: number, _y: number, degrees: boolean): number => (degrees ? AT_DEGREES : AT_POINT);
+
+  snaps(degrees: boolean): boolean {
+    if (!this.checked.has(degrees)) checkCanSnap(this.map, degrees);
+    this.checked.add(degrees);
+    return true;
+  }
+
+  placeOf = (place: number): string => nodeId(this.map, place);
+  numberOf = (place: number): number => nodeNumber(this.map, place);
+  xOf = (place: number): number => this.coordinate(place, 0);
+  yOf = (place: number): number => this.coordinate(place, 1);
+  placeOfSpot = (spot: Spot): number => placeOfSpot(this.map, spot);
+  pointOfSpot: Space['pointOfSpot'] = (spot, streets, spherical) => pointOfSpot(this.map, streets, spot, spherical);
+
+  snapping: Space['snapping'] = (degrees, options, known, toDegrees) =>
+    withSpatialIndex(this.map, options, degrees, known, toDegrees);
+  placer = (snapping?: Snapping): Placer => new RoadPlacer(this.map, snapping);
+  connector = (streets?: Streets): Connector => new Connector(this.map, streets);
+  route = (connector: Connector): Route => new RoadRoute(this.map, connector);
+
+  inPicture = (line: number[]): number[] => line;
+  lineOfPart = (row: number): number[] => lineOf(this.map, this.table, row);
+
+  lineThrough(places: number[]): number[] {
+    const { table } = this;
+    this.leaving ??= groupBy(table.tail, this.map.nodeCount);
+    const { first, members } = this.leaving;
+    return places.flatMap((place, i) => {
+      // With inner nodes, a path lists every vertex.
+      const rows =
+        this.isExtract || i === 0 ? [] : [...members.subarray(first[places[i - 1]], first[places[i - 1] + 1])];
+      const [row] = rows.filter((own) => table.head[own] === place).sort((a, b) => table.cost[a] - table.cost[b]);
+      return row === undefined ? [this.xOf(place), this.yOf(place)] : this.lineOfPart(row).slice(2);
+    });
+  }
+
+  linesOfStep([edge]: string[]): number[][] {
+    this.named ??= new RowsByName(this.table);
+    return Array.from(this.named.rowsOf(edge), this.lineOfPart);
+  }
+
+  loaded = (loads: Float64Array): Iterable<Loaded> => loadedEdges(this.map, loads);
+  closures = (loads: Float64Array): Closures => streetClosures(this.map, loads);
+  changeResolver: Space['changeResolver'] = (allowNegative, hasEnds) =>
+    new RowResolver(this.map, allowNegative, hasEnds);
+  withChanges = (changes: Changes): Graph => changedGraph(this.map, changes);
+
+  changer(): (changes: Changes) => Changed {
+    return (changes) => {
+      const map = changes.length > 0 ? this.withChanges(changes) : this.map;
+      return { map, costlier: costlierRows(this.map, map, changes) };
+    };
+  }
+
+  private get table(): EdgeTable {
+    this.drawable ??= drawableEdges(this.map);
+    return this.drawable;
+  }
+
+  private coordinate(place: number, axis: number): number {
+    const { points, edges, nodeCount } = this.map;
+    return (
+      (place < nodeCount ? points?.[2 * place + axis] : edges?.shapes?.points[2 * (place - nodeCount) + axis]) ?? NaN
+    );
+  }
+}

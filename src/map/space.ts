@@ -1,0 +1,170 @@
+// What routing, reports and commands may ask of a map, whatever its kind. A new kind of map is a new `Space`.
+
+import type { FloatList, IntList } from '../base/arrays.js';
+import type { Change, Changes } from './changes.js';
+import type { Grid } from './grid/grid.js';
+import type { RouteMap } from './map.js';
+import type { Network } from './network.js';
+import type { SnapOptions } from './options.js';
+import type { Places } from './places.js';
+import type { Connector } from './roads/connector.js';
+import type { EdgeTable, Measure, Streets } from './roads/edge-table.js';
+import type { Role } from './roads/snap/snapper.js';
+import type { Snapping, ToDegrees } from './roads/snap/snapping.js';
+import type { Spot } from './spot.js';
+
+/**
+ * A *node* is what a search steps between. A *place* is what a user can name: a node, or a vertex inside an edge. A *part* is what
+ * a change gives a cost to, and a *step* is what a load is counted on. On a graph both are rows of the edge table.
+ */
+export interface Space {
+  readonly map: RouteMap;
+  /** Whether users name a place by an id. Otherwise they name it by its x and y. */
+  readonly hasIds: boolean;
+  readonly hasCoordinates: boolean;
+  /** Whether those are longitudes and latitudes. */
+  readonly isGeographic: boolean;
+  /** How many units of x and y make a degree, if they may be degrees in other units. */
+  readonly perDegree?: number;
+  /** Set if x and y are a column and a row: a place's number is then `y * plainWidth + x`. */
+  readonly plainWidth?: number;
+  readonly hasHeights: boolean;
+  readonly hasNegativeCosts: boolean;
+  /** Whether sums of costs have no rounding error, so that no allowance may be made for any. */
+  readonly hasIntegralCosts: boolean;
+  /** The quantities beside the cost that are added up along a route. */
+  readonly measures: Measure[];
+  /** The user's edges, if the map has kept them. */
+  readonly edges?: EdgeTable;
+  /** Whether it came from OpenStreetMap, whose edges belong to ways and whose pictures need a credit. */
+  readonly isExtract: boolean;
+  /** The nodes that are no walls. */
+  readonly openCount: number;
+  readonly placeCount: number;
+  readonly partCount: number;
+  readonly stepCount: number;
+  /** The strongly connected component of each node. */
+  readonly components: Int32Array;
+
+  isWall(node: number): boolean;
+  /** False only if labels prove that no route leads from `start` to `goal`. */
+  mayConnect(start: number, goal: number): boolean;
+  /** True only if labels prove that one does. */
+  mustConnect(start: number, goal: number): boolean;
+  /** Whether a node is in the largest strongly connected part of a map that has one-way steps. */
+  isInCore(node: number): boolean;
+  /** The same for two nodes exactly when steps join them, whichever way those point. */
+  islandOf(node: number): number;
+  /** The input's node of which `node` is a state, and the states at which a route to one of the input's may end. */
+  originalOf(node: number): number;
+  statesOf(node: number): number[];
+  /** The map with every step turned round. */
+  backward(): Grid | Network;
+  /** The input's nodes that are no walls, in the input's order. With `allStates`, their copies too. */
+  openNodes(allStates?: boolean): Int32Array;
+  allPlaces(): Int32Array;
+
+  /** The place with this id, or `OFF_MAP`. */
+  nodeNamed(id: string): number;
+  nodeOfZone(id: string): number | undefined;
+  /** The node at a user's point, or `OFF_MAP`, or `AT_POINT` or `AT_DEGREES` if a `Placer` must snap it. Throws if it cannot be one. */
+  nodeAt(x: number, y: number, degrees: boolean): number;
+  /** Whether points are snapped. Throws unless such points can be put on the map. */
+  snaps(degrees: boolean): boolean;
+  /** A place as users name it. */
+  placeOf(place: number): [x: number, y: number] | string;
+  /** A place's id if that is a plain whole number, and otherwise a negative one. */
+  numberOf(place: number): number;
+  /** NaN where they are unknown. */
+  xOf(place: number): number;
+  yOf(place: number): number;
+  /** The place that a spot is at, or else its nearer end. */
+  placeOfSpot(spot: Spot): number;
+  pointOfSpot(spot: Spot, streets: Streets | undefined, spherical: boolean): number[];
+
+  /** `known` with the spatial index that such points need. */
+  snapping(degrees: boolean, options: SnapOptions, known?: Snapping, toDegrees?: ToDegrees): Snapping | undefined;
+  /** Each of these three is one thread's own. */
+  placer(snapping?: Snapping): Placer;
+  connector(streets?: Streets): Connector;
+  route(connector: Connector): Route;
+
+  /** From x and y in turn as users give them, to those of a picture. */
+  inPicture(line: number[]): number[];
+  /** These three are in users' coordinates. A line through some places follows the cheapest edge between each two. */
+  lineThrough(places: number[]): number[];
+  lineOfPart(part: number): number[];
+  /** `name` is what a report of loads calls a step: an edge's id, or the four numbers of its ends. */
+  linesOfStep(name: string[]): number[][];
+
+  /** The steps that have a load, in the map's order. */
+  loaded(loads: Float64Array): Iterable<Loaded>;
+  /** What is closed one at a time, given the load on each part. */
+  closures(loads: Float64Array): Closures;
+  /** `hasEnds` is unset if no change will have a `from`. */
+  changeResolver(allowNegative?: boolean, hasEnds?: boolean): ChangeResolver;
+  /** The map with other costs. Its nodes and parts keep their numbers. */
+  withChanges(changes: Changes): RouteMap;
+  /** One thread's way to many such maps in turn. Each is valid until the next. */
+  changer(): (changes: Changes) => Changed;
+}
+
+/** Turns places into spots. */
+export interface Placer {
+  place(places: Places, index: number, spot: Spot): Spot;
+  /** Whether one of two spots is confined to fragments, and no route joined them before any changes. */
+  separates(start: Spot, goal: Spot): boolean;
+  /** Whether a point's spot can be joined only to fragments. */
+  isConfined(places: Places, index: number, spot: Spot, role: Role): boolean;
+  /** Moves such a spot off them, and says whether it could. A node never moves. */
+  move(places: Places, index: number, spot: Spot, role: Role): boolean;
+  /** Whether a point would be on the map with its x and y swapped. */
+  hitsSwapped(places: Places, index: number): boolean;
+}
+
+/** The last route that a search found, from spot to spot. */
+export interface Route {
+  /** `nodes` is the search's path. A packed one has kept the shortcuts of a hierarchy, so only its two ends are read. */
+  set(start: Spot, nodes: IntList, goal: Spot, isPacked: boolean): void;
+  /** The route's cost in the input's terms, given what the search found. */
+  cost(found: number): number;
+  sum(measure: Measure): number;
+  /** Every place that it passes. */
+  places(): IntList;
+  parts(): IntList;
+  /** Appends the number of each of the user's edges in turn. */
+  listEdges(edges: IntList): void;
+  /** Appends each step, and what `volume` adds to it. */
+  listSteps(volume: number, steps: IntList, amounts: FloatList): void;
+  /** The x and y of each vertex in turn: at least two vertices. */
+  line(spherical: boolean): number[];
+}
+
+/** One direction of an edge, or one step on a grid. */
+export interface Loaded {
+  edge?: string;
+  from: number;
+  to: number;
+  load: number;
+  lines(): number[][];
+}
+
+export interface Closures {
+  /** For each closure, the load that it would stop. */
+  loads: Float64Array;
+  nameOf(closure: number): string;
+  partsOf(closure: number): Iterable<number>;
+}
+
+export interface ChangeResolver {
+  /** Throws if the change matches nothing. */
+  add(change: Change, changes: FloatList, scenario?: string): void;
+  /** Whether the map has an edge or a way of this name. */
+  has(name: string, isWay: boolean): boolean;
+}
+
+export interface Changed {
+  map: RouteMap;
+  /** The parts that now cost more. Undefined if any costs less. */
+  costlier?: Int32Array;
+}
