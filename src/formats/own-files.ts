@@ -1,11 +1,12 @@
 // Apart from the file that -o names, a command replaces or deletes only what pathmill wrote. Such a file is known by its
 // content, so this holds for those of earlier releases too, and in a folder that was copied.
 
-import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import type { Writable } from 'node:stream';
 import { constants, gunzipSync } from 'node:zlib';
 import { InputError } from '../base/errors.js';
-import { finalPath, isDescriptor } from './paths.js';
+import { finalPath, inFolder, isDescriptor } from './paths.js';
 
 /** A path that may be written. Only `named` and `claim` make one, and nothing opens an output under any other. */
 export type OutputPath = string & { readonly isOutputPath: true };
@@ -26,7 +27,25 @@ export function mayReplace(path: string): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size === 0 || isDescriptor(finalPath(path))) return true;
   const { start, end } = endsOf(path);
-  return STARTS.some((pattern) => pattern.test(start)) || isSummary(start, end) || isTable(start, end);
+  return isSigned(start) || isSummary(start, end) || (isTable(start, end) && isAmongResults(path));
+}
+
+function isSigned(start: string): boolean {
+  return STARTS.some((pattern) => pattern.test(start));
+}
+
+/** A user's table may have a report's columns, so a table counts only beside a page or a checkpoint of ours. */
+function isAmongResults(path: string): boolean {
+  const folders = basename(dirname(path)) === 'changes' ? [dirname(path), dirname(dirname(path))] : [dirname(path)];
+  const others = folders.flatMap((folder) =>
+    ['report.html', 'manifest.json', 'suite.checkpoint'].map((name) => inFolder(folder, name)),
+  );
+  const checkpoints = readdirSync(dirname(path)).filter((name) => /^changes\.\w+\.checkpoint$/.test(name));
+  return [...others, `${path}.checkpoint`, ...checkpoints.map((name) => inFolder(dirname(path), name))].some(
+    (other) =>
+      existsSync(other) &&
+      (isSigned(endsOf(other).start) || (other.endsWith('.checkpoint') && statSync(other).size === 0)),
+  );
 }
 
 const STARTS = [
@@ -39,6 +58,10 @@ const STARTS = [
   /^## pathmill: /,
   /^% Needs \\usepackage\{booktabs\}\.\n/,
   /^<svg [^>]*(?:"plot-[\da-f]{6}|role="img"><image )/,
+];
+
+/** The starts of tables that have no fixed columns. */
+const TABLE_STARTS = [
   /^\{"sources":\[/,
   /^(?:\[|\{"type":"FeatureCollection",.*"features":\[)\n\]\}?\n$/,
   // A wide matrix.
@@ -64,6 +87,7 @@ function isSummary(start: string, end: string): boolean {
 }
 
 function isTable(start: string, end: string): boolean {
+  if (TABLE_STARTS.some((pattern) => pattern.test(start))) return true;
   if (start.startsWith('PAR1')) return /hyparquet.{0,60}PAR1$/s.test(end);
   const [, row] = /^(?:\[\n|.*\[\n\{"type":"Feature","properties":)?(\{".*)/.exec(start) ?? [];
   const names = row
@@ -71,7 +95,11 @@ function isTable(start: string, end: string): boolean {
     : start.split('\n', 1)[0].split(/[,\t]/);
   const isWide = row !== undefined && /^\{"source":"(?:[^"\\]|\\.)*"(?:,"(?:[^"\\]|\\.)*":[\dnul.e+-]+)+/.test(row);
   const isOfDiff = names.join().includes(',change,old_ends,new_ends,old_status,');
-  return isWide || isOfDiff || COLUMNS.some((own) => own.every((name, i) => names[i] === name));
+  // The tables of whatif have no further columns, unless the user has added some.
+  const fits = (own: string[]): boolean =>
+    own.every((name, i) => names[i] === name) &&
+    (own[0] !== 'scenario' || row !== undefined || names.length === own.length);
+  return isWide || isOfDiff || COLUMNS.some(fits);
 }
 
 const END_BYTES = 2 ** 16;

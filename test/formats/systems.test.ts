@@ -83,7 +83,7 @@ describe('lengths', () => {
     expect(await here.answers('run', onRaster)).toEqual(near([100], 0.5));
     expect(await here.answers('run', { ...onRaster, changes: 'c.csv' })).toEqual(near([200], 1));
     await expect(here.call('run', { ...onRaster, mapCrs: 'EPSG:4087' })).rejects.toThrow(
-      /not square on the ground.*gdalwarp/,
+      /on the ground.*gdalwarp/,
     );
   });
 

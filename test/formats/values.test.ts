@@ -1,7 +1,7 @@
 // Ids, codes and kept values mean the same in every format, and wherever they stand in a file.
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { answers, cellQueries, folder, geoJson, library, near } from '../support/folder.js';
+import { answers, cellQueries, folder, geoJson, library, near, trips } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
 import { WRITERS } from '../support/writers.js';
 
@@ -100,6 +100,27 @@ test('GraphML is read in the encoding that it declares', async () => {
   expect(await between({ 'g.graphml': Buffer.from(text, 'latin1') }, ['Zürich,b'], { unweighted: true })).toEqual([1]);
 });
 
+test.each(['EPSG:6933', 'EPSG:4087'])('a projection of the world that cannot be computed, as %s, is refused', (crs) =>
+  expect(
+    between(
+      {
+        'm.geojson': geoJson(
+          [
+            [
+              [
+                [0, 6e6],
+                [1000, 6e6],
+              ],
+            ],
+          ],
+          crs,
+        ),
+      },
+      ['a,b'],
+    ),
+  ).rejects.toThrow(/ogr2ogr/),
+);
+
 test.each([
   ['r.kml', '<?xml version="1.0"?>\n<kml xmlns="http://www.opengis.net/kml/2.2"></kml>', /KML.*ogr2ogr/],
   ['r.gpx', '<?xml version="1.0"?>\n<gpx version="1.1"></gpx>', /GPX.*ogr2ogr/],
@@ -113,10 +134,10 @@ describe.skipIf(lacks('duckdb', 'Tests of Parquet from DuckDB'))('Parquet from D
 
   test('--keep gives back each value with its type', async () => {
     const values = `12345678901234567.89::DECIMAL(19,2) d, TIMESTAMP '2025-02-08 10:07:00.123456' t, DATE '2025-02-08' "day",
-      617700169958293503 i, 1.5::DOUBLE f, true b, '007' s, NULL::INTEGER n, '\\xAA\\x00'::BLOB bytes`;
+      617700169958293503 i, 1.5::DOUBLE f, TIME '01:02:03.000456' clock, true b, '007' s, NULL::INTEGER n, '\\xAA\\x00'::BLOB bytes`;
     const here = library({ 'e.csv': ROADS });
     duckdb(here, `COPY (SELECT 'a' "start", 'b' goal, ${values}) TO 'q.parquet'`);
-    const keep = ['d', 't', 'day', 'i', 'f', 'b', 's', 'n', 'bytes'];
+    const keep = ['d', 't', 'day', 'i', 'f', 'clock', 'b', 's', 'n', 'bytes'];
     await here.call('run', { map: 'e.csv', queries: 'q.parquet', keep, output: 'r.parquet' });
     const shown = (file, names) => duckdb(here, `SELECT ${names} FROM '${file}'`);
     for (const names of [
@@ -124,6 +145,16 @@ describe.skipIf(lacks('duckdb', 'Tests of Parquet from DuckDB'))('Parquet from D
       ['typeof(d)', 'typeof(t)', 'typeof("day")', 'typeof(b)', 'typeof(bytes)'],
     ])
       expect(shown('r.parquet', names)).toBe(shown('q.parquet', names));
+  });
+
+  test('a time and an interval cost their seconds', async () => {
+    const here = library({ 'q.csv': 'start,goal\na,b\n' });
+    duckdb(
+      here,
+      `COPY (SELECT 'a' "from", 'b' "to", TIME '00:01:30' clock, INTERVAL '1 day 1.5 seconds' span) TO 'm.parquet'`,
+    );
+    const by = (cost) => here.answers('run', { map: 'm.parquet', queries: 'q.csv', cost });
+    expect([await by('clock'), await by('span')]).toEqual([[90], [86_401.5]]);
   });
 
   test("Overture's nested rules, beside a plain column of WKB", async () => {
@@ -158,6 +189,19 @@ describe.skipIf(lacks('ogr2ogr', 'Tests of layers from GDAL'))('layers from GDAL
     here.write('q.csv', cellQueries('500000,0,500200,0'));
     const rows = await here.rows('run', { map: 'm.gpkg', queries: 'q.csv', edges: true });
     expect([answers(rows), rows[0].edges]).toEqual([near([100 * Math.PI], 0.1), '["41"]']);
+  });
+
+  test('a .prj beside a CSV gives its system', async () => {
+    const here = converted(
+      'm.csv',
+      'WKT,id\n"LINESTRING (500000 0,500100 0)",a\n',
+      '-lco',
+      'GEOMETRY=AS_WKT',
+      '-lco',
+      'CREATE_CSVT=YES',
+    );
+    here.write('q.csv', trips([9, 0, 9.0005, 0]));
+    expect(await here.answers('run', { map: 'm.csv', queries: 'q.csv' })).toEqual(near([55.64]));
   });
 
   test("a shapefile has Esri's pair of costs under names that are cut, and its own encoding", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { geoJson, library, near } from '../support/folder.js';
 import { workbook } from '../support/writers.js';
 
-const FORMATS = ['00000', '"S"000', '[h]:mm:ss', '#,##0', '0.0'];
+const FORMATS = ['00000', '"S"000', '[h]:mm:ss', '#,##0', '0.0', '0.00'];
 const styles = {
   'xl/styles.xml': `<styleSheet><numFmts>${FORMATS.map((code, i) => `<numFmt numFmtId="${164 + i}" formatCode='${code}'/>`).join('')}</numFmts>
     <cellXfs>${FORMATS.map((_, i) => `<xf numFmtId="${164 + i}"/>`).join('')}</cellXfs></styleSheet>`,
@@ -65,6 +65,29 @@ test.each([[['Total', null, 3]], [[null, null, formula('SUM(C2:C3)', 3)]], [HEAD
       'start_off_map',
     ]),
 );
+
+test('an edge may cost the sum of those above it', async () =>
+  expect(
+    await costs(
+      [
+        ['a', 'b', 1],
+        ['b', 'c', 4],
+        ['c', 'a', formula('SUM(C2:C3)', 5)],
+      ],
+      ['c,a'],
+    ),
+  ).toEqual([5]));
+
+test('the ids 1.1 and 1.10 differ', async () =>
+  expect(
+    await costs(
+      [
+        [1.1, 'b', 1],
+        [shown(1.1, '0.00'), 'b', 2],
+      ],
+      ['1.1,b', '1.10,b'],
+    ),
+  ).toEqual([1, 2]));
 
 test('a place may be called Total', async () =>
   expect(

@@ -69,3 +69,23 @@ test('a job needs a route, or the share that min-ok asks for, and its notes are 
   expect(JSON.parse(here.read('out/manifest.json')).jobs[2].notes.join()).toMatch(/Tonight/);
   for (const page of ['summary.md', 'report.html']) expect(here.read(`out/${page}`)).toMatch(/Tonight/);
 });
+
+test('a kept id is compared exactly', async () => {
+  const against = async (old, now) =>
+    kinds(await compare('id,start,goal,status,cost,order', [`1,a,b,ok,1,${old}`], [`1,a,b,ok,1,${now}`]));
+  expect([await against(1_000_000_001, 1_000_000_002), await against('00501', 501)]).toEqual([
+    ['rerouted'],
+    ['rerouted'],
+  ]);
+});
+
+test("a matrix needs a route beside its diagonal, and a user's table in its folder is no report", async () => {
+  const here = library({
+    'e.csv': 'from,to,cost\na,a,1\nb,b,1\n',
+    'n.yaml': 'jobs:\n- { name: j, command: matrix, map: e.csv }\n',
+    'mine/j.csv': 'source,amount\nrent,400\n',
+  });
+  for (const _ of [1, 2])
+    expect((await here.call('suite', { suite: 'n.yaml', output: here.at('out') })).exitCode).toBe(1);
+  await expect(here.call('suite', { suite: 'n.yaml', output: here.at('mine') })).rejects.toThrow(/in the way/);
+});

@@ -120,14 +120,16 @@ export class ChangeTally {
     return !(before.snaps && after.snaps?.every((distance) => distance > 0) && !snapsDiffer(before, after));
   }
 
-  private differ(before: string | number, after: string | number, slack = 0): boolean {
+  private differ(before: string | number, after: string | number, slack = 0, isDetail = false): boolean {
     if (typeof before === 'string' || typeof after === 'string') return before !== after;
-    const tolerance = this.limits.tolerance ?? LIMIT_OPTIONS.tolerance.default;
+    // A kept whole number has no rounding to allow for.
+    const isWhole = isDetail && Number.isSafeInteger(before) && Number.isSafeInteger(after);
+    const tolerance = this.limits.tolerance ?? (isWhole ? 0 : LIMIT_OPTIONS.tolerance.default);
     return Math.abs(after - before) > Math.max(tolerance * Math.abs(before), slack * ROUNDING);
   }
 
   private hasOtherDetails({ details: old = [] }: ReportRow, { details: now = [] }: ReportRow): boolean {
-    return this.shared.some(([i, j]) => this.differ(old[i], now[j], this.hasAmounts ? this.limits.slack : 0));
+    return this.shared.some(([i, j]) => this.differ(old[i], now[j], this.hasAmounts ? this.limits.slack : 0, true));
   }
 
   /** Where the number of targets holds, a count that has changed stands in for it. */

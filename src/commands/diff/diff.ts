@@ -45,6 +45,7 @@ export async function diff(options: DiffOptions): Promise<Comparison> {
       options.onNote?.('only a run has expansions for --max-expansion-growth to limit');
     const compared = new Set(sharedColumns(before.reader.details, after.reader.details).map(([i]) => i));
     const dropped = before.reader.details.filter((name, i) => !compared.has(i) && !name.startsWith('geometry in '));
+
     if (dropped.length > 0 && after.reader.kind)
       options.onNote?.(
         `${options.new} lacks the column(s) ${dropped

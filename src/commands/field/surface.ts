@@ -43,7 +43,7 @@ export async function costSurface(context: JobContext, options: FieldOptions): P
     throw new InputError(`cannot write ${output}: this map is turned by a yaw. Write a table`);
   if (options.verify) throw new InputError('--verify checks the rows of a table, and a raster has none');
   await checkCanWrite(output);
-  const prj = await prjFor(output, map);
+  const prj = prjFor(output, map);
   const to = await readPoints(options.targets, map, options);
   checkNamedColumns([to], options);
   // The search needs no list of every cell.
@@ -89,13 +89,14 @@ export async function costSurface(context: JobContext, options: FieldOptions): P
 }
 
 /** The .prj file to write beside an .asc file. Nothing shows who wrote one, so one that says the same is left as it is. */
-async function prjFor(output: string, { crs }: Grid): Promise<{ path: OutputPath; wkt: string } | undefined> {
-  const wkt = crs && extensionOf(output) === 'asc' ? wktOf(crs) : undefined;
-  if (!crs || !wkt) return undefined;
-  const path = output.replace(/\.asc(?:\.gz)?$/i, '.prj');
-  const there = existsSync(path) ? await readPrj(path) : undefined;
-  const isSame = there && (there.definition === wkt || (there.epsg !== undefined && there.epsg === crs.epsg));
-  return isSame ? undefined : { path: claim(path), wkt };
+function prjFor(output: string, { crs }: Grid): { path: OutputPath; wkt: string } | undefined {
+  if (extensionOf(output) !== 'asc') return undefined;
+  const [path, wkt] = [output.replace(/\.asc(?:\.gz)?$/i, '.prj'), crs && wktOf(crs)];
+  const there = existsSync(path) ? readPrj(path) : undefined;
+  if (there && (there.definition === wkt || (there.epsg !== undefined && there.epsg === crs?.epsg))) return undefined;
+  // Another system's file is in the way even of a raster that has none.
+  const own = claim(path);
+  return wkt ? { path: own, wkt } : undefined;
 }
 
 /** To the nearest target, or Infinity. */

@@ -16,14 +16,21 @@ import { causesOf, countsAlike, type RecordedJob } from './manifest.js';
 /** Limited, since each picture loads its map again. */
 const MOST_PICTURES = 12;
 
-export function ownProblems({ references, verified, statuses }: JobSummary, minOk?: number): string[] {
+export function ownProblems(
+  { references, verified, statuses, cost }: JobSummary,
+  options: SuiteJob['options'],
+): string[] {
+  const { minOk, command, targets } = options;
   const problems = Object.entries({ 'their reference': references, "Dijkstra's": verified }).flatMap(
     ([against, check]) =>
       check?.wrong ? `${check.wrong} of ${check.checked} costs differ from ${against}: ${check.examples[0]}` : [],
   );
   const counts = Object.entries(statuses).filter(([, count]) => count > 0);
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
-  if (minOk === undefined ? statuses.ok > 0 || total === 0 : 100 * statuses.ok >= minOk * total) return problems;
+  // The way from a point to itself is no route.
+  const isDiagonal = command === 'matrix' && !targets && cost?.max === 0 && cost.min === 0 && statuses.ok < total;
+  if (minOk === undefined ? (statuses.ok > 0 && !isDiagonal) || total === 0 : 100 * statuses.ok >= minOk * total)
+    return problems;
   const shortfall = minOk === undefined ? 'No query has a route' : `Fewer than ${minOk}% of the queries have a route`;
   return [...problems, `${shortfall}: ${counts.map(([status, count]) => `${figure(count)} ${status}`).join(', ')}`];
 }

@@ -186,7 +186,7 @@ async function perform(
       ));
     if (recalled) result.notes.push(...recalled.notes);
     else await finished.record({ name, options }, { summary: result.run, notes: result.notes }, report);
-    for (const problem of ownProblems(result.run, options.minOk)) fail(1, problem);
+    for (const problem of ownProblems(result.run, options)) fail(1, problem);
 
     const names = [reportName({ name, options }), ...REPORT_FORMAT_NAMES.map((format) => `${name}.${format}`)].filter(
       (file) => !OWN_FILES.includes(file),

@@ -27,6 +27,7 @@ export class Ground {
     readonly spherical: boolean,
     sample: Iterable<Position>,
   ) {
+    if (crs?.kind === 'projected' && !crs.datum) checkIsRegional(crs);
     this.metresPerUnit = crs?.metresPerUnit || 1;
     this.toDegrees = isOnEllipsoid(crs) ? toOwnDegrees(crs) : undefined;
     const scales = this.toDegrees ? [...sample].flatMap(([x, y]) => this.extremesAt(x, y)) : [];
@@ -66,6 +67,21 @@ export class Ground {
     const [sum, difference] = [Math.hypot(p + s, q - r), Math.hypot(p - s, q + r)];
     return [Math.abs(sum - difference) / 2, (sum + difference) / 2];
   }
+}
+
+/** A projection that cannot be computed here is taken as it is only if it is of a kind that keeps a region's lengths. */
+function checkIsRegional({ name, definition = '' }: Crs): void {
+  const [, method] = /(?:PROJECTION\[|METHOD\[|"method":\s*\{\s*"name":)\s*"([^"]*)"/i.exec(definition) ?? [];
+  if (
+    !method ||
+    /Transverse|Oblique|Krovak|Conic|Cassini|Stereographic|Azimuthal|Laborde|Grid|Bonne|Local|Urban|Guam|Skew/i.test(
+      method,
+    )
+  )
+    return;
+  throw new InputError(
+    `lengths in ${name} are not those on the ground, and cannot be corrected here. Convert the file first, as with: ogr2ogr -t_srs EPSG:4326 OUT IN, or for a raster gdalwarp -t_srs with its UTM zone`,
+  );
 }
 
 /** Nine places over the bounds of `values`, in which x and y begin every `stride` numbers. */

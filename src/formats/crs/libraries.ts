@@ -46,7 +46,8 @@ export function parseProjection(definition: string): Projection | undefined {
       projection.lat_ts = projection.lat1;
       projection.init();
     }
-    return projection;
+    // Programs differ by 25 km on whether this one is drawn from the ellipsoid or from a sphere.
+    return projection.names.includes('eqc') && !projection.sphere ? undefined : projection;
   } catch {
     return undefined;
   }

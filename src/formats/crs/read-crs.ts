@@ -1,8 +1,8 @@
+import { readFileSync, statSync } from 'node:fs';
 import { InputError, quote, within } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
 import { describeCrs, WGS84 } from '../../map/crs.js';
 import { RADIANS } from '../../map/sphere.js';
-import { TextFile } from '../text-file.js';
 import { datumOf, isWgs84Datum } from './datum.js';
 import type { Registered } from './libraries.js';
 import { parseProjection, register, registered } from './libraries.js';
@@ -102,7 +102,9 @@ export function crsOfMap(
 }
 
 /** The system in a .prj file. Arc/Info's older form of one is understood only if it says degrees. */
-export async function readPrj(path: string): Promise<Crs | undefined> {
-  const text = await (await TextFile.open(path, 'latin1')).whole(1);
+export function readPrj(path: string | undefined): Crs | undefined {
+  if (path === undefined) return undefined;
+  if (statSync(path).size > 2 ** 20) throw InputError.at(path, undefined, 'this is too long to be a coordinate system');
+  const text = new TextDecoder().decode(readFileSync(path));
   return /^\s*projection\s+geographic/i.test(text) ? WGS84 : readCrs(text);
 }

@@ -18,11 +18,17 @@ import { asDate, NUMBER, Typed } from './values.js';
 
 /** By the code in a geometry's flags. */
 const ENVELOPE_BYTES = [0, 32, 48, 48, 64];
-const LAYERS = `SELECT table_name AS name, g.*, column_name AS geometry, definition FROM gpkg_contents
+const LAYERS = `SELECT table_name AS name, g.*, column_name AS geometry, s.* FROM gpkg_contents
   LEFT JOIN gpkg_geometry_columns AS g USING (table_name) LEFT JOIN gpkg_spatial_ref_sys AS s ON s.srs_id = g.srs_id
   WHERE data_type IN ('features', 'attributes')`;
 
-type LayerRow = { name: string; geometry: string | null; definition: string | null; geometry_type_name?: string };
+type LayerRow = {
+  name: string;
+  geometry: string | null;
+  definition: string | null;
+  definition_12_063?: string;
+  geometry_type_name?: string;
+};
 type ColumnRow = { name: string; type: string; pk: number };
 
 export async function open(path: string, { wanted, layout, options }: LayerRequest): Promise<Layer> {
@@ -104,7 +110,7 @@ export async function open(path: string, { wanted, layout, options }: LayerReque
       names: namesOf(layer),
       unit: 'feature',
       hasGeometry,
-      crs: readCrs(layer.definition ?? ''),
+      crs: readCrs(layer.definition ?? '') ?? readCrs(layer.definition_12_063 ?? ''),
       key: keys.length === 1 ? { name: keys[0].name, isSerial: true } : undefined,
       count,
       batches: inBatches(statement.iterate(), (row) => ({

@@ -16,8 +16,9 @@ import { checkLimit } from '../limits.js';
 import { looksLikeWkb, parseWkb } from '../wkb.js';
 import type { Feature, Layer, LayerRequest } from './layer.js';
 import { inBatches } from './layer.js';
-import { isConvertedHere, logicalOf, valueTypeOf } from './parquet-types.js';
-import { INTEGER } from './values.js';
+import { arrowDurations, isConvertedHere, logicalOf, valueTypeOf } from './parquet-types.js';
+import type { ValueType } from './values.js';
+import { BINARY, INTEGER } from './values.js';
 
 interface GeoMetadata {
   primary_column?: string;
@@ -44,7 +45,11 @@ export async function open(path: string, { wanted }: LayerRequest): Promise<Laye
   const [geo, pandas]: [GeoMetadata, PandasMetadata] = ['geo', 'pandas'].map((name) =>
     JSON.parse(metadata.key_value_metadata?.find(({ key }) => key === name)?.value ?? '{}'),
   ) as [object, object];
-  const types = columns.map(valueTypeOf);
+  const arrow = metadata.key_value_metadata?.find(({ key }) => key === 'ARROW:schema')?.value;
+  const durations = arrow ? arrowDurations(arrow) : [];
+  const types = columns.map((column, i): ValueType | undefined =>
+    durations[i] === undefined ? valueTypeOf(column) : { kind: 'duration', scale: durations[i] },
+  );
   for (const [i, column] of columns.entries())
     if (isConvertedHere(types[i])) column.converted_type = column.logical_type = undefined;
 
@@ -78,7 +83,12 @@ export async function open(path: string, { wanted }: LayerRequest): Promise<Laye
   }
 
   const holdsWkb = async (column: SchemaElement): Promise<boolean> => {
-    if (column.type !== 'BYTE_ARRAY' || column.converted_type || column.logical_type || types[columns.indexOf(column)])
+    if (
+      column.type !== 'BYTE_ARRAY' ||
+      column.converted_type ||
+      column.logical_type ||
+      types[columns.indexOf(column)] !== BINARY
+    )
       return false;
     for await (const rows of windows([column]))
       for (const [value] of rows)

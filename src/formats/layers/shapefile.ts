@@ -87,7 +87,7 @@ async function openParts(path: string, { options }: LayerRequest): Promise<Layer
     if (count !== table.recordCount)
       throw new InputError(`there are ${count} shapes, but the .dbf file has ${table.recordCount} rows`);
   }
-  const crs = prj ? await readPrj(prj) : undefined;
+  const crs = readPrj(prj);
   const names = table.fields.map(({ name }) => name);
   return {
     names,
@@ -155,8 +155,12 @@ async function* shapesIn(path: string, size: number): AsyncGenerator<unknown[]> 
 function shapeOf(bytes: Buffer): unknown {
   const type = bytes.readInt32LE(0);
   const pointAt = (at: number): Position => [bytes.readDoubleLE(at), bytes.readDoubleLE(at + 8)];
-  if (type % 10 === POINT && type < 30) return { type: 'Point', coordinates: pointAt(4) };
-  if (type % 10 === MULTIPOINT && bytes.readInt32LE(36) === 1) return { type: 'Point', coordinates: pointAt(40) };
+  const single = (at: number, heightAt: number): unknown => ({
+    type: 'Point',
+    coordinates: type > 10 && type < 20 ? [...pointAt(at), bytes.readDoubleLE(heightAt)] : pointAt(at),
+  });
+  if (type % 10 === POINT && type < 30) return single(4, 20);
+  if (type % 10 === MULTIPOINT && bytes.readInt32LE(36) === 1) return single(40, 72);
   if (type % 10 !== POLYLINE)
     return type === 0 ? undefined : { type: type % 10 === MULTIPOINT ? 'MultiPoint' : 'Polygon' };
   // After the type and a box: the counts, where each part starts, the points, and then a range and the heights.

@@ -1,6 +1,7 @@
 // What a cell of a workbook holds, by its type and its number format.
+
 import { format, getFormatInfo } from 'numfmt';
-import { asDate, Faulty, Typed } from './values.js';
+import { asDate, durationText, Faulty, NUMBER, Typed } from './values.js';
 
 export type Cell = string | number | bigint | boolean | Typed | Faulty;
 
@@ -32,10 +33,11 @@ export class CellReader {
     return text.replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16))).trim();
   }
 
-  addStyle(formatId: string, pattern = 'General'): void {
+  addStyle(formatId: string, pattern = formatId === '2' ? '0.00' : 'General'): void {
     const { type } = getFormatInfo(pattern);
     if (type === 'time' || BUILT_IN_TIMES.test(formatId)) this.styles.push(durationOf);
     else if (type.startsWith('date') || BUILT_IN_DATES.test(formatId)) this.styles.push((days) => this.dateOf(days));
+    else if (/^0\.0+$/.test(pattern)) this.styles.push((value) => decimalOf(value, pattern.length - 2));
     else this.styles.push(showsId(pattern) ? (value) => idOf(value, pattern) : undefined);
   }
 
@@ -73,10 +75,15 @@ function idOf(value: number, pattern: string): Cell {
     : value;
 }
 
+/** The ids 1.1 and 1.10 differ. A format that would round a number is not applied. */
+function decimalOf(value: number, decimals: number): Cell {
+  const text = value.toFixed(Math.min(decimals, 30));
+  return Number(text) === value ? new Typed(text, NUMBER, value) : value;
+}
+
 /** A time of day is the duration since midnight. */
 function durationOf(days: number): Cell {
   const ms = Math.round(days * DAY_MS);
   if (!(ms >= 0 && ms < 2 ** 50)) return new Faulty('holds no possible time');
-  const hours = String(Math.floor(ms / 3_600_000)).padStart(2, '0');
-  return hours + new Date(ms % 3_600_000).toJSON().slice(13, -1).replace('.000', '');
+  return durationText(BigInt(ms), 3);
 }

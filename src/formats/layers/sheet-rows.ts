@@ -36,9 +36,9 @@ export function twoRowHeader(upper: Row, lower: Row | undefined, merges: Range[]
   });
 }
 
-const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|somme|totaal|totale)\b/i;
+const TOTAL = /\b(?:(?:sub)?totals?|sum|summe|gesamt|ergebnis|somme|totaal|totale)\b/i;
 
-/** Knows a row of totals by its formula, or by its label, a gap, and a number that is the sum of those above. */
+/** A row of totals has a gap or a label, and either a formula that adds up its column, or a label and the sum of the numbers above. */
 export class TotalRows {
   /** By column: since the last total, and since the top. */
   private readonly sums = [new Map<number, number>(), new Map<number, number>()];
@@ -52,7 +52,10 @@ export class TotalRows {
     }
     const addsUp = (column: number): boolean =>
       this.sums.some((sums) => Math.abs((sums.get(column) ?? NaN) / Number(cells[column]) - 1) < 1e-3);
-    if (sumsColumn || (isLabelled && count < this.lastCount && columns.some(addsUp))) {
+    if (
+      (count < this.lastCount || (sumsColumn && isLabelled)) &&
+      (sumsColumn || (isLabelled && columns.some(addsUp)))
+    ) {
       this.sums[0].clear();
       return true;
     }

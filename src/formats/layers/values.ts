@@ -2,11 +2,11 @@
 
 /** What a column holds, if that is not text. */
 export interface ValueType {
-  kind: 'integer' | 'number' | 'boolean' | 'json' | 'decimal' | 'date' | 'timestamp' | 'binary';
+  kind: 'integer' | 'number' | 'boolean' | 'json' | 'decimal' | 'date' | 'timestamp' | 'time' | 'duration' | 'binary';
   isUnsigned?: boolean;
   /** Of a decimal. */
   precision?: number;
-  /** The digits after the point of a decimal, or of a timestamp's seconds. */
+  /** The digits after the point of a decimal, or of a time's seconds. */
   scale?: number;
   isUtc?: boolean;
 }
@@ -96,6 +96,18 @@ export function timestampCount(text: string, { scale = 3 }: ValueType): bigint {
   return (
     BigInt(Date.parse(`${whole}Z`) / 1000) * 10n ** BigInt(scale) + BigInt(digits.padEnd(scale, '0').slice(0, scale))
   );
+}
+
+/** As h:mm:ss, which a cost reads as seconds. `count` is in units of the last of `scale` decimals. */
+export function durationText(count: bigint, scale: number): string {
+  const [whole, fraction = ''] = decimalText(count < 0 ? -count : count, scale).split('.');
+  const parts = [BigInt(whole) / 3600n, (BigInt(whole) / 60n) % 60n, BigInt(whole) % 60n];
+  return `${count < 0 ? '-' : ''}${parts.map((part) => String(part).padStart(2, '0')).join(':')}${`.${fraction}`.replace(/\.?0*$/, '')}`;
+}
+
+/** The inverse of `durationText`, for a time of day. */
+export function durationCount(text: string, scale: number): bigint {
+  return timestampCount(`1970-01-01T${text}`, { kind: 'time', scale });
 }
 
 /** Text that may be a date or a time in ISO 8601, with that type. */

@@ -27,7 +27,7 @@ export const esriAscii: MapFormat = {
       .map((ending) => file.path.replace(/\.\w+(?:\.gz)?$/i, `.${ending}`))
       .find((path) => path !== file.path && existsSync(path));
     const auxiliary = await readAuxiliary(file.path, 1);
-    const crs = crsOfMap(auxiliary?.crs ?? (prj === undefined ? undefined : await readPrj(prj)), options);
+    const crs = crsOfMap(auxiliary?.crs ?? readPrj(prj), options);
     const [lines, header] = [new Lines(file), new Map<string, number>()];
     let raster: Omit<Raster, 'values'> | undefined;
     let [values, count] = [new Float64Array(0), 0];

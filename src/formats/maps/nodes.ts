@@ -113,7 +113,7 @@ function coordinateReader(
     read: (fields) =>
       inMap(
         [xs.read(fields[x]), ys.read(fields[y]), fields[z] ? zs.read(fields[z]) : NaN],
-        inDegrees ? WGS84 : undefined,
+        namesDegrees(header) ? WGS84 : (table.crs ?? (inDegrees ? WGS84 : undefined)),
       ),
   };
 }

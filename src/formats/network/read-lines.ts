@@ -94,7 +94,7 @@ function asksForNames({ columns, options }: Source): boolean {
 
 async function collect(source: Source): Promise<{ records: RecordList; crs?: Crs }> {
   const named = new ColumnCrs();
-  const stated = crsOfMap(source.geometry < 0 ? source.table.crs : undefined, source.options);
+  const stated = crsOfMap(source.table.crs, source.options);
   const { table, header, columns, direction, access, geometry, options } = source;
   if (options.nodes !== undefined && columns.from < 0) throw new InputError('--nodes needs lines that name their ends');
   const [records, record] = [new RecordList(), emptyRecord(source)];

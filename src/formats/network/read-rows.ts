@@ -41,7 +41,7 @@ export async function readRows(source: Source): Promise<NetworkReading> {
     if (held) held.push(record, table.line);
     else add(record);
   });
-  builder.useCrs(crsOfMap(named.crs, options));
+  builder.useCrs(crsOfMap(named.crs ?? table.crs, options));
   if (rows > 0 && !costsSomething && !direction.dropsClosed && !options.cost) refusePlaceholder(source);
   if (held) {
     settleWays(held, { endsAreNodes: true, isSilent: false });

@@ -128,7 +128,7 @@ function decoding<T>(offset: number, action: () => T): T {
     return action();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    throw new InputError(`the block at byte ${offset} is damaged: ${messageOf(error)}`);
+    throw new InputError(`the block at byte ${offset} is damaged`);
   }
 }
 

@@ -126,7 +126,7 @@ export function placeReader(
     const isWkt = form === 'wkt' || sample.some((text) => WKT_POINT.test(text) && !isNode(text));
     const isZone = form === 'zone' && /zone|taz/i.test(header.names[column]);
     const add = isWkt
-      ? wktReader(sample, column === table.pointColumn ? table.crs : undefined, locator, options)
+      ? wktReader(sample, column === (table.pointColumn ?? column) ? table.crs : undefined, locator, options)
       : idReader(isNode, isZone, locator);
     const read = (fields: string[], list: PlaceList): void => {
       const text = fields[column];
@@ -137,7 +137,10 @@ export function placeReader(
     };
     return { form: isWkt ? 'wkt' : 'node', columns, read };
   }
-  const addPoint = pointAdder(locator, form === 'sphere' ? WGS84 : crsOfPoints(undefined, map, options));
+  const addPoint = pointAdder(
+    locator,
+    form === 'sphere' ? WGS84 : crsOfPoints(table.pointColumn === undefined ? table.crs : undefined, map, options),
+  );
   const { role, keys } = names.height;
   const [xColumn, yColumn, zColumn] = [
     ...columns,

@@ -8,7 +8,7 @@ import { spaceOf } from '../../map/spaces.js';
 import { openTable, openTableFile } from '../layers/formats.js';
 import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
-import { Header } from '../table/header.js';
+import { Header, nameKey } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import { formOf, placeKeys, placeNames, placeReader } from './place-columns.js';
 import { PointNames } from './point-names.js';
@@ -56,7 +56,7 @@ export function unnamedPoints(map: RouteMap): Points {
 export async function readPoints(
   path: string,
   map: RouteMap,
-  options: QueryOptions,
+  options: QueryOptions & { count?: string[] },
   counted: string[] = [],
 ): Promise<Points> {
   const locator = new Locator(map);
@@ -94,7 +94,11 @@ export async function readPoints(
         numbers: table.numbers(header.names[column], column),
         list: new FloatList(),
       }));
-    const taken = [...place.columns, ...amounts.map(({ column }) => column), ...header.matches(placeKeys(PLACE))];
+    const taken = [
+      ...place.columns,
+      ...header.matches((options.count ?? []).map(nameKey)),
+      ...header.matches(placeKeys(PLACE)),
+    ];
     const names = table.locating(() => new PointNames(table, header, assigned.id, nodeColumn, taken));
     await table.forEach((fields) => {
       checkCount(places.length + 1);

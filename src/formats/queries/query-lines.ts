@@ -1,6 +1,7 @@
 // Parses lines from the middle of a table of queries, on any thread.
 
 import { InputError } from '../../base/errors.js';
+import type { Crs } from '../../map/crs.js';
 import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
 import type { QueryOptions } from '../options.js';
@@ -17,6 +18,7 @@ export interface TableHead {
   delimiter: string;
   names?: string[];
   sample: string[][];
+  crs?: Crs;
   options: Pick<QueryOptions, 'columns' | 'keep' | 'volume' | 'hasVolumes' | 'decimal' | 'crs'>;
 }
 
@@ -37,11 +39,12 @@ export class QueryLineParser {
   private readonly repeats?: HeaderRepeats;
   private scanner?: RowScanner;
 
-  constructor(map: RouteMap, { delimiter, names, sample, options }: TableHead) {
+  constructor(map: RouteMap, { delimiter, names, sample, crs, options }: TableHead) {
     this.numbers = new NumberColumns(sample, delimiter, options.decimal);
     const columns: Columns = {
       header: names && new Header(names),
       sample,
+      crs,
       numbers: (name, column) => this.numbers.add(name, column),
       keeper: (column) => ({ read: (fields) => fields[column] }),
       locating: (action) => action(),

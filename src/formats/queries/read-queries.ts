@@ -90,6 +90,7 @@ function tableStream(table: Table, locator: Locator, options: QueryOptions): Str
     delimiter,
     names: header?.names,
     sample,
+    crs: table.crs,
     options: { columns, keep, volume, hasVolumes, decimal, crs },
   };
   return { ...stream, head, lazyBatches: new TextBatches(table, rows, locator.map, head).batches() };

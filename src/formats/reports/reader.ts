@@ -140,8 +140,8 @@ function longReader(table: Table, { kind, keys, value }: (typeof KINDS)[number],
     if (column === table.pointColumn) return JSON.stringify((table as LayerTable).geometry ?? null);
     const text = fields[column];
     try {
-      // A long run of digits is an id, and a kept text may only look like a number.
-      return looksNumeric(text) && !/^-?\d{16,}$/.test(text) ? numberIn(fields, column) : textOf(text);
+      // A long run of digits is an id, and so is one that starts with 0, and a kept text may only look like a number.
+      return looksNumeric(text) && !/^(?:-?\d{16,}|0\d+)$/.test(text) ? numberIn(fields, column) : textOf(text);
     } catch {
       return textOf(text);
     }

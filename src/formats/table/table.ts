@@ -59,7 +59,7 @@ export abstract class Table {
   pointColumn?: number;
   /** The column by which a layer's format knows its records: see `Layer`. */
   key?: { column: number; isSerial: boolean };
-  /** The system of a layer's own geometries, if it names one. */
+  /** The system of a layer's own geometries, or of a text table's coordinates, if it names one. */
   crs?: Crs;
 
   private readonly watches: Watch[] = [];

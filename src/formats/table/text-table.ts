@@ -1,4 +1,6 @@
 import { quote } from '../../base/errors.js';
+import { readPrj } from '../crs/read-crs.js';
+import { partsOfShapefile } from '../layers/shapefile-parts.js';
 import type { LateRows, TextOptions } from '../options.js';
 import type { Block, TextFile } from '../text-file.js';
 import { type Dialect, findDialect, type TableLayout } from './dialect.js';
@@ -25,6 +27,7 @@ export class TextTable extends Table {
   ) {
     super();
     this.path = file.path;
+    this.crs = readPrj(partsOfShapefile(file.path).prj);
     this.dialect = findDialect(file, layout);
     ({ header: this.header, sample: this.sample } = this.dialect);
     const repeats = this.header && new HeaderRepeats(this.header, layout);
