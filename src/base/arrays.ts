@@ -5,9 +5,12 @@ interface ArrayType<T> {
   new (buffer: ArrayBufferLike): T;
 }
 
+/** Only Node's threads share a map. Most pages have no shared memory, and a browser's TextDecoder refuses it. */
+const Memory = (globalThis.process?.versions?.node && globalThis.SharedArrayBuffer) || ArrayBuffer;
+
 /** A zeroed array that threads can read without copying it. */
 export function shared<T extends NumberArray>(Type: ArrayType<T>, length: number): T {
-  return new Type(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));
+  return new Type(new Memory(length * Type.BYTES_PER_ELEMENT));
 }
 
 export function sharedCopy<T extends NumberArray>(array: T, length = array.length): T {

@@ -1,6 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
-import type { BuildContext } from '../search/build-context.js';
-
 /** How far a step of a job has come. */
 export interface Progress {
   /** What is being counted, such as "queries". */
@@ -15,16 +12,29 @@ export interface ProgressOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+/** Reports progress and lets other work in. Rejects if the job has been aborted. */
+export type Tick = (unit: string, done: number, total: number) => Promise<void>;
+
 const TICK_MS = 50;
 
+/** Lets events in. A browser has no `setImmediate`. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+}
+
 /** Returns the function that a long loop on this thread awaits, to report progress and to see an abort. */
-export function ticker({ signal, onProgress }: ProgressOptions): BuildContext['tick'] {
+export function ticker({ signal, onProgress }: ProgressOptions): Tick {
   let last = performance.now();
   return async (unit, done, total) => {
     if (performance.now() - last < TICK_MS) return;
     onProgress?.({ unit, done, total });
-    await setImmediate();
+    await nextTurn();
     signal?.throwIfAborted();
     last = performance.now();
   };
+}
+
+export interface Notes {
+  /** Told of whatever was skipped or assumed on the way. */
+  onNote?: (note: string) => void;
 }

@@ -13,6 +13,8 @@ export interface Reply {
   /** How many items of the chunk were answered, from its first on. At least 1. */
   done: number;
   ms: number;
+  /** Set if a larger chunk would have taken hardly longer. */
+  wantsMore?: boolean;
 }
 
 export interface Work<Batch, R extends Reply> {
@@ -72,10 +74,8 @@ export async function* inOrder<Batch extends { length: number }, R extends Reply
       const reply = await work.solve(chunk.batch, chunk.from, chunk.to, stop.signal);
       cut(chunk, chunk.from + reply.done);
       chunk.reply = reply;
-      size = Math.max(
-        1,
-        Math.min(4 * size, 2 ** 20, Math.floor((reply.done * (work.workers.chunkMs ?? CHUNK_MS)) / reply.ms)),
-      );
+      const paced = Math.floor((reply.done * (work.workers.chunkMs ?? CHUNK_MS)) / reply.ms);
+      size = Math.max(1, Math.min(4 * size, 2 ** 20, reply.wantsMore ? Math.max(paced, 4 * reply.done) : paced));
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;
       // Smaller pieces close in on an item that kills every worker.

@@ -56,3 +56,15 @@ export function modulesIn(value: unknown): { path: string; hash: string; url: st
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return [];
   return Object.entries(value).flatMap(([key, part]) => (key === 'module' ? [part] : modulesIn(part)));
 }
+
+/** Answers chunks of these kinds on the calling thread. */
+export function inlineWorkers(kinds: Record<string, JobKind>): Workers {
+  return {
+    count: 1,
+    async open<Input, Reply>(job: Job<Input, Reply>) {
+      const handler = (await kinds[job.kind].attach(job)) as Handler<Input, Reply>;
+      return { run: async (input: Input) => handler.answer(input), close: () => {} };
+    },
+    close: async () => {},
+  };
+}

@@ -35,6 +35,8 @@ export interface Command<Options> {
   positionals: Record<string, string>;
   /** The options, by the heading that they have in the help. */
   groups: Groups;
+  /** The options that `--help` lists beside the general ones. The default is all, as `--help-all` lists. */
+  common?: string[];
   required?: string[];
   /** Set if it finishes its work when it is interrupted, and must be waited for. */
   endsItself?: boolean;
@@ -49,13 +51,18 @@ function groupsOf({ groups }: Pick<Command<unknown>, 'groups'>): Groups {
 }
 
 /** Gives a command what all have: typed options, help, progress, notes, the summary and the exit code. */
-export function toYargs<Options>(command: Command<Options>, showsHelp: boolean): CommandModule {
+export function toYargs<Options>(command: Command<Options>, help?: 'common' | 'all'): CommandModule {
   const groups = groupsOf(command);
   return {
     command: command.usage,
     describe: false,
     builder(yargs: Argv): Argv {
-      yargs.usage(`$0 ${command.usage}\n\n${command.description}`);
+      const examples = help ? command.examples.map(([line, purpose]) => `# ${purpose}\n$0 ${line}`) : [];
+      yargs.usage([`$0 ${command.usage}`, command.description, ...examples].join('\n\n'));
+      const isShown = (name: string): boolean =>
+        help === 'all' || (help === 'common' && (name in COMMON_OPTIONS || (command.common?.includes(name) ?? true)));
+      if (help === 'common' && command.common)
+        yargs.epilogue(`For every option: $0 ${command.usage.split(' ')[0]} --help-all`);
       // Without `nargs`, yargs drops a positional that is a lone dash.
       for (const [name, describe] of Object.entries(command.positionals))
         yargs.positional(name, { describe, type: 'string' }).nargs(name, 1);
@@ -63,9 +70,9 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
         for (const [name, option] of Object.entries(schema)) {
           yargs.option(kebabCase(name), {
             describe: option.default === undefined ? option.help : `${option.help} (default ${option.default})`,
-            hidden: !showsHelp,
+            hidden: !isShown(name),
             demandOption: command.required?.includes(name),
-            group: `${group}:`,
+            group: help === 'all' ? `${group}:` : undefined,
             alias: name === 'output' ? 'o' : undefined,
             ...(option.syntax === 'flag' ? { type: 'boolean' } : { requiresArg: !option.mayBeBare }),
             coerce: (value: unknown) => parseOption(`--${kebabCase(name)}`, option, value),
@@ -74,7 +81,7 @@ export function toYargs<Options>(command: Command<Options>, showsHelp: boolean):
       }
       // Scripts may pass this to any command. One that keeps no checkpoint has nothing to resume, and just runs.
       if (!('resume' in merged(groups))) yargs.option('resume', { type: 'boolean', hidden: true });
-      return yargs.example(showsHelp ? command.examples.map(([line, purpose]) => [`# ${purpose}\n$0 ${line}`]) : []);
+      return yargs;
     },
     async handler(argv): Promise<void> {
       const { signal, exitIfInterrupted } = onInterrupt(command.endsItself === true);

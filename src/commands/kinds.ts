@@ -1,4 +1,6 @@
-import type { Handler, Job, JobKind, Workers } from '../batch/workers.js';
+import type { Handler, Job, JobKind } from '../batch/workers.js';
+
+import '../system/host.js';
 
 /** Each kind of job loads only its own code. */
 const JOB_KINDS: Record<string, () => Promise<JobKind>> = {
@@ -25,13 +27,3 @@ export async function kindOf(job: Job): Promise<JobKind> {
 export async function attach<Input, Reply>(job: Job<Input, Reply>): Promise<Handler<Input, Reply>> {
   return (await kindOf(job)).attach(job) as Promise<Handler<Input, Reply>>;
 }
-
-/** Answers chunks on the calling thread. */
-export const inlineWorkers: Workers = {
-  count: 1,
-  async open(job) {
-    const handler = await attach(job);
-    return { run: async (input) => handler.answer(input), close: () => {} };
-  },
-  close: async () => {},
-};

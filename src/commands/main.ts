@@ -36,15 +36,17 @@ const OVERVIEW = Object.entries(JOBS).map(([job, commands]) =>
 );
 
 // yargs lays out the help on every run, which would take as long as a small job unless there is none.
-const showsHelp = process.argv.some((word) => /^(?:-h|(?:--)?help)$/.test(word));
+const words = process.argv.slice(2).map((word) => (word === '--help-all' ? '--help' : word));
+const showsHelp = words.some((word) => /^(?:-h|(?:--)?help)$/.test(word));
+const help = process.argv.includes('--help-all') ? 'all' : showsHelp ? 'common' : undefined;
 
 process.stderr.on('error', () => {});
 
 try {
-  await yargs(withPlainFlags(process.argv.slice(2), COMMANDS))
+  await yargs(withPlainFlags(words, COMMANDS))
     .scriptName('pathmill')
     .usage(['Plans many routes on one map, on every core.', 'Usage: $0 <command> [options]', ...OVERVIEW].join('\n\n'))
-    .command(COMMANDS.map((command) => toYargs(command, showsHelp)))
+    .command(COMMANDS.map((command) => toYargs(command, help)))
     .epilogue('Each command has its own help, with examples: pathmill run --help')
     .parserConfiguration({
       'parse-numbers': false,

@@ -1,5 +1,6 @@
 import { oneOf } from '../base/errors.js';
 import { choice, entries, flag, type Given, integer, list, type Option, path, text } from '../base/option.js';
+import type { Notes } from '../base/progress.js';
 import { GRAPH_RULES, GRID_RULES, type GraphRules } from '../map/options.js';
 import { parseTerrain } from './maps/terrain.js';
 import { isProfilePath, PROFILE_NAMES } from './osm/profile-names.js';
@@ -28,11 +29,6 @@ export const FORMAT_NAMES = [
   'edges',
 ] as const;
 export const CELL_MEANINGS = ['walls', 'costs', 'marked'] as const;
-
-export interface Notes {
-  /** Told of whatever was skipped or assumed on the way. */
-  onNote?: (note: string) => void;
-}
 
 export const TEXT_OPTIONS = {
   encoding: text('How the input is encoded, such as windows-1252 or utf-16le (default utf-8)'),

@@ -1,13 +1,14 @@
 import { checkOptions, type Given } from '../base/option.js';
-import type { ProgressOptions } from '../base/progress.js';
+import type { Notes, ProgressOptions } from '../base/progress.js';
 import { defaultThreadCount } from '../batch/capacity.js';
 import { Threads } from '../batch/threads.js';
-import type { Workers } from '../batch/workers.js';
-import { inlineWorkers } from '../commands/kinds.js';
-import type { Notes } from '../formats/options.js';
+import type { JobKind, Workers } from '../batch/workers.js';
+import { inlineWorkers } from '../batch/workers.js';
 import type { OutputPath } from '../formats/own-files.js';
 import { Scope } from '../system/scope.js';
 import { REDIS_OPTIONS, WORKER_OPTIONS } from './options.js';
+
+import '../system/host.js';
 
 /** What every long job takes. */
 export interface JobOptions extends Given<typeof WORKER_OPTIONS & typeof REDIS_OPTIONS>, ProgressOptions, Notes {
@@ -72,8 +73,8 @@ export class JobContext extends Scope {
   }
 
   /** Answers on the calling thread, for a job that is shorter than starting one. Skipped when `--workers` is given. */
-  preferInline(): void {
-    if (!this.parent && this.options.workers === undefined) this.other ??= Promise.resolve(inlineWorkers);
+  preferInline(kinds: Record<string, JobKind>): void {
+    if (!this.parent && this.options.workers === undefined) this.other ??= Promise.resolve(inlineWorkers(kinds));
   }
 
   /** Whatever answers the job's queries. Nothing of Redis is loaded unless it is asked for. */

@@ -1,4 +1,5 @@
 import { InputError, located } from '../base/errors.js';
+import { writeIndex } from '../formats/index-file.js';
 import { companionsOf } from '../formats/maps/finish-graph.js';
 import { checkMapOptions, type LoadedMap, readMap } from '../formats/maps/read-map.js';
 import type { MapOptions } from '../formats/options.js';
@@ -10,6 +11,7 @@ import { findScenarioMap } from '../formats/queries/scenario-files.js';
 import type { RouteMap } from '../map/map.js';
 import { NO_EDGE_TABLE } from '../map/roads/edge-table.js';
 import { spaceOf } from '../map/spaces.js';
+import type { IndexOptions } from '../routing/options.js';
 import { modulePathOf } from '../search/heuristics/module.js';
 import { blockingIfLarge } from '../system/interrupts.js';
 import type { JobOptions } from './context.js';
@@ -98,4 +100,19 @@ export function loadMap(path: string, options: MapOptions & JobOptions = {}): Pr
   return new JobContext({ workers, signal, onProgress }).use((context) =>
     readMap(path, options, buildContextOf(context, 0)),
   );
+}
+
+/**
+ * Reads a map in any format that the command reads, into memory that threads can share. Its `kind` is `grid` or `graph`.
+ * With `index`, an extract is kept in that file, and a later call does not parse it again.
+ */
+export async function loadKeptMap(
+  path: string,
+  options: MapOptions & JobOptions & Pick<IndexOptions, 'index'> = {},
+): Promise<RouteMap> {
+  const { index, signal } = options;
+  checkOutputs([index], [path, ...Object.values(companionsOf(options))]);
+  const { map, imported } = await loadOrImport(path, options, (given) => loadMap(path, given));
+  if (index !== undefined && imported?.isNew) await writeIndex(index, map, imported.parts, signal);
+  return map;
 }

@@ -1,6 +1,6 @@
+import type { Notes } from '../base/progress.js';
 import type { Transform } from '../formats/crs/transform.js';
 import { transformBetween, transformed } from '../formats/crs/transform.js';
-import type { Notes } from '../formats/options.js';
 import { WGS84 } from '../map/crs.js';
 import type { Locator } from '../map/locator.js';
 import type { SnapOptions } from '../map/options.js';
@@ -21,7 +21,7 @@ export function snappingFor(
   return snapping;
 }
 
-function toDegreesOf({ perDegree, map: { crs } }: Space): ToDegrees | undefined {
+export function toDegreesOf({ perDegree, map: { crs } }: Space): ToDegrees | undefined {
   if (perDegree) return (points) => points.map((value) => value / perDegree);
   if (crs?.kind !== 'projected') return undefined;
   return (points) => transformed(points, transformBetween(crs, WGS84) as Transform);

@@ -1,5 +1,16 @@
-import { InputError, oneOf } from '../base/errors.js';
-import { choice, flag, type Given, integer, number, type Option, resolve, text, withDefault } from '../base/option.js';
+import { InputError, oneOf, quote } from '../base/errors.js';
+import {
+  choice,
+  flag,
+  type Given,
+  integer,
+  number,
+  type Option,
+  path,
+  resolve,
+  text,
+  withDefault,
+} from '../base/option.js';
 import { ALGORITHMS, type AlgorithmName } from '../search/algorithms.js';
 import { TIE_BREAKS } from '../search/astar/open-list.js';
 import { PRIORITIES } from '../search/astar/priority.js';
@@ -72,3 +83,33 @@ export function checkSearchOptions(options: SearchOptions): void {
   if (algorithm === 'auto' && maxExpansions !== undefined)
     throw new InputError('--max-expansions needs a named --algorithm, since each counts expansions in its own way');
 }
+
+/** Bytes from megabytes, or from text such as `512MB` or `8GiB`. */
+export function parseSize(size: number | string): number {
+  const [, amount, unit = 'm', binary] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(i)?)?b?$/i.exec(String(size)) ?? [];
+  const power = /\d ?b$/i.test(String(size)) ? 0 : 'kmgt'.indexOf(unit.toLowerCase()) + 1;
+  if (Number(amount) > 0) return Number(amount) * (binary ? 1024 : 1000) ** power;
+  throw new InputError(`--memory must be a size such as 512MB or 8GB, not ${quote(String(size))}`);
+}
+
+export const memory = withDefault<number | string>('4GB', {
+  syntax: 'text',
+  help: 'The most that an index may take, such as 512MB. A bare number is megabytes',
+  check(_, size: number | string) {
+    parseSize(size);
+    return size;
+  },
+  // It decides what `auto` picks, and how much of a hierarchy is tabulated.
+  identity: (size, { algorithm }) => (algorithm === 'auto' || algorithm === 'ch' ? size : undefined),
+});
+
+export const INDEX_OPTIONS = {
+  index: {
+    ...path('Keep the preprocessing, and a network imported from an extract, in this file for later runs'),
+    // `auto` counts a kept index as free.
+    identity: (_, { algorithm }) => (algorithm === 'auto' ? 'given' : undefined),
+  } satisfies Option<string>,
+  memory,
+};
+
+export type IndexOptions = Given<typeof INDEX_OPTIONS>;

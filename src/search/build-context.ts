@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.js';
+import type { Tick } from '../base/progress.js';
 
 /** What building an index needs from whoever asked for it. */
 export interface BuildContext {
@@ -6,8 +7,7 @@ export interface BuildContext {
   memory: number;
   /** The arcs that contraction may look at before it throws `OverBudget`. */
   workBudget: number;
-  /** Reports progress and lets other work in. Rejects if the job has been aborted. */
-  tick(unit: string, done: number, total: number): Promise<void>;
+  tick: Tick;
   /** How many threads `share` has. */
   threadCount: number;
   /** Readies worker threads for pieces of `job`, whose arrays they share. */
@@ -37,7 +37,7 @@ export function estimateTotal(count: number, sizeOf: (item: number) => number): 
   return samples > 0 ? (sum * count) / samples : 0;
 }
 
-export function onOneThread(memory: number, tick: BuildContext['tick'] = async () => {}): BuildContext {
+export function onOneThread(memory: number, tick: Tick = async () => {}): BuildContext {
   return {
     memory,
     workBudget: Infinity,

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Threads } from '../../src/batch/threads.js';
-import { ANSWER } from '../../src/pipeline/by-trip/answers.js';
+import { ANSWER } from '../../src/routing/answers.js';
 import { makePlan } from '../../src/routing/plan.js';
 import { IndexParts } from '../../src/search/index-parts.js';
 import { folder } from '../support/folder.js';

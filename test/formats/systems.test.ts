@@ -82,9 +82,7 @@ describe('lengths', () => {
     const onRaster = { map: 'm.asc', queries: 'q.csv', mapCrs: 'EPSG:3857' };
     expect(await here.answers('run', onRaster)).toEqual(near([100], 0.5));
     expect(await here.answers('run', { ...onRaster, changes: 'c.csv' })).toEqual(near([200], 1));
-    await expect(here.call('run', { ...onRaster, mapCrs: 'EPSG:4087' })).rejects.toThrow(
-      /on the ground.*gdalwarp/,
-    );
+    await expect(here.call('run', { ...onRaster, mapCrs: 'EPSG:4087' })).rejects.toThrow(/on the ground.*gdalwarp/);
   });
 
   test.each([

@@ -5,9 +5,10 @@ import type { RouteMap } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
 import { JobContext } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
-import { AUDIT_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
+import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { withIndex } from '../../pipeline/prepare.js';
 import { heuristicNamed } from '../../search/heuristics/heuristic.js';
+import { AUDIT_GROUPS } from './options.js';
 import { type AuditJob, emptyAudit, type Findings, keepWorse } from './worker.js';
 
 /** The arguments and options of `pathmill audit`, in camel case. Its `--help` explains each. */

@@ -1,9 +1,9 @@
 import { quote } from '../../base/errors.js';
 import { figure, labelled } from '../../base/wording.js';
 import { formatNumber } from '../../formats/number-text.js';
-import { AUDIT_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import type { AuditOptions, AuditSummary, Counterexample, Verdict } from './audit.js';
+import { AUDIT_GROUPS } from './options.js';
 
 export const auditCommand: Command<AuditOptions> = {
   usage: 'audit <map>',
@@ -11,6 +11,7 @@ export const auditCommand: Command<AuditOptions> = {
   positionals: { map: 'A grid or a graph' },
   printsText: true,
   groups: AUDIT_GROUPS,
+  common: ['output', 'heuristic', 'goals', 'seed', 'moves', 'nodes'],
   examples: [
     ['audit maze.map --heuristic ./mine.mjs', 'Exits 1, with counterexamples, if it overestimates or is inconsistent'],
   ],

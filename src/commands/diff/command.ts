@@ -1,8 +1,8 @@
 import { aligned } from '../../base/wording.js';
+import type { DiffOptions } from '../../pipeline/compare/diff.js';
 import { DIFF_GROUPS } from '../../pipeline/options.js';
 import { describeComparison, passes, worstTable } from '../../report/changes.js';
 import type { Command } from '../command.js';
-import type { DiffOptions } from './diff.js';
 
 export const diffCommand: Command<DiffOptions> = {
   usage: 'diff <old> <new>',
@@ -12,7 +12,7 @@ export const diffCommand: Command<DiffOptions> = {
   examples: [['diff monday.csv tuesday.csv -o changes.csv', 'Exits 1 if a route was lost, gained or changed its cost']],
 
   async perform(options) {
-    const { diff } = await import('./diff.js');
+    const { diff } = await import('../../pipeline/compare/diff.js');
     const summary = await diff({ ...options, output: typeof options.output === 'string' ? options.output : undefined });
     const text = [describeComparison(summary), ...(summary.worst.length > 0 ? aligned(worstTable(summary), 3) : [])];
     return { summary, text, exitCode: passes(summary) ? 0 : 1 };

@@ -15,14 +15,16 @@ import { Spot } from '../../map/spot.js';
 import type { Status } from '../../map/status.js';
 import { JobContext } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
-import { DRAW_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
-import { chooseMethod, withIndex } from '../../pipeline/prepare.js';
+import { merged, type OptionsOf } from '../../pipeline/options.js';
+import { withIndex } from '../../pipeline/prepare.js';
 import { prepareSnapping } from '../../pipeline/snapping.js';
 import { drawPng, sideFor } from '../../report/picture/picture.js';
 import { squareAround } from '../../report/picture/scene.js';
 import { drawText } from '../../report/picture/text.js';
 import { traceSearch } from '../../report/picture/trace.js';
+import { chooseMethod } from '../../routing/methods.js';
 import { checkSearchOptions } from '../../routing/options.js';
+import { DRAW_GROUPS } from './options.js';
 import { readMarks, readOverlay } from './overlay.js';
 
 /** The arguments and options of `pathmill draw`, in camel case. Its `--help` explains each. */
@@ -75,7 +77,7 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
 
   const traced = await new JobContext(options).use(async (context) => {
     if (query.length === 0) return undefined;
-    const { plan } = await withIndex(context, map, options, (index) => chooseMethod(context, index, options));
+    const { plan } = await withIndex(context, map, options, (index) => chooseMethod(index, options));
     return traceSearch(plan, snapping, query);
   });
   // Areas often cover a small part of an extract.

@@ -1,5 +1,4 @@
 import { labelled } from '../../base/wording.js';
-import { FIELD_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import {
   describeCost,
@@ -9,7 +8,8 @@ import {
   describeTime,
   failuresOf,
 } from '../summary.js';
-import type { FieldOptions } from './field.js';
+import type { FieldOptions } from './options.js';
+import { FIELD_GROUPS } from './options.js';
 
 export const fieldCommand: Command<FieldOptions> = {
   usage: 'field <map>',
@@ -17,6 +17,7 @@ export const fieldCommand: Command<FieldOptions> = {
   positionals: { map: 'A grid or a graph' },
   required: ['targets'],
   groups: FIELD_GROUPS,
+  common: ['output', 'targets', 'profile', 'cost', 'sum', 'nodes', 'moves', 'terrain'],
   examples: [
     ['field level.map --targets exits.csv -o flow.csv', 'A flow field for a game'],
     ['field city.osm.pbf --targets depots.csv -o catchments.geojson', 'The depot that serves each node'],

@@ -7,22 +7,15 @@ import { spaceOf } from '../../map/spaces.js';
 import { keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
-import { FIELD_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
-import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
-import type { Summary } from '../../pipeline/summary.js';
+import { merged } from '../../pipeline/options.js';
+import { type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import type { Totals } from '../../pipeline/totals.js';
 import { labelNearest } from '../../routing/many/nearest-labels.js';
 import { indexTargets } from '../../routing/many/target-index.js';
+import type { FieldOptions, FieldSummary } from './options.js';
+import { FIELD_GROUPS } from './options.js';
 import { costSurface, isSurfaceName } from './surface.js';
 import type { FieldJob } from './worker.js';
-
-/** The arguments and options of `pathmill field`, in camel case. Its `--help` explains each. */
-export type FieldOptions = OptionsOf<typeof FIELD_GROUPS> & Omit<CommonOptions, 'queries'> & { targets: string };
-
-/** Its `statuses` count the nodes or cells. */
-export interface FieldSummary extends Summary {
-  targets: number;
-}
 
 /** Writes, for every node or free cell, its nearest target, the cost from there and the next step. */
 export async function field(options: FieldOptions): Promise<FieldSummary> {

@@ -16,7 +16,7 @@ import { spaceOf } from '../../map/spaces.js';
 import { placeSides } from '../../pipeline/by-source/side.js';
 import type { JobContext } from '../../pipeline/context.js';
 import { loadInputs } from '../../pipeline/inputs.js';
-import { FIELD_GROUPS, merged } from '../../pipeline/options.js';
+import { merged } from '../../pipeline/options.js';
 import { buildContextOf } from '../../pipeline/prepare.js';
 import { Stopwatch } from '../../pipeline/summary.js';
 import { addCost, costRange, emptyTotals } from '../../pipeline/totals.js';
@@ -24,7 +24,8 @@ import type { MatrixEnds } from '../../routing/many/ends.js';
 import { labelNearest } from '../../routing/many/nearest-labels.js';
 import { suitsSurfaceSearch, surfaceFrom } from '../../search/grid/surface.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
-import type { FieldOptions, FieldSummary } from './field.js';
+import type { FieldOptions, FieldSummary } from './options.js';
+import { FIELD_GROUPS } from './options.js';
 
 export function isSurfaceName(output: Target): boolean {
   return typeof output === 'string' && ['asc', 'tif', 'tiff', 'png'].includes(extensionOf(output));

@@ -10,16 +10,17 @@ import { reportFormatOf } from '../../formats/reports/names.js';
 import { endFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
 import { extensionOf } from '../../formats/text-file.js';
-import { createPlanner } from '../../library/planner.js';
 import type { Grid } from '../../map/grid/grid.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { JobContext, type JobOptions } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
-import { GENERATE_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
+import { merged, type OptionsOf } from '../../pipeline/options.js';
+import { createPlanner } from '../../pipeline/planner.js';
 import { buildContextOf } from '../../pipeline/prepare.js';
 import { suitsJps } from '../../search/grid/jps.js';
+import { GENERATE_GROUPS } from './options.js';
 import { type Drawn, SAMPLERS } from './samplers.js';
 
 /** The arguments and options of `pathmill generate`, in camel case. Its `--help` explains each. */

@@ -1,9 +1,9 @@
 import { quote } from '../../base/errors.js';
 import { counted, figure, labelled, size } from '../../base/wording.js';
 import { formatNumber } from '../../formats/number-text.js';
-import { INSPECT_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import type { GraphFacts, Inspection, InspectOptions, Sample } from './inspect.js';
+import { INSPECT_GROUPS } from './options.js';
 
 export const inspectCommand: Command<InspectOptions> = {
   usage: 'inspect <map>',
@@ -11,6 +11,20 @@ export const inspectCommand: Command<InspectOptions> = {
   positionals: { map: 'A grid or a graph' },
   printsText: true,
   groups: INSPECT_GROUPS,
+  common: [
+    'output',
+    'format',
+    'profile',
+    'cost',
+    'nodes',
+    'from',
+    'to',
+    'undirected',
+    'mapCrs',
+    'cells',
+    'terrain',
+    'layer',
+  ],
   examples: [
     ['inspect edges.csv --nodes nodes.csv', 'Check the columns, the islands and the one-way traps before a long run'],
   ],

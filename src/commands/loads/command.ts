@@ -1,5 +1,4 @@
 import { counted, figure, labelled } from '../../base/wording.js';
-import { LOADS_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import {
   describeCost,
@@ -10,12 +9,14 @@ import {
   failuresOf,
 } from '../summary.js';
 import type { LoadsOptions } from './loads.js';
+import { LOADS_GROUPS } from './options.js';
 
 export const loadsCommand: Command<LoadsOptions> = {
   usage: 'loads <map> [queries]',
   description: 'Add up the trips over each edge, if each takes its cheapest route',
   positionals: { map: 'A grid or a graph, or a .scen file', queries: 'A table of starts and goals' },
   groups: LOADS_GROUPS,
+  common: ['output', 'volume', 'algorithm', 'profile', 'cost', 'nodes', 'index', 'changes'],
   examples: [
     ['loads city.osm.pbf commutes.csv --volume trips -o loads.geojson', 'The traffic on each street, by direction'],
   ],

@@ -5,9 +5,10 @@ import { openRoutes, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/
 import type { Flows } from '../../pipeline/by-trip/sinks.js';
 import type { Tally } from '../../pipeline/by-trip/tally.js';
 import { JobContext } from '../../pipeline/context.js';
-import { LOADS_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
+import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import { finalLoads, slotCount } from '../../routing/flows.js';
+import { LOADS_GROUPS } from './options.js';
 import { loadFields, writeLoads } from './rows.js';
 
 /** The arguments and options of `pathmill loads`, in camel case. Its `--help` explains each. */

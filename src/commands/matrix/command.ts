@@ -1,5 +1,4 @@
 import { labelled } from '../../base/wording.js';
-import { MATRIX_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import {
   describeCost,
@@ -10,12 +9,28 @@ import {
   failuresOf,
 } from '../summary.js';
 import type { MatrixOptions } from './matrix.js';
+import { MATRIX_GROUPS } from './options.js';
 
 export const matrixCommand: Command<MatrixOptions> = {
   usage: 'matrix <map>',
   description: 'Find the cost from every source to every target',
   positionals: { map: 'A grid or a graph' },
   groups: MATRIX_GROUPS,
+  common: [
+    'output',
+    'sources',
+    'targets',
+    'wide',
+    'within',
+    'nearest',
+    'paths',
+    'profile',
+    'cost',
+    'sum',
+    'nodes',
+    'index',
+    'changes',
+  ],
   examples: [
     ['matrix roads.geojson --sources depots.csv --targets customers.csv --wide -o metres.csv', 'A row for each depot'],
     [

@@ -11,7 +11,7 @@ import type { RouteMap } from '../../map/map.js';
 import { everyNode, keptOf, namesOf, type Placed, placeSides } from '../../pipeline/by-source/side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
-import { MATRIX_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
+import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { type ReportJob, type ReportOptions, runPipeline } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
 import type { Totals } from '../../pipeline/totals.js';
@@ -22,9 +22,10 @@ import {
   needsPlan,
   noteUnused,
   planPairs,
-} from '../../routing/many/choose.js';
+} from '../../routing/many/methods.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { NearMatrixJob } from './near-worker.js';
+import { MATRIX_GROUPS } from './options.js';
 import type { PairOutput } from './pair-writer.js';
 import type { MatrixJob } from './worker.js';
 
@@ -72,7 +73,7 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, SourcesR
   schema: merged(MATRIX_GROUPS),
   unit: ['source', 'sources'],
   files: ({ sources, targets }) => ({ 'source file': sources, 'target file': targets }),
-  async open({ context, loaded: { map, files }, options: given, format }) {
+  async open({ loaded: { map, files }, options: given, format }) {
     const from = given.sources === undefined ? everyNode(map, files[0]) : await readPoints(given.sources, map, given);
     const to = given.targets === undefined ? from : await readPoints(given.targets, map, given);
     checkNamedColumns([from, to], given);
@@ -86,7 +87,7 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, SourcesR
         // A report that was begun in checkpoint format 1 has no snap distances in its header.
         const snaps = placed.snapping !== undefined && checkpoint.format !== 1;
         const output = outputOf(placed, from, to, snaps, format, options);
-        const { job, ...choice } = await (isNear ? nearJob : fullJob)(context, index, placed, output, options, skip);
+        const { job, ...choice } = await (isNear ? nearJob : fullJob)(index, placed, output, options, skip);
         const { searchMs, ...answering } = answeringBySource(job, from, to, skip);
         const selectionMs = 'selectionMs' in job.method ? job.method.selectionMs : 0;
         return {
@@ -111,7 +112,6 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, SourcesR
 type Prepared = Omit<Choice<unknown>, 'method'> & { job: MatrixJob | NearMatrixJob };
 
 async function fullJob(
-  context: JobContext,
   index: IndexParts,
   { ends }: Placed,
   output: PairOutput,
@@ -121,8 +121,8 @@ async function fullJob(
   const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
   const needs = { ...options, trace: output.surface && ('whole' as const) };
   const { method, ...choice } = await (needsPlan(needs)
-    ? planPairs(context, index, ends, height * width, needs)
-    : chooseRowMethod(context, index, ends, needs));
+    ? planPairs(index, ends, height * width, needs)
+    : chooseRowMethod(index, ends, needs));
   const tables = options.wide ? tablesOf(ends.map, output.format, options) : undefined;
   const watched = watchSome(skip * width, height * width, options.verify);
   return {
@@ -132,7 +132,6 @@ async function fullJob(
 }
 
 async function nearJob(
-  context: JobContext,
   index: IndexParts,
   { ends }: Placed,
   output: PairOutput,
@@ -142,9 +141,9 @@ async function nearJob(
   const { within = Infinity, nearest = Infinity, paths, edges, algorithm } = options;
   const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
   const bounds = { within, nearest };
-  const { method, ...choice } = await chooseNearMethod(context, index, ends, bounds, options);
+  const { method, ...choice } = await chooseNearMethod(index, ends, bounds, options);
   const showsRoutes = Boolean(paths || edges || output.surface);
-  noteUnused(context, options);
+  noteUnused(options);
   if (!showsRoutes && needsPlan({ algorithm }))
     options.onNote?.(`${algorithm} finds one route at a time, so it is used only for --paths`);
   // Only an exact method finds the route that has the match's cost. A match is near, so plain A* is quick.
@@ -152,10 +151,11 @@ async function nearJob(
     paths,
     edges,
     trace: 'whole' as const,
+    onNote: options.onNote,
     algorithm: algorithm === 'auto' || algorithm === 'greedy' ? 'astar' : algorithm,
   };
   const plan = showsRoutes
-    ? (await planPairs(context, index, ends, height * Math.min(nearest, width), exact)).method
+    ? (await planPairs(index, ends, height * Math.min(nearest, width), exact)).method
     : undefined;
   return {
     ...choice,

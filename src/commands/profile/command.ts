@@ -1,5 +1,5 @@
 import { GRAPH_OPTIONS } from '../../formats/options.js';
-import { INSPECT_GROUPS } from '../../pipeline/options.js';
+import { report } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 
 export const profileCommand: Command<{ name?: string }> = {
@@ -7,7 +7,7 @@ export const profileCommand: Command<{ name?: string }> = {
   description: 'Print a profile for OpenStreetMap data, to copy and change',
   positionals: { name: 'car (default), bike, foot, any, or a YAML file that extends one' },
   printsText: true,
-  groups: { Report: INSPECT_GROUPS.Report },
+  groups: { Report: { output: report } },
   examples: [['profile car -o lorry.yaml', 'Change its height and weight, and give --profile lorry.yaml']],
   async perform({ name = 'car' }) {
     GRAPH_OPTIONS.profile.check('the profile', name);

@@ -1,7 +1,7 @@
 import { labelled } from '../../base/wording.js';
-import { REACH_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import { describeMethod, describePoints, describeStatuses, describeTime, failuresOf } from '../summary.js';
+import { REACH_GROUPS } from './options.js';
 import type { ReachOptions } from './reach.js';
 
 export const reachCommand: Command<ReachOptions> = {
@@ -10,6 +10,7 @@ export const reachCommand: Command<ReachOptions> = {
   positionals: { map: 'A grid or a graph' },
   required: ['within'],
   groups: REACH_GROUPS,
+  common: ['output', 'sources', 'within', 'targets', 'count', 'margin', 'profile', 'cost', 'nodes', 'index'],
   examples: [
     [
       'reach city.osm.pbf --sources homes.csv --targets firms.csv --count jobs --within 900,1800',

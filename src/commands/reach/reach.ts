@@ -6,12 +6,13 @@ import { spaceOf } from '../../map/spaces.js';
 import { everyNode, keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
 import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
-import { merged, type OptionsOf, REACH_GROUPS } from '../../pipeline/options.js';
+import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
 import type { Totals } from '../../pipeline/totals.js';
 import { areaRules } from '../../report/reached-area.js';
-import { chooseNearMethod } from '../../routing/many/choose.js';
+import { chooseNearMethod } from '../../routing/many/methods.js';
+import { REACH_GROUPS } from './options.js';
 import type { ReachJob } from './worker.js';
 
 /** The arguments and options of `pathmill reach`, in camel case. Its `--help` explains each. */
@@ -47,7 +48,7 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
   schema: SCHEMA,
   unit: ['source', 'sources'],
   files: ({ sources, targets }) => ({ 'source file': sources, 'target file': targets }),
-  async open({ context, loaded: { map, files }, options: given, format }) {
+  async open({ loaded: { map, files }, options: given, format }) {
     const from = given.sources === undefined ? everyNode(map, files[0]) : await readPoints(given.sources, map, given);
     const to =
       given.targets === undefined
@@ -76,7 +77,7 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
         const fields = [...first, ...totals, ...kept, ...geometry];
 
         const bounds = { within: Math.max(...limits), nearest: Infinity, isUnordered: true };
-        const { method, ...choice } = await chooseNearMethod(context, index, ends, bounds, options);
+        const { method, ...choice } = await chooseNearMethod(index, ends, bounds, options);
         const length = from.places.nodes.length;
         const job: ReachJob = {
           kind: 'reach',

@@ -1,6 +1,5 @@
 import { figure, labelled } from '../../base/wording.js';
 import type { RunSummary } from '../../pipeline/by-trip/routes.js';
-import { RUN_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import {
   describeCheck,
@@ -11,6 +10,7 @@ import {
   describeTime,
   failuresOf,
 } from '../summary.js';
+import { RUN_GROUPS } from './options.js';
 import type { RunOptions } from './run.js';
 
 export const runCommand: Command<RunOptions> = {
@@ -21,6 +21,22 @@ export const runCommand: Command<RunOptions> = {
     queries: 'A table of starts and goals, or a .scen or .p2p file',
   },
   groups: RUN_GROUPS,
+  common: [
+    'output',
+    'paths',
+    'edges',
+    'algorithm',
+    'heuristic',
+    'weight',
+    'index',
+    'profile',
+    'cost',
+    'sum',
+    'nodes',
+    'moves',
+    'keep',
+    'changes',
+  ],
   examples: [
     ['run maze.map.scen -o routes.csv', 'A MovingAI scenario, checked against its published lengths'],
     ['run edges.csv trips.csv --nodes nodes.csv --cost seconds --paths', 'The fastest routes on roads, node by node'],

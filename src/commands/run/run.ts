@@ -4,8 +4,9 @@ import { openRoutes, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/
 import { rowOutput } from '../../pipeline/by-trip/sinks.js';
 import type { Tally } from '../../pipeline/by-trip/tally.js';
 import { JobContext } from '../../pipeline/context.js';
-import { merged, type OptionsOf, RUN_GROUPS } from '../../pipeline/options.js';
+import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { type ReportJob, type ReportOptions, runPipeline } from '../../pipeline/pipeline.js';
+import { RUN_GROUPS } from './options.js';
 
 /** The arguments and options of `pathmill run`, in camel case. Its `--help` explains each. */
 export type RunOptions = OptionsOf<typeof RUN_GROUPS> & ReportOptions;

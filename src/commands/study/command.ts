@@ -1,8 +1,8 @@
 import { aligned, labelled } from '../../base/wording.js';
-import { STUDY_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import { describePoints, failuresOf } from '../summary.js';
-import type { StudyOptions } from './study.js';
+import type { StudyOptions } from './options.js';
+import { STUDY_GROUPS } from './options.js';
 
 export const studyCommand: Command<StudyOptions> = {
   usage: 'study <map> [queries]',
@@ -13,6 +13,7 @@ export const studyCommand: Command<StudyOptions> = {
   },
   required: ['output'],
   groups: STUDY_GROUPS,
+  common: ['output', 'heuristics', 'weights', 'algorithms', 'configurations', 'seed', 'moves', 'cost', 'nodes'],
   examples: [
     ['study maze.map.scen --heuristics octile,landmarks,./mine.mjs -o study', 'Your heuristic against two usual ones'],
     ['study scenarios/ --weights 1,1.5,2 -o study', 'What inflating h saves and costs, by map and overall'],

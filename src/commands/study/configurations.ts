@@ -5,13 +5,13 @@ import { text } from '../../base/option.js';
 import { isRecord } from '../../formats/json.js';
 import { readSettings } from '../../formats/yaml.js';
 import type { RouteMap } from '../../map/map.js';
-import type { STUDY_GROUPS } from '../../pipeline/options.js';
 import { settingsOf } from '../../pipeline/settings.js';
 import type { Configuration } from '../../report/study/results.js';
 import { checkSearchOptions, SEARCH_OPTIONS, type SearchOptions } from '../../routing/options.js';
 import { ALGORITHMS, type AlgorithmName } from '../../search/algorithms.js';
 import { tightestGeometric } from '../../search/heuristics/geometric.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
+import type { STUDY_GROUPS } from './options.js';
 
 type Lists = Given<typeof STUDY_GROUPS.Study> & Rules;
 

@@ -3,12 +3,13 @@
 import { relative } from 'node:path';
 import { kebabCase, resolve } from '../../base/option.js';
 import { hashFile } from '../../formats/hashes.js';
-import { merged, STUDY_GROUPS } from '../../pipeline/options.js';
+import { merged } from '../../pipeline/options.js';
 import { ALGORITHMS } from '../../search/algorithms.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
 import { VERSIONS } from '../../system/version.js';
 import type { Named } from './configurations.js';
-import type { StudyOptions } from './study.js';
+import type { StudyOptions } from './options.js';
+import { STUDY_GROUPS } from './options.js';
 
 /** Its `configurations` are complete, and `--configurations` reads them from it. `files` are all that the study read. */
 export async function studyManifest(

@@ -5,16 +5,16 @@ import { describeQuery, type Queries, sliceQueries } from '../../formats/queries
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
-import { ANSWER, STRIDE } from '../../pipeline/by-trip/answers.js';
 import { Lookahead } from '../../pipeline/by-trip/lookahead.js';
 import type { RowOutput } from '../../pipeline/by-trip/sinks.js';
 import { addReply, type Tally } from '../../pipeline/by-trip/tally.js';
 import type { RouteJob, RouteReply } from '../../pipeline/by-trip/worker.js';
 import type { JobContext } from '../../pipeline/context.js';
-import type { IndexOptions } from '../../pipeline/options.js';
-import { chooseMethod, withIndex, withNote } from '../../pipeline/prepare.js';
+import { withIndex } from '../../pipeline/prepare.js';
 import { MEASURES, type Series } from '../../report/study/results.js';
-import type { SearchOptions } from '../../routing/options.js';
+import { ANSWER, STRIDE } from '../../routing/answers.js';
+import { chooseMethod, withNote } from '../../routing/methods.js';
+import type { IndexOptions, SearchOptions } from '../../routing/options.js';
 import { makePlan } from '../../routing/plan.js';
 import type { Plan } from '../../search/algorithms.js';
 import type { Named, Rules } from './configurations.js';
@@ -40,7 +40,7 @@ export class Passes {
     const { context, snapping, optimal } = this;
     const options = { algorithm: 'auto', memory: this.options.memory } as const;
     const { plan } = await withIndex(context, this.map, options, (index) =>
-      chooseMethod(context, index, options, () => new Lookahead(parsedBatches(this.batches)).rank(index, snapping)),
+      chooseMethod(index, options, () => new Lookahead(parsedBatches(this.batches)).rank(index, snapping)),
     );
     await this.pass('optimal costs', { kind: 'routes', plan, snapping }, async (batch, from, reply) => {
       addReply(tally, batch, from, reply, plan);

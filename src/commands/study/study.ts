@@ -17,8 +17,8 @@ import { rowOutput } from '../../pipeline/by-trip/sinks.js';
 import { addTally, emptyTally, noteMisses } from '../../pipeline/by-trip/tally.js';
 import { inputsOf } from '../../pipeline/checkpoint.js';
 import { JobContext } from '../../pipeline/context.js';
-import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
-import { merged, type OptionsOf, STUDY_GROUPS } from '../../pipeline/options.js';
+import { loadInputs } from '../../pipeline/inputs.js';
+import { merged } from '../../pipeline/options.js';
 import { buildContextOf } from '../../pipeline/prepare.js';
 import { prepareSnapping } from '../../pipeline/snapping.js';
 import type { Check } from '../../pipeline/totals.js';
@@ -35,10 +35,9 @@ import { pointSummary } from '../../routing/snap-summary.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
 import { configurationsOf, listedConfigurations, type Named, readConfigurations } from './configurations.js';
 import { studyManifest } from './manifest.js';
+import type { StudyOptions } from './options.js';
+import { STUDY_GROUPS } from './options.js';
 import { Passes } from './passes.js';
-
-/** `map` may also be a folder of `.scen` files. */
-export type StudyOptions = OptionsOf<typeof STUDY_GROUPS> & InputOptions & { output: string };
 
 /** The statistics of each configuration, as in `summary.csv`. */
 export interface StudySummary {

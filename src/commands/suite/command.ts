@@ -1,6 +1,6 @@
 import { aligned, duration } from '../../base/wording.js';
-import { SUITE_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
+import { SUITE_GROUPS } from './options.js';
 import type { SuiteOptions } from './suite.js';
 
 export const suiteCommand: Command<SuiteOptions> = {
@@ -12,6 +12,18 @@ export const suiteCommand: Command<SuiteOptions> = {
   },
   required: ['output'],
   groups: SUITE_GROUPS,
+  common: [
+    'output',
+    'baseline',
+    'allowRemoved',
+    'algorithm',
+    'tolerance',
+    'slack',
+    'maxChanged',
+    'minOk',
+    'sameRoutes',
+    'outputFormat',
+  ],
   examples: [
     ['suite nightly.yaml -o accepted', 'The first night, to compare later ones with'],
     ['suite nightly.yaml -o tonight --baseline accepted --resume', 'One exit code, and tonight/report.html'],

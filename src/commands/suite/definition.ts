@@ -8,17 +8,17 @@ import { checkMapOptions } from '../../formats/maps/read-map.js';
 import { inFolder, realPath } from '../../formats/paths.js';
 import { scenariosIn, stemOf } from '../../formats/queries/scenario-files.js';
 import { readSettings } from '../../formats/yaml.js';
+import type { InputOptions } from '../../pipeline/inputs.js';
 import { type SuiteJobOptions, WORKER_OPTIONS } from '../../pipeline/options.js';
 import { settingsOf } from '../../pipeline/settings.js';
 import { checkSearchOptions } from '../../routing/options.js';
-import type { RunOptions } from '../run/run.js';
-import { type CommandName, SUITE_COMMANDS } from './commands.js';
+import { type CommandName, SUITE_COMMANDS } from '../in-suite.js';
 
 export interface SuiteJob {
   name: string;
   /** With those of its own command. */
   options: SuiteJobOptions &
-    Pick<RunOptions, 'queries' | 'lenient'> & { map: string } & {
+    Pick<InputOptions, 'queries' | 'lenient'> & { map: string } & {
       command?: CommandName;
       sources?: string;
       targets?: string;

@@ -5,7 +5,7 @@ import { writeWhole, writing } from '../../formats/output.js';
 import type { OutputPath } from '../../formats/own-files.js';
 import { identify } from '../../pipeline/checkpoint.js';
 import { VERSION } from '../../system/version.js';
-import type { JobSummary } from './commands.js';
+import type { JobSummary } from '../in-suite.js';
 import type { SuiteJob } from './definition.js';
 
 export interface Finished {

@@ -3,13 +3,13 @@
 import { rm } from 'node:fs/promises';
 import { messageOf } from '../../base/errors.js';
 import { figure } from '../../base/wording.js';
+import { diff } from '../../pipeline/compare/diff.js';
 import type { JobContext, JobOptions } from '../../pipeline/context.js';
 import { loadInputs } from '../../pipeline/inputs.js';
 import type { Comparison } from '../../report/changes.js';
 import { describeComparison, passes } from '../../report/changes.js';
 import type { Markup } from '../../report/markup.js';
-import { diff } from '../diff/diff.js';
-import type { JobSummary } from './commands.js';
+import type { JobSummary } from '../in-suite.js';
 import type { SuiteJob } from './definition.js';
 import { causesOf, countsAlike, type RecordedJob } from './manifest.js';
 

@@ -12,15 +12,16 @@ import { claim } from '../../formats/own-files.js';
 import { inFolder, realPath } from '../../formats/paths.js';
 import { REPORT_FORMAT_NAMES } from '../../formats/reports/names.js';
 import { JobContext, type JobOptions } from '../../pipeline/context.js';
-import { merged, type OptionsOf, SUITE_GROUPS, SUITE_JOB_OPTIONS } from '../../pipeline/options.js';
+import { merged, type OptionsOf, SUITE_JOB_OPTIONS } from '../../pipeline/options.js';
 import type { Markup } from '../../report/markup.js';
 import { type JobResult, suiteCsv, suiteJunit, suiteMarkdown, suitePage } from '../../report/suite.js';
 import { VERSIONS } from '../../system/version.js';
-import { type JobSummary, SUITE_COMMANDS } from './commands.js';
+import { type JobSummary, SUITE_COMMANDS } from '../in-suite.js';
 import { readSuite, type SuiteJob } from './definition.js';
 import { FinishedJobs } from './finished.js';
 import { againstBaseline, ownProblems } from './gate.js';
 import { type RecordedJob, readManifest } from './manifest.js';
+import { SUITE_GROUPS } from './options.js';
 
 /** Any option of a job that is given here is a default for all. */
 export type SuiteOptions = OptionsOf<typeof SUITE_GROUPS> &

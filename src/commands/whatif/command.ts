@@ -1,7 +1,7 @@
 import { aligned, counted, duration, figure, labelled } from '../../base/wording.js';
-import { WHATIF_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import { describeMethod, describePoints, describeStatuses } from '../summary.js';
+import { WHATIF_GROUPS } from './options.js';
 import type { WhatifOptions } from './whatif.js';
 
 export const whatifCommand: Command<WhatifOptions> = {
@@ -13,6 +13,7 @@ export const whatifCommand: Command<WhatifOptions> = {
   },
   required: ['output'],
   groups: WHATIF_GROUPS,
+  common: ['output', 'changes', 'eachEdge', 'sources', 'targets', 'volume', 'profile', 'cost', 'nodes', 'index'],
   examples: [
     ['whatif city.osm.pbf trips.csv --changes closures.csv --volume trips -o out', 'What each closure costs'],
     [

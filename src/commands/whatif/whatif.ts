@@ -12,16 +12,14 @@ import { OK, STATUSES } from '../../map/status.js';
 import { QUERY_FILE } from '../../pipeline/by-trip/routes.js';
 import { JobContext } from '../../pipeline/context.js';
 import { noteTwins } from '../../pipeline/inputs.js';
-import { merged, type OptionsOf, WHATIF_GROUPS } from '../../pipeline/options.js';
+import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import { Stopwatch, type Summary } from '../../pipeline/summary.js';
 import { addCost, emptyTotals, type Totals } from '../../pipeline/totals.js';
 import type { Rankings, ScenarioResult } from '../../report/whatif.js';
-import { unlessRefused } from '../../routing/auto/choose.js';
-import { customizationBuild, wholeTree } from '../../routing/auto/costs.js';
-import { type CustomizableHierarchy, customize } from '../../search/cch/customization.js';
-import type { IndexParts } from '../../search/index-parts.js';
+import { chooseHierarchy } from '../../routing/scenarios/methods.js';
 import { findBaseline } from './baseline.js';
+import { WHATIF_GROUPS } from './options.js';
 import { CHANGE_FIELDS, type Results, SCENARIO_FIELDS, writeResults } from './results.js';
 import { closures, readScenarios, type Scenarios } from './scenarios.js';
 import { readTrips } from './trips.js';
@@ -186,31 +184,6 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
     };
   },
 };
-
-/** The work is estimated from counts, so the choice is the same on every machine. */
-async function chooseHierarchy(
-  index: IndexParts,
-  trips: number,
-  scenarios: number,
-  { method = 'auto', allowNegative }: Options,
-): Promise<{ hierarchy?: CustomizableHierarchy; reason?: string }> {
-  const { map } = index;
-  if (method === 'astar') return {};
-  if (map.kind === 'grid' || map.reweighting || allowNegative) {
-    const reason = `${map.kind === 'grid' ? 'a grid has' : 'negative costs have'} no customizable hierarchy`;
-    if (method === 'cch') throw new InputError(`${reason}. Leave out --method`);
-    return { reason };
-  }
-  if (method === 'cch') return { hierarchy: customize(map, await index.chordalGraph()) };
-  // A scenario is taken to change a tenth of the trips, and a search to settle a quarter of the map.
-  const searching = wholeTree(map) * (trips / 4 + Math.min(scenarios, map.head.length) * (1 + trips / 40));
-  if (searching < customizationBuild(map)) return { reason: 'there are too few trips for a hierarchy to repay itself' };
-  index.context.workBudget = Math.min(searching / 20, 1e8 + 10_000 * map.head.length);
-  const chordal = await unlessRefused(() => index.chordalGraph());
-  return chordal
-    ? { hierarchy: customize(map, chordal), reason: 'one hierarchy takes the costs of every scenario' }
-    : { reason: 'the hierarchy of this map would be too large' };
-}
 
 async function* batchesOf(scenarios: Scenarios, blocks: number, skip: number): AsyncGenerator<Batch> {
   for (let number = Math.floor(skip / blocks); number < scenarios.count; number++) {

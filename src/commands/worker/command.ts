@@ -1,6 +1,6 @@
 import { counted } from '../../base/wording.js';
-import { SERVE_GROUPS } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
+import { SERVE_GROUPS } from './options.js';
 import type { ServeOptions } from './serve.js';
 
 export const workerCommand: Command<ServeOptions> = {

@@ -1,10 +1,12 @@
 import { serveChunks } from '../../batch/redis/server.js';
 import { type Job, modulesIn } from '../../batch/workers.js';
 import { JobContext, type JobOptions } from '../../pipeline/context.js';
-import type { OptionsOf, SERVE_GROUPS } from '../../pipeline/options.js';
+import type { OptionsOf } from '../../pipeline/options.js';
 import { expectSound } from '../../pipeline/validate.js';
-import { identifyModule, type ModuleFile, modulePathOf } from '../../search/heuristics/module.js';
+import { identifyModule, modulePathOf } from '../../search/heuristics/module.js';
+import type { ModuleFile } from '../../search/host.js';
 import { kindOf } from '../kinds.js';
+import type { SERVE_GROUPS } from './options.js';
 
 export interface ServeOptions extends OptionsOf<typeof SERVE_GROUPS>, JobOptions {
   signal: AbortSignal;

@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors.js';
+import type { Notes } from '../../base/progress.js';
 import type { Crs } from '../../map/crs.js';
 import { isOnEllipsoid, WGS84 } from '../../map/crs.js';
 import type { RouteMap } from '../../map/map.js';
@@ -7,7 +8,6 @@ import { spaceOf } from '../../map/spaces.js';
 import type { Transform } from '../crs/transform.js';
 import { reachesWgs84, transformBetween, transformed } from '../crs/transform.js';
 import { projJsonOf, wktOf } from '../crs/write-crs.js';
-import type { Notes } from '../options.js';
 import type { Polygon } from './antimeridian.js';
 import { cutLine, cutPolygons, unwrapped, wrapLongitude } from './antimeridian.js';
 import type { Field, Geometry } from './format.js';

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { InputError, located } from '../../base/errors.js';
+import type { Notes } from '../../base/progress.js';
 import type { Crs } from '../../map/crs.js';
 import type { ValueType } from '../layers/values.js';
-import type { LateRows, Notes } from '../options.js';
+import type { LateRows } from '../options.js';
 import { isStandardInput } from '../streams.js';
 import type { Header } from './header.js';
 import type { NumberReader } from './numbers.js';

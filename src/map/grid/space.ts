@@ -58,7 +58,8 @@ export class GridSpace implements Space {
   nodeOfZone = (): undefined => undefined;
   snaps = (): boolean => false;
 
-  nodeAt(x: number, y: number): number {
+  nodeAt(x: number, y: number, degrees: boolean): number {
+    if (degrees) throw new InputError('a place on this grid is an x and a y, not a longitude and a latitude');
     if (this.map.frame || (Number.isInteger(x) && Number.isInteger(y))) return cellAt(this.map, x, y);
     throw new InputError(`${x}, ${y} is not a cell: a column and a row are whole numbers`);
   }

@@ -6,20 +6,22 @@ import { openQueries, type QuerySource } from '../../formats/queries/read-querie
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { spaceOf } from '../../map/spaces.js';
 import { autoWouldBeQuicker } from '../../routing/auto/choose.js';
+import { chooseMethod } from '../../routing/methods.js';
 import type { PathNeeds } from '../../routing/options.js';
 import { pointSummary } from '../../routing/snap-summary.js';
 import type { Plan } from '../../search/algorithms.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { StreamedInput } from '../checkpoint.js';
 import type { Answering, JobSetup, ReportOptions } from '../pipeline.js';
-import { chooseMethod } from '../prepare.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Summary } from '../summary.js';
 import { Reservoir } from '../verify.js';
 import type { FileChunk, FileJob, FileReply } from './file-worker.js';
+import { fileKind } from './file-worker.js';
 import { Lookahead } from './lookahead.js';
 import type { RouteOutput } from './sinks.js';
 import { addTally, emptyTally, noteMisses, type Tally } from './tally.js';
+import { routesKind } from './worker.js';
 
 /** The totals of a run: how many queries had each status, what they cost, the work done, and any checks. */
 export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated' | 'reopened' | 'references'> {
@@ -66,13 +68,12 @@ export async function openRoutes(
       const needs = { ...options, trace };
       const ahead = new Lookahead(source.lazyBatches);
       const { plan, reason, chosen } = await chooseMethod(
-        context,
         index,
         needs,
         () => ahead.rank(index, snapping),
         checkpoint.totals?.chosen,
       );
-      if (await isTiny(plan, ahead)) context.preferInline();
+      if (await isTiny(plan, ahead)) context.preferInline({ queries: fileKind, routes: routesKind });
       const job: FileJob = {
         kind: 'queries',
         routes: { kind: 'routes', plan, snapping, output, timed: options.timing },

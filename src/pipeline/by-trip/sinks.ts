@@ -1,9 +1,9 @@
 // Where a worker puts each route: into the rows of a report, into lists for the library, or into flows for loads.
 
 import { FloatList, IntList } from '../../base/arrays.js';
+import type { Notes } from '../../base/progress.js';
 import { isBlank } from '../../base/text-column.js';
 import type { ValueType } from '../../formats/layers/values.js';
-import type { Notes } from '../../formats/options.js';
 import type { Queries, QueryStream } from '../../formats/queries/query-list.js';
 import type { Field, RowEncoder } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
@@ -23,9 +23,12 @@ import type { Locator } from '../../map/locator.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { roundDistance } from '../../map/spot.js';
 import { STATUSES } from '../../map/status.js';
+import { ANSWER, STRIDE } from '../../routing/answers.js';
 import { flowLister } from '../../routing/flows.js';
 import type { PlaceRouter } from '../../routing/place-router.js';
-import { ANSWER, STRIDE } from './answers.js';
+import type { ListDetails, RouteLists } from '../../routing/route-lists.js';
+import { ListSink } from '../../routing/route-lists.js';
+import type { RouteSink } from '../../routing/solver.js';
 
 export interface RowOutput extends RouteDetails {
   as: 'rows';
@@ -41,7 +44,7 @@ export interface RowOutput extends RouteDetails {
   configuration?: string;
 }
 
-export type RouteOutput = RowOutput | ({ as: 'lists' } & RouteDetails) | { as: 'flows' };
+export type RouteOutput = RowOutput | ({ as: 'lists' } & ListDetails) | { as: 'flows' };
 
 /** What some routes add to which slots: see `routing/flows.ts`. */
 export interface Flows {
@@ -52,37 +55,26 @@ export interface Flows {
   unrouted: Float64Array;
 }
 
-/** For each route in turn, its items of `nodes`, `edges` and `sums`. The first two are counted in `lengths`. */
-export interface RouteLists {
-  lengths: Int32Array;
-  nodes: Int32Array;
-  edges: Int32Array;
-  sums: Float64Array;
-}
-
 export interface Written {
   rows: Uint8Array;
   lists?: RouteLists;
   flows?: Flows;
 }
 
-export interface RouteSink {
-  readonly bytes: number;
-  /** Takes the answer that the router has just given. */
-  add(queries: Queries, index: number, answers: Float64Array, found: boolean): void;
+interface Sink extends RouteSink<Queries> {
   /** All that was added since the last call. */
-  take(): Written;
+  take(): Partial<Written>;
 }
 
-const NO_ROWS = new Uint8Array(0);
+export const NO_ROWS = new Uint8Array(0);
 
-export function sinkFor(output: RouteOutput | undefined, places: PlaceRouter): RouteSink {
-  if (!output) return { bytes: 0, add() {}, take: () => ({ rows: NO_ROWS }) };
+export function sinkFor(output: RouteOutput | undefined, places: PlaceRouter): Sink {
+  if (!output) return { bytes: 0, add() {}, take: () => ({}) };
   if (output.as === 'flows') return flowSink(places);
   return output.as === 'rows' ? new RowSink(output, places) : new ListSink(output, places);
 }
 
-function flowSink({ router }: PlaceRouter): RouteSink {
+function flowSink({ router }: PlaceRouter): Sink {
   const [slots, amounts] = [new IntList(), new FloatList()];
   const [volumes, unrouted] = [new FloatList(), new FloatList()];
   const list = flowLister(router, slots, amounts);
@@ -104,7 +96,7 @@ function flowSink({ router }: PlaceRouter): RouteSink {
         unrouted: unrouted.view().slice(),
       };
       slots.length = amounts.length = volumes.length = unrouted.length = 0;
-      return { rows: NO_ROWS, flows };
+      return { flows };
     },
   };
 }
@@ -149,7 +141,7 @@ export function rowOutput(
   };
 }
 
-class RowSink implements RouteSink {
+class RowSink implements Sink {
   private readonly row: RowEncoder;
   private readonly details: DetailWriter;
 
@@ -202,45 +194,5 @@ class RowSink implements RouteSink {
 
   take(): Written {
     return { rows: this.row.take() };
-  }
-}
-
-class ListSink implements RouteSink {
-  private readonly lengths = new IntList();
-  private readonly nodes = new IntList();
-  private readonly edges = new IntList();
-  private readonly sums = new FloatList();
-
-  constructor(
-    private readonly details: RouteDetails,
-    private readonly places: PlaceRouter,
-  ) {}
-
-  get bytes(): number {
-    return 4 * (this.lengths.length + this.nodes.length + this.edges.length);
-  }
-
-  add(_queries: Queries, _index: number, _answers: Float64Array, found: boolean): void {
-    const { details, nodes, edges } = this;
-    const { router } = this.places;
-
-    const [nodesBefore, edgesBefore] = [nodes.length, edges.length];
-    if (found && details.paths) for (const node of router.last.places().view()) nodes.push(node);
-    if (found && details.edges) router.last.listEdges(edges);
-    this.lengths.push(nodes.length - nodesBefore);
-    this.lengths.push(edges.length - edgesBefore);
-    if (found) for (const measure of router.space.measures) this.sums.push(router.last.sum(measure));
-  }
-
-  take(): Written {
-    const { lengths, nodes, edges, sums } = this;
-    const lists = {
-      lengths: lengths.view().slice(),
-      nodes: nodes.view().slice(),
-      edges: edges.view().slice(),
-      sums: sums.view().slice(),
-    };
-    lengths.length = nodes.length = edges.length = sums.length = 0;
-    return { rows: NO_ROWS, lists };
   }
 }

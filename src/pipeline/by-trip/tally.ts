@@ -4,6 +4,7 @@ import type { RouteMap } from '../../map/map.js';
 import { countMisses, diagnose, type Misses, noMisses } from '../../map/misses.js';
 import { describePlace } from '../../map/places.js';
 import { LIMIT, OK, STATUSES } from '../../map/status.js';
+import { ANSWER, STRIDE } from '../../routing/answers.js';
 import type { Candidate } from '../../routing/auto/choose.js';
 import { CONFINED, MISSED, MOVED, NOT_A_POINT, SWAPPED } from '../../routing/ends.js';
 import {
@@ -17,7 +18,6 @@ import {
 } from '../../routing/snap-summary.js';
 import type { Plan } from '../../search/algorithms.js';
 import { addCost, addTotals, type Check, compare, emptyTotals, MOST_EXAMPLES, type Totals } from '../totals.js';
-import { ANSWER, STRIDE } from './answers.js';
 import type { RouteReply } from './worker.js';
 
 /** The running totals of a run. */

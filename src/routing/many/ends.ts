@@ -1,15 +1,19 @@
-import { shared } from '../../base/arrays.js';
+import { shared, sharedCopy } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
+import type { Places } from '../../map/places.js';
+import { AT_POINT } from '../../map/places.js';
 import type { Connector } from '../../map/roads/connector.js';
 import type { Measure } from '../../map/roads/edge-table.js';
 import { FragmentSearch } from '../../map/roads/fragment-search.js';
 import type { Graph } from '../../map/roads/graph.js';
+import { LEADS_IN, LEADS_OUT } from '../../map/roads/snap/fragments.js';
+import type { Role } from '../../map/roads/snap/snapper.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { findTurn } from '../../map/roads/turns/expand.js';
 import { Seeds } from '../../map/seeds.js';
-import type { Space } from '../../map/space.js';
+import type { Placer, Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
-import { readSpot, Spot, type Spots } from '../../map/spot.js';
+import { readSpot, Spot, SpotList, type Spots } from '../../map/spot.js';
 
 /** The sources or the targets of a question. */
 export interface SpotSide {
@@ -30,7 +34,14 @@ export interface MatrixEnds extends Pick<Snapping, 'streets' | 'fragments'> {
   arcSums: Float64Array[];
 }
 
-export function sumsByArc(map: RouteMap): Float64Array[] {
+/** Puts both sides on the map. `snapping` must have an index for each kind of point among them. */
+export function matrixEnds(map: RouteMap, from: Places, to: Places, snapping?: Snapping): MatrixEnds {
+  const placer = spaceOf(map).placer(snapping);
+  const [sources, targets] = [placeSide(from, map, placer, LEADS_OUT), placeSide(to, map, placer, LEADS_IN)];
+  return { map, streets: snapping?.streets, fragments: snapping?.fragments, sources, targets, arcSums: sumsByArc(map) };
+}
+
+function sumsByArc(map: RouteMap): Float64Array[] {
   return spaceOf(map).measures.map(({ values, ofTurns }) => {
     const { edges, turns, firstOut, nodeCount } = map as Graph;
     if (!edges) return values;
@@ -129,3 +140,19 @@ export interface Row {
 
 /** Fills `row` for one spot of the sources. They come in ascending order, and those up to `end` are likely to follow. */
 export type RowSearch = (source: number, end: number, row: Row) => void;
+
+function placeSide(places: Places, map: RouteMap, placer: Placer, role: Role): SpotSide {
+  const count = places.nodes.length;
+  const firstSpot = shared(Int32Array, count + 1);
+  if (places.nodes.every((node) => node > AT_POINT && node < map.nodeCount)) {
+    for (let i = 0; i <= count; i++) firstSpot[i] = i;
+    return { firstSpot, spots: { node: sharedCopy(places.nodes) } };
+  }
+  const [spots, spot] = [new SpotList(), new Spot()];
+  for (let i = 0; i < count; i++) {
+    spots.push(placer.place(places, i, spot));
+    if (placer.move(places, i, spot, role)) spots.push(spot);
+    firstSpot[i + 1] = spots.length;
+  }
+  return { firstSpot, spots: spots.toShared() };
+}

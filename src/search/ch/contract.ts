@@ -1,9 +1,9 @@
 // Geisberger, Sanders, Schultes and Delling, "Contraction Hierarchies: Faster and Simpler Hierarchical Routing in Road
 // Networks", 2008. Independent sets in rounds: Vetter, "Parallel Time-Dependent Contraction Hierarchies", 2009.
 
-import { setImmediate } from 'node:timers/promises';
 import { IntList, shared } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
+import { nextTurn } from '../../base/progress.js';
 import type { Network } from '../../map/network.js';
 import { type BuildContext, OverBudget } from '../build-context.js';
 import { ArcLists } from './arc-lists.js';
@@ -69,7 +69,7 @@ export async function contract(
       const length = Math.min(helperCount, round.count - 1, Math.floor(contractor.pairs / LEAST_SHARED.pairs));
       const others = Promise.all(Array.from({ length }, () => threads?.run(round) as Promise<RoundReply>));
       const [own, replies] = await Promise.all([
-        (threads ? setImmediate() : Promise.resolve()).then(() => here.answer(round)),
+        (threads ? nextTurn() : Promise.resolve()).then(() => here.answer(round)),
         others,
       ]);
       contractor.endRound(round, [own, ...replies]);

@@ -1,9 +1,7 @@
-// RPHAST: Delling, Goldberg and Werneck, "Faster Batched Shortest Paths in Road Networks", 2011.
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { lastAtMost, shared } from '../../base/arrays.js';
 import { InputError, RunError } from '../../base/errors.js';
 import type { Network } from '../../map/network.js';
+import { host } from '../host.js';
 import type { Hierarchy } from './hierarchy.js';
 import type { UpwardSearch } from './upward-search.js';
 
@@ -97,7 +95,7 @@ export class Rphast {
     this.distance = new Float64Array(memory.buffer, 0, LANES * nodeCount);
     this.sums = new Float64Array(memory.buffer, sumsAt, values ? LANES * nodeCount : 0);
     if (values) new Float64Array(memory.buffer, valuesAt, values.length).set(values);
-    const code = new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#rphast')));
+    const code = new WebAssembly.Module(host.sweepKernel?.() as BufferSource);
     const { exports } = new WebAssembly.Instance(code, { env: { memory } });
     const sweep = exports[values ? 'sweepCarrying' : 'sweep'] as (...addresses: number[]) => void;
     this.run = () => sweep(nodeCount, firstOutAt, headAt, weightAt, 0, valuesAt, sumsAt);

@@ -1,12 +1,10 @@
-import { createHash } from 'node:crypto';
-import { readFile, realpath } from 'node:fs/promises';
-import { fileURLToPath, pathToFileURL } from 'node:url';
 import { shareAll } from '../../base/arrays.js';
 import { InputError, messageOf, quote } from '../../base/errors.js';
 import type { RouteMap } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
-import { blocking } from '../../system/interrupts.js';
 import type { Priority } from '../astar/priority.js';
+import type { ModuleFile } from '../host.js';
+import { host } from '../host.js';
 import type { Estimate } from '../search.js';
 import { type MapView, type Parameters, viewOf } from './map-view.js';
 
@@ -24,20 +22,13 @@ export type ModulePriority = (g: number, h: number, weight: number, parameters: 
  */
 export type Precompute<Tables> = (map: MapView) => Tables | Promise<Tables>;
 
-export interface UserModule {
-  /** As the user gave it, for messages. */
-  path: string;
-  url: string;
-  /** The SHA-256 of the file. */
-  hash: string;
+export interface UserModule extends ModuleFile {
   parameters: Parameters;
   tables: unknown;
   hasPriority: boolean;
   /** Its own claim. */
   consistent: boolean;
 }
-
-export type ModuleFile = Pick<UserModule, 'path' | 'url' | 'hash'>;
 
 interface Exports {
   default?: HeuristicFactory<unknown>;
@@ -76,14 +67,8 @@ function parametersOf(name: string, path: string): Parameters {
   return Object.fromEntries(entries);
 }
 
-export async function identifyModule(path: string): Promise<ModuleFile> {
-  const hash = await blaming(path, 'cannot be read', async () =>
-    createHash('sha256')
-      .update(await readFile(path))
-      .digest('hex'),
-  );
-  // Node keeps a module by its URL, so an edited file needs a new one.
-  return { path, url: `${pathToFileURL(await realpath(path))}?${hash}`, hash };
+export function identifyModule(path: string): Promise<ModuleFile> {
+  return blaming(path, 'cannot be read', () => host.identifyModule(path));
 }
 
 /** `wanted` is the export that it must have. */
@@ -107,8 +92,11 @@ export async function prepareModule(
     hasPriority: typeof exports.priority === 'function',
     tables:
       precompute &&
-      (await blaming(path, 'precompute failed', async () =>
-        structuredClone(shareAll(await blocking(() => precompute(viewOf(map, parameters))))),
+      (await blaming(
+        path,
+        'precompute failed',
+        async () => structuredClone(shareAll(await precompute(viewOf(map, parameters)))),
+        true,
       )),
   };
 }
@@ -195,27 +183,12 @@ function checkedEstimate(map: RouteMap, made: Estimator, path: string): Estimate
   return Object.assign(checked, { isPerGoal: typeof made !== 'function' });
 }
 
-/** Node 20 cannot import TypeScript by itself. */
-function load({ path, url }: ModuleFile): Promise<Exports> {
-  return blaming(path, 'cannot be loaded', async (): Promise<Exports> => {
-    if (!/\.[cm]?ts$/.test(new URL(url).pathname)) return import(url);
-    const { createJiti } = await import('jiti');
-    return createJiti(url, { fsCache: false, moduleCache: false, interopDefault: false }).import(fileURLToPath(url));
-  });
+function load(file: ModuleFile): Promise<Exports> {
+  return blaming(file.path, 'cannot be loaded', () => host.loadModule(file) as Promise<Exports>);
 }
 
-async function blaming<T>(path: string, what: string, action: () => Promise<T>): Promise<T> {
-  let giveUp = (): void => {};
-  try {
-    // With nothing else to wait for, Node would end without a word.
-    return await new Promise<T>((resolve, reject) => {
-      giveUp = () => reject(new Error('it waits for something that never happens'));
-      process.once('beforeExit', giveUp);
-      action().then(resolve, reject);
-    });
-  } catch (error) {
+function blaming<T>(path: string, what: string, action: () => Promise<T>, holdsThread = false): Promise<T> {
+  return host.runUserCode(action, holdsThread).catch((error) => {
     throw InputError.at(path, undefined, `${what}: ${messageOf(error)}`);
-  } finally {
-    process.off('beforeExit', giveUp);
-  }
+  });
 }

@@ -10,8 +10,16 @@ import { Seeds } from '../../map/seeds.js';
 import type { Placer } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
-import { addCutOff, addFar, type CutOff, emptySnaps, isFar, pointSummary, type SnapSummary } from '../snap-summary.js';
-import type { SpotSide } from './ends.js';
+import type { SpotSide } from '../../routing/many/ends.js';
+import {
+  addCutOff,
+  addFar,
+  type CutOff,
+  emptySnaps,
+  isFar,
+  pointSummary,
+  type SnapSummary,
+} from '../../routing/snap-summary.js';
 
 /** A point is judged against at most this many of each side, evenly spread. */
 const MOST_COMPARED = 500;

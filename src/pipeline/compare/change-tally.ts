@@ -3,8 +3,8 @@ import type { ReportReader, ReportRow } from '../../formats/reports/reader.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { nameKey } from '../../formats/table/header.js';
-import { LIMIT_OPTIONS, type Limits } from '../../pipeline/options.js';
 import { CHANGE_KINDS, type ChangeKind, type Comparison, type RowChange } from '../../report/changes.js';
+import { LIMIT_OPTIONS, type Limits } from '../options.js';
 
 const WORST = 10;
 /** 10.3 less 10.2 is a little over 0.1. */

@@ -1,14 +1,14 @@
+import type { Notes } from '../../base/progress.js';
 import { spread } from '../../base/random.js';
 import { duration } from '../../base/wording.js';
 import { spaceOf } from '../../map/spaces.js';
-import type { JobContext } from '../../pipeline/context.js';
-import type { IndexOptions } from '../../pipeline/options.js';
-import { chooseMethod } from '../../pipeline/prepare.js';
 import type { Plan } from '../../search/algorithms.js';
+import { host } from '../../search/host.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import { contractIfItPays, type QuerySample, rankMethods, unlessRefused } from '../auto/choose.js';
 import { ASSUMED_THREADS, labelSpread, sweptRow, TREE_NODE, wholeTree } from '../auto/costs.js';
-import type { PathNeeds, SearchOptions } from '../options.js';
+import { chooseMethod } from '../methods.js';
+import type { IndexOptions, PathNeeds, SearchOptions } from '../options.js';
 import { unusedOptions } from '../plan.js';
 import type { MatrixEnds } from './ends.js';
 import type { Bounds } from './matches.js';
@@ -25,7 +25,7 @@ export interface Choice<Method> {
   reason?: string;
 }
 
-type Options = SearchOptions & IndexOptions & PathNeeds;
+type Options = SearchOptions & IndexOptions & PathNeeds & Notes;
 /** A node's labels are searched one by one. */
 const MOST_LABELS = 32;
 
@@ -40,7 +40,6 @@ export function needsPlan({ paths, edges, trace, maxExpansions, algorithm = 'aut
 
 /** A plan that answers `count` of the pairs, one by one. */
 export async function planPairs(
-  context: JobContext,
   index: IndexParts,
   ends: MatrixEnds,
   count: number,
@@ -53,13 +52,12 @@ export async function planPairs(
     count,
     newStarts: sources.length,
   };
-  const { plan, reason } = await chooseMethod(context, index, options, () => rankMethods(index, sample));
+  const { plan, reason } = await chooseMethod(index, options, () => rankMethods(index, sample));
   return { method: plan, algorithm: plan.algorithm, reason };
 }
 
 /** A many-to-many method for every pair. */
 export async function chooseRowMethod(
-  context: JobContext,
   index: IndexParts,
   ends: MatrixEnds,
   options: Options,
@@ -67,7 +65,7 @@ export async function chooseRowMethod(
   const { map } = ends;
   const [sources, targets] = [ends.sources.spots.node, ends.targets.spots.node];
   const { algorithm = 'auto' } = options;
-  noteUnused(context, options);
+  noteUnused(options);
   if (algorithm === 'ch') return { method: rphastMethod(ends, await index.hierarchy()), algorithm };
   if (algorithm !== 'auto') return { method: { name: 'source trees' }, algorithm };
 
@@ -80,7 +78,9 @@ export async function chooseRowMethod(
     seconds: (wholeTree(map) * (fromTargets ? targets.length : sources.length / ASSUMED_THREADS)) / 1e9,
   };
   const saving = options.index === undefined ? 1e9 * trees.seconds : Infinity;
-  const hierarchy = await unlessRefused(async () => (await contractIfItPays(index, saving)) ?? false);
+  const hierarchy = await unlessRefused(
+    async () => (host.sweepKernel && (await contractIfItPays(index, saving))) ?? false,
+  );
   if (hierarchy) {
     const reason =
       options.index === undefined
@@ -100,7 +100,6 @@ export async function chooseRowMethod(
 
 /** A method for the pairs within `bounds`. `auto` weighs its three ways by a few trial trees. */
 export async function chooseNearMethod(
-  context: JobContext,
   index: IndexParts,
   ends: MatrixEnds,
   bounds: Bounds,
@@ -110,7 +109,7 @@ export async function chooseNearMethod(
   const algorithm = needsPlan({ algorithm: options.algorithm }) ? 'auto' : (options.algorithm ?? 'auto');
   // With negative costs, a far target may be cheap.
   if (algorithm === 'ch' || spaceOf(map).hasNegativeCosts)
-    return chooseRowMethod(context, index, ends, { algorithm, index: options.index });
+    return chooseRowMethod(index, ends, { algorithm, index: options.index });
   const method: NearMethod = { name: 'near', index: indexTargets(ends) };
   if (algorithm !== 'auto') return { method, algorithm };
 
@@ -146,6 +145,7 @@ export async function chooseNearMethod(
   };
 }
 
-export function noteUnused({ options: { onNote } }: JobContext, options: Options): void {
+export function noteUnused(options: Options): void {
+  const { onNote } = options;
   for (const flag of unusedOptions('auto', options)) onNote?.(`${options.algorithm ?? 'auto'} has no use for ${flag}`);
 }

@@ -1,22 +1,18 @@
 // The commands that a job of a suite may be.
 
-import type { Schema } from '../../base/option.js';
-import { reportFormatOf } from '../../formats/reports/names.js';
-import type { RunSummary } from '../../pipeline/by-trip/routes.js';
-import type { JobContext } from '../../pipeline/context.js';
-import {
-  GATE_OPTIONS,
-  LOADS_GROUPS,
-  MATRIX_GROUPS,
-  merged,
-  REACH_GROUPS,
-  SUITE_JOB_OPTIONS,
-} from '../../pipeline/options.js';
-import type { Summary } from '../../pipeline/summary.js';
-import { loadsIn } from '../loads/loads.js';
-import { checkMatrixOptions, matrixIn } from '../matrix/matrix.js';
-import { checkReachOptions, reachIn } from '../reach/reach.js';
-import { runIn } from '../run/run.js';
+import type { Schema } from '../base/option.js';
+import { reportFormatOf } from '../formats/reports/names.js';
+import type { RunSummary } from '../pipeline/by-trip/routes.js';
+import type { JobContext } from '../pipeline/context.js';
+import { GATE_OPTIONS, merged, SUITE_JOB_OPTIONS } from '../pipeline/options.js';
+import type { Summary } from '../pipeline/summary.js';
+import { loadsIn } from './loads/loads.js';
+import { LOADS_GROUPS } from './loads/options.js';
+import { checkMatrixOptions, matrixIn } from './matrix/matrix.js';
+import { MATRIX_GROUPS } from './matrix/options.js';
+import { REACH_GROUPS } from './reach/options.js';
+import { checkReachOptions, reachIn } from './reach/reach.js';
+import { runIn } from './run/run.js';
 
 /** Only `run` and `loads` have queries. */
 export type JobSummary = Summary & Partial<Pick<RunSummary, 'queries' | 'expanded' | 'references'>>;

@@ -7,10 +7,10 @@ import { named } from '../../formats/own-files.js';
 import { reportFormatOf } from '../../formats/reports/names.js';
 import { openReportReader, type ReportReader, type ReportRow } from '../../formats/reports/reader.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
-import { JobContext, type JobOptions } from '../../pipeline/context.js';
-import { DIFF_GROUPS, merged, type OptionsOf } from '../../pipeline/options.js';
-import { buildContextOf } from '../../pipeline/prepare.js';
 import type { Comparison } from '../../report/changes.js';
+import { JobContext, type JobOptions } from '../context.js';
+import { DIFF_GROUPS, merged, type OptionsOf } from '../options.js';
+import { buildContextOf } from '../prepare.js';
 import { ChangeTally, changeFields, sharedColumns } from './change-tally.js';
 import { Repeats } from './repeats.js';
 

@@ -1,0 +1,26 @@
+import { path } from '../../base/option.js';
+import type { OptionsOf } from '../../pipeline/options.js';
+import { outputFormat, POINT_GROUPS, report, resume, verify } from '../../pipeline/options.js';
+import type { CommonOptions } from '../../pipeline/pipeline.js';
+import type { Summary } from '../../pipeline/summary.js';
+import { INDEX_OPTIONS } from '../../routing/options.js';
+
+export const FIELD_GROUPS = {
+  Field: { targets: path('A table of points: x,y or lon,lat or node, and an optional id') },
+  Report: {
+    output: { ...report, help: `${report.help}. On a grid, .asc, .tif and .png get the costs alone` },
+    outputFormat,
+    resume,
+    verify,
+    index: INDEX_OPTIONS.index,
+  },
+  ...POINT_GROUPS,
+};
+
+/** The arguments and options of `pathmill field`, in camel case. Its `--help` explains each. */
+export type FieldOptions = OptionsOf<typeof FIELD_GROUPS> & Omit<CommonOptions, 'queries'> & { targets: string };
+
+/** Its `statuses` count the nodes or cells. */
+export interface FieldSummary extends Summary {
+  targets: number;
+}

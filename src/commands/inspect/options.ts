@@ -1,0 +1,3 @@
+import { MAP_GROUPS, report } from '../../pipeline/options.js';
+
+export const INSPECT_GROUPS = { Report: { output: report }, ...MAP_GROUPS };

@@ -1,0 +1,16 @@
+import { flag, integer, number, path, text } from '../../base/option.js';
+import { REPORT_GROUPS, sources } from '../../pipeline/options.js';
+
+export const MATRIX_GROUPS = {
+  Matrix: {
+    sources,
+    targets: path('The same for the targets (default: the sources)'),
+    within: number('Only the pairs that cost at most this', -Number.MAX_VALUE),
+    nearest: integer("Only each source's nearest targets, up to this many", 1),
+    wide: flag(
+      'One row for each source and one column for each target. As JSON, a table for the cost and for each --sum',
+    ),
+    value: text('With --wide, the --sum that fills the table in place of the cost'),
+  },
+  ...REPORT_GROUPS,
+};

@@ -1,0 +1,39 @@
+import { choice, list, path } from '../../base/option.js';
+import type { InputOptions } from '../../pipeline/inputs.js';
+import type { OptionsOf } from '../../pipeline/options.js';
+import { outputFormat, REDIS_OPTIONS, ROW_OPTIONS, seed, TABLE_GROUPS } from '../../pipeline/options.js';
+import { memory, SEARCH_OPTIONS } from '../../routing/options.js';
+import type { AlgorithmName } from '../../search/algorithms.js';
+import { ALGORITHMS } from '../../search/algorithms.js';
+
+const { algorithm: _, heuristic, weight, ...SEARCH_RULES } = SEARCH_OPTIONS;
+
+export const STUDY_GROUPS = {
+  Study: {
+    heuristics: list(
+      {
+        ...heuristic,
+        help: 'Names as for "run --heuristic", separated by commas. The first is the baseline. A .mjs or .ts module has: export default (map) => (node, goal) => number, with map.x(node) and map.y(node)',
+      },
+      ',',
+    ),
+    weights: list({ ...weight, help: 'Weights of h, separated by commas (default 1)' }, ','),
+    algorithms: list(
+      choice(Object.keys(ALGORITHMS) as AlgorithmName[], 'Algorithms, separated by commas (default astar)'),
+      ',',
+    ),
+    configurations: path('A YAML list in place of those three. Each item has a name and any options of a search'),
+    seed: seed('The seed of the bootstrap'),
+  },
+  Report: {
+    output: path('The folder for runs.csv, summary.csv, table.tex, manifest.json, report.html and charts/'),
+    outputFormat: { ...outputFormat, help: 'The format of the runs (default csv)' },
+    ...ROW_OPTIONS,
+  },
+  Search: { ...SEARCH_RULES, memory },
+  ...TABLE_GROUPS,
+  General: REDIS_OPTIONS,
+};
+
+/** `map` may also be a folder of `.scen` files. */
+export type StudyOptions = OptionsOf<typeof STUDY_GROUPS> & InputOptions & { output: string };

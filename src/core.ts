@@ -1,0 +1,29 @@
+// `pathmill/core`: maps from arrays and a planner on the calling thread, with nothing of Node.
+
+import type { RouteMap } from './map/map.js';
+import { type CoreOptions, CorePlanner, checkPlannerOptions, prepareHere, type Wanted } from './routing/planner.js';
+import type { FoundOn } from './routing/route-types.js';
+
+export { InputError } from './base/errors.js';
+export type { Progress } from './base/progress.js';
+export type { Change } from './map/changes.js';
+export { createGraph, createGrid, type GraphArrays, type GridArrays } from './map/from-arrays.js';
+export type { Grid } from './map/grid/grid.js';
+export type { Graph } from './map/roads/graph.js';
+export type { Status } from './map/status.js';
+export type { CostMatrix, FlowField, Found, FoundOn, Place, Query, Route } from './routing/route-types.js';
+export type { MapView } from './search/heuristics/map-view.js';
+export type { HeuristicFunction } from './search/heuristics/module.js';
+export type { Estimate } from './search/search.js';
+export type { CoreOptions as PlannerOptions, CorePlanner as Planner, RouteMap };
+
+/** Prepares to plan routes on `map`. */
+export async function createPlanner<
+  M extends RouteMap,
+  P extends boolean = false,
+  E extends boolean = false,
+  G extends boolean = false,
+>(map: M, options: CoreOptions & Wanted<P, E, G> = {}): Promise<CorePlanner<FoundOn<M, Required<Wanted<P, E, G>>>>> {
+  checkPlannerOptions(options);
+  return new CorePlanner(await prepareHere(map, options), options);
+}

@@ -1,0 +1,183 @@
+import { FloatList } from '../base/arrays.js';
+import { InputError } from '../base/errors.js';
+import { resolve } from '../base/option.js';
+import type { Notes, ProgressOptions } from '../base/progress.js';
+import { ticker } from '../base/progress.js';
+import type { Change } from '../map/changes.js';
+import { Locator } from '../map/locator.js';
+import type { RouteMap } from '../map/map.js';
+import type { SnapOptions } from '../map/options.js';
+import { SNAP_OPTIONS } from '../map/options.js';
+import type { Places } from '../map/places.js';
+import { MISSING, PlaceList } from '../map/places.js';
+import type { Graph } from '../map/roads/graph.js';
+import type { Snapping, ToDegrees } from '../map/roads/snap/snapping.js';
+import { snappingOn } from '../map/roads/snap/snapping.js';
+import { spaceOf } from '../map/spaces.js';
+import { onOneThread } from '../search/build-context.js';
+import { IndexParts } from '../search/index-parts.js';
+import { matrixEnds } from './many/ends.js';
+import { costMatrix, flowField } from './many/tables.js';
+import { chooseMethod } from './methods.js';
+import type { IndexOptions } from './options.js';
+import { checkSearchOptions, INDEX_OPTIONS, parseSize } from './options.js';
+import { PlaceRouter } from './place-router.js';
+import type { PlanOptions } from './plan.js';
+import { ListSink, routesIn } from './route-lists.js';
+import type { CostMatrix, FlowField, Found, Place, Query, Route } from './route-types.js';
+import { Router } from './router.js';
+import type { Solver } from './solver.js';
+import { solverFor } from './solver.js';
+
+/** The command's options for a search, in camel case. */
+export type CoreOptions = Omit<PlanOptions, 'trace'> &
+  Pick<IndexOptions, 'memory'> &
+  SnapOptions &
+  ProgressOptions &
+  Notes & {
+    /** Whether a route has its `line`. */
+    geometry?: boolean;
+  };
+
+/** What a planner's routes are sure to have under these options. */
+export type Wanted<Paths, Edges, Geometry> = { paths?: Paths; edges?: Edges; geometry?: Geometry };
+
+/** How users' points come onto a map whose system may be another. */
+export interface Projector {
+  /** For `lon,lat`, or else for `x,y`. */
+  adder(locator: Locator, degrees: boolean): (list: PlaceList, x: number, y: number, z?: number) => void;
+  toDegrees?: ToDegrees;
+}
+
+/** A planner's method, and the index that it was made from. */
+export interface Prepared {
+  router: Router;
+  index: IndexParts;
+}
+
+const AS_GIVEN: Projector = {
+  adder: (locator, degrees) => (list, x, y, z) => locator.addPoint(list, x, y, degrees, z),
+};
+const UNLIMITED = { ms: Infinity, bytes: Infinity };
+
+export function checkPlannerOptions(options: CoreOptions): void {
+  const { heuristic } = options;
+  checkSearchOptions({
+    ...resolve(SNAP_OPTIONS, options),
+    heuristic: typeof heuristic === 'function' ? undefined : heuristic,
+  });
+}
+
+/** With no batch to weigh, `auto` is the method that answers fastest. */
+export async function prepareRouter(index: IndexParts, options: CoreOptions): Promise<Prepared> {
+  if (options.geometry && !spaceOf(index.map).hasCoordinates)
+    throw new InputError("geometry needs the nodes' coordinates");
+  const { plan } = await chooseMethod(index, { ...options, trace: options.geometry ? 'whole' : undefined });
+  return { router: await Router.create(plan), index };
+}
+
+export function prepareHere(map: RouteMap, options: CoreOptions): Promise<Prepared> {
+  const context = onOneThread(parseSize(resolve(INDEX_OPTIONS, options).memory), ticker(options));
+  return prepareRouter(new IndexParts(map, context), options);
+}
+
+/** Plans routes on one map, on the calling thread. `F` is what a route has once it is found. */
+export class CorePlanner<F extends Found = Found> {
+  protected readonly router: Router;
+  /** Replaced when the first point of a kind calls for a spatial index. */
+  protected snapping?: Snapping;
+  private readonly index: IndexParts;
+  private readonly locator: Locator;
+  private readonly adders: ReturnType<Projector['adder']>[] = [];
+  private readonly list = new PlaceList();
+  private solver!: Solver;
+  private sink!: ListSink;
+
+  /** Use `createPlanner`. */
+  constructor(
+    { router, index }: Prepared,
+    protected readonly options: CoreOptions,
+    private readonly projector = AS_GIVEN,
+  ) {
+    this.router = router;
+    this.index = index;
+    this.locator = new Locator(index.map);
+    this.use(undefined);
+  }
+
+  /** The algorithm that runs, which is what `auto` chose. */
+  get algorithm(): string {
+    return this.router.plan.algorithm;
+  }
+
+  /** Whether every route's cost is guaranteed to be the least. Those of `matrix` and `field` always are. */
+  get optimal(): boolean {
+    return this.router.plan.optimal;
+  }
+
+  /** Plans one route. */
+  route(start: Place, goal: Place): Route<Query, F> {
+    const window = { length: 1, start: this.placesOf([start]), goal: this.placesOf([goal]) };
+    const solved = { ...this.solver.pairs(window, this.sink, UNLIMITED), ...this.sink.take() };
+    return routesIn(this.index.map, this.options, [{ start, goal }], 0, solved)[0] as Route<Query, F>;
+  }
+
+  /** The cost from every source to every target. The targets default to the sources. */
+  async matrix(sources: readonly Place[], targets = sources): Promise<CostMatrix> {
+    const [from, to] = [sources, targets].map((places) => this.placesOf(places));
+    return costMatrix(matrixEnds(this.index.map, from, to, this.snapping), this.index, this.router);
+  }
+
+  /** For every cell or node: its nearest target, the cost from there, and the next step. */
+  async field(targets: readonly Place[]): Promise<FlowField> {
+    const [nodes, to] = [this.locator.space.allPlaces(), this.placesOf(targets)];
+    return flowField(matrixEnds(this.index.map, { nodes }, to, this.snapping), nodes, this.index.context);
+  }
+
+  /** A planner with the same options on the map after these changes. This one stays as it is. Points snap as they did before. */
+  async withChanges(changes: Iterable<Change>, { allowNegative = false } = {}): Promise<this> {
+    const { space } = this.locator;
+    const [resolver, list] = [space.changeResolver(allowNegative), new FloatList()];
+    for (const change of changes) resolver.add(change, list);
+    const map = space.withChanges(list.view());
+    const planner = await this.on(map);
+    if (this.snapping) planner.use(snappingOn(map as Graph, this.snapping));
+    return planner as this;
+  }
+
+  protected async on(map: RouteMap): Promise<CorePlanner<F>> {
+    return new CorePlanner(await prepareHere(map, this.options), this.options);
+  }
+
+  protected placesOf(given: readonly Place[]): Places {
+    const { list, locator } = this;
+    // Drops what a call that threw has left behind.
+    if (list.length > 0) list.take();
+    for (const place of given) this.locate(place);
+    for (const degrees of locator.pointKinds) {
+      const snapping = locator.space.snapping(degrees, this.options, this.snapping, this.projector.toDegrees);
+      if (snapping !== this.snapping) this.use(snapping);
+    }
+    return list.take();
+  }
+
+  private locate(place: Place): void {
+    const { list, locator } = this;
+    if (place === null || place === '') list.addNode(MISSING);
+    else if (typeof place === 'string' || typeof place === 'number') locator.addId(list, String(place), false);
+    else if (Array.isArray(place) && place.length >= 2) this.adder(false)(list, place[0], place[1], place[2]);
+    else if (place && 'lon' in place) this.adder(true)(list, place.lon, place.lat, place.z);
+    else if (place && 'x' in place) this.adder(false)(list, place.x, place.y, place.z);
+    else throw new InputError(`a place is a node's id, [x, y], { x, y } or { lon, lat }, not ${JSON.stringify(place)}`);
+  }
+
+  private adder(degrees: boolean): ReturnType<Projector['adder']> {
+    this.adders[Number(degrees)] ??= this.projector.adder(this.locator, degrees);
+    return this.adders[Number(degrees)];
+  }
+
+  private use(snapping: Snapping | undefined): void {
+    const places = new PlaceRouter(this.router, snapping);
+    [this.snapping, this.solver, this.sink] = [snapping, solverFor(places), new ListSink(this.options, places)];
+  }
+}

@@ -1,0 +1,126 @@
+import type { Places } from '../map/places.js';
+import { needsSnapping, placeAt } from '../map/places.js';
+import { OK } from '../map/status.js';
+import { ALGORITHMS } from '../search/algorithms.js';
+import { ANSWER, STRIDE } from './answers.js';
+import type { PlaceRouter } from './place-router.js';
+
+/** Some queries in a row. */
+export interface Window {
+  length: number;
+  start: Places;
+  goal: Places;
+  /** Each one's true cost, against which a heuristic is judged. */
+  optimal?: Float64Array;
+}
+
+/** Whatever is made of each route. It gets them in order, while the router's ends and route are that query's. */
+export interface RouteSink<W extends Window = Window> {
+  readonly bytes: number;
+  add(window: W, index: number, answers: Float64Array, found: boolean): void;
+}
+
+export interface Solved {
+  /** How many queries were answered, from the first on. */
+  done: number;
+  /** The numbers of each answer in turn, laid out as in `ANSWER`. */
+  answers: Float64Array;
+  /** Set if a longer window would have taken hardly longer. */
+  wantsMore?: boolean;
+}
+
+/** Answers the first queries of a window, at least one, and in any order. Past the `limit` it should soon stop. */
+export interface Solver {
+  pairs<W extends Window>(window: W, sink: RouteSink<W>, limit: { ms: number; bytes: number }): Solved;
+}
+
+/** With `isTimed`, each search is timed on its own. */
+export function solverFor(places: PlaceRouter, isTimed = false): Solver {
+  const { algorithm, needsPath } = places.router.plan;
+  const inTurn = new InTurn(places, isTimed);
+  return algorithm === 'tree' && !needsPath && !isTimed ? new ByStart(places, inTurn) : inTurn;
+}
+
+class InTurn implements Solver {
+  constructor(
+    private readonly places: PlaceRouter,
+    private readonly isTimed: boolean,
+  ) {}
+
+  pairs<W extends Window>(window: W, sink: RouteSink<W>, { ms, bytes }: { ms: number; bytes: number }): Solved {
+    const answers = new Float64Array(window.length * STRIDE);
+    const began = performance.now();
+    let done = 0;
+    for (let now = began; done < window.length && now - began < ms && sink.bytes < bytes; done++) {
+      const before = this.isTimed ? performance.now() : now;
+      const status = this.answer(window, done, answers);
+      now = performance.now();
+      answers[done * STRIDE + ANSWER.micros] = 1000 * (now - before);
+      if (window.optimal) this.judgeHeuristic(answers, done * STRIDE);
+      sink.add(window, done, answers, status === OK);
+    }
+    return { done, answers: answers.slice(0, done * STRIDE) };
+  }
+
+  /** Returns the status. */
+  answer({ start, goal, optimal }: Window, index: number, answers: Float64Array): number {
+    const { places } = this;
+    const { outcome } = places.router;
+    const at = index * STRIDE;
+    places.router.optimal = optimal ? optimal[index] : NaN;
+    const status = places.route(start, goal, index);
+    answers[at + ANSWER.status] = status;
+    answers[at + ANSWER.cost] = outcome.cost;
+    answers[at + ANSWER.expanded] = outcome.expanded;
+    answers[at + ANSWER.generated] = outcome.generated;
+    answers[at + ANSWER.reopened] = outcome.reopened;
+    answers[at + ANSWER.startSnap] = places.start.distance;
+    answers[at + ANSWER.goalSnap] = places.goal.distance;
+    answers[at + ANSWER.snapResults] = 8 * places.startResult + places.goalResult;
+    return status;
+  }
+
+  /** Adds what can be said of the heuristic once the true cost is known. */
+  private judgeHeuristic(answers: Float64Array, at: number): void {
+    const { router, start, goal } = this.places;
+    const { countsNodes, takes } = ALGORITHMS[router.plan.algorithm];
+    const isJudged = countsNodes && router.optimal < Infinity;
+    answers[at + ANSWER.hStart] = isJudged ? router.estimateRoute(start, goal) : NaN;
+    answers[at + ANSWER.necessary] = isJudged && takes.includes('tieBreak') ? router.outcome.necessary : NaN;
+  }
+}
+
+/** A window's time is bounded by this many trees. */
+const MOST_STARTS = 64;
+
+/** Answers all the queries from one start together, wherever they stand in the window, so that they share its tree. */
+class ByStart implements Solver {
+  constructor(
+    private readonly places: PlaceRouter,
+    private readonly inTurn: InTurn,
+  ) {}
+
+  pairs<W extends Window>(window: W, sink: RouteSink<W>, limit: { ms: number; bytes: number }): Solved {
+    const { start, goal } = window;
+    const groups = new Map<string | number, number[]>();
+    let [done, runs] = [0, 0];
+    for (let last: number[] | undefined; done < window.length; done++) {
+      const key = needsSnapping(start, done) ? String(placeAt(start, done)) : start.nodes[done];
+      if (!groups.has(key) && groups.size === MOST_STARTS) break;
+      const group = groups.get(key) ?? (groups.set(key, []).get(key) as number[]);
+      runs += Number(group !== last);
+      group.push(done);
+      last = group;
+    }
+    // Starts that come in runs share their trees as they are. Otherwise more queries may show more of them to repeat.
+    const wantsMore = done === window.length && runs > 1 && 4 * runs > done;
+    if (runs === groups.size || window.optimal) return { ...this.inTurn.pairs(window, sink, limit), wantsMore };
+    const answers = new Float64Array(done * STRIDE);
+    for (const group of groups.values()) for (const index of group) this.inTurn.answer(window, index, answers);
+    for (let index = 0; index < done; index++) {
+      this.places.join(start, goal, index);
+      sink.add(window, index, answers, answers[index * STRIDE + ANSWER.status] === OK);
+    }
+    return { done, answers, wantsMore };
+  }
+}

@@ -1,0 +1,27 @@
+import { InputError } from '../base/errors.js';
+
+export interface ModuleFile {
+  /** As the user gave it, for messages. */
+  path: string;
+  url: string;
+  /** The SHA-256 of the file. */
+  hash: string;
+}
+
+/** What a search needs from outside the language. These defaults are a browser's, and `system/host.ts` puts Node's in their place. */
+export const host: {
+  identifyModule(path: string): Promise<ModuleFile>;
+  loadModule(file: ModuleFile): Promise<unknown>;
+  /** Runs a user's code, which may hold the thread for long or never end. */
+  runUserCode<T>(action: () => T | Promise<T>, holdsThread?: boolean): Promise<T>;
+  /** The WebAssembly of RPHAST's sweep. A content security policy may forbid that, so a browser goes without. */
+  sweepKernel?(): BufferSource;
+} = {
+  identifyModule: noModules,
+  loadModule: noModules,
+  runUserCode: async (action) => action(),
+};
+
+function noModules(): never {
+  throw new InputError('only Node can load a module. Give the heuristic as a function');
+}
