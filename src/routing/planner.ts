@@ -118,7 +118,8 @@ export class CorePlanner<F extends Found = Found> {
   /** Plans one route. */
   route(start: Place, goal: Place): Route<Query, F> {
     const window = { length: 1, start: this.placesOf([start]), goal: this.placesOf([goal]) };
-    const solved = { ...this.solver.pairs(window, this.sink, UNLIMITED), ...this.sink.take() };
+    const { done, answers } = this.solver.pairs(window, this.sink, UNLIMITED);
+    const solved = { done, answers, lists: this.sink.drain() };
     return routesIn(this.index.map, this.options, [{ start, goal }], 0, solved)[0] as Route<Query, F>;
   }
 

@@ -47,7 +47,8 @@ export class ListSink implements RouteSink {
     const { router } = this.places;
 
     const [nodesBefore, edgesBefore] = [nodes.length, edges.length];
-    if (found && details.paths) for (const node of router.last.places().view()) nodes.push(node);
+    const places = found && details.paths ? router.last.places() : undefined;
+    if (places) nodes.extend(places.length).set(places.view(), nodesBefore);
     if (found && details.edges) router.last.listEdges(edges);
     this.lengths.push(nodes.length - nodesBefore);
     this.lengths.push(edges.length - edgesBefore);
@@ -57,6 +58,14 @@ export class ListSink implements RouteSink {
     if (found) for (const measure of router.space.measures) this.sums.push(router.last.sum(measure));
   }
 
+  /** The lists so far, which the next route overwrites. They may be longer than their items. */
+  drain(): RouteLists {
+    const { lengths, nodes, edges, lines, sums } = this;
+    lengths.length = nodes.length = edges.length = lines.length = sums.length = 0;
+    return { lengths: lengths.items, nodes: nodes.items, edges: edges.items, lines: lines.items, sums: sums.items };
+  }
+
+  /** A copy of them, for another thread. */
   take(): { lists: RouteLists } {
     const { lengths, nodes, edges, lines, sums } = this;
     const lists = {
@@ -66,7 +75,7 @@ export class ListSink implements RouteSink {
       lines: lines.view().slice(),
       sums: sums.view().slice(),
     };
-    lengths.length = nodes.length = edges.length = lines.length = sums.length = 0;
+    this.drain();
     return { lists };
   }
 }
@@ -104,7 +113,10 @@ export function routesIn<Q extends Query>(
     if (answers[at + ANSWER.goalSnap] >= 0) route.goalSnapDistance = answers[at + ANSWER.goalSnap];
     routes.push(route);
     if (route.status !== 'ok') continue;
-    if (details.paths) route.path = Array.from(nodes.subarray(node, node + lengths[3 * i]), placeOf);
+    if (details.paths) {
+      route.path = [];
+      for (let k = node; k < node + lengths[3 * i]; k++) route.path.push(placeOf(nodes[k]));
+    }
     if (details.edges)
       route.edges = Array.from(edges.subarray(edge, edge + lengths[3 * i + 1]), (step) => edgeId(table, step));
     if (details.geometry)

@@ -59,7 +59,7 @@ class InTurn implements Solver {
       if (window.optimal) this.judgeHeuristic(answers, done * STRIDE);
       sink.add(window, done, answers, status === OK);
     }
-    return { done, answers: answers.slice(0, done * STRIDE) };
+    return { done, answers: done === window.length ? answers : answers.slice(0, done * STRIDE) };
   }
 
   /** Returns the status. */

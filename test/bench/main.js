@@ -7,6 +7,7 @@ import { gridAStar, otherGrids, roadSearch, scaling, studyLoop } from './astar.j
 import { auto, openGround } from './auto.js';
 import { gridIndexes, matrices, roadIndexes } from './bulk.js';
 import { findMaps, linesOf } from './context.js';
+import { core } from './core.js';
 import { earlier } from './earlier.js';
 import { machines, nightly, overheads, studies } from './jobs.js';
 import { allocation, hugeGraph, manyQueries } from './memory.js';
@@ -20,6 +21,7 @@ const parts = {
   gridAStar,
   roadSearch,
   otherGrids,
+  core,
   studyLoop,
   scaling,
   gridIndexes,

@@ -64,7 +64,10 @@ export class GridSpace implements Space {
     throw new InputError(`${x}, ${y} is not a cell: a column and a row are whole numbers`);
   }
 
-  placeOf = (cell: number): [number, number] => [this.xOf(cell), this.yOf(cell)];
+  placeOf = (cell: number): [number, number] => {
+    const width = this.plainWidth;
+    return width ? [cell % width, (cell / width) | 0] : [this.xOf(cell), this.yOf(cell)];
+  };
   numberOf = (): number => -1;
   xOf = (cell: number): number => cellX(this.map, cell);
   yOf = (cell: number): number => cellY(this.map, cell);
