@@ -1,10 +1,27 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { gunzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { build as esbuild } from 'esbuild';
 import semver from 'semver';
+import { build as vite } from 'vite';
 import { expect, test } from 'vitest';
+import { lacksBrowser, openBrowser } from './support/browser.js';
 import { dataset, folder, root } from './support/folder.js';
+
+const { scripts: _, ...manifest } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+
+/** A copy is packed, as packing rebuilds `dist` under the other tests. */
+function install(here) {
+  for (const name of ['dist', 'datasets'])
+    fs.cpSync(path.join(root, name), here.at(`copy/${name}`), { recursive: true });
+  here.write('copy/package.json', JSON.stringify(manifest));
+  for (const name of Object.keys(manifest.dependencies)) {
+    fs.mkdirSync(path.dirname(here.at(`node_modules/${name}`)), { recursive: true });
+    fs.symlinkSync(path.join(root, 'node_modules', name), here.at(`node_modules/${name}`));
+  }
+  expect(here.shell('set -e; tar xzf "$(npm pack --silent ./copy)"; mv package node_modules/pathmill').stderr).toBe('');
+}
 
 test('the datasets are what their script makes', () => {
   const here = folder();
@@ -37,20 +54,67 @@ test('the packed tarball has all that the command, the workers and the types nee
       () => createPlanner(roads, { pahts: true });`,
     'package.json': '{ "type": "module" }',
   });
-  // A copy is packed, as packing rebuilds `dist` under the other tests.
-  for (const name of ['dist', 'datasets'])
-    fs.cpSync(path.join(root, name), here.at(`copy/${name}`), { recursive: true });
-  const { scripts: _, ...manifest } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
-  here.write('copy/package.json', JSON.stringify(manifest));
-  for (const name of Object.keys(manifest.dependencies)) {
-    fs.mkdirSync(path.dirname(here.at(`node_modules/${name}`)), { recursive: true });
-    fs.symlinkSync(path.join(root, 'node_modules', name), here.at(`node_modules/${name}`));
-  }
-  const { stdout, stderr } = here.shell(`set -e; tar xzf "$(npm pack --silent ./copy)"; mv package node_modules/pathmill
-    "${root}/node_modules/.bin/tsc" --strict --module nodenext --target es2022 main.ts; "$NODE" main.js
+  install(here);
+  const { stdout, stderr } =
+    here.shell(`set -e; "${root}/node_modules/.bin/tsc" --strict --module nodenext --target es2022 main.ts; "$NODE" main.js
     node_modules/pathmill/${manifest.bin.pathmill} run node_modules/pathmill/datasets/maze.map.scen --quiet | grep -c ,ok,`);
   expect(stdout, stderr).toBe('11 7\nab undefined 1\nthe planner has been closed\n1000\n');
 });
+
+test.skipIf(lacksBrowser)(
+  'its core runs in a page and in a Web Worker, from small bundles, with no eval or isolation',
+  async () => {
+    const here = folder({
+      'plan.js': `import { createGraph, createGrid, createPlanner } from 'pathmill/core';
+      async function plan() {
+        const answers = [crossOriginIsolated];
+        const costs = Array.from({ length: 900 }, (_, cell) => Number(cell % 30 !== 15 || cell > 870));
+        for (const algorithm of ['astar', 'jps', 'ch', 'auto']) {
+          const planner = await createPlanner(createGrid({ width: 30, height: 30, costs }), { algorithm, paths: true });
+          const [{ cost }, field] = [await planner.matrix([[14, 0]], [[16, 0]]), await planner.field([[16, 0]])];
+          answers.push([planner.route([14, 0], [16, 0]).path.length - 1, cost[0], field.cost[14]]);
+        }
+        const roads = await createPlanner(createGraph({ from: ['é'], to: ['b'], cost: [2] }), { paths: true });
+        return [...answers, roads.route('é', 'b').path];
+      }
+      plan().catch(String).then((answers) => postMessage(answers));`,
+    });
+    install(here);
+    const entry = here.at('plan.js');
+    await esbuild({
+      entryPoints: [entry],
+      bundle: true,
+      minify: true,
+      outfile: here.at('esbuild.js'),
+      logLevel: 'error',
+    });
+    const output = { entryFileNames: 'vite.js', codeSplitting: false };
+    await vite({
+      root: here.cwd,
+      logLevel: 'error',
+      build: { outDir: 'out', rolldownOptions: { input: entry, output } },
+    });
+    const page = await (await openBrowser()).newPage();
+    const headers = { 'content-security-policy': "default-src 'self'" };
+    await page.route('**/*', (route) => {
+      const name = new URL(route.request().url()).pathname;
+      return route.fulfill(
+        name === '/' ? { headers, contentType: 'text/html', body: '<p>' } : { headers, path: here.at(`.${name}`) },
+      );
+    });
+    await page.goto('http://localhost/');
+    for (const bundle of ['esbuild.js', 'out/vite.js']) {
+      expect(gzipSync(fs.readFileSync(here.at(bundle))).length).toBeLessThan(100_000);
+      const found = await page.evaluate(async (src) => {
+        const from = (target) =>
+          new Promise((resolve) => target.addEventListener('message', ({ data }) => resolve(data), { once: true }));
+        document.body.append(Object.assign(document.createElement('script'), { src, type: 'module' }));
+        return [await from(window), await from(new Worker(src, { type: 'module' }))];
+      }, bundle);
+      expect(found).toEqual(Array(2).fill([false, ...Array(4).fill([60, 60, 60]), ['é', 'b']]));
+    }
+  },
+);
 
 test('every Node that we admit is admitted by every dependency, and has zlib.crc32', () => {
   const read = (name) => JSON.parse(fs.readFileSync(path.join(root, name), 'utf8'));

@@ -1,3 +1,5 @@
+import pLimit from 'p-limit';
+
 /** What every chunk of one batch has in common. Plain data, whose large arrays are shared. */
 export interface Job<Input = unknown, Reply = unknown> {
   /** Selects the code that answers its chunks. */
@@ -63,7 +65,9 @@ export function inlineWorkers(kinds: Record<string, JobKind>): Workers {
     count: 1,
     async open<Input, Reply>(job: Job<Input, Reply>) {
       const handler = (await kinds[job.kind].attach(job)) as Handler<Input, Reply>;
-      return { run: async (input: Input) => handler.answer(input), close: () => {} };
+      // As on a thread, a chunk waits until the one before it is done.
+      const inTurn = pLimit(1);
+      return { run: (input: Input) => inTurn(() => handler.answer(input)), close: () => {} };
     },
     close: async () => {},
   };

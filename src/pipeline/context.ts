@@ -6,6 +6,7 @@ import type { JobKind, Workers } from '../batch/workers.js';
 import { inlineWorkers } from '../batch/workers.js';
 import type { OutputPath } from '../formats/own-files.js';
 import { Scope } from '../system/scope.js';
+import { routesKind } from './by-trip/worker.js';
 import { REDIS_OPTIONS, WORKER_OPTIONS } from './options.js';
 
 import '../system/host.js';
@@ -15,6 +16,8 @@ export interface JobOptions extends Given<typeof WORKER_OPTIONS & typeof REDIS_O
   /** Files that the caller will write too, which must not be inputs either. */
   otherOutputs?: (OutputPath | undefined)[];
 }
+
+export const INLINE_WORK = 200_000;
 
 /** A job's scope and its workers, which start when they are first needed. */
 export class JobContext extends Scope {
@@ -72,9 +75,13 @@ export class JobContext extends Scope {
     );
   }
 
-  /** Answers on the calling thread, for a job that is shorter than starting one. Skipped when `--workers` is given. */
-  preferInline(kinds: Record<string, JobKind>): void {
-    if (!this.parent && this.options.workers === undefined) this.other ??= Promise.resolve(inlineWorkers(kinds));
+  /**
+   * Answers chunks of these kinds on the calling thread, if `work`, a bound on the nodes that they visit and the rows that they
+   * write, takes less time than starting a thread. Never when `--workers` is given.
+   */
+  preferInline(work: number, kinds: Record<string, JobKind>): void {
+    if (work > INLINE_WORK || this.parent || this.options.workers !== undefined) return;
+    this.other ??= Promise.resolve(inlineWorkers({ ...kinds, routes: routesKind }));
   }
 
   /** Whatever answers the job's queries. Nothing of Redis is loaded unless it is asked for. */

@@ -12,6 +12,7 @@ import { buildJumpGraph, type JumpGraph } from './grid/jump-graph.js';
 import { distancesToJumpPoints } from './grid/jumps.js';
 import { type Embedding, embed } from './heuristics/fastmap.js';
 import { type Landmarks, placeLandmarks } from './heuristics/landmarks.js';
+import { host } from './host.js';
 import { buildCellLabels, type CellLabels } from './hub/cell-labels.js';
 import type { HubLabels } from './hub/labeller.js';
 import { buildLabels } from './hub/labels.js';
@@ -66,10 +67,11 @@ export class IndexParts {
     return this.obtain('hierarchy', async () => buildHierarchy(this.map, await this.searchGraph(), this.context));
   }
 
-  /** It only speeds a hierarchy up, so it is left out where it would not fit. */
+  /** It only speeds a hierarchy up, so it is left out where it would not fit, or where there is no sweep to build it. */
   async topTable(): Promise<TopTable> {
     const hierarchy = await this.hierarchy();
-    if (bytesIn(hierarchy) + 8 * topTableSize(hierarchy) ** 2 > this.context.memory) return NO_TOP_TABLE;
+    if (!host.sweepKernel || bytesIn(hierarchy) + 8 * topTableSize(hierarchy) ** 2 > this.context.memory)
+      return NO_TOP_TABLE;
     // Index files and summaries know it by this name.
     return this.obtain('summit', () => buildTopTable(hierarchy, this.context));
   }

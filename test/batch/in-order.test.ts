@@ -1,9 +1,9 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cpuQuota, defaultThreadCount } from '../../src/batch/capacity.js';
-import { inOrder } from '../../src/batch/in-order.js';
-import { WorkerDied } from '../../src/batch/workers.js';
+import { cpuQuota, defaultThreadCount } from '../../dist/src/batch/capacity.js';
+import { inOrder } from '../../dist/src/batch/in-order.js';
+import { WorkerDied } from '../../dist/src/batch/workers.js';
 import { folder } from '../support/folder.js';
 import '../support/oracle.js';
 

@@ -6,12 +6,12 @@ import path from 'node:path';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Downloads } from '../../src/batch/redis/downloads.js';
-import { decode, encode, KEYS, PREFIX, queueName } from '../../src/batch/redis/protocol.js';
-import { Uploads } from '../../src/batch/redis/uploads.js';
-import { createGraph } from '../../src/index.js';
-import { makePlan } from '../../src/routing/plan.js';
-import { IndexParts } from '../../src/search/index-parts.js';
+import { Downloads } from '../../dist/src/batch/redis/downloads.js';
+import { decode, encode, KEYS, PREFIX, queueName } from '../../dist/src/batch/redis/protocol.js';
+import { Uploads } from '../../dist/src/batch/redis/uploads.js';
+import { createGraph } from '../../dist/src/index.js';
+import { makePlan } from '../../dist/src/routing/plan.js';
+import { IndexParts } from '../../dist/src/search/index-parts.js';
 import { dataset, folder, root } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
 import { marksOf, paused, ring, until } from '../support/slow.js';
@@ -63,42 +63,46 @@ async function cluster(files = ring(900), settings = []) {
 }
 
 describe.skipIf(skipped)('through Redis', () => {
-  test('every command gives the same bytes as local threads, shows no password, and leaves no keys', async () => {
-    const { here, url, worker, runKeys } = await cluster({
-      ...ring(900),
-      // Workers parse most of it, and hand back the block whose first decimal comes late.
-      'long.csv': `start_x,start_y,goal_x,goal_y\n${'10,62,70,50\n'.repeat(60_000)}10,62,70,50.0\n${'70,50,10,62\n'.repeat(30_000)}`,
-      's.json': '{"jobs": [{"map": "e.csv", "queries": "q.csv", "algorithm": "ch"}]}',
-    });
-    const workers = [await worker(), await worker()];
-    const town = `${dataset('town.edges.csv')} --nodes ${dataset('town.nodes.csv')}`;
-    const homes = `${dataset('town.osm.gz')} --sources ${dataset('town.homes.csv')}`;
-    const trips = `${dataset('town.osm.gz')} ${dataset('town.trips.csv')} --volume trips`;
-    const cases = [
-      [RUN, ''],
-      [`run ${dataset('maze.map.scen')} --algorithm hub --verify 9`, ''],
-      [`matrix ${dataset('town.edges.csv')} --wide`, ''],
-      [`matrix ${town} --sources ${dataset('town.stops.csv')} --verify 9`, ''],
-      [`run ${town} ${path.join(root, 'test/stored/format-1-points.queries.csv')} --edges --sum metres`, ''],
-      ['study e.csv q.csv --heuristics zero,landmarks:2,./slow.mjs', '/runs.csv'],
-      ['suite s.json', '/q.csv'],
-      [`matrix ${homes} --nearest 2 --sum metres --output-format jsonl`, ''],
-      [`reach ${homes} --within 60 --output-format geojson`, ''],
-      [`field ${homes.replace('sources', 'targets')}`, ''],
-      [`loads ${trips} --algorithm ch`, ''],
-      [`whatif ${trips} --each-edge 5`, '/changes.csv'],
-      [`run ${trips.replace('volume', 'keep')} --output-format parquet`, ''],
-      [`run ${dataset('maze.map')} long.csv --algorithm hub-cells`, ''],
-    ];
-    for (const [i, [args, file]] of cases.entries()) {
-      here.exits(0, `${args} -o local${i}`);
-      const { stderr } = here.exits(0, `${args} -o remote${i} --summary summary.json --redis ${url}`);
-      expect(here.read(`remote${i}${file}`) === here.read(`local${i}${file}`), args).toBe(true);
-      expect(stderr + here.read('summary.json') + workers[0].said).not.toContain('sesame');
-    }
-    expect(here.read('remote6/manifest.json')).not.toContain('sesame');
-    expect(await runKeys()).toEqual([]);
-  });
+  test.each([0, 1, 2])(
+    'every command gives the same bytes as local threads, shows no password, and leaves no keys (part %i)',
+    async (part) => {
+      const { here, url, worker, runKeys } = await cluster({
+        ...ring(900),
+        // Workers parse most of it, and hand back the block whose first decimal comes late.
+        'long.csv': `start_x,start_y,goal_x,goal_y\n${'10,62,70,50\n'.repeat(60_000)}10,62,70,50.0\n${'70,50,10,62\n'.repeat(30_000)}`,
+        's.json': '{"jobs": [{"map": "e.csv", "queries": "q.csv", "algorithm": "ch"}]}',
+      });
+      const workers = [await worker(), await worker()];
+      const town = `${dataset('town.edges.csv')} --nodes ${dataset('town.nodes.csv')}`;
+      const homes = `${dataset('town.osm.gz')} --sources ${dataset('town.homes.csv')}`;
+      const trips = `${dataset('town.osm.gz')} ${dataset('town.trips.csv')} --volume trips`;
+      const cases = [
+        [RUN, ''],
+        [`run ${dataset('maze.map.scen')} --algorithm hub --verify 9`, ''],
+        [`matrix ${dataset('town.edges.csv')} --wide`, ''],
+        [`matrix ${town} --sources ${dataset('town.stops.csv')} --verify 9`, ''],
+        [`run ${town} ${path.join(root, 'test/stored/format-1-points.queries.csv')} --edges --sum metres`, ''],
+        ['study e.csv q.csv --heuristics zero,landmarks:2,./slow.mjs', '/runs.csv'],
+        ['suite s.json', '/q.csv'],
+        [`matrix ${homes} --nearest 2 --sum metres --output-format jsonl`, ''],
+        [`reach ${homes} --within 60 --output-format geojson`, ''],
+        [`field ${homes.replace('sources', 'targets')}`, ''],
+        [`loads ${trips} --algorithm ch`, ''],
+        [`whatif ${trips} --each-edge 5`, '/changes.csv'],
+        [`run ${trips.replace('volume', 'keep')} --output-format parquet`, ''],
+        [`run ${dataset('maze.map')} long.csv --algorithm hub-cells`, ''],
+      ];
+      for (const [i, [args, file]] of cases.entries()) {
+        if (i % 3 !== part) continue;
+        here.exits(0, `${args} -o local${i}`);
+        const { stderr } = here.exits(0, `${args} -o remote${i} --summary summary.json --redis ${url}`);
+        expect(here.read(`remote${i}${file}`) === here.read(`local${i}${file}`), args).toBe(true);
+        expect(stderr + here.read('summary.json') + workers[0].said).not.toContain('sesame');
+      }
+      if (part === 0) expect(here.read('remote6/manifest.json')).not.toContain('sesame');
+      expect(await runKeys()).toEqual([]);
+    },
+  );
 
   test('the docs work as written', async () => {
     const { here, url } = await cluster({});

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Threads } from '../../src/batch/threads.js';
-import { ANSWER } from '../../src/routing/answers.js';
-import { makePlan } from '../../src/routing/plan.js';
-import { IndexParts } from '../../src/search/index-parts.js';
+import { Threads } from '../../dist/src/batch/threads.js';
+import { ANSWER } from '../../dist/src/routing/answers.js';
+import { makePlan } from '../../dist/src/routing/plan.js';
+import { IndexParts } from '../../dist/src/search/index-parts.js';
 import { folder } from '../support/folder.js';
 import { drawn } from '../support/oracle.js';
 

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { dataset, folder } from '../support/folder.js';
 import { marksOf, ring } from '../support/slow.js';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { mayReplace } from '../../src/formats/own-files.js';
+import { mayReplace } from '../../dist/src/formats/own-files.js';
 import { folder, library } from '../support/folder.js';
 
 const INPUTS = {

@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/index.js';
-import { loadMap } from '../../src/pipeline/inputs.js';
+import { InputError } from '../../dist/src/index.js';
+import { loadMap } from '../../dist/src/pipeline/inputs.js';
 import { folder, mapText } from '../support/folder.js';
 import '../support/oracle.js';
 import { osmPbf, osmXml, restriction, sketch } from '../support/osm.js';

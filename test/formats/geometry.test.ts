@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { linesOfText } from '../../src/formats/network/geometry-column.js';
-import { loadMap } from '../../src/index.js';
-import { joinParts } from '../../src/map/lines.js';
-import { nodeNamed } from '../../src/map/roads/graph.js';
+import { linesOfText } from '../../dist/src/formats/network/geometry-column.js';
+import { loadMap } from '../../dist/src/index.js';
+import { joinParts } from '../../dist/src/map/lines.js';
+import { nodeNamed } from '../../dist/src/map/roads/graph.js';
 import { folder } from '../support/folder.js';
 
 test.each([

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
-import { createPlanner, InputError, loadMap } from '../../src/index.js';
+import { seededRandom } from '../../dist/src/base/random.js';
+import { createPlanner, InputError, loadMap } from '../../dist/src/index.js';
 import { answers, folder } from '../support/folder.js';
 import { geopackage, graphml, WRITERS, workbook } from '../support/writers.js';
 

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
-import { createPlanner, loadMap } from '../../src/index.js';
-import { loadMap as readMap } from '../../src/pipeline/inputs.js';
+import { createPlanner, loadMap } from '../../dist/src/index.js';
+import { loadMap as readMap } from '../../dist/src/pipeline/inputs.js';
 import { folder, mapText } from '../support/folder.js';
 import { contents, queryRows } from './support.js';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createPlanner, inspect, loadMap, matrix } from '../../src/index.js';
-import { Vertices } from '../../src/map/roads/vertices.js';
-import { greatCircle } from '../../src/map/sphere.js';
-import { answers, folder, mapText, rowsOf } from '../support/folder.js';
+import { createPlanner, inspect, loadMap, matrix } from '../../dist/src/index.js';
+import { Vertices } from '../../dist/src/map/roads/vertices.js';
+import { greatCircle } from '../../dist/src/map/sphere.js';
+import { answers, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
 import '../support/oracle.js';
 
 const lines = (...features) =>
@@ -155,7 +155,7 @@ describe('terminals of a TNTP network', () => {
           };
           const map = here.write('net.tntp', text(links, first));
           for (const algorithm of ['dijkstra', 'ch', 'astar', 'bidirectional', 'hub']) {
-            await matrix({ map, algorithm, workers: 1, output: here.at('m.csv') });
+            await matrix({ map, algorithm, workers: someThreads(), output: here.at('m.csv') });
             const rows = rowsOf(here.read('m.csv'));
             expect(rows).toHaveLength(new Set(links.flatMap((ends) => ends.slice(0, 2))).size ** 2);
             expect(answers(rows), algorithm).toEqual(rows.map(({ source, target }) => naive(+source, +target)));

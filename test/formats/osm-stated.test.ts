@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { NodeRules } from '../../src/formats/osm/node-rules.js';
-import { PROFILES } from '../../src/formats/osm/profile.js';
-import { secondsOf } from '../../src/formats/osm/quantities.js';
-import { WayRules } from '../../src/formats/osm/way-rules.js';
-import { BARRIER, GATE } from '../../src/map/roads/turns/junctions.js';
+import { NodeRules } from '../../dist/src/formats/osm/node-rules.js';
+import { PROFILES } from '../../dist/src/formats/osm/profile.js';
+import { secondsOf } from '../../dist/src/formats/osm/quantities.js';
+import { WayRules } from '../../dist/src/formats/osm/way-rules.js';
+import { BARRIER, GATE } from '../../dist/src/map/roads/turns/junctions.js';
 import { library, near } from '../support/folder.js';
 import { osmPbf, osmXml, sketch } from '../support/osm.js';
 import { lacks } from '../support/programs.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { metresOf, secondsOf, speedLimitOf, tonnesOf } from '../../src/formats/osm/quantities.js';
-import { createPlanner, loadMap } from '../../src/index.js';
+import { metresOf, secondsOf, speedLimitOf, tonnesOf } from '../../dist/src/formats/osm/quantities.js';
+import { createPlanner, loadMap } from '../../dist/src/index.js';
 import { folder } from '../support/folder.js';
 import { osmXml, restriction, sketch } from '../support/osm.js';
 

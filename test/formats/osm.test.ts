@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { answers, folder, rowsOf } from '../support/folder.js';
 import { framed, message, osmPbf, osmXml, pbfBlock, pbfHeader, restriction, sketch } from '../support/osm.js';
 import { randomExtract } from '../support/osm-town.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pack, piecesOf } from '../../src/formats/packing.js';
+import { pack, piecesOf } from '../../dist/src/formats/packing.js';
 
 test('an array past 4 GiB is packed whole', () => {
   // Pages that are never touched take no memory.

@@ -3,7 +3,7 @@ import { deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
-import { createGrid, createPlanner, loadMap } from '../../src/index.js';
+import { createGrid, createPlanner, loadMap } from '../../dist/src/index.js';
 import { answers, cellQueries, folder } from '../support/folder.js';
 import { grids } from '../support/oracle.js';
 import { lacks } from '../support/programs.js';

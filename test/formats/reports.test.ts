@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { cellQueries, dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { loadMap } from '../../dist/src/index.js';
+import { cellQueries, dataset, folder, library, mapText, rowsOf } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
 import { marksOf, paused, ring, until } from '../support/slow.js';
 
@@ -15,21 +16,23 @@ const FILES = {
 const RUN = 'run e.csv q.csv --nodes n.csv --sum metres --keep note';
 const bytesOf = (here, name) => fs.readFileSync(here.at(name));
 
-test.each(FORMATS)('each command writes %s, the same on any number of workers, and diff reads it', (format) => {
-  const here = folder();
-  const [town, homes, trips] = ['osm.gz', 'homes.csv', 'trips.csv'].map((name) => dataset(`town.${name}`));
-  for (const args of [
-    `run ${town} ${trips} --paths`,
-    `matrix ${town} --sources ${homes} --nearest 2`,
-    `reach ${town} --sources ${homes} --within 30`,
-    `field ${town} --targets ${homes}`,
-    `loads ${town} ${trips}`,
-  ]) {
-    here.exits(0, `${args} --workers 1 -o one.${format}`);
-    here.exits(0, `${args} --workers 3 -o three.${format}`);
-    expect(bytesOf(here, `one.${format}`).equals(bytesOf(here, `three.${format}`)), args).toBe(true);
-    here.exits(0, `${args} -o plain.csv`);
-    here.exits(0, `diff plain.csv one.${format} --same-routes`);
+test.each([
+  ['run', { queries: dataset('town.trips.csv'), paths: true }],
+  ['matrix', { sources: dataset('town.homes.csv'), nearest: 2 }],
+  ['reach', { sources: dataset('town.stops.csv'), within: [30] }],
+  ['field', { targets: dataset('town.homes.csv') }],
+  ['loads', { queries: dataset('town.trips.csv') }],
+])('%s writes every format, the same on any number of workers, and diff reads it', async (job, given) => {
+  const here = library();
+  const options = { map: await loadMap(dataset('town.osm.gz'), { edges: true }), ...given };
+  await here.call(job, { ...options, output: 'plain.csv' });
+  for (const format of FORMATS) {
+    await here.call(job, { ...options, output: `one.${format}` });
+    await here.call(job, { ...options, workers: 2, output: `two.${format}` });
+    expect(bytesOf(here, `one.${format}`).equals(bytesOf(here, `two.${format}`)), format).toBe(true);
+    expect(await here.call('diff', { old: 'plain.csv', new: `one.${format}`, sameRoutes: true }), format).toMatchObject(
+      { changed: 0 },
+    );
   }
 });
 

@@ -1,10 +1,10 @@
-import { textAt } from '../../src/base/text-column.js';
-import { queryId } from '../../src/formats/queries/query-list.js';
-import { openQueries } from '../../src/formats/queries/read-queries.js';
-import { describePlace } from '../../src/map/places.js';
-import { nodeId } from '../../src/map/roads/graph.js';
-import { spaceOf } from '../../src/map/spaces.js';
-import { loadMap } from '../../src/pipeline/inputs.js';
+import { textAt } from '../../dist/src/base/text-column.js';
+import { queryId } from '../../dist/src/formats/queries/query-list.js';
+import { openQueries } from '../../dist/src/formats/queries/read-queries.js';
+import { describePlace } from '../../dist/src/map/places.js';
+import { nodeId } from '../../dist/src/map/roads/graph.js';
+import { spaceOf } from '../../dist/src/map/spaces.js';
+import { loadMap } from '../../dist/src/pipeline/inputs.js';
 import { folder } from '../support/folder.js';
 
 /** A graph's arcs as sorted text, or a grid's rows of costs. */

@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { readCrs } from '../../src/formats/crs/read-crs.js';
-import { transformBetween } from '../../src/formats/crs/transform.js';
-import { projJsonOf, wktOf } from '../../src/formats/crs/write-crs.js';
-import { cutLine } from '../../src/formats/reports/antimeridian.js';
-import { WGS84 } from '../../src/map/crs.js';
-import { greatCircle } from '../../src/map/sphere.js';
+import { readCrs } from '../../dist/src/formats/crs/read-crs.js';
+import { transformBetween } from '../../dist/src/formats/crs/transform.js';
+import { projJsonOf, wktOf } from '../../dist/src/formats/crs/write-crs.js';
+import { cutLine } from '../../dist/src/formats/reports/antimeridian.js';
+import { WGS84 } from '../../dist/src/map/crs.js';
+import { greatCircle } from '../../dist/src/map/sphere.js';
 import { cellQueries, geoJson, library, near, trips } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
-import { textAt } from '../../src/base/text-column.js';
-import { openQueries } from '../../src/formats/queries/read-queries.js';
-import { createGraph, loads, run } from '../../src/index.js';
+import { seededRandom } from '../../dist/src/base/random.js';
+import { textAt } from '../../dist/src/base/text-column.js';
+import { openQueries } from '../../dist/src/formats/queries/read-queries.js';
+import { createGraph, loads, run } from '../../dist/src/index.js';
 import { dataset, folder, rowsOf } from '../support/folder.js';
 
 const map = createGraph({ from: [1, 2, 3], to: [2, 3, 1], cost: [1, 2, 4], edges: true });

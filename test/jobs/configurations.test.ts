@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { createGraph, createGrid, createPlanner, loadMap, loads, run, study } from '../../src/index.js';
-import { comparePaired } from '../../src/report/statistics.js';
+import { createGraph, createGrid, createPlanner, loadMap, loads, run, study } from '../../dist/src/index.js';
+import { comparePaired } from '../../dist/src/report/statistics.js';
 import { answers, cellQueries, dataset, folder, rowsOf } from '../support/folder.js';
 
 const FILES = {

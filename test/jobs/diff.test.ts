@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { diff } from '../../src/index.js';
-import { Repeats } from '../../src/pipeline/compare/repeats.js';
+import { diff } from '../../dist/src/index.js';
+import { Repeats } from '../../dist/src/pipeline/compare/repeats.js';
 import { folder, rowsOf } from '../support/folder.js';
 import '../support/oracle.js';
 

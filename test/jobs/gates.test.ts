@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { passes } from '../../src/report/changes.js';
+import { passes } from '../../dist/src/report/changes.js';
 import { library } from '../support/folder.js';
 
 const ROADS = 'from,to,cost,toll\na,b,1,0\nb,c,1,0\n';

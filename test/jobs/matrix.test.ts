@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { matrix } from '../../src/index.js';
-import { answers, dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { matrix } from '../../dist/src/index.js';
+import { answers, dataset, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
 import { graphs, gridProblem, grids, isClose, negativeGraphs } from '../support/oracle.js';
 
 function floydWarshall({ size, arcs }) {
@@ -17,7 +17,7 @@ async function expectAllPairs(problem, text, options, nodeOf, count) {
   const summary = await matrix({
     map: here.at('m.csv'),
     output: here.at('out.csv'),
-    workers: 1,
+    workers: someThreads(),
     verify: 20,
     ...options,
   });

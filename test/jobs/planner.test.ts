@@ -2,7 +2,7 @@ import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { createGraph, createPlanner, InputError, run } from '../../src/index.js';
+import { createGraph, createPlanner, InputError, run } from '../../dist/src/index.js';
 import { dataset, rowsOf } from '../support/folder.js';
 import { answersOf, drawn, expectLegal, isClose, problems } from '../support/oracle.js';
 

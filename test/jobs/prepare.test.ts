@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
-import { createPlanner, loadMap, run } from '../../src/index.js';
-import { IndexParts } from '../../src/search/index-parts.js';
+import { seededRandom } from '../../dist/src/base/random.js';
+import { createPlanner, loadMap, run } from '../../dist/src/index.js';
+import { IndexParts } from '../../dist/src/search/index-parts.js';
 import { answers, cellQueries, dataset, folder, mapText, root, rowsOf } from '../support/folder.js';
 import { drawn } from '../support/oracle.js';
 

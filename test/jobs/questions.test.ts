@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
-import { field, loads, matrix, reach } from '../../src/index.js';
-import { dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { seededRandom } from '../../dist/src/base/random.js';
+import { field, loads, matrix, reach } from '../../dist/src/index.js';
+import { dataset, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, grids, isClose, negativeGraphs } from '../support/oracle.js';
 import { randomTown, SURFACES } from '../support/town.js';
 
@@ -35,7 +35,7 @@ function setUp(sample, seed) {
     costs,
     // A limit is one of the costs, so that a target lies exactly at it.
     limit: () => Number((limits[random(limits.length || 1)] ?? 1).toPrecision(14)),
-    given: { map, output, workers: 1, ...file.options },
+    given: { map, output, workers: someThreads(), ...file.options },
     sides: { sources, targets },
     rows: () => rowsOf(here.read('out.csv')),
   };
@@ -164,7 +164,7 @@ test('from points, every question agrees with the oracle', () =>
         const [map, nodes, sources, queries, output] = ['e', 'n', 'p', 'q', 'out'].map((name) =>
           here.at(`${name}.csv`),
         );
-        const given = { map, nodes, output, algorithm, snapLimit: 1000, workers: 1 };
+        const given = { map, nodes, output, algorithm, snapLimit: 1000, workers: someThreads() };
         const costs = answers('connected').map(({ cost }) => cost);
         const sorted = Array.from({ length: 12 }, (_, i) =>
           costs

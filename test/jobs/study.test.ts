@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
-import { comparePaired, quantile } from '../../src/report/statistics.js';
+import { seededRandom } from '../../dist/src/base/random.js';
+import { comparePaired, quantile } from '../../dist/src/report/statistics.js';
 import { dataset, folder, mapText, rowsOf } from '../support/folder.js';
 import { distancesFrom, gridProblem } from '../support/oracle.js';
 

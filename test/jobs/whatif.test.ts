@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
-import { createGraph, createGrid, createPlanner, loadMap, matrix, whatif } from '../../src/index.js';
-import { answers, cellQueries, dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { seededRandom } from '../../dist/src/base/random.js';
+import { createGraph, createGrid, createPlanner, loadMap, matrix, whatif } from '../../dist/src/index.js';
+import { answers, cellQueries, dataset, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, gridProblem, grids, isClose, negativeGraphs } from '../support/oracle.js';
 import { marksOf, until } from '../support/slow.js';
 import { randomTown, SURFACES } from '../support/town.js';
@@ -40,7 +40,7 @@ function tableOf(scenarios, columns, nameOf) {
 /** Runs the scenarios in `c.csv`, and holds both tables to the costs before and after each. */
 async function expectScenarios(here, options, before, afters, isSame = isClose) {
   const [map, queries, changes, output] = ['e.csv', 'q.csv', 'c.csv', 'out'].map(here.at);
-  await whatif({ map, queries, changes, output, workers: 1, ...options });
+  await whatif({ map, queries, changes, output, workers: someThreads(), ...options });
   const [rows, totals] = ['changes', 'scenarios'].map((name) => rowsOf(here.read(`out/${name}.csv`)));
   expect(totals).toHaveLength(afters.length);
   for (const [s, after] of afters.entries()) {
@@ -172,7 +172,7 @@ test('points on changed edges keep their spots, in whatif, in a matrix and in th
           town.answers('connected', (row) => changed(row.cost, changes.get(rows.indexOf(row)))).map(({ cost }) => cost),
         );
         const isNear = (found, wanted) => found === wanted || Math.abs(found - wanted) <= 0.1;
-        const given = { nodes: here.at('n.csv'), snapLimit: 1000, workers: 1 };
+        const given = { nodes: here.at('n.csv'), snapLimit: 1000, workers: someThreads() };
         await expectScenarios(here, { ...given, method }, before, afters, isNear);
 
         const [map, sources, changes, output] = ['e.csv', 'p.csv', 'one.csv', 'm.csv'].map(here.at);

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { emptyIds, findId, idAt, internId, shareIds } from '../../src/base/ids.js';
-import { createGraph, createGrid, createPlanner } from '../../src/index.js';
-import { nodeNamed } from '../../src/map/roads/graph.js';
-import { spaceOf } from '../../src/map/spaces.js';
-import { greatCircle } from '../../src/map/sphere.js';
+import { emptyIds, findId, idAt, internId, shareIds } from '../../dist/src/base/ids.js';
+import { createGraph, createGrid, createPlanner } from '../../dist/src/index.js';
+import { nodeNamed } from '../../dist/src/map/roads/graph.js';
+import { spaceOf } from '../../dist/src/map/spaces.js';
+import { greatCircle } from '../../dist/src/map/sphere.js';
 import { answersOf, distancesFrom, drawn, graphProblem, graphs, gridProblem, grids } from '../support/oracle.js';
 
 test('every array of a map is in shared memory', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createPlanner, loadMap } from '../../src/index.js';
+import { createPlanner, loadMap } from '../../dist/src/index.js';
 import { folder } from '../support/folder.js';
 import { distancesFrom } from '../support/oracle.js';
 import { osmPbf, osmXml } from '../support/osm.js';

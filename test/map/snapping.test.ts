@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createPlanner, loadMap, matrix } from '../../src/index.js';
-import { folder, rowsOf } from '../support/folder.js';
+import { createPlanner, loadMap, matrix } from '../../dist/src/index.js';
+import { folder, rowsOf, someThreads } from '../support/folder.js';
 import { randomTown, SURFACES } from '../support/town.js';
 
 const METHODS = [
@@ -105,7 +105,7 @@ test.each(['ch', 'tree', 'auto', 'hub'])('a matrix by %s agrees with the oracle'
           algorithm,
           allowNegative: true,
           snapLimit: 1000,
-          workers: 1,
+          workers: someThreads(),
           verify: 30,
         });
         expectAnswers(

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createGraph, createPlanner } from '../../src/index.js';
+import { createGraph, createPlanner } from '../../dist/src/index.js';
 import { answers, folder, rowsOf } from '../support/folder.js';
 import { randomTurns } from '../support/turns.js';
 

@@ -1,19 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { lacksBrowser, openBrowser } from '../support/browser.js';
 import { dataset, folder } from '../support/folder.js';
 
-const executablePath =
-  process.env.CHROMIUM ??
-  spawnSync('sh', ['-c', 'command -v chromium || command -v chromium-browser || command -v google-chrome'], {
-    encoding: 'utf8',
-  }).stdout?.trim();
-const skipped = !executablePath && !process.env.PATHMILL_ALL_TESTS;
-if (skipped) console.warn('The browser test is skipped: there is no chromium on PATH, and CHROMIUM is not set.');
-
-test.skipIf(skipped)(
+test.skipIf(lacksBrowser)(
   "a study's page and a suite's fit a desktop and a phone, offline, with the user's text as text",
   async () => {
     const odd = '<img src=x>&"';
@@ -35,11 +26,8 @@ test.skipIf(skipped)(
       'study',
     ]);
     here.exits(2, 'suite s.json -o suite');
-    const browser = await chromium.launch({
-      executablePath,
-      args: ['--disable-quic', '--disable-background-networking', '--disable-component-update'],
-    });
-    onTestFinished(() => browser.close());
+    const browser = await openBrowser();
+
     const page = await browser.newPage();
     const requests = [];
     page.on('request', (request) => requests.push(request.url()));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createGraph, createGrid, createPlanner } from '../../src/index.js';
-import { BucketQueue } from '../../src/search/bucket-queue.js';
+import { createGraph, createGrid, createPlanner } from '../../dist/src/index.js';
+import { BucketQueue } from '../../dist/src/search/bucket-queue.js';
 import {
   answersOf,
   drawn,

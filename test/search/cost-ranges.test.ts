@@ -2,7 +2,7 @@
 import vm from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createPlanner } from '../../src/index.js';
+import { createPlanner } from '../../dist/src/index.js';
 import { answersOf, expectLegal, graphProblem, graphs, gridProblem, grids } from '../support/oracle.js';
 
 const SIZES = [1e-300, 1e-20, 1e-6, 0.1, 1, 1e3, 1e9, 1e14, 2 ** 53, 1e30, 1e99];

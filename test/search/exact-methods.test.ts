@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
-import { createGraph, createGrid, createPlanner } from '../../src/index.js';
-import { buildHierarchy } from '../../src/search/ch/hierarchy.js';
-import { searchGraphOf } from '../../src/search/ch/search-graph.js';
+import { seededRandom } from '../../dist/src/base/random.js';
+import { createGraph, createGrid, createPlanner } from '../../dist/src/index.js';
+import { buildHierarchy } from '../../dist/src/search/ch/hierarchy.js';
+import { searchGraphOf } from '../../dist/src/search/ch/search-graph.js';
 import { folder } from '../support/folder.js';
 import { drawn, expectExact, graphProblem, graphs, gridProblem, grids, negativeGraphs } from '../support/oracle.js';
 

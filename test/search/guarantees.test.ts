@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
-import { createGraph, createPlanner } from '../../src/index.js';
-import { OpenList } from '../../src/search/astar/open-list.js';
-import { PRIORITIES } from '../../src/search/astar/priority.js';
-import { surfaceFrom } from '../../src/search/grid/surface.js';
-import { NodeStates } from '../../src/search/node-states.js';
+import { seededRandom } from '../../dist/src/base/random.js';
+import { createGraph, createPlanner } from '../../dist/src/index.js';
+import { OpenList } from '../../dist/src/search/astar/open-list.js';
+import { PRIORITIES } from '../../dist/src/search/astar/priority.js';
+import { surfaceFrom } from '../../dist/src/search/grid/surface.js';
+import { NodeStates } from '../../dist/src/search/node-states.js';
 import {
   answersOf,
   distancesFrom,

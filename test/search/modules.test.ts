@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { audit, createGraph, createPlanner } from '../../src/index.js';
+import { audit, createGraph, createPlanner } from '../../dist/src/index.js';
 import { answers, dataset, folder, mapText } from '../support/folder.js';
 import { expectExact, problems } from '../support/oracle.js';
 

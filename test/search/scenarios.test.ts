@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { seededRandom } from '../../src/base/random.js';
-import { createGraph } from '../../src/index.js';
-import { linksOf } from '../../src/map/roads/links.js';
-import { Seeds } from '../../src/map/seeds.js';
-import { Spot } from '../../src/map/spot.js';
-import { CustomizedRouter } from '../../src/routing/scenarios/customized.js';
-import { Customization, customize } from '../../src/search/cch/customization.js';
-import { eliminate } from '../../src/search/cch/elimination.js';
-import { PotentialSearch } from '../../src/search/cch/potential-search.js';
+import { seededRandom } from '../../dist/src/base/random.js';
+import { createGraph } from '../../dist/src/index.js';
+import { linksOf } from '../../dist/src/map/roads/links.js';
+import { Seeds } from '../../dist/src/map/seeds.js';
+import { Spot } from '../../dist/src/map/spot.js';
+import { CustomizedRouter } from '../../dist/src/routing/scenarios/customized.js';
+import { Customization, customize } from '../../dist/src/search/cch/customization.js';
+import { eliminate } from '../../dist/src/search/cch/elimination.js';
+import { PotentialSearch } from '../../dist/src/search/cch/potential-search.js';
 import { distancesFrom, isClose } from '../support/oracle.js';
 
 const context = { memory: Infinity, workBudget: Infinity, tick: async () => {} };

@@ -1,18 +1,18 @@
 // A search reuses its scratch. These look inside it, to be sure that it really grew or wrapped round.
 
 import { expect, test } from 'vitest';
-import { createGraph, createGrid } from '../../src/index.js';
-import { nodeNamed } from '../../src/map/roads/graph.js';
-import { Seeds } from '../../src/map/seeds.js';
-import { bucketsFor } from '../../src/search/astar/buckets.js';
-import { Dial, packArcs } from '../../src/search/astar/dial.js';
-import { TerrainAStar } from '../../src/search/astar/terrain.js';
-import { UniformAStar } from '../../src/search/astar/uniform.js';
-import { BucketQueue } from '../../src/search/bucket-queue.js';
-import { DISTANCES } from '../../src/search/heuristics/distances.js';
-import { NodeStates } from '../../src/search/node-states.js';
-import { Outcome } from '../../src/search/search.js';
-import { ShortestPathTree } from '../../src/search/tree.js';
+import { createGraph, createGrid } from '../../dist/src/index.js';
+import { nodeNamed } from '../../dist/src/map/roads/graph.js';
+import { Seeds } from '../../dist/src/map/seeds.js';
+import { bucketsFor } from '../../dist/src/search/astar/buckets.js';
+import { Dial, packArcs } from '../../dist/src/search/astar/dial.js';
+import { TerrainAStar } from '../../dist/src/search/astar/terrain.js';
+import { UniformAStar } from '../../dist/src/search/astar/uniform.js';
+import { BucketQueue } from '../../dist/src/search/bucket-queue.js';
+import { DISTANCES } from '../../dist/src/search/heuristics/distances.js';
+import { NodeStates } from '../../dist/src/search/node-states.js';
+import { Outcome } from '../../dist/src/search/search.js';
+import { ShortestPathTree } from '../../dist/src/search/tree.js';
 
 const NO_LIMIT = 2 ** 29;
 

@@ -74,7 +74,7 @@ export function library(files = {}) {
       isFile(value) ? here.at(value) : value,
     ]);
     const jobs = await import('../../dist/src/index.js');
-    return jobs[command]({ workers: 1, onNote: (note) => notes.push(note), ...Object.fromEntries(options) });
+    return jobs[command]({ onNote: (note) => notes.push(note), ...Object.fromEntries(options) });
   };
   const rows = async (command, options) => {
     await call(command, options);
@@ -98,3 +98,7 @@ export const geoJson = (features, crs) =>
       geometry: { type: Array.isArray(coordinates[0]) ? 'LineString' : 'Point', coordinates },
     })),
   });
+
+let calls = 0;
+/** The option `workers` for one case of a property. A small job starts no thread unless it is told to, which every fifth is. */
+export const someThreads = () => (calls++ % 5 === 0 ? 1 : undefined);

@@ -1,7 +1,7 @@
 // Seeded random maps, and slow answers for them that share no code with the product.
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { createGraph, createGrid } from '../../src/index.js';
+import { createGraph, createGrid } from '../../dist/src/index.js';
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 1959), numRuns: Number(process.env.RUNS ?? 60) });
 

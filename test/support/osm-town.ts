@@ -1,6 +1,6 @@
 // Seeded random extracts, and slow answers that share no code with the product: a search over single OSM nodes that
 // carries its last steps along as text.
-import { seededRandom } from '../../src/base/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { restriction } from './osm.js';
 
 const METRES_PER_DEGREE = (6_371_008.8 * Math.PI) / 180;

@@ -1,6 +1,6 @@
 // Seeded random towns with points beside their streets, and slow answers that share no code with the product: each
 // street is cut at its points, and the result is searched naively.
-import { seededRandom } from '../../src/base/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { distancesFrom } from './oracle.js';
 
 const RADIUS = 6_371_008.8;

@@ -1,5 +1,5 @@
 // Seeded random graphs with turn costs, and slow answers from their line graphs.
-import { seededRandom } from '../../src/base/random.js';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { distancesFrom } from './oracle.js';
 
 /** Edges with loops and parallels. With `negative`, costs are shifted by a height for each node. */

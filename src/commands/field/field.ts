@@ -16,6 +16,7 @@ import type { FieldOptions, FieldSummary } from './options.js';
 import { FIELD_GROUPS } from './options.js';
 import { costSurface, isSurfaceName } from './surface.js';
 import type { FieldJob } from './worker.js';
+import { fieldKind } from './worker.js';
 
 /** Writes, for every node or free cell, its nearest target, the cost from there and the next step. */
 export async function field(options: FieldOptions): Promise<FieldSummary> {
@@ -31,7 +32,7 @@ const FIELD: ReportJob<FieldOptions, { length: number }, SourceRange, SourcesRep
   schema: merged(FIELD_GROUPS),
   unit: ['row', 'rows'],
   files: ({ targets }) => ({ 'target file': targets }),
-  async open({ loaded: { map }, options: given, format }) {
+  async open({ context: jobContext, loaded: { map }, options: given, format }) {
     const [from, to] = [unnamedPoints(map), await readPoints(given.targets, map, given)];
     checkNamedColumns([to], given);
     return {
@@ -60,6 +61,7 @@ const FIELD: ReportJob<FieldOptions, { length: number }, SourceRange, SourcesRep
           fields,
           surface,
         };
+        jobContext.preferInline(10 * places.length, { field: fieldKind });
         return {
           ...answeringBySource(job, from, to, skip),
           fields,

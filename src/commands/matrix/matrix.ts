@@ -9,7 +9,13 @@ import { copiedFields, detailFields, fieldsOf } from '../../formats/reports/rout
 import { wideJsonFrame } from '../../formats/reports/wide-json.js';
 import type { RouteMap } from '../../map/map.js';
 import { everyNode, keptOf, namesOf, type Placed, placeSides } from '../../pipeline/by-source/side.js';
-import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
+import {
+  answeringBySource,
+  type SourceRange,
+  type SourcesReply,
+  watchSome,
+  workOf,
+} from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { type ReportJob, type ReportOptions, runPipeline } from '../../pipeline/pipeline.js';
@@ -23,11 +29,14 @@ import {
   noteUnused,
   planPairs,
 } from '../../routing/many/methods.js';
+import { modulePathOf } from '../../search/heuristics/module.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { NearMatrixJob } from './near-worker.js';
+import { nearKind } from './near-worker.js';
 import { MATRIX_GROUPS } from './options.js';
 import type { PairOutput } from './pair-writer.js';
 import type { MatrixJob } from './worker.js';
+import { matrixKind } from './worker.js';
 
 /** The arguments and options of `pathmill matrix`, in camel case. Its `--help` explains each. */
 export type MatrixOptions = OptionsOf<typeof MATRIX_GROUPS> & Omit<ReportOptions, 'queries'>;
@@ -73,7 +82,7 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, SourcesR
   schema: merged(MATRIX_GROUPS),
   unit: ['source', 'sources'],
   files: ({ sources, targets }) => ({ 'source file': sources, 'target file': targets }),
-  async open({ loaded: { map, files }, options: given, format }) {
+  async open({ context, loaded: { map, files }, options: given, format }) {
     const from = given.sources === undefined ? everyNode(map, files[0]) : await readPoints(given.sources, map, given);
     const to = given.targets === undefined ? from : await readPoints(given.targets, map, given);
     checkNamedColumns([from, to], given);
@@ -89,6 +98,9 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, SourcesR
         const output = outputOf(placed, from, to, snaps, format, options);
         const { job, ...choice } = await (isNear ? nearJob : fullJob)(index, placed, output, options, skip);
         const { searchMs, ...answering } = answeringBySource(job, from, to, skip);
+        const isByPairs = job.kind === 'near' ? job.plan !== undefined : 'algorithm' in job.method;
+        if (!modulePathOf(options.heuristic) && !options.priority)
+          context.preferInline(workOf(job, width) * (isByPairs ? width : 1), { matrix: matrixKind, near: nearKind });
         const selectionMs = 'selectionMs' in job.method ? job.method.selectionMs : 0;
         return {
           ...answering,

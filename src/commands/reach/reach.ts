@@ -4,7 +4,13 @@ import { geometryField } from '../../formats/reports/geometry-field.js';
 import { copiedFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { spaceOf } from '../../map/spaces.js';
 import { everyNode, keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
-import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
+import {
+  answeringBySource,
+  type SourceRange,
+  type SourcesReply,
+  watchSome,
+  workOf,
+} from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
@@ -14,6 +20,7 @@ import { areaRules } from '../../report/reached-area.js';
 import { chooseNearMethod } from '../../routing/many/methods.js';
 import { REACH_GROUPS } from './options.js';
 import type { ReachJob } from './worker.js';
+import { reachKind } from './worker.js';
 
 /** The arguments and options of `pathmill reach`, in camel case. Its `--help` explains each. */
 export type ReachOptions = OptionsOf<typeof REACH_GROUPS> & Omit<CommonOptions, 'queries'> & { within: number[] };
@@ -48,7 +55,7 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
   schema: SCHEMA,
   unit: ['source', 'sources'],
   files: ({ sources, targets }) => ({ 'source file': sources, 'target file': targets }),
-  async open({ loaded: { map, files }, options: given, format }) {
+  async open({ context, loaded: { map, files }, options: given, format }) {
     const from = given.sources === undefined ? everyNode(map, files[0]) : await readPoints(given.sources, map, given);
     const to =
       given.targets === undefined
@@ -93,6 +100,8 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
           counts: to.amounts.map(({ values }) => values),
           area: surface && areaRules(map, margin, surface),
         };
+        // An area takes as long as tens of thousands of rows.
+        context.preferInline(workOf(job, limits.length * (surface ? 20_000 : 1)), { reach: reachKind });
         return {
           ...answeringBySource(job, from, to, skip),
           fields,

@@ -8,6 +8,7 @@ import { claim } from '../../formats/own-files.js';
 import { inFolder } from '../../formats/paths.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
 import type { Changes } from '../../map/changes.js';
+import { spaceOf } from '../../map/spaces.js';
 import { OK, STATUSES } from '../../map/status.js';
 import { QUERY_FILE } from '../../pipeline/by-trip/routes.js';
 import { JobContext } from '../../pipeline/context.js';
@@ -23,7 +24,7 @@ import { WHATIF_GROUPS } from './options.js';
 import { CHANGE_FIELDS, type Results, SCENARIO_FIELDS, writeResults } from './results.js';
 import { closures, readScenarios, type Scenarios } from './scenarios.js';
 import { readTrips } from './trips.js';
-import { type Baseline, BLOCK, type TripRange, type TripsJob, type TripsReply } from './worker.js';
+import { type Baseline, BLOCK, type TripRange, type TripsJob, type TripsReply, whatifKind } from './worker.js';
 
 /** The arguments and options of `pathmill whatif`, in camel case. Its `--help` explains each. */
 export type WhatifOptions = OptionsOf<typeof WHATIF_GROUPS> & Omit<CommonOptions, 'output'> & { output: string };
@@ -113,6 +114,10 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
         const { hierarchy, reason } = await chooseHierarchy(index, trips.count, listed?.count ?? most, options);
         const { starts, goals } = trips;
         const job: TripsJob = { kind: 'whatif', map, streets: snapping?.streets, hierarchy, starts, goals };
+        const { partCount } = spaceOf(map);
+        context.preferInline(trips.count * partCount * (1 + (listed?.count ?? Math.min(most, partCount))), {
+          whatif: whatifKind,
+        });
         const { before, loads } = await findBaseline(context, job, trips);
         const scenarios = listed ?? closures(map, loads, most);
         const blocks = Math.ceil(trips.count / BLOCK);

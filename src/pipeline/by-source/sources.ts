@@ -9,6 +9,7 @@ import { batchOf } from '../../batch/ordered-map.js';
 import type { Job } from '../../batch/workers.js';
 import type { Points } from '../../formats/queries/points.js';
 import { describePlace, MISSING, placeAt } from '../../map/places.js';
+import { spaceOf } from '../../map/spaces.js';
 import { OK, STATUSES } from '../../map/status.js';
 import type { MatrixEnds } from '../../routing/many/ends.js';
 import { addCost, addTotals, emptyTotals, type Totals } from '../totals.js';
@@ -136,4 +137,9 @@ export function answeringBySource(
     sample,
     searchMs: () => searchMs,
   };
+}
+
+/** For `preferInline`: a whole search, and `rowsEach` rows, for each source. */
+export function workOf({ ends: { map }, length }: SourcesJob, rowsEach: number): number {
+  return length * (spaceOf(map).partCount + 4 * rowsEach);
 }

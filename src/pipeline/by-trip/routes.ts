@@ -12,6 +12,7 @@ import { pointSummary } from '../../routing/snap-summary.js';
 import type { Plan } from '../../search/algorithms.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { StreamedInput } from '../checkpoint.js';
+import { INLINE_WORK } from '../context.js';
 import type { Answering, JobSetup, ReportOptions } from '../pipeline.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Summary } from '../summary.js';
@@ -21,7 +22,6 @@ import { fileKind } from './file-worker.js';
 import { Lookahead } from './lookahead.js';
 import type { RouteOutput } from './sinks.js';
 import { addTally, emptyTally, noteMisses, type Tally } from './tally.js';
-import { routesKind } from './worker.js';
 
 /** The totals of a run: how many queries had each status, what they cost, the work done, and any checks. */
 export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated' | 'reopened' | 'references'> {
@@ -73,7 +73,7 @@ export async function openRoutes(
         () => ahead.rank(index, snapping),
         checkpoint.totals?.chosen,
       );
-      if (await isTiny(plan, ahead)) context.preferInline({ queries: fileKind, routes: routesKind });
+      if (await isTiny(plan, ahead)) context.preferInline(0, { queries: fileKind });
       const job: FileJob = {
         kind: 'queries',
         routes: { kind: 'routes', plan, snapping, output, timed: options.timing },
@@ -142,5 +142,5 @@ async function isTiny(
   if ('module' in heuristic || priority || algorithm === 'focal' || (reopen && (weight > 1 || !heuristic.consistent)))
     return false;
   const size = Math.max(map.nodeCount, spaceOf(map).partCount / 4);
-  return ahead.hasAtMost(Math.min(8, Math.floor(1e6 / size)));
+  return ahead.hasAtMost(Math.floor(Math.max(Math.min(8, 1e6 / size), INLINE_WORK / (size + 200))));
 }
