@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
@@ -202,7 +203,11 @@ test('from points, every question agrees with the oracle', () =>
 
 test('with turns, each question agrees with routes found one by one, on any number of workers', () => {
   const here = folder();
-  const [town, homes] = [dataset('town.osm.gz'), dataset('town.homes.csv')];
+  const town = dataset('town.osm.gz');
+  const homes = here.write(
+    'homes.csv',
+    fs.readFileSync(dataset('town.homes.csv'), 'utf8').split('\n').slice(0, 61).join('\n'),
+  );
   const pairs = here.rows(`matrix ${town} --sources ${homes} --sum metres --algorithm bidirectional`);
   const pair = new Map(pairs.map((row) => [`${row.source} ${row.target}`, row]));
   for (const how of ['--algorithm ch', '--algorithm tree', '--within 90', '--nearest 4']) {

@@ -11,7 +11,7 @@ import { heuristicNamed } from '../../search/heuristics/heuristic.js';
 import { AUDIT_GROUPS } from './options.js';
 import { type AuditJob, emptyAudit, type Findings, keepWorse } from './worker.js';
 
-/** The arguments and options of `pathmill audit`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill audit`, in camel case. Its `--help-all` explains each. */
 export type AuditOptions = Omit<OptionsOf<typeof AUDIT_GROUPS>, 'output'> & Omit<InputOptions, 'queries'>;
 
 /** `h` is above `bound`. Nodes are ids, or cells as `x,y`. */

@@ -27,7 +27,7 @@ import { checkSearchOptions } from '../../routing/options.js';
 import { DRAW_GROUPS } from './options.js';
 import { readMarks, readOverlay } from './overlay.js';
 
-/** The arguments and options of `pathmill draw`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill draw`, in camel case. Its `--help-all` explains each. */
 export type DrawOptions = OptionsOf<typeof DRAW_GROUPS> & Omit<InputOptions, 'queries'> & { output: Target };
 
 /** What was drawn. */

@@ -17,7 +17,7 @@ export const FIELD_GROUPS = {
   ...POINT_GROUPS,
 };
 
-/** The arguments and options of `pathmill field`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill field`, in camel case. Its `--help-all` explains each. */
 export type FieldOptions = OptionsOf<typeof FIELD_GROUPS> & Omit<CommonOptions, 'queries'> & { targets: string };
 
 /** Its `statuses` count the nodes or cells. */

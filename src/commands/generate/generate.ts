@@ -23,7 +23,7 @@ import { suitsJps } from '../../search/grid/jps.js';
 import { GENERATE_GROUPS } from './options.js';
 import { type Drawn, SAMPLERS } from './samplers.js';
 
-/** The arguments and options of `pathmill generate`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill generate`, in camel case. Its `--help-all` explains each. */
 export type GenerateOptions = OptionsOf<typeof GENERATE_GROUPS> &
   Omit<InputOptions, 'queries'> & { count: number; output: Target };
 

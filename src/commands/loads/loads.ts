@@ -11,7 +11,7 @@ import { finalLoads, slotCount } from '../../routing/flows.js';
 import { LOADS_GROUPS } from './options.js';
 import { loadFields, writeLoads } from './rows.js';
 
-/** The arguments and options of `pathmill loads`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill loads`, in camel case. Its `--help-all` explains each. */
 export type LoadsOptions = OptionsOf<typeof LOADS_GROUPS> & CommonOptions;
 
 interface Volume {

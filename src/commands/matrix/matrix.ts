@@ -38,7 +38,7 @@ import type { PairOutput } from './pair-writer.js';
 import type { MatrixJob } from './worker.js';
 import { matrixKind } from './worker.js';
 
-/** The arguments and options of `pathmill matrix`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill matrix`, in camel case. Its `--help-all` explains each. */
 export type MatrixOptions = OptionsOf<typeof MATRIX_GROUPS> & Omit<ReportOptions, 'queries'>;
 
 /** The counts of sources and targets. Its `statuses` and `cost` are over the pairs. */

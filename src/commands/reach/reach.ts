@@ -22,7 +22,7 @@ import { REACH_GROUPS } from './options.js';
 import type { ReachJob } from './worker.js';
 import { reachKind } from './worker.js';
 
-/** The arguments and options of `pathmill reach`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill reach`, in camel case. Its `--help-all` explains each. */
 export type ReachOptions = OptionsOf<typeof REACH_GROUPS> & Omit<CommonOptions, 'queries'> & { within: number[] };
 
 /** Its `statuses` count the sources. */

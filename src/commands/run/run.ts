@@ -8,7 +8,7 @@ import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { type ReportJob, type ReportOptions, runPipeline } from '../../pipeline/pipeline.js';
 import { RUN_GROUPS } from './options.js';
 
-/** The arguments and options of `pathmill run`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill run`, in camel case. Its `--help-all` explains each. */
 export type RunOptions = OptionsOf<typeof RUN_GROUPS> & ReportOptions;
 
 /** Answers a file of queries on a map, and writes the report. */

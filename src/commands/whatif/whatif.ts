@@ -26,7 +26,7 @@ import { closures, readScenarios, type Scenarios } from './scenarios.js';
 import { readTrips } from './trips.js';
 import { type Baseline, BLOCK, type TripRange, type TripsJob, type TripsReply, whatifKind } from './worker.js';
 
-/** The arguments and options of `pathmill whatif`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill whatif`, in camel case. Its `--help-all` explains each. */
 export type WhatifOptions = OptionsOf<typeof WHATIF_GROUPS> & Omit<CommonOptions, 'output'> & { output: string };
 
 /** Its `statuses` and `cost` are of the trips on the unchanged map. */

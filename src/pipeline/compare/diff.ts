@@ -14,7 +14,7 @@ import { buildContextOf } from '../prepare.js';
 import { ChangeTally, changeFields, sharedColumns } from './change-tally.js';
 import { Repeats } from './repeats.js';
 
-/** The arguments and options of `pathmill diff`, in camel case. Its `--help` explains each. */
+/** The arguments and options of `pathmill diff`, in camel case. Its `--help-all` explains each. */
 export type DiffOptions = OptionsOf<typeof DIFF_GROUPS> &
   JobOptions & {
     old: string;
