@@ -4,13 +4,11 @@ import { InputError } from '../base/errors.js';
 import { checkOptions, identityOf, type Schema } from '../base/option.js';
 import { counted } from '../base/wording.js';
 import type { Reply } from '../batch/in-order.js';
-import { type BatchTask, orderedMap } from '../batch/ordered-map.js';
 import { sidecarsOf } from '../formats/checkpoint/report.js';
 import type { MapOptions } from '../formats/options.js';
 import type { Target } from '../formats/output.js';
 import { named } from '../formats/own-files.js';
 import { hashOf, pack } from '../formats/packing.js';
-import type { Field } from '../formats/reports/format.js';
 import { REPORT_FORMATS } from '../formats/reports/formats.js';
 import { type ReportFormatName, reportFormatOf } from '../formats/reports/names.js';
 import { isWgs84 } from '../map/crs.js';
@@ -22,11 +20,11 @@ import { beginReport, inputsOf, keepRows, optionsOfReport, type StreamedInput } 
 import type { JobContext } from './context.js';
 import { type InputOptions, type Inputs, loadInputs } from './inputs.js';
 import type { OptionsOf, REPORT_GROUPS } from './options.js';
+import type { Output, Saved } from './outputs.js';
 import { buildContextOf, withIndex } from './prepare.js';
 import { Stopwatch, type Summary } from './summary.js';
 import { costRange, type Totals } from './totals.js';
 import { type Sampled, verify } from './verify.js';
-import { type Aggregate, aggregateWriter, type HeaderAndFooter, rowWriter, type Saved } from './writers.js';
 
 /** What the pipeline itself reads. */
 export type ReportOptions = OptionsOf<typeof REPORT_GROUPS> & CommonOptions;
@@ -38,20 +36,20 @@ export type CommonOptions = InputOptions & {
   afreshIfChanged?: boolean;
 };
 
-/** A kind of job that writes a report. */
-export interface ReportJob<Options, Batch, Input, R, T, S> {
+/** What a command gives the pipeline. `S` is its summary, and `T` the totals that its checkpoint holds. */
+export interface ReportJob<Options, S, T = Totals> {
   command: string;
   schema: Schema;
   /** What a checkpoint and the progress count. */
   unit: [one: string, many: string];
-  /** Set if its `Answering` has an `aggregate` or a `convert`. */
+  /** Set unless the job's output is `asRows`: the checkpoint then holds something other than the report. */
   spools?: boolean;
   /** What the job needs of the map, whatever the user asked for. */
   needs?: Pick<MapOptions, 'edges'>;
   /** The files that it reads beside the map, by their role. */
   files(options: Options, queries?: string): Record<string, string | undefined>;
   /** Opens those files, so that a fault in their headers is found before a checkpoint is touched. */
-  open(setting: JobSetup<Options>): Promise<Question<Options, Batch, Input, R, T, S>>;
+  open(setting: JobSetup<Options>): Promise<Question<Options, S, T>>;
 }
 
 export interface JobSetup<Options> {
@@ -61,7 +59,7 @@ export interface JobSetup<Options> {
   format: ReportFormatName;
 }
 
-export interface Question<Options, Batch, Input, R, T, S> {
+export interface Question<Options, S, T> {
   /** Set if an input is still being read while rows are written. */
   streamed?: StreamedInput;
   /** Set if its inputs mean something else than they did under checkpoint format 2. */
@@ -72,37 +70,31 @@ export interface Question<Options, Batch, Input, R, T, S> {
     options: Options,
     skip: number,
     checkpoint: { format?: number; totals?: T },
-  ): Promise<Answering<Batch, Input, R, T, S>>;
+  ): Promise<Answering<S, T>>;
 }
 
-export interface Answering<Batch, Input, R, T, S> {
-  task: BatchTask<Batch, Input, R>;
-  fields: Field[];
-  /** In place of the format's own. */
-  frame?: HeaderAndFooter;
-  aggregate?: Aggregate;
-  /** Set if the workers' rows are not the report itself. It makes that from the file that holds them. */
-  convert?(spool: string): Promise<void>;
+export interface Answering<S, T = Totals> {
+  /** Yields the workers' replies in input order, and adds each to `totals` first. */
+  answer(totals: T): AsyncIterable<Chunk>;
+  output: Output;
   method: Pick<Summary, 'algorithm' | 'reason' | 'optimal'>;
   snapping?: Snapping;
   /** The totals of no items. */
   totals: T;
-  add(totals: T, batch: Batch, from: number, reply: R): void;
   /** How many items there are in all, or an estimate. */
   expected(): number;
-  /** The answers for `--verify` to check, which `add` collects. */
+  /** The answers for `--verify` to check, which `answer` collects. */
   sample: Sampled[];
   summarise(common: Summary, totals: T): S;
 }
 
-export async function runPipeline<
-  Options extends ReportOptions,
-  Batch extends { length: number },
-  Input,
-  R extends Reply & { rows: Uint8Array },
-  T extends Totals,
-  S,
->(context: JobContext, job: ReportJob<Options, Batch, Input, R, T, S>, given: Options): Promise<S> {
+export type Chunk = Reply & { rows: Uint8Array };
+
+export async function runPipeline<Options extends ReportOptions, S, T extends Totals>(
+  context: JobContext,
+  job: ReportJob<Options, S, T>,
+  given: Options,
+): Promise<S> {
   const clock = new Stopwatch();
   const { onNote, onProgress } = given;
   const output = named(given.output);
@@ -154,13 +146,12 @@ export async function runPipeline<
   const totals = { ...answering.totals, ...report.resumed?.state };
   totals.statuses = { ...answering.totals.statuses, ...totals.statuses };
   let threads = 0;
-  const writing = { report, target: output, format, fields: answering.fields, context: buildContextOf(context, 0) };
-  const writer = await (answering.aggregate
-    ? aggregateWriter(writing, answering.aggregate)
-    : rowWriter(writing, totals, answering.frame, answering.convert));
+  const writer = await answering.output(
+    { report, target: output, format, context: buildContextOf(context, 0) },
+    totals,
+  );
   try {
-    for await (const { batch, from, reply } of orderedMap(context, answering.task)) {
-      answering.add(totals, batch, from, reply);
+    for await (const reply of answering.answer(totals)) {
       done += reply.done;
       threads += reply.ms / 1000;
       await writer.write(reply.rows, done, totals);

@@ -5,11 +5,11 @@ import { geometryField } from '../../formats/reports/geometry-field.js';
 import { copiedFields, detailFields, fieldsOf, placeFields } from '../../formats/reports/route-fields.js';
 import { spaceOf } from '../../map/spaces.js';
 import { keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
-import { answeringBySource, type SourceRange, type SourcesReply, watchSome } from '../../pipeline/by-source/sources.js';
+import { answeringBySource, watchSome } from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
 import { merged } from '../../pipeline/options.js';
+import { asRows } from '../../pipeline/outputs.js';
 import { type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
-import type { Totals } from '../../pipeline/totals.js';
 import { labelNearest } from '../../routing/many/nearest-labels.js';
 import { indexTargets } from '../../routing/many/target-index.js';
 import type { FieldOptions, FieldSummary } from './options.js';
@@ -27,7 +27,7 @@ export async function field(options: FieldOptions): Promise<FieldSummary> {
   );
 }
 
-const FIELD: ReportJob<FieldOptions, { length: number }, SourceRange, SourcesReply, Totals, FieldSummary> = {
+const FIELD: ReportJob<FieldOptions, FieldSummary> = {
   command: 'field',
   schema: merged(FIELD_GROUPS),
   unit: ['row', 'rows'],
@@ -63,8 +63,8 @@ const FIELD: ReportJob<FieldOptions, { length: number }, SourceRange, SourcesRep
         };
         jobContext.preferInline(10 * places.length, { field: fieldKind });
         return {
-          ...answeringBySource(job, from, to, skip),
-          fields,
+          ...answeringBySource(jobContext, job, from, to, skip),
+          output: asRows(fields),
           method: { algorithm: 'labels', optimal: true },
           snapping,
           summarise: (common) => ({ ...common, ...survey, targets: to.places.nodes.length }),

@@ -1,11 +1,10 @@
-import type { QueryBatch } from '../../formats/queries/query-batch.js';
 import { geometryField } from '../../formats/reports/geometry-field.js';
-import type { FileChunk, FileReply } from '../../pipeline/by-trip/file-worker.js';
 import { openRoutes, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/routes.js';
 import type { Flows } from '../../pipeline/by-trip/sinks.js';
 import type { Tally } from '../../pipeline/by-trip/tally.js';
 import { JobContext } from '../../pipeline/context.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
+import { asAggregate } from '../../pipeline/outputs.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import { finalLoads, slotCount } from '../../routing/flows.js';
 import { LOADS_GROUPS } from './options.js';
@@ -36,7 +35,7 @@ export function loadsIn(context: JobContext, options: LoadsOptions): Promise<Loa
   return runPipeline(context, LOADS, { ...options, algorithm: options.algorithm ?? 'auto' });
 }
 
-const LOADS: ReportJob<LoadsOptions, QueryBatch, FileChunk, FileReply, Tally & { volume: Volume }, LoadsSummary> = {
+const LOADS: ReportJob<LoadsOptions, LoadsSummary, Tally & { volume: Volume }> = {
   command: 'loads',
   schema: merged(LOADS_GROUPS),
   unit: ['trip', 'trips'],
@@ -57,23 +56,24 @@ const LOADS: ReportJob<LoadsOptions, QueryBatch, FileChunk, FileReply, Tally & {
         let written = { rows: 0, max: 0 };
         return {
           ...routes,
-          fields: [...loadFields(plan.map), ...geometry],
           totals: { ...routes.totals, volume: { total: 0, unrouted: 0 } },
           // One thread adds every amount in the order of the trips, so no sum depends on how they were shared out.
-          add(tally, batch, from, reply) {
-            routes.add(tally, batch, from, reply);
-            const { slots, amounts, volumes, unrouted } = reply.flows as Flows;
-            for (let i = 0; i < slots.length; i++) totals[slots[i]] += amounts[i];
-            for (const volume of volumes) tally.volume.total += volume;
-            for (const volume of unrouted) tally.volume.unrouted += volume;
+          async *answer(tally) {
+            for await (const reply of routes.answer(tally)) {
+              const { slots, amounts, volumes, unrouted } = reply.flows as Flows;
+              for (let i = 0; i < slots.length; i++) totals[slots[i]] += amounts[i];
+              for (const volume of volumes) tally.volume.total += volume;
+              for (const volume of unrouted) tally.volume.unrouted += volume;
+              yield reply;
+            }
           },
-          aggregate: {
+          output: asAggregate([...loadFields(plan.map), ...geometry], {
             save: () => packNonZero(totals),
             restore: (saved) => unpackInto(totals, saved),
             async write(table) {
               written = await writeLoads(table, plan.map, finalLoads(plan, totals), surface);
             },
-          },
+          }),
           summarise: (common, tally) => ({ ...routes.summarise(common, tally), volume: tally.volume, loads: written }),
         };
       },

@@ -9,18 +9,12 @@ import { copiedFields, detailFields, fieldsOf } from '../../formats/reports/rout
 import { wideJsonFrame } from '../../formats/reports/wide-json.js';
 import type { RouteMap } from '../../map/map.js';
 import { everyNode, keptOf, namesOf, type Placed, placeSides } from '../../pipeline/by-source/side.js';
-import {
-  answeringBySource,
-  type SourceRange,
-  type SourcesReply,
-  watchSome,
-  workOf,
-} from '../../pipeline/by-source/sources.js';
+import { answeringBySource, watchSome, workOf } from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
+import { asRows } from '../../pipeline/outputs.js';
 import { type ReportJob, type ReportOptions, runPipeline } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
-import type { Totals } from '../../pipeline/totals.js';
 import {
   type Choice,
   chooseNearMethod,
@@ -77,7 +71,7 @@ export function checkMatrixOptions(options: OptionsOf<typeof MATRIX_GROUPS>, for
     throw new InputError('--wide has room for one table. Choose it with --value, or write -o FILE.json, which has all');
 }
 
-const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, SourcesReply, Totals, MatrixSummary> = {
+const MATRIX: ReportJob<MatrixOptions, MatrixSummary> = {
   command: 'matrix',
   schema: merged(MATRIX_GROUPS),
   unit: ['source', 'sources'],
@@ -97,15 +91,19 @@ const MATRIX: ReportJob<MatrixOptions, { length: number }, SourceRange, SourcesR
         const snaps = placed.snapping !== undefined && checkpoint.format !== 1;
         const output = outputOf(placed, from, to, snaps, format, options);
         const { job, ...choice } = await (isNear ? nearJob : fullJob)(index, placed, output, options, skip);
-        const { searchMs, ...answering } = answeringBySource(job, from, to, skip);
+        const { searchMs, ...answering } = answeringBySource(context, job, from, to, skip);
         const isByPairs = job.kind === 'near' ? job.plan !== undefined : 'algorithm' in job.method;
         if (!modulePathOf(options.heuristic) && !options.priority)
           context.preferInline(workOf(job, width) * (isByPairs ? width : 1), { matrix: matrixKind, near: nearKind });
         const selectionMs = 'selectionMs' in job.method ? job.method.selectionMs : 0;
         return {
           ...answering,
-          fields: options.wide ? wideFields(idsOf(to), format) : output.fields,
-          frame: options.wide && format === 'json' ? wideJsonFrame(idsOf(from), idsOf(to)) : undefined,
+          output: options.wide
+            ? asRows(
+                wideFields(idsOf(to), format),
+                format === 'json' ? wideJsonFrame(idsOf(from), idsOf(to)) : undefined,
+              )
+            : asRows(output.fields),
           method: { ...choice, optimal: 'optimal' in job.method ? job.method.optimal : true },
           snapping: placed.snapping,
           summarise: (common) => ({

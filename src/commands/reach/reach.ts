@@ -4,18 +4,12 @@ import { geometryField } from '../../formats/reports/geometry-field.js';
 import { copiedFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { spaceOf } from '../../map/spaces.js';
 import { everyNode, keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
-import {
-  answeringBySource,
-  type SourceRange,
-  type SourcesReply,
-  watchSome,
-  workOf,
-} from '../../pipeline/by-source/sources.js';
+import { answeringBySource, watchSome, workOf } from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
+import { asRows } from '../../pipeline/outputs.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
-import type { Totals } from '../../pipeline/totals.js';
 import { areaRules } from '../../report/reached-area.js';
 import { chooseNearMethod } from '../../routing/many/methods.js';
 import { REACH_GROUPS } from './options.js';
@@ -50,7 +44,7 @@ export function checkReachOptions({ within, count, targets }: OptionsOf<typeof R
 const MARGIN_METRES = 100;
 const SCHEMA = merged(REACH_GROUPS);
 
-const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesReply, Totals, ReachSummary> = {
+const REACH: ReportJob<ReachOptions, ReachSummary> = {
   command: 'reach',
   schema: SCHEMA,
   unit: ['source', 'sources'],
@@ -103,8 +97,8 @@ const REACH: ReportJob<ReachOptions, { length: number }, SourceRange, SourcesRep
         // An area takes as long as tens of thousands of rows.
         context.preferInline(workOf(job, limits.length * (surface ? 20_000 : 1)), { reach: reachKind });
         return {
-          ...answeringBySource(job, from, to, skip),
-          fields,
+          ...answeringBySource(context, job, from, to, skip),
+          output: asRows(fields),
           method: { ...choice, optimal: true },
           snapping,
           summarise: (common) => ({

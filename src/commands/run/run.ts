@@ -1,5 +1,3 @@
-import type { QueryBatch } from '../../formats/queries/query-batch.js';
-import type { FileChunk, FileReply } from '../../pipeline/by-trip/file-worker.js';
 import { openRoutes, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/routes.js';
 import { rowOutput } from '../../pipeline/by-trip/sinks.js';
 import type { Tally } from '../../pipeline/by-trip/tally.js';
@@ -22,7 +20,7 @@ export async function runIn(context: JobContext, options: RunOptions): Promise<R
   return options.algorithm === undefined ? summary : { ...summary, hint: undefined };
 }
 
-const RUN: ReportJob<RunOptions, QueryBatch, FileChunk, FileReply, Tally, RunSummary> = {
+const RUN: ReportJob<RunOptions, RunSummary, Tally> = {
   command: 'run',
   schema: merged(RUN_GROUPS),
   unit: ['query', 'queries'],

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../base/errors.js';
+import { type BatchTask, orderedMap } from '../../batch/ordered-map.js';
 import { CHANGES_FILE } from '../../formats/changes.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
@@ -14,6 +15,7 @@ import { QUERY_FILE } from '../../pipeline/by-trip/routes.js';
 import { JobContext } from '../../pipeline/context.js';
 import { noteTwins } from '../../pipeline/inputs.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
+import { asFiles } from '../../pipeline/outputs.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import { Stopwatch, type Summary } from '../../pipeline/summary.js';
 import { addCost, emptyTotals, type Totals } from '../../pipeline/totals.js';
@@ -87,7 +89,7 @@ interface Batch {
   scenario: { number: number; changes: Changes };
 }
 
-const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { searched: number }, WhatifSummary> = {
+const WHATIF: ReportJob<Options, WhatifSummary, Totals & { searched: number }> = {
   command: 'whatif',
   schema: merged(WHATIF_GROUPS),
   unit: ['block of trips', 'blocks of trips'],
@@ -126,24 +128,25 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
             ? `Only the ${most} busiest were closed. A quieter one may hurt more, and --each-edge without a number closes all that are used`
             : undefined;
         let results: Results;
+        const task: BatchTask<Batch, TripRange, TripsReply> = {
+          job: { ...job, before } as TripsJob,
+          batches: batchesOf(scenarios, blocks, skip),
+          slice: ({ skipped, scenario }, from, to) => ({ from: skipped + from, to: skipped + to, scenario }),
+          describe: ({ scenario }) => `the scenario ${scenarios.nameOf(scenario.number)}`,
+        };
         return {
-          task: {
-            job: { ...job, before },
-            batches: batchesOf(scenarios, blocks, skip),
-            slice: ({ skipped, scenario }, from, to) => ({ from: skipped + from, to: skipped + to, scenario }),
-            describe: ({ scenario }) => `the scenario ${scenarios.nameOf(scenario.number)}`,
-          },
-          fields: [],
           snapping,
-          frame: { header: '', footer: '' },
           method: { algorithm: hierarchy ? 'cch' : 'astar', reason, optimal: true },
           totals: { ...totalsOf(before), searched: 0 },
-          add(totals, _batch, _from, reply) {
-            totals.searched += reply.searched;
+          async *answer(totals) {
+            for await (const { reply } of orderedMap(context, task)) {
+              totals.searched += reply.searched;
+              yield reply;
+            }
           },
           expected: () => scenarios.count * blocks,
           sample: [],
-          async convert(spool) {
+          output: asFiles(async (spool) => {
             const open = async (path: OutputPath, fields: typeof CHANGE_FIELDS): Promise<TableOutput> => {
               const table = await TableOutput.open(path, format, fields, index.context);
               context.defer(table.close);
@@ -171,7 +174,7 @@ const WHATIF: ReportJob<Options, Batch, TripRange, TripsReply, Totals & { search
               costUnit: loaded.costUnit,
             };
             await writeWhole(page, whatifPage(counts, results, options.names));
-          },
+          }),
           summarise: (common, { searched }) => ({
             ...common,
             ...results,

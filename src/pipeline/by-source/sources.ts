@@ -4,14 +4,15 @@ import { partitionPoint, sharedCopy } from '../../base/arrays.js';
 import { seededRandom } from '../../base/random.js';
 import { textAt } from '../../base/text-column.js';
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
-import type { BatchTask } from '../../batch/ordered-map.js';
-import { batchOf } from '../../batch/ordered-map.js';
+import { type BatchTask, batchOf, orderedMap } from '../../batch/ordered-map.js';
 import type { Job } from '../../batch/workers.js';
 import type { Points } from '../../formats/queries/points.js';
 import { describePlace, MISSING, placeAt } from '../../map/places.js';
 import { spaceOf } from '../../map/spaces.js';
 import { OK, STATUSES } from '../../map/status.js';
 import type { MatrixEnds } from '../../routing/many/ends.js';
+import type { JobContext } from '../context.js';
+import type { Answering } from '../pipeline.js';
 import { addCost, addTotals, emptyTotals, type Totals } from '../totals.js';
 import { areNodes, expectSound, validateMap } from '../validate.js';
 import type { Sampled } from '../verify.js';
@@ -98,40 +99,37 @@ export const validation = {
 
 /** The coordinator's half: the part of an `Answering` that follows from the job. */
 export function answeringBySource(
+  context: JobContext,
   job: SourcesJob,
   from: Points,
   to: Points,
   skip: number,
-): {
-  task: BatchTask<{ length: number }, SourceRange, SourcesReply>;
-  totals: Totals;
-  add(totals: Totals, batch: unknown, first: number, reply: SourcesReply): void;
-  expected(): number;
-  sample: Sampled[];
-  searchMs(): number;
-} {
+): Pick<Answering<unknown>, 'answer' | 'totals' | 'expected' | 'sample'> & { searchMs(): number } {
   const nameOf = ({ ids, places }: Points, i: number): string =>
     ids.offsets.length > 1 ? textAt(ids, i) : `number ${i + 1}${places.points ? ` (${describePlace(places, i)})` : ''}`;
   const sample: Sampled[] = [];
   let searchMs = 0;
+  const task: BatchTask<{ length: number }, SourceRange, SourcesReply> = {
+    job,
+    batches: batchOf({ length: job.length - skip }),
+    slice: (_, first, end) => ({ from: skip + first, to: skip + end }),
+    describe: (_, item) => `source ${nameOf(from, (skip + item) % from.places.nodes.length)}`,
+  };
   return {
-    task: {
-      job,
-      batches: batchOf({ length: job.length - skip }),
-      slice: (_, first, end) => ({ from: skip + first, to: skip + end }),
-      describe: (_, item) => `source ${nameOf(from, (skip + item) % from.places.nodes.length)}`,
-    },
     totals: emptyTotals(),
-    add(totals, _batch, _first, reply) {
-      addTotals(totals, reply.statuses, reply.cost);
-      searchMs += reply.searchMs;
-      for (const [source, target, cost] of reply.watched)
-        sample.push({
-          start: placeAt(from.places, source),
-          goal: placeAt(to.places, target),
-          cost,
-          name: `${nameOf(from, source)} to ${nameOf(to, target)}`,
-        });
+    async *answer(totals) {
+      for await (const { reply } of orderedMap(context, task)) {
+        addTotals(totals, reply.statuses, reply.cost);
+        searchMs += reply.searchMs;
+        for (const [source, target, cost] of reply.watched)
+          sample.push({
+            start: placeAt(from.places, source),
+            goal: placeAt(to.places, target),
+            cost,
+            name: `${nameOf(from, source)} to ${nameOf(to, target)}`,
+          });
+        yield reply;
+      }
     },
     expected: () => job.length,
     sample,

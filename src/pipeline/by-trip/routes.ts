@@ -1,5 +1,6 @@
 // The coordinator's half of any job that answers a file of queries, one route each.
 
+import { type BatchTask, orderedMap } from '../../batch/ordered-map.js';
 import type { QueryBatch } from '../../formats/queries/query-batch.js';
 import { describeQuery } from '../../formats/queries/query-list.js';
 import { openQueries, type QuerySource } from '../../formats/queries/read-queries.js';
@@ -13,6 +14,7 @@ import type { Plan } from '../../search/algorithms.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { StreamedInput } from '../checkpoint.js';
 import { INLINE_WORK } from '../context.js';
+import { asRows } from '../outputs.js';
 import type { Answering, JobSetup, ReportOptions } from '../pipeline.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Summary } from '../summary.js';
@@ -39,7 +41,10 @@ export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated'
 export const QUERY_FILE = 'query file';
 
 type RouteOptions = ReportOptions & { timing?: boolean; hasVolumes?: boolean };
-type Routes = Answering<QueryBatch, FileChunk, FileReply, Tally, RunSummary> & { plan: Plan };
+interface Routes extends Answering<RunSummary, Tally> {
+  plan: Plan;
+  answer(tally: Tally): AsyncIterable<FileReply>;
+}
 
 /** `wanted` says what workers are to make of each route. */
 export async function openRoutes(
@@ -81,23 +86,26 @@ export async function openRoutes(
         keepsAnswers: Boolean(options.verify),
       };
       const reservoir = new Reservoir(options.verify ?? 0);
+      const task: BatchTask<QueryBatch, FileChunk, FileReply> = {
+        job,
+        batches: ahead.batches(skip),
+        slice: (batch, from, to) => batch.chunk(from, to),
+        describe: (batch, at) => describeQuery(batch.slice(at, at + 1), 0),
+        reconsider: (batch) => batch.parse(),
+      };
       return {
-        task: {
-          job,
-          batches: ahead.batches(skip),
-          slice: (batch, from, to) => batch.chunk(from, to),
-          describe: (batch, at) => describeQuery(batch.slice(at, at + 1), 0),
-          reconsider: (batch) => batch.parse(),
-        },
         plan,
-        fields: output.as === 'rows' ? output.fields : [],
+        output: asRows(output.as === 'rows' ? output.fields : []),
         method: { algorithm: plan.algorithm, reason, optimal: plan.optimal },
         snapping,
         totals: { ...emptyTally(), chosen },
-        add(tally, batch, from, reply) {
-          addTally(tally, reply.tally);
-          reservoir.offer(batch, from, reply);
-          if (from + reply.done === batch.length) batch.release();
+        async *answer(tally) {
+          for await (const { batch, from, reply } of orderedMap(context, task)) {
+            addTally(tally, reply.tally);
+            reservoir.offer(batch, from, reply);
+            if (from + reply.done === batch.length) batch.release();
+            yield reply;
+          }
         },
         expected: source.expected,
         sample: reservoir.sample,
