@@ -44,6 +44,8 @@ export interface ReportJob<Options, S, T = Totals> {
   unit: [one: string, many: string];
   /** Set unless the job's output is `asRows`: the checkpoint then holds something other than the report. */
   spools?: boolean;
+  /** Set if the output is no table, so that its name tells no format. */
+  format?: ReportFormatName;
   /** What the job needs of the map, whatever the user asked for. */
   needs?: Pick<MapOptions, 'edges'>;
   /** The files that it reads beside the map, by their role. */
@@ -74,17 +76,17 @@ export interface Question<Options, S, T> {
 }
 
 export interface Answering<S, T = Totals> {
-  /** Yields the workers' replies in input order, and adds each to `totals` first. */
-  answer(totals: T): AsyncIterable<Chunk>;
+  /** Yields the workers' replies in input order, and adds each to `totals` first. Absent if `prepare` did all the work. */
+  answer?(totals: T): AsyncIterable<Chunk>;
   output: Output;
   method: Pick<Summary, 'algorithm' | 'reason' | 'optimal'>;
   snapping?: Snapping;
   /** The totals of no items. */
   totals: T;
   /** How many items there are in all, or an estimate. */
-  expected(): number;
+  expected?(): number;
   /** The answers for `--verify` to check, which `answer` collects. */
-  sample: Sampled[];
+  sample?: Sampled[];
   summarise(common: Summary, totals: T): S;
 }
 
@@ -99,7 +101,7 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
   const { onNote, onProgress } = given;
   const output = named(given.output);
   checkOptions(job.schema, given);
-  const format = reportFormatOf(output, given.outputFormat);
+  const format = job.format ?? reportFormatOf(output, given.outputFormat);
   checkSearchOptions(given);
   const loaded = await loadInputs(
     { ...given, ...job.needs },
@@ -151,11 +153,11 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
     totals,
   );
   try {
-    for await (const reply of answering.answer(totals)) {
+    for await (const reply of answering.answer?.(totals) ?? []) {
       done += reply.done;
       threads += reply.ms / 1000;
       await writer.write(reply.rows, done, totals);
-      onProgress?.({ unit: job.unit[1], done, total: answering.expected() });
+      onProgress?.({ unit: job.unit[1], done, total: answering.expected?.() ?? done });
     }
   } catch (error) {
     if (question.streamed && done > 0) {
@@ -178,7 +180,9 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
     costUnit: loaded.costUnit,
     snapUnit: answering.snapping?.sphere && !answering.snapping.plane ? 'metres' : undefined,
     index: answering.index,
-    verified: options.verify ? await verify(context, loaded.map, answering.snapping, answering.sample) : undefined,
+    verified: options.verify
+      ? await verify(context, loaded.map, answering.snapping, answering.sample ?? [])
+      : undefined,
     seconds: { load, prepare, queries, threads, total: clock.total() },
   };
   return answering.summarise(common, totals);

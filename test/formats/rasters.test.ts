@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { createGrid, createPlanner, loadMap } from '../../dist/src/index.js';
-import { answers, cellQueries, folder } from '../support/folder.js';
+import { answers, cellQueries, folder, library } from '../support/folder.js';
 import { grids } from '../support/oracle.js';
 import { lacks } from '../support/programs.js';
 
@@ -296,4 +296,16 @@ test('--layer leaves the other layers of a Tiled map out', () => {
     'q.csv': '0,0,2,0\n',
   });
   expect(['', ' --layer roads'].map((option) => here.rows(`run m.tmj q.csv${option}`)[0].cost)).toEqual(['', '4']);
+});
+
+test('a field names the same cut-off targets as a raster and as a table', async () => {
+  const here = library({
+    'm.map': 'type octile\nheight 3\nwidth 6\nmap\n....@.\n....@@\n......\n',
+    't.csv': 'id,x,y\nopen,0,0\nsealed,5,0\nwall,4,0\nbeyond,9,9\n',
+  });
+  for (const output of ['f.csv', 'f.tif']) {
+    const { cutOff, statuses } = await here.call('field', { map: 'm.map', targets: 't.csv', output });
+    expect(cutOff.points.map(({ name }) => name)).toEqual(['sealed', 'wall', 'beyond']);
+    expect(statuses.ok).toBe(15);
+  }
 });

@@ -14,7 +14,7 @@ import { labelNearest } from '../../routing/many/nearest-labels.js';
 import { indexTargets } from '../../routing/many/target-index.js';
 import type { FieldOptions, FieldSummary } from './options.js';
 import { FIELD_GROUPS } from './options.js';
-import { costSurface, isSurfaceName } from './surface.js';
+import { isSurfaceName, SURFACE } from './surface.js';
 import type { FieldJob } from './worker.js';
 import { fieldKind } from './worker.js';
 
@@ -22,9 +22,7 @@ import { fieldKind } from './worker.js';
 export async function field(options: FieldOptions): Promise<FieldSummary> {
   if (options.targets === undefined) throw new InputError('give --targets');
   const isSurface = options.outputFormat === undefined && isSurfaceName(options.output);
-  return new JobContext(options).use((context) =>
-    isSurface ? costSurface(context, options) : runPipeline(context, FIELD, options),
-  );
+  return new JobContext(options).use((context) => runPipeline(context, isSurface ? SURFACE : FIELD, options));
 }
 
 const FIELD: ReportJob<FieldOptions, FieldSummary> = {

@@ -2,26 +2,25 @@
 
 import { existsSync } from 'node:fs';
 import { InputError } from '../../base/errors.js';
-import { checkOptions } from '../../base/option.js';
 import { readPrj } from '../../formats/crs/read-crs.js';
 import { wktOf } from '../../formats/crs/write-crs.js';
 import { checkCanWrite, type Target, writeWhole } from '../../formats/output.js';
 import type { OutputPath } from '../../formats/own-files.js';
 import { claim, named } from '../../formats/own-files.js';
-import { checkNamedColumns, type Points, readPoints } from '../../formats/queries/points.js';
+import { checkNamedColumns, type Points, readPoints, unnamedPoints } from '../../formats/queries/points.js';
 import { asciiGrid, geoTiff } from '../../formats/reports/rasters.js';
 import { extensionOf } from '../../formats/text-file.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { spaceOf } from '../../map/spaces.js';
 import { placeSides } from '../../pipeline/by-source/side.js';
-import type { JobContext } from '../../pipeline/context.js';
-import { loadInputs } from '../../pipeline/inputs.js';
+import { MOST_COMPARED } from '../../pipeline/by-source/survey.js';
 import { merged } from '../../pipeline/options.js';
-import { buildContextOf } from '../../pipeline/prepare.js';
-import { Stopwatch } from '../../pipeline/summary.js';
-import { addCost, costRange, emptyTotals } from '../../pipeline/totals.js';
+import { asFiles } from '../../pipeline/outputs.js';
+import type { ReportJob } from '../../pipeline/pipeline.js';
+import { addCost, emptyTotals, type Totals } from '../../pipeline/totals.js';
 import type { MatrixEnds } from '../../routing/many/ends.js';
 import { labelNearest } from '../../routing/many/nearest-labels.js';
+import type { BuildContext } from '../../search/build-context.js';
 import { suitsSurfaceSearch, surfaceFrom } from '../../search/grid/surface.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
 import type { FieldOptions, FieldSummary } from './options.js';
@@ -31,29 +30,60 @@ export function isSurfaceName(output: Target): boolean {
   return typeof output === 'string' && ['asc', 'tif', 'tiff', 'png'].includes(extensionOf(output));
 }
 
-export async function costSurface(context: JobContext, options: FieldOptions): Promise<FieldSummary> {
-  const clock = new Stopwatch();
-  checkOptions(merged(FIELD_GROUPS), options);
-  const output = named(options.output as string);
-  const { map, files } = await loadInputs(options, [output], [options.targets]);
-  if (map.kind !== 'grid')
-    throw new InputError(
-      `cannot write ${output}: only a grid's field is a raster. Write a table, and give that to draw --report`,
-    );
-  if (map.frame?.yaw && extensionOf(output) !== 'png')
-    throw new InputError(`cannot write ${output}: this map is turned by a yaw. Write a table`);
-  if (options.verify) throw new InputError('--verify checks the rows of a table, and a raster has none');
-  await checkCanWrite(output);
-  const prj = prjFor(output, map);
-  const to = await readPoints(options.targets, map, options);
-  checkNamedColumns([to], options);
-  // The search needs no list of every cell.
-  const from: Points = { ...to, table: undefined };
-  const { ends, survey } = await placeSides(map, from, to, options);
-  const load = clock.lap();
+export const SURFACE: ReportJob<FieldOptions, FieldSummary> = {
+  command: 'field as a raster',
+  schema: merged(FIELD_GROUPS),
+  unit: ['raster', 'rasters'],
+  spools: true,
+  format: 'csv',
+  files: ({ targets }) => ({ 'target file': targets }),
+  async open({ context, loaded: { map }, options }) {
+    const output = named(options.output as string);
+    const extension = extensionOf(output);
+    if (map.kind !== 'grid')
+      throw new InputError(
+        `cannot write ${output}: only a grid's field is a raster. Write a table, and give that to draw --report`,
+      );
+    if (map.frame?.yaw && extension !== 'png')
+      throw new InputError(`cannot write ${output}: this map is turned by a yaw. Write a table`);
+    if (options.verify) throw new InputError('--verify checks the rows of a table, and a raster has none');
+    await checkCanWrite(output);
+    const prj = prjFor(output, map);
+    const to = await readPoints(options.targets, map, options);
+    checkNamedColumns([to], options);
+    return {
+      async prepare(index) {
+        const { ends, survey } = await placeSides(map, someCells(map), to, options);
+        const costs = await costsFrom(ends, index.context);
+        context.preferInline(0, {});
+        return {
+          totals: totalsOf(map, costs),
+          output: asFiles(async () => {
+            await writeWhole(output, await encode(map, costs, extension), options.signal);
+            if (prj) await writeWhole(prj.path, prj.wkt);
+          }),
+          method: { algorithm: 'labels', optimal: true },
+          summarise: (common) => ({ ...common, ...survey, targets: to.places.nodes.length }),
+        };
+      },
+    };
+  },
+};
 
-  const costs = await costsFrom(ends, context);
-  const prepare = clock.lap();
+/** The free cells, evenly spread, against which a target is judged to be cut off. The search needs no list of them all. */
+function someCells(grid: Grid): Points {
+  const space = spaceOf(grid);
+  const nodes = new Int32Array(Math.min(grid.freeCount, MOST_COMPARED));
+  for (let cell = 0, free = 0, taken = 0, next = 0; taken < nodes.length; cell++) {
+    if (space.isWall(cell) || free++ < next) continue;
+    nodes[taken++] = cell;
+    next = Math.floor((taken * grid.freeCount) / nodes.length);
+  }
+  return unnamedPoints(grid, nodes);
+}
+
+/** Also turns each Infinity into NaN, which a raster writes as no data. */
+function totalsOf({ freeCount }: Grid, costs: Float64Array): Totals {
   const totals = emptyTotals();
   const { cost: range, statuses } = totals;
   for (let cell = 0; cell < costs.length; cell++) {
@@ -63,30 +93,14 @@ export async function costSurface(context: JobContext, options: FieldOptions): P
       addCost(range, costs[cell]);
     }
   }
-  statuses.unreachable = map.freeCount - statuses.ok;
-  const pictured = async (): Promise<Uint8Array[]> => {
-    const { drawPng, sideFor } = await import('../../report/picture/picture.js');
-    return [drawPng({ map, overlay: { kind: 'field', costs } }, sideFor(map), true).png];
-  };
-  const extension = extensionOf(output);
-  await writeWhole(
-    output,
-    extension === 'asc' ? asciiGrid(map, costs) : extension === 'png' ? await pictured() : geoTiff(map, costs),
-    options.signal,
-  );
-  if (prj) await writeWhole(prj.path, prj.wkt);
-  return {
-    map: files[0],
-    algorithm: 'labels',
-    optimal: true,
-    workers: 1,
-    statuses,
-    cost: costRange(totals),
-    snaps: survey.snaps,
-    inputs: { map: files[0], 'target file': options.targets },
-    targets: to.places.nodes.length,
-    seconds: { load, prepare, queries: clock.lap(), threads: 0, total: clock.total() },
-  };
+  statuses.unreachable = freeCount - statuses.ok;
+  return totals;
+}
+
+async function encode(map: Grid, costs: Float64Array, extension: string): Promise<Parameters<typeof writeWhole>[1]> {
+  if (extension !== 'png') return extension === 'asc' ? asciiGrid(map, costs) : geoTiff(map, costs);
+  const { drawPng, sideFor } = await import('../../report/picture/picture.js');
+  return [drawPng({ map, overlay: { kind: 'field', costs } }, sideFor(map), true).png];
 }
 
 /** The .prj file to write beside an .asc file. Nothing shows who wrote one, so one that says the same is left as it is. */
@@ -101,10 +115,10 @@ function prjFor(output: string, { crs }: Grid): { path: OutputPath; wkt: string 
 }
 
 /** To the nearest target, or Infinity. */
-async function costsFrom(ends: MatrixEnds, context: JobContext): Promise<Float64Array> {
+async function costsFrom(ends: MatrixEnds, context: BuildContext): Promise<Float64Array> {
   const grid = ends.map as Grid;
   const open = ends.targets.spots.node.filter((cell) => cell >= 0 && !spaceOf(grid).isWall(cell));
   if (suitsSurfaceSearch(grid)) return blockingIfLarge(grid.nodeCount, () => surfaceFrom(grid, open));
-  const { target, cost } = await labelNearest(ends, 1, Infinity, true, buildContextOf(context, 0));
+  const { target, cost } = await labelNearest(ends, 1, Infinity, true, context);
   return cost.map((value, cell) => (target[cell] === 0 ? Infinity : value));
 }

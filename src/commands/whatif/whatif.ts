@@ -145,7 +145,6 @@ const WHATIF: ReportJob<Options, WhatifSummary, Totals & { searched: number }> =
             }
           },
           expected: () => scenarios.count * blocks,
-          sample: [],
           output: asFiles(async (spool) => {
             const open = async (path: OutputPath, fields: typeof CHANGE_FIELDS): Promise<TableOutput> => {
               const table = await TableOutput.open(path, format, fields, index.context);

@@ -48,8 +48,8 @@ export function allPoints(map: RouteMap): Points {
 }
 
 /** The same places, without ids. */
-export function unnamedPoints(map: RouteMap): Points {
-  return { ids: new TextList().share(), places: { nodes: spaceOf(map).allPlaces() }, kept: [], amounts: [] };
+export function unnamedPoints(map: RouteMap, nodes = spaceOf(map).allPlaces()): Points {
+  return { ids: new TextList().share(), places: { nodes }, kept: [], amounts: [] };
 }
 
 /** A table with an optional `id`, and `x,y` or `lon,lat` or `node`. A blank among the `counted` is 0. */

@@ -22,7 +22,7 @@ import {
 } from '../../routing/snap-summary.js';
 
 /** A point is judged against at most this many of each side, evenly spread. */
-const MOST_COMPARED = 500;
+export const MOST_COMPARED = 500;
 
 export interface PlacedPoints extends Points {
   side: SpotSide;
