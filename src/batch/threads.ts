@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Piscina } from 'piscina';
 import { InputError, messageOf, RunError } from '../base/errors.js';
+import { stopSafely, stopSafelyAtExit } from './stop-safely.js';
 import { type Job, type Session, type Task, type TaskResult, WorkerDied, type Workers } from './workers.js';
 
 /** A Piscina pool of this machine's threads. An idle one does not keep the process alive. */
@@ -26,6 +27,7 @@ export class Threads implements Workers {
       // Node refuses to start a worker from a file under this flag, which a host program may have.
       execArgv: process.execArgv.some((flag) => flag.startsWith('--input-type')) ? [] : undefined,
     });
+    stopSafelyAtExit();
     this.gate = pLimit(2 * count);
     // A thread that fails while it loads leaves its tasks pending for ever.
     this.pool.on('error', (error) => void this.end(`a worker could not start: ${messageOf(error)}`));
@@ -63,6 +65,6 @@ export class Threads implements Workers {
   private async end(reason: string): Promise<void> {
     if (this.ended) return;
     this.ended = new RunError(reason);
-    await this.pool.destroy();
+    await stopSafely(() => this.pool.destroy());
   }
 }
