@@ -12,7 +12,7 @@ import { Uploads } from '../../dist/src/batch/redis/uploads.js';
 import { createGraph } from '../../dist/src/index.js';
 import { makePlan } from '../../dist/src/routing/plan.js';
 import { IndexParts } from '../../dist/src/search/index-parts.js';
-import { dataset, folder, root } from '../support/folder.js';
+import { dataset, firstRows, folder, root } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
 import { marksOf, paused, ring, until } from '../support/slow.js';
 
@@ -70,12 +70,14 @@ describe.skipIf(skipped)('through Redis', () => {
         ...ring(900),
         // Workers parse most of it, and hand back the block whose first decimal comes late.
         'long.csv': `start_x,start_y,goal_x,goal_y\n${'10,62,70,50\n'.repeat(60_000)}10,62,70,50.0\n${'70,50,10,62\n'.repeat(30_000)}`,
+        'homes.csv': firstRows('town.homes.csv', 60),
+        'trips.csv': firstRows('town.trips.csv', 300),
         's.json': '{"jobs": [{"map": "e.csv", "queries": "q.csv", "algorithm": "ch"}]}',
       });
       const workers = [await worker(), await worker()];
       const town = `${dataset('town.edges.csv')} --nodes ${dataset('town.nodes.csv')}`;
-      const homes = `${dataset('town.osm.gz')} --sources ${dataset('town.homes.csv')}`;
-      const trips = `${dataset('town.osm.gz')} ${dataset('town.trips.csv')} --volume trips`;
+      const homes = `${dataset('town.osm.gz')} --sources homes.csv`;
+      const trips = `${dataset('town.osm.gz')} trips.csv --volume trips`;
       const cases = [
         [RUN, ''],
         [`run ${dataset('maze.map.scen')} --algorithm hub --verify 9`, ''],

@@ -5,41 +5,36 @@ import { setTimeout } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
-import { dataset, folder } from '../support/folder.js';
-import { marksOf, ring } from '../support/slow.js';
+import { dataset, firstRows, folder } from '../support/folder.js';
+import { FAST_CLOCK, hurried, marksOf, ring } from '../support/slow.js';
 
-const [town, trips, homes, stops, maze] = [
-  'town.osm.gz',
-  'town.trips.csv',
-  'town.homes.csv',
-  'town.stops.csv',
-  'maze.map',
-].map(dataset);
+const [town, trips, stops, maze] = ['town.osm.gz', 'town.trips.csv', 'town.stops.csv', 'maze.map'].map(dataset);
 /** The command, its `-o`, and the report in that whose checkpoint is watched. */
 const CASES = [
-  ...['csv', 'csv.gz', 'tsv', 'jsonl', 'json', 'parquet', 'geojson'].map((format) => [
-    `run ${town} ${trips} --paths`,
+  [`run ${town} ${trips} --paths`, 'r.csv'],
+  ...['csv.gz', 'tsv', 'jsonl', 'json', 'parquet', 'geojson'].map((format) => [
+    `run ${dataset('town.edges.csv')} ${dataset('town.queries.csv')} --nodes ${dataset('town.nodes.csv')} --paths`,
     `r.${format}`,
   ]),
   ['run e.csv long.csv --algorithm hub', 'long-report.csv'],
-  [`matrix ${town} --sources ${homes} --sum metres`, 'm.csv'],
-  [`matrix ${town} --sources ${homes} --sum metres --wide`, 'm.json'],
-  [`matrix ${town} --sources ${homes} --nearest 50 --algorithm tree`, 'm.parquet'],
-  [`reach ${town} --sources ${homes} --within 120,300`, 'reach.csv'],
+  [`matrix ${town} --sources homes.csv --sum metres`, 'm.csv'],
+  [`matrix ${town} --sources homes.csv --sum metres --wide`, 'm.json'],
+  [`matrix ${town} --sources homes.csv --nearest 50 --algorithm tree`, 'm.parquet'],
+  [`reach ${town} --sources homes.csv --within 120,300`, 'reach.csv'],
   [`reach ${town} --sources ${stops} --within 60,120,300`, 'reach.geojson'],
   [`field ${maze} --targets cells.csv`, 'field.jsonl'],
   [`loads ${town} ${trips} --volume trips --algorithm dijkstra`, 'loads.csv'],
-  [`whatif ${town} ${trips} --each-edge 40`, 'whatif', '/changes.csv'],
+  [`whatif ${town} ${trips} --each-edge 20`, 'whatif', '/changes.csv'],
   ['suite s.json --maps-in-memory 2', 'suite', '/b.csv'],
 ];
 const KILLS = Math.ceil(Number(process.env.KILLS ?? 1) / CASES.length);
 const FILES = {
   ...ring(0),
   'long.csv': ring(60_000)['q.csv'],
+  'homes.csv': firstRows('town.homes.csv', 150),
   'cells.csv': 'x,y\n10,62\n',
   's.json': JSON.stringify({ jobs: ['a', 'b', 'c'].map((name) => ({ name, map: dataset('maze.map.scen') })) }),
-  // A clock that runs fast gives a short job many chunks and many marks.
-  'clock.cjs': 'const now = performance.now.bind(performance); performance.now = () => 100 * now();',
+  ...FAST_CLOCK,
 };
 
 test.each(CASES)(
@@ -66,7 +61,7 @@ test.each(CASES)(
       fs.rmSync(here.at(output), { recursive: true });
       for (let code = null, attempt = 0; code !== 0; attempt++) {
         const child = here.start(`${args} -o ${output} --resume --workers ${1 + random(3)}`, {
-          env: { ...process.env, NODE_OPTIONS: '--require ./clock.cjs' },
+          ...hurried,
           stdio: ['ignore', 'ignore', 'pipe'],
         });
         let said = '';

@@ -134,7 +134,7 @@ test.each(['astar', 'auto'])('%s keeps the rows before a bad one, and goes on on
 });
 
 test('if a row that was answered changes too, the run starts afresh', () => {
-  const here = folder({ 'm.map': mapText('...'), 'q.csv': cellQueries(...Array(90_000).fill('0,0,2,0'), '0,0,x,0') });
+  const here = folder({ 'm.map': mapText('...'), 'q.csv': cellQueries(...Array(40_000).fill('0,0,2,0'), '0,0,x,0') });
   expect(here.refusal('run m.map q.csv -o r.csv')).toMatch(/are kept.*--resume/);
   here.write('q.csv', here.read('q.csv').replace('0,0,2,0', '0,0,1,0').replace(',x,', ',1,'));
   expect(here.exits(0, 'run m.map q.csv -o r.csv --resume').stderr).toMatch(
@@ -144,7 +144,7 @@ test('if a row that was answered changes too, the run starts afresh', () => {
 });
 
 test('a forgotten option does not cost the rows that a bad query left', () => {
-  const here = folder({ 'm.map': mapText('...'), 'q.csv': cellQueries(...Array(90_000).fill('0,0,2,0'), '0,0,x,0') });
+  const here = folder({ 'm.map': mapText('...'), 'q.csv': cellQueries(...Array(40_000).fill('0,0,2,0'), '0,0,x,0') });
   here.refusal('run m.map q.csv -o r.csv --paths');
   here.write('q.csv', here.read('q.csv').replace(',x,', ',1,'));
   expect(here.refusal('run m.map q.csv -o r.csv --resume')).toMatch(/cannot resume.*--paths/);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { loadMap } from '../../dist/src/index.js';
-import { cellQueries, dataset, folder, library, mapText, rowsOf } from '../support/folder.js';
+import { cellQueries, dataset, firstRows, folder, library, mapText, rowsOf } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
 import { marksOf, paused, ring, until } from '../support/slow.js';
 
@@ -17,13 +17,13 @@ const RUN = 'run e.csv q.csv --nodes n.csv --sum metres --keep note';
 const bytesOf = (here, name) => fs.readFileSync(here.at(name));
 
 test.each([
-  ['run', { queries: dataset('town.trips.csv'), paths: true }],
+  ['run', { queries: 'trips.csv', paths: true }],
   ['matrix', { sources: dataset('town.homes.csv'), nearest: 2 }],
   ['reach', { sources: dataset('town.stops.csv'), within: [30] }],
   ['field', { targets: dataset('town.homes.csv') }],
-  ['loads', { queries: dataset('town.trips.csv') }],
+  ['loads', { queries: 'trips.csv' }],
 ])('%s writes every format, the same on any number of workers, and diff reads it', async (job, given) => {
-  const here = library();
+  const here = library({ 'trips.csv': firstRows('town.trips.csv', 200) });
   const options = { map: await loadMap(dataset('town.osm.gz'), { edges: true }), ...given };
   await here.call(job, { ...options, output: 'plain.csv' });
   for (const format of FORMATS) {

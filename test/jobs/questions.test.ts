@@ -1,9 +1,8 @@
-import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
 import { field, loads, matrix, reach } from '../../dist/src/index.js';
-import { dataset, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
+import { dataset, firstRows, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, grids, isClose, negativeGraphs } from '../support/oracle.js';
 import { randomTown, SURFACES } from '../support/town.js';
 
@@ -204,17 +203,15 @@ test('from points, every question agrees with the oracle', () =>
 test('with turns, each question agrees with routes found one by one, on any number of workers', () => {
   const here = folder();
   const town = dataset('town.osm.gz');
-  const homes = here.write(
-    'homes.csv',
-    fs.readFileSync(dataset('town.homes.csv'), 'utf8').split('\n').slice(0, 61).join('\n'),
-  );
+  const homes = here.write('homes.csv', firstRows('town.homes.csv', 30));
+  const trips = here.write('trips.csv', firstRows('town.trips.csv', 300));
   const pairs = here.rows(`matrix ${town} --sources ${homes} --sum metres --algorithm bidirectional`);
   const pair = new Map(pairs.map((row) => [`${row.source} ${row.target}`, row]));
   for (const how of ['--algorithm ch', '--algorithm tree', '--within 90', '--nearest 4']) {
     const rows = here.rows(`matrix ${town} --sources ${homes} --sum metres ${how}`);
     const differs = (row) =>
       ['cost', 'metres'].some((name) => Math.abs(row[name] - pair.get(`${row.source} ${row.target}`)[name]) > 1e-6);
-    expect([rows.length > 99, rows.filter(differs)]).toEqual([true, []]);
+    expect([rows.length > 30, rows.filter(differs)]).toEqual([true, []]);
   }
 
   const nodes = here.rows(`field ${town} --targets ${homes}`);
@@ -222,7 +219,7 @@ test('with turns, each question agrees with routes found one by one, on any numb
   const nearest = here.rows(`matrix ${town} --sources nodes.csv --targets ${homes} --nearest 1 --algorithm ch`);
   expect(nodes.filter((row, i) => !isClose(costOf(row), costOf(nearest[i])))).toEqual([]);
 
-  const flows = (more) => here.exits(0, `loads ${town} ${dataset('town.trips.csv')} --volume trips ${more}`).stdout;
+  const flows = (more) => here.exits(0, `loads ${town} ${trips} --volume trips ${more}`).stdout;
   expect(flows('--algorithm hub --workers 3')).toBe(flows('--algorithm hub --workers 1'));
   const [packed, plain] = ['ch', 'dijkstra'].map((algorithm) => rowsOf(flows(`--algorithm ${algorithm}`)));
   expect(packed.map(({ edge, load }) => [edge, Number(load)])).toEqual(

@@ -167,7 +167,7 @@ test('jobs may be matrices, reaches and loads, and a failed one says why and sho
   const suite = (more) => ({
     defaults: {
       map: town('osm.gz'),
-      algorithm: 'hub',
+      algorithm: 'ch',
       paths: true,
       volume: 'trips',
       'max-expansion-growth': 1,

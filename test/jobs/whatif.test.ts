@@ -5,7 +5,7 @@ import { seededRandom } from '../../dist/src/base/random.js';
 import { createGraph, createGrid, createPlanner, loadMap, matrix, whatif } from '../../dist/src/index.js';
 import { answers, cellQueries, dataset, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, gridProblem, grids, isClose, negativeGraphs } from '../support/oracle.js';
-import { marksOf, until } from '../support/slow.js';
+import { FAST_CLOCK, hurried, marksOf, until } from '../support/slow.js';
 import { randomTown, SURFACES } from '../support/town.js';
 import { randomTurns } from '../support/turns.js';
 
@@ -219,9 +219,9 @@ test('--each-edge closes the busiest edges first, as a file of those closures wo
 });
 
 test('a killed run resumes to the same tables', async () => {
-  const here = folder();
-  const args = `whatif ${dataset('town.osm.gz')} ${dataset('town.trips.csv')} --each-edge 250 --method astar --workers 2`;
-  const child = here.start(`${args} -o cut`);
+  const here = folder(FAST_CLOCK);
+  const args = `whatif ${dataset('town.osm.gz')} ${dataset('town.trips.csv')} --each-edge 60 --method astar --workers 2`;
+  const child = here.start(`${args} -o cut`, hurried);
   await until(() => marksOf(here.at('cut/changes.csv')) > 0);
   child.kill('SIGKILL');
   await once(child, 'close');

@@ -10,6 +10,12 @@ import { expect, onTestFinished } from 'vitest';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 const command = path.join(root, 'dist/bin/main.js');
 export const dataset = (name) => path.join(root, 'datasets', name);
+/** The header of a dataset's table, and that many rows. */
+export const firstRows = (name, count) =>
+  `${fs
+    .readFileSync(dataset(name), 'utf8')
+    .split('\n', count + 1)
+    .join('\n')}\n`;
 export const rowsOf = (text) => parse(text, { columns: true });
 export const mapText = (...rows) =>
   `type octile\nheight ${rows.length}\nwidth ${rows[0].length}\nmap\n${rows.join('\n')}\n`;

@@ -31,3 +31,8 @@ export function marksOf(report) {
     return -1;
   }
 }
+/** A clock that runs fast gives a short job many chunks and many marks. Start the command with `hurried` beside this file. */
+export const FAST_CLOCK = {
+  'clock.cjs': 'const now = performance.now.bind(performance); performance.now = () => 100 * now();',
+};
+export const hurried = { env: { ...process.env, NODE_OPTIONS: '--require ./clock.cjs' } };
