@@ -117,7 +117,7 @@ export function partitionPoint(from: number, to: number, isBefore: (place: numbe
   return low;
 }
 
-/** Of an evenly spread sample of `values`, those above `floor`, in ascending order. */
+/** The values above `floor` in an evenly spread sample, in ascending order. */
 export function sampleAbove(values: ArrayLike<number>, floor: number): Float64Array {
   const sample = Float64Array.from({ length: 999 }, (_, i) => values[Math.floor((i * values.length) / 999)]);
   return sample.filter((value) => value > floor).sort();

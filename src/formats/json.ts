@@ -4,7 +4,7 @@ import { checkLimit, INPUT_LIMITS } from './limits.js';
 import { plainNumber } from './table/numbers.js';
 import { countLines, type TextFile } from './text-file.js';
 
-/** It may begin each line of a sequence (RFC 7464). */
+/** This character may begin each line of a sequence (RFC 7464). */
 export const RECORD_SEPARATOR = '\x1e';
 
 /** `check` sees the text before it is parsed. */

@@ -17,7 +17,7 @@ const LIMITS = {
   workbookTextBytes: [512 * MIB, "the size of the workbook's texts"],
   parts: [10_000, 'the number of sheets, layers or files in it'],
   columns: [100_000, 'the number of columns or keys'],
-  /** Of an OpenStreetMap element. The project's own database allows 2,000 nodes in a way, and 32,000 members. */
+  /** For one OpenStreetMap element. OpenStreetMap's own database allows 2,000 nodes in a way, and 32,000 members. */
   members: [1_000_000, "the number of one element's nodes, members or tags"],
   /** A DIMACS header may declare nodes that the file never names. */
   bareNodes: [2 ** 22, 'the number of declared nodes that no arc touches'],

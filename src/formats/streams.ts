@@ -13,7 +13,7 @@ export interface Input {
   size: number;
 }
 
-/** It can be read only once, even if it is a file. */
+/** Standard input can be read only once, even if it is a file. */
 export function isStandardInput(path: string): boolean {
   return path === STDIN || path === '/dev/stdin';
 }

@@ -23,7 +23,7 @@ export function changedCost(changes: Changes, at: number, cost: number): number 
   return changes[at] % 2 === 0 ? changes[at + 1] : cost === Infinity ? cost : cost * changes[at + 1];
 }
 
-/** It names an edge, a direction, a way or a cell, and gives a cost or a factor. */
+/** A change names an edge, a direction, a way or a cell, and gives a cost or a factor. */
 export interface Change {
   /** Both directions of the edges with this id, or with `from` and `to` one of them. */
   edge?: string | number;
@@ -41,7 +41,7 @@ export interface Change {
   factor?: number;
 }
 
-/** Its cost or its factor. */
+/** The change's cost or factor. */
 export function valueOfChange({ cost, factor }: Change): number {
   if ((cost === undefined) === (factor === undefined))
     throw new InputError(`give a cost or a factor${cost === undefined ? '' : ', not both'}`);

@@ -4,7 +4,7 @@ export interface Crs {
   kind: 'geographic' | 'projected' | 'local' | 'unknown';
   name: string;
   epsg?: number;
-  /** Of its horizontal part, as WKT, PROJJSON or a PROJ string. */
+  /** The system's horizontal part, as WKT, PROJJSON or a PROJ string. */
   definition?: string;
   /** NaN unless it is a plane whose unit is known. */
   metresPerUnit: number;

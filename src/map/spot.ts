@@ -15,7 +15,7 @@ export class Spot {
   distance = NaN;
   /** The same in metres if that way is part of a route, as under `foot`, and otherwise 0. */
   walk = 0;
-  /** That point, as it was given. */
+  /** The point that was snapped, as it was given. */
   x = NaN;
   y = NaN;
   z = NaN;

@@ -26,7 +26,7 @@ export interface Summary {
   cutOff?: CutOff;
   /** Each file that was read, by its role. */
   inputs: Record<string, string>;
-  /** Their hashes, and the options that decide the report. Known only for a report that is a file. */
+  /** The inputs' hashes, and the options that decide the report. Known only for a report that is a file. */
   identity?: Identity;
   /** Absent if the method needs none. */
   index?: IndexSummary;

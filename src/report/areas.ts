@@ -65,7 +65,7 @@ interface Plane {
   restore(value: number, at: number): number;
   /** What a length of 1 on the ground is at this y of the plane. */
   stretchAt(y: number): number;
-  /** Its units in one of the map's. */
+  /** How many of this plane's units make one of the map's. */
   perUnit: number;
 }
 

@@ -30,7 +30,7 @@ export interface RowChange {
   kind: ChangeKind;
   old?: ChangedRow;
   new?: ChangedRow;
-  /** Of the cost, or NaN. */
+  /** The relative change in cost, or NaN. */
   relative: number;
 }
 

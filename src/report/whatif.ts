@@ -14,7 +14,7 @@ export interface ScenarioResult {
   at?: number[];
   /** The name of the street there, if the map has it. */
   street?: string;
-  /** Of trips between points: the ids of those that are an end of every lost trip. */
+  /** For trips between points: the ids of the points that are an end of every lost trip. */
   cutsOff?: string[];
   /** How many other closures of that street, or that cut off that point, have the same effect, and are left out of the ranking. */
   alike?: number;

@@ -10,10 +10,10 @@ export interface NamedPoint {
 /** How the points of a job joined the network. In a run, each end of a query counts as a point. */
 export interface SnapSummary {
   points: number;
-  /** Those beyond the snap limit, and of those the ones that would be within it with x and y swapped. */
+  /** How many points are beyond the snap limit, and how many of them that would be within it with x and y swapped. */
   offMap: number;
   swapped: number;
-  /** Those that were moved off a fragment. */
+  /** How many points were moved off a fragment. */
   moved: number;
   /** The farthest first, each place once. */
   farthest: (NamedPoint & { distance: number })[];

@@ -67,7 +67,7 @@ export class IndexParts {
     return this.obtain('hierarchy', async () => buildHierarchy(this.map, await this.searchGraph(), this.context));
   }
 
-  /** It only speeds a hierarchy up, so it is left out where it would not fit, or where there is no sweep to build it. */
+  /** The table only speeds a hierarchy up, so it is left out where it would not fit, or where there is no sweep to build it. */
   async topTable(): Promise<TopTable> {
     const hierarchy = await this.hierarchy();
     if (!host.sweepKernel || bytesIn(hierarchy) + 8 * topTableSize(hierarchy) ** 2 > this.context.memory)

@@ -20,7 +20,7 @@ export const TREE_BYTES_PER_NODE = 4 * WORDS;
 
 /** Dijkstra's algorithm from some seeds, which grows only as far as it is asked to and can then go on. */
 export class ShortestPathTree {
-  /** Those of the present tree. */
+  /** The sources of the present tree. */
   readonly sources = new Seeds();
   settled = 0;
   generated = 0;

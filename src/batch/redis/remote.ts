@@ -39,7 +39,7 @@ export class RemoteWorkers implements Workers {
   readonly chunkMs = 120;
   private readonly run = randomUUID();
   private readonly redis: Redis;
-  /** It blocks on the list of answers. */
+  /** A second connection, which blocks on the list of answers. */
   private readonly listener: Redis;
   private readonly uploads: Uploads;
   private readonly queues = new Map<string, Queue<Ticket>>();

@@ -20,7 +20,7 @@ export const FIELD_GROUPS = {
 /** The arguments and options of `pathmill field`, in camel case. Its `--help-all` explains each. */
 export type FieldOptions = OptionsOf<typeof FIELD_GROUPS> & Omit<CommonOptions, 'queries'> & { targets: string };
 
-/** Its `statuses` count the nodes or cells. */
+/** `statuses` count the nodes or cells. */
 export interface FieldSummary extends Summary {
   targets: number;
 }

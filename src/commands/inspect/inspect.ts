@@ -30,7 +30,7 @@ export interface GraphFacts extends MapFacts {
   kind: 'graph';
   nodes: number;
   arcs: number;
-  /** Those with no arc the other way. */
+  /** How many arcs have no arc the other way. */
   oneWayArcs: number;
   parallelArcs: number;
   selfLoops: number;

@@ -15,7 +15,7 @@ export type LoadsOptions = OptionsOf<typeof LOADS_GROUPS> & CommonOptions;
 
 interface Volume {
   total: number;
-  /** Of the trips that have no route, and so load nothing. */
+  /** The volume of the trips that have no route, and so load nothing. */
   unrouted: number;
 }
 

@@ -19,7 +19,7 @@ import { reachKind } from './worker.js';
 /** The arguments and options of `pathmill reach`, in camel case. Its `--help-all` explains each. */
 export type ReachOptions = OptionsOf<typeof REACH_GROUPS> & Omit<CommonOptions, 'queries'> & { within: number[] };
 
-/** Its `statuses` count the sources. */
+/** `statuses` count the sources. */
 export interface ReachSummary extends Summary {
   sources: number;
   targets: number;

@@ -84,7 +84,7 @@ export async function readConfigurations(path: string, encoding?: string): Promi
   );
 }
 
-/** Those that differ only in their weight are one family, which goes by the name of its first. */
+/** Configurations that differ only in their weight are one family, which goes by the name of its first. */
 export function listedConfigurations(listed: Listed[], map: RouteMap): Named[] {
   const families = new Map<string, string>();
   return listed.map(({ name, algorithm: given = 'astar', heuristic: named, weight = 1, ...rules }) => {

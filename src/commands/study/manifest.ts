@@ -11,7 +11,7 @@ import type { Named } from './configurations.js';
 import type { StudyOptions } from './options.js';
 import { STUDY_GROUPS } from './options.js';
 
-/** Its `configurations` are complete, and `--configurations` reads them from it. `files` are all that the study read. */
+/** The manifest's `configurations` are complete, and `--configurations` reads them from it. `files` are all that the study read. */
 export async function studyManifest(
   options: StudyOptions,
   configurations: Named[],

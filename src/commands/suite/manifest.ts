@@ -9,7 +9,7 @@ import { VERSION } from '../../system/version.js';
 /** What a suite's manifest says of one job. */
 export interface RecordedJob {
   run?: Partial<Summary>;
-  /** Of pathmill. */
+  /** The version of pathmill. */
   version?: string;
 }
 

@@ -23,7 +23,7 @@ import type { SuiteJob } from './definition.js';
 
 const PICTURED = 5;
 
-/** It has the routes as they are now, their ends, and the routes as they were if the `old` report has paths. */
+/** The picture has the routes as they are now, their ends, and the routes as they were if the `old` report has paths. */
 export async function pictureChanges(
   context: JobContext,
   { options }: SuiteJob,

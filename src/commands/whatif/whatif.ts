@@ -31,7 +31,7 @@ import { type Baseline, BLOCK, type TripRange, type TripsJob, type TripsReply, w
 /** The arguments and options of `pathmill whatif`, in camel case. Its `--help-all` explains each. */
 export type WhatifOptions = OptionsOf<typeof WHATIF_GROUPS> & Omit<CommonOptions, 'output'> & { output: string };
 
-/** Its `statuses` and `cost` are of the trips on the unchanged map. */
+/** `statuses` and `cost` are of the trips on the unchanged map. */
 export interface WhatifSummary extends Summary, Rankings<Omit<ScenarioResult, 'picture'>> {
   trips: number;
   scenarios: number;

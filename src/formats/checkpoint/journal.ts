@@ -13,7 +13,7 @@ export function earlierDefaults(format: number): Record<string, unknown> {
 /** All that decides a report's bytes. */
 export interface Identity {
   format: number;
-  /** Of pathmill. Formats 1 and 2 do not have it. */
+  /** The version of pathmill. Formats 1 and 2 do not have it. */
   version?: string;
   /** The SHA-256 of each input by its role, or null for a pipe. */
   inputs: Record<string, string | null>;

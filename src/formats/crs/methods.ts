@@ -10,7 +10,7 @@ type Value = 'lat0' | 'long0' | 'lat1' | 'lat2' | 'lat_ts' | 'k0' | 'x0' | 'y0';
 export type Parameter = [value: Value, wkt: string, name: string, code: number];
 
 export interface Method {
-  /** Its name in a PROJ string. */
+  /** The method's name in a PROJ string. */
   proj: string;
   wkt: string;
   name: string;

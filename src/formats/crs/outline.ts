@@ -1,6 +1,6 @@
 // What the text of a definition says of itself, in WKT 1, WKT 2, PROJJSON or a PROJ string.
 
-/** Of a definition's horizontal part. Heights, as in a compound system, are left out. */
+/** The outline of a definition's horizontal part. Heights, as in a compound system, are left out. */
 export interface Outline {
   kind: 'geographic' | 'projected' | 'local';
   name: string;

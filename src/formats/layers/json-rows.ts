@@ -42,7 +42,7 @@ export async function openJsonRows(file: TextFile, { layout, options }: LayerReq
   return { ...again, names: [...names], types: survey.typesOf([...names]) };
 }
 
-/** Its columns are the keys of its first rows. */
+/** The layer's columns are the keys of its first rows. */
 async function rowsOf(file: TextFile): Promise<Layer> {
   const hasGeometry = isOwnGeoJson(file);
   const isBracketed = hasGeometry || /^\s*\[/.test(file.head);

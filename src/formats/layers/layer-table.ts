@@ -19,7 +19,7 @@ export class LayerTable extends Table {
   readonly header?: Header;
   readonly sample: string[][];
   line = 0;
-  /** Of the feature being read. */
+  /** The geometry of the feature being read. */
   geometry: unknown;
   private count = 0;
   private readonly columnOf: Map<string, number>;

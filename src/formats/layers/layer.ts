@@ -11,7 +11,7 @@ export interface Feature {
   properties: Record<string, unknown> | unknown[];
   /** As in GeoJSON. */
   geometry?: unknown;
-  /** Its line or row in the file, if that is not its number among the features. */
+  /** The feature's line or row in the file, if that is not its number among the features. */
   line?: number;
 }
 

@@ -4,7 +4,7 @@
 export interface ValueType {
   kind: 'integer' | 'number' | 'boolean' | 'json' | 'decimal' | 'date' | 'timestamp' | 'time' | 'duration' | 'binary';
   isUnsigned?: boolean;
-  /** Of a decimal. */
+  /** Set for a decimal. */
   precision?: number;
   /** The digits after the point of a decimal, or of a time's seconds. */
   scale?: number;

@@ -11,12 +11,12 @@ export interface Sheet {
   name: string;
   /** The rows that are not empty, a batch at a time. */
   rows(): AsyncGenerator<Row[]>;
-  /** Its ranges of merged cells, from the top down. */
+  /** The sheet's ranges of merged cells, from the top down. */
   merges(): Promise<Range[]>;
 }
 
 export interface Row {
-  /** It has holes where cells are empty. */
+  /** The array has holes where cells are empty. */
   cells: Cell[];
   line: number;
   /** Set if a formula in it adds up the formula's own column. */
@@ -109,7 +109,7 @@ async function* rowsOf(archive: Archive, entry: Entry, reader: CellReader): Asyn
   for await (const _ of parse(archive, entry, onElement)) yield rows.splice(0);
 }
 
-/** Of a reference such as `AB12`. */
+/** The column of a reference such as `AB12`. */
 function columnOf(reference: string): number {
   let column = 0;
   for (let i = 0; reference.charCodeAt(i) > 64; i++) column = 26 * column + reference.charCodeAt(i) - 64;

@@ -8,7 +8,7 @@ import { checkLimit } from '../limits.js';
 export interface Archive {
   /** Whoever opened it closes this. */
   zip: ZipFile;
-  /** Its files, less those that macOS adds. */
+  /** The archive's files, less those that macOS adds. */
   entries: Entry[];
 }
 

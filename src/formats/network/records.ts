@@ -17,7 +17,7 @@ export const PASSAGE = { speeds: 0, flags: 2, duration: 4, length: 5 };
 /** One edge of the input. */
 export interface EdgeRecord {
   id: string;
-  /** Its street's, or blank. */
+  /** The name of the edge's street, or blank. */
   name: string;
   /** Blank if the record does not name them. */
   from: string;

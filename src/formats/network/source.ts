@@ -13,7 +13,7 @@ export interface Source {
   header: Header;
   columns: EdgeColumns;
   direction: DirectionRule;
-  /** Its reader must call `add` with the fields of each edge. */
+  /** The network's reader must call `add` with the fields of each edge. */
   access: AccessSurvey;
   /** The column with each edge's line as text, or -1. */
   geometry: number;
@@ -23,7 +23,7 @@ export interface Source {
 /** A graph that lacks only a file of its nodes, and what was understood of its records. */
 export interface NetworkReading {
   builder: GraphBuilder;
-  /** Those that apply to it. */
+  /** The options that apply to this network. */
   options: MapOptions;
   facts: Record<string, string>;
   /** Present if its records are lines. */

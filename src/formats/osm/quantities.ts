@@ -78,7 +78,7 @@ export function speedLimitOf(text: string): number {
   return text === 'walk' ? 7 : quantity(text, KM_PER_HOUR) || zoneLimitOf(text);
 }
 
-/** Of a zone such as `de:urban` or `de:zone30`. */
+/** The speed limit of a zone such as `de:urban` or `de:zone30`. */
 export function zoneLimitOf(text: string): number {
   const [, country, zone = ''] = /^([a-z]{2}(?:-[a-z]+)?):(.+)$/.exec(text) ?? [];
   const [, limit] = /^(?:zone:?)?(\d+)$/.exec(zone) ?? [];
@@ -98,7 +98,7 @@ export function tonnesOf(text: string): number {
 
 const SECONDS = units({ d: 86_400, h: 3600, m: 60, s: 1 });
 
-/** Of `mm`, `hh:mm`, `hh:mm:ss`, ISO 8601's `PT1H30M`, or words such as `20 min` and `1h30`. */
+/** Reads `mm`, `hh:mm`, `hh:mm:ss`, ISO 8601's `PT1H30M`, or words such as `20 min` and `1h30`. */
 export function secondsOf(text: string): number {
   const inWords =
     /^(?:\d+(?:[.,]\d+)?\s*(?:(?:days?|d|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s)\.?\s*|$)){1,4}$/.test(text);

@@ -48,7 +48,7 @@ export function isRoad(tags: Tags): boolean {
   return kindOf(tags) !== undefined;
 }
 
-/** Its key in a profile's speeds. */
+/** The way's key in a profile's speeds. */
 function kindOf(tags: Tags): string | undefined {
   if (isFerry(tags)) return 'ferry';
   const highway = tags.get('highway');

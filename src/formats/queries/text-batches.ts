@@ -19,7 +19,7 @@ const BATCH_CHARACTERS = 2 ** 18;
 const MOST_PENDING_CHARACTERS = 2 ** 26;
 
 export class TextBatches {
-  /** Those that are still text, and of which a row may yet prove bad. In the file's order. */
+  /** The batches that are still text, and of which a row may yet prove bad. In the file's order. */
   readonly pending = new Set<TextBatch>();
   readonly scanner: RowScanner;
   private count = 0;

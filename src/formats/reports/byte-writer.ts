@@ -79,7 +79,7 @@ export class ByteWriter {
     this.length = at;
   }
 
-  /** It leaves room for a fraction after it. */
+  /** Leaves room for a fraction after the digits. */
   private integer(value: number): void {
     this.reserve(32);
     if (value >= 10_000) {

@@ -54,7 +54,7 @@ const KINDS: { kind: ReportKind; keys: string[]; value: string; others?: string[
   { kind: 'loads', keys: ['edge', 'from', 'to'], value: 'load' },
   { kind: 'loads', keys: ['from_x', 'from_y', 'to_x', 'to_y'], value: 'load' },
 ];
-/** They measure the search, and not its answer. */
+/** Columns that measure the search, and not its answer. */
 const COUNTERS = ['expanded', 'generated', 'reopened', 'micros'];
 
 export function kindOf(header: Header): (typeof KINDS)[number] | undefined {

@@ -35,7 +35,7 @@ export function isWideJson({ head }: TextFile): boolean {
 
 interface WideRow {
   source: string;
-  /** Its costs, and then its row of each sum. */
+  /** The source's costs, and then its row of each sum. */
   tables: (number | null)[][];
   line: number;
 }

@@ -76,7 +76,7 @@ export class NumberColumns {
     return this.columns[this.columns.length - 1];
   }
 
-  /** That of every column, as text that can be compared and sent. */
+  /** The evidence of every column, as text that can be compared and sent. */
   get evidence(): string {
     return JSON.stringify(this.columns.map((column) => column.evidence));
   }

@@ -23,7 +23,7 @@ const OTHER_START = new RegExp(`\\n(?!$|${ROW_START.source.slice(1)})`);
 
 /** Turns blocks of text into rows with csv-parse, and keeps count of their lines. */
 export class RowScanner {
-  /** That of the row being read. */
+  /** The line of the row being read. */
   line: number;
   /** How many lines were skipped as comments. */
   remarks = 0;

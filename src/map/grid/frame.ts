@@ -49,7 +49,7 @@ export function cellSide({ width, frame }: Framed, cell: number): number {
   return along(at) + (y % 1) * (along(at + columns) - along(at));
 }
 
-/** Of a cell's centre. */
+/** The x of a cell's centre. */
 export function cellX({ width, height, frame }: Framed, cell: number): number {
   return frame ? xOf(frame, (cell % width) + 0.5, height - Math.floor(cell / width) - 0.5) : cell % width;
 }

@@ -23,7 +23,7 @@ export class PatchedGrid {
   private readonly own: Cells;
   private joins = 0;
 
-  /** It must have no margin, as a clearance or an inflation follows the walls. */
+  /** The grid must have no margin, as a clearance or an inflation follows the walls. */
   constructor(private readonly original: Grid) {
     const { island, neighbours, minCost } = original;
     const cost = original.cost ?? Float64Array.from(island, (label) => (label === 0 ? 0 : minCost));

@@ -13,7 +13,7 @@ export interface Measure {
 
 /** A row's flags. Through traffic may not use it. */
 export const LOCAL_ONLY = 1;
-/** It stands for a whole zone's streets, so no point snaps to it. */
+/** A link that stands for a whole zone's streets, so no point snaps to it. */
 export const CENTROID_LINK = 2;
 /** A tunnel, a motorway or a ferry: a point snaps to it only if no other street is near. */
 export const NO_FRONTAGE = 4;
@@ -32,7 +32,7 @@ export interface EdgeTable {
   flags?: Uint8Array;
   /** The rest are by edge. */
   ids?: TextColumn;
-  /** Of the street that it is part of, for people. */
+  /** The name of the street that each row is part of, for people. */
   names?: TextColumn;
   shapes?: Shapes;
 }

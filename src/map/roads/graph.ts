@@ -44,7 +44,7 @@ export interface Graph extends Topology, Metric {
   points?: Float64Array;
   /** Whether x and y are known to be longitude and latitude. */
   geographic: boolean;
-  /** Their coordinate system, if a file or the user has named it. */
+  /** The coordinate system of x and y, if a file or the user has named it. */
   crs?: Crs;
   /** The z of each node, NaN where unknown. Absent if no node has one. */
   heights?: Float64Array;
@@ -70,7 +70,7 @@ export interface Graph extends Topology, Metric {
   dropped: { parallel: number; loops: number };
 }
 
-/** Of a node, or an inner node. */
+/** The id of a node, or of an inner node. */
 export function nodeId(graph: Graph, node: number): string {
   const { ids, positionOf, inner, nodeCount } = graph;
   return inner && node >= nodeCount ? idAt(inner.ids, node - nodeCount) : idAt(ids, positionOf[node]);

@@ -22,7 +22,7 @@ export class Segments {
     this.byTail = groupBy(this.table.tail, graph.nodeCount);
   }
 
-  /** Those that lead from one node or inner node straight to another. */
+  /** The segments that lead from one node or inner node straight to another. */
   between(from: number, to: number): Segment[] {
     const { table, byTail, graph } = this;
     const inner = Math.max(from, to) - graph.nodeCount;

@@ -42,7 +42,7 @@ export function fitShapes(
   return misfits / Math.max(1, count);
 }
 
-/** Of the two ends of a node's first line, the node is the one where another of its lines ends too. */
+/** A node lies at that end of its first line where another of its lines ends too. */
 function placeNodes(table: Parameters<typeof fitShapes>[0], nodes: Float64Array): void {
   const { points } = table.shapes;
   const isPlaced = (node: number): boolean => !Number.isNaN(nodes[2 * node]);

@@ -14,7 +14,7 @@ export function deriveTopology(nodeCount: number, rows: Rows): { topology: Topol
   return { topology: { nodeCount, ...adjacency, ...numbering }, rowOfArc };
 }
 
-/** Of parallel rows the cheapest, and of those the first. Loops and closed rows are left out. */
+/** Keeps the cheapest of parallel rows, and the first if they tie. Loops and closed rows are left out. */
 export function cheapestArcs(nodeCount: number, rows: Rows): Adjacency & { rowOfArc: Int32Array } {
   const { head, cost } = rows;
   const { first: firstOut, members: rowOfArc } = groupBy(rows.tail, nodeCount);

@@ -142,9 +142,9 @@ export class Survey {
 }
 
 interface Verdict {
-  /** It is off the map, or has no route to or from most of the other points. */
+  /** The point is off the map, or has no route to or from most of the other points. */
   isCutOff: boolean;
-  /** It is moved off a fragment for some pair. */
+  /** The point is moved off a fragment for some pair. */
   moves: boolean;
   distance: number;
 }

@@ -16,7 +16,7 @@ export interface FileJob extends Job<FileChunk, FileReply> {
   keepsAnswers: boolean;
 }
 
-/** Its `answers` are empty unless the job keeps them. */
+/** `answers` are empty unless the job keeps them. */
 export interface FileReply extends RouteReply {
   tally: Tally;
 }

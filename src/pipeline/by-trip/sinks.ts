@@ -36,11 +36,11 @@ export interface RowOutput extends RouteDetails {
   fields: Field[];
   /** Whether the rows have snap distances. */
   snaps: boolean;
-  /** Those of the copied columns. */
+  /** The types of the copied columns. */
   types: (ValueType | undefined)[];
   /** In a study, the values that name the configuration. Each row ends with them, and with the study's measures. */
   labels?: (string | number)[];
-  /** Its name, which comes after those. */
+  /** The configuration's name, which comes after the labels. */
   configuration?: string;
 }
 
@@ -50,7 +50,7 @@ export type RouteOutput = RowOutput | ({ as: 'lists' } & ListDetails) | { as: 'f
 export interface Flows {
   slots: Int32Array;
   amounts: Float64Array;
-  /** Of each trip, and of each that has no route. */
+  /** The volume of each trip, and of each trip that has no route. */
   volumes: Float64Array;
   unrouted: Float64Array;
 }

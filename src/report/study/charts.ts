@@ -258,7 +258,7 @@ function colourOf(index: number): string {
   return COLOURS[index] ?? `hsl(${Math.round(index * 137.508) % 360}, 70%, ${index % 2 ? 28 : 40}%)`;
 }
 
-/** Its number and its dashes tell it apart in print. Numbers stand at different places along their lines, to keep clear of each other. */
+/** A line's number and dashes tell it apart in print. Numbers stand at different places along their lines, to keep clear of each other. */
 function numberedLine(drawn: Drawn, points: number[][]): Plot.Markish[] {
   const { index, colour } = drawn;
   const at = Math.round((1 - 0.75 * ((index * 0.381966) % 1)) * (points.length - 1));

@@ -44,7 +44,7 @@ export interface Statistics extends Configuration {
   /** The mean of h(start) / C*. */
   accuracy: number;
   shareOptimal: number;
-  /** Of cost / C*. */
+  /** The mean of cost / C*. */
   suboptimalityMean: number;
   suboptimalityWorst: number;
   microsMean: number;

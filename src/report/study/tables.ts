@@ -47,7 +47,7 @@ export function summaryCsv(rows: Statistics[]): string[] {
   return [Object.keys(columnsOf(rows[0])), ...rows.map((row) => Object.values(columnsOf(row)))].map(csvLine);
 }
 
-/** Those that solved most come first, by fewest expansions. The methods that are compared only by time follow. */
+/** The configurations that solved most come first, by fewest expansions. The methods that are compared only by time follow. */
 export function ranked(rows: Statistics[]): Statistics[] {
   const order = (a: Statistics, b: Statistics): number =>
     Number(b.countsNodes) - Number(a.countsNodes) ||

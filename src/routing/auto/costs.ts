@@ -10,12 +10,12 @@ import { topTableSize } from '../../search/ch/top-table.js';
 
 /** The number of threads that queries and labels are assumed to be spread over. */
 export const ASSUMED_THREADS = 2;
-/** Of one arc that contraction looks at, with the threads that share it. */
+/** The time for one arc that contraction looks at, with the threads that share it. */
 export const WITNESS_ARC = 12;
 /** What no method with an index takes much less than. */
 export const LEAST_QUERY = 2000;
 
-/** Of finding the jump points of both ends. */
+/** The time to find the jump points of both ends. */
 const CONNECT = 1500;
 /** How many times as long a cell's label is as a subgoal's. */
 const CELL_LABEL = 1.7;
@@ -38,24 +38,24 @@ export function bidirectionalQuery({ expanded }: Work): number {
   return 1000 + 200 * expanded;
 }
 
-/** Of turning a graph's arcs round, and of the second half's scratch. */
+/** The time to turn a graph's arcs round, and to allocate the backward search's scratch. */
 export function reversal(graph: Graph): number {
   return 1e7 + 60 * graph.head.length;
 }
 
-/** Of one node that a tree settles. */
+/** The time for one node that a tree settles. */
 export const TREE_NODE = 120;
 
 export function wholeTree(map: RouteMap): number {
   return TREE_NODE * spaceOf(map).openCount;
 }
 
-/** Of the search that gives each node its `k` nearest targets, where a node ends with `found` of them. */
+/** The time of the search that gives each node its `k` nearest targets, where a node ends with `found` of them. */
 export function labelSpread(map: RouteMap, k: number, found: number): number {
   return wholeTree(map) * (0.1 * k + Math.max(0.1, found) * (1 + k / 10));
 }
 
-/** Of one source's row to `width` targets by RPHAST, with picking the near ones out of it. */
+/** The time for one source's row to `width` targets by RPHAST, with picking the near ones out of it. */
 export function sweptRow(map: RouteMap, width: number): number {
   return 30_000 + 15 * width + 2 * Math.min(map.nodeCount, 30 * width);
 }
@@ -92,7 +92,7 @@ export function afterContraction(hierarchy: Hierarchy, label: number, seeds: num
   };
 }
 
-/** Of `hub-cells`. A cell's label takes about as long to make as two queries by its subgoals' labels. */
+/** The times of `hub-cells`. A cell's label takes about as long to make as two queries by its subgoals' labels. */
 export function afterLabels(grid: Grid, label: number, hub: Times): Times {
   return {
     build: hub.build + (grid.freeCount * (1000 + 2 * (hub.query - CONNECT))) / ASSUMED_THREADS,
@@ -104,7 +104,7 @@ export function cellLabelBytes(grid: Grid, label: number): number {
   return 20 * grid.nodeCount + 12 * CELL_LABEL * label * grid.freeCount;
 }
 
-/** Of ordering a road map for a customizable hierarchy, and giving that its first costs. */
+/** The time to order a road map for a customizable hierarchy, and to give that its first costs. */
 export function customizationBuild(map: RouteMap): number {
   return 3000 * map.nodeCount;
 }

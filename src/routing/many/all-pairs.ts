@@ -10,7 +10,7 @@ import { type RowMethod, rowSearch } from './rows.js';
 
 /** One thread's way to the answer for every pair: by a many-to-many method, or else pair by pair. */
 export class AllPairs {
-  /** Of the last pair: the spots that it used, and its cost. */
+  /** The spots that the last pair used, and its cost. */
   start = 0;
   goal = 0;
   cost = 0.5;
@@ -99,7 +99,7 @@ export class AllPairs {
     }
   }
 
-  /** Of the last pair, which must have a route. */
+  /** A measure's sum along the last pair's route, which must exist. */
   sum(measure: number): number {
     return this.router
       ? this.router.last.sum(this.space.measures[measure])

@@ -26,7 +26,7 @@ export class Matches {
     this.targets.length = this.starts.length = this.goals.length = this.costs.length = this.sums.length = 0;
   }
 
-  /** Its sums must be pushed next. A target may be added once. */
+  /** The match's sums must be pushed next. A target may be added once. */
   add(target: number, start: number, goal: number, cost: number): void {
     this.targets.push(target);
     this.starts.push(start);

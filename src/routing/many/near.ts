@@ -38,7 +38,7 @@ export class NearSearch {
   /** Ways to the targets' spots that may not be the cheapest, by cost. Each has its spot, and its sums in turn. */
   private readonly waiting = new MinHeap();
   private readonly offered = { spots: new IntList(), sums: new FloatList() };
-  /** Of the present search: its source and start, the most that a match may cost, and how many it has found. */
+  /** The present search's source and start, the most that a match may cost, and how many it has found. */
   private source = 0;
   private start = 0;
   private bound = 0.5;

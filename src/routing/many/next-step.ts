@@ -11,7 +11,7 @@ import type { TargetIndex } from './target-index.js';
 
 /** Reads a field: from a node, a cell or an inner node to its nearest target. There must be one label a node. */
 export class NextStep {
-  /** Of the last place: its nearest target, or -1, and the cost and each of the map's measures from there. */
+  /** The last place's nearest target, or -1, and the cost and each of the map's measures from there. */
   target = -1;
   cost = 0.5;
   readonly sums: Float64Array;

@@ -35,14 +35,14 @@ export class CustomizedRouter implements ScenarioRouter {
   private potentialSearch?: PotentialSearch;
   private work?: WorkEstimate;
   private top?: TopDistances;
-  /** Of the current changes. */
+  /** Whether the current changes lower any cost. */
   private hasFallen = false;
   private isCustomized = true;
   private isTabulated = false;
   /** How many more A* may make, before customizing would have been quicker. */
   private expansionsLeft = 0;
   private readonly connector: Connector;
-  /** Its own copy of the streets, and the rows in each direction of each. */
+  /** This router's own copy of the streets, and the rows in each direction of each street. */
   private readonly streets?: Streets & { rows: ReturnType<typeof groupBy> };
   private readonly changedRows = new IntList();
   private readonly from = new Seeds();

@@ -7,7 +7,7 @@ import type { Spot } from '../../map/spot.js';
  * table, cells, or shortcuts. While no cost falls, a route whose parts all cost as before is still the cheapest.
  */
 export interface ScenarioRouter {
-  /** Of the last route. */
+  /** The cost of the last route. */
   readonly cost: number;
   /** Takes these changes in place of the last. Returns the rows or cells that now cost more, or undefined if any costs less. */
   apply(changes: Changes): Int32Array | undefined;

@@ -24,7 +24,7 @@ export interface BestFirstRules {
   tieBreak?: TieBreak;
   /** If set, the next node is the nearest to the goal of those whose f is within this factor of the least. */
   focalWeight?: number;
-  /** It needs a `tieBreak`. */
+  /** Bidirectional pathmax, which needs a `tieBreak`. */
   bpmx?: boolean;
   /** Whether each node is known to be expanded by a cheapest route, so that a grid's needless steps can be skipped. */
   exact?: boolean;

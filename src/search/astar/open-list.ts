@@ -48,7 +48,7 @@ export class OpenList {
   private readonly sign: number;
   private readonly widest: number;
 
-  /** It drops the entries of closed nodes where it can. With `integral`, costs stay exact however large they are. */
+  /** The list drops the entries of closed nodes where it can. With `integral`, costs stay exact however large they are. */
   constructor(
     map: RouteMap,
     tieBreak: TieBreak,

@@ -23,7 +23,7 @@ export class AncestorSearch {
     this.isListed = new Uint8Array(graph.vertexOf.length);
   }
 
-  /** It goes no further than the vertices of `top`. */
+  /** The search goes no further than the vertices of `top`. */
   search({ count, nodes, offsets }: Seeds, top?: TopDistances): void {
     const { distance, ancestors, weight } = this;
     const { vertexOf, firstOut, head } = this.graph;

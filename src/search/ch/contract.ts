@@ -96,7 +96,7 @@ class Contractor {
   private readonly queue = new MinHeap();
   /** The nodes from this one on have no priority yet. */
   private withoutPriority = 0;
-  /** It lists a node's pairs of arcs, and never searches. */
+  /** Used only to list a node's pairs of arcs, never to search. */
   private readonly pairsOnly: WitnessSearch;
   private readonly passedOver = new IntList();
 

@@ -68,7 +68,7 @@ export function onwardSteps(movement: Movement): Uint8Array {
   return Uint8Array.from({ length: 8 * 256 }, (_, index) => legal[index & 255] & ~behind[index >> 8]);
 }
 
-/** Of the canonical steps, those that an open grid would not have: the ones that a wall forces. */
+/** The canonical steps that a wall forces, which an open grid would not have. */
 export function forcedSteps(movement: Movement): Uint8Array {
   const canonical = canonicalSteps(movement);
   const legal = legalSteps(movement);

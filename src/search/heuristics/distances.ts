@@ -9,7 +9,7 @@ export const DISTANCES = {
   octile: (dx, dy) => (dx > dy ? dx + (Math.SQRT2 - 1) * dy : dy + (Math.SQRT2 - 1) * dx),
 } satisfies Record<string, Distance>;
 
-/** Those that are linear within each octant, which the specialised grid A* loops need. */
+/** The distances that are linear within each octant, which the specialised grid A* loops need. */
 export const OCTANT_LINEAR: readonly string[] = ['zero', 'manhattan', 'chebyshev', 'octile'];
 
 export type DistanceName = keyof typeof DISTANCES;

@@ -26,7 +26,7 @@ export interface UserModule extends ModuleFile {
   parameters: Parameters;
   tables: unknown;
   hasPriority: boolean;
-  /** Its own claim. */
+  /** What the module claims. */
   consistent: boolean;
 }
 

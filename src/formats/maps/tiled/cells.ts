@@ -68,7 +68,7 @@ export class Cells {
     );
   }
 
-  /** Its `x,y` is its bottom left corner, unless its tileset names another. */
+  /** A tile object's `x,y` is its bottom left corner, unless its tileset names another. */
   private shapesOfTileObject(
     object: Element,
     { shapes, size = this.pixels, tileset, cost }: Tile,

@@ -11,9 +11,9 @@ import { ID_BITS, outlinesOf, type Point, type Ring } from './shapes.js';
 export interface Tile {
   /** 0 if it has none, and Infinity for a wall. */
   cost: number;
-  /** Its collision shapes, in its own pixels. */
+  /** The tile's collision shapes, in its own pixels. */
   shapes: Ring[];
-  /** Of its image. Absent if the tileset does not say. */
+  /** The size of the tile's image. Absent if the tileset does not say. */
   size?: Point;
   tileset?: Element;
 }

@@ -13,7 +13,7 @@ const LEAST_VERTICES = 1000;
 export const LEADS_OUT = TO_CORE;
 export const LEADS_IN = FROM_CORE;
 
-/** Those two flags for the spots at each node, and for those along each street. Where no part holds an edge, all have both. */
+/** `LEADS_OUT` and `LEADS_IN` for the spots at each node, and for those along each street. Where no part holds an edge, all have both. */
 export interface Fragments {
   ofNode: Uint8Array;
   ofStreet: Uint8Array;

@@ -7,7 +7,7 @@ export class NearestSegment {
   readonly point = new Float64Array(3);
   /** The point's height in the tree's unit, or NaN. It counts where a segment has heights. */
   height = NaN;
-  /** Of the spot found: the straight distance to it, and how far along its segment's chord it lies, from 0 to 1. */
+  /** The straight distance to the spot found, and how far along its segment's chord it lies, from 0 to 1. */
   distance = 0.5;
   along = 0.5;
   private best = -1;

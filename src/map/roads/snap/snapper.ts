@@ -20,7 +20,7 @@ const NEAR_METRES = 500;
 export class Snapper {
   private readonly nearest: NearestSegment;
 
-  /** Of the last spot found, even if that is at a node. */
+  /** The street of the last spot found, even if that is at a node. */
   private street = 0;
 
   constructor(

@@ -173,7 +173,7 @@ class Segments {
       this.add(street, xy, 2 * table.tail[forward[street]], 2 * table.head[forward[street]]);
   }
 
-  /** Those of the ends of each segment. A street rises evenly from its tail to its head. */
+  /** The heights of the ends of each segment. A street rises evenly from its tail to its head. */
   heights({ heights: ofNode = new Float64Array(0), crs }: Graph, streets?: Streets): Float64Array {
     const scale = this.spherical ? (crs?.metresPerUnit || 1) / EARTH_RADIUS : 1;
     const heights = new Float64Array(2 * this.owner.length).map((_, end) => {

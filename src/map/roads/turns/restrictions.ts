@@ -4,7 +4,7 @@ import type { Restriction } from './roads.js';
 
 /** A sequence of rows with which some restriction begins. */
 export interface Prefix {
-  /** Its place among all prefixes. */
+  /** This prefix's place among all prefixes. */
   number: number;
   lastRow: number;
   longer: Map<number, Prefix>;
