@@ -1,5 +1,6 @@
 // Dijkstra, "A Note on Two Problems in Connexion with Graphs", 1959.
 
+import { UNSET_DOUBLE } from '../base/double.js';
 import type { Grid } from '../map/grid/grid.js';
 import type { RouteMap } from '../map/map.js';
 import type { Network } from '../map/network.js';
@@ -31,7 +32,7 @@ export class ShortestPathTree {
   private stamp = 0;
   private quantum = 0;
   /** The distance of the last node that was settled. */
-  radius = 0.5;
+  radius = UNSET_DOUBLE;
 
   constructor(map: Grid | Network) {
     this.arcs = successorsOf(map);

@@ -1,4 +1,5 @@
 import { type IntList, withRoom } from '../../base/arrays.js';
+import { UNSET_DOUBLE } from '../../base/double.js';
 import { DIGITS, formatNumber } from '../number-text.js';
 
 const ZERO = 48;
@@ -13,7 +14,7 @@ const encoder = new TextEncoder();
 /** Builds text as bytes. On the fast algorithms, making a string for each number would cost more than the search. */
 export class ByteWriter {
   length = 0;
-  private value = 0.5;
+  private value = UNSET_DOUBLE;
   protected bytes = new Uint8Array(2 ** 16);
   protected view = new DataView(this.bytes.buffer);
 

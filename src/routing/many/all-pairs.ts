@@ -1,3 +1,4 @@
+import { UNSET_DOUBLE } from '../../base/double.js';
 import type { Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
@@ -13,7 +14,7 @@ export class AllPairs {
   /** The spots that the last pair used, and its cost. */
   start = 0;
   goal = 0;
-  cost = 0.5;
+  cost = UNSET_DOUBLE;
   private readonly space: Space;
   private readonly pairing: Pairing;
   private readonly search?: RowSearch;

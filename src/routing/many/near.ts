@@ -1,6 +1,7 @@
 // The targets near each source, without finding the cost to the others.
 
 import { FloatList, IntList, partitionPoint } from '../../base/arrays.js';
+import { UNSET_DOUBLE } from '../../base/double.js';
 import { MinHeap } from '../../base/heap.js';
 import { ShortestPathTree } from '../../search/tree.js';
 import { type MatrixEnds, Pairing, SideSeeds, tieTolerance } from './ends.js';
@@ -41,7 +42,7 @@ export class NearSearch {
   /** The present search's source and start, the most that a match may cost, and how many it has found. */
   private source = 0;
   private start = 0;
-  private bound = 0.5;
+  private bound = UNSET_DOUBLE;
   private found = 0;
 
   constructor(

@@ -1,4 +1,5 @@
 import { IntList } from '../../base/arrays.js';
+import { UNSET_DOUBLE } from '../../base/double.js';
 import { findArc } from '../../map/network.js';
 import { withoutNoise } from '../../map/path-cost.js';
 import type { Graph } from '../../map/roads/graph.js';
@@ -13,7 +14,7 @@ import type { TargetIndex } from './target-index.js';
 export class NextStep {
   /** The last place's nearest target, or -1, and the cost and each of the map's measures from there. */
   target = -1;
-  cost = 0.5;
+  cost = UNSET_DOUBLE;
   readonly sums: Float64Array;
   /** The next place that its route passes, or -1 if none lies before the target. */
   next = -1;

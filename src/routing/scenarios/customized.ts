@@ -1,4 +1,5 @@
 import { IntList } from '../../base/arrays.js';
+import { UNSET_DOUBLE } from '../../base/double.js';
 import { type Changes, changedCost, placeOfChange } from '../../map/changes.js';
 import { groupBy } from '../../map/network.js';
 import { Connector } from '../../map/roads/connector.js';
@@ -26,7 +27,7 @@ const LEAST_FOR_TABLE = 16;
  * hierarchy stays as it is and guides A*. Otherwise it is customized. Its parts are the rows, and then the hierarchy's slots.
  */
 export class CustomizedRouter implements ScenarioRouter {
-  cost = 0.5;
+  cost = UNSET_DOUBLE;
   private readonly before: Float64Array;
   private readonly costs: Float64Array;
   private readonly weight: Float64Array;

@@ -1,4 +1,5 @@
 // Pearl and Kim, "Studies in Semi-Admissible Heuristics", 1982.
+import { UNSET_DOUBLE } from '../../base/double.js';
 import { MinHeap } from '../../base/heap.js';
 import { CLOSED, type NodeStates } from '../node-states.js';
 
@@ -11,9 +12,9 @@ export class FocalList {
   private readonly all = new MinHeap();
   private readonly waiting = new MinHeap();
   private readonly focal = new MinHeap();
-  private bound = 0.5;
+  private bound = UNSET_DOUBLE;
   /** The f that `insert` will take. */
-  incoming = 0.5;
+  incoming = UNSET_DOUBLE;
 
   constructor(
     private readonly nodes: NodeStates,

@@ -1,4 +1,5 @@
 import { withRoom } from '../../base/arrays.js';
+import { UNSET_DOUBLE } from '../../base/double.js';
 import { MinHeap } from '../../base/heap.js';
 import type { RouteMap } from '../../map/map.js';
 import { medianStep, SHIFT } from '../bucket-queue.js';
@@ -22,9 +23,9 @@ const FEW = 8;
 export class OpenList {
   size = 0;
   /** The f of the entry that was taken last. */
-  lastF = 0.5;
+  lastF = UNSET_DOUBLE;
   /** The key that `insert` will take. */
-  incoming = 0.5;
+  incoming = UNSET_DOUBLE;
   /** Entry e has f and the signed g at `keys[e]` and the next, its node at `links[2e + 4]`, and its successor after that. */
   private keys = new Float64Array(3 * 1024);
   private links = new Int32Array(this.keys.buffer);
@@ -44,7 +45,7 @@ export class OpenList {
   private readonly far = new MinHeap();
   private readonly perUnit: number;
   /** What a key times `perUnit` needs to become its bucket. */
-  private origin = 0.5;
+  private origin = UNSET_DOUBLE;
   private readonly sign: number;
   private readonly widest: number;
 

@@ -1,4 +1,5 @@
 // Branch and bound: Roussopoulos, Kelley and Vincent, "Nearest Neighbor Queries", 1995.
+import { UNSET_DOUBLE } from '../../../base/double.js';
 import type { SegmentTree } from './segment-tree.js';
 
 /** One thread's search for the nearest spot on any segment of a tree. */
@@ -8,11 +9,11 @@ export class NearestSegment {
   /** The point's height in the tree's unit, or NaN. It counts where a segment has heights. */
   height = NaN;
   /** The straight distance to the spot found, and how far along its segment's chord it lies, from 0 to 1. */
-  distance = 0.5;
-  along = 0.5;
+  distance = UNSET_DOUBLE;
+  along = UNSET_DOUBLE;
   private best = -1;
   /** What a spot must beat: the best distance, plus `noise` if that spot is not the end of a segment. */
-  private bound = 0.5;
+  private bound = UNSET_DOUBLE;
   private accepts?: (place: number) => boolean;
   /** A stack of the nodes still to visit, and the square of the distance to each. */
   private readonly pending = new Int32Array(64);
