@@ -69,10 +69,14 @@ export class JobContext extends Scope {
     return this.local;
   }
 
-  withNewThreads<T>(job: (context: JobContext) => Promise<T>): Promise<T> {
-    return new JobContext({ ...this.options, workers: this.threadCount }, this.options.redis ? this : undefined).use(
-      job,
-    );
+  /** A context with threads of its own, unless the workers are remote. The caller closes it. */
+  withNewThreads(): JobContext {
+    return new JobContext({ ...this.options, workers: this.threadCount }, this.options.redis ? this : undefined);
+  }
+
+  /** How many workers answer the job's queries. Asking starts none. */
+  async workerCount(): Promise<number> {
+    return this.parent?.workerCount() ?? (await this.other)?.count ?? this.threadCount;
   }
 
   /**

@@ -57,6 +57,8 @@ export interface ReportJob<Options, S, T = Totals> {
 export interface JobSetup<Options> {
   context: JobContext;
   loaded: Inputs;
+  /** Each file that the job reads, by its role. */
+  inputs: Record<string, string>;
   options: Options;
   format: ReportFormatName;
 }
@@ -111,8 +113,8 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
   // A suite's default of `edges` is for its graphs.
   const options =
     !spaceOf(loaded.map).hasIds && given.lenient?.includes('edges') ? { ...given, edges: undefined } : given;
-  const question = await job.open({ context, loaded, options, format });
   const inputs = inputsOf(loaded, options, job.files(options, loaded.queries));
+  const question = await job.open({ context, loaded, inputs, options, format });
   const identity = {
     ...identityOf(job.schema, { ...options, outputFormat: format }),
     ...(loaded.isInMemory && { 'the map': hashOf(pack(loaded.map)) }),
@@ -174,7 +176,7 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
     inputs,
     identity: report.identity,
     ...answering.method,
-    workers: (await context.workers()).count,
+    workers: await context.workerCount(),
     statuses: totals.statuses,
     cost: costRange(totals),
     costUnit: loaded.costUnit,

@@ -25,6 +25,7 @@ const CASES = [
   [`field ${maze} --targets cells.csv`, 'field.jsonl'],
   [`loads ${town} ${trips} --volume trips --algorithm dijkstra`, 'loads.csv'],
   [`whatif ${town} ${trips} --each-edge 20`, 'whatif', '/changes.csv'],
+  [`study ${dataset('maze.map.scen')} --heuristics octile,zero`, 'study', '/runs.csv'],
   ['suite s.json --maps-in-memory 2', 'suite', '/b.csv'],
 ];
 const KILLS = Math.ceil(Number(process.env.KILLS ?? 1) / CASES.length);
@@ -43,9 +44,9 @@ test.each(CASES)(
   async (args, output, report = '') => {
     const random = seededRandom(Number(process.env.SEED ?? 1) + args.length + output.length);
     const here = folder(FILES);
-    // A suite's summaries have times.
-    const parts = () =>
-      output === 'suite' ? ['/a.csv', '/b.csv', '/c.csv'] : report ? here.list(output).map((name) => `/${name}`) : [''];
+    // The summaries of a suite and of a study have times.
+    const timeless = { suite: ['/a.csv', '/b.csv', '/c.csv'], study: ['/runs.csv'] };
+    const parts = () => timeless[output] ?? (report ? here.list(output).map((name) => `/${name}`) : ['']);
     const contents = () =>
       Buffer.concat(
         parts()

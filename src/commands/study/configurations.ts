@@ -56,7 +56,7 @@ export function configurationsOf(lists: Lists, map: RouteMap): Named[] {
   return [...new Map(all.map((configuration) => [configuration.label, configuration])).values()];
 }
 
-type Listed = SearchOptions & { name: string };
+export type Listed = SearchOptions & { name: string };
 
 /** A list of named searches. A study's manifest has one too. */
 export async function readConfigurations(path: string, encoding?: string): Promise<Listed[]> {

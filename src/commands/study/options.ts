@@ -1,7 +1,7 @@
 import { choice, list, path } from '../../base/option.js';
 import type { InputOptions } from '../../pipeline/inputs.js';
 import type { OptionsOf } from '../../pipeline/options.js';
-import { outputFormat, REDIS_OPTIONS, ROW_OPTIONS, seed, TABLE_GROUPS } from '../../pipeline/options.js';
+import { outputFormat, REDIS_OPTIONS, ROW_OPTIONS, resume, seed, TABLE_GROUPS } from '../../pipeline/options.js';
 import { memory, SEARCH_OPTIONS } from '../../routing/options.js';
 import type { AlgorithmName } from '../../search/algorithms.js';
 import { ALGORITHMS } from '../../search/algorithms.js';
@@ -28,6 +28,7 @@ export const STUDY_GROUPS = {
   Report: {
     output: path('The folder for runs.csv, summary.csv, table.tex, manifest.json, report.html and charts/'),
     outputFormat: { ...outputFormat, help: 'The format of the runs (default csv)' },
+    resume,
     ...ROW_OPTIONS,
   },
   Search: { ...SEARCH_RULES, memory },

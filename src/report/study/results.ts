@@ -21,6 +21,12 @@ export const MEASURES = ['cost', 'expanded', 'reopened', 'necessary', 'hStart', 
  */
 export type Series = Record<(typeof MEASURES)[number], Float64Array> & { prepareSeconds: number; prepareBytes: number };
 
+export function byMeasure(
+  valuesOf: (measure: (typeof MEASURES)[number]) => Float64Array,
+): Omit<Series, `prepare${string}`> {
+  return Object.fromEntries(MEASURES.map((measure) => [measure, valuesOf(measure)])) as unknown as Series;
+}
+
 /** A set of queries: those of one map, or of all. */
 export interface Results {
   map: string;
@@ -134,9 +140,7 @@ export function pooled(parts: Results[]): Results {
     return all;
   };
   const series = parts[0].series.map((_, i) => ({
-    ...(Object.fromEntries(
-      MEASURES.map((measure) => [measure, joined((part) => part.series[i][measure])]),
-    ) as unknown as Series),
+    ...byMeasure((measure) => joined((part) => part.series[i][measure])),
     prepareSeconds: parts.reduce((sum, part) => sum + part.series[i].prepareSeconds, 0),
     prepareBytes: parts.reduce((sum, part) => sum + part.series[i].prepareBytes, 0),
   }));
