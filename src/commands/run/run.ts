@@ -3,6 +3,7 @@ import { rowOutput } from '../../pipeline/by-trip/sinks.js';
 import type { Tally } from '../../pipeline/by-trip/tally.js';
 import { JobContext } from '../../pipeline/context.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
+import { asRows } from '../../pipeline/outputs.js';
 import { type ReportJob, type ReportOptions, runPipeline } from '../../pipeline/pipeline.js';
 import { RUN_GROUPS } from './options.js';
 
@@ -26,9 +27,17 @@ const RUN: ReportJob<RunOptions, RunSummary, Tally> = {
   unit: ['query', 'queries'],
   files: (_, queries) => ({ [QUERY_FILE]: queries }),
 
-  open: (setting) =>
-    openRoutes(setting, (source, snapping, options) => {
+  async open(setting) {
+    const question = await openRoutes(setting, (source, snapping, options) => {
       const output = rowOutput(source, setting.format, options, snapping);
       return { output, trace: output.surface && 'whole' };
-    }),
+    });
+    return {
+      ...question,
+      async prepare(...args) {
+        const routes = await question.prepare(...args);
+        return { ...routes, output: asRows(routes.wanted.fields) };
+      },
+    };
+  },
 };

@@ -14,7 +14,6 @@ import type { Plan } from '../../search/algorithms.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { StreamedInput } from '../checkpoint.js';
 import { INLINE_WORK } from '../context.js';
-import { asRows } from '../outputs.js';
 import type { Answering, JobSetup, ReportOptions } from '../pipeline.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Summary } from '../summary.js';
@@ -41,23 +40,30 @@ export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated'
 export const QUERY_FILE = 'query file';
 
 type RouteOptions = ReportOptions & { timing?: boolean; hasVolumes?: boolean };
-interface Routes extends Answering<RunSummary, Tally> {
+interface Routes<Wanted> extends Omit<Answering<RunSummary, Tally>, 'output'> {
   plan: Plan;
+  /** What workers make of each route. */
+  wanted: Wanted;
   answer(tally: Tally): AsyncIterable<FileReply>;
 }
 
 /** `wanted` says what workers are to make of each route. */
-export async function openRoutes(
+export async function openRoutes<Wanted extends RouteOutput>(
   { context, loaded, options: given }: JobSetup<RouteOptions>,
   wanted: (
     source: QuerySource,
     snapping: Snapping | undefined,
     options: RouteOptions,
-  ) => { output: RouteOutput } & PathNeeds,
+  ) => { output: Wanted } & PathNeeds,
 ): Promise<{
   streamed?: StreamedInput;
   hasNewRules?: boolean;
-  prepare(index: IndexParts, options: RouteOptions, skip: number, checkpoint: { totals?: Tally }): Promise<Routes>;
+  prepare(
+    index: IndexParts,
+    options: RouteOptions,
+    skip: number,
+    checkpoint: { totals?: Tally },
+  ): Promise<Routes<Wanted>>;
 }> {
   const source = await openQueries(loaded.queries, loaded, given);
   context.defer(source.close);
@@ -95,7 +101,7 @@ export async function openRoutes(
       };
       return {
         plan,
-        output: asRows(output.as === 'rows' ? output.fields : []),
+        wanted: output,
         method: { algorithm: plan.algorithm, reason, optimal: plan.optimal },
         snapping,
         totals: { ...emptyTally(), chosen },
