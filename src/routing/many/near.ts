@@ -88,7 +88,7 @@ export class NearSearch {
     const { firstSpot, spots } = this.ends.targets;
     const { spot } = this.seeds.of(start);
     range.search(this.seeds, within);
-    const { distance, reached } = range;
+    const { values: distance, nodes: reached } = range.reached;
     const targets = matches.targets.extend(costOf.length);
     let count = 0;
     this.scan.run(spot, within, Infinity, (goal, cost) => {

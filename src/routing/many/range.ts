@@ -1,4 +1,4 @@
-import { IntList } from '../../base/arrays.js';
+import { SparseValues } from '../../base/sparse-values.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { Seeds } from '../../map/seeds.js';
 import { type BucketQueue, queueFor } from '../../search/bucket-queue.js';
@@ -8,30 +8,28 @@ import { type BucketQueue, queueFor } from '../../search/bucket-queue.js';
  * such a chain at once and queues only its end. A chain may then be walked again from its other end, at a lower cost.
  */
 export class RangeSearch {
-  readonly reached = new IntList();
-  /** Infinity where not reached. */
-  readonly distance: Float64Array;
+  /** The distances of the nodes in range. */
+  readonly reached: SparseValues;
   private readonly open: BucketQueue;
   /** 1 for a queued node whose arcs have yet to be relaxed at its present distance. */
   private readonly isOpen: Uint8Array;
 
   constructor(private readonly graph: Graph) {
-    this.distance = new Float64Array(graph.nodeCount).fill(Infinity);
+    this.reached = new SparseValues(graph.nodeCount);
     this.isOpen = new Uint8Array(graph.nodeCount);
     this.open = queueFor(graph);
   }
 
   search({ count, nodes, offsets }: Seeds, limit: number): void {
-    const { distance, open, isOpen, reached } = this;
+    const { open, isOpen, reached } = this;
+    const distance = reached.values;
     const { firstOut, head, weight } = this.graph;
-    for (let i = 0; i < reached.length; i++) distance[reached.items[i]] = Infinity;
-    reached.length = 0;
+    reached.clear();
     open.clear();
     for (let i = 0; i < count; i++) {
       if (offsets[i] > limit) continue;
-      distance[nodes[i]] = offsets[i];
+      reached.set(nodes[i], offsets[i]);
       isOpen[nodes[i]] = 1;
-      reached.push(nodes[i]);
       open.push(nodes[i], offsets[i]);
     }
     while (open.size > 0) {
@@ -43,8 +41,7 @@ export class RangeSearch {
           const next = head[arc];
           cost += weight[arc];
           if (cost > limit || cost >= distance[next]) break;
-          if (distance[next] === Infinity) reached.push(next);
-          distance[next] = cost;
+          reached.set(next, cost);
           arc = firstOut[next];
           const degree = firstOut[next + 1] - arc;
           if (degree === 2 && (head[arc] === tail || head[arc + 1] === tail)) arc += +(head[arc] === tail);

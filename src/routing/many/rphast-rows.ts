@@ -84,7 +84,7 @@ export function rphastRows(ends: MatrixEnds, { hierarchy, selection, upSums }: R
     for (let lane = 0; source + lane < sweep.end; lane++) {
       if (seeds.of(source + lane).count === 0) continue;
       pathSums[measure]?.reset();
-      sweep.rphast.seed(lane, upward.runAll(connections[lane].connect(seeds)), pathSums[measure]);
+      sweep.rphast.seed(lane, upward.runAll(connections[lane].connect(seeds)).reached, pathSums[measure]);
     }
     sweep.rphast.run();
     return sweep;

@@ -149,7 +149,7 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
     for (let i = 0; i < goalSeeds.count && !isSingle; i++) nodes.flag(goalSeeds.nodes[i], GOAL_SEED);
     nodes.flag(virtualGoal, 0);
     open.clear();
-    pathmax?.reset();
+    pathmax?.h.clear();
     const isKeyed = start.count > 1 || sorted || focalWeight;
     for (let i = 0; i < start.count; i++)
       push(start.nodes[i], isKeyed ? priority(start.offsets[i], h(start.nodes[i])) : 0);

@@ -1,9 +1,9 @@
 import { lastAtMost, shared } from '../../base/arrays.js';
 import { InputError, RunError } from '../../base/errors.js';
+import type { SparseValues } from '../../base/sparse-values.js';
 import type { Network } from '../../map/network.js';
 import { host } from '../host.js';
 import type { Hierarchy } from './hierarchy.js';
-import type { UpwardSearch } from './upward-search.js';
 
 /**
  * The part of a hierarchy from which some targets can be reached by descending, numbered from the top (RPHAST).
@@ -106,7 +106,11 @@ export class Rphast {
   }
 
   /** Starts a lane from what a finished upward search has reached. */
-  seed(lane: number, { reached, distance }: UpwardSearch, carried?: { at(vertex: number): number }): void {
+  seed(
+    lane: number,
+    { nodes: reached, values: distance }: SparseValues,
+    carried?: { at(vertex: number): number },
+  ): void {
     const { vertices } = this.selection;
     for (let i = 0; i < reached.length; i++) {
       const vertex = reached.items[i];

@@ -40,7 +40,7 @@ export async function buildTopTable(hierarchy: Hierarchy, context: BuildContext)
     const lanes = Math.min(LANES, size - first);
     sweep.clear();
     for (let lane = 0; lane < lanes; lane++) {
-      sweep.seed(lane, search.runAll(source.only(first + lane)));
+      sweep.seed(lane, search.runAll(source.only(first + lane)).reached);
     }
     sweep.run();
     for (let lane = 0; lane < lanes; lane++)

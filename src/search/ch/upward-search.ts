@@ -1,13 +1,14 @@
 import { IntList } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
+import { SparseValues } from '../../base/sparse-values.js';
 import type { Seeds } from '../../map/seeds.js';
 import type { Side } from './hierarchy.js';
 
 /** Dijkstra's algorithm up one side of a hierarchy. */
 export class UpwardSearch {
-  /** Infinity where not reached. */
+  readonly reached: SparseValues;
+  /** The values of `reached`. */
   readonly distance: Float64Array;
-  readonly reached = new IntList();
   readonly open = new MinHeap();
   /** The nodes reached above the ceiling. */
   readonly exits = new IntList();
@@ -21,21 +22,21 @@ export class UpwardSearch {
     private readonly side: Side,
     private readonly other: Side,
   ) {
-    this.distance = new Float64Array(side.nodeCount).fill(Infinity);
+    this.reached = new SparseValues(side.nodeCount);
+    this.distance = this.reached.values;
     this.parent = new Int32Array(side.nodeCount);
   }
 
   /** Vertices with a number below `ceiling` are reached, but not expanded. */
   begin({ count, nodes, offsets }: Seeds, ceiling: number): void {
-    const { distance, reached, open } = this;
-    for (let i = 0; i < reached.length; i++) distance[reached.items[i]] = Infinity;
-    reached.length = this.exits.length = 0;
+    const { reached, open } = this;
+    reached.clear();
+    this.exits.length = 0;
     this.ceiling = ceiling;
     open.clear();
     for (let i = 0; i < count; i++) {
-      distance[nodes[i]] = offsets[i];
+      reached.set(nodes[i], offsets[i]);
       this.parent[nodes[i]] = -1;
-      reached.push(nodes[i]);
       if (nodes[i] < ceiling) this.exits.push(nodes[i]);
       else open.push(nodes[i], offsets[i]);
     }
@@ -60,8 +61,7 @@ export class UpwardSearch {
       const offer = key + weight[arc];
       const known = distance[next];
       if (offer >= known) continue;
-      if (known === Infinity) this.reached.push(next);
-      distance[next] = offer;
+      this.reached.set(next, offer);
       this.parent[next] = node;
       if (next >= this.ceiling) open.push(next, offer);
       else if (known === Infinity) this.exits.push(next);

@@ -1,5 +1,6 @@
 import { IntList } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
+import { SparseValues } from '../../base/sparse-values.js';
 import type { Arcs } from './arc-lists.js';
 
 /** What a witness pays, as a share of its bound, to pass a node that goes first. It is far more than rounding. */
@@ -19,10 +20,10 @@ export class WitnessSearch {
   work = 0;
   /** Whether more effort could have found fewer shortcuts. */
   gaveUp = false;
-  private readonly distance: Float64Array;
+  private readonly reached: SparseValues;
   /** For each target that has no witness yet, the most that one may cost. Otherwise -1. */
   private readonly allowed: Float64Array;
-  private readonly reached = new IntList();
+
   private readonly open = new MinHeap();
 
   /** `turn` is from 1 for the nodes of a round, and 0 for the rest. `slack` is 1, or a hair more if sums are rounded. */
@@ -31,7 +32,7 @@ export class WitnessSearch {
     private readonly turn: Int32Array,
     private readonly slack: number,
   ) {
-    this.distance = new Float64Array(contracted.length).fill(Infinity);
+    this.reached = new SparseValues(contracted.length);
     this.allowed = new Float64Array(contracted.length).fill(-1);
   }
 
@@ -71,7 +72,8 @@ export class WitnessSearch {
     outFirst: number,
     effort: number,
   ): void {
-    const { distance, allowed, reached, open, contracted, turn } = this;
+    const { allowed, reached, open, contracted, turn } = this;
+    const distance = reached.values;
     const { first, size, head, weight } = outgoing;
     const ownTurn = turn[avoided];
     const outEnd = first[avoided] + size[avoided];
@@ -79,11 +81,8 @@ export class WitnessSearch {
     let work = 0;
     let bound = 0;
     let boundIsFor = 0;
-    reached.length = 0;
-    reached.push(source);
-    reached.push(avoided);
-    distance[source] = 0;
-    distance[avoided] = -1;
+    reached.set(source, 0);
+    reached.set(avoided, -1);
     open.clear();
     open.push(source, 0);
 
@@ -105,8 +104,7 @@ export class WitnessSearch {
         if (offer > bound) continue;
         const next = head[arc];
         if (offer >= distance[next] || contracted[next] !== 0) continue;
-        if (distance[next] === Infinity) reached.push(next);
-        distance[next] = offer;
+        reached.set(next, offer);
         open.push(next, offer);
         if (offer <= allowed[next]) {
           allowed[next] = -1;
@@ -114,7 +112,7 @@ export class WitnessSearch {
         }
       }
     }
-    for (let i = 0; i < reached.length; i++) distance[reached.items[i]] = Infinity;
+    reached.clear();
     this.gaveUp ||= left > 0 && work >= effort;
     this.work += work;
   }
