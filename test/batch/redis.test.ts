@@ -96,7 +96,7 @@ describe.skipIf(skipped)('through Redis', () => {
       ];
       for (const [i, [args, file]] of cases.entries()) {
         if (i % 3 !== part) continue;
-        here.exits(0, `${args} -o local${i}`);
+        here.warmly(`${args} -o local${i}`);
         const { stderr } = here.exits(0, `${args} -o remote${i} --summary summary.json --redis ${url}`);
         expect(here.read(`remote${i}${file}`) === here.read(`local${i}${file}`), args).toBe(true);
         expect(stderr + here.read('summary.json') + workers[0].said).not.toContain('sesame');
@@ -125,7 +125,7 @@ describe.skipIf(skipped)('through Redis', () => {
     await worker({ pause: 1 });
     const runs = [RUN, RUN.replace('e.csv', 'other.csv')];
     expect(await Promise.all(runs.map((args, i) => start(`${args} -o ${i}.csv`).code))).toEqual([0, 0]);
-    for (const [i, args] of runs.entries()) expect(here.read(`${i}.csv`)).toBe(here.exits(0, args).stdout);
+    for (const [i, args] of runs.entries()) expect(here.read(`${i}.csv`)).toBe(here.warmly(args).stdout);
     const downloads = async () => /cmdstat_hlen:calls=(\d+)/.exec(await redis.info('commandstats'))[1];
     const before = await downloads();
     expect([await start(`${RUN} -o again.csv`).code, await downloads()]).toEqual([0, before]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answers, dataset, folder, mapText } from '../support/folder.js';
+import { answers, dataset, mapText, warmFolder } from '../support/folder.js';
 
 const roads = {
   'e.csv': 'link_id,from,to,cost\nslow,a,b,9\nfast,a,b,2\n,b,c,1\n',
@@ -16,13 +16,13 @@ test.each([
 ])('%j with --columns %s', (text, columns) =>
   expect(
     answers(
-      folder({ ...roads, 'q.csv': text }).rows(['run', 'e.csv', 'q.csv', '--nodes', 'n.csv', '--columns', columns]),
+      warmFolder({ ...roads, 'q.csv': text }).rows(['run', 'e.csv', 'q.csv', '--nodes', 'n.csv', '--columns', columns]),
     ),
   ).toEqual([3]),
 );
 
 test('--columns names the id, the reference and the cells of a grid', () => {
-  const here = folder({ 'm.map': mapText('...'), 'q.csv': 'id,pick,a,b,c,d,best\n1,box,0,0,2,0,3\n' });
+  const here = warmFolder({ 'm.map': mapText('...'), 'q.csv': 'id,pick,a,b,c,d,best\n1,box,0,0,2,0,3\n' });
   const { stderr } = here.exits(
     1,
     'run m.map q.csv --columns id=pick,start_x=a,start_y=b,goal_x=c,goal_y=d,reference=best',
@@ -39,11 +39,11 @@ test.each([
   ['matrix e.csv --sources q.csv --columns node=O,id=name', /no table of points has "name"/],
   [`run ${dataset('maze.map.scen')} --columns id=a`, /only to a table of queries/],
 ])('%s names its fault', (args, message) =>
-  expect(folder({ ...roads, 'q.csv': 'O,D\na,c\n' }).refusal(args)).toMatch(message),
+  expect(warmFolder({ ...roads, 'q.csv': 'O,D\na,c\n' }).refusal(args)).toMatch(message),
 );
 
 test("a matrix's tables each take the named columns that they have", () => {
-  const here = folder({ ...roads, 's.csv': 'id,depot,E,N\n1,west,10,50\n', 't.csv': 'shop,at\nmill,c\n' });
+  const here = warmFolder({ ...roads, 's.csv': 'id,depot,E,N\n1,west,10,50\n', 't.csv': 'shop,at\nmill,c\n' });
   const rows = here.rows(
     'matrix e.csv --nodes n.csv --sources s.csv --targets t.csv --columns id=depot,lon=E,lat=N,id=shop,node=at',
   );
@@ -53,7 +53,7 @@ test("a matrix's tables each take the named columns that they have", () => {
 });
 
 test('--keep copies columns as text, under other names where the report has theirs', () => {
-  const here = folder({ ...roads, 'q.csv': 'start,goal,Trips,Cost,note,start_x\na,c,007,1.50,"=1,2",5\n' });
+  const here = warmFolder({ ...roads, 'q.csv': 'start,goal,Trips,Cost,note,start_x\na,c,007,1.50,"=1,2",5\n' });
   const args = 'run e.csv q.csv --keep trips --keep cost --keep note --keep start_x --keep Trips';
   expect(here.exits(0, args).stdout).toBe(
     `id,start,goal,status,cost,expanded,generated,reopened,Trips,query_Cost,note,start_x\n1,a,c,ok,3,2,3,0,007,1.50,"'=1,2",5\n`,
@@ -64,7 +64,7 @@ test('--keep copies columns as text, under other names where the report has thei
 });
 
 test('a matrix keeps the columns of each side that has them', () => {
-  const here = folder({ ...roads, 's.csv': 'node,people\na,40\n', 't.csv': 'node,jobs,people\nc,7,0\n' });
+  const here = warmFolder({ ...roads, 's.csv': 'node,people\na,40\n', 't.csv': 'node,jobs,people\nc,7,0\n' });
   expect(here.exits(0, 'matrix e.csv --sources s.csv --targets t.csv --keep people --keep jobs').stdout).toBe(
     'source,target,status,cost,source_people,target_people,target_jobs\na,c,ok,3,40,0,7\n',
   );
@@ -76,7 +76,7 @@ test('--edges tells parallel edges apart, numbers those without an id, and lists
     properties,
     geometry: { type: 'LineString', coordinates: lons.map((lon) => [lon, 0]) },
   });
-  const here = folder({
+  const here = warmFolder({
     ...roads,
     'q.csv': 'a,c\nc,a\na,a',
     'g.gr': 'a 1 2 5\na 1 2 4\na 2 3 1\n',
@@ -102,6 +102,6 @@ test('--edges tells parallel edges apart, numbers those without an id, and lists
 });
 
 test('a repeated --columns adds to the first', () => {
-  const here = folder({ 'e.csv': 'from,to,cost\na,b,7\n', 'q.csv': 'start,goal,O,D\nb,a,a,b\n' });
+  const here = warmFolder({ 'e.csv': 'from,to,cost\na,b,7\n', 'q.csv': 'start,goal,O,D\nb,a,a,b\n' });
   expect(here.rows('run e.csv q.csv --columns start=O --columns goal=D')[0].cost).toBe('7');
 });

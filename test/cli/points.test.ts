@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { answers, folder, rowsOf } from '../support/folder.js';
+import { answers, rowsOf, warmFolder } from '../support/folder.js';
 
 // A street from 0 to 400 along y = 0, a stub beside it, and a one-way dead end that leaves it.
 const town = {
@@ -12,7 +12,7 @@ const town = {
 const MAP = 'e.csv --nodes n.csv';
 
 test('a row has the nearer nodes, the nodes passed and the distances to the spots used', () => {
-  const here = folder({
+  const here = warmFolder({
     ...town,
     'q.csv': 'id,sx,sy,gx,gy\nalong,10,3,40,0\nmoved,110,9,390,0\nstays,105,9,115,9\nlost,0,0,9000,0\n',
   });
@@ -31,7 +31,7 @@ test('a row has the nearer nodes, the nodes passed and the distances to the spot
 });
 
 test('a matrix moves its points off fragments, and names those that stay cut off', () => {
-  const here = folder(town);
+  const here = warmFolder(town);
   const summary = (options) =>
     here.exits(0, `matrix ${MAP} --sources p.csv --wide --summary s.json ${options}`.trim()) &&
     JSON.parse(here.read('s.json'));
@@ -52,7 +52,7 @@ test('a matrix moves its points off fragments, and names those that stay cut off
 test('a part with a thousand vertices is no fragment, however many of them are nodes', () => {
   const shore = (y, count) => `"LINESTRING (${Array.from({ length: count }, (_, x) => `${x} ${y}`)})"`;
   const across = (count) => {
-    const here = folder({
+    const here = warmFolder({
       'e.csv': `from,to,cost,directed,wkt\na,b,1499,0,${shore(0, 1500)}\nc,d,1,0,${shore(5, count)}\n`,
       'q.csv': 'sx,sy,gx,gy\n10,0,20,5\n',
     });
@@ -81,7 +81,7 @@ test('one network gives the same costs as a table and as lines', () => {
     geometry: { type: 'LineString', coordinates },
   }));
   const wkt = (line) => `"LINESTRING (${line.map((point) => point.join(' '))})"`;
-  const here = folder({
+  const here = warmFolder({
     'r.geojson': JSON.stringify({ features }),
     'e.csv': `from,to,cost,directed,geometry\na,b,100,0,${wkt(lines[0])}\nb,a,101,1,${wkt(lines[1])}\n`,
     'p.csv': 'lon,lat\n0.001,0.0006\n0.003,0.0004\n0.0041,0.002\n0.001,0.0031\n',
@@ -93,7 +93,7 @@ test('one network gives the same costs as a table and as lines', () => {
 });
 
 test('lines that cannot be read, or lie elsewhere, stop points but not ids', () => {
-  const here = folder({
+  const here = warmFolder({
     'bad.csv': 'from,to,cost,geometry\na,b,100,curved\n',
     'far.csv': 'from,to,cost,geometry\na,b,100,"LINESTRING (500000 0, 500100 0)"\n',
     'n.csv': 'id,x,y\na,0,0\nb,100,0\n',
@@ -111,13 +111,13 @@ test('lines that cannot be read, or lie elsewhere, stop points but not ids', () 
 });
 
 test('swapped axes are noticed', () => {
-  const here = folder({ ...town, 'q.csv': 'sx,sy,gx,gy\n0,300,0,390\n', 'p.csv': 'x,y\n0,300\n' });
+  const here = warmFolder({ ...town, 'q.csv': 'sx,sy,gx,gy\n0,300,0,390\n', 'p.csv': 'x,y\n0,300\n' });
   for (const args of [`run ${MAP} q.csv`, `matrix ${MAP} --sources p.csv`])
     expect(here.exits(0, args).stderr).toMatch(/axes swapped/);
 });
 
 test("a picture's route follows the line from spot to spot", () => {
-  const here = folder({ 'e.csv': 'from,to,cost,geometry\na,b,300,"LINESTRING (0 0, 0 100, 100 100, 100 0)"\n' });
+  const here = warmFolder({ 'e.csv': 'from,to,cost,geometry\na,b,300,"LINESTRING (0 0, 0 100, 100 100, 100 0)"\n' });
   expect(here.exits(0, 'draw e.csv --start 1,50 --goal 50,99 -o r.png').stderr).toMatch(/ok, cost 100/);
   const { data, width } = decode(fs.readFileSync(here.at('r.png')));
   const layerAt = (x, y) => data[Math.floor(24 + (100 - y) * 11.52) * width + Math.floor(24 + x * 11.52)];
@@ -138,7 +138,7 @@ test.each([
   ['a rounded vertex', '100 0, 50 0.04, 0 0'],
 ])('two rows are one street if the way back has %s', (_, back) => {
   const edges = `from,to,cost,wkt\na,b,100,"LINESTRING (0 0, 50 0, 100 0)"\nb,a,100,"LINESTRING (${back})"\n`;
-  const here = folder({ 'e.csv': edges, 'q.csv': 'sx,sy,gx,gy\n40,-1,60,-1\n60,-1,40,-1\n' });
+  const here = warmFolder({ 'e.csv': edges, 'q.csv': 'sx,sy,gx,gy\n40,-1,60,-1\n60,-1,40,-1\n' });
   expect(answers(here.rows('run e.csv q.csv')).map(Math.round)).toEqual([20, 20]);
 });
 
@@ -147,23 +147,23 @@ test.each([
   'MULTILINESTRING ((10 0, 20 0), (30 0, 20 0), (0 0, 10 0))',
   'LINESTRING(0 0 5 1,30 0 5 2)',
 ])('%s is one straight line', (line) => {
-  const here = folder({ 'e.csv': `from,to,cost,wkt\na,b,30,"${line}"\n`, 'q.csv': 'sx,sy,gx,gy\n5,1,25,1\n' });
+  const here = warmFolder({ 'e.csv': `from,to,cost,wkt\na,b,30,"${line}"\n`, 'q.csv': 'sx,sy,gx,gy\n5,1,25,1\n' });
   expect(answers(here.rows('run e.csv q.csv'))).toEqual([20]);
 });
 
 test('a node that no line places is noted', () => {
-  const here = folder({ 'e.csv': 'from,to,cost,wkt\na,b,1,\nb,c,1,"LINESTRING (0 0, 9 0)"\n' });
+  const here = warmFolder({ 'e.csv': 'from,to,cost,wkt\na,b,1,\nb,c,1,"LINESTRING (0 0, 9 0)"\n' });
   expect(here.exits(0, 'inspect e.csv').stderr).toMatch(/no coordinates for 1 of the edges' 3 nodes, such as "a"/);
 });
 
 test('a matrix blames the one target on an island, and not its sources', () => {
-  const here = folder({ ...town, 's.csv': 'node\na\n', 't.csv': 'node\ns\n' });
+  const here = warmFolder({ ...town, 's.csv': 'node\na\n', 't.csv': 'node\ns\n' });
   expect(here.exits(0, `matrix ${MAP} --sources s.csv --targets t.csv`).stderr).toMatch(/cut off +1 .*: s \(s\)\n/);
 });
 
 test('a route that is gone counts as lost, though its point now snaps elsewhere', () => {
   const header = 'id,start,goal,status,cost,start_snap_distance,goal_snap_distance\n';
-  const here = folder({ 'old.csv': `${header}1,a,b,ok,5,9,0\n`, 'new.csv': `${header}1,s,b,unreachable,,1,0\n` });
+  const here = warmFolder({ 'old.csv': `${header}1,a,b,ok,5,9,0\n`, 'new.csv': `${header}1,s,b,unreachable,,1,0\n` });
   here.exits(1, 'diff old.csv new.csv -o changes.csv');
   expect(here.read('changes.csv')).toMatch(/lost/);
 });

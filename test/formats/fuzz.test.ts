@@ -4,7 +4,7 @@ import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { InputError } from '../../dist/src/index.js';
 import { loadMap } from '../../dist/src/pipeline/inputs.js';
-import { folder, mapText } from '../support/folder.js';
+import { mapText, warmFolder } from '../support/folder.js';
 import '../support/oracle.js';
 import { osmPbf, osmXml, restriction, sketch } from '../support/osm.js';
 import { queryRows } from './support.js';
@@ -88,7 +88,7 @@ const damaged = (sound) =>
   );
 
 test.each(Object.keys(SOUND))('damage to %s', async (name) => {
-  const here = folder(SOUND);
+  const here = warmFolder(SOUND);
   const read = async () => {
     if (name.startsWith('q.'))
       return queryRows(await loadMap(here.at(name === 'q.p2p' ? 'g.gr' : 'm.map')), here.at(name));
@@ -115,7 +115,7 @@ test.each(Object.keys(SOUND))('damage to %s', async (name) => {
 });
 
 test('changed bytes inside the blocks of an extract', async () => {
-  const here = folder();
+  const here = warmFolder();
   const sound = osmPbf(EXTRACT, true);
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(fc.nat(sound.length - 1), fc.nat(255)), { maxLength: 3 }), async (changes) => {

@@ -3,7 +3,7 @@ import { linesOfText } from '../../dist/src/formats/network/geometry-column.js';
 import { loadMap } from '../../dist/src/index.js';
 import { joinParts } from '../../dist/src/map/lines.js';
 import { nodeNamed } from '../../dist/src/map/roads/graph.js';
-import { folder } from '../support/folder.js';
+import { warmFolder } from '../support/folder.js';
 
 test.each([
   'LINESTRING (0 0, 1 2, 3 2)',
@@ -31,7 +31,7 @@ test('nodes take their places from the lines, however those are drawn', async ()
     'b,c,1,"LINESTRING (9 9, 7 1, 5 0)"',
     'x,y,1,"LINESTRING (20 0, 30 0)"',
   ];
-  const map = await loadMap(folder().write('e.csv', `from,to,cost,line\n${rows.join('\n')}`));
+  const map = await loadMap(warmFolder().write('e.csv', `from,to,cost,line\n${rows.join('\n')}`));
   expect([...'abcxy'].map((id) => String(map.points.subarray(2 * nodeNamed(map, id)).slice(0, 2)))).toEqual([
     '0,0',
     '5,0',
@@ -43,7 +43,7 @@ test('nodes take their places from the lines, however those are drawn', async ()
 });
 
 test('the edge table is kept only for shapes and for ids that are wanted', async () => {
-  const here = folder({ 'plain.csv': 'from,to,cost\na,b,1\n', 'ids.csv': 'link_id,from,to,cost\n7,a,b,1\n' });
+  const here = warmFolder({ 'plain.csv': 'from,to,cost\na,b,1\n', 'ids.csv': 'link_id,from,to,cost\n7,a,b,1\n' });
   const kept = async (name, options) => 'edges' in (await loadMap(here.at(name), options));
   expect([
     await kept('plain.csv'),

@@ -3,7 +3,7 @@ import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
 import { createPlanner, InputError, loadMap } from '../../dist/src/index.js';
-import { answers, folder } from '../support/folder.js';
+import { answers, warmFolder } from '../support/folder.js';
 import { geopackage, graphml, WRITERS, workbook } from '../support/writers.js';
 
 const line = (properties, ...coordinates) => ({ properties, geometry: { type: 'LineString', coordinates } });
@@ -75,7 +75,7 @@ const CONVENTIONS = {
 
 describe('one town has the same costs', () => {
   test.each(Object.entries(CONVENTIONS))('in every format, as %s', async (_, features) => {
-    const here = folder();
+    const here = warmFolder();
     for (const [ending, write] of Object.entries(WRITERS)) {
       await write(here.at(`town.${ending}`), features);
       await expectTown(here.at(`town.${ending}`));
@@ -86,7 +86,7 @@ describe('one town has the same costs', () => {
     const nodes = junctions.map((place, id) => [id, ...place]);
     const edges = (list, more) =>
       list.map((street) => ({ u: street.u, v: street.v, seconds: street.seconds, ...more(street) }));
-    const here = folder({
+    const here = warmFolder({
       'directed.graphml': graphml(
         nodes,
         edges(arcs, () => ({})),
@@ -107,7 +107,7 @@ describe('one town has the same costs', () => {
 
   test('in TNTP', async () => {
     const links = arcs.map(({ u, v, seconds }) => `\t${u + 1}\t${v + 1}\t900\t1\t${seconds}\t0.15\t4\t0\t0\t1\t;\n`);
-    const here = folder({
+    const here = warmFolder({
       'net.tntp': `<FIRST THRU NODE> 1\n<END OF METADATA>\n\n~ Init node Term node ;\n${links.join('')}`,
     });
     await expectTown(here.at('net.tntp'), { cost: undefined }, (node) => node + 1);
@@ -115,7 +115,7 @@ describe('one town has the same costs', () => {
 });
 
 test.each(Object.keys(WRITERS))('nodes, points and queries are read from %s', async (ending) => {
-  const here = folder({ 'e.csv': 'from,to,cost,directed\nMalmö,b,100,0\n' });
+  const here = warmFolder({ 'e.csv': 'from,to,cost,directed\nMalmö,b,100,0\n' });
   const write = (name, features) => WRITERS[ending](here.at(`${name}.${ending}`), features);
   await write('n', [point({ id: 'Malmö' }, 10, 0), point({ id: 'b' }, 10.001, 0)]);
   await write('p', [point({ name: 'west' }, 10.0001, 0), point({ name: 'east' }, 10.0008, 0.0001)]);
@@ -135,7 +135,7 @@ test.each(Object.keys(WRITERS))('nodes, points and queries are read from %s', as
 });
 
 test.each(Object.keys(WRITERS))('a bridge in %s does not join the road below', async (ending) => {
-  const here = folder();
+  const here = warmFolder();
   const path = here.at(`roads.${ending}`);
   await WRITERS[ending](path, [
     line({ n: 1 }, [0, 0, 0], [1, 0, 0], [2, 0, 0]),
@@ -154,7 +154,7 @@ describe('layers', () => {
   const road = (length) => [line({ u: 1, v: 2 }, [500_000, 0], [500_000, length])];
 
   test('--layer chooses among those of a GeoPackage, whose projected lines are planar', () => {
-    const here = folder();
+    const here = warmFolder();
     const stops = [point({ id: 'p' }, 500_001, 5), point({ id: 'q' }, 500_000, 25)];
     geopackage(here.at('m.gpkg'), { stops, roads: road(50), rail: road(80) }, 'PROJCS["UTM", GEOGCS["WGS 84"]]');
     expect(here.refusal('inspect m.gpkg')).toMatch(/"roads", "rail". Choose one with --layer/);
@@ -170,7 +170,7 @@ describe('layers', () => {
       links: [['Links'], [], ['From', 'To', 'Cost'], [1, 2, 1.234]],
       stops: [['node'], [1], [2]],
     });
-    const { stdout, stderr } = folder({ 'all.xlsx': book }).exits(
+    const { stdout, stderr } = warmFolder({ 'all.xlsx': book }).exits(
       0,
       'matrix all.xlsx --sources all.xlsx --wide --decimal comma',
     );
@@ -195,14 +195,14 @@ describe('layers', () => {
           <cellXfs>${[0, 14, 164, 165].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
       },
     );
-    const here = folder({ 'e.csv': 'from,to,cost\n007,b,3\n', 'q.xlsx': book });
+    const here = warmFolder({ 'e.csv': 'from,to,cost\n007,b,3\n', 'q.xlsx': book });
     expect(here.rows('run e.csv q.xlsx --keep day --keep time --keep load')).toMatchObject([
       { start: '007', cost: '3', day: '2026-01-01', time: '09:00:00', load: '5' },
     ]);
   });
 
   test('a shapefile skips its deleted records, and no output replaces a part of it', async () => {
-    const here = folder();
+    const here = warmFolder();
     await WRITERS.shp(here.at('r.shp'), [line({ n: 'gone' }, [0, 0], [1, 0]), line({ n: 'kept' }, [1, 0], [2, 0])]);
     fs.writeFileSync(here.at('r.dbf'), fs.readFileSync(here.at('r.dbf'), 'latin1').replace(' gone', '*gone'), 'latin1');
     expect(here.rows('matrix r.shp')).toHaveLength(4);
@@ -220,7 +220,7 @@ describe('a damaged file is bad input', () => {
   test.each(['xlsx', 'parquet', 'geojson', 'geojsonl', 'gpkg', 'shp', 'dbf', 'zip', 'graphml'])(
     '%s, cut short',
     async (ending) => {
-      const here = folder({
+      const here = warmFolder({
         'town.graphml': graphml(
           [],
           arcs.map(({ u, v, seconds }) => ({ u, v, seconds })),
@@ -240,7 +240,7 @@ describe('a damaged file is bad input', () => {
   );
 
   test('an archive with a changed byte, or one that claims to be huge', async () => {
-    const here = folder();
+    const here = warmFolder();
     await WRITERS.shp(here.at('town.shp'), CONVENTIONS.OSMnx);
     const parts = ['shp', 'dbf'].map((ending) => [`town.${ending}`, fs.readFileSync(here.at(`town.${ending}`))]);
     const archive = zipSync(Object.fromEntries(parts), { level: 0 });

@@ -4,7 +4,7 @@ import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { createPlanner, loadMap } from '../../dist/src/index.js';
 import { loadMap as readMap } from '../../dist/src/pipeline/inputs.js';
-import { folder, mapText } from '../support/folder.js';
+import { mapText, warmFolder } from '../support/folder.js';
 import { contents, queryRows } from './support.js';
 
 describe('grids', () => {
@@ -74,7 +74,7 @@ describe('grids', () => {
   );
 
   test('both dialects of scenario give the same queries, and only for their map', async () => {
-    const here = folder({
+    const here = warmFolder({
       'm.map': mapText('.@.', '...'),
       'new.scen': 'version 1\n3\tmaps/my maps/m.map\t3\t2\t0\t0\t2\t0\t4.00000000\n0\tm.map\t3\t2\t0\t0\t2\t1\t0\n',
       'old.scen': 'version 1.0\r\n3 m.map 3 2 0 0 2 0 4.00\r\n0 m.map 3 2 0 0 2 1 0\r\n',
@@ -114,7 +114,7 @@ describe('graphs', () => {
   ])('%s %j is refused', (name, text, message) => expect(contents(name, text)).rejects.toThrow(message));
 
   test("the nodes' id is the column that the edges use, and OSMnx's x and y are degrees", async () => {
-    const here = folder({
+    const here = warmFolder({
       'e.csv': 'u,v,cost,reverse_cost,t,reverse_t\n1,2,1,9,3,30\n2,3,2,9,4,40\n',
       'n.csv': 'id,osmid,y,x\n0,1,60,10.006\n1,2,60.004,10\n2,3,60.02,10\n',
     });
@@ -126,13 +126,13 @@ describe('graphs', () => {
   });
 
   test('JSON past its limit is refused unread', async () => {
-    const file = folder().write('g.json', '{"A": []}'.padEnd(70_000));
+    const file = warmFolder().write('g.json', '{"A": []}'.padEnd(70_000));
     fs.truncateSync(file, 2 ** 29);
     await expect(loadMap(file, { format: 'adjacency' })).rejects.toThrow(/256 MiB/);
   });
 
   test('a .gr finds its .co, knows its lone nodes, and takes .p2p queries', async () => {
-    const here = folder({
+    const here = warmFolder({
       'g.gr': 'p sp 3 1\na 1 2 5\n',
       'g.co.gz': gzipSync('p aux sp co 2\nv 1 0 0\nv 2 -3 4\n'),
       'g.p2p': 'p aux sp p2p 1\nq 1 3\n',
@@ -195,7 +195,7 @@ describe('GeoJSON', () => {
   });
 
   test('lines join inside each other, and share a property out by length', async () => {
-    const file = folder().write(
+    const file = warmFolder().write(
       'r.json',
       text(
         line({ time: 30, toll: '3' }, 0, 1, 3),
@@ -297,7 +297,7 @@ describe('a ROS map', () => {
   );
 
   test('has queries, costs, paths and clearance in metres, with y up', async () => {
-    const file = folder({ 'm.img': pgm }).write('m.yaml', yaml());
+    const file = warmFolder({ 'm.img': pgm }).write('m.yaml', yaml());
     const planner = await createPlanner(await loadMap(file), { paths: true });
     expect(planner.route([-0.9, 2.9], [0.4, 2])).toMatchObject({
       cost: 1.5,

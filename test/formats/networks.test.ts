@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { createPlanner, inspect, loadMap, matrix } from '../../dist/src/index.js';
 import { Vertices } from '../../dist/src/map/roads/vertices.js';
 import { greatCircle } from '../../dist/src/map/sphere.js';
-import { answers, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
+import { answers, mapText, rowsOf, someThreads, warmFolder } from '../support/folder.js';
 import '../support/oracle.js';
 
 const lines = (...features) =>
@@ -19,7 +19,7 @@ const lines = (...features) =>
 /** The costs between pairs written as `a>b`, and the notes. */
 async function read(content, pairs, options = {}) {
   const notes = [];
-  const map = await loadMap(folder().write('map', content), { ...options, onNote: (note) => notes.push(note) });
+  const map = await loadMap(warmFolder().write('map', content), { ...options, onNote: (note) => notes.push(note) });
   const planner = await createPlanner(map);
   const costs = pairs.map((pair) => planner.route(...pair.split('>'))).map(({ status, cost }) => cost ?? status);
   return { costs, notes: notes.join('\n') };
@@ -57,7 +57,7 @@ describe('direction', () => {
   );
 
   test('inspect names the rule, and counts the one-way edges', async () => {
-    const map = folder().write('e.csv', 'a_node,b_node,direction,cost\n1,2,0,1\n2,3,-1,1\n');
+    const map = warmFolder().write('e.csv', 'a_node,b_node,direction,cost\n1,2,0,1\n2,3,-1,1\n');
     expect(await inspect({ map })).toMatchObject({ facts: { direction: 'by "direction"' }, arcs: 3, oneWayArcs: 1 });
   });
 
@@ -130,7 +130,7 @@ describe('joining', () => {
     ['from,to,cost\nMalmo\u0308,b,2\n', 'start,goal\nMalm\u00f6,b\n', [2]],
     ['from,to,cost\na,b,2\n', '# goal start\nb,a\n', [2]],
   ])('ids in %j', (edges, queries, costs) =>
-    expect(answers(folder({ e: edges, q: queries }).rows('run e q'))).toEqual(costs),
+    expect(answers(warmFolder({ e: edges, q: queries }).rows('run e q'))).toEqual(costs),
   );
 });
 
@@ -140,7 +140,7 @@ describe('terminals of a TNTP network', () => {
     `<NUMBER OF LINKS> ${links.length}\n<FIRST THRU NODE> ${first}\n<END OF METADATA>\n${links.map(([u, v, time]) => `${u} ${v} 1 1 ${time} 0 0 0 0 1 ;\n`).join('')}`;
 
   test('end routes, and are never passed', () => {
-    const here = folder();
+    const here = warmFolder();
     return fc.assert(
       fc.asyncProperty(
         fc.array(link, { minLength: 6, maxLength: 30 }),
@@ -176,7 +176,7 @@ describe('terminals of a TNTP network', () => {
       ],
       3,
     );
-    const here = folder({ 'net.tntp': whole, 'cut.tntp': whole.replace(/3 2 .*\n$/, '') });
+    const here = warmFolder({ 'net.tntp': whole, 'cut.tntp': whole.replace(/3 2 .*\n$/, '') });
     for (const by of ['uniform', 'length']) {
       const pairs = here.rows(`generate net.tntp --count 80 --by ${by}`).map(({ start, goal }) => `${start}${goal}`);
       expect([...new Set(pairs)].sort()).toEqual(['12', '13', '21', '23', '31', '32']);
@@ -186,7 +186,7 @@ describe('terminals of a TNTP network', () => {
 });
 
 test("a zone is the node that GMNS's nodes give it", () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'from_node_id,to_node_id,length\n1,2,6\n2,3,4\n',
     'n.csv': 'node_id,x_coord,y_coord,zone_id\n1,0,0,\n2,1,0,1\n3,2,0,2\n',
     'q.csv': 'o_zone_id,d_zone_id,volume\n1,2,40\n',
@@ -199,7 +199,7 @@ test("a zone is the node that GMNS's nodes give it", () => {
 });
 
 test('DIMACS times find the coordinates of the distances, which take points in degrees too', () => {
-  const here = folder({
+  const here = warmFolder({
     'USA-road-t.NY.gr': 'a 1 2 100\n',
     'USA-road-d.NY.co': 'v 1 -74000000 40000000\nv 2 -74000000 40001000\n',
     'degrees.csv': 'start_lon,start_lat,goal_lon,goal_lat\n-74,40.00025,-74,40.001\n',
@@ -210,7 +210,7 @@ test('DIMACS times find the coordinates of the distances, which take points in d
 });
 
 test('placeholders are not taken for costs or lengths', () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'from,to,length,cost\n1,2,6,0\n',
     'm.map': mapText('...'),
     'm.scen': 'version 1\n0 m.map 3 1 0 0 2 0 0.00\n0 m.map 3 1 1 0 2 0 0\n',
@@ -221,7 +221,7 @@ test('placeholders are not taken for costs or lengths', () => {
 });
 
 test('messages and one-column tables show the header as it is', () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'from,to,"a""b"\nMain St,(1 2),6\n',
     'p.csv': 'Main St\n(1 2)\n',
     'n.csv': 'a,b,c\n1,2,3\n',
@@ -233,7 +233,7 @@ test('messages and one-column tables show the header as it is', () => {
 });
 
 test('a point in WKT is not taken for a header', () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'from,to,cost,wkt\na,b,9,"LINESTRING (0 0, 9 0)"\n',
     'p.csv': 'name,wkt\n"Main\nSt",POINT (1 1)\nMill,POINT (5 1)\n',
   });

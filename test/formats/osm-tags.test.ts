@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { metresOf, secondsOf, speedLimitOf, tonnesOf } from '../../dist/src/formats/osm/quantities.js';
 import { createPlanner, loadMap } from '../../dist/src/index.js';
-import { folder } from '../support/folder.js';
+import { warmFolder } from '../support/folder.js';
 import { osmXml, restriction, sketch } from '../support/osm.js';
 
 const MILLI = (6_371_008.8 * Math.PI) / 180_000;
@@ -15,7 +15,7 @@ const tagsOf = (text) =>
   );
 
 async function plannerOf(extract, profile, options = {}, search = {}) {
-  const here = folder({ 'm.osm': osmXml(extract), 'lorry.yaml': LORRY });
+  const here = warmFolder({ 'm.osm': osmXml(extract), 'lorry.yaml': LORRY });
   return createPlanner(
     await loadMap(here.at('m.osm'), { profile: profile === 'lorry' ? here.at('lorry.yaml') : profile, ...options }),
     search,
@@ -261,7 +261,7 @@ describe('a restriction', () => {
   });
 
   test('may also come from --turns, by the nodes beside the junction', async () => {
-    const turns = folder().write('t.csv', 'from,via,to,cost\n1,2,3,banned\n6,2,3,1\n');
+    const turns = warmFolder().write('t.csv', 'from,via,to,cost\n1,2,3,banned\n6,2,3,1\n');
     const { cost, path } = (await plannerOf(block(''), 'car', { cost: 'metres', turns }, { paths: true })).route(1, 3);
     expect([cost, path.join()]).toEqual([expect.closeTo(6 * MILLI + 1), '1,2,4,5,6,2,3']);
   });

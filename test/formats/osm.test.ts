@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
-import { answers, folder, rowsOf } from '../support/folder.js';
+import { answers, rowsOf, warmFolder } from '../support/folder.js';
 import { framed, message, osmPbf, osmXml, pbfBlock, pbfHeader, restriction, sketch } from '../support/osm.js';
 import { randomExtract } from '../support/osm-town.js';
 
@@ -34,7 +34,7 @@ test('every form of an extract gives the same bytes, in any order', () => {
       osmPbf(town),
     ]),
   };
-  const here = folder(files);
+  const here = warmFolder(files);
   const reports = Object.keys(files).map(
     (name) => here.exits(0, `matrix ${name} --paths --edges --sum metres --algorithm ch`).stdout,
   );
@@ -53,7 +53,7 @@ test('a large file is decoded on threads, with the same result', () => {
       })),
     });
   const blocks = [osmPbf(town), ...Array.from({ length: 70 }, (_, block) => buildings(block))];
-  const here = folder({ 'm.osm.pbf': Buffer.concat(blocks), 'small.osm.pbf': osmPbf(town) });
+  const here = warmFolder({ 'm.osm.pbf': Buffer.concat(blocks), 'small.osm.pbf': osmPbf(town) });
   expect(fs.statSync(here.at('m.osm.pbf')).size).toBeGreaterThan(2 ** 22);
   expect(here.exits(0, 'matrix m.osm.pbf --workers 3').stdout).toBe(
     here.exits(0, 'matrix small.osm.pbf --workers 1').stdout,
@@ -78,7 +78,7 @@ test("ids are OSM's, and an edge is a stretch of a way", () => {
   const renamed = (id) => [-id, 2 ** 40 + id][id % 2];
   for (const node of extract.nodes) node.id = renamed(node.id);
   for (const way of extract.ways) Object.assign(way, { id: -way.id, refs: way.refs.map(renamed) });
-  const here = folder({
+  const here = warmFolder({
     'm.pbf': osmPbf(extract),
     'q.csv': 'start_lon,start_lat,goal_lon,goal_lat\n0.0005,0,0.003,0\n',
     'ids.csv': 'start,goal\n-4,-2\n',
@@ -117,7 +117,7 @@ test('no road is invented across a missing node, and what is broken is counted',
       restriction(11, { restriction: 'no_u_turn' }, 1, 4, 1),
     ],
   );
-  const here = folder({ 'm.osm': osmXml(extract), 'q.csv': 'start,goal\n1,2\n2,3\n5,3\n99,1\n' });
+  const here = warmFolder({ 'm.osm': osmXml(extract), 'q.csv': 'start,goal\n1,2\n2,3\n5,3\n99,1\n' });
   const { stdout, stderr } = here.exits(0, 'run m.osm q.csv --cost metres');
   expect(millis(rowsOf(stdout))).toEqual([1, 'unreachable', 2, 'start_off_map']);
   expect(stderr).toMatch(
@@ -133,7 +133,7 @@ test('no road is invented across a missing node, and what is broken is counted',
 });
 
 test('what editors and Overpass add to XML is understood', () => {
-  const here = folder({
+  const here = warmFolder({
     'm.osm': `<osm><way id="1"><nd ref="1" lat="0" lon="0"/><nd ref="2" lat="0" lon="0.001"/><tag k="highway" v="road"/></way>
       <way id="2" action="delete"><nd ref="2"/><nd ref="3"/><tag k="highway" v="road"/></way><node id="3" lat="0" lon="0.002"/></osm>`,
     'q.csv': 'start,goal\n1,2\n1,3\n',
@@ -165,19 +165,19 @@ test.each([
   ['m.pbf', blob((pbf) => pbf.writeBytesField(6, Buffer.alloc(9))), /LZ4/],
   ['m.bin', osmPbf(STREET), /ends in .pbf/],
 ])('%s that is bad in way %# is refused', (name, content, cause) => {
-  expect(folder({ [name]: content }).refusal(`inspect ${name}`)).toMatch(cause);
+  expect(warmFolder({ [name]: content }).refusal(`inspect ${name}`)).toMatch(cause);
 });
 
 describe('a profile', () => {
   test.each(['car', 'bike', 'foot', 'any'])('%s reads back as it is printed', (name) => {
-    const here = folder({ 'm.osm': osmXml(town) });
+    const here = warmFolder({ 'm.osm': osmXml(town) });
     here.exits(0, `profile ${name} -o mine.yaml`);
     expect(here.exits(0, 'profile mine.yaml').stdout).toBe(here.read('mine.yaml'));
     expect(here.rows('matrix m.osm --profile mine.yaml')).toEqual(here.rows(`matrix m.osm --profile ${name}`));
   });
 
   test('in a file changes speeds, and is found beside a suite', () => {
-    const here = folder({
+    const here = warmFolder({
       'in/m.osm': osmXml(STREET),
       'in/slow.yaml': 'Extends: Car\nspeeds: { residential: 3.6 }\ntop-speed: 90',
       'in/q.csv': 'start,goal\n1,4\n',
@@ -197,13 +197,13 @@ describe('a profile', () => {
     ['extends: car\nimplied: { track: closed }', /must be a tag/],
     ['extends: car\nbarriers: { gate: ajar }', /"ajar"/],
   ])('%j is refused', (text, cause) => {
-    const stderr = folder({ 'm.osm': osmXml(STREET), 'p.yaml': text }).refusal('inspect m.osm --profile p.yaml');
+    const stderr = warmFolder({ 'm.osm': osmXml(STREET), 'p.yaml': text }).refusal('inspect m.osm --profile p.yaml');
     expect([stderr, stderr]).toEqual([expect.stringContaining('p.yaml'), expect.stringMatching(cause)]);
   });
 });
 
 test('an index keeps the network until the extract, the profile or the cost changes', () => {
-  const here = folder({
+  const here = warmFolder({
     'm.osm': osmXml({ ...STREET, ways: [...STREET.ways, { id: 9, refs: [8, 9], tags: { highway: 'road' } }] }),
     'p.yaml': 'extends: car',
     'q.csv': 'start,goal\n1,3\n',
@@ -237,7 +237,7 @@ describe('--profile on records', () => {
   };
 
   test.each(['car', 'foot'])("gives lines an extract's times by %s", (profile) => {
-    const here = folder({
+    const here = warmFolder({
       'm.osm': osmXml({ nodes: town.nodes.map((node) => ({ ...node, tags: undefined })), ways: town.ways }),
       'flat.geojson': lines((tags) => tags),
       'packed.geojson': lines((tags) => ({ tags })),
@@ -254,7 +254,7 @@ describe('--profile on records', () => {
   });
 
   test("reads OSMnx's rows, with their lists", () => {
-    const here = folder({
+    const here = warmFolder({
       'e.csv': `u,v,oneway,highway,length\n1,2,True,residential,250\n2,3,False,"['residential', 'steps']",50\n3,2,False,"['residential', 'steps']",50\n`,
       'q.csv': 'start,goal\n1,2\n2,1\n2,3\n',
     });
@@ -264,7 +264,7 @@ describe('--profile on records', () => {
   });
 
   test('reads the names that a shapefile has cut', () => {
-    const here = folder({
+    const here = warmFolder({
       'e.csv': 'u,v,highway,oneway,motor_vehi,oneway_bic,length\n1,2,road,yes,no,no,9\n1,3,road,no,,,9\n',
       'q.csv': 'start,goal\n1,2\n2,1\n',
     });
@@ -276,7 +276,7 @@ describe('--profile on records', () => {
   });
 
   test("reads GMNS's allowed_uses, and refuses a table with no word on access", () => {
-    const here = folder({
+    const here = warmFolder({
       'e.csv': 'from_node_id,to_node_id,length,allowed_uses\na,b,1,WALK;BIKE\na,b,2,"auto, bike"\na,b,3,\nb,c,1,all\n',
       'plain.csv': 'from,to,cost\na,c,1\n',
       'q.csv': 'start,goal\na,c\n',

@@ -4,13 +4,13 @@ import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { createGrid, createPlanner, loadMap } from '../../dist/src/index.js';
-import { answers, cellQueries, folder, library } from '../support/folder.js';
+import { answers, cellQueries, library, warmFolder } from '../support/folder.js';
 import { grids } from '../support/oracle.js';
 import { lacks } from '../support/programs.js';
 
 /** Each cell's cost per unit of length, where 0 is a wall. */
 async function costsIn(files, name, options = {}) {
-  const map = await loadMap(folder(files).at(name), options);
+  const map = await loadMap(warmFolder(files).at(name), options);
   const unit = map.frame?.resolution ?? 1;
   return Array.from(map.island, (island, cell) =>
     island ? Number(((map.cost?.[cell] ?? map.minCost) / unit).toFixed(6)) : 0,
@@ -32,7 +32,7 @@ describe('an ESRI grid', () => {
     ),
   ])('%j has its costs and its place', async (text) => {
     expect(await costsIn({ 'm.txt': text }, 'm.txt')).toEqual(COSTS);
-    expect((await loadMap(folder({ 'm.asc': text }).at('m.asc'))).frame).toEqual({
+    expect((await loadMap(warmFolder({ 'm.asc': text }).at('m.asc'))).frame).toEqual({
       resolution: 30,
       x: 500_000,
       y: 4_100_000,
@@ -51,7 +51,7 @@ describe('an ESRI grid', () => {
     ['NAD_1983_UTM_Zone_10N', 26_910],
     ['Site_Grid', undefined],
   ])('whose .prj names %s has the code %s', async (name, epsg) => {
-    const here = folder({ 'm.asc': ASC, 'm.prj': `PROJCS["${name}",GEOGCS["GCS"],UNIT["Meter",1.0]]` });
+    const here = warmFolder({ 'm.asc': ASC, 'm.prj': `PROJCS["${name}",GEOGCS["GCS"],UNIT["Meter",1.0]]` });
     expect((await loadMap(here.at('m.asc'))).crs.epsg).toBe(epsg);
   });
 
@@ -77,7 +77,7 @@ describe('an ESRI grid', () => {
 
 describe.skipIf(lacks('gdal_translate', 'The tests of GeoTIFFs'))('a GeoTIFF from GDAL', () => {
   const translated = (options, text = ASC) => {
-    const here = folder({ 'm.asc': text, 't.csv': 'x,y\n500075,4100015\n' });
+    const here = warmFolder({ 'm.asc': text, 't.csv': 'x,y\n500075,4100015\n' });
     execFileSync('gdal_translate', ['-q', '-a_srs', 'EPSG:32632', ...options.split(' '), 'm.asc', 'm.tif'], {
       cwd: here.cwd,
     });
@@ -222,7 +222,7 @@ describe('a ROS map', () => {
   });
 
   test('says so if its unknown cells are free', () => {
-    const said = (free) => folder(ros('', free)).exits(0, 'inspect m.yaml').stderr;
+    const said = (free) => warmFolder(ros('', free)).exits(0, 'inspect m.yaml').stderr;
     expect([0.25, 0.196].map((free) => said(free).includes('unknown cells is free'))).toEqual([true, false]);
   });
 
@@ -231,7 +231,7 @@ describe('a ROS map', () => {
       3 + right * Math.cos(2) - up * Math.sin(2),
       4 + right * Math.sin(2) + up * Math.cos(2),
     ];
-    const here = folder({
+    const here = warmFolder({
       ...ros('', 0.6, 2),
       'q.csv': cellQueries([turned(0.1, 0.1), turned(1.4, 0.4)]),
       's.csv': `x,y\n${turned(0.1, 0.1)}`,
@@ -285,7 +285,7 @@ test('--layer leaves the other layers of a Tiled map out', () => {
     { id: 0, properties: [{ name: 'collides', value: true }] },
     { id: 1, properties: [{ name: 'cost', value: 2 }] },
   ];
-  const here = folder({
+  const here = warmFolder({
     'm.tmj': JSON.stringify({
       orientation: 'orthogonal',
       width: 3,

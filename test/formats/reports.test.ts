@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { loadMap } from '../../dist/src/index.js';
-import { cellQueries, dataset, firstRows, folder, library, mapText, rowsOf } from '../support/folder.js';
+import { cellQueries, dataset, firstRows, library, mapText, rowsOf, warmFolder } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
 import { marksOf, paused, ring, until } from '../support/slow.js';
 
@@ -37,7 +37,7 @@ test.each([
 });
 
 test.each(['json', 'parquet'])('a killed run leaves no %s, and resumes to the same bytes', async (format) => {
-  const here = folder(ring(900));
+  const here = warmFolder(ring(900));
   const args = 'run e.csv q.csv --heuristic ./slow.mjs --paths --workers 2';
   const child = here.start(`${args} -o cut.${format}`, paused(10));
   await until(() => marksOf(here.at(`cut.${format}`)) > 0);
@@ -50,7 +50,7 @@ test.each(['json', 'parquet'])('a killed run leaves no %s, and resumes to the sa
 });
 
 test('a well-known format that is not written is refused, and any other name is CSV', () => {
-  const here = folder(FILES);
+  const here = warmFolder(FILES);
   expect(here.refusal(`${RUN} -o r.xlsx`)).toMatch(/xlsx/);
   here.exits(0, `${RUN} -o r.out`);
   expect(rowsOf(here.read('r.out'))).toHaveLength(2);
@@ -58,7 +58,7 @@ test('a well-known format that is not written is refused, and any other name is 
 
 describe.skipIf(lacks('duckdb', 'The tests with DuckDB'))('DuckDB', () => {
   test.each(['jsonl', 'json', 'parquet'])('reads %s with its types, nulls and ids', (format) => {
-    const here = folder(FILES);
+    const here = warmFolder(FILES);
     here.exits(0, `${RUN} -o r.${format}`);
     const query = `select id, start, cost, metres, note, typeof(cost) as real, typeof(expanded) as whole from 'r.${format}'`;
     const types = { real: 'DOUBLE', whole: expect.stringMatching(/INT/) };
@@ -71,7 +71,7 @@ describe.skipIf(lacks('duckdb', 'The tests with DuckDB'))('DuckDB', () => {
   });
 
   test('finds the routes of a GeoParquet file', () => {
-    const here = folder(FILES);
+    const here = warmFolder(FILES);
     here.exits(0, `${RUN} --paths -o r.parquet`);
     const query = "select geometry::varchar as line from 'r.parquet'";
     expect(JSON.parse(execFileSync('duckdb', ['-json', '-c', query], { cwd: here.cwd, encoding: 'utf8' }))).toEqual([
@@ -85,7 +85,7 @@ describe.skipIf(lacks('ogrinfo', 'The tests with GDAL'))('GDAL', () => {
   const gdal = (here, program, ...args) => execFileSync(program, args, { cwd: here.cwd, encoding: 'utf8' });
 
   test('reads routes, and finds every area valid', () => {
-    const here = folder(FILES);
+    const here = warmFolder(FILES);
     here.exits(0, `${RUN} -o r.geojson`);
     const listing = gdal(here, 'ogrinfo', '-al', 'r.geojson');
     for (const line of [
@@ -111,7 +111,7 @@ describe.skipIf(lacks('ogrinfo', 'The tests with GDAL'))('GDAL', () => {
   });
 
   test.each(['asc', 'tif'])('places a cost surface as .%s where the map is', (format) => {
-    const here = folder({
+    const here = warmFolder({
       'm.pgm': 'P2\n3 2\n255\n254 254 254\n254 0 254\n',
       'm.yaml':
         'image: m.pgm\nresolution: 0.5\norigin: [10, 20, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.19\n',
@@ -126,7 +126,7 @@ describe.skipIf(lacks('ogrinfo', 'The tests with GDAL'))('GDAL', () => {
 
 test('a path has its cells on either side of column and row 10,000', () => {
   const line = '.'.repeat(10_003);
-  const here = folder({
+  const here = warmFolder({
     'wide.map': mapText(line),
     'tall.map': mapText(...line),
     'wide.csv': cellQueries('0,0,10002,0'),

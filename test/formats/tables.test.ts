@@ -8,7 +8,7 @@ import { ByteWriter } from '../../dist/src/formats/reports/byte-writer.js';
 import { csv } from '../../dist/src/formats/reports/csv.js';
 import { NumberColumn } from '../../dist/src/formats/table/numbers.js';
 import { loadMap } from '../../dist/src/pipeline/inputs.js';
-import { folder, mapText } from '../support/folder.js';
+import { mapText, warmFolder } from '../support/folder.js';
 import '../support/oracle.js';
 import { contents, queryRows } from './support.js';
 
@@ -111,7 +111,7 @@ describe('an edge table', () => {
 
 describe('a query table', () => {
   const read = async (map, text, options = {}) => {
-    const here = folder({
+    const here = warmFolder({
       'm.map': mapText('...', '...'),
       'e.csv': 'from,to,cost\na,b,1\n',
       'n.csv': 'lat,lon,id\n50,10,a\n50,10.01,b\n',

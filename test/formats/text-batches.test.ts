@@ -5,7 +5,7 @@ import { seededRandom } from '../../dist/src/base/random.js';
 import { textAt } from '../../dist/src/base/text-column.js';
 import { openQueries } from '../../dist/src/formats/queries/read-queries.js';
 import { createGraph, loads, run } from '../../dist/src/index.js';
-import { dataset, folder, rowsOf } from '../support/folder.js';
+import { dataset, rowsOf, warmFolder } from '../support/folder.js';
 
 const map = createGraph({ from: [1, 2, 3], to: [2, 3, 1], cost: [1, 2, 4], edges: true });
 const COUNT = 60_000;
@@ -55,7 +55,9 @@ test('workers that parse blocks give the rows and the errors of one pass from th
         (_, i) => `t${i};${1 + random(3)};${1 + random(3)};${random(9)};${note}`,
       );
       for (let odd = random(4); odd > 0; odd--) lines[17_000 + random(COUNT - 17_000)] = ODD[random(ODD.length)];
-      const here = folder({ 'q.csv': `Trips\n\nid;start;goal;trips;note\n${lines.join(random(2) ? '\n' : '\r\n')}` });
+      const here = warmFolder({
+        'q.csv': `Trips\n\nid;start;goal;trips;note\n${lines.join(random(2) ? '\n' : '\r\n')}`,
+      });
       const options = { map, queries: here.at('q.csv'), output: here.at('out.csv'), workers: 1 + random(3) };
       const { fault, rows, volume } = await inOnePass(options.queries);
       const total = await loads({ ...options, volume: 'trips' }).then(
@@ -78,7 +80,7 @@ test('workers that parse blocks give the rows and the errors of one pass from th
 });
 
 test('the rows of a long plain table reach workers as text, and keep their numbers', async () => {
-  const here = folder({ 'q.csv': `start,goal\n${'1,2\n'.repeat(200_000)}\n${'1,9\n'.repeat(250_000)}` });
+  const here = warmFolder({ 'q.csv': `start,goal\n${'1,2\n'.repeat(200_000)}\n${'1,9\n'.repeat(250_000)}` });
   const source = await openQueries(here.at('q.csv'), { map }, {});
   let asText = 0;
   for await (const batch of source.lazyBatches) if ('text' in batch.chunk(0, 1)) asText += batch.length;
@@ -91,7 +93,7 @@ test('the rows of a long plain table reach workers as text, and keep their numbe
 });
 
 test('auto does not hold the unused columns of the rows that it looks ahead at', () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'from,to,cost\n1,2,3\n',
     'q.csv': `start,goal,note\n${'1,2,\n2,1,\n'.repeat(10_000)}${`1,2,${'x'.repeat(4000)}\n`.repeat(50_000)}`,
   });
@@ -102,7 +104,9 @@ test('auto does not hold the unused columns of the rows that it looks ahead at',
 test('loads keep to the method that they began with, when a bad row is mended by cutting the file short', async () => {
   const trips = fs.readFileSync(dataset('town.queries.csv'), 'utf8').trimEnd().split('\n');
   const good = `${trips[0]}\n${`${trips.slice(1).join('\n')}\n`.repeat(200)}`;
-  const here = folder({ 'q.csv': `${good}${trips[1]},too,wide,by,far\n${good.slice(trips[0].length + 1).repeat(9)}` });
+  const here = warmFolder({
+    'q.csv': `${good}${trips[1]},too,wide,by,far\n${good.slice(trips[0].length + 1).repeat(9)}`,
+  });
   const options = { map: dataset('town.edges.csv'), queries: here.at('q.csv'), output: here.at('out.csv') };
   await expect(loads(options)).rejects.toThrow(/are kept/);
   here.write('q.csv', good);

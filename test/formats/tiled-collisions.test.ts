@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { createPlanner, loadMap } from '../../dist/src/index.js';
-import { folder } from '../support/folder.js';
+import { warmFolder } from '../support/folder.js';
 
 const wallsOf = async (name, text, files = {}) => {
-  const here = folder({ [name]: text, ...files });
+  const here = warmFolder({ [name]: text, ...files });
   const planner = await createPlanner(await loadMap(here.at(name)));
   const isWall = (x, y) => planner.route([x, y], [x, y]).status !== 'ok';
   return [0, 1, 2].map((y) => [0, 1, 2].map((x) => (isWall(x, y) ? '#' : '.')).join('')).join(' ');

@@ -1,7 +1,7 @@
 // Ids, codes and kept values mean the same in every format, and wherever they stand in a file.
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { answers, cellQueries, folder, geoJson, library, near, trips } from '../support/folder.js';
+import { answers, cellQueries, geoJson, library, near, trips, warmFolder } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
 import { WRITERS } from '../support/writers.js';
 
@@ -22,7 +22,7 @@ test.each(['csv', 'parquet', 'gpkg'])('ids past 2^53 stay apart in %s', async (f
 
 test('a header among the rows is skipped if it is the same, also by workers', () => {
   const rows = 'a,b\n'.repeat(150_000);
-  const here = folder({
+  const here = warmFolder({
     'e.csv': ROADS,
     'q.csv': `start,goal\n${rows}Start,Goal\nb,c\n`,
     'other.csv': `start,goal\n${rows}goal,start\n`,

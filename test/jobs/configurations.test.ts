@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createGraph, createGrid, createPlanner, loadMap, loads, run, study } from '../../dist/src/index.js';
 import { comparePaired } from '../../dist/src/report/statistics.js';
-import { answers, cellQueries, dataset, folder, rowsOf } from '../support/folder.js';
+import { answers, cellQueries, dataset, rowsOf, warmFolder } from '../support/folder.js';
 
 const FILES = {
   'in/scale.ts': 'export const scaled = (k: number, value: number): number => k * value;',
@@ -25,7 +25,7 @@ const FILES = {
 const STUDY = `study ${dataset('warehouse.map')} q.csv`;
 
 test('named configurations run with their own rules, and again from the manifest', () => {
-  const here = folder(FILES);
+  const here = warmFolder(FILES);
   here.exits(0, `generate ${dataset('warehouse.map')} --count 40 -o q.csv`);
   here.exits(0, `${STUDY} --configurations in/c.yaml -o out`);
   const runs = rowsOf(here.read('out/runs.csv'));
@@ -48,7 +48,7 @@ test('named configurations run with their own rules, and again from the manifest
 });
 
 test('charts show all of twenty configurations, and one with nothing to show is left out', () => {
-  const here = folder();
+  const here = warmFolder();
   here.exits(0, `generate ${dataset('warehouse.map')} --count 30 -o q.csv`);
   here.exits(
     0,
@@ -75,7 +75,7 @@ test.each([
   ['name: a', /expected a list/],
 ])('the configurations %j are refused', (text, cause) => {
   expect(
-    folder({ ...FILES, 'c.yaml': text, 'q.csv': cellQueries('0,4,60,30') }).refusal(
+    warmFolder({ ...FILES, 'c.yaml': text, 'q.csv': cellQueries('0,4,60,30') }).refusal(
       `${STUDY} --configurations c.yaml -o out`,
     ),
   ).toMatch(cause);
@@ -111,7 +111,7 @@ test('a heuristic may be a function, and search under costs of its own', async (
 });
 
 test('jobs take a map made from arrays', async () => {
-  const here = folder({ 'q.csv': cellQueries('0,0,2,0'), 'ids.csv': 'start,goal\na,b\n' });
+  const here = warmFolder({ 'q.csv': cellQueries('0,0,2,0'), 'ids.csv': 'start,goal\na,b\n' });
   const given = { map: createGrid({ width: 3, height: 2, costs: [1, 0, 1, 1, 1, 1] }), queries: here.at('q.csv') };
   await run({ ...given, output: here.at('r.csv') });
   expect(answers(rowsOf(here.read('r.csv')))).toEqual([4]);

@@ -2,13 +2,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diff } from '../../dist/src/index.js';
 import { Repeats } from '../../dist/src/pipeline/compare/repeats.js';
-import { folder, rowsOf } from '../support/folder.js';
+import { rowsOf, warmFolder } from '../support/folder.js';
 import '../support/oracle.js';
 
 const report = (...rows) => ['id,start,goal,status,cost,expanded,generated,reopened', ...rows].join('\n');
 
 test('any two reports, in any order, give the changes that a plain lookup gives', () => {
-  const here = folder();
+  const here = warmFolder();
   const rows = fc.uniqueArray(
     fc.record({
       id: fc.nat(30),
@@ -44,7 +44,7 @@ test('any two reports, in any order, give the changes that a plain lookup gives'
 });
 
 test('the command shows the worst changes first, and heeds its limits', () => {
-  const here = folder({
+  const here = warmFolder({
     'old.csv': report('1,a,b,ok,10,10,0,0', '2,a,c,ok,10,10,0,0'),
     'new.csv': report('1,a,b,ok,10.5,10,0,0', '2,a,c,ok,12,15,0,0'),
     'saved.csv': `\ufeff${report('2,a,c,ok,10,10,0,0', '1,a,b,ok,10.00000001,10,0,0').replaceAll(',', ';').replace('.', ',')}`,

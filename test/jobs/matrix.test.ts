@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { matrix } from '../../dist/src/index.js';
-import { answers, dataset, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
+import { answers, dataset, mapText, rowsOf, someThreads, warmFolder } from '../support/folder.js';
 import { graphs, gridProblem, grids, isClose, negativeGraphs } from '../support/oracle.js';
 
 function floydWarshall({ size, arcs }) {
@@ -13,7 +13,7 @@ function floydWarshall({ size, arcs }) {
 }
 
 async function expectAllPairs(problem, text, options, nodeOf, count) {
-  const here = folder({ 'm.csv': text });
+  const here = warmFolder({ 'm.csv': text });
   const summary = await matrix({
     map: here.at('m.csv'),
     output: here.at('out.csv'),
@@ -71,7 +71,7 @@ test('all pairs of a grid by a sweep match Floyd-Warshall', () =>
   ));
 
 test.each(['auto', 'ch', 'jps'])('named points, long and wide, by %s', (algorithm) => {
-  const here = folder({
+  const here = warmFolder({
     'm.map': mapText('...@.'),
     's.csv': 'Customer;X;Y\n=dock;0;0\nwall;3;0\nout;9;9\n',
     't.csv': '2,0\n4,0\n3,0\n',
@@ -90,7 +90,7 @@ test.each(['auto', 'ch', 'jps'])('named points, long and wide, by %s', (algorith
 });
 
 test('every method gives one matrix on any number of workers, with sums too', () => {
-  const here = folder({ 'depots.csv': 'n1\nn450\n' });
+  const here = warmFolder({ 'depots.csv': 'n1\nn450\n' });
   const base = ['matrix', dataset('town.edges.csv'), '--targets', 'depots.csv'];
   const { stdout, stderr } = here.exits(0, base);
   expect(stderr).toMatch(/a tree from each target/);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
 import { createPlanner, loadMap, run } from '../../dist/src/index.js';
 import { IndexParts } from '../../dist/src/search/index-parts.js';
-import { answers, cellQueries, dataset, folder, mapText, root, rowsOf } from '../support/folder.js';
+import { answers, cellQueries, dataset, mapText, root, rowsOf, warmFolder } from '../support/folder.js';
 import { drawn } from '../support/oracle.js';
 
 const small = { 'm.map': mapText('.@.', '.@.', '...'), 'q.csv': cellQueries('0,0,2,0') };
@@ -24,7 +24,7 @@ async function runIn(here, options) {
 }
 
 test.each(['i.index', 'i.gz'])('%s is reused, added to, and rebuilt when it is stale or damaged', async (index) => {
-  const here = folder(small);
+  const here = warmFolder(small);
   const hub = { algorithm: 'hub', index };
   expect((await runIn(here, { algorithm: 'ch', index })).index.built).toContain('hierarchy');
   expect(await runIn(here, hub)).toMatchObject({ index: { built: ['labels'] }, notes: '', costs: [6] });
@@ -45,7 +45,7 @@ test.each(['i.index', 'i.gz'])('%s is reused, added to, and rebuilt when it is s
 });
 
 test('an index of format 1 still opens', async () => {
-  const here = folder({ ...small, i: fs.readFileSync(path.join(root, 'test/stored/format-1.index')) });
+  const here = warmFolder({ ...small, i: fs.readFileSync(path.join(root, 'test/stored/format-1.index')) });
   for (const options of [
     { algorithm: 'hub' },
     { algorithm: 'ch' },
@@ -57,7 +57,7 @@ test('an index of format 1 still opens', async () => {
 });
 
 test('a file that is not an index is never replaced', async () => {
-  const here = folder({ ...small, 'notes.txt': 'keep me' });
+  const here = warmFolder({ ...small, 'notes.txt': 'keep me' });
   await expect(runIn(here, { algorithm: 'ch', index: 'notes.txt' })).rejects.toThrow(/not a pathmill index/);
   await expect(runIn(here, { algorithm: 'ch', index: 'r.csv' })).rejects.toThrow(/would replace/);
   expect(here.list()).toEqual(['m.map', 'notes.txt', 'q.csv']);
@@ -78,7 +78,7 @@ function clutter(side, count, start) {
 }
 
 test('an index does not depend on the number of workers', async () => {
-  const here = folder(clutter(190, 10));
+  const here = warmFolder(clutter(190, 10));
   const { index } = await runIn(here, { algorithm: 'hub', index: 'one', workers: 1 });
   await runIn(here, { algorithm: 'hub', index: 'three', workers: 3 });
   expect(index.bytes).toBeGreaterThan(2 ** 23);
@@ -86,7 +86,7 @@ test('an index does not depend on the number of workers', async () => {
 });
 
 test('past --memory a named method is refused with advice, and auto picks another', async () => {
-  const here = folder(clutter(60, 10));
+  const here = warmFolder(clutter(60, 10));
   await expect(runIn(here, { algorithm: 'hub', memory: '0.4MB' })).rejects.toThrow(
     /would take about \d+ kB.*allows 400 kB.*--algorithm ch/,
   );
@@ -104,7 +104,7 @@ test.each([
   ['one start', 'tree', clutter(150, 3000, [2, 0])],
   ['many queries', 'hub-cells', { ...clutter(129, 150_000), 'm.map': fs.readFileSync(dataset('maze.map')) }],
 ])('auto answers %s by %s, and Dijkstra agrees', async (_, algorithm, files) =>
-  expect(await runIn(folder(files), { algorithm: 'auto', verify: 5 })).toMatchObject({
+  expect(await runIn(warmFolder(files), { algorithm: 'auto', verify: 5 })).toMatchObject({
     algorithm,
     optimal: true,
     verified: { checked: 5, wrong: 0 },
@@ -117,7 +117,7 @@ test('auto contracts a graph without full trials only if its trips are long', as
     Array.from({ length: 300_000 }, () => random(3000)).map((start) => `${start},${goalOf(start)}`);
   const edges = Array.from({ length: 3000 }, (_, i) => `${i},${(i + 1) % 3000},1`);
   const reasonFor = async (goalOf) => {
-    const here = folder({
+    const here = warmFolder({
       'e.csv': `from,to,cost\n${edges.join('\n')}`,
       'q.csv': `start,goal\n${trips(goalOf).join('\n')}`,
     });
@@ -130,7 +130,7 @@ test('auto contracts a graph without full trials only if its trips are long', as
 });
 
 test('--verify exits 1 on a difference', () => {
-  const { stderr } = folder().exits(1, [
+  const { stderr } = warmFolder().exits(1, [
     'run',
     dataset('maze.map.scen'),
     '--algorithm',
@@ -143,7 +143,7 @@ test('--verify exits 1 on a difference', () => {
 });
 
 test('labels are the same bytes on any number of threads', async () => {
-  const here = folder(clutter(160, 50));
+  const here = warmFolder(clutter(160, 50));
   const options = { algorithm: 'hub-cells', verify: 50 };
   for (const workers of [1, 3])
     expect((await runIn(here, { ...options, workers, index: `${workers}` })).verified.wrong).toBe(0);
@@ -153,7 +153,7 @@ test('labels are the same bytes on any number of threads', async () => {
 
 test('a build can be aborted', async () => {
   const controller = new AbortController();
-  const here = folder(clutter(300, 1));
+  const here = warmFolder(clutter(300, 1));
   await expect(
     runIn(here, { algorithm: 'ch', index: 'i', signal: controller.signal, onProgress: () => controller.abort() }),
   ).rejects.toThrow(/abort/);
@@ -161,7 +161,7 @@ test('a build can be aborted', async () => {
 });
 
 test('a label build without threads looks for a signal every few nodes', async () => {
-  const map = await loadMap(folder(clutter(120, 0)).at('m.map'));
+  const map = await loadMap(warmFolder(clutter(120, 0)).at('m.map'));
   const done = [0];
   const tick = async (unit, count) => void (unit === 'nodes labelled' && done.push(count));
   await new IndexParts(map, { memory: Infinity, workBudget: Infinity, threadCount: 1, tick }).labels();
@@ -170,7 +170,7 @@ test('a label build without threads looks for a signal every few nodes', async (
 });
 
 test('an index or a summary that cannot be written is found before the build', async () => {
-  const here = folder(clutter(300, 1));
+  const here = warmFolder(clutter(300, 1));
   // Root may write anywhere, but not under a name that leaves no room for the draft's ending.
   const name = 'i'.repeat(250);
   const onProgress = () => expect.fail('the build began');
@@ -181,7 +181,7 @@ test('an index or a summary that cannot be written is found before the build', a
 });
 
 test.each(['jps', 'ch'])('the estimate in a refusal of %s does not follow --memory', async (algorithm) => {
-  const here = folder(clutter(400, 1));
+  const here = warmFolder(clutter(400, 1));
   const refusals = ['4.5MB', '5.5MB'].map((memory) =>
     runIn(here, { algorithm, memory, output: here.at(memory) }).catch(({ message }) => message),
   );

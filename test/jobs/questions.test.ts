@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
 import { field, loads, matrix, reach } from '../../dist/src/index.js';
-import { dataset, firstRows, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
+import { dataset, firstRows, mapText, rowsOf, someThreads, warmFolder } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, grids, isClose, negativeGraphs } from '../support/oracle.js';
 import { randomTown, SURFACES } from '../support/town.js';
 
@@ -23,7 +23,7 @@ function setUp(sample, seed) {
   const [from, to] = [some(40), some(9)];
   const table = (nodes) =>
     [`id,${columns},jobs`, ...nodes.map((node, i) => `${i},${nameOf(node)},${i + 1}`)].join('\n');
-  const here = folder({ 'm.csv': file.text, 's.csv': table(from), 't.csv': table(to) });
+  const here = warmFolder({ 'm.csv': file.text, 's.csv': table(from), 't.csv': table(to) });
   const [map, sources, targets, output] = ['m', 's', 't', 'out'].map((name) => here.at(`${name}.csv`));
   const costs = from.map((source) => distancesFrom(problem, source)).map((all) => to.map((target) => all[target]));
   const limits = costs.flat().filter(Number.isFinite);
@@ -160,7 +160,7 @@ test('from points, every question agrees with the oracle', () =>
       fc.constantFrom('auto', 'ch', 'dijkstra'),
       async (seed, surface, algorithm) => {
         const { files, answers, streets } = randomTown(seed, surface);
-        const here = folder(files);
+        const here = warmFolder(files);
         const [map, nodes, sources, queries, output] = ['e', 'n', 'p', 'q', 'out'].map((name) =>
           here.at(`${name}.csv`),
         );
@@ -201,7 +201,7 @@ test('from points, every question agrees with the oracle', () =>
   ));
 
 test('with turns, each question agrees with routes found one by one, on any number of workers', () => {
-  const here = folder();
+  const here = warmFolder();
   const town = dataset('town.osm.gz');
   const homes = here.write('homes.csv', firstRows('town.homes.csv', 30));
   const trips = here.write('trips.csv', firstRows('town.trips.csv', 300));
@@ -254,7 +254,7 @@ test("a grid's area holds exactly the cells that are reached", () =>
   ));
 
 test("a network's area ends part of the way along a street, and leaves out the far bank", () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'from,to,cost,directed\na,b,1000,false\nb,c,300,false\nc,d,1000,false\n',
     'n.csv': 'id,x,y\na,1000,1000\nb,2000,1000\nc,2000,1300\nd,1000,1300\n',
     's.csv': 'node\na\n',
@@ -282,7 +282,7 @@ test("a network's area ends part of the way along a street, and leaves out the f
 });
 
 test('a question that cannot be answered says why', () => {
-  const here = folder({
+  const here = warmFolder({
     'm.map': mapText('..'),
     'e.csv': 'a,b,1\n',
     't.csv': 'node,jobs\na,many\n',
@@ -298,7 +298,7 @@ test('a question that cannot be answered says why', () => {
 });
 
 test('the two ways round a loop share a row of loads', () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'id,from,to,cost,directed,geometry\nring,a,a,40,false,"LINESTRING (0 0, 10 0, 10 10, 0 10, 0 0)"\n',
     'q.csv': 'start_x,start_y,goal_x,goal_y\n0,0,10,0\n10,0,0,0\n',
   });

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { dataset, mapText, rowsOf, warmFolder } from '../support/folder.js';
 import { osmPbf, osmXml } from '../support/osm.js';
 
 const road = (tags) => ({ highway: 'residential', ...tags });
@@ -26,7 +26,7 @@ test.each([
   ['a.osm', osmXml],
   ['a.osm.pbf', osmPbf],
 ])('the worst closures in %s have the names of their streets, each street once', (name, write) => {
-  const here = folder({ [name]: write(EXTRACT), 's.csv': STOPS });
+  const here = warmFolder({ [name]: write(EXTRACT), 's.csv': STOPS });
   const { stderr } = here.exits(0, `whatif ${name} --sources s.csv --each-edge -o out`);
   expect(stderr).toMatch(/Extra seconds\n10:1 and 2 more +Rue d'Été <b> 10,50 .*\n11:1 +D 7 10.03,50 /);
   expect(here.read('out/report.html')).not.toContain('Été <b>');
@@ -34,14 +34,14 @@ test.each([
 });
 
 test("a table's column of names gives its streets theirs", () => {
-  const here = folder({ 'e.csv': 'from,to,cost,Street Name\na,b,1,High Street\n', 'q.csv': 'start,goal\na,b\n' });
+  const here = warmFolder({ 'e.csv': 'from,to,cost,Street Name\na,b,1,High Street\n', 'q.csv': 'start,goal\na,b\n' });
   expect(here.exits(0, 'whatif e.csv q.csv --each-edge -o out').stderr).toMatch(/\n1 +High Street +1 +1 /);
 });
 
 test('--sources stands for a trip between each two points, or to each of --targets', () => {
   const stops = rowsOf(fs.readFileSync(dataset('town.stops.csv'), 'utf8')).slice(0, 6);
   const sheet = (some) => `id,lon,lat\n${some.map(({ id, lon, lat }) => [id, lon, lat]).join('\n')}\n`;
-  const here = folder({ 's.csv': sheet(stops), 't.csv': sheet(stops.slice(4)) });
+  const here = warmFolder({ 's.csv': sheet(stops), 't.csv': sheet(stops.slice(4)) });
   for (const [given, targets, hasLoops] of [
     [[], stops, false],
     [['--targets', 't.csv'], stops.slice(4), true],
@@ -59,7 +59,7 @@ test('--sources stands for a trip between each two points, or to each of --targe
 });
 
 test('whatif and draw speak of the stops, and not of the ends of trips', () => {
-  const here = folder({ 'a.osm': osmXml(EXTRACT), 's.csv': `${STOPS}north,10.01,50.01\nswapped,50,10\n` });
+  const here = warmFolder({ 'a.osm': osmXml(EXTRACT), 's.csv': `${STOPS}north,10.01,50.01\nswapped,50,10\n` });
   const { stderr } = here.exits(0, 'whatif a.osm --sources s.csv --each-edge -o out');
   expect(stderr).toMatch(/10:2 and 2 more .*\(cuts off east\) +4 +4 /);
   expect(stderr).toMatch(/points +3 snapped.*\ncut off +1 .*: swapped \(50,10\)/s);
@@ -75,7 +75,7 @@ test.each([
   ['--sources one.csv', /one.csv: one point makes no trip/],
   ['--sources many.csv', /limited to 20 million trips/],
 ])('whatif MAP %s is refused', (args, message) => {
-  const here = folder({
+  const here = warmFolder({
     'a.osm': osmXml(EXTRACT),
     's.csv': STOPS,
     'one.csv': 'node\n1\n',
@@ -85,7 +85,7 @@ test.each([
 });
 
 test('a summary gives the units that the map has', () => {
-  const here = folder({
+  const here = warmFolder({
     'a.osm': osmXml(EXTRACT),
     's.csv': `${STOPS}off,10.005,50.001\n`,
     'e.csv': 'from,to,cost\na,b,1\n',
@@ -96,7 +96,7 @@ test('a summary gives the units that the map has', () => {
 });
 
 test('--points marks each point where it lies', () => {
-  const here = folder({ 'a.map': mapText('....', '....'), 'p.csv': 'x,y\n3,1\n' });
+  const here = warmFolder({ 'a.map': mapText('....', '....'), 'p.csv': 'x,y\n3,1\n' });
   here.exits(0, 'draw a.map --points p.csv -o a.png');
   const { data, width, palette } = decode(fs.readFileSync(here.at('a.png')));
   const colourAt = (x, y) => palette[data[(32 * y + 16) * width + 32 * x + 16]].slice(0, 3);
@@ -110,6 +110,6 @@ test('--points marks each point where it lies', () => {
 test('a suite gives a note on a map once, however many jobs read it', () => {
   const broken = { ...EXTRACT, ways: [...EXTRACT.ways, { id: 14, refs: [98, 99], tags: road() }] };
   const job = (name) => `  - { name: ${name}, command: matrix, map: a.osm, sources: s.csv }\n`;
-  const here = folder({ 'a.osm': osmXml(broken), 's.csv': STOPS, 'suite.yaml': `jobs:\n${job('a')}${job('b')}` });
+  const here = warmFolder({ 'a.osm': osmXml(broken), 's.csv': STOPS, 'suite.yaml': `jobs:\n${job('a')}${job('b')}` });
   expect(here.exits(0, 'suite suite.yaml -o out').stderr.match(/broken ways/g)).toHaveLength(1);
 });

@@ -3,7 +3,7 @@ import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
 import { comparePaired, quantile } from '../../dist/src/report/statistics.js';
-import { dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { dataset, mapText, rowsOf, warmFolder } from '../support/folder.js';
 import { distancesFrom, gridProblem } from '../support/oracle.js';
 
 const random = seededRandom(5);
@@ -25,7 +25,7 @@ const files = {
 };
 
 test("a study's rows and statistics agree with the oracle", () => {
-  const here = folder(files);
+  const here = warmFolder(files);
   const { stderr } = here.exits(
     0,
     'study m.map q.csv --heuristics chebyshev,octile,./mine.mjs --weights 1,3 --algorithms astar,jps -o out',
@@ -90,7 +90,7 @@ test("a study's rows and statistics agree with the oracle", () => {
 });
 
 test('a folder is reported by map and overall, in the same bytes on any number of workers', () => {
-  const here = folder({ 'in/a.map': files['m.map'], 'in/deep/b.map': mapText('....', '.@@.') });
+  const here = warmFolder({ 'in/a.map': files['m.map'], 'in/deep/b.map': mapText('....', '.@@.') });
   for (const name of ['a', 'deep/b']) here.exits(0, `generate in/${name}.map --count 25 -o in/${name}.map.scen`);
   for (const workers of [1, 3])
     here.exits(0, `study in --heuristics octile,zero -o out${workers} --workers ${workers}`);
@@ -106,7 +106,7 @@ test('a folder is reported by map and overall, in the same bytes on any number o
 });
 
 test('a study that fails leaves nothing', () => {
-  const here = folder({ ...files, 'bad.mjs': 'export default () => () => -1' });
+  const here = warmFolder({ ...files, 'bad.mjs': 'export default () => () => -1' });
   expect(here.refusal('study m.map q.csv --heuristics octile,./bad.mjs -o out')).toMatch(/bad\.mjs/);
   expect(here.refusal('study m.map q.csv --weights 1,x -o out')).toMatch(/--weights/);
   expect(here.list()).not.toContain('out');
@@ -121,7 +121,7 @@ test.each([300, 50_000])('the bootstrap interval of %i ratios is as wide as theo
 });
 
 test.each(['uniform', 'length', 'rank'])('generated queries are repeatable and solvable, by %s', (by) => {
-  const here = folder({ ...files, 'fan.csv': Array.from({ length: 300 }, (_, i) => `hub,=n${i},${i}`).join('\n') });
+  const here = warmFolder({ ...files, 'fan.csv': Array.from({ length: 300 }, (_, i) => `hub,=n${i},${i}`).join('\n') });
   for (const map of ['m.map', 'fan.csv', dataset('town.edges.csv')]) {
     const [one, same, other] = [1, 1, 2].map(
       (seed) => here.exits(0, ['generate', map, '--count', 103, '--by', by, '--seed', seed]).stdout,
@@ -136,10 +136,10 @@ test.each(['uniform', 'length', 'rank'])('generated queries are repeatable and s
 });
 
 test('generate refuses a map with no route', () =>
-  expect(folder({ 'm.map': mapText('.@.') }).refusal('generate m.map --count 1')).toMatch(/no route/));
+  expect(warmFolder({ 'm.map': mapText('.@.') }).refusal('generate m.map --count 1')).toMatch(/no route/));
 
 test('draw shows walls, ends, route and expanded cells', () => {
-  const here = folder({ 'm.map': mapText('..@.', '....') });
+  const here = warmFolder({ 'm.map': mapText('..@.', '....') });
   expect(here.exits(0, 'draw m.map --start 1,0 --goal 3,0 --algorithm dijkstra').stdout).toBe('oS#G\no***\n');
   expect(here.refusal('draw m.map --start 9,9 --goal 0,0')).toMatch(/--start "9,9" is not on the map/);
   here.exits(0, [

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { answers, cellQueries, dataset, folder, mapText, rowsOf } from '../support/folder.js';
+import { answers, cellQueries, dataset, mapText, rowsOf, warmFolder } from '../support/folder.js';
 import { marksOf, paused, ring, until } from '../support/slow.js';
 
 const files = {
@@ -20,7 +20,7 @@ jobs:
 };
 
 test('a suite writes every report and page, and catches a closed corridor', () => {
-  const here = folder(files);
+  const here = warmFolder(files);
   here.exits(0, 'suite in/suite.yaml -o monday');
   expect(here.list('monday')).toEqual([
     'hall.csv',
@@ -67,7 +67,7 @@ test('a bad job is recorded and the rest go on, with the highest exit code', () 
     { name: 'dies', map: 'maps/hall.map', queries: 'q.csv', heuristic: './die.mjs' },
     { name: 'fine', map: 'roads.csv', queries: 'trips.csv' },
   ];
-  const here = folder({
+  const here = warmFolder({
     ...files,
     'in/die.mjs': 'export default () => () => process.exit(9);',
     'in/s.json': JSON.stringify({ jobs }),
@@ -105,14 +105,14 @@ test.each([
   [[{ map: 'm', command: 'matrix', queries: 'q' }], /"queries" is not an option of matrix/],
   [[], /at least one job/],
 ])('%j is refused before any work', (jobs, message) => {
-  const here = folder({ 's.json': JSON.stringify({ jobs }) });
+  const here = warmFolder({ 's.json': JSON.stringify({ jobs }) });
   expect(here.refusal('suite s.json -o out')).toMatch(message);
   expect(here.list()).toEqual(['s.json']);
 });
 
 test('no report replaces an input, and scenarios of one name are told apart', () => {
   const scenario = 'version 1\n0 m.map 2 1 0 0 1 0 1\n';
-  const here = folder({
+  const here = warmFolder({
     ...files,
     'in/s.json': '{"jobs": [{"map": "roads.csv", "queries": "trips.csv"}]}',
     'f/m.map': mapText('..'),
@@ -126,7 +126,7 @@ test('no report replaces an input, and scenarios of one name are told apart', ()
 
 test('names and columns that look like numbers stay as they were typed', () => {
   const job = (name) => `  - { name: ${name}, map: e.csv, queries: q.csv, cost: 1.0, paths: yes }\n`;
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'from,to,1,1.0\na,b,3,4\n',
     'q.csv': 'a,b',
     's.yaml': `jobs:\n${['007', '1.10', '1e3', 'True'].map(job).join('')}`,
@@ -137,7 +137,7 @@ test('names and columns that look like numbers stay as they were typed', () => {
 });
 
 test('a job that was killed, and whose input then changed, starts afresh', async () => {
-  const here = folder({
+  const here = warmFolder({
     ...ring(900),
     's.yaml': 'jobs: [{ name: a, map: e.csv, queries: q.csv, heuristic: ./slow.mjs }]',
   });
@@ -153,7 +153,7 @@ test('a job that was killed, and whose input then changed, starts afresh', async
 });
 
 test('a map that has gone from a glob fails the suite, unless that is allowed', () => {
-  const here = folder(files);
+  const here = warmFolder(files);
   here.exits(0, 'suite in/suite.yaml -o monday');
   fs.rmSync(here.at('in/maps/yard.map'));
   const args = 'suite in/suite.yaml -o tuesday --baseline monday';
@@ -180,7 +180,7 @@ test('jobs may be matrices, reaches and loads, and a failed one says why and sho
       { command: 'loads', queries: town('trips.csv'), output_format: 'parquet' },
     ],
   });
-  const here = folder({ 's.json': JSON.stringify(suite()) });
+  const here = warmFolder({ 's.json': JSON.stringify(suite()) });
   here.exits(0, 'suite s.json -o old');
   const reports = ['town.stops-matrix.csv', 'town.stops-reach.csv', 'town.trips-loads.parquet', 'trips.csv'];
   expect(here.list('old')).toEqual(expect.arrayContaining(reports));
@@ -199,7 +199,7 @@ test('jobs may be matrices, reaches and loads, and a failed one says why and sho
 });
 
 test('expansions are compared only between methods that count the same thing', () => {
-  const here = folder();
+  const here = warmFolder();
   const suite = `suite ${dataset('.')} --max-expansion-growth 5`;
   here.exits(0, `${suite} --algorithm jps -o jps`);
   expect(here.exits(0, `${suite} --baseline jps -o astar`).stderr).toMatch(/jps and astar count different things/);
@@ -214,7 +214,7 @@ test('a failed job names the streets that it used, and that are now gone or one-
     { name: 'routes', edges: true },
     { name: 'traffic', command: 'loads' },
   ];
-  const here = folder({
+  const here = warmFolder({
     'e.csv': edges('bridge,a,b,1,false', 'lane,b,c,1,false', 'unused,a,d,900,false'),
     'q.csv': 'start,goal\na,c\nc,a\nb,c\n',
     's.json': JSON.stringify({ defaults: { map: 'e.csv', queries: 'q.csv' }, jobs }),

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
 import { createGraph, createGrid, createPlanner, loadMap, matrix, whatif } from '../../dist/src/index.js';
-import { answers, cellQueries, dataset, folder, mapText, rowsOf, someThreads } from '../support/folder.js';
+import { answers, cellQueries, dataset, mapText, rowsOf, someThreads, warmFolder } from '../support/folder.js';
 import { asFile, distancesFrom, graphs, gridProblem, grids, isClose, negativeGraphs } from '../support/oracle.js';
 import { FAST_CLOCK, hurried, marksOf, until } from '../support/slow.js';
 import { randomTown, SURFACES } from '../support/town.js';
@@ -88,7 +88,7 @@ test.each([...METHODS, 'auto'])('every scenario on a graph by %s matches a naive
         // A factor on a negative cost, or a lower cost beside one, could make a negative cycle.
         const scenarios = randomScenarios(seed, sample.arcs.length).slice(0, method === 'auto' ? 1 : undefined);
         const nodes = problem.open.slice(0, 15);
-        const here = folder({
+        const here = warmFolder({
           'e.csv': text,
           'q.csv': allPairs('start,goal', nodes),
           'c.csv': tableOf(scenarios, 'edge', (arc) => sample.size + 1 + arc),
@@ -112,7 +112,7 @@ test('every scenario on a grid matches a naive search, where walls close and doo
       const { problem, text, options, nameOf } = asFile(sample);
       const scenarios = randomScenarios(seed, problem.size);
       const cells = [...sample.costs.keys()].filter((cell) => cell % 3 === 0);
-      const here = folder({
+      const here = warmFolder({
         'e.csv': text,
         'q.csv': allPairs('start_x,start_y,goal_x,goal_y', cells.map(nameOf)),
         'c.csv': tableOf(scenarios, 'x,y', nameOf),
@@ -133,7 +133,7 @@ test.each(METHODS)('with turns, every scenario by %s matches a search of the cha
     fc.asyncProperty(seeds, async (seed) => {
       const { edges, turns, nodes, costs, costsFrom } = randomTurns(seed, false);
       const scenarios = randomScenarios(seed, edges.length);
-      const here = folder({
+      const here = warmFolder({
         'e.csv': ['from,to,cost', ...edges].join('\n'),
         't.csv': [
           'from,via,to,cost',
@@ -163,7 +163,7 @@ test('points on changed edges keep their spots, in whatif, in a matrix and in th
         const many = new Map(rows.flatMap((_, i) => ((i + seed) % 4 === 0 ? [[i, { cost: 'closed' }]] : [])));
         const scenarios = [many, ...randomScenarios(seed, rows.length)];
         const idOf = (i) => rows[i].id;
-        const here = folder({
+        const here = warmFolder({
           ...town.files,
           'c.csv': tableOf(scenarios, 'edge', idOf),
           'one.csv': tableOf([many], 'edge', idOf),
@@ -195,7 +195,7 @@ test('points on changed edges keep their spots, in whatif, in a matrix and in th
   ));
 
 test('--each-edge closes the busiest edges first, as a file of those closures would', () => {
-  const here = folder();
+  const here = warmFolder();
   const inputs = `${dataset('town.osm.gz')} ${dataset('town.trips.csv')} --volume trips`;
   const totals = new Map();
   for (const { edge, load } of here.rows(`loads ${inputs}`)) totals.set(edge, (totals.get(edge) ?? 0) + Number(load));
@@ -219,7 +219,7 @@ test('--each-edge closes the busiest edges first, as a file of those closures wo
 });
 
 test('a killed run resumes to the same tables', async () => {
-  const here = folder(FAST_CLOCK);
+  const here = warmFolder(FAST_CLOCK);
   const args = `whatif ${dataset('town.osm.gz')} ${dataset('town.trips.csv')} --each-edge 60 --method astar --workers 2`;
   const child = here.start(`${args} -o cut`, hurried);
   await until(() => marksOf(here.at('cut/changes.csv')) > 0);
@@ -262,7 +262,9 @@ test.each([
   ['edge,cost\n', [8, 8, 2]],
   ['edge,cost,new_cost\nmain,8,4\n', [4, 4, 1]],
 ])('the changes %j apply to a line of two segments', (text, wanted) => {
-  const costs = answers(folder({ ...LINES, 'c.csv': text }).rows('run e.geojson q.csv --cost minutes --changes c.csv'));
+  const costs = answers(
+    warmFolder({ ...LINES, 'c.csv': text }).rows('run e.geojson q.csv --cost minutes --changes c.csv'),
+  );
   expect(costs).toEqual(wanted.map((cost) => (cost === 'unreachable' ? cost : expect.closeTo(cost, 6))));
 });
 
@@ -278,11 +280,11 @@ test.each([
   ['scenario,edge,cost\na,main,1\nb,main,2\n', /line 3.*second scenario/],
   ['edge\nmain\n', /cost.*factor/],
 ])('the changes %j are refused', (text, cause) => {
-  expect(folder({ ...LINES, 'c.csv': text }).refusal('run e.geojson q.csv --changes c.csv')).toMatch(cause);
+  expect(warmFolder({ ...LINES, 'c.csv': text }).refusal('run e.geojson q.csv --changes c.csv')).toMatch(cause);
 });
 
 test('a way is closed whole, and an index never mixes the map before with the map after', () => {
-  const here = folder();
+  const here = warmFolder();
   const run = `run ${dataset('town.osm.gz')} ${dataset('town.trips.csv')} --algorithm ch --index town.index --edges`;
   const waysOf = (rows) => rows.flatMap(({ edges }) => JSON.parse(edges || '[]').map((edge) => edge.split(':')[0]));
   const before = here.rows(run);
@@ -313,7 +315,11 @@ test('changes to a changed map may open one edge and close another', async () =>
 });
 
 test('a new wall changes the status of a trip that had no route', () => {
-  const here = folder({ 's.map': mapText('.@.'), 'q.csv': cellQueries('0,0,2,0'), 'c.csv': 'x,y,cost\n2,0,closed\n' });
+  const here = warmFolder({
+    's.map': mapText('.@.'),
+    'q.csv': cellQueries('0,0,2,0'),
+    'c.csv': 'x,y,cost\n2,0,closed\n',
+  });
   here.exits(0, 'whatif s.map q.csv --changes c.csv -o out');
   expect(rowsOf(here.read('out/changes.csv'))).toMatchObject([
     { status_before: 'unreachable', status: 'goal_blocked' },
@@ -321,7 +327,7 @@ test('a new wall changes the status of a trip that had no route', () => {
 });
 
 test('a long detour is ranked too where other closures lose trips', async () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'id,from,to,cost\nspur,a,b,1\nshort,c,d,1\nlong,c,d,90\n',
     'q.csv': 'start,goal\na,b\nc,d\n',
   });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createPlanner, loadMap } from '../../dist/src/index.js';
-import { folder } from '../support/folder.js';
+import { warmFolder } from '../support/folder.js';
 import { distancesFrom } from '../support/oracle.js';
 import { osmPbf, osmXml } from '../support/osm.js';
 import { randomExtract } from '../support/osm-town.js';
@@ -28,7 +28,7 @@ test.each(['seconds', 'metres'])(
       fc.asyncProperty(seeds, async (seed) => {
         const town = randomExtract(seed);
         const other = unit === 'seconds' ? 'metres' : 'seconds';
-        const map = await loadMap(folder().write('m.osm.pbf', osmPbf(town)), { cost: unit, sum: [other] });
+        const map = await loadMap(warmFolder().write('m.osm.pbf', osmPbf(town)), { cost: unit, sum: [other] });
         const wanted = town.used.map((start) => town.costsFrom(start, unit));
         for (const options of METHODS) {
           const planner = await createPlanner(map, { ...options, paths: true });
@@ -57,7 +57,7 @@ test.each(['seconds', 'metres'])(
 test.each(['ch', 'tree'])('a matrix of points by %s agrees with the oracle', (algorithm) => {
   const town = randomExtract(7, { side: 5 });
   const points = town.used.map((id) => [id, town.nodes[id - 1].lon, town.nodes[id - 1].lat]);
-  const here = folder({ 'm.osm': osmXml(town), 'p.csv': ['id,lon,lat', ...points].join('\n') });
+  const here = warmFolder({ 'm.osm': osmXml(town), 'p.csv': ['id,lon,lat', ...points].join('\n') });
   const wanted = new Map(town.used.map((start) => [start, town.costsFrom(start, 'seconds')]));
   for (const sources of ['--sources p.csv --snap edge', '--sources p.csv --snap node', '--workers 2']) {
     const rows = here.rows(`matrix m.osm ${sources} --algorithm ${algorithm}`);
@@ -72,7 +72,7 @@ test('local roads carry no through traffic, and cut no trip off', () =>
   fc.assert(
     fc.asyncProperty(seeds, async (seed) => {
       const town = randomExtract(seed, { side: 5, local: true });
-      const here = folder({ 'm.osm': osmXml(town), 'p.yaml': 'extends: car\nu_turns_anywhere: true' });
+      const here = warmFolder({ 'm.osm': osmXml(town), 'p.yaml': 'extends: car\nu_turns_anywhere: true' });
       const planner = await createPlanner(
         await loadMap(here.at('m.osm'), { cost: 'metres', profile: here.at('p.yaml') }),
         { algorithm: 'ch' },

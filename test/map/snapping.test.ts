@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createPlanner, loadMap, matrix } from '../../dist/src/index.js';
-import { folder, rowsOf, someThreads } from '../support/folder.js';
+import { rowsOf, someThreads, warmFolder } from '../support/folder.js';
 import { randomTown, SURFACES } from '../support/town.js';
 
 const METHODS = [
@@ -49,7 +49,7 @@ test.each(Object.keys(SURFACES))('every exact method agrees with the oracle on %
       fc.boolean(),
       async (seed, snap, negative) => {
         const { files, points, answers } = randomTown(seed, SURFACES[name], { negative });
-        const here = folder(files);
+        const here = warmFolder(files);
         const map = await loadMap(here.at('e.csv'), { nodes: here.at('n.csv'), allowNegative: true, sum: ['cost'] });
         const wanted = answers(snap);
         moved += wanted.filter(({ isMoved }) => isMoved).length;
@@ -86,7 +86,7 @@ test.each(['ch', 'tree', 'auto', 'hub'])('a matrix by %s agrees with the oracle'
         const { files, answers } = randomTown(seed, surface, { negative });
         // With few targets, `auto` grows its trees from them.
         const width = algorithm === 'auto' ? 3 : 12;
-        const here = folder({
+        const here = warmFolder({
           ...files,
           't.csv': files['p.csv']
             .split('\n')
@@ -123,7 +123,7 @@ test.each(Object.keys(SURFACES))(
   "the command, a study and the library's threads agree with the oracle on %s",
   async (name) => {
     const { files, points, answers } = randomTown(5, SURFACES[name]);
-    const here = folder({ ...files, 'h.mjs': 'export default () => () => 0;' });
+    const here = warmFolder({ ...files, 'h.mjs': 'export default () => () => 0;' });
     const wanted = answers('connected');
     const inputs = 'e.csv q.csv --nodes n.csv --snap-limit 1000';
     const { stdout } = here.exits(0, `run ${inputs} --workers 3 --verify 50`);
@@ -164,7 +164,7 @@ test.each([
   fc.assert(
     fc.asyncProperty(seeds, async (seed) => {
       const { files, points, answers } = randomTown(seed, SURFACES['a plane']);
-      const here = folder(files);
+      const here = warmFolder(files);
       const planner = await createPlanner(await loadMap(here.at('e.csv'), { nodes: here.at('n.csv') }), {
         ...options,
         snapLimit: 1000,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createGraph, createPlanner } from '../../dist/src/index.js';
-import { answers, folder, rowsOf } from '../support/folder.js';
+import { answers, rowsOf, warmFolder } from '../support/folder.js';
 import { randomTurns } from '../support/turns.js';
 
 const METHODS = [
@@ -52,7 +52,7 @@ test.each([
   const { edges, turns, costs } = Array.from({ length: 20 }, (_, seed) => randomTurns(seed, negative)).findLast(
     (problem) => problem.turns.size > 8,
   );
-  const here = folder({
+  const here = warmFolder({
     'e.csv': ['from,to,cost', ...edges].join('\n'),
     't.csv': [
       'From Node;Via;To Node;Penalty',
@@ -69,7 +69,7 @@ const CROSSING = {
 };
 
 test('a spot is left and reached by the turns of its street', () => {
-  const here = folder({
+  const here = warmFolder({
     ...CROSSING,
     't.csv': 'from,via,to,cost\nw,m,n,banned\ne,m,n,3\nm,e,m,7\n',
     'q.csv': 'start_x,start_y,goal_x,goal_y\n-4,1,1,5\n4,-1,1,5\n1,5,-4,1\n',
@@ -81,7 +81,7 @@ test('a spot is left and reached by the turns of its street', () => {
 });
 
 test('generated queries have the costs of their references, and an audit sees the copies of a goal', () => {
-  const here = folder({
+  const here = warmFolder({
     ...CROSSING,
     't.csv': 'from,via,to,cost\nw,m,n,banned\nn,m,w,2\n',
     'h.mjs': 'export default () => () => 11;',
@@ -101,7 +101,7 @@ test.each([
   ['w,m,n,1\nw,m,n,2', /line 3: .*another cost/],
   ['m,w,n,1', /line 2: no edges lead through/],
 ])('the turn %j is refused', (rows, message) => {
-  expect(folder({ ...CROSSING, 't.csv': `from,via,to,cost\n${rows}\n` }).refusal('matrix e.csv --turns t.csv')).toMatch(
-    message,
-  );
+  expect(
+    warmFolder({ ...CROSSING, 't.csv': `from,via,to,cost\n${rows}\n` }).refusal('matrix e.csv --turns t.csv'),
+  ).toMatch(message);
 });

@@ -2,13 +2,13 @@ import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { lacksBrowser, openBrowser } from '../support/browser.js';
-import { dataset, folder } from '../support/folder.js';
+import { dataset, warmFolder } from '../support/folder.js';
 
 test.skipIf(lacksBrowser)(
   "a study's page and a suite's fit a desktop and a phone, offline, with the user's text as text",
   async () => {
     const odd = '<img src=x>&"';
-    const here = folder({
+    const here = warmFolder({
       [`${odd}.mjs`]: fs.readFileSync(dataset('beacons.mjs')),
       // The chart by route length needs more than 15 queries.
       'q.csv': `id,sx,sy,gx,gy\n</td><img src=y>,1,1,90,70\n${',1,1,30,30\n'.repeat(16)}`,

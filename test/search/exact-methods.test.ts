@@ -5,7 +5,7 @@ import { seededRandom } from '../../dist/src/base/random.js';
 import { createGraph, createGrid, createPlanner } from '../../dist/src/index.js';
 import { buildHierarchy } from '../../dist/src/search/ch/hierarchy.js';
 import { searchGraphOf } from '../../dist/src/search/ch/search-graph.js';
-import { folder } from '../support/folder.js';
+import { warmFolder } from '../support/folder.js';
 import { drawn, expectExact, graphProblem, graphs, gridProblem, grids, negativeGraphs } from '../support/oracle.js';
 
 const METHODS = [
@@ -155,7 +155,7 @@ test('contraction gives the same hierarchy on any number of threads, and it is e
       [b, a, cost],
     ]),
   });
-  const here = folder();
+  const here = warmFolder();
   const indexes = [];
   for (const workers of [1, 3]) {
     const planner = await createPlanner(problem.map, { algorithm: 'ch', workers, index: here.at(`${workers}.index`) });

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { parse } from 'csv-parse/sync';
 import { expect, onTestFinished } from 'vitest';
 
@@ -23,11 +24,20 @@ export const cellQueries = (...queries) => `start_x,start_y,goal_x,goal_y\n${que
 /** Each row's cost, or its status if it has none. */
 export const answers = (rows) => rows.map(({ status, cost }) => (status === 'ok' ? Number(cost) : status));
 
-export function folder(files = {}) {
+const inProcess = (words, options) =>
+  spawnSync(process.execPath, [command, ...words], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+    timeout: 100_000,
+    ...options,
+  });
+
+/** Each call is a process of its own, unless `execute` says otherwise. */
+export function folder(files = {}, execute = inProcess) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'pathmill-'));
   onTestFinished(() => fs.rmSync(cwd, { recursive: true, force: true }));
   const at = (name) => path.join(cwd, name);
-  const argv = (args) => [command, ...(Array.isArray(args) ? args : args.split(' ')).map(String)];
+  const wordsOf = (args) => (Array.isArray(args) ? args : args.split(' ')).map(String);
   const here = {
     cwd,
     at,
@@ -39,20 +49,20 @@ export function folder(files = {}) {
       return at(name);
     },
     start(args, options = {}) {
-      const child = spawn(process.execPath, argv(args), { cwd, stdio: 'ignore', ...options });
+      const child = spawn(process.execPath, [command, ...wordsOf(args)], { cwd, stdio: 'ignore', ...options });
       onTestFinished(() => void child.kill('SIGKILL'));
       return child;
     },
-    exits(code, args, options = {}) {
-      const result = spawnSync(process.execPath, argv(args), {
-        cwd,
-        encoding: 'utf8',
-        maxBuffer: 2 ** 28,
-        timeout: 100_000,
-        ...options,
-      });
+    exits(code, args, options) {
+      const result = (options ? inProcess : execute)(wordsOf(args), { cwd, ...options });
       expect(result.status, result.stderr).toBe(code);
       expect(result.stderr).not.toMatch(/^\s+at .*:\d+:\d+/m);
+      return result;
+    },
+    /** The same as `exits(0, args)` in a `warmFolder`. */
+    warmly(args) {
+      const result = onThread(wordsOf(args), { cwd });
+      expect(result.status, result.stderr).toBe(0);
       return result;
     },
     rows: (args) => rowsOf(here.exits(0, args).stdout),
@@ -69,9 +79,38 @@ export function folder(files = {}) {
   return here;
 }
 
+function startCommandThread() {
+  const { port1, port2 } = new MessageChannel();
+  const done = new Int32Array(new SharedArrayBuffer(4));
+  const workerData = { port: port2, done };
+  new Worker(new URL('command-thread.js', import.meta.url), {
+    workerData,
+    transferList: [port2],
+    execArgv: [],
+  }).unref();
+  return { port: port1, done };
+}
+
+function onThread(words, { cwd }) {
+  // Test files share one thread, as they share this process.
+  globalThis.commandThread ??= startCommandThread();
+  const { port, done } = globalThis.commandThread;
+  process.chdir(cwd);
+  Atomics.store(done, 0, 0);
+  port.postMessage(words);
+  const hasEnded = Atomics.wait(done, 0, 0, 60_000) !== 'timed-out';
+  process.chdir(root);
+  if (hasEnded) return receiveMessageOnPort(port).message;
+  globalThis.commandThread = undefined;
+  return { status: null, stderr: 'the command did not end' };
+}
+
+/** For tests whose subject is not the process. The command runs on a thread that is kept, which is several times as quick. */
+export const warmFolder = (files) => folder(files, onThread);
+
 /** The same folder, in which a job of the library runs on this thread. Names of its files stand for their paths. */
 export function library(files = {}) {
-  const here = folder(files);
+  const here = warmFolder(files);
   const notes = [];
   const call = async (command, given) => {
     const isFile = (value) => typeof value === 'string' && /^\w[\w./-]*\.[a-z]+$/.test(value);
