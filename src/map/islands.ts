@@ -25,6 +25,9 @@ function flatten(labels: Int32Array): Int32Array {
   return labels;
 }
 
+/** Among a cell's neighbours: the one to the west, and with it those to the north-west and north. */
+const [WEST, BLOCK] = [0b00000100, 0b01001100];
+
 /** Labels each free cell with the number, plus 1, of the first cell on its island. Walls get 0. */
 export function gridIslands(free: Uint8Array, neighbours: Uint8Array, width: number, movement: Movement): Int32Array {
   const legal = legalSteps(movement);
@@ -34,8 +37,11 @@ export function gridIslands(free: Uint8Array, neighbours: Uint8Array, width: num
   const labels = shared(Int32Array, free.length);
   for (let cell = 0; cell < free.length; cell++) {
     if (free[cell] === 0) continue;
-    labels[cell] = cell + 1;
-    for (let steps = legal[neighbours[cell]] & towardEarlierCells; steps !== 0; steps &= steps - 1) {
+    const around = neighbours[cell];
+    labels[cell] = around & WEST ? labels[cell - 1] : cell + 1;
+    // The cell to the west has been joined to all of these already.
+    if ((around & BLOCK) === BLOCK) continue;
+    for (let steps = legal[around] & towardEarlierCells & ~WEST; steps !== 0; steps &= steps - 1) {
       unite(labels, cell, cell + offset[31 - Math.clz32(steps & -steps)]);
     }
   }
