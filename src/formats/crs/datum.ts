@@ -1,10 +1,8 @@
 // proj4 skips a shift of datum that it does not know, without a word. So each datum's shift is settled here, and one that
 // is not known stays so.
 
-import type { Datum } from '../../map/crs.js';
-import { WGS84 } from '../../map/crs.js';
-import type { Projection } from './libraries.js';
-import { parseProjection, register } from './libraries.js';
+import { type Datum, WGS84 } from '../../map/crs.js';
+import { type Projection, parseProjection, register } from './libraries.js';
 import type { Outline } from './outline.js';
 
 const WGS84_NAME = /^(?:d_|gcs_)?(?:wgs.?(?:19)?84|world.geodetic.system.1984)/i;

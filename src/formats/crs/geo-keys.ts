@@ -1,7 +1,6 @@
 // The system that a GeoTIFF's keys give (OGC GeoTIFF 1.1): a code, Esri's WKT, or a method and its parameters.
 
-import type { Crs } from '../../map/crs.js';
-import { WGS84 } from '../../map/crs.js';
+import { type Crs, WGS84 } from '../../map/crs.js';
 import { crsOfCode, readCrs } from './read-crs.js';
 
 const [PROJECTED, GEOGRAPHIC] = [1, 2];

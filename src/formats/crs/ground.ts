@@ -1,13 +1,10 @@
 // Lengths on the ground, for a map whose coordinates are in some system.
 
 import { InputError } from '../../base/errors.js';
-import type { Crs, Datum } from '../../map/crs.js';
-import { isOnEllipsoid } from '../../map/crs.js';
-import type { Position } from '../../map/lines.js';
-import { boundsOf, distanceBetween } from '../../map/lines.js';
+import { type Crs, type Datum, isOnEllipsoid } from '../../map/crs.js';
+import { boundsOf, distanceBetween, type Position } from '../../map/lines.js';
 import { greatCircle, RADIANS, wrapDegrees } from '../../map/sphere.js';
-import type { Transform } from './transform.js';
-import { toOwnDegrees } from './transform.js';
+import { type Transform, toOwnDegrees } from './transform.js';
 
 /** A projection that changes lengths by no more than this share is taken as it is. */
 const MOST_STRETCH = 0.01;

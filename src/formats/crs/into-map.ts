@@ -1,16 +1,13 @@
 // How points in some system come onto a map.
 
 import { InputError } from '../../base/errors.js';
-import type { Crs } from '../../map/crs.js';
-import { describeCrs, isOnEllipsoid, isWgs84, WGS84 } from '../../map/crs.js';
+import { type Crs, describeCrs, isOnEllipsoid, isWgs84, WGS84 } from '../../map/crs.js';
 import type { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
-import type { PlaceList } from '../../map/places.js';
-import { OFF_MAP } from '../../map/places.js';
+import { OFF_MAP, type PlaceList } from '../../map/places.js';
 import { spaceOf } from '../../map/spaces.js';
 import { crsOption } from './read-crs.js';
-import type { Transform } from './transform.js';
-import { reachesWgs84, transformBetween } from './transform.js';
+import { reachesWgs84, type Transform, transformBetween } from './transform.js';
 
 /** A graph in degrees that names no system is in WGS 84. */
 export function systemOf(map: RouteMap): Crs | undefined {

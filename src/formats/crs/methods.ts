@@ -2,8 +2,7 @@
 
 import type { Crs } from '../../map/crs.js';
 import { RADIANS } from '../../map/sphere.js';
-import type { Projection } from './libraries.js';
-import { parseProjection } from './libraries.js';
+import { type Projection, parseProjection } from './libraries.js';
 
 type Value = 'lat0' | 'long0' | 'lat1' | 'lat2' | 'lat_ts' | 'k0' | 'x0' | 'y0';
 /** proj4's name for its value, its name in WKT 1, and its name and code with the EPSG. */

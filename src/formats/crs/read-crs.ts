@@ -1,13 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { InputError, quote, within } from '../../base/errors.js';
-import type { Crs } from '../../map/crs.js';
-import { describeCrs, WGS84 } from '../../map/crs.js';
+import { type Crs, describeCrs, WGS84 } from '../../map/crs.js';
 import { RADIANS } from '../../map/sphere.js';
 import { datumOf, isWgs84Datum } from './datum.js';
-import type { Registered } from './libraries.js';
-import { parseProjection, register, registered } from './libraries.js';
-import type { Outline } from './outline.js';
-import { outlineOf } from './outline.js';
+import { parseProjection, type Registered, register, registered } from './libraries.js';
+import { type Outline, outlineOf } from './outline.js';
 
 /** GeoPackage's and GDAL's names for having no system. */
 const UNDEFINED = /^(?:|undefined|none|null|\w+\["undefined (?:geographic )?srs".*)$/is;

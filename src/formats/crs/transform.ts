@@ -1,9 +1,7 @@
 import { InputError } from '../../base/errors.js';
-import type { Crs, Datum } from '../../map/crs.js';
-import { describeCrs, isOnEllipsoid } from '../../map/crs.js';
+import { type Crs, type Datum, describeCrs, isOnEllipsoid } from '../../map/crs.js';
 import { isOnEarth, RADIANS, wrapDegrees } from '../../map/sphere.js';
-import type { Projection } from './libraries.js';
-import { loadProj4, parseProjection } from './libraries.js';
+import { loadProj4, type Projection, parseProjection } from './libraries.js';
 
 /** Gives NaN for a place that has no coordinates in the other system. */
 export type Transform = (x: number, y: number) => [x: number, y: number];

@@ -1,8 +1,7 @@
 // GeoJSON (RFC 7946), as one object or with a feature on each line (RFC 8142).
 
 import { InputError } from '../../base/errors.js';
-import type { Crs } from '../../map/crs.js';
-import { WGS84 } from '../../map/crs.js';
+import { type Crs, WGS84 } from '../../map/crs.js';
 import { fitDegrees } from '../../map/sphere.js';
 import { readCrs } from '../crs/read-crs.js';
 import { pointIn } from '../geometry.js';

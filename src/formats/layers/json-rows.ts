@@ -8,8 +8,7 @@ import { checkLimit } from '../limits.js';
 import { isStandardInput } from '../streams.js';
 import { extensionOf, TextFile } from '../text-file.js';
 import { crsOfGeoJson } from './geojson.js';
-import type { LayerRequest } from './layer.js';
-import { type Feature, inBatches, type Layer } from './layer.js';
+import { type Feature, inBatches, type Layer, type LayerRequest } from './layer.js';
 import { TypeSurvey } from './values.js';
 
 const OWN_GEOJSON = /^\{"type":"FeatureCollection",.*"features":\[\n(?:\{"type":"Feature","properties":\{|\]\}\n)/;

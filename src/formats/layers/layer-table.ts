@@ -5,10 +5,8 @@ import { isRecord } from '../json.js';
 import { checkLimit } from '../limits.js';
 import { unknownColumns } from '../table/dialect.js';
 import { Header } from '../table/header.js';
-import type { NumberReader } from '../table/numbers.js';
-import { NumberColumn } from '../table/numbers.js';
-import type { Keeper } from '../table/table.js';
-import { Table } from '../table/table.js';
+import { NumberColumn, type NumberReader } from '../table/numbers.js';
+import { type Keeper, Table } from '../table/table.js';
 import type { Feature, Layer, LayerRequest } from './layer.js';
 import { BINARY, Faulty, NULL_TEXT, Typed, textOf } from './values.js';
 

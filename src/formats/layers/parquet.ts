@@ -14,11 +14,9 @@ import { WGS84 } from '../../map/crs.js';
 import { readCrs } from '../crs/read-crs.js';
 import { checkLimit } from '../limits.js';
 import { looksLikeWkb, parseWkb } from '../wkb.js';
-import type { Feature, Layer, LayerRequest } from './layer.js';
-import { inBatches } from './layer.js';
+import { type Feature, inBatches, type Layer, type LayerRequest } from './layer.js';
 import { arrowDurations, isConvertedHere, logicalOf, valueTypeOf } from './parquet-types.js';
-import type { ValueType } from './values.js';
-import { BINARY, INTEGER } from './values.js';
+import { BINARY, INTEGER, type ValueType } from './values.js';
 
 interface GeoMetadata {
   primary_column?: string;

@@ -1,8 +1,7 @@
 // Nav2's route graphs: GeoJSON with a point for each node, and for each one-way edge a feature that names its two nodes.
 
 import { InputError } from '../../base/errors.js';
-import type { Position } from '../../map/lines.js';
-import { distanceBetween } from '../../map/lines.js';
+import { distanceBetween, type Position } from '../../map/lines.js';
 import { pointIn } from '../geometry.js';
 import { isRecord } from '../json.js';
 import { truthOf } from '../truth.js';

@@ -3,12 +3,10 @@ import { InputError, messageOf, quote } from '../../base/errors.js';
 import { type TableLayout, unknownColumns } from '../table/dialect.js';
 import { Header } from '../table/header.js';
 import { HeaderRepeats } from '../table/header-repeats.js';
-import type { Feature } from './layer.js';
-import { chooseLayer, type Layer, type LayerRequest } from './layer.js';
+import { chooseLayer, type Feature, type Layer, type LayerRequest } from './layer.js';
 import { MergedCells, TotalRows, twoRowHeader } from './sheet-rows.js';
 import { textOf } from './values.js';
-import type { Range } from './workbook.js';
-import { type Row, type Sheet, sheetsOf } from './workbook.js';
+import { type Range, type Row, type Sheet, sheetsOf } from './workbook.js';
 import { openArchive } from './zip.js';
 
 const MOST_TITLE_ROWS = 200;

@@ -8,8 +8,7 @@ import { Lines } from '../lines.js';
 import type { MapOptions } from '../options.js';
 import { plainNumber } from '../table/numbers.js';
 import { extensionOf } from '../text-file.js';
-import type { Auxiliary } from './aux-xml.js';
-import { readAuxiliary } from './aux-xml.js';
+import { type Auxiliary, readAuxiliary } from './aux-xml.js';
 import type { MapFormat } from './format.js';
 import { FOR_RASTERS, gridOfRaster, placeRaster, type Raster } from './raster.js';
 

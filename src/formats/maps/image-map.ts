@@ -2,8 +2,7 @@ import { InputError } from '../../base/errors.js';
 import { buildGrid } from '../../map/grid/grid.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
 import type { MapOptions } from '../options.js';
-import type { BinaryMapFormat } from './format.js';
-import { FOR_ANY_GRID } from './format.js';
+import { type BinaryMapFormat, FOR_ANY_GRID } from './format.js';
 import { type Image, readImage } from './image.js';
 import { OTHERS, pricesOf } from './terrain.js';
 

@@ -1,12 +1,10 @@
 import { InputError } from '../../base/errors.js';
 import { findId, internNumber } from '../../base/ids.js';
-import type { Crs } from '../../map/crs.js';
-import { isOnEllipsoid, WGS84 } from '../../map/crs.js';
+import { type Crs, isOnEllipsoid, WGS84 } from '../../map/crs.js';
 import type { Position } from '../../map/lines.js';
 import type { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { ZoneList } from '../../map/roads/zones.js';
-import type { Transform } from '../crs/transform.js';
-import { transformBetween } from '../crs/transform.js';
+import { type Transform, transformBetween } from '../crs/transform.js';
 import { dimacsLine } from '../dimacs-lines.js';
 import { crsOfGeometry, parsePoint } from '../geometry.js';
 import { openTable, openTableFile } from '../layers/formats.js';

@@ -2,10 +2,8 @@
 
 import { sharedCopy } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
-import type { Crs } from '../../map/crs.js';
-import { describeCrs } from '../../map/crs.js';
-import type { Frame } from '../../map/grid/frame.js';
-import { cellSide, pointAt } from '../../map/grid/frame.js';
+import { type Crs, describeCrs } from '../../map/crs.js';
+import { cellSide, type Frame, pointAt } from '../../map/grid/frame.js';
 import { buildGrid } from '../../map/grid/grid.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
 import { Ground, spanOf } from '../crs/ground.js';

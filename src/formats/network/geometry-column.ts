@@ -1,6 +1,5 @@
 import { InputError, quote } from '../../base/errors.js';
-import type { Crs } from '../../map/crs.js';
-import { describeCrs } from '../../map/crs.js';
+import { type Crs, describeCrs } from '../../map/crs.js';
 import type { Position } from '../../map/lines.js';
 import { crsOfGeometry, linesIn, parseGeometry } from '../geometry.js';
 import { GEOMETRY_NAMES, type Header } from '../table/header.js';

@@ -1,6 +1,5 @@
 // OpenStreetMap's tags among a record's fields, and what they say of who may pass.
-import type { Header } from '../table/header.js';
-import { nameKey } from '../table/header.js';
+import { type Header, nameKey } from '../table/header.js';
 
 /** GDAL packs the rarer tags into `other_tags`, and Overpass and osm2pgsql all of them into `tags`. */
 export const PACKED_TAGS = ['tags', 'othertags'];

@@ -1,8 +1,7 @@
 import { FloatList, IntList, withRoom } from '../../base/arrays.js';
 import { emptyIds, findNumber, type Ids, internNumber } from '../../base/ids.js';
 import { TextList } from '../../base/text-column.js';
-import type { Crossing } from './elements.js';
-import { count, type Elements, keyOf, type Tally, WAY, WAY_STRIDE } from './elements.js';
+import { type Crossing, count, type Elements, keyOf, type Tally, WAY, WAY_STRIDE } from './elements.js';
 import type { NamedRestriction } from './restriction-rules.js';
 import { severalVersions } from './versions.js';
 

@@ -6,8 +6,7 @@ import { findNumber, type Ids } from '../../base/ids.js';
 import { ElementList, type Elements, keyOf, tagValue } from './elements.js';
 import { type Block, fieldEnd, readBlock } from './pbf-blocks.js';
 import type { Profile } from './profile.js';
-import type { IdRanges } from './versions.js';
-import { ELEMENT_TYPES, IdOrder } from './versions.js';
+import { ELEMENT_TYPES, IdOrder, type IdRanges } from './versions.js';
 import { WAY_KEYS } from './way-rules.js';
 
 /** One pass over a file. The first takes the ways and relations, and the second the nodes that are `wanted`. A third, if ids do not ascend, takes only versions. */

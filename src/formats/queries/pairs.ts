@@ -1,6 +1,5 @@
 import { textAt } from '../../base/text-column.js';
-import type { PlaceList, Places } from '../../map/places.js';
-import { placeAt } from '../../map/places.js';
+import { type PlaceList, type Places, placeAt } from '../../map/places.js';
 import type { Points } from './points.js';
 import { type Queries, QueryList } from './query-list.js';
 

@@ -1,14 +1,12 @@
 import { InputError, quote } from '../../base/errors.js';
 import { findId } from '../../base/ids.js';
-import type { Crs } from '../../map/crs.js';
-import { WGS84 } from '../../map/crs.js';
+import { type Crs, WGS84 } from '../../map/crs.js';
 import type { Locator } from '../../map/locator.js';
 import type { PlaceList } from '../../map/places.js';
 import { nodeNamed } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import { crsOfPoints, pointAdder, transformInto } from '../crs/into-map.js';
-import type { Transform } from '../crs/transform.js';
-import { transformBetween } from '../crs/transform.js';
+import { type Transform, transformBetween } from '../crs/transform.js';
 import { crsOfGeometry, parsePoint } from '../geometry.js';
 import { checkNoError, isNull } from '../table/blanks.js';
 import {

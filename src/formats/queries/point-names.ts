@@ -1,8 +1,6 @@
 import { IntList } from '../../base/arrays.js';
-import type { Ids } from '../../base/ids.js';
-import { emptyIds, internId } from '../../base/ids.js';
-import type { TextColumn } from '../../base/text-column.js';
-import { TextList } from '../../base/text-column.js';
+import { emptyIds, type Ids, internId } from '../../base/ids.js';
+import { type TextColumn, TextList } from '../../base/text-column.js';
 import type { Header } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import type { Table } from '../table/table.js';

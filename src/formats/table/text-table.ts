@@ -6,8 +6,7 @@ import type { Block, TextFile } from '../text-file.js';
 import { type Dialect, findDialect, type TableLayout } from './dialect.js';
 import type { Header } from './header.js';
 import { HeaderRepeats } from './header-repeats.js';
-import type { NumberReader } from './numbers.js';
-import { NumberColumns } from './numbers.js';
+import { NumberColumns, type NumberReader } from './numbers.js';
 import { RowScanner } from './row-scanner.js';
 import { Table } from './table.js';
 
