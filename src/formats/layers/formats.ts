@@ -28,7 +28,7 @@ export const BINARY_FORMATS = {
   xlsx: { title: 'Excel workbook', extensions: ['xlsx', 'xlsm'], load: () => import('./xlsx.js') },
 } satisfies Record<string, BinaryFormat>;
 
-export function binaryFormatOf(path: string): BinaryFormat | undefined {
+function binaryFormatOf(path: string): BinaryFormat | undefined {
   return Object.values<BinaryFormat>(BINARY_FORMATS).find(({ extensions }) => extensions.includes(extensionOf(path)));
 }
 

@@ -28,10 +28,10 @@ export interface MapFormat {
   read(file: TextFile, options: MapOptions, context: BuildContext): Promise<MapReading>;
 }
 
-/** A grid in a file that is not text, which is known by its name. */
+/** A format that is not text. A file of it is known by its extension. */
 export interface BinaryMapFormat extends Pick<MapFormat, 'title' | 'options'> {
   extensions: string[];
-  read(path: string, options: MapOptions): Promise<MapReading>;
+  read(path: string, options: MapOptions, context: BuildContext): Promise<MapReading>;
 }
 
 export const FOR_ANY_GRID = ['moves', 'corners', 'clearance'] as const;

@@ -2,7 +2,7 @@ import { InputError, located } from '../../base/errors.js';
 import { checkOptions, kebabCase } from '../../base/option.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { crsOption } from '../crs/read-crs.js';
-import { BINARY_FORMATS, type BinaryFormat, binaryFormatOf, openBinary, openText } from '../layers/formats.js';
+import { BINARY_FORMATS, openText } from '../layers/formats.js';
 import { type FORMAT_NAMES, MAP_OPTIONS, type MapOptions } from '../options.js';
 import { rereading } from '../table/table.js';
 import { extensionOf } from '../text-file.js';
@@ -10,24 +10,29 @@ import { adjacency } from './adjacency.js';
 import { dimacs } from './dimacs.js';
 import { edgeTable } from './edges.js';
 import { esriAscii } from './esri-ascii.js';
-import { FOR_RECORDS, type MapFormat, type MapReading } from './format.js';
-import { geoJson } from './geojson.js';
+import type { MapFormat, MapReading } from './format.js';
 import { geoTiff } from './geotiff.js';
 import { graphml } from './graphml.js';
 import { imageMap } from './image-map.js';
-import { readLayer } from './layer.js';
+import { geoJson, layerMap } from './layer.js';
 import { movingAi } from './movingai.js';
 import { numberGrid } from './number-grid.js';
-import { isPbf, osmXml, readOsmPbf } from './osm.js';
+import { osmPbf, osmXml } from './osm.js';
 import { ros } from './ros.js';
 import { tiled } from './tiled/tiled.js';
 import { tntp } from './tntp.js';
 
-/** The first that recognises a file reads it. */
-const FORMATS: Record<
-  Exclude<(typeof FORMAT_NAMES)[number], keyof typeof BINARY_FORMATS | keyof typeof BINARY_GRIDS | 'pbf'>,
-  MapFormat
-> = {
+const BINARY_MAPS = {
+  pbf: osmPbf,
+  geotiff: geoTiff,
+  image: imageMap,
+  ...Object.fromEntries(Object.entries(BINARY_FORMATS).map(([name, format]) => [name, layerMap(format)])),
+};
+
+type TextFormatName = Exclude<(typeof FORMAT_NAMES)[number], keyof typeof BINARY_MAPS | keyof typeof BINARY_FORMATS>;
+
+/** The first format that recognises a text file reads it. */
+const FORMATS: Record<TextFormatName, MapFormat> = {
   movingai: movingAi,
   asc: esriAscii,
   tiled,
@@ -42,9 +47,7 @@ const FORMATS: Record<
   edges: edgeTable,
 };
 
-const BINARY_GRIDS = { geotiff: geoTiff, image: imageMap };
-
-const FORMAT_OPTIONS = [...new Set(Object.values({ ...FORMATS, ...BINARY_GRIDS }).flatMap(({ options }) => options))];
+const FORMAT_OPTIONS = [...new Set(Object.values({ ...FORMATS, ...BINARY_MAPS }).flatMap(({ options }) => options))];
 
 export interface LoadedMap extends MapReading {
   title: string;
@@ -78,28 +81,18 @@ async function readFormat(
   context: BuildContext,
 ): Promise<MapReading & { title: string }> {
   const { format: name } = options;
-  if (isPbf(path, options)) {
-    refuseStray(osmXml, options);
-    return { ...(await readOsmPbf(path, options, context)), title: osmXml.title };
-  }
-  const [, grid] =
-    Object.entries(BINARY_GRIDS).find(([own, { extensions }]) =>
+  const [, binary] =
+    Object.entries(BINARY_MAPS).find(([own, { extensions }]) =>
       name ? name === own : extensions.includes(extensionOf(path)),
     ) ?? [];
-  if (grid) {
-    refuseStray(grid, options);
-    return { ...(await grid.read(path, options)), title: grid.title };
-  }
-  const binary = name ? (BINARY_FORMATS as Record<string, BinaryFormat>)[name] : binaryFormatOf(path);
   if (binary) {
-    const { title } = binary;
-    refuseStray({ title, options: FOR_RECORDS }, options);
-    return { ...(await readLayer(path, title, options, (request) => openBinary(binary, path, request))), title };
+    refuseStray(binary, options);
+    return { ...(await binary.read(path, options, context)), title: binary.title };
   }
   const file = await openText(path, options.encoding, name === undefined);
   try {
     const format = name
-      ? FORMATS[name as keyof typeof FORMATS]
+      ? FORMATS[name as TextFormatName]
       : (Object.values(FORMATS).find(({ recognises }) => recognises(file, options)) as MapFormat);
     refuseStray(format, options);
     return { ...(await format.read(file, options, context)), title: format.title };
