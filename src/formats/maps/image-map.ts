@@ -1,7 +1,6 @@
 import { InputError } from '../../base/errors.js';
-import { buildGrid } from '../../map/grid/grid.js';
-import { blockingIfLarge } from '../../system/interrupts.js';
 import type { MapOptions } from '../options.js';
+import { finishGrid } from './finish-grid.js';
 import { type BinaryMapFormat, FOR_ANY_GRID } from './format.js';
 import { type Image, readImage } from './image.js';
 import { OTHERS, pricesOf } from './terrain.js';
@@ -19,7 +18,7 @@ export const imageMap: BinaryMapFormat = {
       throw new InputError(`--cells ${options.cells} does not apply to an image`);
     const image = await readImage(path);
     const costAt = pixelPricer(image, options);
-    return { map: await blockingIfLarge(image.width * image.height, () => buildGrid({ ...image, costAt }, options)) };
+    return { map: await finishGrid({ ...image, costAt }, options) };
   },
 };
 

@@ -1,20 +1,12 @@
 import { InputError, quote } from '../../base/errors.js';
-import { buildGrid, checkGridSize } from '../../map/grid/grid.js';
-import { blockingIfLarge } from '../../system/interrupts.js';
+import { checkGridSize } from '../../map/grid/grid.js';
 import { Lines } from '../lines.js';
 import { extensionOf } from '../text-file.js';
+import { finishGrid } from './finish-grid.js';
 import { FOR_ANY_GRID, type MapFormat } from './format.js';
 import { pricesOf } from './terrain.js';
 
-const STANDARD_TERRAIN: [string, number][] = [
-  ['.', 1],
-  ['G', 1],
-  ['S', 1],
-  ['@', 0],
-  ['O', 0],
-  ['T', 0],
-  ['W', 0],
-];
+const STANDARD_TERRAIN = Object.entries({ '.': 1, G: 1, S: 1, '@': 0, O: 0, T: 0, W: 0 });
 
 /** The MovingAI benchmarks' `.map`: `height` and `width` lines, the word `map`, then a letter for each cell. */
 export const movingAi: MapFormat = {
@@ -64,12 +56,7 @@ export const movingAi: MapFormat = {
       throw new InputError('expected lines for the height and the width, then the word "map", then the cells');
     if (rows < size.height)
       throw new InputError(`the header gives a height of ${size.height}, but the file ends after ${rows} rows`);
-    return {
-      map: await blockingIfLarge(cells.length, () =>
-        buildGrid({ ...size, costAt: (cell) => costs[cells[cell]] }, options),
-      ),
-      altered,
-    };
+    return { map: await finishGrid({ ...size, costAt: (cell) => costs[cells[cell]] }, options), altered };
   },
 };
 

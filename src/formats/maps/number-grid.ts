@@ -1,14 +1,13 @@
 import { withRoom } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
 import { checkSize, MAX_COST } from '../../base/limits.js';
-import { buildGrid } from '../../map/grid/grid.js';
-import { blockingIfLarge } from '../../system/interrupts.js';
 import { isJsonArray, isNumber, readJsonArrays } from '../json.js';
 import type { CELL_MEANINGS, MapOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { looksNumeric } from '../table/numbers.js';
 import { TextTable } from '../table/text-table.js';
 import { extensionOf } from '../text-file.js';
+import { finishGrid } from './finish-grid.js';
 import { FOR_ANY_GRID, type MapFormat, type MapReading } from './format.js';
 import { valuePricer } from './terrain.js';
 
@@ -95,9 +94,7 @@ class Cells {
 
   async finish(options: MapOptions): Promise<MapReading> {
     const { width, height, costs, meaning } = this;
-    const map = await blockingIfLarge(width * height, () =>
-      buildGrid({ width, height, costAt: (cell) => costs[cell] }, options),
-    );
+    const map = await finishGrid({ width, height, costAt: (cell) => costs[cell] }, options);
     return { map, marks: meaning === 'marked' ? this.marks : undefined, facts: { cells: meaning } };
   }
 

@@ -4,10 +4,9 @@ import { sharedCopy } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
 import { type Crs, describeCrs } from '../../map/crs.js';
 import { cellSide, type Frame, pointAt } from '../../map/grid/frame.js';
-import { buildGrid } from '../../map/grid/grid.js';
-import { blockingIfLarge } from '../../system/interrupts.js';
 import { Ground, spanOf } from '../crs/ground.js';
 import type { MapOptions } from '../options.js';
+import { finishGrid } from './finish-grid.js';
 import { FOR_ANY_GRID, type MapReading } from './format.js';
 import { valuePricer } from './terrain.js';
 
@@ -88,7 +87,7 @@ export async function gridOfRaster(
     (!Number.isSafeInteger(noData) && Math.fround(value) === missing);
   const costAt = (cell: number): number =>
     isMissing(values[cell]) || mask?.[cell] === 0 ? 0 : cellSide(framed, cell) * priceOf(values[cell] * scale + offset);
-  const grid = await blockingIfLarge(width * height, () => buildGrid({ width, height, costAt, frame }, options));
+  const grid = await finishGrid({ width, height, costAt, frame }, options);
   const place =
     frame &&
     `${frame.resolution} a cell${frame.sides ? ", corrected for the projection's stretch" : ''}, lower left corner at ${frame.x}, ${frame.y}${crs ? `, in ${describeCrs(crs)}` : ''}`;

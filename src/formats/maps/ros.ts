@@ -1,13 +1,12 @@
 import { dirname } from 'node:path';
 import { InputError, inRange, oneOf } from '../../base/errors.js';
-import { buildGrid } from '../../map/grid/grid.js';
 import { costOfValue } from '../../map/grid/inflation.js';
-import { blockingIfLarge } from '../../system/interrupts.js';
 import { isRecord, numberFrom } from '../json.js';
 import { inFolder } from '../paths.js';
 import { extensionOf } from '../text-file.js';
 import { truthOf } from '../truth.js';
 import { readYaml } from '../yaml.js';
+import { finishGrid } from './finish-grid.js';
 import { FOR_ANY_GRID, type MapFormat } from './format.js';
 import { readImage } from './image.js';
 
@@ -53,9 +52,7 @@ export const ros: MapFormat = {
         `${file.path}: at a free_thresh of ${free}, the grey that map_saver gives to unknown cells is free, as it is in Nav2. To keep out of them, set it to 0.196`,
       );
     return {
-      map: await blockingIfLarge(width * height, () =>
-        buildGrid({ width, height, costAt, frame: { resolution, x, y, yaw: yaw || undefined } }, options),
-      ),
+      map: await finishGrid({ width, height, costAt, frame: { resolution, x, y, yaw: yaw || undefined } }, options),
       companions: { "map's second file": path },
       facts: {
         image: path,

@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import { InputError, quote, within } from '../../../base/errors.js';
-import { buildGrid, checkGridSize } from '../../../map/grid/grid.js';
-import { blockingIfLarge } from '../../../system/interrupts.js';
+import { checkGridSize } from '../../../map/grid/grid.js';
 import { checkLimit } from '../../limits.js';
 import type { MapOptions } from '../../options.js';
 import { inFolder } from '../../paths.js';
 import { extensionOf, TextFile } from '../../text-file.js';
 import { truthOf } from '../../truth.js';
+import { finishGrid } from '../finish-grid.js';
 import { FOR_ANY_GRID, type MapFormat } from '../format.js';
 import { Cells } from './cells.js';
 import { type Element, listOf, numberOf, readTiledFile, tilesOf } from './files.js';
@@ -67,7 +67,7 @@ export const tiled: MapFormat = {
       note('no tile collides or has a cost, so all are free. Name a layer with --walls, or price tiles with --terrain');
     const costAt = (cell: number): number => (costs[cell] === Infinity ? 0 : costs[cell] || 1);
     return {
-      map: await blockingIfLarge(costs.length, () => buildGrid({ width, height, costAt }, options)),
+      map: await finishGrid({ width, height, costAt }, options),
       companions: companions.paths,
       facts: { layers: namesOf(layers) },
     };
