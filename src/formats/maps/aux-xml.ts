@@ -6,6 +6,8 @@ import type { Crs } from '../../map/crs.js';
 import { readCrs } from '../crs/read-crs.js';
 import { TextFile } from '../text-file.js';
 
+export const BY_CONTROL_POINTS = 'this raster is placed by control points. Apply them first, as with: gdalwarp IN OUT';
+
 export interface Auxiliary {
   path: string;
   crs?: Crs;
@@ -25,8 +27,7 @@ export async function readAuxiliary(raster: string, band: number): Promise<Auxil
   xml.on('opentag', ({ name, attributes }) => {
     text = '';
     if (name === 'PAMRasterBand') own = Number(attributes.band ?? 1);
-    if (name === 'GCPList')
-      throw new InputError('this raster is placed by control points. Apply them first, as with: gdalwarp IN OUT');
+    if (name === 'GCPList') throw new InputError(BY_CONTROL_POINTS);
   });
   xml.on('text', (piece) => {
     text += piece;

@@ -46,10 +46,8 @@ export const esriAscii: MapFormat = {
       throw new InputError(
         `the file ends after ${count} cells${raster ? `, but its header gives ${raster.width} x ${raster.height}` : ''}`,
       );
-    return {
-      ...(await gridOfRaster({ ...raster, values }, options)),
-      companions: { ...(prj && { "map's second file": prj }), ...(auxiliary && { "map's .aux.xml": auxiliary.path }) },
-    };
+    const reading = await gridOfRaster({ ...raster, values }, options, auxiliary);
+    return { ...reading, companions: { ...(prj && { "map's second file": prj }), ...reading.companions } };
   },
 };
 
@@ -88,13 +86,5 @@ function rasterOf(
     throw new InputError(
       'this raster has no .prj file, and seems to be in degrees. If it is, project it first, as with gdalwarp. If not, give --map-crs local',
     );
-  return {
-    width,
-    height,
-    noData: auxiliary?.noData ?? header.get('nodata_value') ?? -9999,
-    scale: auxiliary?.scale,
-    offset: auxiliary?.offset,
-    frame,
-    crs,
-  };
+  return { width, height, noData: header.get('nodata_value') ?? -9999, frame, crs };
 }

@@ -7,7 +7,7 @@ import { crsOfGeoKeys } from '../crs/geo-keys.js';
 import { crsOfMap } from '../crs/read-crs.js';
 import { checkLimit } from '../limits.js';
 import type { MapOptions } from '../options.js';
-import { type Auxiliary, readAuxiliary } from './aux-xml.js';
+import { type Auxiliary, BY_CONTROL_POINTS, readAuxiliary } from './aux-xml.js';
 import type { BinaryMapFormat } from './format.js';
 import { FOR_RASTERS, gridOfRaster, placeRaster, type Raster } from './raster.js';
 import { readBand } from './tiff-blocks.js';
@@ -32,7 +32,7 @@ export const geoTiff: BinaryMapFormat = {
     const raster = await rasterOf(file, path, auxiliary, options)
       .catch(unreadable)
       .finally(() => file.close());
-    return { ...(await gridOfRaster(raster, options)), companions: auxiliary && { "map's .aux.xml": auxiliary.path } };
+    return gridOfRaster(raster, options, auxiliary);
   },
 };
 
@@ -55,18 +55,9 @@ async function rasterOf(
   checkSidecars(path, transform !== undefined);
   const frame = transform && placeRaster({ width, height }, transform, crs);
   const { SCALE = 1, OFFSET = 0 } = (await image.getGDALMetadata(band - 1)) ?? {};
-
-  return {
-    width,
-    height,
-    values,
-    noData: auxiliary?.noData ?? image.getGDALNoData() ?? undefined,
-    mask: await maskOf(file, image, size),
-    scale: auxiliary?.scale ?? Number(SCALE),
-    offset: auxiliary?.offset ?? Number(OFFSET),
-    frame,
-    crs,
-  };
+  const noData = image.getGDALNoData() ?? undefined;
+  const mask = await maskOf(file, image, size);
+  return { width, height, values, noData, mask, scale: Number(SCALE), offset: Number(OFFSET), frame, crs };
 }
 
 /** A mask inside the file, or else an alpha band. */
@@ -81,7 +72,7 @@ async function maskOf(file: GeoTIFF, image: GeoTIFFImage, size: number): Promise
     if (other.getWidth() === image.getWidth() && other.getHeight() === image.getHeight())
       return readBand(other, 0, size);
   }
-  const last = [image.fileDirectory.getValue('ExtraSamples') ?? []].flatMap((kinds) => Array.from(kinds)).at(-1);
+  const last = Array.from(image.fileDirectory.getValue('ExtraSamples') ?? []).at(-1);
   return ALPHAS.includes(Number(last)) ? readBand(image, image.getSamplesPerPixel() - 1, size) : undefined;
 }
 
@@ -100,8 +91,7 @@ function transformOf(image: GeoTIFFImage): number[] | undefined {
   const { fileDirectory } = image;
   const matrix = fileDirectory.getValue('ModelTransformation');
   const [scale, tie] = [fileDirectory.getValue('ModelPixelScale'), fileDirectory.getValue('ModelTiepoint')];
-  if (tie && !scale && !matrix)
-    throw new InputError('this raster is placed by control points. Apply them first, as with: gdalwarp IN OUT');
+  if (tie && !scale && !matrix) throw new InputError(BY_CONTROL_POINTS);
   const transform = matrix
     ? [matrix[3], matrix[0], matrix[1], matrix[7], matrix[4], matrix[5]]
     : scale && tie && [tie[3] - tie[0] * scale[0], scale[0], 0, tie[4] + tie[1] * scale[1], 0, -scale[1]];

@@ -6,6 +6,7 @@ import { type Crs, describeCrs } from '../../map/crs.js';
 import { cellSide, type Frame, pointAt } from '../../map/grid/frame.js';
 import { Ground, spanOf } from '../crs/ground.js';
 import type { MapOptions } from '../options.js';
+import type { Auxiliary } from './aux-xml.js';
 import { finishGrid } from './finish-grid.js';
 import { FOR_ANY_GRID, type MapReading } from './format.js';
 import { valuePricer } from './terrain.js';
@@ -70,10 +71,9 @@ function checkCells(crs: Crs | undefined, cellWidth: number, cellHeight: number)
   }
 }
 
-export async function gridOfRaster(
-  { width, height, values, noData, mask, scale = 1, offset = 0, frame, crs }: Raster,
-  options: MapOptions,
-): Promise<MapReading> {
+export async function gridOfRaster(raster: Raster, options: MapOptions, auxiliary?: Auxiliary): Promise<MapReading> {
+  const { width, height, values, mask, frame, crs } = raster;
+  const { noData, scale = 1, offset = 0 } = { ...raster, ...auxiliary };
   const { cells = 'costs' } = options;
   if (cells === 'marked') throw new InputError('--cells marked does not apply to a raster');
   const priceOf = cells === 'costs' ? valuePricer(options) : freeIfZero;
@@ -93,6 +93,7 @@ export async function gridOfRaster(
     `${frame.resolution} a cell${frame.sides ? ", corrected for the projection's stretch" : ''}, lower left corner at ${frame.x}, ${frame.y}${crs ? `, in ${describeCrs(crs)}` : ''}`;
   return {
     map: { ...grid, crs: frame && crs },
+    companions: auxiliary && { "map's .aux.xml": auxiliary.path },
     facts: { frame: place ?? 'none, so x and y are columns and rows', nodata: String(noData ?? 'none') },
   };
 }
