@@ -36,7 +36,8 @@ export interface DirectionRule {
   isSilent?(): boolean;
 }
 
-interface Records {
+/** A table of edges, and what its columns mean. */
+export interface EdgeInput {
   table: Table;
   header: Header;
   columns: EdgeColumns;
@@ -53,31 +54,31 @@ const NO_COST = /^(?:|null|\\N|nan?|none|[+-]?inf(?:inity)?)$/i;
 /** The first that applies decides. */
 const RULES = [byOption, byPair, byDirection, byDirected, byDirFlag, byOneway];
 
-export function directionRule(records: Records): DirectionRule {
+export function directionRule(input: EdgeInput): DirectionRule {
   for (const rule of RULES) {
-    const found = rule(records);
+    const found = rule(input);
     if (found) return found;
   }
   return { columns: [], waysOf: () => UNSAID, isSilent: () => true };
 }
 
 /** The builder makes every edge two-way under `--undirected`. A pair still says which of its costs are real. */
-function byOption(records: Records): DirectionRule | undefined {
-  const { directed, undirected } = records.options;
+function byOption(input: EdgeInput): DirectionRule | undefined {
+  const { directed, undirected } = input.options;
   if (!directed && !undirected) return undefined;
-  const open = byPair(records)?.waysOf ?? (() => OPEN_FORWARD);
+  const open = byPair(input)?.waysOf ?? (() => OPEN_FORWARD);
   return directed
     ? { title: 'one-way, by --directed', columns: [], waysOf: (fields) => open(fields) & OPEN_FORWARD }
     : { title: 'two-way, by --undirected', columns: [], waysOf: open };
 }
 
 /** pgRouting: a direction with a negative cost does not exist. */
-function byPair(records: Records): DirectionRule | undefined {
-  const { table, header, columns } = records;
+function byPair(input: EdgeInput): DirectionRule | undefined {
+  const { table, header, columns } = input;
   const { pair, measures } = columns;
   if (!pair) return undefined;
   const other = measures[0].isBeside
-    ? (byDirection(records) ?? (header.has(['oneway']) ? byOneway(records) : undefined))
+    ? (byDirection(input) ?? (header.has(['oneway']) ? byOneway(input) : undefined))
     : undefined;
   const lendsDirections = pair.backward !== measures[0].backward;
   const [isOpenForward, isOpenBackward] = [pair.forward, pair.backward].map((column) => {
@@ -103,13 +104,13 @@ function byPair(records: Records): DirectionRule | undefined {
 }
 
 /** AequilibraE. */
-function byDirection({ header }: Records): DirectionRule | undefined {
+function byDirection({ header }: EdgeInput): DirectionRule | undefined {
   if (!['anode', 'bnode', 'direction'].every((key) => header.has([key]))) return undefined;
   return bySign(header, header.find('the direction', ['direction']), OPEN_BACKWARD);
 }
 
 /** GMNS. Its -1 says only that the line is drawn backward. */
-function byDirFlag({ header }: Records): DirectionRule | undefined {
+function byDirFlag({ header }: EdgeInput): DirectionRule | undefined {
   return header.has(['dirflag']) ? bySign(header, header.find('the direction', ['dirflag']), OPEN_FORWARD) : undefined;
 }
 
@@ -125,7 +126,7 @@ function bySign(header: Header, column: number, negative: number): DirectionRule
 }
 
 /** GMNS's `directed`, its opposites, and Gephi's `Type`. */
-function byDirected({ table, header, hasSpeeds }: Records): DirectionRule | undefined {
+function byDirected({ table, header, hasSpeeds }: EdgeInput): DirectionRule | undefined {
   // A directed graph of streets is drawn for cars, and a profile has its own directions.
   if (hasSpeeds && header.has(['oneway'])) return undefined;
   const directed = header.find('the direction', ['directed']);
@@ -152,7 +153,7 @@ function byDirected({ table, header, hasSpeeds }: Records): DirectionRule | unde
 }
 
 /** OpenStreetMap's tag, with the codes that Geofabrik, ArcGIS and osm2pgrouting put in its place. */
-function byOneway({ table, header, columns, areLines }: Records): DirectionRule | undefined {
+function byOneway({ table, header, columns, areLines }: EdgeInput): DirectionRule | undefined {
   const [oneway, junction, highway] = ['oneway', 'junction', 'highway'].map((key) => tagReader(header, key));
   const used = header.matches(['oneway', ...PACKED_TAGS, ...(areLines ? ['junction', 'highway'] : [])]);
   const hasValue = (pattern: RegExp): (() => boolean) => table.watch((row) => pattern.test(oneway(row)));

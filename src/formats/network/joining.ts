@@ -1,7 +1,7 @@
 // The two ways in which records join into a graph: at the nodes that they name, or wherever their lines share a vertex.
 
 import { joinParts, type Position } from '../../map/lines.js';
-import type { GraphBuilder } from '../../map/roads/graph-builder.js';
+import { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { Vertices } from '../../map/roads/vertices.js';
 import type { Ground } from '../crs/ground.js';
 import type { MeasureColumns } from './columns.js';
@@ -9,7 +9,13 @@ import { OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
 import { type EdgeRecord, PASSAGE } from './records.js';
 import type { Source } from './source.js';
 
-export type AddRecord = (record: EdgeRecord) => void;
+type AddRecord = (record: EdgeRecord) => void;
+
+/** With `shapes`, each edge keeps its line. */
+export function builderFor({ columns, options }: Source, shapes: boolean): GraphBuilder {
+  const measures = columns.measures.slice(1).map(({ name }) => name);
+  return new GraphBuilder(options, { measures, ids: columns.id >= 0, names: columns.name >= 0, shapes });
+}
 
 /** Each record is one edge, and its line only a shape. */
 export function joiningByNames(builder: GraphBuilder, { columns, direction }: Source, ground?: Ground): AddRecord {

@@ -1,6 +1,5 @@
 import { InputError } from '../../base/errors.js';
 import type { Crs } from '../../map/crs.js';
-import { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { checkOnEarth, fitDegrees } from '../../map/sphere.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
 import { Ground, spanOf } from '../crs/ground.js';
@@ -9,7 +8,7 @@ import { linesIn } from '../geometry.js';
 import type { LayerTable } from '../layers/layer-table.js';
 import { OWN_LENGTH, UNIT } from './columns.js';
 import { ColumnCrs, linesOfText } from './geometry-column.js';
-import { joiningByNames, joiningByVertices } from './joining.js';
+import { builderFor, joiningByNames, joiningByVertices } from './joining.js';
 import { judgeNames, namesMatchPlaces } from './named-ends.js';
 import { checkEndsAreNamed, emptyRecord, RecordList, recordReader } from './records.js';
 import type { NetworkReading, Source } from './source.js';
@@ -51,20 +50,11 @@ export async function readLines(source: Source, prefersVertices: boolean): Promi
     );
   }
 
-  const [cost, ...sums] = columns.measures;
+  const [cost] = columns.measures;
   const skipped = dropLineless(records, isByNames && columns.measures.every(({ forward }) => forward !== OWN_LENGTH));
   if (skipped > 0) note(`skipped ${skipped} feature(s) that are not lines`);
-  const areOneWay = settleWays(records, {
-    endsAreNodes: verdict !== 'other',
-    isSilent: direction.isSilent?.() ?? false,
-  });
-  const parts = {
-    measures: sums.map(({ name }) => name),
-    ids: columns.id >= 0,
-    names: columns.name >= 0,
-    shapes: isByNames,
-  };
-  const builder = new GraphBuilder(options, parts);
+  const areOneWay = settleWays(records, { endsAreNodes: verdict !== 'other', isSilent: direction.isSilent?.() });
+  const builder = builderFor(source, isByNames);
   builder.geographic = spherical;
   builder.useCrs(crs);
   const add = (isByNames ? joiningByNames : joiningByVertices)(builder, source, ground);
@@ -95,18 +85,18 @@ function asksForNames({ columns, options }: Source): boolean {
 async function collect(source: Source): Promise<{ records: RecordList; crs?: Crs }> {
   const named = new ColumnCrs();
   const stated = crsOfMap(source.table.crs, source.options);
-  const { table, header, columns, direction, access, geometry, options } = source;
+  const { table, columns, access, geometry, options } = source;
   if (options.nodes !== undefined && columns.from < 0) throw new InputError('--nodes needs lines that name their ends');
   const [records, record] = [new RecordList(), emptyRecord(source)];
   const nothing = emptyRecord(source);
-  const read = recordReader(table, header, columns, direction);
+  const read = recordReader(source);
   await table.forEach((fields) => {
     record.lines = geometry < 0 ? linesIn((table as LayerTable).geometry) : linesOfText(fields[geometry]);
     const isEdge = record.lines.length > 0 || Boolean(fields[columns.from] && fields[columns.to]);
     if (isEdge) {
       read(fields, record);
       access.add(fields);
-      if (asksForNames(source)) checkEndsAreNamed(header, columns, record);
+      if (asksForNames(source)) checkEndsAreNamed(source, record);
       if (geometry >= 0) named.add(fields[geometry]);
       if ((named.crs ?? stated)?.kind === 'geographic')
         for (const line of record.lines) for (const [x, y] of line) checkOnEarth(x, y);

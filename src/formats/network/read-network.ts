@@ -56,9 +56,10 @@ async function readRecords(
   const hasSpeeds = profile !== undefined && accessIn(header) === 'tags';
   const columns = table.locating(() => edgeColumns(header, options, areLines, hasSpeeds));
   if (columns.id < 0) columns.id = table.key?.column ?? -1;
-  const own = table.locating(() => directionRule({ table, header, columns, options, areLines, hasSpeeds }));
+  const input = { table, header, columns, options, areLines, hasSpeeds };
+  const own = table.locating(() => directionRule(input));
   const direction = profile ? (await import('./traveller.js')).forTraveller(own, header, profile, areLines) : own;
-  const source = { table, header, columns, direction, access: new AccessSurvey(header), geometry, options };
+  const source = { ...input, direction, access: new AccessSurvey(header), geometry };
   const network = await (areLines ? readLines(source, prefersVertices) : readRows(source));
   const [cost] = columns.measures;
   if (cost.isTime) network.builder.costUnit = 'seconds';
@@ -74,7 +75,7 @@ async function readRecords(
     if (hasSpeeds) addJunctionRules(network.builder, profile, quantities, signs);
     if (hasSpeeds) addOffStreet(network.builder, profile, quantities, network.ground);
   }
-  for (const note of unusedColumnNotes(header, columns, direction, options)) options.onNote?.(`${table.path}: ${note}`);
+  for (const note of unusedColumnNotes(source)) options.onNote?.(`${table.path}: ${note}`);
   const { mix } = source.access;
   if (mix && !options.profile)
     options.onNote?.(`${table.path}: ${mix}. Every edge is open to all unless --profile says who travels`);

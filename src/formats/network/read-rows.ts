@@ -1,13 +1,13 @@
 import { InputError, messageOf } from '../../base/errors.js';
 import type { Position } from '../../map/lines.js';
-import { GraphBuilder } from '../../map/roads/graph-builder.js';
+import type { GraphBuilder } from '../../map/roads/graph-builder.js';
 import { fitDegrees } from '../../map/sphere.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
 import { crsOfMap } from '../crs/read-crs.js';
 import { MEASURE_NAMES } from './columns.js';
 import { OPEN_FORWARD, UNSAID } from './direction.js';
 import { ColumnCrs, linesOfText } from './geometry-column.js';
-import { joiningByNames } from './joining.js';
+import { builderFor, joiningByNames } from './joining.js';
 import { checkEndsAreNamed, emptyRecord, RecordList, recordReader } from './records.js';
 import type { NetworkReading, Source } from './source.js';
 import { settleWays } from './ways-back.js';
@@ -16,15 +16,9 @@ import { settleWays } from './ways-back.js';
 export async function readRows(source: Source): Promise<NetworkReading> {
   const { table, header, columns, direction, geometry, options } = source;
   const [cost, ...sums] = columns.measures;
-  const parts = {
-    measures: sums.map(({ name }) => name),
-    ids: columns.id >= 0,
-    names: columns.name >= 0,
-    shapes: geometry >= 0,
-  };
-  const builder = new GraphBuilder(options, parts);
+  const builder = builderFor(source, geometry >= 0);
   const named = new ColumnCrs();
-  const read = recordReader(table, header, columns, direction);
+  const read = recordReader(source);
   const readLines = geometry < 0 ? undefined : shapeReader(source, builder, named);
   const add = joiningByNames(builder, source);
   const record = emptyRecord(source);
@@ -32,7 +26,7 @@ export async function readRows(source: Source): Promise<NetworkReading> {
   let [rows, costsSomething] = [0, false];
   await table.forEach((fields) => {
     read(fields, record);
-    checkEndsAreNamed(header, columns, record);
+    checkEndsAreNamed(source, record);
     source.access.add(fields);
     if (readLines) record.lines = readLines(fields);
     if (record.ways === UNSAID) record.ways = OPEN_FORWARD;
@@ -44,7 +38,7 @@ export async function readRows(source: Source): Promise<NetworkReading> {
   builder.useCrs(crsOfMap(named.crs ?? table.crs, options));
   if (rows > 0 && !costsSomething && !direction.dropsClosed && !options.cost) refusePlaceholder(source);
   if (held) {
-    settleWays(held, { endsAreNodes: true, isSilent: false });
+    settleWays(held, { endsAreNodes: true });
     await blockingIfLarge(4 * held.vertices.length + 16 * held.length, () => held.forEach(table, record, add));
   }
 

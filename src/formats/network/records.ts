@@ -4,12 +4,12 @@ import { emptyIds, idAt, internId } from '../../base/ids.js';
 import { isBlank, type TextColumn, TextList, textAt } from '../../base/text-column.js';
 import type { Position } from '../../map/lines.js';
 import { checkNoError, isNull } from '../table/blanks.js';
-import type { Header } from '../table/header.js';
 import { plainIds } from '../table/node-ids.js';
 import { costReader } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
-import { type EdgeColumns, OWN_LENGTH } from './columns.js';
-import { type DirectionRule, OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
+import { OWN_LENGTH } from './columns.js';
+import { OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
+import type { Source } from './source.js';
 
 /** Where each number of a record's passage lies. Speeds and flags are forward, then backward. */
 export const PASSAGE = { speeds: 0, flags: 2, duration: 4, length: 5 };
@@ -30,7 +30,7 @@ export interface EdgeRecord {
   lines: Position[][];
 }
 
-export function emptyRecord({ columns, direction }: { columns: EdgeColumns; direction: DirectionRule }): EdgeRecord {
+export function emptyRecord({ columns, direction }: Source): EdgeRecord {
   const [values, passage] = [2 * columns.measures.length, direction.passage ? PASSAGE.length : 0].map(
     (length) => new Float64Array(length),
   );
@@ -38,17 +38,14 @@ export function emptyRecord({ columns, direction }: { columns: EdgeColumns; dire
 }
 
 /** Returns the function that fills a record, all but its lines. The measures of a closed direction are not read. */
-export function recordReader(
-  table: Table,
-  { names }: Header,
-  { id, name, from, to, measures }: EdgeColumns,
-  direction: DirectionRule,
-): (fields: string[], record: EdgeRecord) => void {
+export function recordReader(source: Source): (fields: string[], record: EdgeRecord) => void {
+  const { table, header, direction } = source;
+  const { id, name, from, to, measures } = source.columns;
   const plain = plainIds(table, from < 0 ? [] : [from, to]);
   const readers = [...measures.map(({ forward }) => forward), ...measures.map(({ backward }) => backward)].map(
     (column): ((fields: string[]) => number) => {
       if (column < 0) return () => (column === OWN_LENGTH ? NaN : 1);
-      const read = costReader(names[column], table.numbers(names[column], column));
+      const read = costReader(header.names[column], table.numbers(header.names[column], column));
       return (fields) => read(fields[column]);
     },
   );
@@ -79,7 +76,7 @@ function isInfinite(text = ''): boolean {
   return (text.charCodeAt(0) | 32) === 105 && /^inf(?:inity)?$/i.test(text);
 }
 
-export function checkEndsAreNamed({ names }: Header, columns: EdgeColumns, { from, to }: EdgeRecord): void {
+export function checkEndsAreNamed({ header: { names }, columns }: Source, { from, to }: EdgeRecord): void {
   checkNoError(names[columns.from], from);
   checkNoError(names[columns.to], to);
   if (from === '' || to === '') throw new InputError(`${names[from === '' ? columns.from : columns.to]} is blank`);

@@ -1,23 +1,16 @@
 import type { GraphBuilder } from '../../map/roads/graph-builder.js';
 import type { Ground } from '../crs/ground.js';
 import type { MapOptions } from '../options.js';
-import type { Header } from '../table/header.js';
-import type { Table } from '../table/table.js';
-import type { EdgeColumns } from './columns.js';
-import type { DirectionRule } from './direction.js';
+import type { DirectionRule, EdgeInput } from './direction.js';
 import type { AccessSurvey } from './osm-tags.js';
 
-/** A table of edges, and what its columns mean. */
-export interface Source {
-  table: Table;
-  header: Header;
-  columns: EdgeColumns;
+/** A table of edges, with all that is needed to read its records. */
+export interface Source extends EdgeInput {
   direction: DirectionRule;
   /** The network's reader must call `add` with the fields of each edge. */
   access: AccessSurvey;
   /** The column with each edge's line as text, or -1. */
   geometry: number;
-  options: MapOptions;
 }
 
 /** A graph that lacks only a file of its nodes, and what was understood of its records. */

@@ -1,8 +1,7 @@
-import type { MapOptions } from '../options.js';
-import { type Header, nameKey } from '../table/header.js';
-import { type EdgeColumns, OWN_LENGTH } from './columns.js';
-import type { DirectionRule } from './direction.js';
+import { nameKey } from '../table/header.js';
+import { OWN_LENGTH } from './columns.js';
 import { accessIn } from './osm-tags.js';
+import type { Source } from './source.js';
 
 const OF_DIRECTION =
   /^(?:dir|(?:travel|traffic|traf|flow)dir\w*|dir(?:of)?travel|direction\w*|(?:is)?(?:one|two)way\w*|(?:is|bi|un)?directed|bidir\w*|bothways|reverse(?!d$)\w*|r(?:ev)?cost\w*|forward|backward)$/;
@@ -10,18 +9,10 @@ const OF_ACCESS =
   /^(?:access\w*|allowed\w*|modes?|(?:is)?(?:closed|blocked|open)|restrict\w*|prohibit\w*|foot|bicycle|hgv|psv|motorcycle|motorcar|motorvehi|(?:motor)?vehicle)$/;
 
 /** Notes on the columns that could change a route, and are not read. */
-export function unusedColumnNotes(
-  header: Header,
-  { from, to, measures }: EdgeColumns,
-  direction: DirectionRule,
-  options: MapOptions,
-): string[] {
-  const used = new Set([
-    from,
-    to,
-    ...direction.columns,
-    ...measures.flatMap(({ forward, backward }) => [forward, backward]),
-  ]);
+export function unusedColumnNotes({ header, columns, direction, options }: Source): string[] {
+  const { from, to, measures } = columns;
+  const measured = measures.flatMap(({ forward, backward }) => [forward, backward]);
+  const used = new Set([from, to, ...direction.columns, ...measured]);
   const unused = (pattern: RegExp): number[] =>
     header.names.flatMap((name, column) => (!used.has(column) && pattern.test(nameKey(name)) ? [column] : []));
   const ofDirection = options.directed || options.undirected || direction.passage ? [] : unused(OF_DIRECTION);

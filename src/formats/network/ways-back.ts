@@ -9,7 +9,7 @@ import type { RecordList } from './records.js';
  */
 export function settleWays(
   records: RecordList,
-  { endsAreNodes, isSilent }: { endsAreNodes: boolean; isSilent: boolean },
+  { endsAreNodes, isSilent = false }: { endsAreNodes: boolean; isSilent?: boolean },
 ): boolean {
   const ways = records.ways.view();
   const isOpen = (way: number): boolean => way === BOTH_UNLESS_LISTED || way === UNSAID;
