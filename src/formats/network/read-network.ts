@@ -25,15 +25,8 @@ export async function readNetwork(table: Table, given: MapOptions, prefersVertic
   const { Segments } = await import('../overture/segments.js');
   const profile = await profileFor(new Header(['highway']), given);
   const segments = new Segments(table, header, given, profile);
-  return readRecords(
-    await segments.asTable(),
-    { ...given, ...segments.ends, lenient: [] },
-    prefersVertices,
-    (roads) => ({
-      kinds: new Uint8Array(roads.nodeIds.count),
-      restrictions: segments.transitions.restrictionsOn(roads),
-    }),
-  );
+  const signs: Signs = (roads) => ({ restrictions: segments.transitions.restrictionsOn(roads) });
+  return readRecords(await segments.asTable(), { ...given, ...segments.ends, lenient: [] }, prefersVertices, signs);
 }
 
 async function readRecords(

@@ -27,8 +27,8 @@ export function addOffStreet(
   builder.offStreet = { perMetre, scaleAt: ground?.isStretched ? (x, y) => ground.scaleAt(x, y) : undefined };
 }
 
-/** What stands at each node, and the restrictions. */
-export type Signs = (roads: Roads) => { kinds: Uint8Array; restrictions: Restriction[] };
+/** Gives the turn restrictions, and for each node the flags of `junctions.ts`, if any node has them. */
+export type Signs = (roads: Roads) => { kinds?: Uint8Array; restrictions: Restriction[] };
 
 /** Gives the builder a profile's rules for junctions. */
 export function addJunctionRules(
@@ -40,7 +40,7 @@ export function addJunctionRules(
   const rules = { seconds: profile.turn_seconds, turnsRoundAnywhere: profile.u_turns_anywhere };
   const counted = { addsToCost: cost.isTime, addsToMeasures: sums.flatMap(({ name, isTime }) => (isTime ? name : [])) };
   builder.turnRules.push((roads) => {
-    const { kinds, restrictions } = signs?.(roads) ?? { kinds: new Uint8Array(roads.nodeIds.count), restrictions: [] };
+    const { kinds = new Uint8Array(roads.nodeIds.count), restrictions = [] } = signs?.(roads) ?? {};
     return junctionRules(roads, kinds, { ...rules, restrictions }, counted);
   });
 }
