@@ -1,7 +1,7 @@
 // Ways become edges: each is cut wherever a route could have a choice to make, or a rule to meet.
 
 import { partitionPoint } from '../../base/arrays.js';
-import { emptyIds, findNumber, internNumber, internWhole, numberAt } from '../../base/ids.js';
+import { internWhole, numberAt } from '../../base/ids.js';
 import { textAt } from '../../base/text-column.js';
 import { lengthsAlong } from '../../map/lines.js';
 import type { GraphRules } from '../../map/options.js';
@@ -10,7 +10,7 @@ import { BORDER } from '../../map/roads/turns/junctions.js';
 import { greatCircle } from '../../map/sphere.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { BACKWARD, FORWARD } from './access.js';
-import { count, idOf, keyOf, WAY, WAY_STRIDE } from './elements.js';
+import { count, idOf, WAY, WAY_STRIDE } from './elements.js';
 import type { Extract } from './extract.js';
 import type { Quantity } from './traffic.js';
 import { severalVersions } from './versions.js';
@@ -75,15 +75,13 @@ function usableWays(extract: Extract): Int32Array {
   const ways = Array.from({ length: extract.wayCount }, (_, way) => way).sort(
     (a, b) => extract.wayId(a) - extract.wayId(b) || sizeOf(b) - sizeOf(a),
   );
-  const closed = emptyIds();
-  for (const id of extract.closedWays.view()) internNumber(closed, keyOf(id));
   const passageOf = (way: number): string =>
     String(extract.ways.items.subarray(WAY_STRIDE * way, WAY_STRIDE * way + WAY.nodeCount));
   const usable = ways.filter((way, n) => {
     const id = extract.wayId(way);
     const nodes = extract.nodesOf(way);
     const isRepeated = n > 0 && extract.wayId(ways[n - 1]) === id;
-    if (findNumber(closed, keyOf(id)) >= 0 || (isRepeated && passageOf(way) !== passageOf(ways[n - 1])))
+    if (extract.isClosed(id) || (isRepeated && passageOf(way) !== passageOf(ways[n - 1])))
       throw severalVersions('way', id);
     const isUsable = !isRepeated && nodes.some((node, i) => isPlaced(extract, node) && isPlaced(extract, nodes[i + 1]));
     if (!isUsable) count(waysLeftOut, isRepeated ? BROKEN.repeated : BROKEN.short, id);

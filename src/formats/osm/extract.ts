@@ -17,7 +17,7 @@ export class Extract {
   readonly firstRef = new IntList();
   readonly refs = new IntList();
   readonly names = new TextList();
-  readonly closedWays = new FloatList();
+  private readonly closedWays = emptyIds();
   readonly restrictions: NamedRestriction[] = [];
   readonly crossings: Crossing[] = [];
   conditional = 0;
@@ -40,6 +40,11 @@ export class Extract {
     return this.refs.items.subarray(this.firstRef.items[way], this.firstRef.items[way + 1]);
   }
 
+  /** Whether the way with this id is in the file, but closed to the traveller. */
+  isClosed(id: number): boolean {
+    return findNumber(this.closedWays, keyOf(id)) >= 0;
+  }
+
   /** Takes all but the nodes. */
   addWays({ ways, refs, names, closedWays, restrictions, crossings, conditional, ...tallies }: Elements): void {
     for (const crossing of crossings) this.crossings.push(crossing);
@@ -51,7 +56,7 @@ export class Extract {
     }
     this.ways.extend(ways.length).set(ways, this.ways.length - ways.length);
     for (const name of names) this.names.push(name);
-    for (const id of closedWays) this.closedWays.push(id);
+    for (const id of closedWays) internNumber(this.closedWays, keyOf(id));
     for (const restriction of restrictions) this.restrictions.push(restriction);
     for (const name of ['waysLeftOut', 'restrictionsSkipped'] as const) {
       for (const [reason, { count: times, example }] of Object.entries(tallies[name]))

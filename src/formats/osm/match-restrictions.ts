@@ -38,7 +38,6 @@ export function matchRestrictions(
 class Matcher {
   /** A kept way's position is its place in the order of the cut. */
   private readonly keptIds = emptyIds();
-  private readonly closedIds = emptyIds();
 
   constructor(
     private readonly extract: Extract,
@@ -46,7 +45,6 @@ class Matcher {
     private readonly roads: Roads,
   ) {
     for (const way of cut.order) internNumber(this.keptIds, keyOf(extract.wayId(way)));
-    for (const id of extract.closedWays.view()) internNumber(this.closedIds, keyOf(id));
   }
 
   /** Gives the reason if it must be skipped. */
@@ -57,7 +55,7 @@ class Matcher {
     );
     const blocked = only ? SKIPPED.closed : SKIPPED.needless;
     const whyAbsent = (ids: number[], ifClosed: string): string =>
-      ids.some((id) => findNumber(this.closedIds, keyOf(id)) >= 0) ? ifClosed : SKIPPED.outside;
+      ids.some((id) => this.extract.isClosed(id)) ? ifClosed : SKIPPED.outside;
     if (from.length === 0) return whyAbsent(named.from, SKIPPED.needless);
     if (via.length < named.viaWays.length) return whyAbsent(named.viaWays, blocked);
     if (to.length === 0) return whyAbsent(named.to, blocked);
