@@ -47,7 +47,6 @@ export class QueryLineParser {
       crs,
       numbers: (name, column) => this.numbers.add(name, column),
       keeper: (column) => ({ read: (fields) => fields[column] }),
-      locating: (action) => action(),
     };
     const locator = new Locator(map);
     this.rows = queryRows(columns, locator, options);

@@ -52,33 +52,24 @@ export interface QueryRows extends Omit<QueryStream, 'batches'> {
 }
 
 export function queryRows(table: Columns, locator: Locator, options: QueryOptions): QueryRows {
-  const { space } = locator;
-  const assignments = assignmentsFor(QUERY_ROLES, 'queries', options.columns);
-  const header =
-    table.header ?? new Header(!space.hasIds ? ['start_x', 'start_y', 'goal_x', 'goal_y'] : ['start', 'goal']);
-  const { start, goal, id, reference, bucket } = table.locating(() => {
-    const assigned = assignedColumns(header, assignments);
-    const [start, goal] = [START, GOAL].map((names) => placeReader(table, header, names, locator, assigned, options));
-    if (String(start.columns) === String(goal.columns))
-      throw new InputError(`the start and the goal would both be ${header.list(start.columns)}`);
-    return {
-      start,
-      goal,
-      id:
-        assigned.id ??
-        (header.has(ID_NAMES) ? header.prefer('the id', ID_NAMES, '--columns') : (table.key?.column ?? -1)),
-      reference: assigned.reference ?? header.prefer('the reference', REFERENCE_NAMES, '--columns'),
-      bucket: assigned.bucket ?? header.matches(['bucket']).at(0),
-    };
-  });
+  const { hasIds } = locator.space;
+  const header = table.header ?? new Header(hasIds ? ['start', 'goal'] : ['start_x', 'start_y', 'goal_x', 'goal_y']);
+  const assigned = assignedColumns(header, assignmentsFor(QUERY_ROLES, 'queries', options.columns));
+  const [start, goal] = [START, GOAL].map((names) => placeReader(table, header, names, locator, assigned, options));
+  if (String(start.columns) === String(goal.columns))
+    throw new InputError(`the start and the goal would both be ${header.list(start.columns)}`);
+  const id =
+    assigned.id ?? (header.has(ID_NAMES) ? header.prefer('the id', ID_NAMES, '--columns') : (table.key?.column ?? -1));
+  const reference = assigned.reference ?? header.prefer('the reference', REFERENCE_NAMES, '--columns');
+  const bucket = assigned.bucket ?? header.matches(['bucket']).at(0);
   const references = table.numbers('reference', reference);
-  const volume = table.locating(() => volumeColumn(header, options));
+  const volume = volumeColumn(header, options);
   const volumes = table.numbers(header.names[volume], volume);
   const hasFoundVolume = volume >= 0 && options.volume === undefined;
   if (hasFoundVolume)
     options.onNote?.(`each trip counts as its ${header.list([volume])}. To count each once, give --volume none`);
   const ownColumns = [...(reference < 0 ? [] : ['reference']), ...(bucket === undefined ? [] : ['bucket'])];
-  const kept = table.locating(() => [...new Set(options.keep?.map((name) => header.named('--keep', name)))]);
+  const kept = [...new Set(options.keep?.map((name) => header.named('--keep', name)))];
   const copied = [...(bucket === undefined ? [] : [bucket]), ...kept];
   const used = [...start.columns, ...goal.columns, reference, volume, ...copied];
   const label = id < 0 ? header.matches(LABEL_NAMES).find((column) => !used.includes(column)) : undefined;
@@ -99,13 +90,8 @@ export function queryRows(table: Columns, locator: Locator, options: QueryOption
     if (bucket !== undefined) list.copied[firstCopied].push(fields[bucket]);
     for (let i = 0; i < keepers.length; i++) list.copied[ownColumns.length + i].push(keepers[i].read(fields));
   };
-  return {
-    ownColumns,
-    keptColumns: kept.map((column, i) => ({ name: header.names[column], type: keepers[i].type })),
-    hasFoundVolume,
-    list,
-    onRow,
-  };
+  const keptColumns = kept.map((column, i) => ({ name: header.names[column], type: keepers[i].type }));
+  return { ownColumns, keptColumns, hasFoundVolume, list, onRow };
 }
 
 function volumeColumn(header: Header, { volume, hasVolumes }: QueryOptions): number {

@@ -40,7 +40,8 @@ export async function openQueries(
 ): Promise<QuerySource> {
   const locator = new Locator(loaded.map);
   if (path === undefined && loaded.marks) refuseTableOptions(options, loaded.files[0]);
-  if (path === undefined) return sourceOf(markedQuery(loaded, advice), locator, { progress: 1, close: () => {} });
+  if (path === undefined)
+    return sourceOf(markedQuery(loaded, locator, advice), locator, { progress: 1, close: () => {} });
   const file = await openTableFile(path, options.encoding, (start) => hasFirstRow(start, locator, loaded, options));
   const layout = (): TableLayout => {
     const own = queryLayout(locator, options);
@@ -79,7 +80,7 @@ function sourceOf(stream: Stream, locator: Locator, input: Pick<Table, 'progress
 }
 
 function tableStream(table: Table, locator: Locator, options: QueryOptions): Stream {
-  const rows = queryRows(table, locator, options);
+  const rows = table.locating(() => queryRows(table, locator, options));
   const { list, onRow, ...columnsRead } = rows;
   const stream = { ...columnsRead, batches: list.batches(table.scan(onRow)) };
   if (!(table instanceof TextTable)) return stream;
@@ -127,8 +128,7 @@ function hasFirstRow(file: TextFile, locator: Locator, loaded: LoadedMap, option
   }
 }
 
-function markedQuery({ map, marks, files }: LoadedMap, advice: string): QueryStream {
-  const locator = new Locator(map);
+function markedQuery({ marks, files }: LoadedMap, locator: Locator, advice: string): QueryStream {
   if (!marks) throw new InputError(`${files[0]} is a map. Give a file of queries after it${advice}`);
   if (marks.starts.length !== 1 || marks.goals.length !== 1) {
     throw InputError.at(

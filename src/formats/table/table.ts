@@ -136,7 +136,4 @@ export abstract class Table {
 }
 
 /** As much of a table as it takes to find its columns and to read their values. */
-export type Columns = Pick<
-  Table,
-  'header' | 'sample' | 'pointColumn' | 'crs' | 'key' | 'numbers' | 'keeper' | 'locating'
->;
+export type Columns = Pick<Table, 'header' | 'sample' | 'pointColumn' | 'crs' | 'key' | 'numbers' | 'keeper'>;
