@@ -89,7 +89,7 @@ class Survey {
     const { names, crs, count } = this;
     if (this.takesIds && this.hasIds) {
       const header = new Header([...names]);
-      this.idName = header.names[EDGE_ID_NAMES.flatMap((key) => header.matches([key]))[0]] ?? 'id';
+      this.idName = header.names[header.ranked(EDGE_ID_NAMES)[0]] ?? 'id';
       names.add(this.idName);
     }
     const key = !this.takesIds && this.hasIds && !names.has('id') ? { name: FEATURE_ID, isSerial: true } : undefined;

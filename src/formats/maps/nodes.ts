@@ -54,7 +54,7 @@ async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
   const idOf = plainUnlessKnown(isKnown);
   // Of several columns that could be the id, it is the one that names the edges' nodes.
   const hits = (column: number): number => table.sample.filter((row) => isKnown(idOf(row[column] ?? ''))).length;
-  const candidates = [...ID_NAMES.flatMap((name) => header.matches([name])), ...(table.key ? [table.key.column] : [])];
+  const candidates = [...header.ranked(ID_NAMES), ...(table.key ? [table.key.column] : [])];
   const [id] = candidates.sort((a, b) => hits(b) - hits(a));
   // The first nodes may be on no edge.
   const known = builder.ids.count;

@@ -71,7 +71,7 @@ export function namesBothEnds(header: Header, { from, to }: MapOptions): boolean
 /** Lines need not name their ends, and cost their length unless `--cost` says otherwise. With `hasSpeeds` the default is seconds. */
 export function edgeColumns(header: Header, options: MapOptions, areLines: boolean, hasSpeeds: boolean): EdgeColumns {
   const ends = endColumns(header, options, areLines);
-  const metres = areLines ? OWN_LENGTH : METRES_NAMES.flatMap((name) => header.matches([name]))[0];
+  const metres = areLines ? OWN_LENGTH : header.ranked(METRES_NAMES)[0];
   const time =
     hasSpeeds && metres !== undefined
       ? { name: 'seconds', forward: metres, backward: metres, isTime: true, isMetres: true }
@@ -98,8 +98,7 @@ export function edgeColumns(header: Header, options: MapOptions, areLines: boole
   const pair = cost.forward === cost.backward ? otherPair(header, cost.forward) : cost;
   if (pair?.forward === cost.forward && cost.forward >= 0 && !cost.isTime) cost.backward = pair.backward;
   const isEnd = (column: number): boolean => column === ends.from || column === ends.to;
-  const firstNamed = (names: string[]): number =>
-    names.flatMap((name) => header.matches([name])).find((column) => !isEnd(column)) ?? -1;
+  const firstNamed = (names: string[]): number => header.ranked(names).find((column) => !isEnd(column)) ?? -1;
   return {
     id: firstNamed(EDGE_ID_NAMES),
     name: options.edges ? firstNamed(STREET_NAMES) : -1,
@@ -117,12 +116,12 @@ function endColumns(
   const first = (key: string): number => header.matches([key])[0];
   // There u and v are in no order, and from and to give the direction.
   const hasRowPerStreet =
-    ['u', 'v', 'from', 'to', 'oneway'].every((key) => header.has([key])) &&
+    header.hasAll(['u', 'v', 'from', 'to', 'oneway']) &&
     ['u', 'from'].includes(nameKey(options.from ?? 'u')) &&
     ['v', 'to'].includes(nameKey(options.to ?? 'v'));
   if (hasRowPerStreet) return { from: first('from'), to: first('to'), hasRowPerStreet };
   if (areLines && !options.from && !options.to) {
-    const usual = ENDS_OF_LINES.find((keys) => keys.every((key) => header.has([key])))?.map(first);
+    const usual = ENDS_OF_LINES.find((keys) => header.hasAll(keys))?.map(first);
     const [starts, goals] = [START_NODE_NAMES, GOAL_NODE_NAMES].map((keys) => header.matches(keys));
     const [from, to] = usual ?? (starts.length === 1 && goals.length === 1 ? [starts[0], goals[0]] : [-1, -1]);
     return { from, to, hasRowPerStreet };

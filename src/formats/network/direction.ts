@@ -105,7 +105,7 @@ function byPair(input: EdgeInput): DirectionRule | undefined {
 
 /** AequilibraE. */
 function byDirection({ header }: EdgeInput): DirectionRule | undefined {
-  if (!['anode', 'bnode', 'direction'].every((key) => header.has([key]))) return undefined;
+  if (!header.hasAll(['anode', 'bnode', 'direction'])) return undefined;
   return bySign(header, header.find('the direction', ['direction']), OPEN_BACKWARD);
 }
 

@@ -20,7 +20,7 @@ const FOR_TABLES = ['from', 'to', 'nodes', 'unweighted', 'geometry'];
 
 export async function readNetwork(table: Table, given: MapOptions, prefersVertices = false): Promise<NetworkReading> {
   const { header } = table;
-  const isOverture = header?.has(['accessrestrictions']) || (header?.has(['connectors']) && header.has(['subtype']));
+  const isOverture = header?.has(['accessrestrictions']) || header?.hasAll(['connectors', 'subtype']);
   if (!header || !isOverture) return readRecords(table, given, prefersVertices);
   const { Segments } = await import('../overture/segments.js');
   const profile = await profileFor(new Header(['highway']), given);

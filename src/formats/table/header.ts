@@ -72,6 +72,15 @@ export class Header {
     return this.matches(keys).length > 0;
   }
 
+  hasAll(keys: readonly string[]): boolean {
+    return keys.every((key) => this.has([key]));
+  }
+
+  /** The columns with any of these keys, in the order of the keys. */
+  ranked(keys: readonly string[]): number[] {
+    return keys.flatMap((key) => this.matches([key]));
+  }
+
   private isCut(column: number): boolean {
     return this.hasCutNames && this.names[column].length === 10;
   }
