@@ -7,18 +7,13 @@ import { setTimeout } from 'node:timers/promises';
 import { codeOf, InputError, messageOf } from '../base/errors.js';
 import { STDIN } from './paths.js';
 
-export interface Input {
-  stream: Readable;
-  /** In bytes, or NaN for a pipe. */
-  size: number;
-}
-
 /** Standard input can be read only once, even if it is a file. */
 export function isStandardInput(path: string): boolean {
   return path === STDIN || path === '/dev/stdin';
 }
 
-export function openInput(path: string, highWaterMark: number): Input {
+/** `size` is in bytes, or NaN for a pipe. */
+export function openInput(path: string, highWaterMark: number): { stream: Readable; size: number } {
   try {
     const isStandard = isStandardInput(path);
     const stats = isStandard ? fstatSync(0) : statSync(path);

@@ -10,7 +10,7 @@ import { crsOption } from './read-crs.js';
 import { reachesWgs84, type Transform, transformBetween } from './transform.js';
 
 /** A graph in degrees that names no system is in WGS 84. */
-export function systemOf(map: RouteMap): Crs | undefined {
+function systemOf(map: RouteMap): Crs | undefined {
   return spaceOf(map).isGeographic && !isOnEllipsoid(map.crs) ? WGS84 : map.crs;
 }
 
@@ -30,7 +30,7 @@ export function transformInto(map: RouteMap, crs: Crs | undefined): Transform | 
   return crs.kind === 'local' && own.kind !== 'geographic' ? undefined : transformBetween(crs, own);
 }
 
-export type AddPoint = (list: PlaceList, x: number, y: number, z?: number) => void;
+type AddPoint = (list: PlaceList, x: number, y: number, z?: number) => void;
 
 /**
  * Throws unless points in `crs` can be put on the map. Longitudes and latitudes for a graph stay as they are, and are snapped on

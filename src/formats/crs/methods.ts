@@ -6,14 +6,14 @@ import { type Projection, parseProjection } from './libraries.js';
 
 type Value = 'lat0' | 'long0' | 'lat1' | 'lat2' | 'lat_ts' | 'k0' | 'x0' | 'y0';
 /** proj4's name for its value, its name in WKT 1, and its name and code with the EPSG. */
-export type Parameter = [value: Value, wkt: string, name: string, code: number];
+type Parameter = [value: Value, wkt: string, name: string, code: number];
 
-export interface Method {
+interface Method {
   /** The method's name in a PROJ string. */
   proj: string;
   wkt: string;
   name: string;
-  code?: number;
+  code: number;
   parameters: Parameter[];
   /** Tells it from later methods of the same `proj`. */
   fits?(projection: Projection): boolean;

@@ -44,8 +44,8 @@ export async function openBinary(format: BinaryFormat, path: string, request: La
   const again = await open(path, { ...request, options: { ...request.options, onNote: undefined } });
   const survey = new TypeSurvey();
   try {
-    for (let next = await again.batches.next(); !next.done; next = await again.batches.next())
-      for (const { properties } of next.value)
+    for await (const batch of again.batches)
+      for (const { properties } of batch)
         for (const [column, name] of names.entries())
           survey.add(name, Array.isArray(properties) ? properties[column] : properties[name]);
   } finally {
@@ -56,7 +56,7 @@ export async function openBinary(format: BinaryFormat, path: string, request: La
 }
 
 /** A path that `binaryFormatOf` knows, or else the text that it holds. */
-export type TableFile = string | TextFile;
+type TableFile = string | TextFile;
 
 export async function openTableFile(
   path: string,

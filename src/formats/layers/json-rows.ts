@@ -28,7 +28,7 @@ export async function openJsonRows(file: TextFile, { layout, options }: LayerReq
   if (layout.isUniform) return own;
   const [names, survey, held] = [new Set<string>(), new TypeSurvey(), [] as Feature[][]];
   const isPipe = Number.isNaN(file.progress) || isStandardInput(file.path);
-  for await (const batch of own.batches as AsyncGenerator<Feature[]>) {
+  for await (const batch of own.batches) {
     for (const [name, value] of batch.flatMap(({ properties }) => Object.entries(properties))) {
       checkLimit('columns', names.add(name).size);
       survey.add(name, value);

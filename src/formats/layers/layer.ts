@@ -32,10 +32,9 @@ export interface Layer {
   unit: 'feature' | 'row' | 'line';
   hasGeometry?: boolean;
   crs?: Crs;
-
   /** How many features there are, if that is known. */
   count?: number;
-  batches: AsyncIterator<Feature[]> | Iterator<Feature[]>;
+  batches: AsyncIterableIterator<Feature[]> | IterableIterator<Feature[]>;
   close?(): void;
 }
 
@@ -47,13 +46,10 @@ export interface LayerRequest {
 
 const BATCH_LENGTH = 1024;
 
-export function* inBatches<T>(
-  items: Iterable<T>,
-  toFeature: (item: T, index: number) => Feature,
-): Generator<Feature[]> {
-  let [batch, index] = [[] as Feature[], 0];
+export function* inBatches<T>(items: Iterable<T>, toFeature: (item: T) => Feature): Generator<Feature[]> {
+  let batch: Feature[] = [];
   for (const item of items) {
-    if (batch.push(toFeature(item, index++)) < BATCH_LENGTH) continue;
+    if (batch.push(toFeature(item)) < BATCH_LENGTH) continue;
     yield batch;
     batch = [];
   }

@@ -40,10 +40,11 @@ export async function open(path: string, { wanted }: LayerRequest): Promise<Laye
   const columns = parquetSchema(metadata).children.map(({ element }) => element);
   checkLimit('columns', columns.length);
   for (const group of metadata.row_groups) checkLimit('groupRows', Number(group.num_rows));
-  const [geo, pandas]: [GeoMetadata, PandasMetadata] = ['geo', 'pandas'].map((name) =>
-    JSON.parse(metadata.key_value_metadata?.find(({ key }) => key === name)?.value ?? '{}'),
-  ) as [object, object];
-  const arrow = metadata.key_value_metadata?.find(({ key }) => key === 'ARROW:schema')?.value;
+  const stored = (name: string): string | undefined =>
+    metadata.key_value_metadata?.find(({ key }) => key === name)?.value;
+  const geo: GeoMetadata = JSON.parse(stored('geo') ?? '{}');
+  const pandas: PandasMetadata = JSON.parse(stored('pandas') ?? '{}');
+  const arrow = stored('ARROW:schema');
   const durations = arrow ? arrowDurations(arrow) : [];
   const types = columns.map((column, i): ValueType | undefined =>
     durations[i] === undefined ? valueTypeOf(column) : { kind: 'duration', scale: durations[i] },
@@ -81,13 +82,7 @@ export async function open(path: string, { wanted }: LayerRequest): Promise<Laye
   }
 
   const holdsWkb = async (column: SchemaElement): Promise<boolean> => {
-    if (
-      column.type !== 'BYTE_ARRAY' ||
-      column.converted_type ||
-      column.logical_type ||
-      types[columns.indexOf(column)] !== BINARY
-    )
-      return false;
+    if (column.type !== 'BYTE_ARRAY' || types[columns.indexOf(column)] !== BINARY) return false;
     for await (const rows of windows([column]))
       for (const [value] of rows)
         if (value instanceof Uint8Array) return looksLikeWkb(value) && isWanted(parseWkb(value), wanted);

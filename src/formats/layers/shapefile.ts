@@ -1,8 +1,9 @@
 // ESRI Shapefile Technical Description, 1998. The geometry is read here, as the usual library drops its heights.
 
-import { createReadStream } from 'node:fs';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { DBFFile, DELETED, type FieldDescriptor } from 'dbffile';
 import iconv from 'iconv-lite';
 import { InputError, quote } from '../../base/errors.js';
@@ -14,7 +15,7 @@ import { chooseLayer, type Feature, type Layer, type LayerRequest } from './laye
 import { makeScratch, removeScratch } from './scratch.js';
 import { partsOfShapefile } from './shapefile-parts.js';
 import { asDate, NUMBER, Typed } from './values.js';
-import { type Archive, bytesOf, checkUnpackedSize, openArchive, unpack } from './zip.js';
+import { type Archive, bytesOf, checkUnpackedSize, openArchive } from './zip.js';
 
 const HEADER_BYTES = 100;
 const FILE_CODE = 9994;
@@ -59,7 +60,8 @@ async function unpackLayer(archive: Archive, folder: string, { wanted, options }
     ({ fileName }) => fileName.slice(0, -4) === stem && /\.(?:shp|dbf|prj|cpg)$/i.test(fileName),
   );
   checkUnpackedSize(parts);
-  for (const entry of parts) await unpack(archive, entry, join(folder, `layer.${extensionOf(entry.fileName)}`));
+  for (const entry of parts)
+    await pipeline(bytesOf(archive, entry), createWriteStream(join(folder, `layer.${extensionOf(entry.fileName)}`)));
 }
 
 async function openParts(path: string, { options }: LayerRequest): Promise<Layer> {

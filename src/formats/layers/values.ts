@@ -112,8 +112,7 @@ export function durationCount(text: string, scale: number): bigint {
 
 /** Text that may be a date or a time in ISO 8601, with that type. */
 export function asDate(text: string): Typed | string {
-  const [, time, zone] = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(?:\.\d{1,3})?(Z)?)?$/.exec(text) ?? [];
-  if (!/^\d{4}-\d\d-\d\d(?:$|T)/.test(text) || Number.isNaN(Date.parse(text)) || (text.length > 10 && !time))
-    return text;
+  const [date, time, zone] = /^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(?:\.\d{1,3})?(Z)?)?$/.exec(text) ?? [];
+  if (!date || Number.isNaN(Date.parse(text))) return text;
   return new Typed(text, time ? { kind: 'timestamp', scale: 3, isUtc: zone === 'Z' } : DATE);
 }

@@ -1,5 +1,3 @@
-import { createWriteStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { InputError, quote } from '../../base/errors.js';
@@ -45,8 +43,4 @@ export async function* bytesOf({ zip }: Archive, entry: Entry): AsyncGenerator<B
     yield chunk;
   }
   if (crc !== entry.crc32) throw new InputError(`${quote(entry.fileName)} is damaged in the archive`);
-}
-
-export async function unpack(archive: Archive, entry: Entry, path: string): Promise<void> {
-  await pipeline(bytesOf(archive, entry), createWriteStream(path));
 }

@@ -75,7 +75,7 @@ function readAt(file: number, offset: number, size: number): Buffer {
 function headerOf(bytes: Uint8Array): { type: string; size: number } {
   const header = { type: '', size: 0 };
   for (let pbf = new PbfReader(bytes), field = pbf.nextField(); field; field = pbf.nextField()) {
-    if (field === 1) header.type = textOf(pbf, pbf.length);
+    if (field === 1) header.type = bytesOf(pbf).toString();
     if (field === 3) header.size = pbf.readVarint();
   }
   return header;
@@ -91,9 +91,8 @@ function unpack(file: number, { offset, size }: Block): PbfReader {
     }
     const claimed = field === 2 ? pbf.readVarint() : 0;
     if (claimed >= MAX_BLOB) throw tooLarge(offset, claimed);
-    if (field === 1) return new PbfReader(bytesOf(pbf, pbf.length));
-    if (field === 3)
-      return new PbfReader(inflateSync(bytesOf(pbf, pbf.length), { maxOutputLength: MAX_BLOB, chunkSize: 2 ** 18 }));
+    if (field === 1) return new PbfReader(bytesOf(pbf));
+    if (field === 3) return new PbfReader(inflateSync(bytesOf(pbf), { maxOutputLength: MAX_BLOB, chunkSize: 2 ** 18 }));
   }
   throw new Error('it has no content');
 }
@@ -102,8 +101,8 @@ function unpack(file: number, { offset, size }: Block): PbfReader {
 function featuresOf(pbf: PbfReader): string[] {
   const optional: string[] = [];
   for (let field = pbf.nextField(); field; field = pbf.nextField()) {
-    if (field === 5) optional.push(textOf(pbf, pbf.length));
-    const needed = field === 4 ? textOf(pbf, pbf.length) : KNOWN_FEATURES[0];
+    if (field === 5) optional.push(bytesOf(pbf).toString());
+    const needed = field === 4 ? bytesOf(pbf).toString() : KNOWN_FEATURES[0];
     if (needed === 'HistoricalInformation')
       throw new InputError('this file holds history. "osmium time-filter" makes an extract of it');
     if (!KNOWN_FEATURES.includes(needed))
@@ -112,15 +111,11 @@ function featuresOf(pbf: PbfReader): string[] {
   return optional;
 }
 
-export function bytesOf(pbf: PbfReader, limit: number): Buffer {
-  const end = fieldEnd(pbf, limit);
+function bytesOf(pbf: PbfReader): Buffer {
+  const end = fieldEnd(pbf, pbf.length);
   const bytes = Buffer.from(pbf.buf.buffer, pbf.buf.byteOffset + pbf.pos, end - pbf.pos);
   pbf.pos = end;
   return bytes;
-}
-
-function textOf(pbf: PbfReader, limit: number): string {
-  return bytesOf(pbf, limit).toString();
 }
 
 function decoding<T>(offset: number, action: () => T): T {

@@ -6,6 +6,7 @@ import { findNumber, type Ids } from '../../base/ids.js';
 import { ElementList, type Elements, keyOf, tagValue } from './elements.js';
 import { type Block, fieldEnd, readBlock } from './pbf-blocks.js';
 import type { Profile } from './profile.js';
+import type { Member } from './restriction-rules.js';
 import { ELEMENT_TYPES, IdOrder, type IdRanges } from './versions.js';
 import { WAY_KEYS } from './way-rules.js';
 
@@ -189,7 +190,7 @@ class BlockDecoder {
       visit(ids[i], (lonOffset + granularity * lons[i]) / 1e9, (latOffset + granularity * lats[i]) / 1e9);
   }
 
-  private members(): { type: string; role: string; id: number }[] {
+  private members(): Member[] {
     const [roles, ids, types] = [this.numbers(8), this.deltas(9), this.numbers(10)];
     return Array.from(ids, (id, i) => ({
       id,

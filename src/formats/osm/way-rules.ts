@@ -27,7 +27,7 @@ export interface Passage {
 }
 
 /** Why a way is left out. Each completes "N ways ...". */
-export const CLOSED = {
+const CLOSED = {
   kind: 'of a kind that it does not use',
   access: 'closed to it by an access tag',
   size: 'too low, narrow or weak for it',

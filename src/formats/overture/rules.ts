@@ -15,7 +15,7 @@ export interface Scope {
 }
 
 /** Parquet has null for each part that a rule lacks. */
-export interface Rule {
+interface Rule {
   /** Shares of the segment's length. */
   between?: [number, number];
   when?: Scope;

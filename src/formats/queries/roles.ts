@@ -11,7 +11,7 @@ export const QUERY_ROLES = [
 export const POINT_ROLES = ['id', 'node', ...AXES];
 
 /** A part that a column plays, and the name of that column. */
-export type Assignment = [role: string, column: string];
+type Assignment = [role: string, column: string];
 
 /** The text of `--columns`, such as `start=O,goal=D`. A comma belongs to a column's name unless `word=` follows it. */
 export function parseColumns(text: string): Assignment[] {

@@ -1,7 +1,7 @@
 import { InputError, quote } from '../../base/errors.js';
 
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
-export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 /** 1,234 or 1.234: three decimals, or a thousand and more. */

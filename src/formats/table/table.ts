@@ -9,7 +9,7 @@ import type { Header } from './header.js';
 import type { NumberReader } from './numbers.js';
 
 /** A row that shows the rows above it to have been read under a wrong assumption. `rereading` starts again with it. */
-export class LateRow extends InputError {
+class LateRow extends InputError {
   constructor(readonly fields: string[]) {
     super('this row changes how the rows above it are read. Give the input as a file, which can be read twice');
   }
