@@ -105,14 +105,11 @@ function coordinateReader(
   const isLarge = (row: string[]): boolean =>
     Math.abs(Number.parseFloat(row[x])) > 180 || Math.abs(Number.parseFloat(row[y])) > 90;
   const inDegrees = namesDegrees(header) || (!builder.crs && header.has(['osmid']) && !table.watch(isLarge)());
+  const crs = namesDegrees(header) ? WGS84 : (table.crs ?? (inDegrees ? WGS84 : undefined));
   const [xs, ys, zs] = [x, y, z].map((column) => table.numbers(header.names[column], column));
   return {
     columns: [x, y],
-    read: (fields) =>
-      inMap(
-        [xs.read(fields[x]), ys.read(fields[y]), fields[z] ? zs.read(fields[z]) : NaN],
-        namesDegrees(header) ? WGS84 : (table.crs ?? (inDegrees ? WGS84 : undefined)),
-      ),
+    read: (fields) => inMap([xs.read(fields[x]), ys.read(fields[y]), fields[z] ? zs.read(fields[z]) : NaN], crs),
   };
 }
 

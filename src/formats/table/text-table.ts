@@ -17,6 +17,7 @@ export class TextTable extends Table {
   readonly sample: string[][];
   readonly numberColumns: NumberColumns;
   readonly dialect: Dialect;
+  private readonly repeats?: HeaderRepeats;
   private rows?: RowScanner;
 
   constructor(
@@ -28,9 +29,9 @@ export class TextTable extends Table {
     this.path = file.path;
     this.crs = readPrj(partsOfShapefile(file.path).prj);
     this.dialect = findDialect(file, layout);
-    ({ header: this.header, sample: this.sample } = this.dialect);
-    const repeats = this.header && new HeaderRepeats(this.header, layout);
-    this.sample = this.sample.filter((fields) => !repeats?.isSame(fields));
+    this.header = this.dialect.header;
+    this.repeats = this.header && new HeaderRepeats(this.header, layout);
+    this.sample = this.dialect.sample.filter((fields) => !this.repeats?.isSame(fields));
     this.sample.push(...(options.lateRows?.[file.path] ?? []));
     this.numberColumns = new NumberColumns(this.sample, this.dialect.delimiter, options.decimal);
     const { title } = this.dialect;
@@ -70,14 +71,8 @@ export class TextTable extends Table {
     const named = header?.names.length ?? 0;
     const onGaps = (count: number): void =>
       this.options.onNote?.(`${this.path}: skipped ${count} row(s) of empty cells above line ${this.line}`);
-    this.rows = new RowScanner(
-      { delimiter, named, width: named, positional },
-      line,
-      named > 0,
-      onRow,
-      header && new HeaderRepeats(header, this.layout),
-      positional ? onGaps : undefined,
-    );
+    const rules = { delimiter, named, width: named, positional };
+    this.rows = new RowScanner(rules, line, named > 0, onRow, this.repeats, positional ? onGaps : undefined);
     return this.rows;
   }
 
