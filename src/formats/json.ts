@@ -86,20 +86,12 @@ export async function* valuesByLine(
       const [text, line] = [raw.replace(RECORD_SEPARATOR, '').trim(), block.line + index];
       hasEnded ||= isBracketed && text[0] === ']';
       if (text === '' || hasEnded) return [];
+      const json = !isBracketed ? text : line === 1 ? text + closing : text.replace(/,$/, '');
       try {
-        return [
-          {
-            value: parseJson(!isBracketed ? text : line === 1 ? text + closing : text.replace(/,$/, '')),
-            line,
-            length: text.length,
-          },
-        ];
+        return [{ value: parseJson(json), line, length: text.length }];
       } catch (error) {
-        throw InputError.at(
-          file.path,
-          line,
-          `${error instanceof InputError ? '' : 'this is not JSON: '}${messageOf(error)}`,
-        );
+        const lead = error instanceof InputError ? '' : 'this is not JSON: ';
+        throw InputError.at(file.path, line, lead + messageOf(error));
       }
     });
     if (hasEnded) return;

@@ -71,12 +71,8 @@ export class TextFile {
     }
     if (!file.head.includes('\0')) return file;
     file.close();
-    throw InputError.at(
-      path,
-      undefined,
-      (await describeBinary(file.firstBytes ?? new Uint8Array(0))) ??
-        'this is not text. If it is UTF-16, give --encoding utf-16le',
-    );
+    const binary = await describeBinary(file.firstBytes ?? new Uint8Array(0));
+    throw InputError.at(path, undefined, binary ?? 'this is not text. If it is UTF-16, give --encoding utf-16le');
   }
 
   /** The share of the file that has been read, or NaN for a pipe. */
@@ -149,11 +145,8 @@ export class TextFile {
     } catch (error) {
       if (error instanceof InputError) throw located(error, this.path);
       if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') {
-        throw InputError.at(
-          this.path,
-          undefined,
-          `${codeOf(error)?.startsWith('Z_') ? 'bad gzip: ' : ''}${messageOf(error)}`,
-        );
+        const lead = codeOf(error)?.startsWith('Z_') ? 'bad gzip: ' : '';
+        throw InputError.at(this.path, undefined, lead + messageOf(error));
       }
       const binary = await describeBinary(this.firstBytes ?? chunk);
       if (binary) throw InputError.at(this.path, undefined, binary);

@@ -10,6 +10,9 @@ import { type Transform, toOwnDegrees } from './transform.js';
 const MOST_STRETCH = 0.01;
 /** The scale is found over a step of this many metres. */
 const STEP = 10;
+/** The methods of projection that keep lengths nearly true over a region. */
+const REGIONAL =
+  /Transverse|Oblique|Krovak|Conic|Cassini|Stereographic|Azimuthal|Laborde|Grid|Bonne|Local|Urban|Guam|Skew/i;
 
 export class Ground {
   /** What a length of 1 is in metres. It is 1 for degrees, whose lengths are metres, and where the unit is not known. */
@@ -69,13 +72,7 @@ export class Ground {
 /** A projection that cannot be computed here is taken as it is only if it is of a kind that keeps a region's lengths. */
 function checkIsRegional({ name, definition = '' }: Crs): void {
   const [, method] = /(?:PROJECTION\[|METHOD\[|"method":\s*\{\s*"name":)\s*"([^"]*)"/i.exec(definition) ?? [];
-  if (
-    !method ||
-    /Transverse|Oblique|Krovak|Conic|Cassini|Stereographic|Azimuthal|Laborde|Grid|Bonne|Local|Urban|Guam|Skew/i.test(
-      method,
-    )
-  )
-    return;
+  if (!method || REGIONAL.test(method)) return;
   throw new InputError(
     `lengths in ${name} are not those on the ground, and cannot be corrected here. Convert the file first, as with: ogr2ogr -t_srs EPSG:4326 OUT IN, or for a raster gdalwarp -t_srs with its UTM zone`,
   );

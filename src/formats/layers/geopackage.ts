@@ -62,11 +62,8 @@ export async function open(path: string, { wanted, layout, options }: LayerReque
       if (!db.get("SELECT 1 FROM sqlite_master WHERE type = 'view' AND name = ? COLLATE NOCASE", name)) return count();
       try {
         // This SQLite cannot be interrupted, but a script can.
-        return runInNewContext(
-          'count()',
-          { count },
-          { timeout: 1000 * INPUT_LIMITS.viewSeconds + Math.ceil(statSync(copy).size / 1000) },
-        );
+        const timeout = 1000 * INPUT_LIMITS.viewSeconds + Math.ceil(statSync(copy).size / 1000);
+        return runInNewContext('count()', { count }, { timeout });
       } catch (error) {
         if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
         database = undefined;
@@ -94,12 +91,8 @@ export async function open(path: string, { wanted, layout, options }: LayerReque
         : (wanted === 'points' || withGeometry.length === 0) && layout.isHeader(new Header(namesOf(layer)));
     const fitting = all.filter(fits);
     const points = fitting.filter((layer) => withGeometry.includes(layer) || options.layer?.includes(layer.name));
-    const layer = chooseLayer(
-      all,
-      points.length > 0 ? points : fitting,
-      wanted === 'lines' ? 'lines' : layout.expected,
-      options,
-    );
+    const expected = wanted === 'lines' ? 'lines' : layout.expected;
+    const layer = chooseLayer(all, points.length > 0 ? points : fitting, expected, options);
 
     const hasGeometry = withGeometry.includes(layer);
     const [columns, count] = [columnsOf(layer), countOf(layer)];

@@ -59,11 +59,8 @@ export class GraphmlReader {
     const data = this.keysOf('edge').map(({ name }) => name);
     // OSMnx's undirected graph says in these which way a street goes. Elsewhere the graph's own direction decides.
     const hasRowPerStreet = !this.isDirected && ['from', 'to', 'oneway'].every((name) => data.includes(name));
-    const needless = hasRowPerStreet
-      ? 'directed'
-      : this.isDirected && data.includes('osmid') && !hasProfile
-        ? 'oneway'
-        : undefined;
+    const hasRowPerDirection = this.isDirected && data.includes('osmid') && !hasProfile;
+    const needless = hasRowPerStreet ? 'directed' : hasRowPerDirection ? 'oneway' : undefined;
     const names = [...new Set([...OWN, ...data])].filter((name) => name !== needless);
     const { edges } = this;
     async function* batches(): AsyncGenerator<Feature[]> {

@@ -160,15 +160,7 @@ export class LayerTable extends Table {
     if (Array.isArray(properties))
       for (let i = 0; i < Math.min(fields.length, properties.length); i++) this.set(i, properties[i]);
     else for (const name in properties) this.set(this.columnOf.get(name), properties[name]);
-    if (pointColumn !== undefined) {
-      const point = pointIn(geometry);
-
-      fields[pointColumn] = point
-        ? `POINT (${point.slice(0, 3).join(' ')})`
-        : isRecord(geometry) && geometry.type !== 'Point'
-          ? String(geometry.type)
-          : '';
-    }
+    if (pointColumn !== undefined) fields[pointColumn] = pointText(geometry);
     return filled.some((column) => values[column] instanceof Faulty) ? this.withFaults() : fields;
   }
 
@@ -195,6 +187,13 @@ export class LayerTable extends Table {
   override peek(_: string[]): string[] {
     return this.fields;
   }
+}
+
+/** A point as WKT. Any other geometry gives the name of its type, for the error that it will cause. */
+function pointText(geometry: unknown): string {
+  const point = pointIn(geometry);
+  if (point) return `POINT (${point.slice(0, 3).join(' ')})`;
+  return isRecord(geometry) && geometry.type !== 'Point' ? String(geometry.type) : '';
 }
 
 function unreadable(error: unknown, path: string, title: string): unknown {

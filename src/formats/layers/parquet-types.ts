@@ -25,13 +25,8 @@ const ARROW_DURATION = 18;
 const DAY_MS = 86_400_000;
 
 /** Undefined for text. */
-export function valueTypeOf({
-  type,
-  converted_type: older,
-  logical_type: logical,
-  precision,
-  scale = 0,
-}: SchemaElement): ValueType | undefined {
+export function valueTypeOf(element: SchemaElement): ValueType | undefined {
+  const { type, converted_type: older, logical_type: logical, precision, scale = 0 } = element;
   if (logical?.type === 'DECIMAL') return { kind: 'decimal', precision: logical.precision, scale: logical.scale };
   if (older === 'DECIMAL') return { kind: 'decimal', precision, scale };
   if (logical?.type === 'TIMESTAMP')
@@ -108,13 +103,8 @@ export function arrowDurations(base64: string): (number | undefined)[] {
   });
 }
 
-export function elementOf({
-  kind,
-  precision,
-  scale = 0,
-  isUtc = false,
-  isUnsigned,
-}: ValueType): Omit<SchemaElement, 'name'> {
+export function elementOf(type: ValueType): Omit<SchemaElement, 'name'> {
+  const { kind, precision, scale = 0, isUtc = false, isUnsigned } = type;
   const unit = scale === 3 ? 'MILLIS' : scale === 6 ? 'MICROS' : 'NANOS';
   const elements: Record<ValueType['kind'], Omit<SchemaElement, 'name'>> = {
     integer: { type: 'INT64', converted_type: isUnsigned ? 'UINT_64' : undefined },
@@ -143,10 +133,6 @@ export function physicalOf(text: string, type: ValueType): unknown {
   if (kind !== 'decimal') return Buffer.from(text, kind === 'binary' ? 'hex' : 'utf8');
   // Two's complement, in as many bytes as its precision may need.
   const length = Math.ceil(((type.precision ?? text.length) * Math.log2(10) + 1) / 8);
-  return Buffer.from(
-    BigInt.asUintN(8 * length, BigInt(text.replace('.', '')))
-      .toString(16)
-      .padStart(2 * length, '0'),
-    'hex',
-  );
+  const unsigned = BigInt.asUintN(8 * length, BigInt(text.replace('.', '')));
+  return Buffer.from(unsigned.toString(16).padStart(2 * length, '0'), 'hex');
 }

@@ -10,7 +10,7 @@ import {
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError, quote } from '../../base/errors.js';
-import { WGS84 } from '../../map/crs.js';
+import { type Crs, WGS84 } from '../../map/crs.js';
 import { readCrs } from '../crs/read-crs.js';
 import { checkLimit } from '../limits.js';
 import { looksLikeWkb, parseWkb } from '../wkb.js';
@@ -59,10 +59,8 @@ export async function open(path: string, { wanted }: LayerRequest): Promise<Laye
     for (const group of metadata.row_groups) {
       const last = first + Number(group.num_rows);
       for (let rowStart = first; rowStart < last; rowStart += length) {
-        const [rowEnd, chunks] = [
-          Math.min(last, rowStart + length),
-          new Map(some.map(({ name }) => [name, [] as ColumnData[]])),
-        ];
+        const rowEnd = Math.min(last, rowStart + length);
+        const chunks = new Map(some.map(({ name }) => [name, [] as ColumnData[]]));
         const onChunk = (chunk: ColumnData): unknown => chunks.get(chunk.columnName)?.push(chunk);
         await parquetRead({
           file,
@@ -119,15 +117,15 @@ export async function open(path: string, { wanted }: LayerRequest): Promise<Laye
     key: keyName && !keyName.startsWith('__index_level_') ? { name: keyName, isSerial: false } : undefined,
     unit: 'row',
     hasGeometry: primary !== undefined,
-    // No system at all means WGS 84, and null an unknown one.
-    crs: !isDeclared
-      ? undefined
-      : crs === undefined
-        ? WGS84
-        : readCrs(typeof crs === 'string' ? crs : JSON.stringify(crs)),
+    crs: isDeclared ? crsOfColumn(crs) : undefined,
     count: Number(metadata.num_rows),
     batches: batches(),
   };
+}
+
+/** A geometry column without a `crs` is in WGS 84, and one whose `crs` is null is in no known system. */
+function crsOfColumn(crs: unknown): Crs | undefined {
+  return crs === undefined ? WGS84 : readCrs(typeof crs === 'string' ? crs : JSON.stringify(crs));
 }
 
 function isWanted({ type }: { type: string }, wanted: LayerRequest['wanted']): boolean {

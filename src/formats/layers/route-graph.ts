@@ -37,13 +37,8 @@ export function asLines({ features }: Root): object {
     });
     const isFixed = truthOf(String(properties.overridable)) === false && properties.cost !== undefined;
     const own = { [ROUTE_COST]: isFixed ? properties.cost : distanceBetween(start, end, false), directed: true };
-    return [
-      {
-        type: 'Feature',
-        properties: { ...properties, ...own },
-        geometry: { type: 'LineString', coordinates: [start, end] },
-      },
-    ];
+    const line = { type: 'LineString', coordinates: [start, end] };
+    return [{ type: 'Feature', properties: { ...properties, ...own }, geometry: line }];
   });
   return { crs: { properties: { name: 'local' } }, features: edges };
 }

@@ -52,10 +52,8 @@ export class TotalRows {
     }
     const addsUp = (column: number): boolean =>
       this.sums.some((sums) => Math.abs((sums.get(column) ?? NaN) / Number(cells[column]) - 1) < 1e-3);
-    if (
-      (count < this.lastCount || (sumsColumn && isLabelled)) &&
-      (sumsColumn || (isLabelled && columns.some(addsUp)))
-    ) {
+    const standsOut = count < this.lastCount || (sumsColumn && isLabelled);
+    if (standsOut && (sumsColumn || (isLabelled && columns.some(addsUp)))) {
       this.sums[0].clear();
       return true;
     }

@@ -25,12 +25,8 @@ export function openTntpTrips(file: TextFile): Layer {
       promised = Number(/^<TOTAL OD FLOW>\s*(\S+)/i.exec(text)?.[1] ?? promised);
       const [lead = '', own = origin] = /^Origin\s+(\d+)/i.exec(text) ?? [];
       origin = own;
-      for (const entry of /^[<~#]/.test(text)
-        ? []
-        : text
-            .slice(lead.length)
-            .split(';')
-            .filter((part) => part.trim())) {
+      const entries = /^[<~#]/.test(text) ? [] : text.slice(lead.length).split(';');
+      for (const entry of entries.filter((part) => part.trim())) {
         const [, goal, amount = ''] = /^\s*(\d+)\s*:\s*(\S+)\s*$/.exec(entry) ?? [];
         const volume = plainNumber(amount);
         if (!origin || Number.isNaN(volume))

@@ -29,10 +29,8 @@ export function checkUnpackedSize(
   entries: Entry[],
   limit: 'unpackedBytes' | 'workbookTextBytes' = 'unpackedBytes',
 ): void {
-  checkLimit(
-    limit,
-    entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0),
-  );
+  const size = entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
+  checkLimit(limit, size);
 }
 
 /** The entry's bytes, which are checked against its CRC-32 once they have all come. */

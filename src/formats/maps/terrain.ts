@@ -2,6 +2,8 @@ import { InputError, quote } from '../../base/errors.js';
 import { MAX_COST } from '../../base/limits.js';
 import { plainNumber } from '../table/numbers.js';
 
+type TerrainOptions = { terrain?: string; lenient?: string[]; cells?: string };
+
 /** The keys of `--terrain` and their costs, where 0 is a wall. */
 export function parseTerrain(terrain: string): [string, number][] {
   if (terrain.trim() === '') return [];
@@ -18,7 +20,7 @@ export function parseTerrain(terrain: string): [string, number][] {
 
 /** The entries whose keys `keyOf` can read. Another is refused as not being `kind`, unless it is only a suite's default. */
 export function pricesOf<Key>(
-  { terrain = '', lenient }: { terrain?: string; lenient?: string[] },
+  { terrain = '', lenient }: TerrainOptions,
   kind: string,
   keyOf: (key: string) => Key | undefined,
 ): Map<Key, number> {
@@ -38,11 +40,7 @@ export const OTHERS = '*';
  * Returns the function that gives the cost of a raster's or a table's value, where 0 is a wall. A value is its own cost,
  * unless `--terrain` prices them and `--cells costs` is not given: the number of a class is no cost.
  */
-export function valuePricer(options: {
-  terrain?: string;
-  lenient?: string[];
-  cells?: string;
-}): (value: number) => number {
+export function valuePricer(options: TerrainOptions): (value: number) => number {
   const prices = pricesOf(options, 'numbers', (key) =>
     key === OTHERS ? key : Number.isFinite(plainNumber(key)) ? Number(key) : undefined,
   );

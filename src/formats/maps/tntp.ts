@@ -3,7 +3,7 @@
 import { InputError, quote } from '../../base/errors.js';
 import { numberAt } from '../../base/ids.js';
 import { makeTerminals } from '../../map/roads/turns/terminals.js';
-import type { Feature } from '../layers/layer.js';
+import type { Feature, Layer } from '../layers/layer.js';
 import { nameKey } from '../table/header.js';
 import { extensionOf, type TextFile } from '../text-file.js';
 import { finishGraph } from './finish-graph.js';
@@ -43,16 +43,9 @@ export const tntp: MapFormat = {
     const metadata = new Map<string, number>();
     const names = namesIn(file.head);
     const cost = options.unweighted ? undefined : (options.cost ?? 'free_flow_time');
-    const { builder, facts } = await networkOfLayer(
-      file.path,
-      'TNTP',
-      { ...options, cost, from: NAMES[0], to: NAMES[1] },
-      async () => ({
-        names,
-        unit: 'line',
-        batches: links(file, names.length, metadata),
-      }),
-    );
+    const layer: Layer = { names, unit: 'line', batches: links(file, names.length, metadata) };
+    const given = { ...options, cost, from: NAMES[0], to: NAMES[1] };
+    const { builder, facts } = await networkOfLayer(file.path, 'TNTP', given, async () => layer);
     const firstThrough = metadata.get('firstthrunode') ?? 1;
     const terminals = [...Array(builder.ids.count).keys()].filter((node) => {
       const number = numberAt(builder.ids, node);

@@ -174,12 +174,6 @@ function otherPair(header: Header, cost: number): EdgeColumns['pair'] {
 function reverseNames(name: string): string[] {
   const key = nameKey(name);
   if (!key.startsWith('cost')) return key === '' ? [] : [`reverse${key}`];
-  return [
-    `reverse${key}`,
-    `r${key}`,
-    `rev${key}`,
-    `${key}reverse`,
-    `${key}rev`,
-    ...(key === 'cost' ? ['reverseco'] : []),
-  ];
+  const names = [`reverse${key}`, `r${key}`, `rev${key}`, `${key}reverse`, `${key}rev`];
+  return key === 'cost' ? [...names, 'reverseco'] : names;
 }

@@ -88,11 +88,10 @@ class RecordTags implements Tags {
 
   private own(key: string): string | undefined {
     const { header, readers } = this;
-    if (!readers.has(key))
-      readers.set(
-        key,
-        columnsOfTag(header, key).length > 0 || header.has(PACKED_TAGS) ? tagReader(header, key) : undefined,
-      );
+    if (!readers.has(key)) {
+      const mayHaveTag = columnsOfTag(header, key).length > 0 || header.has(PACKED_TAGS);
+      readers.set(key, mayHaveTag ? tagReader(header, key) : undefined);
+    }
     const text = readers.get(key)?.(this.fields).trim().toLowerCase();
     if (!text || (isNull(text) && text !== 'none')) return undefined;
     if (text[0] !== '[') return text;

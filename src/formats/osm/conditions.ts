@@ -12,6 +12,7 @@ const ALWAYS = /^(?:24\/7|(?:jan-dec ?)?(?:mo-su(?:, ?ph)? ?)?(?:0?0:00-(?:24:00
 const PURPOSES = /^(?:destination|delivery|customers?|residents?|private|permit(?:_holder)?)$/;
 const OTHER_PURPOSES = /^(?:agricultural|forestry|emergency|disabled|psv|bus|taxi|hazmat)$/;
 const COMPARISON = /^(?:max)?(weight|height|width|length)(?:rating)?\s*(<=|>=|<|>|=)\s*(.+)$/;
+const CLAUSE = /([^@;]+)@\s*(?:\(([^)]*)\)\s*(?=;|$)|([^;]*))/g;
 
 export function hasConditions(tags: Tags): boolean {
   if (!tags.keys) return true;
@@ -37,9 +38,7 @@ export class SettledTags implements Tags {
     // An older way to lift a limit, as in `maxweight:destination=none`.
     const lifted = key.startsWith('max') ? this.tags.get(`${key}:destination`) : undefined;
     if (lifted && this.holds('destination')) value = lifted;
-    for (const [, own, bracketed, bare] of this.tags
-      .get(key + SUFFIX)
-      ?.matchAll(/([^@;]+)@\s*(?:\(([^)]*)\)\s*(?=;|$)|([^;]*))/g) ?? [])
+    for (const [, own, bracketed, bare] of this.tags.get(key + SUFFIX)?.matchAll(CLAUSE) ?? [])
       if (this.holds(bracketed ?? bare)) value = own.trim();
     return value;
   }

@@ -73,12 +73,10 @@ export class Extract {
     for (let i = 0; i < kinds.length; i++) {
       const node = findNumber(this.nodeIds, keyOf(nodes[3 * i]));
       if (node < 0) continue;
-      // Without versions, only its place can show that a node has two. Overpass rounds one that it repeats.
-      if (
-        Math.abs(this.points[2 * node] - nodes[3 * i + 1]) + Math.abs(this.points[2 * node + 1] - nodes[3 * i + 2]) >
-        1e-6
-      )
-        throw severalVersions('node', nodes[3 * i]);
+      const gap =
+        Math.abs(this.points[2 * node] - nodes[3 * i + 1]) + Math.abs(this.points[2 * node + 1] - nodes[3 * i + 2]);
+      // In a file without version numbers, two positions show two versions. Overpass rounds a node that it repeats.
+      if (gap > 1e-6) throw severalVersions('node', nodes[3 * i]);
       this.points[2 * node] = nodes[3 * i + 1];
       this.points[2 * node + 1] = nodes[3 * i + 2];
       // Overpass repeats a node without its tags.

@@ -71,19 +71,13 @@ async function prepare(
       : await (await import('./xml.js')).readXml(source, profile, context);
   const cut = await cutWays(extract, quantities, options, context);
   const { builder, order } = cut;
-  const { waysLeftOut, restrictionsSkipped } = extract;
+  const { conditional, waysLeftOut, restrictionsSkipped } = extract;
   if (order.length === 0) {
     const reasons = Object.keys(waysLeftOut).length > 0 ? `: ${listed(waysLeftOut)}` : '';
     const advice = waysLeftOut[BROKEN.short] ? '. An extract needs its nodes too' : '';
     throw new InputError(`no way here is for the profile ${name}${reasons}${advice}`);
   }
-  const tallies = {
-    kept: order.length,
-    applied: 0,
-    conditional: extract.conditional,
-    waysLeftOut,
-    restrictionsSkipped,
-  };
+  const tallies = { kept: order.length, applied: 0, conditional, waysLeftOut, restrictionsSkipped };
   addOffStreet(builder, profile, quantities);
   addJunctionRules(builder, profile, quantities, (roads) => {
     const { restrictions, applied } = matchRestrictions(extract, cut, roads);

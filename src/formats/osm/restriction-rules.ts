@@ -61,12 +61,8 @@ export function readRestriction(
 
   const idsOf = (type: string, role: string): number[] =>
     members.filter((member) => member.type === type && member.role === role).map((member) => member.id);
-  const [from, to, viaWays, viaNodes] = [
-    idsOf('way', 'from'),
-    idsOf('way', 'to'),
-    idsOf('way', 'via'),
-    idsOf('node', 'via'),
-  ];
+  const [from, to, viaWays] = ['from', 'to', 'via'].map((role) => idsOf('way', role));
+  const viaNodes = idsOf('node', 'via');
   const [, word] = KIND.exec(kind) ?? [];
   const hasOneVia = viaWays.length > 0 ? viaNodes.length === 0 : viaNodes.length === 1;
   if (!word || !hasOneVia || from.length === 0 || to.length === 0 || members.length > 100) return SKIPPED.malformed;

@@ -52,15 +52,8 @@ export class Segments {
 
   async asTable(): Promise<Table> {
     const { table, options, measures, ends } = this;
-    const names = [
-      'id',
-      'name',
-      'highway',
-      'oneway',
-      'tags',
-      ...Object.values(ends),
-      ...measures.map(({ name }) => name),
-    ];
+    const measured = measures.map(({ name }) => name);
+    const names = ['id', 'name', 'highway', 'oneway', 'tags', ...Object.values(ends), ...measured];
     const layer: Layer = { names, unit: 'row', hasGeometry: true, crs: table.crs, batches: this.batches() };
     const request = { wanted: 'lines', layout: edgeLayout(options), options } as const;
     return LayerTable.open(table.path, 'table of segments', request, async () => layer);

@@ -140,10 +140,8 @@ export function placeReader(
     form === 'sphere' ? WGS84 : crsOfPoints(table.pointColumn === undefined ? table.crs : undefined, map, options),
   );
   const { role, keys } = names.height;
-  const [xColumn, yColumn, zColumn] = [
-    ...columns,
-    assigned[role] ?? header.prefer(`${names.title}'s z`, keys, '--columns'),
-  ];
+  const [xColumn, yColumn] = columns;
+  const zColumn = assigned[role] ?? header.prefer(`${names.title}'s z`, keys, '--columns');
   const hasHeights = zColumn >= 0 && spaceOf(map).hasHeights;
   const [xs, ys, zs] = [xColumn, yColumn, zColumn].map((column) => table.numbers(header.names[column], column));
   return {

@@ -87,13 +87,12 @@ export async function readPoints(
       keeper: table.keeper(column),
       list: new TextList(),
     }));
-    const amounts = table
-      .locating(() => [...new Set(counted.map((name) => header.named('--count', name)))])
-      .map((column) => ({
-        column,
-        numbers: table.numbers(header.names[column], column),
-        list: new FloatList(),
-      }));
+    const countedColumns = table.locating(() => new Set(counted.map((name) => header.named('--count', name))));
+    const amounts = [...countedColumns].map((column) => ({
+      column,
+      numbers: table.numbers(header.names[column], column),
+      list: new FloatList(),
+    }));
     const taken = [
       ...place.columns,
       ...header.matches((options.count ?? []).map(nameKey)),

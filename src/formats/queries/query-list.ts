@@ -89,11 +89,8 @@ export class QueryList {
   }
 }
 
-export function sliceQueries(
-  { first, start, goal, ids, copied, references, volumes, optimal }: Queries,
-  from: number,
-  to: number,
-): Queries {
+export function sliceQueries(queries: Queries, from: number, to: number): Queries {
+  const { first, start, goal, ids, copied, references, volumes, optimal } = queries;
   return {
     length: to - from,
     first: first + from,

@@ -34,14 +34,12 @@ export function queryLayout(locator: Locator, options: QueryOptions): TableLayou
       [START, GOAL].every((names) => formOf(header, names, locator, assignedColumns(header, assignments))),
     isData: (fields) => fields.filter((id) => space.nodeNamed(id) >= 0).length > 1,
     // Four bare numbers could be latitudes first, so on a graph only two known nodes are plain.
-    isPlainRow: (fields) =>
-      named
-        ? false
-        : !space.hasIds
-          ? fields.length === 4 && fields.every(looksNumeric)
-          : fields.length === 2 &&
-            fields.join().toLowerCase() !== 'start,goal' &&
-            (fields.every((id) => space.nodeNamed(id) >= 0) || fields.every(looksNumeric)),
+    isPlainRow(fields) {
+      if (named) return false;
+      if (!space.hasIds) return fields.length === 4 && fields.every(looksNumeric);
+      if (fields.length !== 2 || fields.join().toLowerCase() === 'start,goal') return false;
+      return fields.every((id) => space.nodeNamed(id) >= 0) || fields.every(looksNumeric);
+    },
   };
 }
 

@@ -85,12 +85,10 @@ function tableStream(table: Table, locator: Locator, options: QueryOptions): Str
   const stream = { ...columnsRead, batches: list.batches(table.scan(onRow)) };
   if (!(table instanceof TextTable)) return stream;
   const { columns, keep, volume, hasVolumes, decimal, crs } = options;
-  const { header, sample } = table;
-  const { delimiter } = table.dialect;
-  const head = {
-    delimiter,
-    names: header?.names,
-    sample,
+  const head: TableHead = {
+    delimiter: table.dialect.delimiter,
+    names: table.header?.names,
+    sample: table.sample,
     crs: table.crs,
     options: { columns, keep, volume, hasVolumes, decimal, crs },
   };
@@ -110,11 +108,8 @@ function streamOf(
   if (!(file instanceof TextFile)) return tableStream(file, locator, options);
   refuseTableOptions(options, file.path);
   if (isP2p(file)) return readP2p(file, locator);
-  return readScenario(
-    file,
-    locator,
-    map.kind === 'grid' && isDefaultMovement(map) && map.minCost === 1 && !map.cost && !altered,
-  );
+  const lengthsHold = map.kind === 'grid' && isDefaultMovement(map) && map.minCost === 1 && !map.cost && !altered;
+  return readScenario(file, locator, lengthsHold);
 }
 
 /** Whether the lines so far show the format and a row, so that a bad row on an open pipe is not waited on. */

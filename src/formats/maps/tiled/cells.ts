@@ -76,30 +76,19 @@ export class Cells {
   ): Ring[] {
     const [width, height] = [numberOf(object.width) || size[0], numberOf(object.height) || size[1]];
     const anchor = String(tileset?.objectalignment ?? '').replace(/^(?:unspecified)?$/, 'bottomleft');
-    const [u0, v0] = [
-      ['left', 'right'],
-      ['top', 'bottom'],
-    ].map(
-      ([first, last], axis) =>
-        (anchor.includes(first) ? 0 : anchor.includes(last) ? 1 : 0.5) - tileOffsetOf(tileset)[axis] / size[axis],
-    );
+    const [right, down] = tileOffsetOf(tileset);
+    const shareAlong = (first: string, last: string): number =>
+      anchor.includes(first) ? 0 : anchor.includes(last) ? 1 : 0.5;
+    const [u0, v0] = [shareAlong('left', 'right') - right / size[0], shareAlong('top', 'bottom') - down / size[1]];
     const rings = isWall || cost === Infinity ? [rectangle(...size)] : shapes;
-    return rings.map((ring) =>
-      placed(
-        object,
-        flipped(ring, size, numberOf(object.gid)).map(([u, v]) => [(u - u0) * width, (v - v0) * height]),
-      ),
-    );
+    const fromAnchor = ([u, v]: Point): Point => [(u - u0) * width, (v - v0) * height];
+    return rings.map((ring) => placed(object, flipped(ring, size, numberOf(object.gid)).map(fromAnchor)));
   }
 
   private runsOf(rings: Ring[], [right, down]: Point): Run[] {
     const [width, height] = this.pixels;
-    return rings.flatMap((ring) => [
-      ...runsIn(
-        ring.map(([x, y]) => [(x + right) / width, (y + down) / height]),
-        this.height,
-      ),
-    ]);
+    const inCells = ([x, y]: Point): Point => [(x + right) / width, (y + down) / height];
+    return rings.flatMap((ring) => [...runsIn(ring.map(inCells), this.height)]);
   }
 
   private raise(y: number, left: number, right: number, cost: number): void {

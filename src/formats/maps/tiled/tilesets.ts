@@ -46,14 +46,10 @@ export class Tilesets {
 
   get(gid: number): Tile {
     const id = gid & ID_BITS;
-    if (!this.tiles.has(id))
-      this.tiles.set(
-        id,
-        tileOf(
-          {},
-          this.tilesets.findLast(({ firstgid }) => Number(firstgid) <= id),
-        ),
-      );
+    if (!this.tiles.has(id)) {
+      const tileset = this.tilesets.findLast(({ firstgid }) => Number(firstgid) <= id);
+      this.tiles.set(id, tileOf({}, tileset));
+    }
     return this.tiles.get(id) as Tile;
   }
 }
@@ -75,13 +71,9 @@ function tileOf(tile: Element, tileset?: Element): Tile {
     throw new InputError(`the cost of tile ${tile.id} is ${quote(String(price))}, and not a number`);
   const [group] = listOf(tile.layers ?? [tile.objectgroup]);
   const objects = collides(tile) === false ? [] : listOf(group?.objects).filter((object) => collides(object) !== false);
+  const image = isRecord(tile.image) ? tile.image : {};
   const [width, height] = ['width', 'height'].map((key) =>
-    numberOf(
-      tile[key] ??
-        tile[`image${key}`] ??
-        (isRecord(tile.image) ? tile.image[key] : undefined) ??
-        tileset?.[`tile${key}`],
-    ),
+    numberOf(tile[key] ?? tile[`image${key}`] ?? image[key] ?? tileset?.[`tile${key}`]),
   );
   return {
     cost: price === undefined ? 0 : numberFrom(price) > 0 ? numberFrom(price) : Infinity,
