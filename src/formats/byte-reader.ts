@@ -33,7 +33,7 @@ export class ByteReader {
     return target;
   }
 
-  /** With its line end. */
+  /** The next line, with its line end. */
   async line(): Promise<Buffer> {
     while (!this.rest.includes(10) && this.rest.length < 2 ** 20) await this.next();
     const line = Buffer.alloc(this.rest.indexOf(10) + 1);
@@ -41,7 +41,7 @@ export class ByteReader {
     return line;
   }
 
-  /** Yields each target once it is full, and must come last. A plain file is read straight into them, several at once. */
+  /** Yields each target once it is full. Nothing may be read after this call. A plain file fills several at once. */
   fillEach(targets: Uint8Array[]): AsyncGenerator<Uint8Array> {
     if (this.isGzipped) return mapAhead(targets, 1, (target) => this.fill(target));
     return mapAhead(targets, 3, async (target) => {

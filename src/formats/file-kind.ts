@@ -1,6 +1,6 @@
 /** Says what a file that is not text is, from its first bytes. Undefined if they do not show it. */
 export async function describeBinary(start: Uint8Array): Promise<string | undefined> {
-  // Text can begin with the letters of a signature, such as BM, but has no such control bytes.
+  // A text file may begin like a signature, such as BM, but has no bytes below 9.
   if (!start.some((byte) => byte < 9)) return undefined;
   const { fileTypeFromBuffer } = await import('file-type');
   const kind = await fileTypeFromBuffer(start).catch(() => undefined);

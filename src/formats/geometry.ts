@@ -14,12 +14,12 @@ const require = createRequire(import.meta.url);
 
 let betterknown: typeof Betterknown | undefined;
 
-/** As PostGIS prints a geometry. */
+/** WKB in hexadecimal, as PostGIS prints it. */
 const HEX_WKB = /^(?:\\x)?0[01](?:[\da-f]{2}){8,}$/i;
-/** The place for a tag such as Z, if three or four coordinates follow without one. */
+/** Matches where WKT lacks the Z or ZM that a point of three or four coordinates needs. */
 const UNTAGGED = /(?<=STRING|POINT)\s*(?=\(+\s*((?:[^\s,()]+\s+){2,3}[^\s,()]+)\s*[,)])/i;
 
-/** From WKT or hexadecimal WKB. `wanted` names the kind of geometry in a complaint. */
+/** From WKT or hexadecimal WKB. `wanted` names the kind of geometry in an error. */
 export function parseGeometry(text: string, wanted: string): unknown {
   if (HEX_WKB.test(text)) return parseWkb(Buffer.from(text.replace('\\x', ''), 'hex'));
   if (/\b(?:CIRCULARSTRING|(?:COMPOUND|MULTI)CURVE)\b/i.test(text.slice(0, 40)))

@@ -12,7 +12,8 @@ export async function hashFile(path: string): Promise<string | null> {
     const stats = await stat(path);
     if (!stats.isFile()) return null;
     const hash = createHash('sha256');
-    // Each read takes a buffer of this size, and large ones for a suite's small files set off full collections.
+    // Each read allocates a buffer of this size. Large buffers for many small files would cause full garbage
+    // collections.
     const highWaterMark = Math.min(stats.size + 1, 2 ** 20);
     for await (const chunk of createReadStream(path, { highWaterMark })) hash.update(chunk);
     return hash.digest('hex');

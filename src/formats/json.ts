@@ -74,7 +74,10 @@ export function numberFrom(value: unknown): number {
   return isNumber(value) ? Number(value) : typeof value === 'string' ? plainNumber(value.trim()) : NaN;
 }
 
-/** With `closing`, the first line opens a list, and is parsed with that after it. A line that starts with `]` ends it. */
+/**
+ * Yields the JSON value on each line, a block at a time. With `closing`, the values are the items of one array: the
+ * first line opens it and is parsed with `closing` appended, and a line that starts with `]` ends it.
+ */
 export async function* valuesByLine(
   file: TextFile,
   closing?: string,

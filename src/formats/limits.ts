@@ -4,7 +4,7 @@ import { InputError } from '../base/errors.js';
 
 const MIB = 2 ** 20;
 
-/** Each limit, and what is past it. */
+/** Each limit, and the words for it in an error. */
 const LIMITS = {
   nesting: [200, 'the nesting'],
   recordBytes: [16 * MIB, 'a line or a record'],
@@ -24,7 +24,7 @@ const LIMITS = {
   profileEntries: [10_000, "the number of a profile's entries"],
   /** A page of a Parquet file is unpacked whole, and a row group may be one page. */
   groupRows: [2 ** 27, 'the number of rows in one row group'],
-  /** A GeoPackage's view is a program, which need never end. It gets a second more for each megabyte of the file. */
+  /** A GeoPackage's view is an SQL query, which may never end. Each megabyte of the file adds a second to this. */
   viewSeconds: [3, 'the time in seconds that a view takes'],
 } as const;
 

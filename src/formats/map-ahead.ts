@@ -1,4 +1,4 @@
-/** Yields `map` of each item in order, with up to `ahead` of them under way. A fault is thrown in its turn. */
+/** Yields `map` of each item in order, with up to `ahead` calls running. Errors are thrown in that order too. */
 export async function* mapAhead<Item, Result>(
   items: AsyncIterable<Item> | Iterable<Item>,
   ahead: number,

@@ -89,7 +89,7 @@ export const GRAPH_OPTIONS = {
         if (!isProfilePath(name)) oneOf('--profile', name, [...PROFILE_NAMES, 'FILE.yaml']);
       },
     ),
-    // A file counts by its content.
+    // A checkpoint records a profile's file by its content, and not by its path.
     identity: (name) => (isProfilePath(name) ? undefined : name),
   } satisfies Option<string>,
   sum: list(text('A further column to add up along each route. May be repeated')),
@@ -117,11 +117,11 @@ export const VOLUME_OPTIONS = {
 export type QueryOptions = Given<typeof QUERY_OPTIONS & typeof VOLUME_OPTIONS> &
   TableOptions &
   Pick<MapOptions, 'lenient'> & {
-    /** Set by a job that weighs its trips. */
+    /** Set by a job that uses the volume of each trip. */
     hasVolumes?: boolean;
   };
 
-/** By a table's path, the rows that are to count among its first. */
+/** `lateRows` has, by a table's path, the rows to add to its sample when it is read again: see `rereading`. */
 export interface LateRows {
   lateRows?: Record<string, string[][]>;
 }

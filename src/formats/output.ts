@@ -10,7 +10,7 @@ import { finalPath } from './paths.js';
 import { openSink } from './streams.js';
 import { isGzipped } from './text-file.js';
 
-/** What a user gives as an output, and what may be opened as one: see `own-files.ts`. */
+/** A `Target` is an output as the user gave it. A `Sink` is one that `own-files.ts` has allowed to be written. */
 export type Target = string | Writable;
 export type Sink = OutputPath | Writable;
 export type Bytes = Uint8Array | string;
@@ -21,7 +21,7 @@ export interface Output {
   write(data: Bytes): Promise<void>;
   /** Declares the file whole. */
   commit(): Promise<void>;
-  /** Unless it has been committed, leaves any older file as it was. */
+  /** Releases the file. Without a commit, any older file of that name stays as it was. */
   close(): Promise<void>;
 }
 
@@ -76,7 +76,7 @@ export async function makeFolder(path: string): Promise<() => Promise<void>> {
   return async () => (made ? rmdir(path).catch(() => {}) : undefined);
 }
 
-/** A file beside its final place, which it takes in one step once it is whole. */
+/** A temporary file beside an output. `commit` renames it to the output. */
 export class Draft {
   private constructor(
     private readonly name: string,
@@ -117,7 +117,7 @@ export class Draft {
   }
 }
 
-/** A failure to write breaks the run. */
+/** Runs `action`, and turns its failure into a `RunError`. */
 export async function writing<T>(name: string, action: () => Promise<T>): Promise<T> {
   try {
     return await action();
@@ -126,7 +126,7 @@ export async function writing<T>(name: string, action: () => Promise<T>): Promis
   }
 }
 
-/** A file that cannot even be made is bad usage, unless the disk is full. */
+/** As `writing`, but failing to create a file is an `InputError`, unless the disk is full. */
 export function creating<T>(name: string, action: () => Promise<T>): Promise<T> {
   return writing(name, action).catch((error: RunError) => {
     throw ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error.cause) ?? '') ? error : new InputError(error.message);

@@ -11,12 +11,12 @@ import { finalPath, inFolder, isDescriptor } from './paths.js';
 /** A path that may be written. Only `named` and `claim` make one, and nothing opens an output under any other. */
 export type OutputPath = string & { readonly isOutputPath: true };
 
-/** For the one output that the user gave with -o, which is replaced whatever it holds. */
+/** Allows the output that the user gave with -o, which is replaced whatever it holds. */
 export function named<T extends string | Writable>(target: T): T extends string ? OutputPath : T {
   return target as T extends string ? OutputPath : T;
 }
 
-/** For any other output. Call it before the work starts. */
+/** Allows any other output, unless a file of the user's is there. Call it before the work starts. */
 export function claim(path: string): OutputPath {
   if (mayReplace(path)) return path as OutputPath;
   throw new InputError(`${path} is in the way, and pathmill did not write it. Move it, or choose another output`);

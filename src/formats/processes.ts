@@ -7,7 +7,7 @@ export function hostIdentity(): string {
   return `${hostname()} ${process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : ''}`;
 }
 
-/** `started`, from `startOf`, tells the process from a later one with the same id. */
+/** `started`, from `startOf`, distinguishes the process from a later one with the same id. */
 export function isRunning(pid: number, started?: string): boolean {
   if (started !== undefined) return startOf(pid) === started;
   try {

@@ -29,7 +29,7 @@ export function openInput(path: string, highWaterMark: number): { stream: Readab
   }
 }
 
-/** For a device, a descriptor or a named pipe. It waits until a pipe has a reader. */
+/** Opens a device, a descriptor or a named pipe for writing. It waits until a pipe has a reader. */
 export async function openSink(path: string, signal?: AbortSignal): Promise<Writable> {
   if (!statSync(path).isFIFO()) return createWriteStream(path, { flags: 'a' });
   for (; ; await setTimeout(20, undefined, { signal })) {

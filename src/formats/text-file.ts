@@ -86,7 +86,7 @@ export class TextFile {
     for await (const piece of this.pieces()) {
       const cut = piece.lastIndexOf('\n') + 1;
       if (cut > 0) {
-        // Only after the head can more have been decoded than this piece.
+        // `lineCount` may already include a piece after the head, so the lines of the head are counted here.
         const end = 1 + (line === 1 ? countLines(piece) : this.lineCount);
         yield { text: rest + piece.slice(0, cut), line, end };
         this.linesRead = end - 1;
@@ -99,7 +99,7 @@ export class TextFile {
     if (rest !== '') yield { text: `${rest}\n`, line, end: line + 1 };
   }
 
-  /** For formats that cannot be streamed. */
+  /** The whole text, for formats that cannot be streamed. */
   async whole(limitMiB: number): Promise<string> {
     let text = '';
     for await (const piece of this.pieces()) {
@@ -151,7 +151,7 @@ export class TextFile {
       const binary = await describeBinary(this.firstBytes ?? chunk);
       if (binary) throw InputError.at(this.path, undefined, binary);
       const { encoding } = this.decoder;
-      // A character cut by the chunk's start is not the fault.
+      // The chunk may start in the middle of a valid character, which is not the error to report.
       const [sound] = new TextDecoder(encoding)
         .decode(chunk)
         .replace(/^\ufffd{1,3}/, this.lineCount > 0 ? '' : '$&')

@@ -6,7 +6,7 @@ import type { TextFile } from './text-file.js';
 interface Listeners {
   opentag?(tag: SaxesTagPlain): void;
   closetag?(tag: SaxesTagPlain): void;
-  /** CDATA too. */
+  /** Gets CDATA too. */
   text?(text: string): void;
 }
 
@@ -36,7 +36,7 @@ export class XmlParser {
     return this.parser.line;
   }
 
-  /** Without a listener for it, text is not even collected. */
+  /** The parser collects text only while there is a listener for `text`. */
   on<Name extends keyof Listeners>(name: Name, listener: Listeners[Name]): void {
     this.listeners[name] = listener;
     for (const event of name === 'text' ? (['text', 'cdata'] as const) : [])
@@ -58,7 +58,7 @@ export class XmlParser {
   }
 }
 
-/** Streams a file through the parser, and gives the complaints of the parser and its listeners their line. */
+/** Streams a file through the parser, and gives the errors of the parser and its listeners their line. */
 export class XmlFile extends XmlParser {
   constructor(
     private readonly file: TextFile,

@@ -52,7 +52,7 @@ function checkNesting(tokens: Iterable<string>): void {
   }
 }
 
-/** What `read` makes of the settings in the file at `path`. Its complaints name that file. */
+/** What `read` makes of the settings in the file at `path`. Its errors name that file. */
 export async function readSettings<T>(
   path: string,
   limitMiB: number,

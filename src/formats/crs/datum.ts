@@ -30,7 +30,7 @@ export function datumOf(outline: Outline, projection: Projection, baseCode?: num
   return { key, a, b, toWgs84: isNear ? [] : shift };
 }
 
-/** Esri's files give names and no codes. */
+/** Finds the code of a datum by its name, since Esri's files give no codes. */
 function codeNamed({ base }: Outline): number | undefined {
   const datum = `DATUM["${base.datum.startsWith('D_') ? '' : 'D_'}${base.datum}"`;
   const all = register('geographic').filter(({ authority }) => authority === 'EPSG');

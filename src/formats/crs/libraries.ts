@@ -1,4 +1,4 @@
-// Both load only for a file that needs them, which one in WGS 84 does not.
+// proj4 and Esri's register of systems. They load only when needed, and a file in WGS 84 needs neither.
 
 import { createRequire } from 'node:module';
 import type Proj4 from 'proj4';
@@ -46,7 +46,7 @@ export function parseProjection(definition: string): Projection | undefined {
       projection.lat_ts = projection.lat1;
       projection.init();
     }
-    // Programs differ by 25 km on whether this one is drawn from the ellipsoid or from a sphere.
+    // The equirectangular projection of an ellipsoid is refused, since programs differ by 25 km on it.
     return projection.names.includes('eqc') && !projection.sphere ? undefined : projection;
   } catch {
     return undefined;

@@ -15,7 +15,7 @@ interface Method {
   name: string;
   code: number;
   parameters: Parameter[];
-  /** Tells it from later methods of the same `proj`. */
+  /** Whether a projection uses this method, and not a later one with the same `proj`. */
   fits?(projection: Projection): boolean;
 }
 

@@ -54,7 +54,7 @@ function crsOfOutline(outline: Outline, known?: Registered): Crs {
   const epsg = outline.epsg ?? (entry?.authority === 'EPSG' ? entry.latestWkid : undefined);
   const metresPerUnit = kind === 'projected' ? (unit ?? projection?.to_meter ?? 1) : NaN;
   const baseCode = kind === 'geographic' ? epsg : entry?.gcsWkid;
-  // Without a datum, a system has its lengths and no way to any other.
+  // A system without a datum still gives lengths, but cannot be transformed.
   return { kind, name, epsg, definition, metresPerUnit, datum: projection && datumOf(outline, projection, baseCode) };
 }
 
@@ -90,7 +90,7 @@ export function crsOfMap(
 ): Crs | undefined {
   if (mapCrs === undefined) return stated;
   const given = crsOption('--map-crs', mapCrs);
-  // A system that lacks a code or a shift of datum may be what the option is to complete.
+  // `--map-crs` replaces a stated system that lacks a code or a shift of datum.
   if (!stated?.datum?.toWgs84 || stated.isAssumed || stated.epsg === undefined) return given;
   if (stated.epsg === given.epsg || lenient?.includes('mapCrs')) return stated;
   throw new InputError(

@@ -17,7 +17,7 @@ export function transformBetween(from: Crs, to: Crs): Transform | undefined {
   }
   const steps = [toOwnDegrees(from), shiftBetween(from, to), fromOwnDegrees(to)].filter((step) => step !== undefined);
   if (steps.length === 0) return undefined;
-  // Far below any survey's accuracy, and it spares reports the noise in the last digits.
+  // Results are rounded far below the accuracy of any survey, to keep noise out of the last digits in reports.
   const scale = to.kind === 'geographic' ? 1e11 : 1e6;
   return (x, y) => {
     let point: [number, number] = [x, y];

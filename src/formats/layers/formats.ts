@@ -20,7 +20,7 @@ export interface BinaryFormat {
   load(): Promise<{ open(path: string, request: LayerRequest): Promise<Layer> }>;
 }
 
-/** These are known by their names, and each loads its library only when it is needed. */
+/** These formats are known by their extensions, and each loads its library only when it is needed. */
 export const BINARY_FORMATS = {
   geopackage: { title: 'GeoPackage', extensions: ['gpkg'], load: () => import('./geopackage.js') },
   shapefile: { title: 'shapefile', extensions: ['shp', 'zip'], load: () => import('./shapefile.js') },
@@ -40,7 +40,8 @@ export async function openBinary(format: BinaryFormat, path: string, request: La
   const kept = new Set(request.options.keep?.map(nameKey));
   const mayBeText = (name: string, column: number): boolean => kept.has(nameKey(name)) && types?.[column] === BINARY;
   if (types ? !names.some(mayBeText) : kept.size === 0 || !layer.names) return layer;
-  // A kept column's type must be known before its first value is written. Bytes that are all text are text.
+  // A kept column's type must be known before its first value is written, so the file is read once to find it. A binary
+  // column whose values are all text counts as text.
   const again = await open(path, { ...request, options: { ...request.options, onNote: undefined } });
   const survey = new TypeSurvey();
   try {
@@ -66,7 +67,7 @@ export async function openTableFile(
   return binaryFormatOf(path) ? path : openText(path, encoding, true, isEnough);
 }
 
-/** With `refusesForeign`, a format that is not read is named, before any reader can take it for its own. */
+/** With `refusesForeign`, a file in a format that is not read is refused by name, before a reader can mistake it. */
 export async function openText(
   path: string,
   encoding: string | undefined,

@@ -16,7 +16,7 @@ import { chooseLayer, inBatches, type Layer, type LayerRequest } from './layer.j
 import { makeScratch, removeScratch } from './scratch.js';
 import { asDate, NUMBER, Typed } from './values.js';
 
-/** By the code in a geometry's flags. */
+/** The size of a geometry's envelope, by the code in its flags. */
 const ENVELOPE_BYTES = [0, 32, 48, 48, 64];
 const LAYERS = `SELECT table_name AS name, g.*, column_name AS geometry, s.* FROM gpkg_contents
   LEFT JOIN gpkg_geometry_columns AS g USING (table_name) LEFT JOIN gpkg_spatial_ref_sys AS s ON s.srs_id = g.srs_id
@@ -32,7 +32,8 @@ type LayerRow = {
 type ColumnRow = { name: string; type: string; pk: number };
 
 export async function open(path: string, { wanted, layout, options }: LayerRequest): Promise<Layer> {
-  // This SQLite locks by making a folder beside the file, so it gets a copy. Edits that QGIS has saved may be in the log.
+  // node-sqlite3-wasm locks a file by making a folder beside it, so it gets a copy. The write-ahead log is copied too,
+  // since it may hold edits that QGIS has saved.
   const folder = makeScratch();
   let database: Database | undefined;
   let statement: Statement | undefined;
@@ -61,7 +62,7 @@ export async function open(path: string, { wanted, layout, options }: LayerReque
       const count = (): number => Number(db.get(`SELECT count(*) AS n FROM ${sql(name)}`)?.n);
       if (!db.get("SELECT 1 FROM sqlite_master WHERE type = 'view' AND name = ? COLLATE NOCASE", name)) return count();
       try {
-        // This SQLite cannot be interrupted, but a script can.
+        // node-sqlite3-wasm cannot interrupt a query, but Node can time out a script that runs one.
         const timeout = 1000 * INPUT_LIMITS.viewSeconds + Math.ceil(statSync(copy).size / 1000);
         return runInNewContext('count()', { count }, { timeout });
       } catch (error) {

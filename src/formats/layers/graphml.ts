@@ -57,7 +57,7 @@ export class GraphmlReader {
     // Keys come before the graph.
     while (this.isDirected === undefined) if ((await pieces.next()).done) throw new InputError('there is no <graph>');
     const data = this.keysOf('edge').map(({ name }) => name);
-    // OSMnx's undirected graph says in these which way a street goes. Elsewhere the graph's own direction decides.
+    // In OSMnx's undirected graphs, from, to and oneway give the direction. In its directed ones, the graph does.
     const hasRowPerStreet = !this.isDirected && ['from', 'to', 'oneway'].every((name) => data.includes(name));
     const hasRowPerDirection = this.isDirected && data.includes('osmid') && !hasProfile;
     const needless = hasRowPerStreet ? 'directed' : hasRowPerDirection ? 'oneway' : undefined;

@@ -22,7 +22,7 @@ export function isOwnGeoJson({ head }: TextFile): boolean {
   return OWN_GEOJSON.test(head);
 }
 
-/** The columns are the keys of all rows, so a file is read twice unless they are sure to be uniform. Without rows it has none. */
+/** The columns are the keys of all rows, so the file is read twice unless the layout `isUniform`. */
 export async function openJsonRows(file: TextFile, { layout, options }: LayerRequest): Promise<Layer> {
   const own = await rowsOf(file);
   if (layout.isUniform) return own;

@@ -23,7 +23,7 @@ export class LayerTable extends Table {
   private readonly columnOf: Map<string, number>;
   /** One array serves every row, since a layer with thousands of names has few of them on each feature. */
   private readonly fields: string[];
-  /** The same as they are stored. */
+  /** The values of `fields` with their stored types. */
   private readonly values: unknown[] = [];
   private readonly defaults: string[];
   private readonly filled: number[] = [];
@@ -171,7 +171,7 @@ export class LayerTable extends Table {
     this.filled.push(column);
   }
 
-  /** The fields, of which a faulty one throws when it is read. So it is bad input only where it is needed. */
+  /** A copy of the fields in which a faulty cell throws when it is read, so that an unused one does no harm. */
   private withFaults(): string[] {
     const fields = this.fields.slice();
     for (const [column, value] of this.values.entries()) {

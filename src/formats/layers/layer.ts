@@ -22,7 +22,7 @@ export interface Layer {
   types?: (ValueType | undefined)[];
   /** By column, the value of a record that lacks it. */
   defaults?: Record<string, string>;
-  /** The column by which the format knows a record. A serial one only numbers them, and any column of names is better. */
+  /** The column that identifies a record in its format. `isSerial` is set if it only numbers the records. */
   key?: { name: string; isSerial: boolean };
   /** Set if its names are cut to ten letters. */
   hasCutNames?: boolean;

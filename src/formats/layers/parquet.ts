@@ -28,7 +28,7 @@ interface PandasMetadata {
   index_columns?: (string | { name: string | null; start: number; step: number })[];
 }
 
-/** So many values are unpacked at a time. A file of a few kilobytes can hold a hundred million. */
+/** The number of values that are unpacked at a time. A file of a few kilobytes can hold a hundred million. */
 const WINDOW_VALUES = 2 ** 23;
 const asIs = <T>(value: T): T => value;
 /** hyparquet would decode a whole window's geometry at once, and round a time to milliseconds. */

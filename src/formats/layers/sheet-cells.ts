@@ -75,7 +75,7 @@ function idOf(value: number, pattern: string): Cell {
     : value;
 }
 
-/** The ids 1.1 and 1.10 differ. A format that would round a number is not applied. */
+/** Keeps the decimals that the format shows, since 1.1 and 1.10 are different ids. It never rounds the number. */
 function decimalOf(value: number, decimals: number): Cell {
   const text = value.toFixed(Math.min(decimals, 30));
   return Number(text) === value ? new Typed(text, NUMBER, value) : value;

@@ -40,7 +40,7 @@ const TOTAL = /\b(?:(?:sub)?totals?|sum|summe|gesamt|ergebnis|somme|totaal|total
 
 /** A row of totals has a gap or a label, and either a formula that adds up its column, or a label and the sum of the numbers above. */
 export class TotalRows {
-  /** By column: since the last total, and since the top. */
+  /** The sum of each column since the last row of totals, and since the top. */
   private readonly sums = [new Map<number, number>(), new Map<number, number>()];
   private lastCount = 0;
 

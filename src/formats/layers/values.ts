@@ -25,7 +25,7 @@ export class Faulty {
   constructor(readonly fault: string) {}
 }
 
-/** Among the texts of a kept column, it stands for null. */
+/** The text that stands for null in a kept column. */
 export const NULL_TEXT = '\0';
 
 export function textOf(value: unknown): string {

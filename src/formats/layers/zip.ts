@@ -4,7 +4,7 @@ import { InputError, quote } from '../../base/errors.js';
 import { checkLimit } from '../limits.js';
 
 export interface Archive {
-  /** Whoever opened it closes this. */
+  /** The caller of `openArchive` must close it. */
   zip: ZipFile;
   /** The archive's files, less those that macOS adds. */
   entries: Entry[];

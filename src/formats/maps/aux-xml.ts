@@ -1,4 +1,5 @@
-// GDAL and ArcGIS keep what a raster's own format has no room for in NAME.aux.xml, and it beats what the raster says.
+// GDAL and ArcGIS keep what a raster's own format has no room for in NAME.aux.xml. It overrides the raster's own
+// values.
 
 import { existsSync } from 'node:fs';
 import { InputError, quote } from '../../base/errors.js';

@@ -58,7 +58,7 @@ function checkPlaced(map: Graph, known: number, { nodes: path, onNote }: MapOpti
   );
 }
 
-/** A map within a degree of 0, 0 is far more likely to be planar. */
+/** Whether the coordinates may be millionths of a degree. A map within a degree of 0, 0 is more likely planar. */
 function mayBeMicrodegrees(points: Float64Array): boolean {
   return fitDegrees(points, MICRODEGREES) && points.some((value) => Math.abs(value) > MICRODEGREES);
 }

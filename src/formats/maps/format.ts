@@ -10,7 +10,7 @@ export interface MapReading {
   companions?: Record<string, string>;
   /** What costs are in, if that is known. */
   costUnit?: 'seconds' | 'metres';
-  /** For people: which columns were used, and the like. */
+  /** Facts to show the user, such as which columns were used. */
   facts?: Record<string, string>;
   /** The cells that a `marked` table gives as its query. */
   marks?: { starts: number[]; goals: number[] };

@@ -47,7 +47,7 @@ async function rasterOf(
   checkGridSize(width, height);
   const { band = bands === 1 ? 1 : 0 } = options;
   if (band < 1 || band > bands) throw new InputError(`it has ${bands} band(s). Choose one with --band, from 1`);
-  // First, since the tags of a file that is cut short read as zeros.
+  // The cells are read first, to find a file that is cut short. Its tags would read as zeros.
   const { size } = await stat(path);
   const values = await readBand(image, band - 1, size);
   const crs = crsOfMap(auxiliary?.crs ?? crsOfGeoKeys(image.getGeoKeys() ?? {}), options);
@@ -76,7 +76,7 @@ async function maskOf(file: GeoTIFF, image: GeoTIFFImage, size: number): Promise
   return ALPHAS.includes(Number(last)) ? readBand(image, image.getSamplesPerPixel() - 1, size) : undefined;
 }
 
-/** GIS programs apply these files, so without them this would be another map than the one its owner sees. */
+/** Refuses a raster with a world file or a mask file beside it. GIS programs apply those, but this reader does not. */
 function checkSidecars(path: string, isPlaced: boolean): void {
   const worlds = isPlaced ? [] : ['tfw', 'TFW', 'tifw', 'tiffw', 'wld'].map((ext) => path.replace(/[^.]*$/, ext));
   const sidecar = [...worlds, `${path}.msk`].find(existsSync);

@@ -111,7 +111,7 @@ async function fromPng(bytes: Buffer): Promise<Image> {
   return { width, height, white, shadeAt, colourAt };
 }
 
-/** A PNG with only the chunks that give its pixels, once it is sure that those fit its size. fast-png has no limit. */
+/** A PNG with only the chunks that give its pixels. Throws if they unpack past its size. fast-png has no limit. */
 function pixelChunks(png: Buffer): Buffer {
   const [kept, data] = [[png.subarray(0, 8)], [] as Buffer[]];
   for (let at = 8, type = ''; type !== 'IEND'; ) {

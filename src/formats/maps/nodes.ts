@@ -56,7 +56,7 @@ async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
   const hits = (column: number): number => table.sample.filter((row) => isKnown(idOf(row[column] ?? ''))).length;
   const candidates = [...header.ranked(ID_NAMES), ...(table.key ? [table.key.column] : [])];
   const [id] = candidates.sort((a, b) => hits(b) - hits(a));
-  // The first nodes may be on no edge.
+  // The sample may hold no node of any edge, so a later row that does makes the table be read again.
   const known = builder.ids.count;
   const isOnEdge = (text = ''): boolean =>
     findId(builder.ids, idOf(text)) >= 0 && findId(builder.ids, idOf(text)) < known;

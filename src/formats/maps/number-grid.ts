@@ -15,7 +15,7 @@ export const NEEDS_CELLS =
   'a table of numbers is ambiguous. For a grid, give --cells walls (0 free, 1 wall), --cells costs (0 wall) or ' +
   '--cells marked (0 free, 1 start, 2 wall, 3 goal). For rows of from, to and cost, give --format edges';
 
-/** As NumPy and R write the values that are no numbers. */
+/** Infinity and missing values, as NumPy and R write them. */
 const NO_NUMBER = /^(?:[+-]?inf(?:inity)?|[+-]?nan|na)$/i;
 
 const LAYOUT: TableLayout = {

@@ -33,7 +33,7 @@ export function pricesOf<Key>(
   return new Map(prices);
 }
 
-/** In `--terrain`, it stands for all that is not listed. */
+/** The key of `--terrain` that stands for all that is not listed. */
 export const OTHERS = '*';
 
 /**

@@ -26,7 +26,7 @@ export async function readBand(image: GeoTIFFImage, band: number, fileSize: numb
   const formats = fileDirectory.getValue('SampleFormat') as Uint16Array | undefined;
   const integers =
     bits === 64 && formats?.[0] !== FLOAT ? (formats?.[0] === SIGNED ? BigInt64Array : BigUint64Array) : undefined;
-  // geotiff is handed those as doubles.
+  // geotiff cannot read 64-bit integers, so it is told that they are doubles, and `decode` converts them.
   if (integers) formats?.fill(FLOAT);
 
   const bindParameters: Pool['bindParameters'] = (compression, parameters) =>
@@ -57,7 +57,7 @@ async function checkBlocks({ fileDirectory, isTiled }: GeoTIFFImage, fileSize: n
   }
 }
 
-/** Undefined for a compression that is left to geotiff, as it cannot grow far or says how far it does. */
+/** Undefined for a compression that is left to geotiff, because its output is bounded or its size is stated. */
 async function unpacked(compression: number, stored: Uint8Array, size: number): Promise<Uint8Array | undefined> {
   if (compression === LZW) return unpackLzw(stored, size);
   if (compression === ZSTD) return (await import('hyparquet-compressors')).decompressZstd(stored, new Uint8Array(size));

@@ -57,7 +57,7 @@ export const tntp: MapFormat = {
   },
 };
 
-/** By the last line above the links that names both nodes. */
+/** The columns' names, from the last line above the links that names both nodes. */
 function namesIn(head: string): string[] {
   const above = head.split(/^\s*\d+\s+\d+\s/m, 1)[0].split('\n');
   const headers = above

@@ -64,7 +64,8 @@ export async function readTurns(
       const [from, via, to] = [0, 1, 2].map((end) => textAt(ids, 3 * i + end));
       return !table.locating(() => turns.add(from, via, to, costs.items[i]));
     });
-    // A ban on a turn into a one-way street is harmless, and a file with nothing else is for another map.
+    // A turn that no edges make is harmless, such as one into a one-way street. A file of only those is for another
+    // map.
     if (idle.length > 0 && turns.count === 0)
       throw InputError.at(
         path,

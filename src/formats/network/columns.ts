@@ -114,7 +114,7 @@ function endColumns(
   areLines: boolean,
 ): Pick<EdgeColumns, 'from' | 'to' | 'hasRowPerStreet'> {
   const first = (key: string): number => header.matches([key])[0];
-  // There u and v are in no order, and from and to give the direction.
+  // In OSMnx's undirected export, u and v are in no order, and from and to give the direction.
   const hasRowPerStreet =
     header.hasAll(['u', 'v', 'from', 'to', 'oneway']) &&
     ['u', 'from'].includes(nameKey(options.from ?? 'u')) &&
@@ -160,7 +160,10 @@ function withReverse(header: Header, column: number): MeasureColumns {
   return { name, forward: column, backward: reverse < 0 ? column : reverse };
 }
 
-/** For a cost with no pair of its own, such as a length. A `reverse_cost` with no `cost` is the way back of any. */
+/**
+ * The pair of columns that gives the directions when the cost, such as a length, has no column for the way back. A
+ * `reverse_cost` without a `cost` is paired with the chosen cost.
+ */
 function otherPair(header: Header, cost: number): EdgeColumns['pair'] {
   const keys = new Set(header.names.map(nameKey));
   const forward = [...header.matches(['cost']), ...header.names.keys()].find((column) =>

@@ -15,11 +15,11 @@ export const OPEN_BACKWARD = 2;
 export const OPEN_BOTH = OPEN_FORWARD | OPEN_BACKWARD;
 /** Two-way, but the way back may be a record of its own. */
 export const BOTH_UNLESS_LISTED = OPEN_BOTH | 4;
-/** The record does not say, so the rest of the file decides. */
+/** The record does not give its direction, so the rest of the file decides. */
 export const UNSAID = OPEN_BOTH | 8;
 
 export interface DirectionRule {
-  /** For people. Absent if the file says nothing of direction. */
+  /** The rule in words. Absent if the file says nothing of direction. */
   title?: string;
   /** The columns whose meaning the rule covers. */
   columns: number[];
@@ -32,7 +32,7 @@ export interface DirectionRule {
   waysOf(fields: string[]): number;
   /** Under a profile, how the last record is travelled. */
   passage?: Passage;
-  /** Whether no record so far has stated its direction. If absent, the file's columns do that. */
+  /** Whether no record so far has stated its direction. Absent if the columns always state it. */
   isSilent?(): boolean;
 }
 
@@ -51,7 +51,7 @@ export interface EdgeInput {
 const CLOSING_COST = 1e6;
 const NO_COST = /^(?:|null|\\N|nan?|none|[+-]?inf(?:inity)?)$/i;
 
-/** The first that applies decides. */
+/** The first rule that applies decides. */
 const RULES = [byOption, byPair, byDirection, byDirected, byDirFlag, byOneway];
 
 export function directionRule(input: EdgeInput): DirectionRule {
@@ -62,7 +62,7 @@ export function directionRule(input: EdgeInput): DirectionRule {
   return { columns: [], waysOf: () => UNSAID, isSilent: () => true };
 }
 
-/** The builder makes every edge two-way under `--undirected`. A pair still says which of its costs are real. */
+/** The builder makes every edge two-way under `--undirected`. A pair of costs still closes directions. */
 function byOption(input: EdgeInput): DirectionRule | undefined {
   const { directed, undirected } = input.options;
   if (!directed && !undirected) return undefined;
@@ -103,13 +103,13 @@ function byPair(input: EdgeInput): DirectionRule | undefined {
   return { title: `by ${header.list(used, ' and ')}`, columns: used, waysOf };
 }
 
-/** AequilibraE. */
+/** AequilibraE's `direction`: 1 is forward, -1 backward and 0 both ways. */
 function byDirection({ header }: EdgeInput): DirectionRule | undefined {
   if (!header.hasAll(['anode', 'bnode', 'direction'])) return undefined;
   return bySign(header, header.find('the direction', ['direction']), OPEN_BACKWARD);
 }
 
-/** GMNS. Its -1 says only that the line is drawn backward. */
+/** GMNS's `dir_flag`. Its -1 says only that the line is drawn backward. */
 function byDirFlag({ header }: EdgeInput): DirectionRule | undefined {
   return header.has(['dirflag']) ? bySign(header, header.find('the direction', ['dirflag']), OPEN_FORWARD) : undefined;
 }
@@ -176,7 +176,7 @@ function byOneway({ table, header, columns, areLines }: EdgeInput): DirectionRul
     isSilent = false;
     if (value === 'b' || value === 'alternating' || value === 'reversible') return both;
     if (value === '-1' || value === 'reverse' || value === 'reversed') return OPEN_BACKWARD;
-    // F is from the start and T toward it, and beside those N is neither way. Alone, N is no and t is PostgreSQL's true.
+    // F is forward and T backward, and in a file with FT or TF, N is closed. Otherwise N is no, and t is true.
     if (value === 'ft' || value === 'tf') return value === 'ft' ? OPEN_FORWARD : OPEN_BACKWARD;
     if ((value === 'f' || value === 't') && hasLetters()) return value === 'f' ? OPEN_FORWARD : OPEN_BACKWARD;
     if (value === 'n' && hasPairsOfLetters()) return 0;

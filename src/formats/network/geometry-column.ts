@@ -30,7 +30,7 @@ export function linesOfText(text: string): Position[][] {
   throw new InputError(`${quote(text)} is not a line in WKT`);
 }
 
-/** Watches the system that a column's geometries name, which must be one. */
+/** Finds the coordinate system that the geometries in a column name, and throws if they name two. */
 export class ColumnCrs {
   crs?: Crs;
 

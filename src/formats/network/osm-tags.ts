@@ -11,7 +11,10 @@ const NOT_FOR_CARS =
 /** From the most specific to the least. */
 const CAR_ACCESS = ['motorcar', 'motor_vehicle', 'vehicle', 'access'];
 
-/** A shapefile cuts names to ten letters. That names a tag only if some of its last part is left. */
+/**
+ * The columns that hold a tag. A name that a shapefile has cut to ten letters counts only if it keeps some of the part
+ * after the last colon.
+ */
 export function columnsOfTag(header: Header, key: string): number[] {
   const whole = header.matchesWhole([nameKey(key)]);
   if (whole.length > 0 || key.length <= 10 || key.lastIndexOf(':') > 7) return whole;
@@ -75,7 +78,7 @@ export class AccessSurvey {
   }
 }
 
-/** A shapefile cuts the name to ten letters. */
+/** The keys of GMNS's `allowed_uses`, whole and as a shapefile cuts it. */
 export const USES = ['alloweduses', 'allowedus'];
 
 /** Whether records say who may use them, and if so whether by tags, which also give speeds. */

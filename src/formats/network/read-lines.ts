@@ -109,7 +109,7 @@ async function collect(source: Source): Promise<{ records: RecordList; crs?: Crs
   return { records, crs: named.crs ? crsOfMap(named.crs, options) : stated };
 }
 
-/** A real map in degrees has fractions. */
+/** Whether all coordinates are in the range of degrees, and some are not whole. */
 function looksLikeDegrees({ vertices }: RecordList): boolean {
   let hasFractions = false;
   for (let at = 0; at < vertices.length; at += 3) {

@@ -15,7 +15,7 @@ import { readRows } from './read-rows.js';
 import type { NetworkReading } from './source.js';
 import { unusedColumnNotes } from './unused-columns.js';
 
-/** Lines take these only from their own job, and not from a suite's defaults, which are meant for its tables. */
+/** A layer of lines ignores these options if they come from a suite's defaults, which are meant for its tables. */
 const FOR_TABLES = ['from', 'to', 'nodes', 'unweighted', 'geometry'];
 
 export async function readNetwork(table: Table, given: MapOptions, prefersVertices = false): Promise<NetworkReading> {

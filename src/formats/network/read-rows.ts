@@ -52,7 +52,7 @@ export async function readRows(source: Source): Promise<NetworkReading> {
   return { builder, options, facts };
 }
 
-/** Templates leave a column of costs at 0 for the user to fill. */
+/** Refuses costs that are all 0 if another column could be the cost. Templates leave them at 0 for the user to fill. */
 function refusePlaceholder({ table, header, columns }: Source): void {
   const cost = columns.measures[0].forward;
   const others = header.matches(MEASURE_NAMES).filter((column) => column !== cost);

@@ -53,7 +53,7 @@ export function recordReader(source: Source): (fields: string[], record: EdgeRec
   return (fields, record) => {
     const { values } = record;
     const said = direction.waysOf(fields);
-    // An infinite cost closes an edge. A pair's rule has seen to that already.
+    // An infinite cost closes an edge. For a pair of costs, the direction rule has done so already.
     const ways =
       said !== 0 && isInfinite(fields[measures[0].forward]) && measures[0].forward === measures[0].backward ? 0 : said;
     record.id = id < 0 ? '' : fields[id];
@@ -131,7 +131,7 @@ export class RecordList {
     this.partEnds.push(this.vertexEnds.length - 1);
   }
 
-  /** Gives each to `onRecord` in `record`, and a complaint its place in `table`. Nothing may be pushed after this. */
+  /** Gives each to `onRecord` in `record`, and an error its place in `table`. Nothing may be pushed after this. */
   forEach(table: Table, record: EdgeRecord, onRecord: (record: EdgeRecord) => void): void {
     table.locating(() => {
       for (let i = 0; i < this.length; i++) {

@@ -8,7 +8,7 @@ import type { Header } from '../table/header.js';
 import { type DirectionRule, OPEN_BACKWARD, OPEN_BOTH, OPEN_FORWARD } from './direction.js';
 import { accessIn, columnsOfTag, PACKED_TAGS, tagReader, USES } from './osm-tags.js';
 
-/** `rule`, less the ways that are closed to the traveller. */
+/** A rule like `rule`, which also closes the directions that the traveller may not use. */
 export function forTraveller(rule: DirectionRule, header: Header, profile: Profile, areLines: boolean): DirectionRule {
   return accessIn(header) === 'uses' ? byUses(rule, header, profile) : byTags(rule, header, profile, areLines);
 }
@@ -45,7 +45,7 @@ function byTags(rule: DirectionRule, header: Header, profile: Profile, areLines:
     } while (tags.next());
     const open = (passage.speeds[0] > 0 ? OPEN_FORWARD : 0) | (passage.speeds[1] > 0 ? OPEN_BACKWARD : 0);
     if (said === 0 || (open === OPEN_BOTH && !(isByTags && isOneWay))) return said;
-    // A two-way street that has a row for each direction must not gain a third.
+    // A row of a two-way street keeps its own direction, since the way back may have a row too.
     return isByTags && (areLines || isOneWay) ? open : open & said;
   };
   return { ...rule, waysOf, passage, dropsClosed: true };

@@ -4,8 +4,8 @@ import { BOTH_UNLESS_LISTED, OPEN_BOTH, OPEN_FORWARD, UNSAID } from './direction
 import type { RecordList } from './records.js';
 
 /**
- * Gives each record that left it open its ways. Returns true if the records turned out to be one for each direction:
- * the file `isSilent` on direction, and some pair of nodes is listed both ways.
+ * Decides the directions of the records that are `UNSAID` or `BOTH_UNLESS_LISTED`. Returns true if all of those became
+ * one-way, because the file `isSilent` on direction and lists some pair of nodes both ways.
  */
 export function settleWays(
   records: RecordList,

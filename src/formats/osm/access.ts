@@ -10,9 +10,9 @@ export interface Tags {
   keys?(): Iterable<string>;
 }
 
-/** A node has no direction. */
+/** The directions along a way. `EITHER` is for a node, which has none. */
 export const [FORWARD, BACKWARD, EITHER] = [0, 1, 2];
-/** For each of those, the keys that hold for it, the most specific first. */
+/** For each direction, the keys that hold for it, the most specific first. */
 export type Keys = string[][];
 
 export function keysByDirection(...bases: string[]): Keys {
@@ -94,7 +94,7 @@ export class AccessRules {
     return this.said(tags, this.general[direction]);
   }
 
-  /** By the first of `keys` that has a value. Of a list, the most generous item counts. */
+  /** The permission from the first of `keys` that has a value. Of a list of values, the most generous counts. */
   said(tags: Tags, keys: string[]): Permission | undefined {
     for (const key of keys) {
       const value = tags.get(key);

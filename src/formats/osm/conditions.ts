@@ -24,7 +24,7 @@ export function hasConditions(tags: Tags): boolean {
 export class SettledTags implements Tags {
   /** Set once a condition has been asked for that the profile cannot settle, such as hours. */
   hasIgnored = false;
-  /** Set once one has been asked for that local traffic meets. */
+  /** Set once a condition has been asked for that only local traffic meets. */
   hasPurpose = false;
 
   constructor(
@@ -43,7 +43,7 @@ export class SettledTags implements Tags {
     return value;
   }
 
-  /** Semicolons part alternatives, and AND the terms of each. */
+  /** Whether a condition holds. Semicolons separate its alternatives, and AND the terms of each. */
   private holds(condition: string): boolean {
     const verdicts = condition.split(';').map((alternative) => {
       const terms = alternative.split(/\s+and\s+/).map((term) => this.judge(term.replace(/[()]/g, '').trim()));

@@ -25,7 +25,7 @@ export interface CutWays {
   firstRow: Int32Array;
   /** The builder's node for each of the extract's, or -1. */
   nodeOf: Int32Array;
-  /** What stands at each of the builder's nodes. */
+  /** The flags of `junctions.ts` for each of the builder's nodes. */
   kinds: Uint8Array;
 }
 

@@ -23,7 +23,7 @@ export interface Elements {
   /** Each way's name, or else its road number. */
   names: string[];
   closedWays: Float64Array;
-  /** The id, longitude and latitude of each node in turn, and what stands at it. */
+  /** The id, longitude and latitude of each node in turn. `kinds` has its flags of `junctions.ts`. */
   nodes: Float64Array;
   kinds: Int32Array;
   restrictions: NamedRestriction[];
@@ -31,7 +31,7 @@ export interface Elements {
   crossings: Crossing[];
   /** The ways with a condition that is ignored. */
   conditional: number;
-  /** By the reason. */
+  /** The elements that are not used, by the reason. */
   waysLeftOut: Tally;
   restrictionsSkipped: Tally;
 }

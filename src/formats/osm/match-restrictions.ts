@@ -14,7 +14,7 @@ interface Way {
   ends: number[];
 }
 
-/** Counts those that it skips in the extract's tally. */
+/** A restriction that is skipped is counted in the extract's `restrictionsSkipped`. */
 export function matchRestrictions(
   extract: Extract,
   cut: CutWays,

@@ -16,7 +16,7 @@ export class NodeRules {
     this.barriers = new Map(Object.entries(profile.barriers));
   }
 
-  /** What stands there, as the flags of `junctions.ts`. Whatever makes no difference to this traveller is left out. */
+  /** The node's flags of `junctions.ts`, less those that make no difference to this traveller. */
   read(tags: Tags): number {
     const { turn_seconds: seconds, u_turns_anywhere: turnsAnywhere } = this.profile;
     const highway = tags.get('highway') ?? '';

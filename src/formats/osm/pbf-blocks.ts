@@ -97,7 +97,7 @@ function unpack(file: number, { offset, size }: Block): PbfReader {
   throw new Error('it has no content');
 }
 
-/** Returns the optional features. */
+/** Returns the file's optional features. Throws if it requires one that is not read. */
 function featuresOf(pbf: PbfReader): string[] {
   const optional: string[] = [];
   for (let field = pbf.nextField(); field; field = pbf.nextField()) {

@@ -23,7 +23,7 @@ export interface PbfJob {
 export interface Decoded extends Elements {
   hasNodes: boolean;
   ranges: IdRanges;
-  /** As `Versions` takes them. */
+  /** The type, id and version of each element in turn. */
   versions: Float64Array;
 }
 
@@ -230,7 +230,7 @@ class BlockDecoder {
     return items.subarray(0, count);
   }
 
-  /** The same for signed numbers that are each stored as the change from the one before. */
+  /** As `numbers`, for signed numbers that are each stored as the change from the one before. */
   private deltas(field: number): Float64Array {
     const values = this.numbers(field);
     // Zigzag coding: the lowest bit is the sign.

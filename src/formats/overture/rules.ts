@@ -108,7 +108,7 @@ export function tagsAt(
 function accessTags(rules: Rule[], heading: Heading, { modes }: Profile): Record<string, string> {
   const purposesOf = ({ when }: Rule): string[] => [...(when?.using ?? []), ...(when?.recognized ?? [])];
   const counted = rules.filter((rule) => rule.access_type !== 'denied' || purposesOf(rule).length === 0);
-  // Leave for some purpose does not lift a one-way rule, wherever it stands.
+  // Permission for some purpose does not lift a one-way rule, whichever of them comes last.
   const plain = counted.findLast((rule) => purposesOf(rule).length === 0);
   const rule = plain?.access_type === 'denied' && plain.when?.heading ? plain : counted.at(-1);
   if (!rule) return {};

@@ -60,7 +60,7 @@ export function placeNames(end: string, node: string[], words: string[]): PlaceN
     height: along('z', Z_NAMES),
     node: [{ role: end || 'node', keys: node }],
     zone: [along('zone', end ? ZONE_NAMES : [...ZONE_NAMES, 'stopid', 'stationid'])],
-    // A bare "point" is no name, since the value POINT (1 2) has that key too.
+    // A table of points has no column "point" here, since the value POINT (1 2) has that key too.
     wkt: [along('wkt', [...GEOMETRY_NAMES, 'location', ...(end ? ['point'] : [])])],
     plane: [along('x', [...X_NAMES, 'col', 'column']), along('y', [...Y_NAMES, 'row'])],
     sphere: [along('lon', LON_NAMES), along('lat', LAT_NAMES)],
@@ -84,10 +84,10 @@ export function formOf(
   );
   if (chosen) return has(chosen) ? chosen : undefined;
   const axes = map.geographic ? (['sphere', 'plane'] as const) : (['plane', 'sphere'] as const);
-  // A feature's own point is where it is, whatever its properties still say.
+  // A feature's own geometry overrides any coordinates in its properties.
   const point = table?.pointColumn !== undefined && has('wkt') ? 'wkt' : [...axes, 'wkt' as const].find(has);
   const columns = header.matches(names.node[0].keys);
-  // Beside coordinates, a column such as "origin" may be a mere label, and a zone's number is one.
+  // Beside coordinates, a column such as "origin" is used only if it names nodes. A column of zones is not used.
   const isNode = (id: string): boolean => nodeNamed(map, id) >= 0;
   const plain = plainUnlessKnown(isNode);
   const namesNodes = columns.some((column) => table?.sample.some((row) => isNode(plain(row[column] ?? ''))));

@@ -57,7 +57,7 @@ export class QueryLineParser {
   parse({ text, first, length, rules, evidence }: QueryLines): Queries {
     const { numbers, rows } = this;
     const scanner = this.scanner ?? new RowScanner(rules, 1, false, rows.onRow, this.repeats);
-    // One that throws is not used again.
+    // The scanner is put back only on success, since an error leaves it in an unknown state.
     this.scanner = undefined;
     rows.list.take();
     numbers.evidence = evidence;

@@ -97,7 +97,7 @@ function volumeColumn(header: Header, { volume, hasVolumes }: QueryOptions): num
   return volume === 'none' ? -1 : header.named('--volume', volume);
 }
 
-/** A decimal is right to half its last printed digit. */
+/** Adds a known cost, whose allowed error is half of its last printed decimal. */
 function addReference(list: QueryList, field: string, numbers: NumberReader): void {
   if (field === '' || field.toLowerCase() === 'unreachable') {
     list.addReference(field === '' ? NaN : Infinity, 0);

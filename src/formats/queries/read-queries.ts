@@ -16,7 +16,7 @@ import { queryLayout, queryRows } from './query-table.js';
 import { isScenario, readScenario } from './scenario.js';
 import { TextBatches } from './text-batches.js';
 
-/** Read either its `batches` or its `lazyBatches`. */
+/** An open file of queries. Read either its `batches` or its `lazyBatches`, not both. */
 export interface QuerySource extends QueryStream {
   /** The same queries, but those of a long table of text are left for workers to parse, by its `head`. */
   lazyBatches: AsyncGenerator<QueryBatch>;
@@ -31,7 +31,7 @@ export interface QuerySource extends QueryStream {
 
 type Stream = QueryStream & Partial<Pick<QuerySource, 'lazyBatches' | 'head'>>;
 
-/** Starts to read the queries at `path`, or without one the query that the map's marks give. `advice` ends a complaint that there are none. */
+/** Starts to read the queries at `path`, or without one the query that the map's marks give. `advice` ends an error that there are none. */
 export async function openQueries(
   path: string | undefined,
   loaded: LoadedMap,
@@ -112,7 +112,7 @@ function streamOf(
   return readScenario(file, locator, lengthsHold);
 }
 
-/** Whether the lines so far show the format and a row, so that a bad row on an open pipe is not waited on. */
+/** Whether the lines so far show the format and a row. A stalled pipe is then read, and a bad row is reported. */
 function hasFirstRow(file: TextFile, locator: Locator, loaded: LoadedMap, options: QueryOptions): boolean {
   try {
     const quiet = { ...options, onNote: undefined };

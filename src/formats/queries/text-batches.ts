@@ -74,7 +74,7 @@ export class TextBatches {
     }
   }
 
-  /** Undefined if they must be read in order. */
+  /** Parses lines without the rows above them. Undefined if they must be read in order. */
   parseAlone(lines: QueryLines): Queries | undefined {
     this.parser ??= new QueryLineParser(this.map, this.head);
     try {
@@ -91,7 +91,7 @@ export class TextBatches {
     if (queries.length > 0) yield parsedBatch(queries);
   }
 
-  /** A pipe's blocks go on as they come. */
+  /** Joins a file's blocks into larger ones. A pipe's blocks are passed on as they come. */
   private async *joined(): AsyncGenerator<Block> {
     let held: Block | undefined;
     try {

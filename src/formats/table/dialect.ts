@@ -10,7 +10,7 @@ export interface TableLayout {
   isHeader(header: Header): boolean;
   /** Whether a row's meaning is plain without a header. */
   isPlainRow(fields: string[]): boolean;
-  /** Whether a later row that looks like a header is data all the same. With `hasOwnNames`, it has the header's own words. */
+  /** Whether a later row that looks like a header is data. `hasOwnNames` is set if it repeats the real header. */
   isData?(fields: string[], hasOwnNames: boolean): boolean;
   /** Set if every record has the same keys, as in a report, so that the first gives the columns. */
   isUniform?: boolean;
@@ -37,10 +37,10 @@ interface Line {
   comment: boolean;
 }
 
-/** The comma is late because it is also a decimal mark, and the space last because it is also part of a name. */
+/** Earlier delimiters win a tie. The comma is also a decimal mark, and the space is also part of names. */
 const DELIMITERS = ['\t', ';', '|', ',', ' '];
 const SAMPLE_LINES = 200;
-/** A mark that runs into a row's first field, as in `#3,b,1`, is part of that field. */
+/** The start of a comment line. A mark joined to the first field of a row, as in `#3,b,1`, is part of that field. */
 const COMMENT = /^\s*(?:#+(?!#)|%|\/\/)(?:\s+|(?=[^,;|\t]*$))/;
 
 /**
@@ -89,7 +89,7 @@ function readingsUnder(delimiter: string, lines: Line[], layout: TableLayout): R
   );
   const starts = rows.flatMap((fields, index) => (isHeader(fields, layout) ? [{ index, headed: true }] : []));
   const firstPlain = rows.findIndex((fields, index) => !lines[index].comment && layout.isPlainRow(fields));
-  // Under a real separator, a line with the right names is the header, however badly the rows fit it.
+  // Under any delimiter but the space, a line with the right names is the header, however badly the rows fit it.
   if (firstPlain >= 0 && (spaced || starts.every(({ index }) => lines[index].comment)))
     starts.push({ index: firstPlain, headed: false });
 
@@ -97,7 +97,7 @@ function readingsUnder(delimiter: string, lines: Line[], layout: TableLayout): R
     const { comment } = lines[index];
     const below = rows.filter((_, other) => other > index && !lines[other].comment).slice(0, 20);
     const fit = agreement(rows[index].length, below, headed && !spaced);
-    // A comment may be a header, as NumPy and SNAP write one, and so may a sentence, but only if the rows bear it out.
+    // A comment, as NumPy and SNAP write one, or a line split at spaces is a header only if the rows fit its width.
     const isOneColumn = !spaced && rows[index].length === 1;
     if ((comment && fit < 0.5) || (spaced && headed && fit === 0) || (isOneColumn && !takesOneColumn)) return [];
     // A header of several words is several columns if the rows agree.
@@ -140,7 +140,7 @@ function checkTitle(
   if (endsBlank || isCells || 2 * numbers > filled.length) throw refusal('is unlike the rows below it');
 }
 
-/** Nodes may be called u and v. Read as a row, a header would at least show in the report. */
+/** A line that could be a header or a row is a row: nodes may be called u and v, and a mistake shows in the report. */
 function isHeader(fields: string[], layout: TableLayout): boolean {
   return !fields.every(isNumberOrBlank) && layout.isHeader(new Header(fields)) && !layout.isPlainRow(fields);
 }
@@ -160,7 +160,7 @@ function split(line: string, delimiter: string): string[] {
   const fields = [''];
   const parts = line.trimEnd().split('"');
   for (const [i, part] of parts.entries()) {
-    // Nothing between a closing quote and an opening one makes them a quote that is part of the field.
+    // Two quotes in a row inside a quoted field stand for one quote.
     if (part === '' && i % 2 === 0 && i > 0 && i < parts.length - 1) fields[fields.length - 1] += '"';
     const [first, ...others] = i % 2 === 1 ? [part] : part.split(delimiter === ' ' ? /[ \t]+/ : delimiter);
     fields[fields.length - 1] += first;

@@ -10,7 +10,7 @@ export class HeaderRepeats {
   private readonly keys: string[];
   private readonly known: Set<string>;
   private readonly firstName: RegExp;
-  /** Far quicker than `nameKey`, and false for most values. */
+  /** A first test of a field, which is far quicker than `nameKey` and false for most values. */
   private readonly mayBeName: RegExp;
 
   constructor(

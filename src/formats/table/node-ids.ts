@@ -5,7 +5,7 @@ const WHOLE = /^(?:0|-?[1-9]\d*)$/;
 const AS_FLOAT = /^(0|-?[1-9]\d*)([.,]0+)$/;
 const WITH_EXPONENT = /^[1-9](?:\.\d+)?e\+\d\d$/;
 
-/** Such an id as a plain whole number, and any other as it is. Among other ids, 1.000 is more likely a thousand. */
+/** Turns 2.0 or 1e+05 into a plain whole number. `takesThreePlaces` says whether 1.000 is 1, and not a thousand. */
 function plainId(id: string, takesThreePlaces: () => boolean): string {
   if (id.length < 3 || !(id.endsWith('0') || id[id.length - 3] === '+')) return id;
   const [, whole, zeros] = AS_FLOAT.exec(id) ?? [];

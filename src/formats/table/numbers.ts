@@ -32,7 +32,7 @@ function marksOf(text: string): DecimalMark[] {
 
 export type NumberReader = Pick<NumberColumn, 'read' | 'normalize'>;
 
-/** As spreadsheets and pandas write a duration. */
+/** A duration, as spreadsheets and pandas write it. */
 const DURATION = /^(?:(\d+) days?,? )?(\d+):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$/;
 
 /** Returns the function that reads a column of costs. They are all numbers, or all durations, which are read as seconds. */
@@ -95,7 +95,7 @@ export class NumberColumn {
   private readonly hasSmallWholes: boolean;
   private assumed?: Evidence['assumed'];
 
-  /** `usual` is the mark that goes with the file's delimiter, if any, and `given` the user's word on it. */
+  /** `usual` is the mark that goes with the file's delimiter, if any, and `given` the one from `--decimal`. */
   constructor(
     private readonly name: string,
     sample: string[],
@@ -143,7 +143,7 @@ export class NumberColumn {
     return mark === 'point' ? text.replace(/[,'’\s]/g, '') : text.replace(/[.'’\s]/g, '').replace(',', '.');
   }
 
-  /** A row further down may show what `settle` looks for in the first. */
+  /** Refuses a whole number under 1000 after 1.200 was read as a decimal. `settle` sees those only in the sample. */
   private checkSmallWhole(text: string): void {
     if (this.proof.size === 0 && /^\d{1,3}$/.test(text)) throw this.ambiguous(this.assumed?.text ?? '', text);
   }
@@ -160,7 +160,7 @@ export class NumberColumn {
     // Among semicolons, 1.200 beside 950 is how a spreadsheet shows whole numbers.
     const plausible = own === 'point' ? this.usual !== 'comma' || !this.hasSmallWholes : this.usual === 'comma';
     const mark = this.assumed?.mark ?? proven ?? (plausible ? own : undefined);
-    // Nothing but proof makes a thousand out of 1.234 or 1,234.
+    // 1.234 or 1,234 is read as over a thousand only if another value proves the decimal mark.
     if (!mark || (mark !== own && mark !== proven)) throw this.ambiguous(text, this.assumed?.text);
     this.assumed ??= { mark, text };
     return mark;

@@ -25,9 +25,9 @@ const OTHER_START = new RegExp(`\\n(?!$|${ROW_START.source.slice(1)})`);
 export class RowScanner {
   /** The line of the row being read. */
   line: number;
-  /** How many lines were skipped as comments. */
+  /** How many lines were skipped as remarks: see `isRemark`. */
   remarks = 0;
-  /** And how many as repeats of the header. */
+  /** How many lines were skipped as repeats of the header. */
   headers = 0;
   /** A short row is copied to here, so that it costs no more than its own fields. */
   private padded: string[] = [];
@@ -182,7 +182,10 @@ function mayBeRemark(first: string): boolean {
   return mark === '#' || mark === '(' || mark === '`' || (mark === '-' && first[1] === '-');
 }
 
-/** A comment, Markdown's fence, or the rule and the count that psql prints. An id may start with # too, so it must be unfit for data. */
+/**
+ * Whether a line is a comment, Markdown's fence, or the rule or count that psql prints. An id may start with # too, so
+ * such a line is a comment only if it does not fit as a row.
+ */
 function isRemark(fields: string[], filled: number, width: number, delimiter: string): boolean {
   const text = fields.slice(0, filled).join(' ');
   if (/^(?:-{3}[-+ ]*|\(\d+ rows?\)|`{3})$/.test(text)) return true;
@@ -196,7 +199,7 @@ function collapse(match: string): string {
   return match[0] === '"' ? match : ' ';
 }
 
-/** Undefined if `text` has fewer. */
+/** The last `count` lines of `text`, or undefined if it has fewer. */
 function lastLines(text: string, count: number): string | undefined {
   let from = text.length;
   for (let i = 0; i < count; i++) {

@@ -42,7 +42,7 @@ export interface Keeper {
 interface Watch {
   test(fields: string[]): boolean;
   isMet: boolean;
-  /** Set once a reader has been told that no row meets the test. */
+  /** Set once a reader has relied on the answer that no row meets the test. */
   wasDenied: boolean;
 }
 
@@ -108,7 +108,7 @@ export abstract class Table {
       try {
         if (!fault) onRow(fields);
       } catch (error) {
-        // A row further down may yet show that this one is sound.
+        // The error is held back, since a later row may change how this one is read.
         if (!(error instanceof InputError && watches.some(({ wasDenied }) => wasDenied))) throw error;
         fault = this.locate(error);
       }
@@ -121,7 +121,7 @@ export abstract class Table {
     if (fault) throw fault;
   }
 
-  /** Runs `action`, and gives its complaints this file and the current line. */
+  /** Runs `action`, and gives its errors this file and the current line. */
   locating<T>(action: () => T): T {
     try {
       return action();

@@ -42,7 +42,7 @@ function checkLayerLength(characters: number, cells: number): void {
     throw new InputError(`a layer has far more tiles than the map's ${cells}`);
 }
 
-/** The map's size is among the widths and heights in the text, which may follow its layers. */
+/** Limits each layer's length before parsing, by the largest width and height in the text, which bound the map's. */
 function checkLayersInJson(text: string): void {
   const largest = (key: string): number =>
     [...text.matchAll(new RegExp(`"${key}"\\s*:\\s*"?(\\d+)`, 'g'))].reduce((most, [, n]) => Math.max(most, +n), 0);

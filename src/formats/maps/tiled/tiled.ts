@@ -109,7 +109,7 @@ function flattened(group: Layer): Layer[] {
   });
 }
 
-/** By its property, or by its name or class, as `Collisions` and `box_collider` are, but not `No collision`. */
+/** Whether `collides`, or a name or class like `Collisions` or `box_collider` but not `No collision`, marks a wall. */
 function isMarked(element: Element): boolean {
   const isForCollisions = (name: unknown): boolean => {
     const words = String(name)

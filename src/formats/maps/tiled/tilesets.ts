@@ -32,7 +32,7 @@ export class Tilesets {
         this.tiles.set(numberOf(tileset.firstgid) + numberOf(tile.id), tileOf(tile, tileset));
   }
 
-  /** `--terrain` names a tile by the id that Tiled shows, and beats its properties and shapes. */
+  /** `--terrain` names a tile by the id that Tiled shows, and overrides its properties and shapes. */
   price(options: MapOptions): void {
     const { tilesets } = this;
     const kind = tilesets.length > 1 ? `a tileset and a tile's id, as in ${tilesets[0].name}:4=3,` : "tiles' ids";
