@@ -128,6 +128,16 @@ test.each([
   expect(between({ [name]: text }, ['a,b'])).rejects.toThrow(message),
 );
 
+test.each(['geojson', 'parquet'])('--keep gives the point of a feature in %s as text', async (format) => {
+  const here = library({ 'e.csv': ROADS, 'n.csv': 'id,lon,lat\na,1,2\nb,1.001,2\nc,1.002,2\n' });
+  const sources = `p.${format}`;
+  await WRITERS[format](here.at(sources), [
+    { properties: { id: 'home' }, geometry: { type: 'Point', coordinates: [1, 2] } },
+  ]);
+  await here.call('matrix', { map: 'e.csv', nodes: 'n.csv', sources, keep: ['geometry'], output: 'r.jsonl' });
+  expect(Object.values(JSON.parse(here.read('r.jsonl')))).toContain('POINT (1 2)');
+});
+
 describe.skipIf(lacks('duckdb', 'Tests of Parquet from DuckDB'))('Parquet from DuckDB', () => {
   const duckdb = (here, sql) =>
     execFileSync('duckdb', ['-csv', '-noheader', '-c', sql], { cwd: here.cwd, encoding: 'utf8' });

@@ -113,7 +113,7 @@ export async function open(path: string, { wanted }: LayerRequest): Promise<Laye
   }
   return {
     names: [...without(columns).map(({ name }) => name), ...(range ? [range.name as string] : [])],
-    types: [...without(types), INTEGER],
+    types: [...without(types), ...(range ? [INTEGER] : [])],
     key: keyName && !keyName.startsWith('__index_level_') ? { name: keyName, isSerial: false } : undefined,
     unit: 'row',
     hasGeometry: primary !== undefined,
