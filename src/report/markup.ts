@@ -23,6 +23,11 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]|[\p{Cs}\ufffe\uffff]/gu, '\ufffd');
 }
 
+/** A header and rows, from at least one record. All must have the same keys. */
+export function withHeader<Cell>(records: Record<string, Cell>[]): (string | Cell)[][] {
+  return [Object.keys(records[0]), ...records.map((record) => Object.values(record))];
+}
+
 /** The first `labels` columns are text, and the rest figures. */
 export function table(header: string[], rows: Part[][], labels = 1): Markup {
   const style = (column: number): Markup | false => column >= labels && markup` class="figure"`;

@@ -1,7 +1,7 @@
 import { counted, duration, figure } from '../base/wording.js';
 import { csvLine } from '../formats/csv-text.js';
 import { CHANGE_KINDS, type Comparison, describeComparison, worstTable } from './changes.js';
-import { type Markup, markup, page, table } from './markup.js';
+import { type Markup, markup, page, table, withHeader } from './markup.js';
 
 /** How one job of a suite went. */
 export interface JobResult {
@@ -60,50 +60,32 @@ function noteTable(jobs: JobResult[]): string[][] {
   return [['Job', 'Note'], ...[...byNote].map(([note, names]) => [named(names), note])];
 }
 
-/** So many kinds of change have their columns before the message, and the rest after it. */
+/** The counts of this many kinds of change come before the `message` column, and the rest after it. */
 const FIRST_KINDS = 8;
 
 export function suiteCsv(jobs: JobResult[]): string[] {
-  const header = [
-    'name',
-    'result',
-    'exit_code',
-    'algorithm',
-    'queries',
-    'ok',
-    'unreachable',
-    'expanded',
-    'wrong_references',
-    ...CHANGE_KINDS.slice(0, FIRST_KINDS),
-    'expansion_growth_percent',
-    'seconds',
-    'message',
-    ...CHANGE_KINDS.slice(FIRST_KINDS),
-  ];
-  const rows = jobs.map((job) => {
-    const { name, exitCode, run, comparison, seconds, problems } = job;
-    const counts = [
-      run?.queries,
-      run?.statuses.ok,
-      run?.statuses.unreachable,
-      run?.expanded?.total,
-      run?.references?.wrong,
-    ];
-    const changes = CHANGE_KINDS.map((kind) => comparison?.counts[kind]);
-    return [
-      name,
-      verdictOf(job),
-      exitCode,
-      run?.algorithm,
-      ...counts,
-      ...changes.slice(0, FIRST_KINDS),
-      comparison?.expanded?.growth,
-      Number(seconds.toFixed(3)),
-      problems.join('. '),
-      ...changes.slice(FIRST_KINDS),
-    ];
-  });
-  return [header, ...rows].map(csvLine);
+  return withHeader(jobs.map(columnsOf)).map(csvLine);
+}
+
+function columnsOf(job: JobResult): Record<string, string | number | undefined> {
+  const { run, comparison } = job;
+  const changes = CHANGE_KINDS.map((kind) => [kind, comparison?.counts[kind]] as const);
+  return {
+    name: job.name,
+    result: verdictOf(job),
+    exit_code: job.exitCode,
+    algorithm: run?.algorithm,
+    queries: run?.queries,
+    ok: run?.statuses.ok,
+    unreachable: run?.statuses.unreachable,
+    expanded: run?.expanded?.total,
+    wrong_references: run?.references?.wrong,
+    ...Object.fromEntries(changes.slice(0, FIRST_KINDS)),
+    expansion_growth_percent: comparison?.expanded?.growth,
+    seconds: Number(job.seconds.toFixed(3)),
+    message: job.problems.join('. '),
+    ...Object.fromEntries(changes.slice(FIRST_KINDS)),
+  };
 }
 
 export function suiteJunit(jobs: JobResult[]): string {

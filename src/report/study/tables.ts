@@ -1,20 +1,20 @@
 import { figure } from '../../base/wording.js';
 import { csvLine } from '../../formats/csv-text.js';
+import { withHeader } from '../markup.js';
 import type { Paired } from '../statistics.js';
 import type { Statistics } from './results.js';
 
-const PAIRED_PARTS = {
-  ratio: 'ratio',
-  ratio_low: 'low',
-  ratio_high: 'high',
-  wins: 'wins',
-  ties: 'ties',
-  losses: 'losses',
-} as const;
+type Columns = Record<string, string | number | undefined>;
 
-function columnsOf(row: Statistics): Record<string, string | number | undefined> {
-  const paired = (prefix: string, values?: Paired): object =>
-    Object.fromEntries(Object.entries(PAIRED_PARTS).map(([name, part]) => [`${prefix}_${name}`, values?.[part]]));
+function columnsOf(row: Statistics): Columns {
+  const paired = (prefix: string, values?: Paired): Columns => ({
+    [`${prefix}_ratio`]: values?.ratio,
+    [`${prefix}_ratio_low`]: values?.low,
+    [`${prefix}_ratio_high`]: values?.high,
+    [`${prefix}_wins`]: values?.wins,
+    [`${prefix}_ties`]: values?.ties,
+    [`${prefix}_losses`]: values?.losses,
+  });
   return {
     map: row.map,
     algorithm: row.algorithm,
@@ -44,7 +44,7 @@ function columnsOf(row: Statistics): Record<string, string | number | undefined>
 }
 
 export function summaryCsv(rows: Statistics[]): string[] {
-  return [Object.keys(columnsOf(rows[0])), ...rows.map((row) => Object.values(columnsOf(row)))].map(csvLine);
+  return withHeader(rows.map(columnsOf)).map(csvLine);
 }
 
 /** The configurations that solved most come first, by fewest expansions. The methods that are compared only by time follow. */
@@ -58,44 +58,28 @@ export function ranked(rows: Statistics[]): Statistics[] {
 
 /** A header and rows, for the terminal and the page alike. `rows[0]` is what the others are compared with. */
 export function rankingTable(rows: Statistics[]): string[][] {
+  return withHeader(ranked(rows).map((row) => rankingCells(row, row === rows[0])));
+}
+
+function rankingCells(row: Statistics, isBaseline: boolean): Record<string, string> {
   const shown = (value: number, form = figure): string => (Number.isFinite(value) ? form(value) : '-');
   const fixed = (value: number): string => (value < 0.01 ? value.toPrecision(2) : value.toFixed(value < 10 ? 3 : 1));
-  const versus = (row: Statistics, paired?: Paired): string => {
-    if (row === rows[0]) return 'baseline';
-    return paired && row.paired > 0 ? `${fixed(paired.ratio)} (${fixed(paired.low)} to ${fixed(paired.high)})` : '-';
+  const interval = ({ ratio, low, high }: Paired): string => `${fixed(ratio)} (${fixed(low)} to ${fixed(high)})`;
+  const { expansions } = row;
+  return {
+    Configuration: row.label,
+    Solved: figure(row.solved),
+    Expanded: shown(row.expandedMean),
+    'Total ratio': shown(expansions?.total ?? NaN, fixed),
+    'Geometric mean (95%)': isBaseline ? 'baseline' : expansions && row.paired > 0 ? interval(expansions) : '-',
+    'Won/tied/lost': expansions && !isBaseline ? `${expansions.wins}/${expansions.ties}/${expansions.losses}` : '-',
+    Reopened: shown(row.reopenedMean),
+    'h/C*': shown(row.accuracy, (value) => value.toFixed(3)),
+    Optimal: shown(row.shareOptimal, (share) => `${Math.floor(1000 * share) / 10}%`),
+    Worst: shown(row.suboptimalityWorst, fixed),
+    µs: shown(row.microsMean),
+    'Time ratio': shown(row.time.total, fixed),
   };
-  return [
-    [
-      'Configuration',
-      'Solved',
-      'Expanded',
-      'Total ratio',
-      'Geometric mean (95%)',
-      'Won/tied/lost',
-      'Reopened',
-      'h/C*',
-      'Optimal',
-      'Worst',
-      'µs',
-      'Time ratio',
-    ],
-    ...ranked(rows).map((row) => [
-      row.label,
-      figure(row.solved),
-      shown(row.expandedMean),
-      shown(row.expansions?.total ?? NaN, fixed),
-      versus(row, row.expansions),
-      row.expansions && row !== rows[0]
-        ? [row.expansions.wins, row.expansions.ties, row.expansions.losses].join('/')
-        : '-',
-      shown(row.reopenedMean),
-      shown(row.accuracy, (value) => value.toFixed(3)),
-      shown(row.shareOptimal, (share) => `${Math.floor(1000 * share) / 10}%`),
-      shown(row.suboptimalityWorst, fixed),
-      shown(row.microsMean),
-      shown(row.time.total, fixed),
-    ]),
-  ];
 }
 
 /** Undefined if the ratios are over the same queries as the means. */
