@@ -28,8 +28,8 @@ export function withHeader<Cell>(records: Record<string, Cell>[]): (string | Cel
   return [Object.keys(records[0]), ...records.map((record) => Object.values(record))];
 }
 
-/** The first `labels` columns are text, and the rest figures. */
-export function table(header: string[], rows: Part[][], labels = 1): Markup {
+/** The first row is the header. The first `labels` columns are text, and the rest figures. */
+export function table([header, ...rows]: Part[][], labels = 1): Markup {
   const style = (column: number): Markup | false => column >= labels && markup` class="figure"`;
   return markup`<div class="scroll"><table>
 <thead><tr>${header.map((name, i) => markup`<th${style(i)}>${name}</th>`)}</tr></thead>

@@ -144,17 +144,17 @@ export function suitePage(jobs: JobResult[], notes: string[], pictures: Map<stri
   const details = jobs
     .filter(({ exitCode }) => exitCode > 0)
     .map(({ name, problems, comparison }) => {
-      const [columns, ...changes] = comparison ? worstTable(comparison) : [];
+      const changes = comparison ? worstTable(comparison) : [];
       const picture = pictures.get(name);
       const shown =
         picture &&
         markup`<div class="charts"><figure>${picture}<figcaption>The worst changes on tonight's map. Earlier routes show if the baseline has paths.</figcaption></figure></div>`;
       const all = markup`<p>The worst are above, and all are in <a href="changes/${encodeURIComponent(name)}.csv">changes/${name}.csv</a>.</p>`;
-      return markup`<h2>${name}</h2>${problems.map((problem) => markup`<p>${problem}</p>`)}${changes.length > 0 && [table(columns, changes, 3), all]}${shown}`;
+      return markup`<h2>${name}</h2>${problems.map((problem) => markup`<p>${problem}</p>`)}${changes.length > 1 && [table(changes, 3), all]}${shown}`;
     });
-  const [noteHeader, ...noted] = noteTable(jobs);
+  const noted = noteTable(jobs);
   return page(
     `pathmill: ${headline(jobs)}`,
-    markup`${notes.map((note) => markup`<p>Note: ${note}</p>`)}${details}<h2>All jobs</h2>${table(header, coloured, 3)}${noted.length > 0 && markup`<h2>Notes</h2>${table(noteHeader, noted, 2)}`}`,
+    markup`${notes.map((note) => markup`<p>Note: ${note}</p>`)}${details}<h2>All jobs</h2>${table([header, ...coloured], 3)}${noted.length > 1 && markup`<h2>Notes</h2>${table(noted, 2)}`}`,
   );
 }

@@ -67,8 +67,6 @@ export function whatifPage(
   files: string[],
 ): string {
   const { scenarios, effective, trips, scope, costUnit } = counts;
-  const [header, ...rows] = rankingTable(worst, costUnit);
-  const [, ...byCost] = rankingTable(costliest);
   const costOf = (cost: number): string => (cost < Infinity ? `cost ${figure(cost)}` : 'no route');
   const figures = worst.map(
     ({ name, street, example, picture }) =>
@@ -77,15 +75,14 @@ export function whatifPage(
       markup`<figure>${picture}<figcaption><b>${name}</b>${street && ` (${street})`}: the trip “${example.id}” had ${costOf(example.before)}, and now has ${costOf(example.after)}.</figcaption></figure>`,
   );
   const [ofScenarios, ofTrips] = files.map((file) => markup`<a href="${file}">${file}</a>`);
+  const listed = worst.reduce((sum, { alike = 0 }) => sum + 1 + alike, 0);
+  const ranking = markup`<h2>${listed < effective ? `The worst ${worst.length}` : 'Ranking'}</h2>
+<p>By the volume that loses its route, and then by the extra cost of the trips that have a route both times.</p>${table(rankingTable(worst, costUnit), 2)}`;
   return page(
     `What if: ${counted(scenarios, 'scenario')}, ${counted(trips, 'trip')}`,
     markup`${scope && markup`<p>${scope}.</p>`}<p>${figure(effective)} of the scenarios change a trip. ${ofScenarios} has them all, and ${ofTrips} has each trip that changes.</p>
 ${figures.some(Boolean) && markup`<h2>The worst on the map</h2><div class="charts">${figures}</div>`}
-${
-  rows.length > 0 &&
-  markup`<h2>${worst.reduce((sum, { alike = 0 }) => sum + 1 + alike, 0) < effective ? `The worst ${rows.length}` : 'Ranking'}</h2>
-<p>By the volume that loses its route, and then by the extra cost of the trips that have a route both times.</p>${table(header, rows, 2)}`
-}
-${byCost.length > 0 && markup`<h2>By extra cost alone</h2>${table(header, byCost, 2)}`}`,
+${worst.length > 0 && ranking}
+${costliest.length > 0 && markup`<h2>By extra cost alone</h2>${table(rankingTable(costliest, costUnit), 2)}`}`,
   );
 }

@@ -28,33 +28,25 @@ export function studyPage(report: StudyReport): { html: string; charts: Chart[] 
     [...draw.byLength(), ...draw.accuracy(), ...draw.tradeOff()],
     draw.scatters(),
   ];
-  const [header, ...rows] = rankingTable(statistics);
   const section = (title: string, lead: string, charts: Chart[]): Markup | false =>
     charts.length > 0 && markup`<h2>${title}</h2><p>${lead}</p>${gallery(charts)}`;
 
   const body = markup`<p>${counted(overall.optimal.length, 'query', 'queries')}, of which every configuration solved ${figure(statistics[0].paired)}. ${report.rules}</p>
 <h2>Ranking</h2>
 <p>The ranking is by the number solved, and then by mean expansions. The total ratio compares all expansions with those of ${statistics[0].label}, so long queries count for more. The geometric mean compares them query by query, so each counts alike. The two can fall on opposite sides of 1. Its 95% bootstrap interval resamples ${byMap.length > 1 ? 'maps, and then their queries' : 'the queries'}. The time ratio is of totals. Worst is the highest cost / C*.</p>
-${table(header, rows)}${gallery(rankings)}
+${table(rankingTable(statistics))}${gallery(rankings)}
 ${section('Work and quality', 'Each line carries the number that it has in the key.', trends)}
 ${section('Query by query', 'Each dot is a query, from an even sample. Below the line, it took less than under the first configuration.', scatters)}
 ${worstQueries(report)}
 ${section('Expanded regions', `For ${regions.query}. Expanded nodes are blue, the route red, the start green and the goal purple.`, regions.charts)}
-${
-  byMap.length > 0 &&
-  markup`<h2>By map</h2>${table(
-    ['Map', ...header],
-    byMap
-      .flatMap((part) =>
-        rankingTable(part)
-          .slice(1)
-          .map((cells) => [part[0].map, ...cells]),
-      )
-      .slice(0, 5000),
-    2,
-  )}`
-}`;
+${byMap.length > 0 && markup`<h2>By map</h2>${table(rankingByMap(byMap), 2)}`}`;
   return { html: page(report.title, body), charts: [...rankings, ...trends, ...scatters, ...regions.charts] };
+}
+
+function rankingByMap(byMap: Statistics[][]): string[][] {
+  const tables = byMap.map(rankingTable);
+  const rows = tables.flatMap(([, ...own], i) => own.map((cells) => [byMap[i][0].map, ...cells]));
+  return [['Map', ...tables[0][0]], ...rows.slice(0, 5000)];
 }
 
 function gallery(charts: Chart[]): Markup {
@@ -79,7 +71,7 @@ function worstQueries({ overall, statistics, nameOf }: StudyReport): Markup {
       figure(optimal[query]),
       figure(value),
     ]);
-    return rows.length > 0 && table(['Query', 'Configuration', 'C*', title], rows, 2);
+    return rows.length > 0 && table([['Query', 'Configuration', 'C*', title], ...rows], 2);
   };
   return markup`<h2>The worst queries</h2>
 ${worst('Expanded', -1, (i, query) => (statistics[i].countsNodes ? series[i].expanded[query] : NaN))}
