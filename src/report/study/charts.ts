@@ -68,16 +68,15 @@ export class Charts {
     );
     const median = (bin: Int32Array, values: Float64Array): number =>
       quantile(valuesAt(bin, (query) => values[query]).sort(), 0.5);
-    const marks = this.counting.flatMap((drawn) =>
-      numberedLine(
-        drawn,
-        bins.map((bin) => [median(bin, optimal), Math.max(1, median(bin, series[drawn.index].expanded))]),
-      ),
-    );
+    if (count <= 1 || this.counting.length === 0) return [];
+    const marks = this.counting.flatMap((drawn) => {
+      const { expanded } = series[drawn.index];
+      const points = bins.map((bin) => [median(bin, optimal), Math.max(1, median(bin, expanded))]);
+      return numberedLine(drawn, points);
+    });
     const axes = { x: { label: 'Optimal cost C*' }, y: { label: 'Median expansions', type: 'log' as const } };
-    return count > 1 && marks.length > 0
-      ? [this.plot('expansions-by-route-length', 'Expansions against route length', { ...axes, marks }, this.counting)]
-      : [];
+    const caption = 'Expansions against route length';
+    return [this.plot('expansions-by-route-length', caption, { ...axes, marks }, this.counting)];
   }
 
   accuracy(): Chart[] {
@@ -87,35 +86,28 @@ export class Charts {
       ({ row }, i) =>
         row.accuracy > 0 && this.counting.findIndex((other) => other.row.heuristic === row.heuristic) === i,
     );
+    if (distinct.length === 0) return [];
     const marks = distinct.flatMap((drawn) => {
-      const { index } = drawn;
-      const ratios = valuesAt(queries, (query) => series[index].hStart[query] / optimal[query])
+      const { hStart } = series[drawn.index];
+      const ratios = valuesAt(queries, (query) => hStart[query] / optimal[query])
         .filter(Number.isFinite)
         .sort();
-      return numberedLine(
-        drawn,
-        Array.from({ length: 101 }, (_, percent) => [quantile(ratios, percent / 100), percent]),
-      );
+      const points = Array.from({ length: 101 }, (_, percent) => [quantile(ratios, percent / 100), percent]);
+      return numberedLine(drawn, points);
     });
     const options = {
       x: { label: 'h(start) / C*', zero: true },
       y: { label: '% of queries at or below' },
       marks: [Plot.ruleX([1], { strokeDasharray: '3' }), ...marks],
     };
-    return marks.length > 0
-      ? [
-          this.plot(
-            'heuristic-accuracy',
-            'The distribution of h/C*, once for each heuristic. Right of 1 is an overestimate',
-            options,
-            distinct,
-          ),
-        ]
-      : [];
+    const caption = 'The distribution of h/C*, once for each heuristic. Right of 1 is an overestimate';
+    return [this.plot('heuristic-accuracy', caption, options, distinct)];
   }
 
   tradeOff(): Chart[] {
     const pointOf = ({ row }: Drawn): number[] => [Math.max(1, row.expandedMean), 100 * (row.suboptimalityMean - 1)];
+    const worst = Math.max(0, ...this.counting.map((drawn) => pointOf(drawn)[1] || 0));
+    if (worst === 0) return [];
     const sweeps = [...new Set(this.counting.map(({ row }) => row.family))].map((family) =>
       this.counting.filter(({ row }) => row.family === family).sort((a, b) => a.row.weight - b.row.weight),
     );
@@ -125,30 +117,22 @@ export class Charts {
       ),
       ...this.counting.map((drawn) => numberAt(drawn, pointOf(drawn))),
     ];
-    const worst = Math.max(0, ...this.counting.map(({ row }) => 100 * (row.suboptimalityMean - 1) || 0));
     const options = {
       inset: 10,
       x: { label: 'Mean expansions', type: 'log' as const },
       y: { label: 'Mean cost above optimal, %', domain: [0, worst] },
       marks,
     };
-    return worst > 0
-      ? [
-          this.plot(
-            'work-against-suboptimality',
-            'Work against suboptimality. A line joins the weights of one method',
-            options,
-            this.counting,
-          ),
-        ]
-      : [];
+    const caption = 'Work against suboptimality. A line joins the weights of one method';
+    return [this.plot('work-against-suboptimality', caption, options, this.counting)];
   }
 
   /** Each configuration against the first, query by query. */
   scatters(): Chart[] {
     const { series } = this.results;
     const sample = thinned(this.common, Math.min(POINTS, Math.ceil((10 * POINTS) / this.all.length)));
-    return this.all.slice(1, sample.length > 0 ? undefined : 1).map(({ row, index, colour }) => {
+    if (sample.length === 0) return [];
+    return this.all.slice(1).map(({ row, index, colour }) => {
       const [measure, unit] = row.expansions
         ? (['expanded', 'expansions'] as const)
         : (['micros', 'microseconds'] as const);
@@ -161,31 +145,24 @@ export class Charts {
         domain,
         label: `${shortened(of.label, 36)}: ${unit}`,
       });
+      const diagonal = domain.map((end) => [end, end]);
       const marks = [
-        Plot.line(
-          domain.map((end) => [end, end]),
-          { strokeDasharray: '3' },
-        ),
+        Plot.line(diagonal, { strokeDasharray: '3' }),
         Plot.dot(points, { r: 1.8, fill: colour, fillOpacity: 0.45 }),
       ];
-      return this.plot(
-        `${unit}-by-query-${fileNameOf(row.label, index)}`,
-        `${row.label} against ${this.rows[0].label}`,
-        {
-          height: 380,
-          x: axis(this.rows[0]),
-          y: axis(row),
-          marks,
-        },
-      );
+      const [first] = this.rows;
+      const options = { height: 380, x: axis(first), y: axis(row), marks };
+      const name = `${unit}-by-query-${fileNameOf(row.label, index)}`;
+      return this.plot(name, `${row.label} against ${first.label}`, options);
     });
   }
 
   private bars(name: string, label: string, measure: (row: Statistics) => number): Chart[] {
     const bars = ranked(this.rows).filter((row) => Number.isFinite(measure(row)));
+    if (bars.length === 0) return [];
     const y = (_: Statistics, place: number): number => place;
     const marks = [
-      Plot.barX(bars, { x: measure, y, fill: (row) => this.all[this.rows.indexOf(row)].colour, insetTop: 17 }),
+      Plot.barX(bars, { x: measure, y, fill: (row) => colourOf(this.rows.indexOf(row)), insetTop: 17 }),
       Plot.text(bars, {
         x: () => 0,
         y,
@@ -203,7 +180,7 @@ export class Charts {
       y: { axis: null, grid: false },
       marks,
     };
-    return bars.length > 0 ? [this.plot(name, label, options)] : [];
+    return [this.plot(name, label, options)];
   }
 
   /** The key is drawn inside the SVG, so that a saved chart stands alone. */
