@@ -29,6 +29,9 @@ const DASHES = [undefined, '6 3', '2 2', '8 2 2 2'];
 const POINTS = 1200;
 const WIDTH = 420;
 const LINE = 13;
+const AXIS: Plot.ScaleOptions = { labelAnchor: 'center', grid: true, labelArrow: 'none', ticks: 5 };
+const SVG = 'http://www.w3.org/2000/svg';
+const SVG_ATTRIBUTES = { xmlns: SVG, 'font-size': '12', role: 'img', style: 'background: #fff' };
 
 interface Drawn {
   row: Statistics;
@@ -202,12 +205,6 @@ export class Charts {
         fontSize: 11,
       }),
     );
-    const ticks = (axis?: Plot.ScaleOptions): Plot.ScaleOptions => ({
-      grid: true,
-      labelArrow: 'none',
-      ticks: 5,
-      ...axis,
-    });
     const svg = Plot.plot({
       document: this.document,
       width: WIDTH,
@@ -216,17 +213,11 @@ export class Charts {
       marginLeft: 58,
       marginBottom: 40,
       ...options,
-      x: { labelAnchor: 'center', ...ticks(x) },
-      y: { labelAnchor: 'center', ...ticks(y) },
+      x: { ...AXIS, ...x },
+      y: { ...AXIS, ...y },
       marks: [...marks, ...keyMarks],
     });
-    for (const [attribute, value] of Object.entries({
-      xmlns: SVG,
-      'font-size': '12',
-      role: 'img',
-      style: 'background: #fff',
-    }))
-      svg.setAttribute(attribute, value);
+    for (const [attribute, value] of Object.entries(SVG_ATTRIBUTES)) svg.setAttribute(attribute, value);
     return { name, caption, svg: svg.outerHTML };
   }
 }
@@ -266,8 +257,6 @@ export function isChartName(name: string): boolean {
   const numbered = '(?:(?:expansions|microseconds)-by-query|expanded-by)-\\d[a-z\\d.-]*';
   return new RegExp(`^(?:${own}|${numbered})\\.svg$`).test(name);
 }
-
-const SVG = 'http://www.w3.org/2000/svg';
 
 export function pictureChart(
   name: string,
