@@ -60,10 +60,8 @@ export async function pictureChanges(
   for (let i = 0; i < queries.length; i++) {
     places.join(queries.start, queries.goal, i);
     after.push(router.lineInPicture(places.start, places.goal));
-    for (const spot of [places.start, places.goal].filter(({ node }) => node >= 0)) {
-      const point = space.inPicture(space.pointOfSpot(spot, snapping?.streets, space.isGeographic));
-      ends.push([...point, ...point]);
-    }
+    for (const spot of [places.start, places.goal].filter(({ node }) => node >= 0))
+      ends.push(space.inPicture(space.pointOfSpot(spot, snapping?.streets, space.isGeographic)));
   }
   return changeFigure(map, { before: await oldRoutes(map, old, worst), after, changed: [], ends });
 }

@@ -2,12 +2,12 @@ import { InputError } from '../../base/errors.js';
 import { figure } from '../../base/wording.js';
 import { cellLine } from '../../map/grid/frame.js';
 import type { Grid } from '../../map/grid/grid.js';
-import { DX, DY, legalSteps, STEP_LENGTH, stepOffsets } from '../../map/grid/moves.js';
 import { boundsOf } from '../../map/lines.js';
 import type { RouteMap } from '../../map/map.js';
 import { drawableEdges, type Graph, lineOf } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import { RADIANS } from '../../map/sphere.js';
+import { successorsOf } from '../../map/successors.js';
 import { Canvas, type Colour, WHITE } from './canvas.js';
 import { addLegend, type Key, Scale } from './legend.js';
 import type { Overlay, Scene } from './scene.js';
@@ -77,21 +77,13 @@ export function drawPng(
   const painter =
     map.kind === 'grid' ? paintGrid(map, scene, side, leastWidth) : paintGraph(map, scene, side, leastWidth);
   if (overlay) painter.lines(overlay);
-  painter.mark(route ? [route] : [], 'route', 1);
-  painter.mark(
-    points.map((point) => [...point, ...point]),
-    'point',
-    points.length > 200 ? 1.5 : 3,
-  );
-  painter.mark(goal ? [[...goal, ...goal]] : [], 'goal', 5);
-  painter.mark(start ? [[...start, ...start]] : [], 'start', 5);
+  if (route) painter.mark([route], 'route', 1);
+  painter.dots(points, 'point', points.length > 200 ? 1.5 : 3);
+  if (goal) painter.dots([goal], 'goal', 5);
+  if (start) painter.dots([start], 'start', 5);
   const { canvas, keys } = painter;
-
-  if (hasLegend)
-    addLegend(
-      canvas,
-      spaceOf(map).isExtract ? [...keys, { label: 'map data: OpenStreetMap contributors', colours: [] }] : keys,
-    );
+  if (spaceOf(map).isExtract) keys.push({ label: 'map data: OpenStreetMap contributors', colours: [] });
+  if (hasLegend) addLegend(canvas, keys);
   return { png: canvas.toPng(), width: canvas.width, height: canvas.height };
 }
 
@@ -125,6 +117,10 @@ class Painter {
       if (line.length > 0) this.canvas.polyline(line, this.colour(name), Math.max(THINNEST, weight * this.pen));
   }
 
+  dots(points: number[][], name: keyof typeof COLOURS, weight: number): void {
+    for (const point of points) this.mark([[...point, ...point]], name, weight);
+  }
+
   /** The widest first, so that the others show. */
   areas(overlay?: Overlay): void {
     if (overlay?.kind !== 'areas') return;
@@ -143,7 +139,7 @@ class Painter {
       this.mark(overlay.before, 'before', 3);
       this.mark(overlay.after, 'after', 1.6);
       this.mark(overlay.changed, 'changed', 4.5);
-      this.mark(overlay.ends ?? [], 'ends', 4.5);
+      this.dots(overlay.ends ?? [], 'ends', 4.5);
     }
     if (overlay.kind !== 'loads') return;
     const { lines, loads } = overlay;
@@ -188,19 +184,14 @@ function paintGrid(
   if (overlay?.kind === 'field') {
     const { costs } = overlay;
     const shades = painter.scale('cost', costs, SHADES.field);
-    paint((cell) =>
-      !Number.isNaN(costs[cell])
-        ? shades.colourOf(costs[cell])
-        : grid.island[cell] === 0
-          ? WHITE
-          : painter.colour('no route'),
-    );
+    const withoutCost = (cell: number): Colour => (grid.island[cell] === 0 ? WHITE : painter.colour('no route'));
+    paint((cell) => (Number.isNaN(costs[cell]) ? withoutCost(cell) : shades.colourOf(costs[cell])));
+    paintFlow(painter, grid, costs, scale);
   } else if (cost) {
     const perUnit = 1 / (grid.frame?.resolution ?? 1);
     const shades = painter.scale('terrain', [minCost * perUnit, maxCost * perUnit], SHADES.terrain, true);
     paint((cell) => (cost[cell] > 0 ? shades.colourOf(cost[cell] * perUnit) : undefined));
   }
-  if (overlay?.kind === 'field') paintFlow(painter, grid, overlay.costs, scale);
   painter.areas(overlay);
   const seen = new Uint8Array(grid.nodeCount);
   for (const cell of expanded) seen[cell] = 1;
@@ -215,22 +206,21 @@ function paintGrid(
 
 /** Marks the targets. Where cells are large enough, each gets a tick from its centre toward its next step. */
 function paintFlow(painter: Painter, grid: Grid, costs: Float64Array, cellPixels: number): void {
-  const [legal, offset, targets] = [legalSteps(grid), stepOffsets(grid.width), [] as number[][]];
+  const arcs = successorsOf(grid);
+  const targets: number[][] = [];
   for (let cell = 0; cell < grid.nodeCount; cell++) {
     if (costs[cell] === 0) targets.push(cellLine(grid, [cell, cell]));
     if (!(costs[cell] > 0) || cellPixels < LEAST_FOR_TICKS) continue;
     let [least, best] = [Infinity, -1];
-    for (let direction = 0; direction < 8; direction++) {
-      if (((legal[grid.neighbours[cell]] >> direction) & 1) === 0) continue;
-      const next = cell + offset[direction];
-      const cost =
-        costs[next] + STEP_LENGTH[direction] * (grid.cost ? (grid.cost[cell] + grid.cost[next]) / 2 : grid.minCost);
-      if (cost < least) [least, best] = [cost, direction];
+    for (let arc = arcs.open(cell); arc < arcs.end; arc++) {
+      const cost = costs[arcs.head[arc]] + arcs.weight[arc];
+      if (cost < least) [least, best] = [cost, arcs.head[arc]];
     }
     if (best < 0) continue;
-    const [x, y] = cellLine(grid, [cell]);
-    painter.canvas.polyline([x, y, x, y], painter.colour('next step'), cellPixels / 9);
-    painter.canvas.polyline([x, y, x + 0.45 * DX[best], y + 0.45 * DY[best]], painter.colour('next step'), THINNEST);
+    const [x, y, nextX, nextY] = cellLine(grid, [cell, best]);
+    const colour = painter.colour('next step');
+    painter.canvas.polyline([x, y, x, y], colour, cellPixels / 9);
+    painter.canvas.polyline([x, y, x + 0.45 * (nextX - x), y + 0.45 * (nextY - y)], colour, THINNEST);
   }
   for (const target of targets) painter.canvas.polyline(target, painter.colour('target'), Math.max(3, cellPixels / 3));
 }

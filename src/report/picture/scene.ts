@@ -23,7 +23,10 @@ export type Overlay =
   /** By node or cell, and NaN for no cost. */
   | { kind: 'field'; costs: Float64Array }
   | { kind: 'areas'; areas: { within: number; rings: number[][] }[] }
-  | { kind: 'change'; before: number[][]; after: number[][]; changed: number[][]; ends?: number[][] };
+  | ({ kind: 'change' } & ChangeLines);
+
+/** Routes before and after a change, the lines of what was changed, and the x and y of each route's ends. */
+export type ChangeLines = { before: number[][]; after: number[][]; changed: number[][]; ends?: number[][] };
 
 /** A window around a box. Undefined for a single point, which gives no scale. */
 export function squareAround([west, south, east, north]: number[], map: RouteMap): number[] | undefined {
