@@ -66,10 +66,18 @@ export class JsonWriter extends ByteWriter {
   }
 }
 
-/** What the encoders have in common that write a number or a text in only one way. */
+/** What the encoders of JSON and of spools have in common. */
 export abstract class ValueEncoder extends JsonWriter {
+  /** The field that the next value fills. */
+  protected column = 0;
+
   abstract number(value: number): void;
   abstract text(value: string): void;
+
+  override take(): Uint8Array {
+    this.column = 0;
+    return super.take();
+  }
 
   repeated(values: Float64Array): (index: number) => void {
     return (index) => this.number(values[index]);

@@ -38,7 +38,6 @@ export const geoJson: ReportFormat = {
 class JsonEncoder extends ValueEncoder implements RowEncoder {
   /** What comes before each field's value. */
   private readonly leads: string[];
-  private column = 0;
 
   constructor(
     fields: Field[],
@@ -49,11 +48,6 @@ class JsonEncoder extends ValueEncoder implements RowEncoder {
     this.leads = fields.map(({ name, type }, i) =>
       type === 'geometry' ? '},"geometry":' : `${i === 0 ? start : ','}${JSON.stringify(name)}:`,
     );
-  }
-
-  override take(): Uint8Array {
-    this.column = 0;
-    return super.take();
   }
 
   missing(): void {

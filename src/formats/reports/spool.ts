@@ -9,18 +9,12 @@ import { type Field, type Geometry, isNumeric, type RowEncoder } from './format.
 import { ValueEncoder } from './json-writer.js';
 
 export class SpoolEncoder extends ValueEncoder implements RowEncoder {
-  private column = 0;
   /** Where the lengths of the present row and value will go. */
   private rowAt = 0;
   private valueAt = 0;
 
   constructor(private readonly fields: Field[]) {
     super();
-  }
-
-  override take(): Uint8Array {
-    this.column = 0;
-    return super.take();
   }
 
   missing(): void {
