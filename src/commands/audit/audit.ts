@@ -9,25 +9,10 @@ import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { withIndex } from '../../pipeline/prepare.js';
 import { heuristicNamed } from '../../search/heuristics/heuristic.js';
 import { AUDIT_GROUPS } from './options.js';
-import { type AuditJob, emptyAudit, type Findings, keepWorse } from './worker.js';
+import { type AuditJob, emptyAudit, keepWorse, type Verdict } from './worker.js';
 
 /** The arguments and options of `pathmill audit`, in camel case. Its `--help-all` explains each. */
 export type AuditOptions = Omit<OptionsOf<typeof AUDIT_GROUPS>, 'output'> & Omit<InputOptions, 'queries'>;
-
-/** `h` is above `bound`. Nodes are ids, or cells as `x,y`. */
-export interface Counterexample {
-  goal: string;
-  node: string;
-  h: number;
-  /** The true cost to the goal, or else `step` plus h at `next`. */
-  bound: number;
-  next?: string;
-  step?: number;
-}
-
-export interface Verdict extends Omit<Findings, 'worst'> {
-  worst?: Counterexample;
-}
 
 /** Whether a heuristic ever overestimates a cost, and whether it ever falls by more than a step costs. */
 export interface AuditSummary {
@@ -85,23 +70,16 @@ export async function audit(options: AuditOptions): Promise<AuditSummary> {
       heuristic: heuristic.name,
       goals: count,
       possibleGoals: open.length,
-      admissibility: verdictOf(map, total.admissibility),
-      consistency: verdictOf(map, total.consistency),
+      admissibility: withNames(map, total.admissibility),
+      consistency: withNames(map, total.consistency),
       accuracy: total.accuracy.sum / total.accuracy.count,
     };
   });
 }
 
-function verdictOf(map: RouteMap, { worst, ...counts }: Findings): Verdict {
+function withNames(map: RouteMap, { worst, ...counts }: Verdict<number>): Verdict {
   if (!worst) return counts;
   const name = (node: number): string => String(spaceOf(map).placeOf(node));
-  return {
-    ...counts,
-    worst: {
-      ...worst,
-      goal: name(worst.goal),
-      node: name(worst.node),
-      next: worst.next === undefined ? undefined : name(worst.next),
-    },
-  };
+  const next = worst.next === undefined ? undefined : name(worst.next);
+  return { ...counts, worst: { ...worst, goal: name(worst.goal), node: name(worst.node), next } };
 }

@@ -2,8 +2,9 @@ import { quote } from '../../base/errors.js';
 import { figure, labelled } from '../../base/wording.js';
 import { formatNumber } from '../../formats/number-text.js';
 import type { Command } from '../command.js';
-import type { AuditOptions, AuditSummary, Counterexample, Verdict } from './audit.js';
+import type { AuditOptions, AuditSummary } from './audit.js';
 import { AUDIT_GROUPS } from './options.js';
+import type { Counterexample, Verdict } from './worker.js';
 
 export const auditCommand: Command<AuditOptions> = {
   usage: 'audit <map>',

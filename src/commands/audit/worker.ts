@@ -13,26 +13,27 @@ export interface AuditJob extends Job<Int32Array, AuditReply> {
   heuristic: Heuristic;
 }
 
-/** h(node) is above `bound`: the true cost to the goal, or the step to `next` plus h(next). */
-interface Violation {
-  goal: number;
-  node: number;
+/** `h` at `node` is above `bound`. A summary gives nodes as ids, or cells as `x,y`. */
+export interface Counterexample<Node = string> {
+  goal: Node;
+  node: Node;
   h: number;
+  /** The true cost to the goal, or else `step` plus h at `next`. */
   bound: number;
-  next?: number;
+  next?: Node;
   step?: number;
 }
 
-export interface Findings {
+export interface Verdict<Node = string> {
   checked: number;
   failed: number;
-  /** The one that is furthest above its bound. */
-  worst?: Violation;
+  /** The counterexample that is furthest above its bound. */
+  worst?: Counterexample<Node>;
 }
 
-export interface AuditReply extends Reply {
-  admissibility: Findings;
-  consistency: Findings;
+interface AuditReply extends Reply {
+  admissibility: Verdict<number>;
+  consistency: Verdict<number>;
   /** The sum of h / true cost, and how many had a cost above 0. */
   accuracy: { sum: number; count: number };
 }
@@ -47,9 +48,9 @@ export function emptyAudit(): AuditReply {
   };
 }
 
-export function keepWorse(findings: Findings, found?: Violation): void {
-  const { worst } = findings;
-  if (found && (!worst || found.h - found.bound > worst.h - worst.bound)) findings.worst = found;
+export function keepWorse(verdict: Verdict<number>, found?: Counterexample<number>): void {
+  const { worst } = verdict;
+  if (found && (!worst || found.h - found.bound > worst.h - worst.bound)) verdict.worst = found;
 }
 
 export const auditKind: JobKind<AuditJob, Int32Array, AuditReply> = { attach };
