@@ -6,19 +6,19 @@ import { seededRandom } from '../../base/random.js';
 import { escapeFormula } from '../../formats/csv-text.js';
 import { inBlocks, type Target, writeWhole } from '../../formats/output.js';
 import { named } from '../../formats/own-files.js';
-import { reportFormatOf } from '../../formats/reports/names.js';
+import { type ReportFormatName, reportFormatOf } from '../../formats/reports/names.js';
 import { endFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
 import { extensionOf } from '../../formats/text-file.js';
 import type { Grid } from '../../map/grid/grid.js';
 import type { RouteMap } from '../../map/map.js';
-import type { Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { JobContext, type JobOptions } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { createPlanner } from '../../pipeline/planner.js';
 import { buildContextOf } from '../../pipeline/prepare.js';
+import type { Place } from '../../routing/route-types.js';
 import { suitsJps } from '../../search/grid/jps.js';
 import { GENERATE_GROUPS } from './options.js';
 import { type Drawn, SAMPLERS } from './samplers.js';
@@ -31,7 +31,7 @@ export type GenerateOptions = OptionsOf<typeof GENERATE_GROUPS> &
 export async function generate(options: GenerateOptions): Promise<{ queries: number; seed: number }> {
   const { output, seed, count, by, buckets } = resolve(merged(GENERATE_GROUPS), options);
   if (count === undefined) throw new InputError('give --count');
-  reportFormatOf(output, options.outputFormat);
+  const format = reportFormatOf(output, options.outputFormat);
   const random = seededRandom(seed);
   const { map, files } = await loadInputs(options, [output]);
   const scen = options.scen || (typeof output === 'string' && extensionOf(output) === 'scen');
@@ -58,25 +58,20 @@ export async function generate(options: GenerateOptions): Promise<{ queries: num
   if (scen) {
     const queries = by === 'uniform' ? withCosts(map, drawn(), options) : drawn();
     await writeWhole(named(output), inBlocks(scenarioLines(map as Grid, basename(files[0]), queries)), options.signal);
-  } else await new JobContext(options).use((context) => writeQueries(context, options, map, drawn()));
+  } else await new JobContext(options).use((context) => writeQueries(context, options, format, map, drawn()));
   return { queries: count, seed };
 }
 
 async function writeQueries(
   context: JobContext,
-  options: GenerateOptions,
+  { output, by = 'uniform' }: GenerateOptions,
+  format: ReportFormatName,
   map: RouteMap,
   queries: AsyncIterable<Drawn>,
 ): Promise<void> {
-  const { output, outputFormat, by = 'uniform' } = options;
   const buckets = by === 'uniform' ? [] : [...fieldsOf('number', 'reference'), ...fieldsOf('integer', 'bucket')];
   const fields = [...fieldsOf('text', 'id'), ...endFields(map), ...buckets];
-  const table = await TableOutput.open(
-    named(output),
-    reportFormatOf(output, outputFormat),
-    fields,
-    buildContextOf(context, 0),
-  );
+  const table = await TableOutput.open(named(output), format, fields, buildContextOf(context, 0));
   context.defer(table.close);
   let id = 0;
   for await (const { start, goal, cost, bucket } of queries) {
@@ -87,7 +82,7 @@ async function writeQueries(
 }
 
 /** The node's place, unless its escaped id would be read back as another node. */
-function readable(map: RouteMap, node: number): ReturnType<Space['placeOf']> {
+function readable(map: RouteMap, node: number): string | number[] {
   const place = spaceOf(map).placeOf(node);
   if (typeof place !== 'string') return place;
   const written = escapeFormula(place);
@@ -113,11 +108,7 @@ async function* withCosts(
     workers,
     algorithm: suitsJps(map) && map.nodeCount < 2 ** 26 ? 'jps' : 'astar',
   });
-  async function* places(): AsyncGenerator<{
-    start: string | [number, number];
-    goal: string | [number, number];
-    drawn: Drawn;
-  }> {
+  async function* places(): AsyncGenerator<{ start: Place; goal: Place; drawn: Drawn }> {
     for await (const drawn of queries)
       yield { start: spaceOf(map).placeOf(drawn.start), goal: spaceOf(map).placeOf(drawn.goal), drawn };
   }

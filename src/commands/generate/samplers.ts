@@ -1,4 +1,4 @@
-import { IntList } from '../../base/arrays.js';
+import { IntList, partitionPoint } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
 import type { RouteMap } from '../../map/map.js';
@@ -22,11 +22,8 @@ interface Sampling {
   buckets: number;
 }
 
-/** Each goes on for ever, unless it has to know the count. */
-export const SAMPLERS = { uniform, length: byLength, rank: byRank } satisfies Record<
-  string,
-  (sampling: Sampling) => Iterable<Drawn>
->;
+/** Each sampler yields queries until its caller stops. */
+export const SAMPLERS = { uniform, length: byLength, rank: byRank };
 
 /** Whole trees from nodes that lead somewhere. */
 class Trees {
@@ -79,12 +76,8 @@ function* uniform({ map, random }: Sampling): Generator<Drawn> {
 
   for (let misses = 0; ; ) {
     const roll = random(pairs);
-    let low = 0;
-    for (let high = islands.length - 1; low < high; ) {
-      if (upTo[(low + high) >> 1] > roll) high = (low + high) >> 1;
-      else low = ((low + high) >> 1) + 1;
-    }
-    const [base, size] = [first[islands[low]], sizeOf(islands[low])];
+    const island = islands[partitionPoint(0, islands.length - 1, (i) => upTo[i] <= roll)];
+    const [base, size] = [first[island], sizeOf(island)];
     const one = random(size);
     const [start, goal] = [members[base + one], members[base + ((one + 1 + random(size - 1)) % size)]];
     if (isSolvable(map, trees.tree, start, goal)) yield { start, goal };
