@@ -1,16 +1,16 @@
 import { quote } from '../../base/errors.js';
 import { counted, figure, labelled, size } from '../../base/wording.js';
 import { formatNumber } from '../../formats/number-text.js';
+import { MAP_GROUPS, report } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import type { GraphFacts, Inspection, InspectOptions, Sample } from './inspect.js';
-import { INSPECT_GROUPS } from './options.js';
 
 export const inspectCommand: Command<InspectOptions> = {
   usage: 'inspect <map>',
   description: 'Say what was understood of a map',
   positionals: { map: 'A grid or a graph' },
   printsText: true,
-  groups: INSPECT_GROUPS,
+  groups: { Report: { output: report }, ...MAP_GROUPS },
   common: [
     'output',
     'format',
