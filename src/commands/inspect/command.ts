@@ -59,14 +59,8 @@ function describe(found: Inspection): string[] {
   });
 }
 
-function describeArcs({
-  traps,
-  arcs,
-  oneWayArcs,
-  parallelArcs,
-  selfLoops,
-  turns,
-}: GraphFacts): Record<string, string | undefined> {
+function describeArcs(graph: GraphFacts): Record<string, string | undefined> {
+  const { traps, arcs, oneWayArcs, parallelArcs, selfLoops, turns } = graph;
   const some = ({ count, examples }: Sample, fault: string): string =>
     `${counted(count, 'node')} with ${fault}${count > 0 ? ` (${examples.map(quote).join(', ')}${count > examples.length ? ', ...' : ''})` : ''}`;
   return {

@@ -75,32 +75,13 @@ export async function inspect(options: InspectOptions): Promise<Inspection> {
   };
 }
 
-function gridFacts({
-  kind,
-  width,
-  height,
-  moves,
-  corners,
-  freeCount,
-  minCost,
-  maxCost,
-  island,
-  frame,
-}: Grid): GridFacts {
+function gridFacts(grid: Grid): GridFacts {
+  const { kind, width, height, moves, corners, freeCount: freeCells, island, frame } = grid;
   const sizes = new Int32Array(island.length + 1);
   for (let cell = 0; cell < island.length; cell++) if (island[cell] > 0) sizes[island[cell]]++;
-  const cost = freeCount > 0 ? { min: minCost, max: maxCost } : undefined;
-  return {
-    kind,
-    width,
-    height,
-    moves,
-    corners,
-    freeCells: freeCount,
-    cellSize: frame?.resolution,
-    cost,
-    islands: islandsOf(sizes),
-  };
+  const cost = freeCells > 0 ? { min: grid.minCost, max: grid.maxCost } : undefined;
+  const islands = islandsOf(sizes);
+  return { kind, width, height, moves, corners, freeCells, cellSize: frame?.resolution, cost, islands };
 }
 
 function graphFacts(graph: Graph): GraphFacts {

@@ -58,14 +58,8 @@ export function deriveGraph(input: GraphInput): Graph {
   return { ...graph, edges };
 }
 
-function expand({
-  ids,
-  innerIds,
-  table,
-  points,
-  geographic,
-  turnRules,
-}: GraphInput): ReturnType<typeof expandTurns> | undefined {
+function expand(input: GraphInput): ReturnType<typeof expandTurns> | undefined {
+  const { ids, innerIds, table, points, geographic, turnRules } = input;
   if (turnRules.length === 0) return undefined;
   const { first: firstLeaving, members: leaving } = groupBy(table.tail, ids.count);
   const roads: Roads = { ...table, nodeIds: ids, innerIds, firstLeaving, leaving, points, geographic };

@@ -153,12 +153,7 @@ class Painter {
   }
 }
 
-function paintGrid(
-  grid: Grid,
-  { expanded = new Int32Array(0), overlay, window }: Scene,
-  side: number,
-  leastWidth: number,
-): Painter {
+function paintGrid(grid: Grid, { expanded = [], overlay, window }: Scene, side: number, leastWidth: number): Painter {
   const [left, top, right, bottom] = (window ?? [0, 0, Infinity, Infinity]).map((value, i) =>
     Math.max(0, Math.min(Math.round(value), (i & 1 ? grid.height : grid.width) - 1)),
   );
@@ -227,7 +222,7 @@ function paintFlow(painter: Painter, grid: Grid, costs: Float64Array, cellPixels
 
 function paintGraph(
   graph: Graph,
-  { expanded = new Int32Array(0), overlay, window }: Scene,
+  { expanded = [], overlay, window }: Scene,
   side: number,
   leastWidth: number,
 ): Painter {

@@ -9,7 +9,7 @@ export interface Scene {
   start?: number[];
   goal?: number[];
   route?: number[];
-  expanded?: Int32Array;
+  expanded?: Int32Array | number[];
   overlay?: Overlay;
   /** The x and y of each place to mark. */
   points?: number[][];

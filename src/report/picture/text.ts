@@ -5,14 +5,8 @@ import type { Scene } from './scene.js';
 const LIMIT = 250;
 export const TEXT_KEY = '# wall, : dearer cell, o expanded, * route, S start, G goal';
 
-export function drawText({
-  map,
-  start = [],
-  goal = [],
-  route = [],
-  expanded = new Int32Array(0),
-  overlay,
-}: Scene): string {
+export function drawText(scene: Scene): string {
+  const { map, start = [], goal = [], route = [], expanded = [], overlay } = scene;
   if (overlay) throw new InputError('a report can be drawn only as a picture. Give -o FILE.png');
   if (map.kind !== 'grid' || Math.max(map.width, map.height) > LIMIT)
     throw new InputError(`only a grid of up to ${LIMIT} cells a side can be drawn as text. Give -o FILE.png`);
