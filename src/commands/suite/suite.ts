@@ -49,12 +49,8 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
   const started = new Date();
   const { output, baseline } = options;
   const limit = pLimit(resolve(merged(SUITE_GROUPS), options).mapsInMemory);
-  const jobs = await readSuite(
-    options.suite,
-    Object.fromEntries(
-      Object.entries(options).filter(([key, value]) => key in SUITE_JOB_OPTIONS && value !== undefined),
-    ),
-  );
+  const defaults = Object.entries(options).filter(([key, value]) => key in SUITE_JOB_OPTIONS && value !== undefined);
+  const jobs = await readSuite(options.suite, Object.fromEntries(defaults));
   if (baseline !== undefined && !statSync(baseline, { throwIfNoEntry: false })?.isDirectory())
     throw new InputError(`the baseline ${baseline} is not a folder`);
 
@@ -74,14 +70,8 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
     const hasChanges = existsSync(inFolder(output, 'changes'));
     const reports = [...jobs.map(reportName), ...(hasChanges ? jobs.map(({ name }) => `changes/${name}.csv`) : [])];
     const outputs = [...OWN_FILES, 'suite.checkpoint', ...reports].map((name) => inFolder(output, name));
-    checkOutputs(
-      [...outputs, ...(options.otherOutputs ?? [])],
-      [
-        options.suite,
-        ...inputs,
-        ...(baseline === undefined ? [] : readdirSync(baseline).map((name) => inFolder(baseline, name))),
-      ],
-    );
+    const baselinePaths = baseline === undefined ? [] : readdirSync(baseline).map((name) => inFolder(baseline, name));
+    checkOutputs([...outputs, ...(options.otherOutputs ?? [])], [options.suite, ...inputs, ...baselinePaths]);
     for (const path of [...outputs, ...jobs.flatMap((job) => sidecarsOf(inFolder(output, reportName(job))).slice(1))])
       claim(path);
     context.deferEvenIfAborted(await acquireLock(claim(inFolder(output, 'suite.lock')), output));
@@ -89,26 +79,20 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
 
     const recorded = await readManifest(baseline);
     const pictures = new Map<string, Markup>();
-    const said = new Set<string>();
+    const state: SuiteState = { finished, recorded, pictures, said: new Set() };
     let done = 0;
     const results = await limit.map(jobs, async (job) => {
-      const result = await perform(context, options, job, {
-        finished,
-        recorded: recorded.get(job.name),
-        pictures,
-        said,
-      });
+      const result = await perform(context, options, job, state);
       options.onProgress?.({ unit: 'jobs', done: ++done, total: jobs.length });
       return result;
     });
     options.signal?.throwIfAborted();
-    const removed = removedJobs(jobs, recorded, baseline);
-    const notes =
-      options.allowRemoved && removed.length > 0
-        ? [`the baseline has reports that no job makes any more: ${removed.slice(0, 20).join(', ')}`]
-        : [];
+    const removed = baseline === undefined ? [] : removedJobs(jobs, recorded, baseline);
+    const notes: string[] = [];
     if (!options.allowRemoved)
       results.push(...removed.map((name) => ({ name, exitCode: 1, problems: [REMOVED], notes: [], seconds: 0 })));
+    else if (removed.length > 0)
+      notes.push(`the baseline has reports that no job makes any more: ${removed.slice(0, 20).join(', ')}`);
     for (const note of notes) options.onNote?.(note);
     const exitCode = Math.max(...results.map((result) => result.exitCode));
     const seconds = (Date.now() - started.getTime()) / 1000;
@@ -141,8 +125,8 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
 
 interface SuiteState {
   finished: FinishedJobs;
-  /** The baseline's record of the job in hand. */
-  recorded?: RecordedJob;
+  /** The baseline's record of each job, by name. */
+  recorded: Map<string, RecordedJob>;
   pictures: Map<string, Markup>;
   /** The notes so far on maps, which several jobs may share. */
   said: Set<string>;
@@ -151,10 +135,11 @@ interface SuiteState {
 async function perform(
   context: JobContext,
   suiteOptions: SuiteOptions,
-  { name, options }: SuiteJob,
+  job: SuiteJob,
   { finished, recorded, pictures, said }: SuiteState,
 ): Promise<SuiteSummary['jobs'][number]> {
   const { output, baseline, resume, signal } = suiteOptions;
+  const { name, options } = job;
   const began = performance.now();
   const result: SuiteSummary['jobs'][number] = { name, exitCode: 0, problems: [], notes: [], seconds: 0 };
   const fail = (exitCode: number, problem: string): void => {
@@ -162,11 +147,11 @@ async function perform(
     result.problems.push(problem);
   };
 
-  const [report, changes] = [inFolder(output, reportName({ name, options })), inFolder(output, `changes/${name}.csv`)];
+  const [report, changes] = [inFolder(output, reportName(job)), inFolder(output, `changes/${name}.csv`)];
   try {
     signal?.throwIfAborted();
     await rm(claim(changes), { force: true });
-    const recalled = await finished.recall({ name, options }, report);
+    const recalled = await finished.recall(job, report);
     const onNote = (note: string): void => {
       result.notes.push(note);
       if (said.has(note)) return;
@@ -186,17 +171,16 @@ async function perform(
         }),
       ));
     if (recalled) result.notes.push(...recalled.notes);
-    else await finished.record({ name, options }, { summary: result.run, notes: result.notes }, report);
+    else await finished.record(job, { summary: result.run, notes: result.notes }, report);
     for (const problem of ownProblems(result.run, options)) fail(1, problem);
 
-    const names = [reportName({ name, options }), ...REPORT_FORMAT_NAMES.map((format) => `${name}.${format}`)].filter(
-      (file) => !OWN_FILES.includes(file),
-    );
+    const candidates = [reportName(job), ...REPORT_FORMAT_NAMES.map((format) => `${name}.${format}`)];
+    const names = candidates.filter((file) => !OWN_FILES.includes(file));
     const old = baseline === undefined ? undefined : names.map((file) => inFolder(baseline, file)).find(existsSync);
     if (old) {
       await makeFolder(inFolder(output, 'changes'));
-      const paths = { old, report, changes, recorded, pictures };
-      const { comparison, problems } = await againstBaseline(context, { name, options }, result.run, paths, common);
+      const paths = { old, report, changes, recorded: recorded.get(name), pictures };
+      const { comparison, problems } = await againstBaseline(context, job, result.run, paths, common);
       result.comparison = comparison;
       for (const problem of problems) fail(1, problem);
     } else if (baseline !== undefined) fail(1, 'The baseline has no report of this job');
@@ -207,14 +191,14 @@ async function perform(
 }
 
 /** The names of the baseline's reports that no job makes. */
-function removedJobs(jobs: SuiteJob[], recorded: Map<string, unknown>, baseline?: string): string[] {
+function removedJobs(jobs: SuiteJob[], recorded: Map<string, unknown>, baseline: string): string[] {
   const known = new Set(jobs.map(({ name }) => name));
   // No job's name starts with a dot, but those of macOS's side files do. A file in another format than CSV may be a
   // user's own, so it counts only if the baseline's manifest has its job.
   const pattern = new RegExp(`^([^.].*)\\.(?:${REPORT_FORMAT_NAMES.join('|')})$`, 's');
   const isReport = (file: string): boolean =>
     !OWN_FILES.includes(file) && (file.endsWith('.csv') || recorded.has(file.replace(/\.\w+$/, '')));
-  const names = (baseline === undefined ? [] : readdirSync(baseline))
+  const names = readdirSync(baseline)
     .filter(isReport)
     .flatMap((file) => pattern.exec(file)?.[1] ?? []);
   return [...new Set(names)].filter((name) => !known.has(name)).sort();
