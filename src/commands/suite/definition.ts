@@ -25,7 +25,8 @@ export interface SuiteJob {
     };
 }
 
-const COMMAND = choice(Object.keys(SUITE_COMMANDS) as CommandName[], '');
+const COMMAND_NAMES = Object.keys(SUITE_COMMANDS) as CommandName[];
+const COMMAND = choice(COMMAND_NAMES, '');
 
 function keysOf(command: CommandName): Schema {
   const { schema, hasQueries } = SUITE_COMMANDS[command];
@@ -71,10 +72,9 @@ function commandOf(entry: unknown, usual: CommandName): CommandName {
 /** Each command takes the defaults that fit it. One that fits none is a fault. */
 function defaultsByCommand(entry: unknown, given: SuiteJobOptions, folder: string): Record<CommandName, Entry> {
   if (!isRecord(entry)) throw new InputError('expected keys such as name, map and queries');
-  const commands = Object.keys(SUITE_COMMANDS) as CommandName[];
-  const all = Object.fromEntries(commands.map((command) => [command, {}])) as Record<CommandName, Entry>;
+  const all = Object.fromEntries(COMMAND_NAMES.map((command) => [command, {}])) as Record<CommandName, Entry>;
   const offer = (read: (command: CommandName) => Entry): void => {
-    const faults = commands.flatMap((command) => {
+    const faults = COMMAND_NAMES.flatMap((command) => {
       try {
         const own = read(command);
         checkOptions(keysOf(command), own);
@@ -84,7 +84,7 @@ function defaultsByCommand(entry: unknown, given: SuiteJobOptions, folder: strin
         return [error];
       }
     });
-    if (faults.length === commands.length) throw faults[0];
+    if (faults.length === COMMAND_NAMES.length) throw faults[0];
   };
   for (const [key, value] of Object.entries(given)) offer(() => ({ [key]: value }));
   for (const [key, value] of Object.entries(entry)) offer((command) => entryOf({ [key]: value }, folder, command));
@@ -135,16 +135,8 @@ function expand(defaults: Entry, own: Entry, folder: string): Unnamed[] {
 /** The glob library resolves `..` as text, so it starts from the real folder that the pattern's plain part names. */
 function glob(folder: string, pattern: string): string[] {
   const parts = pattern.split('/');
-  const plain = parts
-    .splice(
-      0,
-      Math.max(
-        0,
-        parts.findIndex((part) => isDynamicPattern(part)),
-      ),
-    )
-    .map((part) => `${part}/`)
-    .join('');
+  const firstGlob = parts.findIndex((part) => isDynamicPattern(part));
+  const plain = firstGlob > 0 ? `${parts.splice(0, firstGlob).join('/')}/` : '';
   const root = inFolder(folder, plain || '.');
   if (!existsSync(root)) return [];
   return globSync(parts.join('/'), { cwd: realPath(root), expandDirectories: false })
@@ -172,10 +164,8 @@ function checkName(name: string): string {
 
 /** Names must differ even where files ignore case. One that the user gave is refused, and a derived one numbered. */
 function named(jobs: Unnamed[]): SuiteJob[] {
-  const taken = new Set([
-    'summary',
-    ...(jobs.some(({ options }) => options.outputFormat === 'json') ? ['manifest'] : []),
-  ]);
+  const taken = new Set(['summary']);
+  if (jobs.some(({ options }) => options.outputFormat === 'json')) taken.add('manifest');
   const isNew = (name: string): boolean => taken.size < taken.add(name.normalize().toLowerCase()).size;
   const clash = jobs.find(({ name, given }) => given && !isNew(name));
   if (clash) throw new InputError(`the name ${quote(clash.name)} is taken, by another job or by summary.csv`);

@@ -25,19 +25,13 @@ export async function lostStreets(map: RouteMap, old: string): Promise<string[]>
   const streets = new RowsByName(table, streetOf);
   return [...(await usesIn(old, streetOf))]
     .flatMap(([name, { trips, wasTwoWay }]) => {
-      const directions = new Set(
-        streets
-          .rowsOf(name)
-          .filter((row) => cost[row] < Infinity)
-          .map((row) => edge[row] & 1),
-      );
-      const fate =
-        directions.size === 0 ? 'gone or closed' : directions.size === 1 && wasTwoWay ? 'one-way' : undefined;
-      const street = streets.rowsOf(name).length > 0 ? streetName(table, streets.rowsOf(name)[0]) : undefined;
+      const rows = streets.rowsOf(name);
+      const directions = new Set(rows.filter((row) => cost[row] < Infinity).map((row) => edge[row] & 1)).size;
+      const fate = directions === 0 ? 'gone or closed' : directions === 1 && wasTwoWay ? 'one-way' : undefined;
+      if (!fate) return [];
+      const street = rows.length > 0 ? streetName(table, rows[0]) : undefined;
       const named = street ? `${quote(name)} (${quote(street)})` : quote(name);
-      return fate
-        ? [{ trips, text: `the ${kind} ${named}, which carried ${figure(trips)} trip(s), is now ${fate}` }]
-        : [];
+      return [{ trips, text: `the ${kind} ${named}, which carried ${figure(trips)} trip(s), is now ${fate}` }];
     })
     .sort((a, b) => b.trips - a.trips)
     .slice(0, NAMED)

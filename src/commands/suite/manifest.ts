@@ -27,24 +27,17 @@ export function causesOf(recorded: RecordedJob | undefined, run: Summary): strin
   const { identity, algorithm } = recorded?.run ?? {};
   if (!isRecord(identity) || !isRecord(identity.inputs) || !isRecord(identity.options) || !run.identity)
     return ['The baseline has no manifest that says how its report was made'];
-  const named = (cause: string): string =>
-    Object.entries(run.inputs).reduce(
-      (text, [role, path]) => (text === `the ${role} has changed` ? `the ${role}, ${path}, has changed` : text),
-      cause,
-    );
+  const withPath = (cause: string): string => {
+    const [role, path] = Object.entries(run.inputs).find(([role]) => cause === `the ${role} has changed`) ?? [];
+    return role ? `the ${role}, ${path}, has changed` : cause;
+  };
+  const causes = differences({ ...identity, format: run.identity.format }, run.identity).map(withPath);
   // The first release had no --snap.
-  const then =
-    identity.format === 1 && run.snaps && !identity.options['--snap'] ? ['points joined the nearest node'] : [];
-  const causes = [
-    ...differences({ ...identity, format: run.identity.format }, run.identity).map(named),
-    ...then,
-    ...(algorithm !== run.algorithm && identity.options['--algorithm'] === run.identity.options['--algorithm']
-      ? [`auto chose ${algorithm}, and now ${run.algorithm}`]
-      : []),
-    ...(recorded?.version && recorded.version !== VERSION
-      ? [`pathmill was ${recorded.version} and is ${VERSION}`]
-      : []),
-  ];
+  if (identity.format === 1 && run.snaps && !identity.options['--snap']) causes.push('points joined the nearest node');
+  if (algorithm !== run.algorithm && identity.options['--algorithm'] === run.identity.options['--algorithm'])
+    causes.push(`auto chose ${algorithm}, and now ${run.algorithm}`);
+  if (recorded?.version && recorded.version !== VERSION)
+    causes.push(`pathmill was ${recorded.version} and is ${VERSION}`);
   return causes.length > 0
     ? causes.map((cause) => `Since the baseline: ${cause}`)
     : ["The inputs and options are the baseline's"];
