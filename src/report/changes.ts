@@ -22,7 +22,7 @@ export const CHANGE_KINDS = [
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
 /** `places` are the two ids or four numbers of its ends, and `ends` has spaces between them. */
-type ChangedRow = ReportRow & { places: string[] };
+export type ChangedRow = ReportRow & { places: string[] };
 
 export interface RowChange {
   /** The id, or the source and the target. */
@@ -56,9 +56,7 @@ export function passes({ changed, allowed, grewTooMuch }: Comparison): boolean {
 }
 
 export function describeComparison({ matched, counts, expanded, grewTooMuch }: Comparison): string {
-  const words = { moved: 'with other end points', status: 'with another status' } as Partial<
-    Record<ChangeKind, string>
-  >;
+  const words: Partial<Record<ChangeKind, string>> = { moved: 'with other end points', status: 'with another status' };
   const changes = CHANGE_KINDS.flatMap((kind) =>
     counts[kind] > 0 ? [`${figure(counts[kind])} ${words[kind] ?? kind}`] : [],
   );
@@ -72,11 +70,8 @@ export function describeComparison({ matched, counts, expanded, grewTooMuch }: C
 export function worstTable({ worst, keys }: Comparison): string[][] {
   const answer = ({ kind, old, new: now }: RowChange, row?: ChangedRow): string => {
     if (!row) return '-';
-    return kind === 'moved' && old?.ends !== now?.ends
-      ? describeEnds(row)
-      : row.status === 'ok'
-        ? formatNumber(row.cost)
-        : row.status;
+    if (kind === 'moved' && old?.ends !== now?.ends) return describeEnds(row);
+    return row.status === 'ok' ? formatNumber(row.cost) : row.status;
   };
   const rows = worst.map((change) => [
     describeKey(change.key, keys).slice(0, 80),

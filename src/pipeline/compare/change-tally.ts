@@ -3,7 +3,13 @@ import type { ReportReader, ReportRow } from '../../formats/reports/reader.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { nameKey } from '../../formats/table/header.js';
-import { CHANGE_KINDS, type ChangeKind, type Comparison, type RowChange } from '../../report/changes.js';
+import {
+  CHANGE_KINDS,
+  type ChangedRow,
+  type ChangeKind,
+  type Comparison,
+  type RowChange,
+} from '../../report/changes.js';
 import { LIMIT_OPTIONS, type Limits } from '../options.js';
 
 const WORST = 10;
@@ -60,15 +66,7 @@ export class ChangeTally {
     this.counts[kind]++;
     const key = ((before ?? after) as ReportRow).key.split('\0');
     const relative = before && after && kind !== 'moved' ? (after.cost - before.cost) / Math.abs(before.cost) : NaN;
-    const [oldRow, newRow] = [before, after].map(
-      (row) =>
-        row && {
-          ...row,
-          ends: row.ends.replaceAll('\0', ' '),
-          places: row.ends ? row.ends.split('\0') : [],
-          details: undefined,
-        },
-    );
+    const [oldRow, newRow] = [before, after].map((row) => row && asChanged(row));
     const change: RowChange = { key, kind, old: oldRow, new: newRow, relative };
     const byGravity = this.hasAmounts ? byAmount : byKind;
     if (this.worst.length < WORST || byGravity(change, this.worst[WORST - 1]) < 0)
@@ -83,11 +81,8 @@ export class ChangeTally {
 
   result(): Comparison {
     const { matched, counts, expanded, worst, limits } = this;
-    const growth = limits.ignoresExpansions
-      ? NaN
-      : expanded.new === expanded.old
-        ? 0
-        : (100 * (expanded.new - expanded.old)) / expanded.old;
+    const percent = expanded.new === expanded.old ? 0 : (100 * (expanded.new - expanded.old)) / expanded.old;
+    const growth = limits.ignoresExpansions ? NaN : percent;
     const all = Object.values(counts).reduce((sum, count) => sum + count);
     return {
       matched,
@@ -150,6 +145,11 @@ export function sharedColumns(before: string[], after: string[]): [before: numbe
     free[j] = undefined;
     return j < 0 ? [] : [[i, j]];
   });
+}
+
+function asChanged(row: ReportRow): ChangedRow {
+  const places = row.ends ? row.ends.split('\0') : [];
+  return { ...row, ends: places.join(' '), places, details: undefined };
 }
 
 function snapsDiffer({ snaps: before }: ReportRow, { snaps: after }: ReportRow): boolean {

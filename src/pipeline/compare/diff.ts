@@ -34,10 +34,8 @@ export async function diff(options: DiffOptions): Promise<Comparison> {
   const format = reportFormatOf(options.output, options.outputFormat);
   checkOutputs([options.output, ...(options.otherOutputs ?? [])], [options.old, options.new]);
   return new JobContext(options).use(async (context) => {
-    const [before, after] = [
-      await Side.open(context, options.old, options),
-      await Side.open(context, options.new, options),
-    ];
+    const before = await Side.open(context, options.old, options);
+    const after = await Side.open(context, options.new, options);
     const { kind, keys } = before.reader.kind ? before.reader : after.reader;
     if (kind !== (after.reader.kind ?? kind))
       throw new InputError(`${options.old} is the report of a ${kind}, and ${options.new} of a ${after.reader.kind}`);
@@ -45,20 +43,18 @@ export async function diff(options: DiffOptions): Promise<Comparison> {
       options.onNote?.('only a run has expansions for --max-expansion-growth to limit');
     const compared = new Set(sharedColumns(before.reader.details, after.reader.details).map(([i]) => i));
     const dropped = before.reader.details.filter((name, i) => !compared.has(i) && !name.startsWith('geometry in '));
-
-    if (dropped.length > 0 && after.reader.kind)
-      options.onNote?.(
-        `${options.new} lacks the column(s) ${dropped
-          .slice(0, 20)
-          .map((name) => quote(name))
-          .join(', ')}, which are not compared`,
-      );
+    if (dropped.length > 0 && after.reader.kind) {
+      const names = dropped.slice(0, 20).map(quote).join(', ');
+      options.onNote?.(`${options.new} lacks the column(s) ${names}, which are not compared`);
+    }
     const output =
       options.output === undefined
         ? undefined
         : await TableOutput.open(named(options.output), format, changeFields(keys), buildContextOf(context, 0));
     context.defer(() => output?.close());
     const tally = new ChangeTally(options, [before.reader, after.reader], output);
+    const compare = (side: Side, row: ReportRow, partner?: ReportRow): void =>
+      side === before ? tally.compare(row, partner) : tally.compare(partner, row);
 
     // Read on in the report that is behind, so that few rows ever wait if both have one order.
     for (let side = before, other = after; !(before.ended && after.ended); ) {
@@ -70,18 +66,15 @@ export async function diff(options: DiffOptions): Promise<Comparison> {
       }
       const row = side.take();
       const partner = row && other.waiting.get(row.key);
-      if (row && partner) {
-        other.waiting.delete(row.key);
-        tally.compare(side === before ? row : partner, side === before ? partner : row);
-      } else if (row && other.ended)
-        tally.compare(side === before ? row : undefined, side === before ? undefined : row);
+      if (partner) other.waiting.delete(partner.key);
+      if (row && (partner || other.ended)) compare(side, row, partner);
       else if (row) side.hold(row);
       if (!partner && !other.ended) [side, other] = [other, side];
     }
     for (const side of [before, after]) {
       await side.refuseRepeats(options);
       for (const row of side.waiting.values()) {
-        tally.compare(side === before ? row : undefined, side === before ? undefined : row);
+        compare(side, row);
         if (output?.isFull) await output.write();
       }
     }
