@@ -22,6 +22,7 @@ import { Uploads } from './uploads.js';
 
 /** Counted in heartbeats and not by the clock, so that a long load on this thread is not taken for silence. */
 const TIMEOUT_BEATS = { redis: 15, workers: 20, lostChunk: 3 };
+const FAULTS = { input: InputError, run: RunError, died: WorkerDied };
 
 interface Pending {
   queue: Queue<Ticket>;
@@ -62,9 +63,8 @@ export class RemoteWorkers implements Workers {
 
   static async connect(url: string | true, onNote?: (note: string) => void): Promise<RemoteWorkers> {
     const workers = new RemoteWorkers(await connect(url), onNote);
-    const key = KEYS.run(workers.run);
     await workers.guarded(async () => {
-      await atomically(workers.redis.multi().hset(key, 'version', VERSION).pexpire(key, RUN_TTL_MS));
+      await workers.store('version', VERSION);
       await workers.look();
     });
     workers.listen().catch((error) => workers.fail(error));
@@ -123,12 +123,8 @@ export class RemoteWorkers implements Workers {
 
   private queueFor(moduleHash?: string): Queue<Ticket> {
     const name = queueName(moduleHash);
-    const queue =
-      this.queues.get(name) ??
-      new Queue<Ticket>(name, { connection: this.redis, ...QUEUE_OPTIONS, streams: { events: { maxLen: 100 } } }).on(
-        'error',
-        () => {},
-      );
+    const options = { connection: this.redis, ...QUEUE_OPTIONS, streams: { events: { maxLen: 100 } } };
+    const queue = this.queues.get(name) ?? new Queue<Ticket>(name, options).on('error', () => {});
     this.queues.set(name, queue);
     return queue;
   }
@@ -142,11 +138,9 @@ export class RemoteWorkers implements Workers {
       const popped = await this.listener.blpopBuffer(KEYS.answers(this.run), 5);
       if (!popped) continue;
       const answer = decode(popped[1]) as Answer;
-      if ('reply' in answer) this.settle(answer.chunk)?.resolve(answer.reply);
-      else
-        this.settle(answer.chunk)?.reject(
-          new { input: InputError, run: RunError, died: WorkerDied }[answer.fault](answer.message),
-        );
+      const pending = this.settle(answer.chunk);
+      if ('reply' in answer) pending?.resolve(answer.reply);
+      else pending?.reject(new FAULTS[answer.fault](answer.message));
     }
   }
 
@@ -180,16 +174,10 @@ export class RemoteWorkers implements Workers {
       text ? [JSON.parse(text)] : [],
     );
     const usable = present.filter(({ version }) => version === VERSION);
-    this.count = Math.max(
-      1,
-      Math.min(
-        4096,
-        usable.reduce((sum, { threads }) => sum + (Number(threads) || 0), 0),
-      ),
-    );
-    const others = [
-      ...new Set(present.filter(({ version }) => version !== VERSION).map(({ version }) => quote(String(version)))),
-    ].join(', ');
+    const threads = usable.reduce((sum, worker) => sum + (Number(worker.threads) || 0), 0);
+    this.count = Math.max(1, Math.min(4096, threads));
+    const refused = present.filter(({ version }) => version !== VERSION);
+    const others = [...new Set(refused.map(({ version }) => quote(String(version))))].join(', ');
     if (others) this.sayOnce(`workers with pathmill ${others} are refused, as this is version ${VERSION}`);
 
     const chunks = [...this.pending];
@@ -197,11 +185,10 @@ export class RemoteWorkers implements Workers {
     for (const [i, [chunk, pending]] of chunks.entries()) {
       const { module } = pending;
       pending.lost = exist[i] ? 0 : pending.lost + 1;
-      pending.unserved = usable.some(({ modules }) => !module || modules.includes(module.hash))
-        ? 0
-        : pending.unserved + 1;
+      const isServed = usable.some(({ modules }) => !module || modules.includes(module.hash));
+      pending.unserved = isServed ? 0 : pending.unserved + 1;
       if (pending.lost >= TIMEOUT_BEATS.lostChunk) this.settle(chunk)?.reject(new WorkerDied('its process was lost'));
-      if (pending.unserved === 0) continue;
+      if (isServed) continue;
       const start = `pathmill worker --redis ${this.redis.options.password ? 'THE-SAME-URL' : this.connection.address}${module ? ` --heuristic ${module.path}` : ''}`;
       const lack = `no worker${module ? ' with this same heuristic file' : ''}${others ? ` of version ${VERSION}, only of ${others}` : ''}`;
       this.sayOnce(`waiting, as there is ${lack}. Start one with: ${start}`);

@@ -173,9 +173,8 @@ class Server {
   private open(ticket: Ticket): OpenJob['ready'] {
     const key = `${ticket.run} ${ticket.job}`;
     const attach = async (): OpenJob['ready'] => {
-      const manifest: Manifest | null = JSON.parse(
-        (await this.redis.hget(KEYS.run(ticket.run), `job:${ticket.job}`)) ?? 'null',
-      );
+      const stored = await this.redis.hget(KEYS.run(ticket.run), `job:${ticket.job}`);
+      const manifest: Manifest | null = JSON.parse(stored ?? 'null');
       if (!manifest) throw new Error('its job is over');
       open.manifest = manifest;
       const job = (await this.downloads.fetch(ticket.run, manifest)) as Job;
