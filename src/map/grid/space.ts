@@ -21,21 +21,15 @@ export class GridSpace implements Space {
   readonly hasIntegralCosts = false;
   readonly isExtract = false;
   readonly measures = [];
-  readonly plainWidth?: number;
-  readonly openCount: number;
-  readonly placeCount: number;
-  readonly partCount: number;
-  readonly stepCount: number;
+  readonly plainWidth = this.map.frame ? undefined : this.map.width;
+  readonly openCount = this.map.freeCount;
+  readonly placeCount = this.map.nodeCount;
+  readonly partCount = this.map.nodeCount;
+  readonly stepCount = 8 * this.map.nodeCount;
   /** Walls are component 0. */
-  readonly components: Int32Array;
+  readonly components = this.map.island;
 
-  constructor(readonly map: Grid) {
-    this.plainWidth = map.frame ? undefined : map.width;
-    this.openCount = map.freeCount;
-    this.placeCount = this.partCount = map.nodeCount;
-    this.stepCount = 8 * map.nodeCount;
-    this.components = map.island;
-  }
+  constructor(readonly map: Grid) {}
 
   isWall = (cell: number): boolean => this.components[cell] === 0;
   mayConnect = (start: number, goal: number): boolean => this.components[start] === this.components[goal];

@@ -8,7 +8,7 @@ import type { Spot } from '../spot.js';
 import { changedGraph, costlierRows } from './changes.js';
 import { streetClosures } from './closures.js';
 import { Connector } from './connector.js';
-import type { EdgeTable, Measure, Streets } from './edge-table.js';
+import type { EdgeTable, Streets } from './edge-table.js';
 import type { Graph } from './graph.js';
 import { drawableEdges, lineOf, nodeId, nodeNamed, nodeNumber, rowCosts } from './graph.js';
 import { placeOfSpot } from './inner-nodes.js';
@@ -24,40 +24,26 @@ import { nodeOfZone } from './zones.js';
 /** Any graph, with or without lines, turn rules and inner nodes. */
 export class RoadSpace implements Space {
   readonly hasIds = true;
-  readonly hasCoordinates: boolean;
-  readonly isGeographic: boolean;
-  readonly perDegree?: number;
-  readonly hasHeights: boolean;
-  readonly hasNegativeCosts: boolean;
-  readonly hasIntegralCosts: boolean;
-  readonly measures: Measure[];
-  readonly edges?: EdgeTable;
-  readonly isExtract: boolean;
-  readonly openCount: number;
-  readonly placeCount: number;
-  readonly partCount: number;
-  readonly stepCount: number;
-  readonly components: Int32Array;
+  readonly hasCoordinates = this.map.points !== undefined;
+  readonly isGeographic = this.map.geographic;
+  readonly perDegree = this.map.perDegree;
+  readonly hasHeights = this.map.heights !== undefined;
+  readonly hasNegativeCosts = this.map.reweighting !== undefined;
+  readonly hasIntegralCosts = this.map.integral;
+  readonly measures = this.map.measures;
+  readonly edges = this.map.edges;
+  readonly isExtract = this.map.inner !== undefined;
+  readonly openCount = this.map.nodeCount;
+  readonly placeCount = this.map.nodeCount + (this.map.inner?.ids.count ?? 0);
+  readonly partCount = rowCosts(this.map).length;
+  readonly stepCount = this.partCount;
+  readonly components = this.map.reach.component;
   private drawable?: EdgeTable;
   private leaving?: ReturnType<typeof groupBy>;
   private named?: RowsByName;
   private readonly checked = new Set<boolean>();
 
-  constructor(readonly map: Graph) {
-    this.hasCoordinates = map.points !== undefined;
-    this.isGeographic = map.geographic;
-    this.perDegree = map.perDegree;
-    this.hasHeights = map.heights !== undefined;
-    this.hasNegativeCosts = map.reweighting !== undefined;
-    this.hasIntegralCosts = map.integral;
-    this.measures = map.measures;
-    this.edges = map.edges;
-    this.isExtract = map.inner !== undefined;
-    this.openCount = map.nodeCount;
-    this.placeCount = map.nodeCount + (map.inner?.ids.count ?? 0);
-    this.partCount = this.stepCount = rowCosts(map).length;
-    this.components = map.reach.component;
-  }
+  constructor(readonly map: Graph) {}
 
   isWall = (): boolean => false;
   mayConnect = (start: number, goal: number): boolean => mayReach(this.map.reach, start, goal);
