@@ -45,7 +45,7 @@ export class RowsByName {
 }
 
 export class RowResolver implements ChangeResolver {
-  private table?: EdgeTable;
+  private edges?: EdgeTable;
   private byEdge?: RowsByName;
   private byWay?: RowsByName;
   private byTail?: ReturnType<typeof groupBy>;
@@ -58,7 +58,6 @@ export class RowResolver implements ChangeResolver {
     private readonly hasEnds = true,
   ) {}
 
-  /** Throws if it matches nothing. */
   add(change: Change, changes: FloatList, scenario = ''): void {
     const { map } = this;
     const isFactor = change.factor !== undefined;
@@ -67,10 +66,9 @@ export class RowResolver implements ChangeResolver {
       throw new InputError(
         `the ${isFactor ? 'factor' : 'cost'} ${value} is negative. To close an edge, give the cost "closed"`,
       );
-    this.table ??= edgesOf(map);
     if (map.inner && this.hasEnds) this.segments ??= new Segments(map);
-    if (this.addSegments(map, change, value, changes, scenario)) return;
-    const rows = this.rowsOf(map, this.table, change);
+    if (this.addSegments(change, value, changes, scenario)) return;
+    const rows = this.rowsOf(change);
     const isPerRow = isFactor || value === Infinity || rows.length === 1 || (change.edge ?? change.way) === undefined;
     const shares = isPerRow ? undefined : sharesOf(this.table, rows, change.way !== undefined);
     for (let i = 0; i < rows.length; i++) {
@@ -81,21 +79,15 @@ export class RowResolver implements ChangeResolver {
   }
 
   /** Returns false unless the change is for the way between two consecutive nodes of an extract. */
-  private addSegments(
-    graph: Graph,
-    { edge, way, from, to, factor }: Change,
-    value: number,
-    changes: FloatList,
-    scenario: string,
-  ): boolean {
-    const { segments } = this;
+  private addSegments(change: Change, value: number, changes: FloatList, scenario: string): boolean {
+    const { edge, way, from, to, factor } = change;
+    const { map, segments } = this;
     if (!segments || from === undefined || to === undefined) return false;
-    const [tail, head] = [from, to].map((id) => nodeOf(graph, String(id)));
+    const [tail, head] = [from, to].map((id) => nodeOf(map, String(id)));
     const name = edge ?? way;
     // With the name of an edge or a way, two junctions give only a direction along it.
-    if (name !== undefined && Math.max(tail, head) < graph.nodeCount) return false;
-    const named =
-      name === undefined ? undefined : this.rowsNamed(this.table as EdgeTable, String(name), way !== undefined);
+    if (name !== undefined && Math.max(tail, head) < map.nodeCount) return false;
+    const named = name === undefined ? undefined : this.rowsNamed(String(name), way !== undefined);
     const found = segments.between(tail, head).filter(({ row }) => named?.includes(row) ?? true);
     if (found.length === 0)
       throw new InputError(
@@ -106,7 +98,8 @@ export class RowResolver implements ChangeResolver {
     return true;
   }
 
-  private rowsOf(graph: Graph, table: EdgeTable, { edge, way, from, to, x, y }: Change): Int32Array {
+  private rowsOf({ edge, way, from, to, x, y }: Change): Int32Array {
+    const { map, table } = this;
     if ((from === undefined) !== (to === undefined)) throw new InputError('give both from and to');
     if (edge !== undefined && way !== undefined) throw new InputError('give an edge or a way, not both');
     const name = edge ?? way;
@@ -114,9 +107,9 @@ export class RowResolver implements ChangeResolver {
       throw new InputError(
         `${(x ?? y) === undefined ? 'give' : 'a graph has no cells. Give'} an edge, a way, or from and to`,
       );
-    const named = name === undefined ? undefined : this.rowsNamed(table, String(name), way !== undefined);
+    const named = name === undefined ? undefined : this.rowsNamed(String(name), way !== undefined);
     if (from === undefined) return named as Int32Array;
-    const [tail, head] = [from, to].map((id) => nodeOf(graph, String(id)));
+    const [tail, head] = [from, to].map((id) => nodeOf(map, String(id)));
     let rows: Int32Array;
     if (named) {
       const edgeOf = table.edge as Int32Array;
@@ -130,7 +123,7 @@ export class RowResolver implements ChangeResolver {
       });
       rows = named.filter((row) => keys.includes(keyOf(row)));
     } else {
-      this.byTail ??= groupBy(table.tail, graph.nodeCount);
+      this.byTail ??= groupBy(table.tail, map.nodeCount);
       const { first, members } = this.byTail;
       rows = members.subarray(first[tail], first[tail + 1]).filter((row) => table.head[row] === head);
     }
@@ -139,21 +132,25 @@ export class RowResolver implements ChangeResolver {
     throw new InputError(`${what} from ${quote(String(from))} to ${quote(String(to))}`);
   }
 
-  /** Whether the map has an edge or a way of this name. */
   has(name: string, isWay: boolean): boolean {
-    this.table ??= edgesOf(this.map);
-    return this.byName(this.table, isWay).rowsOf(name).length > 0;
+    return this.byName(isWay).rowsOf(name).length > 0;
   }
 
-  private byName(table: EdgeTable, isWay: boolean): RowsByName {
-    if (!table.edge) throw new InputError(NO_EDGE_TABLE);
-    if (isWay) this.byWay ??= new RowsByName(table, wayOf);
-    else this.byEdge ??= new RowsByName(table);
+  private get table(): EdgeTable {
+    this.edges ??= edgesOf(this.map);
+    return this.edges;
+  }
+
+  private byName(isWay: boolean): RowsByName {
+    if (!this.table.edge) throw new InputError(NO_EDGE_TABLE);
+    if (isWay) this.byWay ??= new RowsByName(this.table, wayOf);
+    else this.byEdge ??= new RowsByName(this.table);
     return (isWay ? this.byWay : this.byEdge) as RowsByName;
   }
 
-  private rowsNamed(table: EdgeTable, name: string, isWay: boolean): Int32Array {
-    const rows = this.byName(table, isWay).rowsOf(name);
+  private rowsNamed(name: string, isWay: boolean): Int32Array {
+    const { table } = this;
+    const rows = this.byName(isWay).rowsOf(name);
     if (rows.length > 0) return rows;
     const hint = isWay
       ? "A way's id is a plain number, and the map has only the ways that the profile may use"
