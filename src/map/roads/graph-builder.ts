@@ -57,10 +57,10 @@ export class GraphBuilder {
   private readonly shapes?: { first: IntList; points: FloatList };
   private readonly inner?: { ids: Ids; share: Float64Array };
   private edgeCount = 0;
-  private points = new Float64Array(0);
-  private heights = new Float64Array(0);
+  private points: Float64Array = new Float64Array(0);
+  private heights: Float64Array = new Float64Array(0);
   /** The z of the first and last vertex of each edge's line. */
-  private endHeights = new Float64Array(0);
+  private endHeights: Float64Array = new Float64Array(0);
   private loops = 0;
 
   constructor(
@@ -114,8 +114,7 @@ export class GraphBuilder {
     }
     const ends = [line[0]?.[2] ?? NaN, line.at(-1)?.[2] ?? NaN];
     if (Number.isNaN(ends[0] + ends[1])) return;
-    const known = this.endHeights.length;
-    if (2 * this.edgeCount > known) this.endHeights = withRoom(this.endHeights, 2 * this.edgeCount).fill(NaN, known);
+    this.endHeights = paddedWithNaN(this.endHeights, 2 * this.edgeCount);
     this.endHeights.set(ends, 2 * this.edgeCount - 2);
   }
 
@@ -148,8 +147,7 @@ export class GraphBuilder {
     this.setHeight(node, z);
     if (!(Math.abs(x) <= MAX_COST && Math.abs(y) <= MAX_COST)) throw new InputError(`a node cannot lie at ${x}, ${y}`);
     if (this.geographic) checkOnEarth(x, y);
-    const known = this.points.length;
-    if (2 * node >= known) this.points = withRoom(this.points, 2 * this.ids.count).fill(NaN, known);
+    this.points = paddedWithNaN(this.points, 2 * this.ids.count);
     const { points } = this;
     if (!Number.isNaN(points[2 * node]) && (points[2 * node] !== x || points[2 * node + 1] !== y)) {
       throw new InputError(`node ${quote(idAt(this.ids, node))} was already given other coordinates`);
@@ -161,8 +159,7 @@ export class GraphBuilder {
   /** A node keeps the first height that it is given. */
   private setHeight(node: number, z: number): void {
     if (Number.isNaN(z)) return;
-    const known = this.heights.length;
-    if (node >= known) this.heights = withRoom(this.heights, this.ids.count).fill(NaN, known);
+    this.heights = paddedWithNaN(this.heights, this.ids.count);
     if (Number.isNaN(this.heights[node])) this.heights[node] = z;
   }
 
@@ -189,9 +186,8 @@ export class GraphBuilder {
       ids: this.edgeIds?.share(),
       names: this.edgeNames?.share(),
     };
-    const known = this.points.length;
-    const isPlaced = known > 0 || (this.shapes?.points.length ?? 0) > 0;
-    const points = isPlaced ? withRoom(this.points, 2 * ids.count).fill(NaN, known) : undefined;
+    const isPlaced = this.points.length > 0 || (this.shapes?.points.length ?? 0) > 0;
+    const points = isPlaced ? paddedWithNaN(this.points, 2 * ids.count) : undefined;
     if (points && table.edge) table.shapes = this.fittedShapes({ ...table, edge: table.edge }, points);
     const graph = deriveGraph({ ids, table, points, geographic, loops, turnRules, innerIds: this.inner?.ids });
     if (this.inner) graph.inner = withStreets(graph, shareIds(this.inner.ids), this.inner.share);
@@ -268,4 +264,8 @@ export class GraphBuilder {
     this.cost = withRoom(this.cost, rows);
     this.measures = this.measures.map((values) => withRoom(values, rows));
   }
+}
+
+function paddedWithNaN(values: Float64Array, length: number): Float64Array {
+  return length <= values.length ? values : withRoom(values, length).fill(NaN, values.length);
 }
