@@ -1,5 +1,7 @@
 import type { EdgeTable } from './edge-table.js';
 
+type Table = Required<Pick<EdgeTable, 'tail' | 'head' | 'edge' | 'shapes'>>;
+
 /** An edge with a line, and its nodes. */
 interface Line {
   edge: number;
@@ -16,7 +18,7 @@ interface Line {
  * was drawn. Returns the share of the lines that end far from their nodes.
  */
 export function fitShapes(
-  table: Required<Pick<EdgeTable, 'tail' | 'head' | 'edge' | 'shapes'>>,
+  table: Table,
   nodes: Float64Array,
   onEnds?: (edge: number, first: number, last: number) => void,
 ): number {
@@ -31,19 +33,13 @@ export function fitShapes(
     count++;
     onEnds?.(edge, against < along ? to : from, against < along ? from : to);
     if (Math.min(along, against) > length) misfits++;
-    for (let low = start, high = end; against < along && low < high; low += 2, high -= 2)
-      [points[low], points[low + 1], points[high], points[high + 1]] = [
-        points[high],
-        points[high + 1],
-        points[low],
-        points[low + 1],
-      ];
+    if (against < along) points.set(reversedLine([...points.subarray(start, end + 2)]), start);
   }
   return misfits / Math.max(1, count);
 }
 
 /** A node lies at that end of its first line where another of its lines ends too. */
-function placeNodes(table: Parameters<typeof fitShapes>[0], nodes: Float64Array): void {
+function placeNodes(table: Table, nodes: Float64Array): void {
   const { points } = table.shapes;
   const isPlaced = (node: number): boolean => !Number.isNaN(nodes[2 * node]);
   const place = (node: number, at: number): void => nodes.set(points.subarray(at, at + 2), 2 * node);
@@ -70,13 +66,17 @@ function placeNodes(table: Parameters<typeof fitShapes>[0], nodes: Float64Array)
   }
 }
 
-function* linesOf({ tail, head, edge, shapes: { first } }: Parameters<typeof fitShapes>[0]): Generator<Line> {
+function* linesOf({ tail, head, edge, shapes: { first } }: Table): Generator<Line> {
   for (let row = 0; row < edge.length; row++) {
     const number = edge[row] >> 1;
     if ((row > 0 && edge[row - 1] >> 1 === number) || first[number] === first[number + 1]) continue;
     const [from, to] = edge[row] & 1 ? [head[row], tail[row]] : [tail[row], head[row]];
     yield { edge: number, from, to, start: 2 * first[number], end: 2 * first[number + 1] - 2 };
   }
+}
+
+export function reversedLine(line: number[]): number[] {
+  return line.map((_, i) => line[(line.length - 1 - i) ^ 1]);
 }
 
 function gap(one: Float64Array, at: number, other: Float64Array, otherAt: number): number {

@@ -6,6 +6,7 @@ import { AT_NODE, type Spot } from '../../spot.js';
 import type { EdgeTable, Streets } from '../edge-table.js';
 import { CENTROID_LINK } from '../edge-table.js';
 import { edgesOf, type Graph, lineOf } from '../graph.js';
+import { reversedLine } from '../shapes.js';
 
 /** Two lines are one if they stay within about half a metre of each other, as rounding or a thinned copy may leave them. */
 const SAME_LINE = { metres: 0.5, degrees: 5e-6 };
@@ -83,10 +84,6 @@ export function repriced(streets: Streets, table: EdgeTable): Streets {
     if (table.cost[row] < table.cost[rows[ofRow[row] >> 1]]) rows[ofRow[row] >> 1] = row;
   }
   return { table, forward: sides[0], backward: sides[1], ofRow };
-}
-
-function reversedLine(line: number[]): number[] {
-  return line.map((_, i) => line[(line.length - 1 - i) ^ 1]);
 }
 
 function isSameLine(one: number[], given: number[], reversed: boolean): boolean {
