@@ -1,4 +1,4 @@
-import { IntList, shared, sharedCopy, withRoom } from '../../base/arrays.js';
+import { FloatList, IntList, shared, sharedCopy } from '../../base/arrays.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits, estimateTotal } from '../build-context.js';
@@ -49,7 +49,7 @@ export async function buildJumpGraph(
     [0, 1, 2, 3].reduce((sum, arrival) => sum + scan(cells[subgoal], arrival), 0),
   );
   const head = new IntList();
-  let length = new Float64Array(0);
+  const length = new FloatList();
   for (let subgoal = 0; subgoal < cells.length; subgoal++) {
     if (subgoal % 4096 === 0) {
       checkFits(context, jumpDistances.byteLength + 28 * cells.length + 12 * Math.max(head.length, expectedJumps));
@@ -60,20 +60,12 @@ export async function buildJumpGraph(
     points[2 * subgoal + 1] = cell / grid.width;
     for (let arrival = 0; arrival < 4; arrival++) {
       scan(cell, arrival);
-      if (head.length + found.count > length.length) length = withRoom(length, head.length + found.count);
       for (let i = 0; i < found.count; i++) {
-        length[head.length] = found.offsets[i];
+        length.push(found.offsets[i]);
         head.push(4 * numberOf[found.nodes[i] >> 3] + (found.nodes[i] & 3));
       }
       firstOut[4 * subgoal + arrival + 1] = head.length;
     }
   }
-  return {
-    jumpDistances,
-    cells,
-    points,
-    firstOut,
-    head: sharedCopy(head.view()),
-    length: sharedCopy(length, head.length),
-  };
+  return { jumpDistances, cells, points, firstOut, head: sharedCopy(head.view()), length: sharedCopy(length.view()) };
 }
