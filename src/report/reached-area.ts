@@ -1,13 +1,11 @@
 // The area that a source reaches: its cells, or a margin around its streets.
 
 import type { Geometry } from '../formats/reports/format.js';
-import type { Surface } from '../formats/reports/geometry-field.js';
-import { GeometryWriter, onSurface } from '../formats/reports/geometry-field.js';
+import { GeometryWriter, onSurface, type Surface } from '../formats/reports/geometry-field.js';
 import type { Grid } from '../map/grid/grid.js';
 import type { RouteMap } from '../map/map.js';
 import type { MatrixEnds } from '../routing/many/ends.js';
-import type { Entrances } from '../routing/many/reached.js';
-import { entrancesOf, Reached } from '../routing/many/reached.js';
+import { type Entrances, entrancesOf, Reached } from '../routing/many/reached.js';
 
 /** Plain data, from which each thread finds areas. */
 export interface AreaRules {

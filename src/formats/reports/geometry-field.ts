@@ -1,15 +1,12 @@
 import { InputError } from '../../base/errors.js';
 import type { Notes } from '../../base/progress.js';
-import type { Crs } from '../../map/crs.js';
-import { isOnEllipsoid, WGS84 } from '../../map/crs.js';
+import { type Crs, isOnEllipsoid, WGS84 } from '../../map/crs.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { spaceOf } from '../../map/spaces.js';
-import type { Transform } from '../crs/transform.js';
-import { reachesWgs84, transformBetween, transformed } from '../crs/transform.js';
+import { reachesWgs84, type Transform, transformBetween, transformed } from '../crs/transform.js';
 import { projJsonOf, wktOf } from '../crs/write-crs.js';
-import type { Polygon } from './antimeridian.js';
-import { cutLine, cutPolygons, unwrapped, wrapLongitude } from './antimeridian.js';
+import { cutLine, cutPolygons, type Polygon, unwrapped, wrapLongitude } from './antimeridian.js';
 import type { Field, Geometry } from './format.js';
 import type { ReportFormatName } from './names.js';
 

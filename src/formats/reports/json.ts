@@ -1,7 +1,6 @@
 // JSON Lines, a JSON array and GeoJSON. Each has a row on a line of its own, so all three can be read as a stream.
 
-import type { TextColumn } from '../../base/text-column.js';
-import { textAt } from '../../base/text-column.js';
+import { type TextColumn, textAt } from '../../base/text-column.js';
 import type { Field, Geometry, ReportFormat, RowEncoder } from './format.js';
 import { ValueEncoder } from './json-writer.js';
 

@@ -10,13 +10,11 @@ import type { Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import type { Spot } from '../../map/spot.js';
 import type { Router } from '../../routing/router.js';
-import type { ValueType } from '../layers/values.js';
-import { NULL_TEXT } from '../layers/values.js';
+import { NULL_TEXT, type ValueType } from '../layers/values.js';
 import type { KeptColumn } from '../queries/query-list.js';
 import { nameKey } from '../table/header.js';
 import type { Field, RowEncoder } from './format.js';
-import type { Surface } from './geometry-field.js';
-import { GeometryWriter } from './geometry-field.js';
+import { GeometryWriter, type Surface } from './geometry-field.js';
 
 export interface RouteDetails {
   paths?: boolean;

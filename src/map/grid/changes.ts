@@ -2,11 +2,9 @@
 
 import { type FloatList, IntList } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
-import type { Change, Changes } from '../changes.js';
-import { addChange, changedCost, placeOfChange, valueOfChange } from '../changes.js';
+import { addChange, type Change, type Changes, changedCost, placeOfChange, valueOfChange } from '../changes.js';
 import { cellAt, cellSide } from './frame.js';
-import type { Grid } from './grid.js';
-import { buildGrid } from './grid.js';
+import { buildGrid, type Grid } from './grid.js';
 
 /** A clearance and an inflation follow the walls as they are after the changes. */
 export function changedGrid(grid: Grid, changes: Changes): Grid {

@@ -1,12 +1,10 @@
 // A graph with other costs. Its nodes and rows keep their numbers, so that places on the one are places on the other.
 
 import { gather, sharedCopy } from '../../base/arrays.js';
-import type { Changes } from '../changes.js';
-import { changedCost, placeOfChange } from '../changes.js';
+import { type Changes, changedCost, placeOfChange } from '../changes.js';
 import { strongComponents } from '../components.js';
 import { labelReachability } from '../islands.js';
-import type { Graph } from './graph.js';
-import { edgesOf, nodeId, rowCosts } from './graph.js';
+import { edgesOf, type Graph, nodeId, rowCosts } from './graph.js';
 import { linksOf } from './links.js';
 import { deriveMetric } from './metric.js';
 import { repriced } from './snap/streets.js';

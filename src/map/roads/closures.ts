@@ -2,10 +2,8 @@
 
 import { groupBy } from '../network.js';
 import type { Closures } from '../space.js';
-import type { EdgeTable } from './edge-table.js';
-import { edgeId } from './edge-table.js';
-import type { Graph } from './graph.js';
-import { edgesOf } from './graph.js';
+import { type EdgeTable, edgeId } from './edge-table.js';
+import { edgesOf, type Graph } from './graph.js';
 import { RowsByName } from './resolve-changes.js';
 import { findStreets } from './snap/streets.js';
 

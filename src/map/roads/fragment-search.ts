@@ -3,8 +3,7 @@ import { Seeds } from '../seeds.js';
 import { Spot } from '../spot.js';
 import { Connector } from './connector.js';
 import type { Streets } from './edge-table.js';
-import type { Graph } from './graph.js';
-import { edgesOf } from './graph.js';
+import { edgesOf, type Graph } from './graph.js';
 import { type Fragments, isConfined, LEADS_IN, LEADS_OUT } from './snap/fragments.js';
 import { repriced } from './snap/streets.js';
 

@@ -2,10 +2,8 @@
 
 import { lengthsAlong } from '../lines.js';
 import type { Loaded } from '../space.js';
-import type { EdgeTable } from './edge-table.js';
-import { edgeId } from './edge-table.js';
-import type { Graph } from './graph.js';
-import { drawableEdges, lineOf } from './graph.js';
+import { type EdgeTable, edgeId } from './edge-table.js';
+import { drawableEdges, type Graph, lineOf } from './graph.js';
 
 /** A line that is joined at its vertices has a row for each segment. Each counts by its share of the length. */
 export function* loadedEdges(graph: Graph, loads: Float64Array): Generator<Loaded> {

@@ -3,8 +3,7 @@
 import type { FloatList } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
 import { emptyIds, findId, type Ids, idAt, internId } from '../../base/ids.js';
-import type { Change } from '../changes.js';
-import { addChange, valueOfChange } from '../changes.js';
+import { addChange, type Change, valueOfChange } from '../changes.js';
 import { groupBy } from '../network.js';
 import type { ChangeResolver } from '../space.js';
 import { type EdgeTable, edgeId, NO_EDGE_TABLE } from './edge-table.js';

@@ -1,7 +1,6 @@
 import type { Changes } from '../changes.js';
 import { FROM_CORE, mayReach, TO_CORE } from '../islands.js';
-import type { Network } from '../network.js';
-import { backward, groupBy } from '../network.js';
+import { backward, groupBy, type Network } from '../network.js';
 import { AT_DEGREES, AT_POINT } from '../places.js';
 import type { Changed, Closures, Loaded, Placer, Route, Space } from '../space.js';
 import type { Spot } from '../spot.js';
@@ -9,15 +8,13 @@ import { changedGraph, costlierRows } from './changes.js';
 import { streetClosures } from './closures.js';
 import { Connector } from './connector.js';
 import type { EdgeTable, Streets } from './edge-table.js';
-import type { Graph } from './graph.js';
-import { drawableEdges, lineOf, nodeId, nodeNamed, nodeNumber, rowCosts } from './graph.js';
+import { drawableEdges, type Graph, lineOf, nodeId, nodeNamed, nodeNumber, rowCosts } from './graph.js';
 import { placeOfSpot } from './inner-nodes.js';
 import { loadedEdges } from './loads.js';
 import { RoadPlacer } from './placer.js';
 import { RowResolver, RowsByName } from './resolve-changes.js';
 import { RoadRoute } from './route.js';
-import type { Snapping } from './snap/snapping.js';
-import { checkCanSnap, withSpatialIndex } from './snap/snapping.js';
+import { checkCanSnap, type Snapping, withSpatialIndex } from './snap/snapping.js';
 import { pointOfSpot } from './snap/streets.js';
 import { nodeOfZone } from './zones.js';
 

@@ -3,8 +3,7 @@ import { InputError, messageOf, quote } from '../../base/errors.js';
 import type { RouteMap } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
 import type { Priority } from '../astar/priority.js';
-import type { ModuleFile } from '../host.js';
-import { host } from '../host.js';
+import { host, type ModuleFile } from '../host.js';
 import type { Estimate } from '../search.js';
 import { type MapView, type Parameters, viewOf } from './map-view.js';
 

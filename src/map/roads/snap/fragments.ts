@@ -3,8 +3,7 @@ import { FROM_CORE, spreadCoreFlags, TO_CORE } from '../../islands.js';
 import { groupBy } from '../../network.js';
 import { AT_NODE, type Spot } from '../../spot.js';
 import type { Streets } from '../edge-table.js';
-import type { Graph } from '../graph.js';
-import { lineOf } from '../graph.js';
+import { type Graph, lineOf } from '../graph.js';
 
 /** A strongly connected part with fewer vertices than this is a fragment, unless it is the largest that holds an edge. */
 const LEAST_VERTICES = 1000;

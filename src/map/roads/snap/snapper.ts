@@ -1,8 +1,7 @@
 import { OFF_MAP } from '../../places.js';
 import { EARTH_RADIUS, isOnEarth, writeUnitVector } from '../../sphere.js';
 import { AT_NODE, type Spot } from '../../spot.js';
-import type { Fragments, LEADS_IN, LEADS_OUT } from './fragments.js';
-import { isConfined } from './fragments.js';
+import { type Fragments, isConfined, type LEADS_IN, type LEADS_OUT } from './fragments.js';
 import { NearestSegment } from './nearest-segment.js';
 import type { Snapping, SpatialIndex } from './snapping.js';
 

@@ -3,8 +3,7 @@ import { lengthsAlong, partOfLine } from '../../lines.js';
 import { groupBy } from '../../network.js';
 import { fitDegrees } from '../../sphere.js';
 import { AT_NODE, type Spot } from '../../spot.js';
-import type { EdgeTable, Streets } from '../edge-table.js';
-import { CENTROID_LINK } from '../edge-table.js';
+import { CENTROID_LINK, type EdgeTable, type Streets } from '../edge-table.js';
 import { edgesOf, type Graph, lineOf } from '../graph.js';
 import { reversedLine } from '../shapes.js';
 

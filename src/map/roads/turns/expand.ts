@@ -4,8 +4,7 @@
 import { IntList, shared } from '../../../base/arrays.js';
 import { checkSize } from '../../../base/limits.js';
 import type { TurnAutomaton } from './automaton.js';
-import type { Roads } from './roads.js';
-import { rowsLeaving } from './roads.js';
+import { type Roads, rowsLeaving } from './roads.js';
 
 /**
  * How a graph with turn rules lies over its edge table. Each of the graph's nodes is a *state*: a node of the input, and
