@@ -107,9 +107,8 @@ function alongArcs(line: number[]): number[] {
 
 /** Turns each line by whole circles, so that the lines begin east of the widest gap between their longitudes. */
 function sideBySide(lines: number[][]): number[][] {
-  const ranges = lines
-    .map((line) => boundsOf([line]) as number[])
-    .map(([west, , east]) => [wrapDegrees(west), east - west]);
+  const boxes = lines.map((line) => boundsOf([line]) as number[]);
+  const ranges = boxes.map(([west, , east]) => [wrapDegrees(west), east - west]);
   const sorted = ranges.toSorted(([a], [b]) => a - b);
   let reached = sorted.reduce((most, [west, width]) => Math.max(most, west + width), -Infinity) - 360;
   let [widest, first] = [-Infinity, 0];
@@ -118,9 +117,7 @@ function sideBySide(lines: number[][]): number[][] {
     reached = Math.max(reached, west + width);
   }
   return lines.map((line, i) => {
-    const turns = Math.round(
-      (ranges[i][0] + (ranges[i][0] < first ? 360 : 0) - (boundsOf([line]) as number[])[0]) / 360,
-    );
+    const turns = Math.round((ranges[i][0] + (ranges[i][0] < first ? 360 : 0) - boxes[i][0]) / 360);
     return turns === 0 ? line : line.map((value, at) => (at & 1 ? value : value + 360 * turns));
   });
 }

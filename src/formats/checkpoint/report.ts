@@ -131,10 +131,9 @@ async function findCheckpoint<State>(
 
 /** The marks that the partial file bears out. Nothing was flushed to the disk, so a crash may have torn either file. */
 async function soundMarks<State>(partial: string, marks: Mark<State>[]): Promise<Mark<State>[]> {
+  if (!existsSync(partial)) return [];
   let [sound, bytes, crc] = [0, 0, 0];
-  reading: for await (let chunk of existsSync(partial)
-    ? createReadStream(partial, { highWaterMark: BUFFER_BYTES })
-    : []) {
+  reading: for await (let chunk of createReadStream(partial, { highWaterMark: BUFFER_BYTES })) {
     while (chunk.length > 0 && sound < marks.length) {
       const piece = chunk.subarray(0, marks[sound].bytes - bytes);
       [chunk, bytes, crc] = [chunk.subarray(piece.length), bytes + piece.length, crc32(piece, crc)];
@@ -213,9 +212,8 @@ class CheckpointedReport<State> implements Report<State> {
 
   async readBack(length: number): Promise<Uint8Array> {
     if (length === 0) return new Uint8Array(0);
-    return new Uint8Array(
-      await buffer(createReadStream(this.draft.path, { start: this.bytes - length, end: this.bytes - 1 })),
-    );
+    const tail = createReadStream(this.draft.path, { start: this.bytes - length, end: this.bytes - 1 });
+    return new Uint8Array(await buffer(tail));
   }
 
   async commit(footer: string, finish?: (path: string) => Promise<void>): Promise<void> {

@@ -26,12 +26,10 @@ export const geoJson: ReportFormat = {
   },
   footer: '\n]}\n',
   hasLeadingCommas: true,
-  encoder: (fields) =>
-    new JsonEncoder(
-      fields,
-      ',\n{"type":"Feature","properties":{',
-      fields[fields.length - 1].type === 'geometry' ? '}' : '},"geometry":null}',
-    ),
+  encoder(fields) {
+    const end = fields[fields.length - 1].type === 'geometry' ? '}' : '},"geometry":null}';
+    return new JsonEncoder(fields, ',\n{"type":"Feature","properties":{', end);
+  },
 };
 
 class JsonEncoder extends ValueEncoder implements RowEncoder {

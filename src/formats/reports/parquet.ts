@@ -110,10 +110,6 @@ function geoMetadata(fields: Field[]): { key: string; value: string }[] | undefi
   const geometry = fields.find(({ type }) => type === 'geometry');
   if (!geometry) return undefined;
   const column = { encoding: 'WKB', geometry_types: [], crs: geometry.crs };
-  return [
-    {
-      key: 'geo',
-      value: JSON.stringify({ version: '1.1.0', primary_column: geometry.name, columns: { [geometry.name]: column } }),
-    },
-  ];
+  const geo = { version: '1.1.0', primary_column: geometry.name, columns: { [geometry.name]: column } };
+  return [{ key: 'geo', value: JSON.stringify(geo) }];
 }

@@ -168,14 +168,8 @@ function longReader(table: Table, { kind, keys, value }: (typeof KINDS)[number],
 }
 
 function cellRow(source: string, target: string, cost: number, line: number): ReportRow {
-  return {
-    key: `${source}\0${target}`,
-    ends: '',
-    status: Number.isNaN(cost) ? 'no route' : 'ok',
-    cost,
-    expanded: NaN,
-    line,
-  };
+  const status = Number.isNaN(cost) ? 'no route' : 'ok';
+  return { key: `${source}\0${target}`, ends: '', status, cost, expanded: NaN, line };
 }
 
 function wideReader(table: Table, rows: ReportRow[]): RowReader {

@@ -122,20 +122,16 @@ export class RoadRoute implements Route {
 
   line(spherical: boolean): number[] {
     const { items, length } = this.rows;
-    if (length === 0)
-      return Array(2)
-        .fill(pointOfSpot(this.graph, this.connector.streets, this.start, spherical))
-        .flat();
+    if (length === 0) {
+      const point = pointOfSpot(this.graph, this.connector.streets, this.start, spherical);
+      return [...point, ...point];
+    }
     this.table ??= drawableEdges(this.graph);
-    const { table } = this;
-    return Array.from({ length }, (_, i) =>
-      partOfLine(
-        lineOf(this.graph, table, items[i]),
-        i === 0 ? this.entry : 0,
-        i === length - 1 ? this.exit : 1,
-        spherical,
-      ).slice(i === 0 ? 0 : 2),
-    ).flat();
+    const { graph, table, entry, exit } = this;
+    return Array.from({ length }, (_, i) => {
+      const line = lineOf(graph, table, items[i]);
+      return partOfLine(line, i === 0 ? entry : 0, i === length - 1 ? exit : 1, spherical).slice(i === 0 ? 0 : 2);
+    }).flat();
   }
 
   /** Adds the row between a spot and its seed at `node`, and returns the share of that row at which the spot lies. */

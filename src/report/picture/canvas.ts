@@ -37,11 +37,8 @@ export class Canvas {
     for (const ring of rings) {
       for (let at = 2; at < ring.length; at += 2) {
         const [[x1, y1], [x2, y2]] = [this.place(ring[at - 2], ring[at - 1]), this.place(ring[at], ring[at + 1])];
-        for (
-          let row = Math.max(0, Math.round(Math.min(y1, y2)));
-          row < Math.min(this.height, Math.round(Math.max(y1, y2)));
-          row++
-        ) {
+        const end = Math.min(this.height, Math.round(Math.max(y1, y2)));
+        for (let row = Math.max(0, Math.round(Math.min(y1, y2))); row < end; row++) {
           if (!crossings.has(row)) crossings.set(row, []);
           crossings.get(row)?.push(x1 + ((row + 0.5 - y1) * (x2 - x1)) / (y2 - y1));
         }

@@ -144,12 +144,10 @@ class Painter {
     if (overlay.kind !== 'loads') return;
     const { lines, loads } = overlay;
     const scale = this.scale('load, both ways', loads, SHADES.loads);
-    for (const i of [...loads.keys()].sort((a, b) => loads[a] - loads[b]))
-      this.canvas.polyline(
-        lines[i],
-        scale.colourOf(loads[i]),
-        Math.max(THINNEST, this.pen * (0.3 + 3 * scale.shareOf(loads[i]))),
-      );
+    for (const i of [...loads.keys()].sort((a, b) => loads[a] - loads[b])) {
+      const pen = Math.max(THINNEST, this.pen * (0.3 + 3 * scale.shareOf(loads[i])));
+      this.canvas.polyline(lines[i], scale.colourOf(loads[i]), pen);
+    }
   }
 }
 

@@ -92,6 +92,7 @@ export function summarise(results: Results, configurations: Configuration[], see
   return configurations.map((configuration, i) => {
     const own = series[i];
     const solved = queriesWhere(results, (query) => own.cost[query] < Infinity);
+    const costly = solved.filter((query) => optimal[query] > 0);
     const of = (values: Float64Array, queries = solved): Float64Array => valuesAt(queries, (query) => values[query]);
     const work = (values: Float64Array): Float64Array => (configuration.countsNodes ? of(values) : new Float64Array(0));
     const expanded = work(own.expanded).sort();
@@ -109,12 +110,7 @@ export function summarise(results: Results, configurations: Configuration[], see
       expandedP95: quantile(expanded, 0.95),
       necessaryMean: mean(work(own.necessary)),
       reopenedMean: mean(work(own.reopened)),
-      accuracy: mean(
-        valuesAt(
-          solved.filter((query) => optimal[query] > 0),
-          (query) => own.hStart[query] / optimal[query],
-        ),
-      ),
+      accuracy: mean(valuesAt(costly, (query) => own.hStart[query] / optimal[query])),
       shareOptimal: mean(ratios.map((ratio) => Number(ratio === 1))),
       suboptimalityMean: mean(known),
       suboptimalityWorst: quantile(known, 1),

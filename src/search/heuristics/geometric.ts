@@ -39,12 +39,8 @@ export function prepareGeometric(map: RouteMap, name: GeometricName): Geometric 
   if (name === 'haversine' && !fitDegrees(map.points)) {
     throw new InputError("haversine needs longitudes and latitudes, and the map's coordinates are not degrees");
   }
-  return calibrated(map, {
-    ...ZERO,
-    name,
-    scale: 1,
-    vectors: name === 'haversine' ? unitVectors(map.points) : undefined,
-  });
+  const vectors = name === 'haversine' ? unitVectors(map.points) : undefined;
+  return calibrated(map, { name, admissible: true, scale: 1, vectors });
 }
 
 /** The admissible geometric heuristic that promises most on this map. */

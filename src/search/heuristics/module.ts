@@ -84,32 +84,22 @@ export async function prepareModule(
   const exports = await load(module);
   if (typeof exports[wanted] !== 'function') throw InputError.at(path, undefined, `expected: ${EXPECTED[wanted]}`);
   const precompute = wanted === 'default' ? exports.precompute : undefined;
+  const compute = async (): Promise<unknown> => structuredClone(shareAll(await precompute?.(viewOf(map, parameters))));
   return {
     ...module,
     parameters,
     consistent: exports.consistent === true,
     hasPriority: typeof exports.priority === 'function',
-    tables:
-      precompute &&
-      (await blaming(
-        path,
-        'precompute failed',
-        async () => structuredClone(shareAll(await precompute(viewOf(map, parameters)))),
-        true,
-      )),
+    tables: precompute && (await blaming(path, 'precompute failed', compute, true)),
   };
 }
 
 export async function moduleEstimate(map: RouteMap, module: UserModule): Promise<Estimate> {
   const { path, tables, parameters } = module;
   const factory = (await load(module)).default as HeuristicFactory<unknown>;
-  const made = await blaming(
-    path,
-    factory.length > 1 && tables === undefined
-      ? `expected: ${EXPECTED.default}. The default export failed`
-      : 'the default export failed',
-    async () => factory(viewOf(map, parameters), tables),
-  );
+  const mayBeEstimate = factory.length > 1 && tables === undefined;
+  const what = mayBeEstimate ? `expected: ${EXPECTED.default}. The default export failed` : 'the default export failed';
+  const made = await blaming(path, what, async () => factory(viewOf(map, parameters), tables));
   return checkedEstimate(map, made, path);
 }
 
@@ -140,12 +130,12 @@ export async function modulePriority(module: UserModule, weight: number): Promis
 /** A goal along a street has several seeds, which a search asks about in turn. */
 const GOALS_KEPT = 16;
 
-function perGoal({ forGoal }: Exclude<Estimator, Estimate>): Estimate {
+function perGoal(estimator: Exclude<Estimator, Estimate>): Estimate {
   const known = new Map<number, (node: number) => number>();
   let [last, estimate] = [-1, (_: number): number => 0];
   return (node, goal) => {
     if (goal !== last) {
-      [estimate, last] = [known.get(goal) ?? forGoal(goal), goal];
+      [estimate, last] = [known.get(goal) ?? estimator.forGoal(goal), goal];
       known.delete(goal);
       if (known.set(goal, estimate).size > GOALS_KEPT) known.delete(known.keys().next().value as number);
     }
@@ -157,13 +147,10 @@ function perGoal({ forGoal }: Exclude<Estimator, Estimate>): Estimate {
 function checkedEstimate(map: RouteMap, made: Estimator, path: string): Estimate {
   if (typeof made !== 'function' && typeof made?.forGoal !== 'function')
     throw InputError.at(path, undefined, 'the default export must return a function (node, goal) => number');
-  const estimate = typeof made === 'function' ? made : perGoal({ forGoal: made.forGoal.bind(made) });
+  const estimate = typeof made === 'function' ? made : perGoal(made);
+  const shown = (node: number): string => JSON.stringify(spaceOf(map).placeOf(node));
   const fault = (node: number, goal: number, what: string): InputError =>
-    InputError.at(
-      path,
-      undefined,
-      `for node ${JSON.stringify(spaceOf(map).placeOf(node))} and goal ${JSON.stringify(spaceOf(map).placeOf(goal))}, the heuristic ${what}`,
-    );
+    InputError.at(path, undefined, `for node ${shown(node)} and goal ${shown(goal)}, the heuristic ${what}`);
 
   const checked: Estimate = (node, goal) => {
     let value: number;
@@ -173,11 +160,8 @@ function checkedEstimate(map: RouteMap, made: Estimator, path: string): Estimate
       throw fault(node, goal, `threw: ${messageOf(error)}`);
     }
     if (typeof value === 'number' && value >= 0) return value;
-    throw fault(
-      node,
-      goal,
-      `returned ${typeof value === 'number' ? value : `a value of type ${typeof value}`}, and not a number from 0 up`,
-    );
+    const returned = typeof value === 'number' ? value : `a value of type ${typeof value}`;
+    throw fault(node, goal, `returned ${returned}, and not a number from 0 up`);
   };
   return Object.assign(checked, { isPerGoal: typeof made !== 'function' });
 }

@@ -67,14 +67,8 @@ export function withSpatialIndex(
   const surface = degrees || graph.geographic ? 'sphere' : 'plane';
   if (known?.[surface]) return known;
   if (graph.unchanged) {
-    const before = withSpatialIndex(
-      graph.unchanged,
-      options,
-      degrees,
-      known && snappingOn(graph.unchanged, known),
-      toDegrees,
-    );
-    return snappingOn(graph, before);
+    const knownBefore = known && snappingOn(graph.unchanged, known);
+    return snappingOn(graph, withSpatialIndex(graph.unchanged, options, degrees, knownBefore, toDegrees));
   }
   checkCanSnap(graph, degrees);
   const snapping = known ?? prepare(graph, options.snap ?? SNAP_OPTIONS.snap.default);
