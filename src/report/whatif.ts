@@ -49,11 +49,11 @@ export function withoutRepeats(ranking: ScenarioResult[]): ScenarioResult[] {
 
 /** A header and rows. */
 export function rankingTable(worst: ScenarioResult[], costUnit?: string): string[][] {
-  const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+  const onOneLine = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
   const rows = worst.map(
     ({ name, changed, lost, lostVolume, gained, extraCost, at = [], street = '', alike, cutsOff = [] }) => [
-      `${printable(name)}${alike ? ` and ${alike} more` : ''}`,
-      `${printable(street.slice(0, 60))} ${at.map((value) => Number(value.toFixed(5))).join()}${cutsOff.length === 1 ? ` (cuts off ${printable(cutsOff[0].slice(0, 60))})` : ''}`.trim(),
+      `${onOneLine(name)}${alike ? ` and ${alike} more` : ''}`,
+      `${onOneLine(street.slice(0, 60))} ${at.map((value) => Number(value.toFixed(5))).join()}${cutsOff.length === 1 ? ` (cuts off ${onOneLine(cutsOff[0].slice(0, 60))})` : ''}`.trim(),
       ...[changed, lost, lostVolume, gained, extraCost].map(figure),
     ],
   );

@@ -11,7 +11,7 @@ export function* loadedEdges(graph: Graph, loads: Float64Array): Generator<Loade
   const { tail, head, edge } = table;
   for (let first = 0, end = 0; first < edge.length; first = end) {
     let used = 0;
-    const parts: Loaded[] = [];
+    const directions: Loaded[] = [];
     for (; end < edge.length && edge[end] >> 1 === edge[first] >> 1; end++)
       if (loads[end] > 0) used |= 1 << (edge[end] & 1);
     for (let direction = 0; direction < 2; direction++) {
@@ -41,9 +41,9 @@ export function* loadedEdges(graph: Graph, loads: Float64Array): Generator<Loade
       };
       const [from, to] = [tail[rows[0]], head[rows[rows.length - 1]]];
       // No column could tell the two ways round a loop apart.
-      if (from === to && parts.length > 0) parts[0].load += load;
-      else parts.push({ edge: edgeId(table, edge[first] >> 1), from, to, load, lines });
+      if (from === to && directions.length > 0) directions[0].load += load;
+      else directions.push({ edge: edgeId(table, edge[first] >> 1), from, to, load, lines });
     }
-    yield* parts;
+    yield* directions;
   }
 }

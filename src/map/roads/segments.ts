@@ -46,10 +46,10 @@ export class Segments {
   /** Applies a change, and returns what the row then costs. */
   change(scenario: string, { row, number }: Segment, value: number, isFactor: boolean): number {
     const rows = this.costs.get(scenario) ?? new Map<number, number[]>();
-    const costs = rows.get(row) ?? this.shared(row, this.table.cost[row]);
+    const costs = rows.get(row) ?? this.divided(row, this.table.cost[row]);
     const changed =
       number === undefined && !isFactor
-        ? this.shared(row, value)
+        ? this.divided(row, value)
         : costs.map((cost, i) =>
             i !== (number ?? i) ? cost : !isFactor ? value : cost === Infinity ? cost : cost * value,
           );
@@ -58,7 +58,7 @@ export class Segments {
   }
 
   /** A cost, divided among a row's segments by their lengths. */
-  private shared(row: number, cost: number): number[] {
+  private divided(row: number, cost: number): number[] {
     const edge = this.table.edge[row] >> 1;
     const { first } = this.table.shapes;
     const ends = [0, ...(this.graph.inner as InnerNodes).share.subarray(first[edge], first[edge + 1]), 1];

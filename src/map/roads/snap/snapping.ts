@@ -72,7 +72,7 @@ export function withSpatialIndex(
   }
   checkCanSnap(graph, degrees);
   const snapping = known ?? prepare(graph, options.snap ?? SNAP_OPTIONS.snap.default);
-  const segments = new Segments(surface === 'sphere');
+  const segments = new SegmentList(surface === 'sphere');
   const placed = degrees && toDegrees ? inDegrees(graph, toDegrees) : graph;
   const { streets } = snapping;
   if (streets) segments.addStreets(placed, { ...streets, table: placed.edges ?? streets.table }, snapping.toNodes);
@@ -136,7 +136,8 @@ function ownersInOrder(numbers: Int32Array, owner: Int32Array, streets?: Streets
   return owners;
 }
 
-class Segments {
+/** The segments that a spatial index is built over. */
+class SegmentList {
   readonly ends = new FloatList();
   readonly owner = new IntList();
   shares?: FloatList;
