@@ -11,7 +11,7 @@ import { EARTH_RADIUS, pointOnArc, RADIANS, STRAIGHT_DEGREES, wrapDegrees } from
 const CELLS_PER_MARGIN = 3;
 const MOST_CELLS = 2 ** 23;
 
-/** Exactly those cells. */
+/** The polygons that cover exactly these cells. */
 export function areaOfCells(grid: Grid, cells: Int32Array): Polygon[] | undefined {
   const { width } = grid;
   const box = boundsOf([cellLine(grid, cells)]);

@@ -1,6 +1,6 @@
 import { seededRandom } from '../base/random.js';
 
-/** NaN for no values, as are the rest. */
+/** The result is NaN if there are no values, here and in `quantile`. */
 export function mean(values: Float64Array): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

@@ -10,7 +10,7 @@ export interface JobResult {
   exitCode: number;
   /** What went wrong, if anything did. */
   problems: string[];
-  /** What it said of its inputs. */
+  /** The job's notes on its inputs. */
   notes: string[];
   seconds: number;
   run?: {

@@ -23,7 +23,7 @@ export interface ScenarioResult {
   picture?: Markup;
 }
 
-/** Up to 100 scenarios each. */
+/** Each ranking has up to 100 scenarios. */
 export interface Rankings<Result = ScenarioResult> {
   /** By the volume that loses its route, and then by the extra cost. */
   worst: Result[];

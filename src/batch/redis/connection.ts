@@ -11,7 +11,7 @@ export interface Connection {
   address: string;
 }
 
-/** `true` takes the URL from the environment. The first attempt must succeed, and after that it reconnects for ever. */
+/** `true` takes the URL from the environment. The first attempt must succeed. Later ones are retried for ever. */
 export async function connect(given: string | true): Promise<Connection> {
   const url = given === true ? process.env[URL_VARIABLE] : given;
   if (!url) throw new InputError(`give --redis a URL, or set ${URL_VARIABLE}`);

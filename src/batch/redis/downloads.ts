@@ -5,7 +5,7 @@ import { KEYS, type Manifest, PIECE_BYTES } from './protocol.js';
 
 /** An array that no job uses is kept this long, in case the next run has the same map. */
 const KEEP_MS = 60_000;
-/** But not past this much in all. */
+/** The unused arrays that are kept may total this many bytes. */
 const KEEP_BYTES = 2 ** 30;
 
 /** The arrays that this machine has fetched, by their content. All jobs and threads share one copy of each. */
@@ -24,7 +24,7 @@ export class Downloads {
     });
   }
 
-  /** Lets go of what no job among `open` has needed for a while. */
+  /** Drops the arrays that no job among `open` has needed for a while. */
   sweep(open: Manifest[]): void {
     const now = performance.now();
     const needed = new Set(open.flatMap(({ arrays }) => arrays.map(({ hash }) => hash)));

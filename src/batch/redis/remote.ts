@@ -20,7 +20,7 @@ import {
 } from './protocol.js';
 import { Uploads } from './uploads.js';
 
-/** Counted in heartbeats and not by the clock, so that a long load on this thread is not taken for silence. */
+/** Timeouts count heartbeats and not seconds, so that long work on this thread is not taken for silence. */
 const TIMEOUT_BEATS = { redis: 15, workers: 20, lostChunk: 3 };
 const FAULTS = { input: InputError, run: RunError, died: WorkerDied };
 
@@ -29,7 +29,7 @@ interface Pending {
   module?: { path: string; hash: string };
   resolve(reply: unknown): void;
   reject(error: Error): void;
-  /** The heartbeats for which BullMQ has not known it, and for which no worker could have taken it. */
+  /** For how many heartbeats BullMQ has had no record of the chunk, and for how many no worker could take it. */
   lost: number;
   unserved: number;
 }
@@ -104,7 +104,7 @@ export class RemoteWorkers implements Workers {
     const answer = new Promise((resolve, reject) =>
       this.pending.set(chunk, { queue, module, resolve, reject, lost: 0, unserved: 0 }),
     );
-    // One connection carries both, in this order.
+    // One connection carries both commands, so the input is stored before a worker can get its ticket.
     const sent = [
       this.store(`chunk:${chunk}`, encode(input)),
       queue.add(
@@ -204,7 +204,7 @@ export class RemoteWorkers implements Workers {
     if (this.said.size < this.said.add(note).size) this.onNote?.(note);
   }
 
-  /** A command that waits for a lost Redis may never settle, so this does when the run ends. */
+  /** Runs `action`, but rejects as soon as the run ends, since a command to a lost Redis may never settle. */
   private guarded<T>(action: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.ended) throw this.ended;

@@ -26,11 +26,11 @@ import {
 interface Service {
   url: string | true;
   threads: Workers;
-  /** The hashes of the heuristic modules that it may run. */
+  /** The hashes of the heuristic modules that this worker may run. */
   modules: string[];
-  /** Rejects unless the job may run here. Gives the same check for its chunks. */
+  /** Rejects unless the job may run here. Returns the function that checks the input of each of its chunks. */
   validate(job: Job): Promise<(input: unknown) => void>;
-  /** Once this aborts, it finishes the chunks that it has, and returns their number in all. */
+  /** Once this aborts, the worker finishes the chunks that it has, and returns how many it has answered. */
   signal: AbortSignal;
   onNote?: (note: string) => void;
 }
@@ -132,7 +132,7 @@ class Server {
     this.answered++;
   }
 
-  /** Says that this worker is here, and lets go of the jobs and the workers that are gone. */
+  /** Renews this worker's presence, closes the jobs that have ended, and unlists a worker that has gone. */
   async beat(): Promise<void> {
     const { redis, id, service } = this;
     const presence: Presence = { version: VERSION, threads: service.threads.count, modules: service.modules };

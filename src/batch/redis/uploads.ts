@@ -31,7 +31,7 @@ export class Uploads {
       await entry.sent;
       arrays.push({ hash, bytes: buffer.byteLength });
     }
-    // Only now, since the next job often has the same map as the last.
+    // Unused arrays are removed here and not in `release`, since the next job often has the same map.
     const unused = [...this.arrays].flatMap(([hash, { users }]) =>
       users === 0 && this.arrays.delete(hash) ? [KEYS.array(this.run, hash)] : [],
     );

@@ -55,7 +55,7 @@ export function keepWorse(verdict: Verdict<number>, found?: Counterexample<numbe
 
 export const auditKind: JobKind<AuditJob, Int32Array, AuditReply> = { attach };
 
-/** A chunk is some goals, on whose islands every node and arc is checked. */
+/** A chunk is a list of goals. For each, every node and arc on the goal's island is checked. */
 async function attach({ map, heuristic }: AuditJob): Promise<Handler<Int32Array, AuditReply>> {
   const estimate = await estimateFor(map, heuristic);
   const tree = new ShortestPathTree(spaceOf(map).backward());

@@ -91,7 +91,7 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   return { text, route: { status, cost: status === 'ok' ? outcome.cost : undefined, expanded: outcome.expanded } };
 }
 
-/** A node's id, or else `x,y`. */
+/** `place` is a node's id, or else `x,y`. */
 function addPlace(locator: Locator, list: PlaceList, place: string, options: TableOptions): void {
   const { map } = locator;
   const node = locator.space.nodeNamed(place);

@@ -21,7 +21,7 @@ import { isOnEarth } from '../../map/sphere.js';
 import { placeSides } from '../../pipeline/by-source/side.js';
 import type { Overlay } from '../../report/picture/scene.js';
 
-/** A graph must have kept its edges. */
+/** If `map` is a graph, it must have kept its edge table. */
 export async function readOverlay(path: string, map: RouteMap, options: TextOptions): Promise<Overlay> {
   const table = await openReportTable(await openTableFile(path, options.encoding), options);
   try {
@@ -40,7 +40,7 @@ export async function readOverlay(path: string, map: RouteMap, options: TextOpti
 export async function readMarks(path: string, map: RouteMap, options: QueryOptions & SnapOptions): Promise<number[][]> {
   const read = await readPoints(path, map, options);
   checkNamedColumns([read], options);
-  // This gives the notes on points that miss the map.
+  // The points are placed only for the notes on those that miss the map.
   await placeSides(map, read, read, options);
   const { nodes, points } = read.places;
   const fromDegrees = nodes.includes(AT_DEGREES) ? transformInto(map, WGS84) : undefined;
@@ -51,7 +51,7 @@ export async function readMarks(path: string, map: RouteMap, options: QueryOptio
   return [...nodes].filter((node) => node >= 0).map((node) => spaceOf(map).lineThrough([node]));
 }
 
-/** From `[x, y]` pairs as users see them. */
+/** Turns `[x, y]` pairs in a user's coordinates into a line in a picture's. */
 function inPicture(map: RouteMap, points: unknown[], transform?: Transform): number[] {
   const space = spaceOf(map);
   const line = points.flatMap((point) => {
@@ -120,7 +120,7 @@ class OverlayReader {
   async field(): Promise<Overlay> {
     const costs = new Float64Array(this.map.nodeCount).fill(NaN);
     const [place, cost] = [this.places('node', ''), this.numbers('cost')];
-    // An inner node falls outside the array.
+    // An inner node's number is past the end of `costs`, so its cost is ignored.
     await this.table.forEach((fields) => {
       costs[place(fields)] = cost(fields);
     });

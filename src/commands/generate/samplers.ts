@@ -25,7 +25,7 @@ interface Sampling {
 /** Each sampler yields queries until its caller stops. */
 export const SAMPLERS = { uniform, length: byLength, rank: byRank };
 
-/** Whole trees from nodes that lead somewhere. */
+/** Grows complete shortest-path trees from nodes that have an arc out. */
 class Trees {
   readonly starts: Int32Array;
   readonly tree: ShortestPathTree;
@@ -83,7 +83,7 @@ function* uniform({ map, random }: Sampling): Generator<Drawn> {
     if (isSolvable(map, trees.tree, start, goal)) yield { start, goal };
     else if (++misses < 100) continue;
     else {
-      // So few pairs are solvable that it is better to start from one that is.
+      // Few pairs are solvable, so the goal is drawn from the nodes that a random start reaches.
       const reached = trees.grow();
       yield { start: reached[0], goal: reached[1 + random(reached.length - 1)] };
     }
@@ -110,7 +110,7 @@ function* byRank({ map, random }: Sampling): Generator<Drawn> {
   }
 }
 
-/** As many in each of `buckets` equal ranges of cost as the map allows, up to about its longest route. */
+/** Cuts the costs up to about the longest route's into `buckets` equal ranges, and fills them as evenly as it can. */
 function* byLength({ map, random, count, buckets }: Sampling): Generator<Drawn> {
   const trees = new Trees(map, random);
   const costOf = (node: number): number => trees.tree.distanceTo(node);
@@ -125,7 +125,7 @@ function* byLength({ map, random, count, buckets }: Sampling): Generator<Drawn> 
   // A start serves each bucket once, or more often where that would take too many searches.
   const perStart = Math.ceil(count / buckets / 300);
   for (let quota = Math.max(1, Math.floor(count / buckets)), idle = 0; ; ) {
-    // The longest routes start only near the rim.
+    // The longest routes start only near `rim`, the start of the longest one found.
     const nearRim = (): number => trees.grow(rim)[random(Math.ceil(trees.tree.settled / 4 ** idle))];
     const reached = trees.grow(idle > 1 ? nearRim() : undefined);
     idle++;

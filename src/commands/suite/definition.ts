@@ -16,7 +16,7 @@ import { type CommandName, SUITE_COMMANDS } from '../in-suite.js';
 
 export interface SuiteJob {
   name: string;
-  /** With those of its own command. */
+  /** The options that every job has, and those of this job's command. */
   options: SuiteJobOptions &
     Pick<InputOptions, 'queries' | 'lenient'> & { map: string } & {
       command?: CommandName;
@@ -33,7 +33,7 @@ function keysOf(command: CommandName): Schema {
   return { name: text(''), command: COMMAND, map: text(''), ...(hasQueries && { queries: text('') }), ...schema };
 }
 
-/** Options of `run` that the suite has one of, for all its jobs. A job's own is checked and passed over. */
+/** Options of `run` that the suite has one of, for all its jobs. If a job gives one, it is checked and then ignored. */
 const SHARED: Schema = { ...WORKER_OPTIONS, quiet: flag(''), resume: flag('') };
 
 /** The jobs of a folder of scenarios or of a suite file, checked as far as they can be without reading any map. */
@@ -69,7 +69,7 @@ function commandOf(entry: unknown, usual: CommandName): CommandName {
   return given === undefined || given === null ? usual : COMMAND.check('command', String(given).toLowerCase());
 }
 
-/** Each command takes the defaults that fit it. One that fits none is a fault. */
+/** Each command takes the defaults that fit it. A default that fits no command is an error. */
 function defaultsByCommand(entry: unknown, given: SuiteJobOptions, folder: string): Record<CommandName, Entry> {
   if (!isRecord(entry)) throw new InputError('expected keys such as name, map and queries');
   const all = Object.fromEntries(COMMAND_NAMES.map((command) => [command, {}])) as Record<CommandName, Entry>;
@@ -162,7 +162,7 @@ function checkName(name: string): string {
   );
 }
 
-/** Names must differ even where files ignore case. One that the user gave is refused, and a derived one numbered. */
+/** Names must differ even where files ignore case. A given name that clashes is refused, and a derived one numbered. */
 function named(jobs: Unnamed[]): SuiteJob[] {
   const taken = new Set(['summary']);
   if (jobs.some(({ options }) => options.outputFormat === 'json')) taken.add('manifest');

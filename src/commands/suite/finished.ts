@@ -18,7 +18,7 @@ interface Entry extends SuiteJob, Finished {
   report: string | null;
 }
 
-/** A suite's own checkpoint: the jobs whose reports are whole. A job that is under way has that of its run. */
+/** A suite's own checkpoint: the jobs whose reports are whole. A job that is under way has its own checkpoint. */
 export class FinishedJobs {
   private constructor(
     private readonly path: OutputPath,

@@ -12,7 +12,7 @@ import type { JobSummary } from '../in-suite.js';
 import type { SuiteJob } from './definition.js';
 import { causesOf, countsAlike, type RecordedJob } from './manifest.js';
 
-/** Limited, since each picture loads its map again. */
+/** Pictures are limited, since each loads its map again. */
 const MOST_PICTURES = 12;
 
 export function ownProblems(
@@ -26,7 +26,7 @@ export function ownProblems(
   );
   const counts = Object.entries(statuses).filter(([, count]) => count > 0);
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
-  // The way from a point to itself is no route.
+  // A matrix's pairs of a point with itself do not count as routes.
   const isDiagonal = command === 'matrix' && !targets && cost?.max === 0 && cost.min === 0 && statuses.ok < total;
   if (minOk === undefined ? (statuses.ok > 0 && !isDiagonal) || total === 0 : 100 * statuses.ok >= minOk * total)
     return problems;
@@ -40,7 +40,7 @@ interface Baseline {
   report: string;
   changes: string;
   recorded?: RecordedJob;
-  /** By job. */
+  /** The pictures so far, by the name of their job. */
   pictures: Map<string, Markup>;
 }
 

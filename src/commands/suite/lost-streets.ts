@@ -15,7 +15,10 @@ interface Use {
   wasTwoWay: boolean;
 }
 
-/** In sentences, the busiest first. The `old` report must be of loads or have `edges`, and the map's edges must have ids. */
+/**
+ * A sentence on each lost street, the busiest first. The `old` report must be of loads or have `edges`, and the map's
+ * edges must have ids.
+ */
 export async function lostStreets(map: RouteMap, old: string): Promise<string[]> {
   const { edges: table, isExtract } = spaceOf(map);
   if (!table?.ids || !table.edge) return [];

@@ -33,7 +33,7 @@ export type SuiteOptions = OptionsOf<typeof SUITE_GROUPS> &
 
 /** How each job of a suite ended. */
 export interface SuiteSummary {
-  /** The highest of the jobs'. */
+  /** The highest exit code of any job. */
   exitCode: number;
   jobs: (JobResult & { run?: JobSummary })[];
   seconds: number;

@@ -20,7 +20,7 @@ export interface Identity {
   options: Record<string, unknown>;
 }
 
-/** The report was good up to here. */
+/** A point in a report from which its run can resume. */
 export interface Mark<State> {
   /** Items answered. */
   done: number;
@@ -44,7 +44,7 @@ export function journalLine(entry: object): string {
   return `${crc32(json)} ${json}\n`;
 }
 
-/** As far as it is sound. Undefined if there is none. */
+/** The entries before the first damaged line. Undefined if there is no journal. */
 export async function readJournalLines(path: string): Promise<unknown[] | undefined> {
   const text = await readFile(path, 'utf8').catch((error) => {
     if (codeOf(error) !== 'ENOENT') throw InputError.at(path, undefined, messageOf(error));

@@ -13,13 +13,13 @@ const SILENCE_MS = 20_000;
 
 interface Holder {
   pid: number;
-  /** Where that process id means something. */
+  /** The machine or container in which `pid` is valid. */
   place: string;
   /** Tells the holder from a later process with the same id. */
   started?: string;
 }
 
-/** Makes this process the only live one that writes `name`, through the file `path`. Returns the way to let go. */
+/** Makes this process the only live one that writes `name`, through the file `path`. Returns the function that unlocks. */
 export async function acquireLock(path: OutputPath, name: string): Promise<() => void> {
   const own: Holder = { pid: process.pid, place: hostIdentity(), started: startOf(process.pid) };
   while (!(await creating(name, () => createNew(path, JSON.stringify(own))))) await removeIfDead(path, name);

@@ -79,13 +79,13 @@ export async function openReport<State>(
     release();
   };
   try {
-    // Rows may be in any format, or a spool, so they are known by the journal beside them.
+    // A partial file may hold any format, so only a journal beside it shows that it is ours.
     if (!existsSync(claim(journal))) claim(partial);
     const current = await identify();
     const { identity, marks } = await findCheckpoint<State>(name, current, options);
     await creating(name, () => saveJournal(journal, identity, marks));
     if (marks.length === 0) await rm(partial, { force: true });
-    // By its name: on Windows, a file that is open to append has no right to be truncated.
+    // The file is truncated before it is opened, as Windows cannot truncate one that is open to append.
     else await creating(name, () => truncate(partial, marks[marks.length - 1].bytes));
     const draft = await Draft.open(name, partial, 'a', options.isSpool);
     return new CheckpointedReport(name, draft, journal, identity, marks, letGo);
@@ -129,7 +129,7 @@ async function findCheckpoint<State>(
   };
 }
 
-/** The marks that the partial file bears out. Nothing was flushed to the disk, so a crash may have torn either file. */
+/** The marks that match the partial file. Nothing was flushed to the disk, so a crash may have torn either file. */
 async function soundMarks<State>(partial: string, marks: Mark<State>[]): Promise<Mark<State>[]> {
   if (!existsSync(partial)) return [];
   let [sound, bytes, crc] = [0, 0, 0];

@@ -30,7 +30,7 @@ export interface ReportFormat {
   /** Set if every row starts with a comma, which the first of a file must lose. */
   hasLeadingCommas?: boolean;
   encoder(fields: Field[]): RowEncoder;
-  /** Set if the rows are only a spool. It gives the file's bytes. */
+  /** Set if the rows are only a spool. Turns that spool into the file's bytes. */
   convert?(spool: AsyncIterable<Uint8Array>, fields: Field[], context: BuildContext): AsyncIterable<Uint8Array>;
 }
 
@@ -41,7 +41,7 @@ export interface RowEncoder {
   missing(): void;
   /** NaN and Infinity are missing. */
   number(value: number): void;
-  /** For numbers that each come in many rows. The result writes the one at an index. */
+  /** Prepares numbers that each come in many rows. Returns the function that writes the one at an index. */
   repeated(values: Float64Array): (index: number) => void;
   /** A measurement, which is shown to one decimal place. */
   tenths(value: number): void;

@@ -34,7 +34,7 @@ export class JsonWriter extends ByteWriter {
     this.byte(COMMA);
   }
 
-  /** In place of the comma after the last item. */
+  /** The closing bracket replaces the comma after the last item. */
   closeList(): void {
     if (this.bytes[this.length - 1] === COMMA) this.length--;
     this.byte(CLOSE);

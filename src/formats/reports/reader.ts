@@ -24,7 +24,7 @@ export interface ReportRow {
   snaps?: number[];
   /** A wide matrix does not say why a cell is empty. */
   status: Status | 'no route';
-  /** Or a load, or a number of targets. */
+  /** The cost, or in other kinds of report the load or the number of targets. */
   cost: number;
   expanded: number;
   /** The values of the reader's `details`. */
@@ -44,7 +44,7 @@ export interface ReportReader {
 
 export type ReportKind = 'run' | 'matrix' | 'wide matrix' | 'reach' | 'field' | 'loads';
 
-/** The first whose columns a report has is its kind. */
+/** A report is of the first kind here whose columns it has. */
 const KINDS: { kind: ReportKind; keys: string[]; value: string; others?: string[] }[] = [
   { kind: 'run', keys: ['id'], value: 'cost', others: ['status'] },
   { kind: 'reach', keys: ['source', 'within'], value: 'targets', others: ['status'] },
@@ -76,7 +76,7 @@ const LAYOUT: TableLayout = {
 
 /** A report in any format that has one table, even after a spreadsheet has saved it again. */
 export function openReportTable(file: string | TextFile, options: TextOptions): Promise<Table> {
-  // Our own files never group thousands, so 1.234 needs no asking.
+  // Our own files never group thousands, so the point in 1.234 is a decimal point.
   const isOwn = typeof file === 'string' || /^[^\n;]*[,\t]/.test(file.head);
   const hasCommas = typeof file !== 'string' && /^[^\n]*\t[\s\S]*\t\d+,\d+[\t\n]/.test(file.head);
   return openTable(file, LAYOUT, {

@@ -39,7 +39,7 @@ export function placeFields(map: RouteMap, name?: string): Field[] {
   return fieldsOf(plainWidth ? 'integer' : 'number', ...['x', 'y'].map((axis) => (name ? `${name}_${axis}` : axis)));
 }
 
-/** Fills those fields. `OFF_MAP` leaves them empty. */
+/** Fills the fields of `placeFields`. `OFF_MAP` leaves them empty. */
 export function writePlace(row: RowEncoder, space: Space, place: number): void {
   if (!space.hasIds) {
     row.number(place < 0 ? NaN : space.xOf(place));

@@ -8,7 +8,7 @@ import type { Field, ReportFormat, RowEncoder } from './format.js';
 import { REPORT_FORMATS } from './formats.js';
 import type { ReportFormatName } from './names.js';
 
-/** Bytes that are not the result itself. `finish` makes that from the file that holds them. */
+/** A temporary file from which an output is made. `finish` is given its path, and makes that output. */
 export interface Spool extends Omit<Output, 'commit'> {
   commit(finish?: (path: string) => Promise<void>): Promise<void>;
 }
@@ -23,7 +23,7 @@ export async function temporarySpool(): Promise<Spool> {
   };
 }
 
-/** Makes `target` of the spool at `path`. */
+/** Converts the spool at `path`, and writes the result to `target`. */
 export function convertSpool(
   path: string,
   target: Sink,
@@ -35,7 +35,7 @@ export function convertSpool(
   return writeWhole(target, convert(spool, fields, context)).finally(() => spool.destroy());
 }
 
-/** The rows as they are stored, if they are the `first` of their file. */
+/** The rows as they are stored: the `first` of a file lose their leading comma. */
 export function asStored(
   rows: Uint8Array,
   { hasLeadingCommas }: Pick<ReportFormat, 'hasLeadingCommas'>,

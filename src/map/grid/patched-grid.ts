@@ -10,15 +10,15 @@ const LAYERS = ['island', 'neighbours', 'cost', 'even'] as const;
 const MOST_JOINS = 32;
 
 /**
- * One thread's copy of a grid, whose cells are changed in place. A door joins the labels of its islands, but a wall never
- * splits one, so only a search shows that it has cut a route.
+ * One thread's copy of a grid, whose cells are changed in place. A door, or opened wall, joins the labels of its
+ * islands. A new wall never splits one, so only a search shows that it has cut a route.
  */
 export class PatchedGrid {
   /** The cells that differ from the original. A wall or a door also changes the steps of those around it. */
   readonly touched = new IntList();
   /** Whether the last changes made any cell cheaper, or opened it. */
   hasFallen = false;
-  /** Both have costs even if the grid is uniform, with 0 for a wall. */
+  /** `before` and `own` have costs even if the grid is uniform, with 0 for a wall. */
   private readonly before: Cells;
   private readonly own: Cells;
   private joins = 0;

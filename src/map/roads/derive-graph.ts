@@ -22,7 +22,7 @@ export interface GraphInput {
   turnRules: ((roads: Roads) => TurnRules)[];
 }
 
-/** The arcs that searches follow. The input's arrays are used up. */
+/** Derives the arcs that searches follow. The input's arrays are renumbered in place. */
 export function deriveGraph(input: GraphInput): Graph {
   const { table, geographic, loops } = input;
   if (input.ids.count === 0) throw new InputError('the graph has no nodes');

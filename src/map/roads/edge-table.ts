@@ -11,7 +11,7 @@ export interface Measure {
   offStreet?: number;
 }
 
-/** A row's flags. Through traffic may not use it. */
+/** The first of a row's flags: through traffic may not use the row. */
 export const LOCAL_ONLY = 1;
 /** A link that stands for a whole zone's streets, so no point snaps to it. */
 export const CENTROID_LINK = 2;
@@ -30,9 +30,9 @@ export interface EdgeTable {
   /** For each row, twice its edge's number in the input, plus 1 if it runs against the edge. Absent unless needed. */
   edge?: Int32Array;
   flags?: Uint8Array;
-  /** The rest are by edge. */
+  /** `ids`, `names` and `shapes` have an item for each edge, and not for each row. */
   ids?: TextColumn;
-  /** The name of the street that each row is part of, for people. */
+  /** The name of the street that each edge is part of, for people. */
   names?: TextColumn;
   shapes?: Shapes;
 }

@@ -90,7 +90,7 @@ export class GraphBuilder {
     this.makeRoom(rows);
   }
 
-  /** Says what the coordinates are. Those of an unknown system stay what they were taken to be. */
+  /** Says what the coordinates are. An unknown system leaves `geographic` as it is. */
   useCrs(crs: Crs | undefined): void {
     this.crs = crs;
     if (crs && crs.kind !== 'unknown') this.geographic = crs.kind === 'geographic';
@@ -169,7 +169,7 @@ export class GraphBuilder {
       if (test(this.tail[row], this.head[row])) this.flagsOfRow[row] |= flag;
   }
 
-  /** Uses the builder up. */
+  /** The builder cannot be used after this. */
   build(): Graph {
     const { ids, rowCount, edgeOfRow, flagsOfRow, geographic, loops, turnRules } = this;
     const table: EdgeTable = {

@@ -13,7 +13,7 @@ import type { Zones } from './zones.js';
  */
 export interface Topology extends Adjacency {
   nodeCount: number;
-  /** Between a node and the position of its id, which is the order of the input. */
+  /** The node at each position in the input's order, and the position of each node. */
   nodeAt: Int32Array;
   positionOf: Int32Array;
   reach: Reachability;
@@ -84,7 +84,7 @@ export function nodeNamed(graph: Graph, id: string): number {
   return index < 0 ? -1 : graph.nodeCount + index;
 }
 
-/** A node's id if it is a plain whole number, and otherwise a negative one. */
+/** A node's id if it is a plain whole number, and otherwise a negative number. */
 export function nodeNumber({ ids, positionOf, inner, nodeCount }: Graph, node: number): number {
   return inner && node >= nodeCount ? numberAt(inner.ids, node - nodeCount) : numberAt(ids, positionOf[node]);
 }

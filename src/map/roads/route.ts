@@ -77,7 +77,7 @@ export class RoadRoute implements Route {
     }
   }
 
-  /** How much of the row at this place in the route is travelled. */
+  /** The share of the route's `index`th row that is travelled. */
   private shareOf(index: number): number {
     return (index === this.rows.length - 1 ? this.exit : 1) - (index === 0 ? this.entry : 0);
   }

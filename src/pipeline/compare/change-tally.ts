@@ -13,7 +13,7 @@ import {
 import { LIMIT_OPTIONS, type Limits } from '../options.js';
 
 const WORST = 10;
-/** 10.3 less 10.2 is a little over 0.1. */
+/** The slack is widened by this factor for rounding: 10.3 less 10.2 is a little over 0.1. */
 const ROUNDING = 1 + 1e-9;
 /** Snap distances are written to a thousandth. */
 const SAME_SNAP = 0.0015;
@@ -127,7 +127,7 @@ export class ChangeTally {
     return this.shared.some(([i, j]) => this.differ(old[i], now[j], this.hasAmounts ? this.limits.slack : 0, true));
   }
 
-  /** Where the number of targets holds, a count that has changed stands in for it. */
+  /** The rows with `cost` set to the first amount that has changed: their own, or else a detail such as a count. */
   private byFirstChangedAmount(before: ReportRow, after: ReportRow): ReportRow[] {
     const pairs = this.shared.map(([i, j]) => [before.details?.[i], after.details?.[j]].map(Number));
     const amounts = [[before.cost, after.cost], ...pairs].find(([old, now]) =>

@@ -43,7 +43,7 @@ const GLYPHS: Record<string, string> = {
   ':': '0cc0cc0',
 };
 
-/** With the gap after it. */
+/** A glyph's size in pixels. The width includes the gap after it. */
 export const GLYPH = { width: 6, height: 7 };
 
 export function forEachPixel(text: string, visit: (x: number, y: number) => void): void {

@@ -29,7 +29,7 @@ const COLOURS = {
   'next step': [20, 20, 20],
   target: [214, 48, 38],
 } satisfies Record<string, Colour>;
-/** Each runs from light to dark or back, so that it reads without its hues. */
+/** Each scale runs from light to dark or back, so that it can be read in greys. */
 const SHADES = {
   terrain: [
     [255, 255, 255],
@@ -55,8 +55,9 @@ const SHADES = {
 const SIDE = { least: 1200, most: 4096 };
 /** A thinner pen may pass between the centres of the pixels, and draw nothing. */
 const THINNEST = 0.75;
+/** A cell needs this many pixels a side to show its next step. */
 const LEAST_FOR_TICKS = 12;
-/** Room for a legend. */
+/** A picture with a legend is at least this wide. */
 const LEAST_WIDTH = 420;
 
 export function sideFor(map: RouteMap): number {
@@ -121,7 +122,7 @@ class Painter {
     for (const point of points) this.mark([[...point, ...point]], name, weight);
   }
 
-  /** The widest first, so that the others show. */
+  /** The widest areas are drawn first, so that the others lie on top. */
   areas(overlay?: Overlay): void {
     if (overlay?.kind !== 'areas') return;
     const limits = [...new Set(overlay.areas.map(({ within }) => within))].sort((a, b) => a - b);

@@ -6,9 +6,9 @@ export interface Configuration {
   algorithm: string;
   heuristic: string;
   weight: number;
-  /** For people: only as much as tells it from the others. */
+  /** A name for people, with only the settings in which the configurations differ. */
   label: string;
-  /** The same for those that differ only in their weight. */
+  /** Configurations that differ only in their weight have the same family. */
   family: string;
   /** Whether its expansions can be compared with those of A*. */
   countsNodes: boolean;
@@ -41,7 +41,7 @@ export interface Statistics extends Configuration {
   map: string;
   queries: number;
   solved: number;
-  /** From here on, over the queries that it solved. */
+  /** The statistics from here on are over the queries that this configuration solved. */
   expandedMean: number;
   expandedMedian: number;
   expandedP95: number;

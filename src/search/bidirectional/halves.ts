@@ -17,7 +17,7 @@ export interface HalvesRules {
 
 /** What all searches from both ends share: the two searches' nodes, and the best route that joins them. */
 export class Halves {
-  /** By side. */
+  /** The nodes of each side, at `FORWARD` and `BACKWARD`. */
   readonly nodes: NodeStates[];
   start = new Seeds();
   goal = new Seeds();
@@ -26,7 +26,7 @@ export class Halves {
   private meeting = -1;
   private outcome = new Outcome();
   private readonly arcs: Successors[];
-  /** From a node of the start to any node. */
+  /** The estimate from a seed of the start to any node. */
   readonly fromStart: Estimate;
 
   /** `onReach` must put a node that has got a lower g in its side's open list. */

@@ -14,7 +14,7 @@ export function canonicalSteps(movement: Movement): Uint8Array {
   return derived[rules];
 }
 
-/** A table takes longer to derive than a small map takes to search. */
+/** Tables are kept, since deriving one takes longer than searching a small map. */
 const derived: Record<string, Uint8Array> = {};
 
 function derive(movement: Movement): Uint8Array {

@@ -17,7 +17,7 @@ export function suitsSurfaceSearch({ minCost, maxCost }: Grid): boolean {
 export function surfaceFrom(grid: Grid, sources: Iterable<number>): Float64Array {
   const { nodeCount, cost, minCost, maxCost, neighbours } = grid;
   const [legal, offset] = [legalSteps(grid), stepOffsets(grid.width)];
-  // Each cell's distance and half its cost lie side by side, for one trip to memory. The cost is 0 once it is settled.
+  // Each cell's distance and half its cost lie side by side, in one cache line. The cost is 0 once it is settled.
   const cells = new Float64Array(2 * nodeCount);
   for (let cell = 0; cell < nodeCount; cell++) {
     cells[2 * cell] = Infinity;
@@ -32,7 +32,7 @@ export function surfaceFrom(grid: Grid, sources: Iterable<number>): Float64Array
   }
   for (let bucket = buckets.next(0); bucket >= 0; bucket = buckets.next(bucket)) {
     const { items, length } = buckets.take(bucket);
-    // Reading them all first lets their trips to memory overlap.
+    // Reading all the bucket's cells first lets their cache misses overlap.
     for (let i = 0; i < length; i++) buckets.fetched ^= prefetch(cells, items[i], grid.width) ^ neighbours[items[i]];
     for (let i = 0; i < length; i++) {
       const cell = items[i];
@@ -80,7 +80,7 @@ class BucketRing {
     this.filled[bucket >> 5] |= 1 << bucket;
   }
 
-  /** The first that is not empty, from `from` on and round the ring, or -1. */
+  /** The first bucket that is not empty, from `from` on and round the ring, or -1. */
   next(from: number): number {
     const { filled } = this;
     for (let i = 0, word = from >> 5; i <= filled.length; i++, word = (word + 1) & (filled.length - 1)) {
@@ -90,7 +90,7 @@ class BucketRing {
     return -1;
   }
 
-  /** Empties it. The list lasts until the next call. */
+  /** Empties the bucket, and returns its cells in a list that lasts until the next call. */
   take(bucket: number): IntList {
     const list = this.lists[bucket];
     this.taken.length = 0;

@@ -42,7 +42,7 @@ export async function embed(map: RouteMap, count: number, context: BuildContext)
       tree.reset(farthestOfEachIsland(map, before));
       distances = before.map((_, node) => tree.distanceTo(node));
     }
-    // The paper adds half the distance between the two, which no difference shows.
+    // The paper adds half the distance between the two far nodes, a constant that cancels in every estimate.
     const along = distances.map((distance, node) => Math.floor((before[node] - distance) / 2 / quantum) * quantum || 0);
     for (let node = 0; node < nodeCount; node++) {
       points[node * count + axis] = along[node];

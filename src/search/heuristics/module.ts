@@ -25,7 +25,7 @@ export interface UserModule extends ModuleFile {
   parameters: Parameters;
   tables: unknown;
   hasPriority: boolean;
-  /** What the module claims. */
+  /** Whether the module claims to be consistent. */
   consistent: boolean;
 }
 
@@ -70,7 +70,7 @@ export function identifyModule(path: string): Promise<ModuleFile> {
   return blaming(path, 'cannot be read', () => host.identifyModule(path));
 }
 
-/** `wanted` is the export that it must have. */
+/** `wanted` is the export that the module must have. */
 export async function prepareModule(
   map: RouteMap,
   name: string,
@@ -106,7 +106,7 @@ export async function moduleEstimate(map: RouteMap, module: UserModule): Promise
 export async function functionEstimate(map: RouteMap, own: HeuristicFunction): Promise<Estimate> {
   if (spaceOf(map).hasNegativeCosts) throw new InputError('a function cannot be the heuristic with negative costs');
   const made = own.length >= 2 ? (own as Estimate) : await (own as HeuristicFactory)(viewOf(map), undefined);
-  // An estimate that ignores its arguments has answered already.
+  // A function without parameters that returns a number is the estimate itself, and not its factory.
   return checkedEstimate(map, typeof made === 'number' ? (own as Estimate) : made, own.name || 'heuristic');
 }
 

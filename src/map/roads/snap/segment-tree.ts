@@ -57,7 +57,7 @@ function sortIntoLeaves(ends: Float64Array, numbers: Int32Array, leafCount: numb
   }
 }
 
-/** Judged from a sample. */
+/** The axis along which a sample of the centres spreads most. */
 function widestAxis(centres: Float64Array, from: number, to: number): number {
   let axis = 0;
   let widest = -1;

@@ -60,7 +60,7 @@ export class Snapper {
     return true;
   }
 
-  /** Leaves `spot` as it is if there is none. */
+  /** Sets `spot` to the nearest within `limit`. If there is none, leaves it as it is and returns false. */
   private find(spot: Spot, limit: number, accepts?: (street: number) => boolean): boolean {
     const { nearest } = this;
     const { tree, owners, shares } = this.index;

@@ -43,7 +43,7 @@ export function findStreets(graph: Graph, hasInnerNodes = false): Streets {
     if (side.items[street] < 0 || cost[row] < cost[side.items[street]]) side.items[street] = row;
     return true;
   };
-  /** The same for a line and its reverse. */
+  /** A line and its reverse have the same key. */
   const keyOf = (row: number): string => {
     const line = lineOf(graph, table, row);
     return `${lower[row]} ${higher[row]} ${[line, reversedLine(line)].map(String).sort()[0]}`;

@@ -13,7 +13,7 @@ const MOST_STREETS = 64;
 export interface JunctionRules {
   /** In seconds. `left` and `right` are for a right angle. */
   seconds: Record<'left' | 'right' | 'back' | 'signal', number>;
-  /** Otherwise only at dead ends and turning places. */
+  /** If this is false, a route may turn round only at dead ends and turning places. */
   turnsRoundAnywhere: boolean;
   /** Turning round is also allowed where one of these demands it. */
   restrictions: Restriction[];
@@ -89,7 +89,7 @@ class Junctions {
     return this.roads.firstLeaving[node + 1] - this.roads.firstLeaving[node] > MOST_STREETS;
   }
 
-  /** To a tenth of a second. The cost of an angle grows with its square, up to twice that of a right angle. */
+  /** A turn's cost, to a tenth of a second. It grows with the angle's square, up to twice that of a right angle. */
   cost(from: number, to: number): number {
     const { head, edge } = this.roads;
     const { seconds, turnsRoundAnywhere } = this.rules;
@@ -116,7 +116,7 @@ class Junctions {
     return !(Math.abs(this.angleOf(from, to)) < 179.5);
   }
 
-  /** From -180 to 180, positive to the right. */
+  /** A turn's angle, from -180 to 180, positive to the right. */
   private angleOf(from: number, to: number): number {
     const change = this.bearings[2 * to] - this.bearings[2 * from + 1];
     return wrapDegrees(change);
