@@ -1,6 +1,5 @@
 import type { RouteMap } from './map.js';
-import type { Places } from './places.js';
-import { OFF_MAP } from './places.js';
+import { OFF_MAP, type Places } from './places.js';
 import { spaceOf } from './spaces.js';
 
 /** How many places were given, and how many of them miss the map. */

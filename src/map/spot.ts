@@ -1,6 +1,5 @@
 import { FloatList, IntList, sharedCopy } from '../base/arrays.js';
-import type { Places } from './places.js';
-import { OFF_MAP } from './places.js';
+import { OFF_MAP, type Places } from './places.js';
 
 export const AT_NODE = -1;
 

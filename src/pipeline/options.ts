@@ -17,8 +17,7 @@ import {
 import { GRAPH_OPTIONS, GRID_OPTIONS, INPUT_OPTIONS, QUERY_OPTIONS, TEXT_OPTIONS } from '../formats/options.js';
 import { REPORT_FORMAT_NAMES, type ReportFormatName } from '../formats/reports/names.js';
 import { SNAP_OPTIONS } from '../map/options.js';
-import type { IndexOptions } from '../routing/options.js';
-import { INDEX_OPTIONS, memory, PATH_OPTIONS, SEARCH_OPTIONS } from '../routing/options.js';
+import { INDEX_OPTIONS, type IndexOptions, memory, PATH_OPTIONS, SEARCH_OPTIONS } from '../routing/options.js';
 import { TOLERANCE } from '../search/search.js';
 
 export type Groups = Record<string, Schema>;

@@ -1,24 +1,26 @@
 import { Readable } from 'node:stream';
 import { InputError } from '../base/errors.js';
 import { inOrder } from '../batch/in-order.js';
-import type { Session } from '../batch/workers.js';
-import { inlineWorkers } from '../batch/workers.js';
+import { inlineWorkers, type Session } from '../batch/workers.js';
 import { crsOfPoints, pointAdder } from '../formats/crs/into-map.js';
 import type { TableOptions } from '../formats/options.js';
-import type { Queries } from '../formats/queries/query-list.js';
-import { sliceQueries } from '../formats/queries/query-list.js';
+import { type Queries, sliceQueries } from '../formats/queries/query-list.js';
 import { WGS84 } from '../map/crs.js';
 import type { RouteMap } from '../map/map.js';
 import type { Snapping } from '../map/roads/snap/snapping.js';
 import type { IndexOptions } from '../routing/options.js';
-import type { CoreOptions, Prepared, Wanted } from '../routing/planner.js';
-import { CorePlanner, checkPlannerOptions, prepareRouter } from '../routing/planner.js';
+import {
+  type CoreOptions,
+  CorePlanner,
+  checkPlannerOptions,
+  type Prepared,
+  prepareRouter,
+  type Wanted,
+} from '../routing/planner.js';
 import { routesIn } from '../routing/route-lists.js';
 import type { Found, FoundOn, Query, Route } from '../routing/route-types.js';
-import type { RouteJob, RouteReply } from './by-trip/worker.js';
-import { routesKind } from './by-trip/worker.js';
-import type { JobOptions } from './context.js';
-import { JobContext } from './context.js';
+import { type RouteJob, type RouteReply, routesKind } from './by-trip/worker.js';
+import { JobContext, type JobOptions } from './context.js';
 import { withIndex } from './prepare.js';
 import { toDegreesOf } from './snapping.js';
 

@@ -1,12 +1,10 @@
 import type { Notes } from '../base/progress.js';
-import type { Transform } from '../formats/crs/transform.js';
-import { transformBetween, transformed } from '../formats/crs/transform.js';
+import { type Transform, transformBetween, transformed } from '../formats/crs/transform.js';
 import { WGS84 } from '../map/crs.js';
 import type { Locator } from '../map/locator.js';
 import type { SnapOptions } from '../map/options.js';
 import type { Graph } from '../map/roads/graph.js';
-import type { ToDegrees } from '../map/roads/snap/snapping.js';
-import { mayBeDegrees, type Snapping } from '../map/roads/snap/snapping.js';
+import { mayBeDegrees, type Snapping, type ToDegrees } from '../map/roads/snap/snapping.js';
 import type { Space } from '../map/space.js';
 import { blockingIfLarge } from '../system/interrupts.js';
 

@@ -4,8 +4,7 @@
 import type { FloatList, IntList } from '../base/arrays.js';
 import { InputError } from '../base/errors.js';
 import { findArc } from '../map/network.js';
-import type { Graph } from '../map/roads/graph.js';
-import { rowCosts } from '../map/roads/graph.js';
+import { type Graph, rowCosts } from '../map/roads/graph.js';
 import { spaceOf } from '../map/spaces.js';
 import type { Plan } from '../search/algorithms.js';
 import type { Hierarchy } from '../search/ch/hierarchy.js';

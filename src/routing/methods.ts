@@ -4,11 +4,9 @@ import type { Notes } from '../base/progress.js';
 import { duration } from '../base/wording.js';
 import type { Plan } from '../search/algorithms.js';
 import type { IndexParts } from '../search/index-parts.js';
-import type { Candidate } from './auto/choose.js';
-import { rankByQuery, unlessRefused } from './auto/choose.js';
+import { type Candidate, rankByQuery, unlessRefused } from './auto/choose.js';
 import type { IndexOptions } from './options.js';
-import type { PlanOptions } from './plan.js';
-import { makePlan, unusedOptions } from './plan.js';
+import { makePlan, type PlanOptions, unusedOptions } from './plan.js';
 
 interface Method {
   plan: Plan;

@@ -1,33 +1,27 @@
 import { FloatList } from '../base/arrays.js';
 import { InputError } from '../base/errors.js';
 import { resolve } from '../base/option.js';
-import type { Notes, ProgressOptions } from '../base/progress.js';
-import { ticker } from '../base/progress.js';
+import { type Notes, type ProgressOptions, ticker } from '../base/progress.js';
 import type { Change } from '../map/changes.js';
 import { Locator } from '../map/locator.js';
 import type { RouteMap } from '../map/map.js';
-import type { SnapOptions } from '../map/options.js';
-import { SNAP_OPTIONS } from '../map/options.js';
-import type { Places } from '../map/places.js';
-import { MISSING, PlaceList } from '../map/places.js';
+import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
+import { MISSING, PlaceList, type Places } from '../map/places.js';
 import type { Graph } from '../map/roads/graph.js';
-import type { Snapping, ToDegrees } from '../map/roads/snap/snapping.js';
-import { snappingOn } from '../map/roads/snap/snapping.js';
+import { type Snapping, snappingOn, type ToDegrees } from '../map/roads/snap/snapping.js';
 import { spaceOf } from '../map/spaces.js';
 import { onOneThread } from '../search/build-context.js';
 import { IndexParts } from '../search/index-parts.js';
 import { matrixEnds } from './many/ends.js';
 import { costMatrix, flowField } from './many/tables.js';
 import { chooseMethod } from './methods.js';
-import type { IndexOptions } from './options.js';
-import { checkSearchOptions, INDEX_OPTIONS, parseSize } from './options.js';
+import { checkSearchOptions, INDEX_OPTIONS, type IndexOptions, parseSize } from './options.js';
 import { PlaceRouter } from './place-router.js';
 import type { PlanOptions } from './plan.js';
 import { ListSink, routesIn } from './route-lists.js';
 import type { CostMatrix, FlowField, Found, Place, Query, Route } from './route-types.js';
 import { Router } from './router.js';
-import type { Solver } from './solver.js';
-import { solverFor } from './solver.js';
+import { type Solver, solverFor } from './solver.js';
 
 /** The command's options for a search, in camel case. */
 export type CoreOptions = Omit<PlanOptions, 'trace'> &

@@ -1,5 +1,4 @@
-import type { Places } from '../map/places.js';
-import { needsSnapping, placeAt } from '../map/places.js';
+import { needsSnapping, type Places, placeAt } from '../map/places.js';
 import { OK } from '../map/status.js';
 import { ALGORITHMS } from '../search/algorithms.js';
 import { ANSWER, STRIDE } from './answers.js';

@@ -7,8 +7,7 @@ import type { Network } from '../map/network.js';
 import { Seeds } from '../map/seeds.js';
 import { type Successors, successorsOf } from '../map/successors.js';
 import { type BucketQueue, queueFor } from './bucket-queue.js';
-import type { Search } from './search.js';
-import { costBetween } from './search.js';
+import { costBetween, type Search } from './search.js';
 
 // A node's words, after the two of its distance.
 const STAMP = 2;

@@ -8,8 +8,7 @@ import {
   describeTime,
   failuresOf,
 } from '../summary.js';
-import type { FieldOptions } from './options.js';
-import { FIELD_GROUPS } from './options.js';
+import { FIELD_GROUPS, type FieldOptions } from './options.js';
 
 export const fieldCommand: Command<FieldOptions> = {
   usage: 'field <map>',

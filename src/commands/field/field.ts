@@ -12,11 +12,9 @@ import { asRows } from '../../pipeline/outputs.js';
 import { type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import { labelNearest } from '../../routing/many/nearest-labels.js';
 import { indexTargets } from '../../routing/many/target-index.js';
-import type { FieldOptions, FieldSummary } from './options.js';
-import { FIELD_GROUPS } from './options.js';
+import { FIELD_GROUPS, type FieldOptions, type FieldSummary } from './options.js';
 import { isSurfaceName, SURFACE } from './surface.js';
-import type { FieldJob } from './worker.js';
-import { fieldKind } from './worker.js';
+import { type FieldJob, fieldKind } from './worker.js';
 
 /** Writes, for every node or free cell, its nearest target, the cost from there and the next step. */
 export async function field(options: FieldOptions): Promise<FieldSummary> {

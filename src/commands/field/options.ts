@@ -1,6 +1,5 @@
 import { path } from '../../base/option.js';
-import type { OptionsOf } from '../../pipeline/options.js';
-import { outputFormat, POINT_GROUPS, report, resume, verify } from '../../pipeline/options.js';
+import { type OptionsOf, outputFormat, POINT_GROUPS, report, resume, verify } from '../../pipeline/options.js';
 import type { CommonOptions } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
 import { INDEX_OPTIONS } from '../../routing/options.js';

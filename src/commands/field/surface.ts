@@ -5,8 +5,7 @@ import { InputError } from '../../base/errors.js';
 import { readPrj } from '../../formats/crs/read-crs.js';
 import { wktOf } from '../../formats/crs/write-crs.js';
 import { checkCanWrite, type Target, writeWhole } from '../../formats/output.js';
-import type { OutputPath } from '../../formats/own-files.js';
-import { claim, named } from '../../formats/own-files.js';
+import { claim, named, type OutputPath } from '../../formats/own-files.js';
 import { checkNamedColumns, type Points, readPoints, unnamedPoints } from '../../formats/queries/points.js';
 import { asciiGrid, geoTiff } from '../../formats/reports/rasters.js';
 import { extensionOf } from '../../formats/text-file.js';
@@ -23,8 +22,7 @@ import { labelNearest } from '../../routing/many/nearest-labels.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { suitsSurfaceSearch, surfaceFrom } from '../../search/grid/surface.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
-import type { FieldOptions, FieldSummary } from './options.js';
-import { FIELD_GROUPS } from './options.js';
+import { FIELD_GROUPS, type FieldOptions, type FieldSummary } from './options.js';
 
 export function isSurfaceName(output: Target): boolean {
   return typeof output === 'string' && ['asc', 'tif', 'tiff', 'png'].includes(extensionOf(output));

@@ -1,14 +1,12 @@
 import type { Handler, JobKind } from '../../batch/workers.js';
 import type { Field } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
-import type { Surface } from '../../formats/reports/geometry-field.js';
-import { GeometryWriter } from '../../formats/reports/geometry-field.js';
+import { GeometryWriter, type Surface } from '../../formats/reports/geometry-field.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { writeKept, writePlace } from '../../formats/reports/route-fields.js';
 import { spaceOf } from '../../map/spaces.js';
 import { OK, STATUSES, UNREACHABLE } from '../../map/status.js';
-import type { Names } from '../../pipeline/by-source/side.js';
-import { validateSide } from '../../pipeline/by-source/side.js';
+import { type Names, validateSide } from '../../pipeline/by-source/side.js';
 import {
   answerRange,
   firstWatched,

@@ -1,8 +1,7 @@
 // The rows of a report of loads, in the order of the map's edges or cells.
 
 import type { Field } from '../../formats/reports/format.js';
-import type { Surface } from '../../formats/reports/geometry-field.js';
-import { GeometryWriter } from '../../formats/reports/geometry-field.js';
+import { GeometryWriter, type Surface } from '../../formats/reports/geometry-field.js';
 import { fieldsOf, placeFields, writePlace } from '../../formats/reports/route-fields.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import type { RouteMap } from '../../map/map.js';

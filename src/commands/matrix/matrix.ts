@@ -25,12 +25,10 @@ import {
 } from '../../routing/many/methods.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
 import type { IndexParts } from '../../search/index-parts.js';
-import type { NearMatrixJob } from './near-worker.js';
-import { nearKind } from './near-worker.js';
+import { type NearMatrixJob, nearKind } from './near-worker.js';
 import { MATRIX_GROUPS } from './options.js';
 import type { PairOutput } from './pair-writer.js';
-import type { MatrixJob } from './worker.js';
-import { matrixKind } from './worker.js';
+import { type MatrixJob, matrixKind } from './worker.js';
 
 /** The arguments and options of `pathmill matrix`, in camel case. Its `--help-all` explains each. */
 export type MatrixOptions = OptionsOf<typeof MATRIX_GROUPS> & Omit<ReportOptions, 'queries'>;

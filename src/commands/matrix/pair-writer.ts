@@ -4,8 +4,7 @@ import type { ReportFormatName } from '../../formats/reports/names.js';
 import { DetailWriter, type RouteDetails, writeKept } from '../../formats/reports/route-fields.js';
 import { roundDistance } from '../../map/spot.js';
 import { OK, STATUSES } from '../../map/status.js';
-import type { Names } from '../../pipeline/by-source/side.js';
-import { validateSide } from '../../pipeline/by-source/side.js';
+import { type Names, validateSide } from '../../pipeline/by-source/side.js';
 import type { MatrixEnds } from '../../routing/many/ends.js';
 import type { Router } from '../../routing/router.js';
 

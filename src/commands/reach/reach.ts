@@ -13,8 +13,7 @@ import type { Summary } from '../../pipeline/summary.js';
 import { areaRules } from '../../report/reached-area.js';
 import { chooseNearMethod } from '../../routing/many/methods.js';
 import { REACH_GROUPS } from './options.js';
-import type { ReachJob } from './worker.js';
-import { reachKind } from './worker.js';
+import { type ReachJob, reachKind } from './worker.js';
 
 /** The arguments and options of `pathmill reach`, in camel case. Its `--help-all` explains each. */
 export type ReachOptions = OptionsOf<typeof REACH_GROUPS> & Omit<CommonOptions, 'queries'> & { within: number[] };

@@ -6,11 +6,9 @@ import { writeKept } from '../../formats/reports/route-fields.js';
 import { spaceOf } from '../../map/spaces.js';
 import { judgeStart, OK, STATUSES } from '../../map/status.js';
 import { finderFor, type NearJob } from '../../pipeline/by-source/finder.js';
-import type { Names } from '../../pipeline/by-source/side.js';
-import { validateSide } from '../../pipeline/by-source/side.js';
+import { type Names, validateSide } from '../../pipeline/by-source/side.js';
 import { answerRange, type SourceRange, type SourcesReply, validation } from '../../pipeline/by-source/sources.js';
-import type { AreaRules } from '../../report/reached-area.js';
-import { areaFinder } from '../../report/reached-area.js';
+import { type AreaRules, areaFinder } from '../../report/reached-area.js';
 
 export interface ReachJob extends NearJob {
   kind: 'reach';

@@ -1,8 +1,7 @@
 import { aligned, labelled } from '../../base/wording.js';
 import type { Command } from '../command.js';
 import { describePoints, failuresOf } from '../summary.js';
-import type { StudyOptions } from './options.js';
-import { STUDY_GROUPS } from './options.js';
+import { STUDY_GROUPS, type StudyOptions } from './options.js';
 
 export const studyCommand: Command<StudyOptions> = {
   usage: 'study <map> [queries]',

@@ -1,7 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { InputError, quote, within } from '../../base/errors.js';
-import type { Given } from '../../base/option.js';
-import { text } from '../../base/option.js';
+import { type Given, text } from '../../base/option.js';
 import { isRecord } from '../../formats/json.js';
 import { readSettings } from '../../formats/yaml.js';
 import type { RouteMap } from '../../map/map.js';

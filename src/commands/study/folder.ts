@@ -2,23 +2,19 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { resolve } from '../../base/option.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
-import type { OutputPath } from '../../formats/own-files.js';
-import { claim } from '../../formats/own-files.js';
+import { claim, type OutputPath } from '../../formats/own-files.js';
 import { inFolder } from '../../formats/paths.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import type { Check } from '../../pipeline/totals.js';
 import { isChartName } from '../../report/study/charts.js';
 import { latexTable } from '../../report/study/latex.js';
 import { studyPage } from '../../report/study/page.js';
-import type { Statistics } from '../../report/study/results.js';
-import { pooled, summarise } from '../../report/study/results.js';
+import { pooled, type Statistics, summarise } from '../../report/study/results.js';
 import { summaryCsv } from '../../report/study/tables.js';
-import type { CutOff, SnapSummary } from '../../routing/snap-summary.js';
-import { pointSummary } from '../../routing/snap-summary.js';
+import { type CutOff, pointSummary, type SnapSummary } from '../../routing/snap-summary.js';
 import type { Named } from './configurations.js';
 import { studyManifest } from './manifest.js';
-import type { StudyOptions } from './options.js';
-import { STUDY_GROUPS } from './options.js';
+import { STUDY_GROUPS, type StudyOptions } from './options.js';
 import type { Gathered } from './spool.js';
 
 export interface Findings {

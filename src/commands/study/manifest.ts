@@ -8,8 +8,7 @@ import { ALGORITHMS } from '../../search/algorithms.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
 import { VERSIONS } from '../../system/version.js';
 import type { Named } from './configurations.js';
-import type { StudyOptions } from './options.js';
-import { STUDY_GROUPS } from './options.js';
+import { STUDY_GROUPS, type StudyOptions } from './options.js';
 
 /** The manifest's `configurations` are complete, and `--configurations` reads them from it. `files` are all that the study read. */
 export async function studyManifest(

@@ -1,10 +1,16 @@
 import { choice, list, path } from '../../base/option.js';
 import type { InputOptions } from '../../pipeline/inputs.js';
-import type { OptionsOf } from '../../pipeline/options.js';
-import { outputFormat, REDIS_OPTIONS, ROW_OPTIONS, resume, seed, TABLE_GROUPS } from '../../pipeline/options.js';
+import {
+  type OptionsOf,
+  outputFormat,
+  REDIS_OPTIONS,
+  ROW_OPTIONS,
+  resume,
+  seed,
+  TABLE_GROUPS,
+} from '../../pipeline/options.js';
 import { memory, SEARCH_OPTIONS } from '../../routing/options.js';
-import type { AlgorithmName } from '../../search/algorithms.js';
-import { ALGORITHMS } from '../../search/algorithms.js';
+import { ALGORITHMS, type AlgorithmName } from '../../search/algorithms.js';
 
 const { algorithm: _, heuristic, weight, ...SEARCH_RULES } = SEARCH_OPTIONS;
 

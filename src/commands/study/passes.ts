@@ -5,15 +5,13 @@ import { counted } from '../../base/wording.js';
 import type { Answered } from '../../batch/in-order.js';
 import { orderedMap } from '../../batch/ordered-map.js';
 import { parsedBatches } from '../../formats/queries/query-batch.js';
-import type { Queries } from '../../formats/queries/query-list.js';
-import { describeQuery, sliceQueries } from '../../formats/queries/query-list.js';
+import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import { openQueries } from '../../formats/queries/read-queries.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { spaceOf } from '../../map/spaces.js';
 import { Lookahead } from '../../pipeline/by-trip/lookahead.js';
-import type { RowOutput } from '../../pipeline/by-trip/sinks.js';
-import { rowOutput } from '../../pipeline/by-trip/sinks.js';
+import { type RowOutput, rowOutput } from '../../pipeline/by-trip/sinks.js';
 import { addReply, emptyTally, noteMisses } from '../../pipeline/by-trip/tally.js';
 import type { RouteJob, RouteReply } from '../../pipeline/by-trip/worker.js';
 import type { JobContext } from '../../pipeline/context.js';
@@ -31,8 +29,7 @@ import { makePlan } from '../../routing/plan.js';
 import type { Plan } from '../../search/algorithms.js';
 import type { Named } from './configurations.js';
 import type { StudyOptions } from './options.js';
-import type { Runs } from './spool.js';
-import { queryAt, spooled } from './spool.js';
+import { queryAt, type Runs, spooled } from './spool.js';
 
 /** How far a study has come: the map in hand, and the runs that are done on it. */
 export interface Position {

@@ -3,15 +3,12 @@
 
 import { open } from 'node:fs/promises';
 import { deserialize, serialize } from 'node:v8';
-import type { Queries } from '../../formats/queries/query-list.js';
-import { describeQuery, sliceQueries } from '../../formats/queries/query-list.js';
+import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
-import type { Tally } from '../../pipeline/by-trip/tally.js';
-import { addTally, emptyTally } from '../../pipeline/by-trip/tally.js';
+import { addTally, emptyTally, type Tally } from '../../pipeline/by-trip/tally.js';
 import type { Chart } from '../../report/study/charts.js';
 import type { StudyReport } from '../../report/study/page.js';
-import type { Results, Series } from '../../report/study/results.js';
-import { byMeasure, MEASURES } from '../../report/study/results.js';
+import { byMeasure, MEASURES, type Results, type Series } from '../../report/study/results.js';
 
 /** Some consecutive runs of one configuration on one map. */
 export interface Runs extends Series {

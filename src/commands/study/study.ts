@@ -9,20 +9,14 @@ import { JobContext } from '../../pipeline/context.js';
 import { loadInputs } from '../../pipeline/inputs.js';
 import { merged } from '../../pipeline/options.js';
 import { asFiles } from '../../pipeline/outputs.js';
-import type { Chunk, ReportJob } from '../../pipeline/pipeline.js';
-import { runPipeline } from '../../pipeline/pipeline.js';
-import type { Totals } from '../../pipeline/totals.js';
-import { emptyTotals } from '../../pipeline/totals.js';
+import { type Chunk, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
+import { emptyTotals, type Totals } from '../../pipeline/totals.js';
 import { unusedOptions } from '../../routing/plan.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
-import type { Listed } from './configurations.js';
-import { configurationsOf, listedConfigurations, readConfigurations } from './configurations.js';
-import type { Findings } from './folder.js';
-import { StudyFolder } from './folder.js';
-import type { StudyOptions } from './options.js';
-import { STUDY_GROUPS } from './options.js';
-import type { Position } from './passes.js';
-import { Passes } from './passes.js';
+import { configurationsOf, type Listed, listedConfigurations, readConfigurations } from './configurations.js';
+import { type Findings, StudyFolder } from './folder.js';
+import { STUDY_GROUPS, type StudyOptions } from './options.js';
+import { Passes, type Position } from './passes.js';
 import { gatherRuns } from './spool.js';
 
 /** The statistics of each configuration, as in `summary.csv`. */

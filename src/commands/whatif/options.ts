@@ -1,5 +1,4 @@
-import type { Option } from '../../base/option.js';
-import { choice, integer, path } from '../../base/option.js';
+import { choice, integer, type Option, path } from '../../base/option.js';
 import { INPUT_OPTIONS, QUERY_OPTIONS, VOLUME_OPTIONS } from '../../formats/options.js';
 import { MAP_GROUPS, outputFormat, REDIS_OPTIONS, resume } from '../../pipeline/options.js';
 import { INDEX_OPTIONS, memory } from '../../routing/options.js';

@@ -2,7 +2,6 @@
 
 import type { SchemaElement } from 'hyparquet';
 import { checkLimit } from '../limits.js';
-import type { ValueType } from './values.js';
 import {
   BINARY,
   BOOLEAN,
@@ -18,6 +17,7 @@ import {
   textOf,
   timestampCount,
   timestampText,
+  type ValueType,
 } from './values.js';
 
 const SCALES = { MILLIS: 3, MICROS: 6, NANOS: 9 };

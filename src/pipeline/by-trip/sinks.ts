@@ -26,8 +26,7 @@ import { STATUSES } from '../../map/status.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
 import { flowLister } from '../../routing/flows.js';
 import type { PlaceRouter } from '../../routing/place-router.js';
-import type { ListDetails, RouteLists } from '../../routing/route-lists.js';
-import { ListSink } from '../../routing/route-lists.js';
+import { type ListDetails, ListSink, type RouteLists } from '../../routing/route-lists.js';
 import type { RouteSink } from '../../routing/solver.js';
 
 export interface RowOutput extends RouteDetails {

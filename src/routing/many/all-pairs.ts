@@ -4,8 +4,7 @@ import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { judgeEnds, OK, UNREACHABLE } from '../../map/status.js';
 import type { Router } from '../router.js';
-import type { Row, RowSearch } from './ends.js';
-import { type MatrixEnds, Pairing, tieTolerance } from './ends.js';
+import { type MatrixEnds, Pairing, type Row, type RowSearch, tieTolerance } from './ends.js';
 import { type Bounds, Matches } from './matches.js';
 import { type RowMethod, rowSearch } from './rows.js';
 

@@ -1,7 +1,6 @@
 import { shared, sharedCopy } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
-import type { Places } from '../../map/places.js';
-import { AT_POINT } from '../../map/places.js';
+import { AT_POINT, type Places } from '../../map/places.js';
 import type { Connector } from '../../map/roads/connector.js';
 import type { Measure } from '../../map/roads/edge-table.js';
 import { FragmentSearch } from '../../map/roads/fragment-search.js';

@@ -6,8 +6,7 @@ import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, readSpot, Spot } from '../../map/spot.js';
 import { seedsMayConnect } from '../../map/status.js';
 import { ShortestPathTree } from '../../search/tree.js';
-import type { Row, RowSearch } from './ends.js';
-import { type MatrixEnds, SideSeeds } from './ends.js';
+import { type MatrixEnds, type Row, type RowSearch, SideSeeds } from './ends.js';
 import { PathSums } from './path-sums.js';
 import { type RphastMethod, rphastRows } from './rphast-rows.js';
 

@@ -8,8 +8,7 @@ import { LANES, Rphast, type Selection, select } from '../../search/ch/rphast.js
 import { sumShortcuts } from '../../search/ch/shortcuts.js';
 import { UpwardSearch } from '../../search/ch/upward-search.js';
 import { SubgoalScanner } from '../../search/grid/subgoals.js';
-import type { RowSearch } from './ends.js';
-import { type MatrixEnds, SideSeeds } from './ends.js';
+import { type MatrixEnds, type RowSearch, SideSeeds } from './ends.js';
 import { PathSums } from './path-sums.js';
 
 export interface RphastMethod {

@@ -5,8 +5,7 @@ import { partitionPoint, sharedCopy } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
 import { groupBy } from '../../map/network.js';
 import type { Connector } from '../../map/roads/connector.js';
-import type { Spots } from '../../map/spot.js';
-import { AT_NODE, readSpot, Spot } from '../../map/spot.js';
+import { AT_NODE, readSpot, Spot, type Spots } from '../../map/spot.js';
 
 /**
  * A site is a street, or a node that some points walk to. Site s has the spots `members[first[s]]` up to

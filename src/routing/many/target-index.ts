@@ -3,8 +3,7 @@ import { groupBy } from '../../map/network.js';
 import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE } from '../../map/spot.js';
 import { type MatrixEnds, SideSeeds } from './ends.js';
-import type { Sites } from './sites.js';
-import { groupBySite } from './sites.js';
+import { groupBySite, type Sites } from './sites.js';
 
 /** The targets' spots, by the nodes that lead to them and by their streets. */
 export interface TargetIndex {

@@ -1,6 +1,5 @@
 import { InputError } from '../../base/errors.js';
-import type { CustomizableHierarchy } from '../../search/cch/customization.js';
-import { customize } from '../../search/cch/customization.js';
+import { type CustomizableHierarchy, customize } from '../../search/cch/customization.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import { unlessRefused } from '../auto/choose.js';
 import { customizationBuild, wholeTree } from '../auto/costs.js';

@@ -2,8 +2,7 @@
 
 import { shared, withRoom } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
-import type { Outcome, Search } from '../search.js';
-import { betweenSingleSeeds } from '../search.js';
+import { betweenSingleSeeds, type Outcome, type Search } from '../search.js';
 
 /** A graph with small whole weights, each beside its head so that an arc costs one trip to memory. */
 interface PackedArcs {

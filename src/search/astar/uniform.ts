@@ -5,8 +5,7 @@ import type { Grid } from '../../map/grid/grid.js';
 import { legalSteps, stepOffsets } from '../../map/grid/moves.js';
 import { canonicalSteps } from '../grid/canonical.js';
 import type { Distance } from '../heuristics/distances.js';
-import type { Outcome, Search } from '../search.js';
-import { betweenSingleSeeds } from '../search.js';
+import { betweenSingleSeeds, type Outcome, type Search } from '../search.js';
 import { queuedReducedCosts, regionOf } from './reduced-costs.js';
 
 // A cell's whole state is one word: f modulo 2^18 on top, then the query's stamp, then the direction of arrival.
