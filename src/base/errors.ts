@@ -7,10 +7,13 @@ export class InputError extends Error {
   line?: number;
 
   static at(file: string, line: number | undefined, cause: string): InputError {
-    return Object.assign(new InputError(`${file}${line === undefined ? '' : `, line ${line}`}: ${cause}`), {
-      file,
-      line,
-    });
+    const place = line === undefined ? file : `${file}, line ${line}`;
+    return Object.assign(new InputError(`${place}: ${cause}`), { file, line });
+  }
+
+  /** For a fault of a whole file. */
+  static of(file: string, cause: string): InputError {
+    return InputError.at(file, undefined, cause);
   }
 }
 

@@ -18,7 +18,7 @@ export async function hashFile(path: string): Promise<string | null> {
     for await (const chunk of createReadStream(path, { highWaterMark })) hash.update(chunk);
     return hash.digest('hex');
   } catch (error) {
-    throw InputError.at(path, undefined, messageOf(error));
+    throw InputError.of(path, messageOf(error));
   }
 }
 

@@ -58,20 +58,19 @@ function inHex(checksum: number): Buffer {
 /** Gives the parts, or why the file must be rebuilt, or nothing if there is none. Throws if it is not an index. */
 export async function readIndex(path: string, wanted: Wanted): Promise<StoredIndex> {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (path === STDIN || stats?.isFile() === false)
-    throw InputError.at(path, undefined, 'an index must be a plain file');
+  if (path === STDIN || stats?.isFile() === false) throw InputError.of(path, 'an index must be a plain file');
   if (!stats || stats.size === 0) return {};
   const file = await open(path).catch((error) => {
-    throw InputError.at(path, undefined, messageOf(error));
+    throw InputError.of(path, messageOf(error));
   });
   const reader = new ByteReader(file, isGzipped(path));
   try {
     const magic = Buffer.alloc(MAGIC.length);
     await reader.fill(magic).catch((error) => {
-      if (codeOf(error)?.startsWith('E')) throw InputError.at(path, undefined, messageOf(error));
+      if (codeOf(error)?.startsWith('E')) throw InputError.of(path, messageOf(error));
     });
     if (magic.toString() !== MAGIC)
-      throw InputError.at(path, undefined, 'this is not a pathmill index, so --index will not replace it');
+      throw InputError.of(path, 'this is not a pathmill index, so --index will not replace it');
     return await readParts(reader, wanted, stats.size * (isGzipped(path) ? 1032 : 1)).catch(() => ({
       fault: 'is damaged',
     }));

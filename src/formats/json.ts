@@ -99,7 +99,7 @@ export async function* valuesByLine(
     });
     if (hasEnded) return;
   }
-  if (isBracketed) throw InputError.at(file.path, undefined, 'the file is cut short');
+  if (isBracketed) throw InputError.of(file.path, 'the file is cut short');
 }
 
 export function isJsonArray({ head }: TextFile): boolean {

@@ -25,7 +25,7 @@ export function openInput(path: string, highWaterMark: number): { stream: Readab
       size,
     };
   } catch (error) {
-    throw InputError.at(path, undefined, messageOf(error));
+    throw InputError.of(path, messageOf(error));
   }
 }
 

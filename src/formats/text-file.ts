@@ -72,7 +72,7 @@ export class TextFile {
     if (!file.head.includes('\0')) return file;
     file.close();
     const binary = await describeBinary(file.firstBytes ?? new Uint8Array(0));
-    throw InputError.at(path, undefined, binary ?? 'this is not text. If it is UTF-16, give --encoding utf-16le');
+    throw InputError.of(path, binary ?? 'this is not text. If it is UTF-16, give --encoding utf-16le');
   }
 
   /** The share of the file that has been read, or NaN for a pipe. */
@@ -105,11 +105,7 @@ export class TextFile {
     for await (const piece of this.pieces()) {
       text += piece;
       if (Math.max(text.length, this.size || 0) > limitMiB * 2 ** 20) {
-        throw InputError.at(
-          this.path,
-          undefined,
-          `this format is read whole, and the file is past its limit of ${limitMiB} MiB`,
-        );
+        throw InputError.of(this.path, `this format is read whole, and the file is past its limit of ${limitMiB} MiB`);
       }
     }
     return text;
@@ -146,10 +142,10 @@ export class TextFile {
       if (error instanceof InputError) throw located(error, this.path);
       if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') {
         const lead = codeOf(error)?.startsWith('Z_') ? 'bad gzip: ' : '';
-        throw InputError.at(this.path, undefined, lead + messageOf(error));
+        throw InputError.of(this.path, lead + messageOf(error));
       }
       const binary = await describeBinary(this.firstBytes ?? chunk);
-      if (binary) throw InputError.at(this.path, undefined, binary);
+      if (binary) throw InputError.of(this.path, binary);
       const { encoding } = this.decoder;
       // The chunk may start in the middle of a valid character, which is not the error to report.
       const [sound] = new TextDecoder(encoding)

@@ -30,7 +30,7 @@ export async function readOverlay(path: string, map: RouteMap, options: TextOpti
     if (kind === 'run' || kind === 'matrix') return await reader.routes();
     if (kind === 'loads' || kind === 'field') return await reader[kind]();
     if (kind === 'reach') return await reader.areas();
-    throw InputError.at(path, undefined, 'this report has nothing to draw');
+    throw InputError.of(path, 'this report has nothing to draw');
   } finally {
     table.close();
   }
@@ -144,8 +144,7 @@ class OverlayReader {
     const drawn = [...totals].flatMap(([name, total]) =>
       space.linesOfStep(name.split('\0')).map((line) => ({ line, total })),
     );
-    if (drawn.length === 0 && totals.size > 0)
-      throw InputError.at(table.path, undefined, 'none of its edges is in this map');
+    if (drawn.length === 0 && totals.size > 0) throw InputError.of(table.path, 'none of its edges is in this map');
     return {
       kind: 'loads',
       lines: drawn.map(({ line }) => space.inPicture(line)),
@@ -187,7 +186,7 @@ class OverlayReader {
   }
 
   private lacks(what: string): InputError {
-    return InputError.at(this.table.path, undefined, `this report does not have ${what}`);
+    return InputError.of(this.table.path, `this report does not have ${what}`);
   }
 }
 

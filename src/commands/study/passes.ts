@@ -63,7 +63,7 @@ export class Passes {
     context.defer(source.close);
     const batches: Queries[] = [];
     for await (const batch of source.batches) batches.push(batch);
-    if (batches.length === 0) throw InputError.at(loaded.queries ?? loaded.files[0], undefined, 'there are no queries');
+    if (batches.length === 0) throw InputError.of(loaded.queries ?? loaded.files[0], 'there are no queries');
 
     const labels = name === undefined ? [] : [name];
     const added = [

@@ -58,13 +58,12 @@ export async function readScenarios(
   });
   await spill();
   const names = [...pieces.keys()];
-  if (names.length === 0) throw InputError.at(path, undefined, 'there are no changes');
+  if (names.length === 0) throw InputError.of(path, 'there are no changes');
   const spellings = new Map<string, string>();
   const twin = names.find((name) => spellings.has(name.toLowerCase()) || !spellings.set(name.toLowerCase(), name));
   if (twin !== undefined)
-    throw InputError.at(
+    throw InputError.of(
       path,
-      undefined,
       `${quote(spellings.get(twin.toLowerCase()) ?? '')} and ${quote(twin)} may be one scenario or two. Spell them alike, or apart`,
     );
   return {

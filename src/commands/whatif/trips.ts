@@ -56,7 +56,7 @@ export async function readTrips(context: JobContext, loaded: Inputs, options: Tr
   context.defer(source.close);
   const snapping = await prepareSnapping(source.locator, options);
   const trips = await placeTrips(source.batches, map, snapping);
-  if (trips.count === 0) throw InputError.at(queries as string, undefined, 'there are no trips');
+  if (trips.count === 0) throw InputError.of(queries as string, 'there are no trips');
   noteMisses(map, trips.tally, (cause) => options.onNote?.(`${queries}: ${cause}`));
   return { trips, snapping, survey: pointSummary(trips.tally) };
 }
@@ -69,7 +69,7 @@ async function tripsBetween(map: RouteMap, sources: string, options: TripOptions
   checkNamedColumns([from, to], options);
   const pairs = new Pairs(from, to);
   checkCount(pairs.count);
-  if (pairs.count === 0) throw InputError.at(sources, undefined, 'one point makes no trip');
+  if (pairs.count === 0) throw InputError.of(sources, 'one point makes no trip');
   const { snapping, survey } = await placeSides(map, from, to, options);
   return { trips: await placeTrips(pairs.batches(), map, snapping), snapping, survey, pairs };
 }

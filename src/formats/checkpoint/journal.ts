@@ -47,7 +47,7 @@ export function journalLine(entry: object): string {
 /** The entries before the first damaged line. Undefined if there is no journal. */
 export async function readJournalLines(path: string): Promise<unknown[] | undefined> {
   const text = await readFile(path, 'utf8').catch((error) => {
-    if (codeOf(error) !== 'ENOENT') throw InputError.at(path, undefined, messageOf(error));
+    if (codeOf(error) !== 'ENOENT') throw InputError.of(path, messageOf(error));
   });
   if (text === undefined) return undefined;
   const entries = [];

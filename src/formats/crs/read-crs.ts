@@ -101,7 +101,7 @@ export function crsOfMap(
 /** The system in a .prj file. Arc/Info's older form of one is understood only if it says degrees. */
 export function readPrj(path: string | undefined): Crs | undefined {
   if (path === undefined) return undefined;
-  if (statSync(path).size > 2 ** 20) throw InputError.at(path, undefined, 'this is too long to be a coordinate system');
+  if (statSync(path).size > 2 ** 20) throw InputError.of(path, 'this is too long to be a coordinate system');
   const text = new TextDecoder().decode(readFileSync(path));
   return /^\s*projection\s+geographic/i.test(text) ? WGS84 : readCrs(text);
 }

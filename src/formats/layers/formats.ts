@@ -76,7 +76,7 @@ export async function openText(
 ): Promise<TextFile> {
   const refusal = (head: string): InputError | undefined => {
     const cause = refusesForeign ? describeForeign(path, head) : undefined;
-    return cause ? InputError.at(path, undefined, cause) : undefined;
+    return cause ? InputError.of(path, cause) : undefined;
   };
   const file = await TextFile.open(path, encoding, isEnough).catch((error) => {
     throw (existsSync(path) && refusal('')) || error;

@@ -52,7 +52,7 @@ function checkPlaced(map: Graph, known: number, { nodes: path, onNote }: MapOpti
   if (unplaced.length === 0) return;
   const cause = `no coordinates for ${unplaced.length} of the edges' ${known} nodes, such as ${quote(nodeId(map, unplaced[0]))}`;
   if (path !== undefined && unplaced.length === known && map.ids.count > known)
-    throw InputError.at(path, undefined, `${cause}. Its own ids are like ${quote(nodeId(map, map.nodeAt[known]))}`);
+    throw InputError.of(path, `${cause}. Its own ids are like ${quote(nodeId(map, map.nodeAt[known]))}`);
   onNote?.(
     path === undefined ? `${cause}. Their edges have no lines, so points cannot join them` : `${path}: ${cause}`,
   );

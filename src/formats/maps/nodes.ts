@@ -126,7 +126,6 @@ async function readDimacs(file: TextFile, builder: GraphBuilder): Promise<string
     },
   });
   await lines.forEach(onLine);
-  if (missing > 0)
-    throw InputError.at(file.path, undefined, `the file ends ${missing} nodes short of what its p line promises`);
+  if (missing > 0) throw InputError.of(file.path, `the file ends ${missing} nodes short of what its p line promises`);
   return file.path;
 }

@@ -58,7 +58,7 @@ function refusePlaceholder({ table, header, columns }: Source): void {
   const others = header.matches(MEASURE_NAMES).filter((column) => column !== cost);
   if (others.length === 0) return;
   const cause = `every ${header.list([cost])} is 0, so the cost may be ${header.list(others, ' or ')}. Choose one with --cost`;
-  throw InputError.at(table.path, undefined, cause);
+  throw InputError.of(table.path, cause);
 }
 
 /** A line that cannot be read is an error at once only if its column was named, as queries by id have no use for it. */

@@ -26,11 +26,7 @@ export function readP2p(file: TextFile, locator: Locator): QueryStream {
   async function* scan(): AsyncGenerator<void> {
     yield* lines.scan(onLine);
     if (list.count >= promised) return;
-    throw InputError.at(
-      file.path,
-      undefined,
-      `the p line promises ${promised} queries, but the file ends after ${list.count}`,
-    );
+    throw InputError.of(file.path, `the p line promises ${promised} queries, but the file ends after ${list.count}`);
   }
   return { ownColumns: [], batches: list.batches(scan()) };
 }

@@ -108,7 +108,7 @@ export async function readPoints(
         list.push(fields[column] === '' ? 0 : numbers.read(fields[column]));
       lines.push(table.line);
     });
-    if (places.length === 0) throw InputError.at(path, undefined, 'there are no points');
+    if (places.length === 0) throw InputError.of(path, 'there are no points');
 
     return {
       ids: names.finish(options.onNote),

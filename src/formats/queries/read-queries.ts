@@ -126,9 +126,8 @@ function hasFirstRow(file: TextFile, locator: Locator, loaded: LoadedMap, option
 function markedQuery({ marks, files }: LoadedMap, locator: Locator, advice: string): QueryStream {
   if (!marks) throw new InputError(`${files[0]} is a map. Give a file of queries after it${advice}`);
   if (marks.starts.length !== 1 || marks.goals.length !== 1) {
-    throw InputError.at(
+    throw InputError.of(
       files[0],
-      undefined,
       'without a file of queries, one cell must be marked 1 (the start) and one 3 (the goal)',
     );
   }
@@ -142,5 +141,5 @@ function refuseTableOptions(options: QueryOptions, path: string): void {
   const stray = (['columns', 'keep', 'volume'] as const).find(
     (name) => options[name]?.length && options[name] !== 'none' && !options.lenient?.includes(name),
   );
-  if (stray) throw InputError.at(path, undefined, `--${stray} applies only to a table of queries`);
+  if (stray) throw InputError.of(path, `--${stray} applies only to a table of queries`);
 }

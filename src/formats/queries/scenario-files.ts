@@ -25,11 +25,7 @@ export async function findScenarioMap(path: string, encoding?: string): Promise<
     )
     .find(existsSync);
   if (found) return found;
-  throw InputError.at(
-    path,
-    undefined,
-    `its map ${quote(names[0])} is not beside it. Give both: pathmill run MAP SCENARIO`,
-  );
+  throw InputError.of(path, `its map ${quote(names[0])} is not beside it. Give both: pathmill run MAP SCENARIO`);
 }
 
 /** A file's name without its folder and its extensions: `maze` for `maps/maze.map.scen.gz`. */
@@ -44,7 +40,7 @@ export function scenariosIn(folder: string): { name: string; path: string }[] {
   const files = readdirSync(realPath(folder), { recursive: true, encoding: 'utf8' }).filter(
     (path) => isScenario({ path, head: '' }) && !basename(path).startsWith('.'),
   );
-  if (files.length === 0) throw InputError.at(folder, undefined, 'there is no .scen file in this folder');
+  if (files.length === 0) throw InputError.of(folder, 'there is no .scen file in this folder');
   return files
     .sort()
     .map((file) => ({ name: join(dirname(file), stemOf(file)).replace(/[/\\]/g, '-'), path: inFolder(folder, file) }));

@@ -28,9 +28,8 @@ export function parseRow(text: string): { map: string; numbers: number[] } | und
 /** `lengthsHold` says whether the map is under the rules that the published lengths assume. */
 export function readScenario(file: TextFile, locator: Locator, lengthsHold: boolean): QueryStream {
   const { map } = locator;
-  if (map.kind !== 'grid' || map.frame)
-    throw InputError.at(file.path, undefined, 'a scenario needs a grid of plain cells');
-  if (file.head.trim() === '') throw InputError.at(file.path, undefined, 'the file is empty');
+  if (map.kind !== 'grid' || map.frame) throw InputError.of(file.path, 'a scenario needs a grid of plain cells');
+  if (file.head.trim() === '') throw InputError.of(file.path, 'the file is empty');
   const lines = new Lines(file);
   const ownColumns = lengthsHold ? ['reference', 'bucket'] : ['bucket'];
   const list = new QueryList(ownColumns.length);

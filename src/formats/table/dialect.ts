@@ -52,8 +52,7 @@ export function findDialect(file: TextFile, layout: TableLayout): Dialect {
     .map((text, index) => ({ text, line: index + 1, comment: COMMENT.test(text) }))
     .filter(({ text }) => /[^\s,;|"]/.test(text))
     .slice(0, SAMPLE_LINES);
-  if (lines.length === 0)
-    throw InputError.at(file.path, undefined, `the file is empty, but expected ${layout.expected}`);
+  if (lines.length === 0) throw InputError.of(file.path, `the file is empty, but expected ${layout.expected}`);
 
   const [best] = DELIMITERS.flatMap((delimiter) => readingsUnder(delimiter, lines, layout)).sort(
     (a, b) => b.score - a.score,
@@ -176,11 +175,7 @@ function noHeader(path: string, lines: Line[], layout: TableLayout): InputError 
   const markup = /^\s*(?:(<[?!]?\w)|\{\s*(?:"|$))/.exec(lines[0].text);
   if (markup) {
     const kind = markup[1] ? 'XML or HTML' : 'JSON';
-    return InputError.at(
-      path,
-      undefined,
-      `this is ${kind} of a kind that is not read here. Expected ${layout.expected}`,
-    );
+    return InputError.of(path, `this is ${kind} of a kind that is not read here. Expected ${layout.expected}`);
   }
   const rows = lines.filter(({ comment }) => !comment).slice(0, 20);
   for (const delimiter of DELIMITERS) {

@@ -30,7 +30,7 @@ const MAX_UNMATCHED = 5_000_000;
 export async function diff(options: DiffOptions): Promise<Comparison> {
   checkOptions(merged(DIFF_GROUPS), options);
   if (statSync(options.old, { throwIfNoEntry: false })?.isDirectory())
-    throw InputError.at(options.old, undefined, 'this is a folder. Whole suites are compared by suite --baseline');
+    throw InputError.of(options.old, 'this is a folder. Whole suites are compared by suite --baseline');
   const format = reportFormatOf(options.output, options.outputFormat);
   checkOutputs([options.output, ...(options.otherOutputs ?? [])], [options.old, options.new]);
   return new JobContext(options).use(async (context) => {

@@ -57,12 +57,12 @@ function parametersOf(name: string, path: string): Parameters {
     .slice(1)
     .map((entry) => {
       const [, key, value] = /^\s*([^=\s]+)\s*=\s*(.*?)\s*$/s.exec(entry) ?? [];
-      if (!key) throw InputError.at(path, undefined, `a parameter is written as k=5, not ${quote(entry)}`);
+      if (!key) throw InputError.of(path, `a parameter is written as k=5, not ${quote(entry)}`);
       const isNumber = value !== '' && Number.isFinite(Number(value));
       return [key, isNumber ? Number(value) : value === 'true' || value === 'false' ? value === 'true' : value];
     });
   if (new Set(entries.map(([key]) => key)).size < entries.length)
-    throw InputError.at(path, undefined, 'a parameter is given twice');
+    throw InputError.of(path, 'a parameter is given twice');
   return Object.fromEntries(entries);
 }
 
@@ -78,11 +78,10 @@ export async function prepareModule(
 ): Promise<UserModule> {
   const path = modulePathOf(name) ?? name;
   const parameters = parametersOf(name, path);
-  if (spaceOf(map).hasNegativeCosts)
-    throw InputError.at(path, undefined, 'a heuristic module cannot be used with negative costs');
+  if (spaceOf(map).hasNegativeCosts) throw InputError.of(path, 'a heuristic module cannot be used with negative costs');
   const module = await identifyModule(path);
   const exports = await load(module);
-  if (typeof exports[wanted] !== 'function') throw InputError.at(path, undefined, `expected: ${EXPECTED[wanted]}`);
+  if (typeof exports[wanted] !== 'function') throw InputError.of(path, `expected: ${EXPECTED[wanted]}`);
   const precompute = wanted === 'default' ? exports.precompute : undefined;
   const compute = async (): Promise<unknown> => structuredClone(shareAll(await precompute?.(viewOf(map, parameters))));
   return {
@@ -113,7 +112,7 @@ export async function functionEstimate(map: RouteMap, own: HeuristicFunction): P
 export async function modulePriority(module: UserModule, weight: number): Promise<Priority> {
   const priority = (await load(module)).priority as ModulePriority;
   const fault = (g: number, h: number, what: string): InputError =>
-    InputError.at(module.path, undefined, `for g ${g} and h ${h}, the priority ${what}`);
+    InputError.of(module.path, `for g ${g} and h ${h}, the priority ${what}`);
   return (g, h) => {
     if (h === Infinity) return h;
     let f: number;
@@ -146,11 +145,11 @@ function perGoal(estimator: Exclude<Estimator, Estimate>): Estimate {
 /** Turns the faults of a user's estimate into bad input that names the node. */
 function checkedEstimate(map: RouteMap, made: Estimator, path: string): Estimate {
   if (typeof made !== 'function' && typeof made?.forGoal !== 'function')
-    throw InputError.at(path, undefined, 'the default export must return a function (node, goal) => number');
+    throw InputError.of(path, 'the default export must return a function (node, goal) => number');
   const estimate = typeof made === 'function' ? made : perGoal(made);
   const shown = (node: number): string => JSON.stringify(spaceOf(map).placeOf(node));
   const fault = (node: number, goal: number, what: string): InputError =>
-    InputError.at(path, undefined, `for node ${shown(node)} and goal ${shown(goal)}, the heuristic ${what}`);
+    InputError.of(path, `for node ${shown(node)} and goal ${shown(goal)}, the heuristic ${what}`);
 
   const checked: Estimate = (node, goal) => {
     let value: number;
@@ -172,6 +171,6 @@ function load(file: ModuleFile): Promise<Exports> {
 
 function blaming<T>(path: string, what: string, action: () => Promise<T>, holdsThread = false): Promise<T> {
   return host.runUserCode(action, holdsThread).catch((error) => {
-    throw InputError.at(path, undefined, `${what}: ${messageOf(error)}`);
+    throw InputError.of(path, `${what}: ${messageOf(error)}`);
   });
 }
