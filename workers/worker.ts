@@ -7,10 +7,10 @@ reserveStdout();
 
 const attached = new Map<number, Promise<Handler>>();
 
-/** A job's first chunk attaches this thread to its shared arrays, and the rest reuse that. */
-export default async function answerChunk({ id, job, input, open }: Task): Promise<TaskResult> {
+/** A workload's first chunk attaches this thread to its shared arrays, and the rest reuse that. */
+export default async function answerChunk({ id, workload, input, open }: Task): Promise<TaskResult> {
   for (const known of attached.keys()) if (!open.includes(known)) attached.delete(known);
-  const handler = attached.get(id) ?? attach(job);
+  const handler = attached.get(id) ?? attach(workload);
   attached.set(id, handler);
   try {
     // The reply is copied. Once a thread has handed one buffer over, V8 checks every access to a typed array there.

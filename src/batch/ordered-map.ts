@@ -1,10 +1,10 @@
 import { InputError } from '../base/errors.js';
 import { type Answered, inOrder, type Reply } from './in-order.js';
-import type { Job, Workers } from './workers.js';
+import type { Workers, Workload } from './workers.js';
 
 /** Batches of items for workers to answer. */
 export interface BatchTask<Batch, Input, R> {
-  job: Job<Input, R>;
+  workload: Workload<Input, R>;
   batches: AsyncIterator<Batch>;
   /** What a worker needs to answer the items of `batch` from `from` up to `to`. */
   slice(batch: NoInfer<Batch>, from: number, to: number): NoInfer<Input>;
@@ -13,13 +13,13 @@ export interface BatchTask<Batch, Input, R> {
   reconsider?(batch: NoInfer<Batch>): void;
 }
 
-/** Opens the task's job on the workers, and yields their replies in input order. */
+/** Opens the task's workload on the workers, and yields their replies in input order. */
 export async function* orderedMap<Batch extends { length: number }, Input, R extends Reply>(
   context: { workers(): Promise<Workers>; options: { signal?: AbortSignal } },
   task: BatchTask<Batch, Input, R>,
 ): AsyncGenerator<Answered<Batch, R>> {
   const workers = await context.workers();
-  const session = await workers.open(task.job);
+  const session = await workers.open(task.workload);
   try {
     const solve = (batch: Batch, from: number, to: number, signal: AbortSignal): Promise<R> =>
       session.run(task.slice(batch, from, to), signal).catch((error) => {

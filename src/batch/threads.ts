@@ -4,15 +4,15 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Piscina } from 'piscina';
 import { InputError, messageOf, RunError } from '../base/errors.js';
 import { stopSafely, stopSafelyAtExit } from './stop-safely.js';
-import { type Job, type Session, type Task, type TaskResult, WorkerDied, type Workers } from './workers.js';
+import { type Session, type Task, type TaskResult, WorkerDied, type Workers, type Workload } from './workers.js';
 
 /** A Piscina pool of this machine's threads. An idle one does not keep the process alive. */
 export class Threads implements Workers {
   private readonly pool: Piscina<Task, TaskResult>;
   /** Chunks wait here, where they can be dropped: cancelling one inside Piscina can kill a thread and its scratch. */
   private readonly gate: LimitFunction;
-  private readonly openJobs = new Set<number>();
-  private lastJob = 0;
+  private readonly openWorkloads = new Set<number>();
+  private lastWorkload = 0;
   private ended?: RunError;
 
   constructor(readonly count: number) {
@@ -33,16 +33,17 @@ export class Threads implements Workers {
     this.pool.on('error', (error) => void this.end(`a worker could not start: ${messageOf(error)}`));
   }
 
-  async open<Input, Reply>(job: Job): Promise<Session<Input, Reply>> {
-    const id = ++this.lastJob;
-    this.openJobs.add(id);
+  async open<Input, Reply>(workload: Workload): Promise<Session<Input, Reply>> {
+    const id = ++this.lastWorkload;
+    this.openWorkloads.add(id);
     const stuck = new AbortController();
     setMaxListeners(0, stuck.signal);
     return {
-      run: (input, signal) => this.gate(() => this.run({ id, job, input }, stuck.signal, signal)) as Promise<Reply>,
+      run: (input, signal) =>
+        this.gate(() => this.run({ id, workload, input }, stuck.signal, signal)) as Promise<Reply>,
       close: () => {
-        this.openJobs.delete(id);
-        // A chunk that outlives its job by this long may never end, so its thread is replaced.
+        this.openWorkloads.delete(id);
+        // A chunk that outlives its workload by this long may never end, so its thread is replaced.
         setTimeout(() => stuck.abort(), 1000).unref();
       },
     };
@@ -55,7 +56,7 @@ export class Threads implements Workers {
   private async run(task: Omit<Task, 'open'>, stuck: AbortSignal, signal?: AbortSignal): Promise<unknown> {
     signal?.throwIfAborted();
     if (this.ended) throw this.ended;
-    const result = await this.pool.run({ ...task, open: [...this.openJobs] }, { signal: stuck }).catch((error) => {
+    const result = await this.pool.run({ ...task, open: [...this.openWorkloads] }, { signal: stuck }).catch((error) => {
       throw this.ended ?? new WorkerDied(messageOf(error));
     });
     if ('reply' in result) return result.reply;

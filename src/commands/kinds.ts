@@ -1,9 +1,9 @@
-import type { Handler, Job, JobKind } from '../batch/workers.js';
+import type { Handler, Workload, WorkloadKind } from '../batch/workers.js';
 
 import '../system/host.js';
 
-/** Each kind of job loads only its own code. */
-const JOB_KINDS: Record<string, () => Promise<JobKind>> = {
+/** Each kind of workload loads only its own code. */
+const WORKLOAD_KINDS: Record<string, () => Promise<WorkloadKind>> = {
   routes: async () => (await import('../pipeline/by-trip/worker.js')).routesKind,
   queries: async () => (await import('../pipeline/by-trip/file-worker.js')).fileKind,
   matrix: async () => (await import('./matrix/worker.js')).matrixKind,
@@ -19,11 +19,11 @@ const JOB_KINDS: Record<string, () => Promise<JobKind>> = {
   labels: async () => (await import('../search/hub/labeller.js')).labelsKind,
 };
 
-export async function kindOf(job: Job): Promise<JobKind> {
-  if (Object.hasOwn(JOB_KINDS, job?.kind)) return JOB_KINDS[job.kind]();
-  throw new Error('the kind of job is malformed');
+export async function kindOf(workload: Workload): Promise<WorkloadKind> {
+  if (Object.hasOwn(WORKLOAD_KINDS, workload?.kind)) return WORKLOAD_KINDS[workload.kind]();
+  throw new Error('the kind of workload is malformed');
 }
 
-export async function attach<Input, Reply>(job: Job<Input, Reply>): Promise<Handler<Input, Reply>> {
-  return (await kindOf(job)).attach(job) as Promise<Handler<Input, Reply>>;
+export async function attach<Input, Reply>(workload: Workload<Input, Reply>): Promise<Handler<Input, Reply>> {
+  return (await kindOf(workload)).attach(workload) as Promise<Handler<Input, Reply>>;
 }

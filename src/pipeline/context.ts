@@ -2,7 +2,7 @@ import { checkOptions, type Given } from '../base/option.js';
 import type { Notes, ProgressOptions } from '../base/progress.js';
 import { defaultThreadCount } from '../batch/capacity.js';
 import { Threads } from '../batch/threads.js';
-import { inlineWorkers, type JobKind, type Workers } from '../batch/workers.js';
+import { inlineWorkers, type Workers, type WorkloadKind } from '../batch/workers.js';
 import type { OutputPath } from '../formats/own-files.js';
 import { Scope } from '../system/scope.js';
 import { routesKind } from './by-trip/worker.js';
@@ -82,7 +82,7 @@ export class JobContext extends Scope {
    * Answers chunks of these kinds on the calling thread, if `work`, a bound on the nodes that they visit and the rows that they
    * write, takes less time than starting a thread. Never when `--workers` is given.
    */
-  preferInline(work: number, kinds: Record<string, JobKind>): void {
+  preferInline(work: number, kinds: Record<string, WorkloadKind>): void {
     if (work > INLINE_WORK || this.parent || this.options.workers !== undefined) return;
     this.other ??= Promise.resolve(inlineWorkers({ ...kinds, routes: routesKind }));
   }

@@ -19,7 +19,7 @@ import {
 } from '../routing/planner.js';
 import { routesIn } from '../routing/route-lists.js';
 import type { Found, FoundOn, Query, Route } from '../routing/route-types.js';
-import { type RouteJob, type RouteReply, routesKind } from './by-trip/worker.js';
+import { type RouteReply, type RouteWorkload, routesKind } from './by-trip/worker.js';
 import { JobContext, type JobOptions } from './context.js';
 import { withIndex } from './prepare.js';
 import { toDegreesOf } from './snapping.js';
@@ -92,8 +92,13 @@ export class Planner<F extends Found = Found> extends CorePlanner<F> implements 
       batches: this.batchesOf(queries),
       solve: async (batch, from, to, stop) => {
         const { snapping } = batch;
-        const job: RouteJob = { kind: 'routes', plan, snapping, output: { as: 'lists', paths, edges, geometry } };
-        const session = this.sessions.get(snapping) ?? workers.open(job);
+        const workload: RouteWorkload = {
+          kind: 'routes',
+          plan,
+          snapping,
+          output: { as: 'lists', paths, edges, geometry },
+        };
+        const session = this.sessions.get(snapping) ?? workers.open(workload);
         this.sessions.set(snapping, session);
         return (await session).run(sliceQueries(batch, from, to), stop);
       },

@@ -29,7 +29,7 @@ export function buildContextOf(context: JobContext, memory: number): BuildContex
     workBudget: Infinity,
     threadCount,
     tick: ticker(options),
-    share: (job) => context.threads().open(job),
+    share: (workload) => context.threads().open(workload),
   };
 }
 

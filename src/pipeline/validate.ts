@@ -1,4 +1,4 @@
-// Checks on what comes through Redis, so that a malformed job is refused and does not hang a thread.
+// Checks on what comes through Redis, so that a malformed workload is refused and does not hang a thread.
 
 import type { TextColumn } from '../base/text-column.js';
 import type { RouteMap } from '../map/map.js';

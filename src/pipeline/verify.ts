@@ -10,7 +10,7 @@ import { LIMIT } from '../map/status.js';
 import { ANSWER, STRIDE } from '../routing/answers.js';
 import { makePlan } from '../routing/plan.js';
 import { IndexParts } from '../search/index-parts.js';
-import type { RouteJob, RouteReply } from './by-trip/worker.js';
+import type { RouteReply, RouteWorkload } from './by-trip/worker.js';
 import type { JobContext } from './context.js';
 import { buildContextOf } from './prepare.js';
 import { type Check, compare } from './totals.js';
@@ -31,7 +31,7 @@ export async function verify(
   sample: Sampled[],
 ): Promise<Check> {
   const plan = await makePlan('dijkstra', new IndexParts(map, buildContextOf(context, 0)), {});
-  const job: RouteJob = { kind: 'routes', plan, snapping };
+  const workload: RouteWorkload = { kind: 'routes', plan, snapping };
   const list = new QueryList();
   for (const { start, goal } of sample) {
     list.start.addPoint(...start);
@@ -39,7 +39,7 @@ export async function verify(
   }
   const check: Check = { checked: 0, wrong: 0, examples: [] };
   const task = {
-    job,
+    workload,
     batches: batchOf(list.take()),
     slice: sliceQueries,
     describe: (_: Queries, index: number) => sample[index].name,

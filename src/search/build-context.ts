@@ -10,8 +10,8 @@ export interface BuildContext {
   tick: Tick;
   /** How many threads `share` has. */
   threadCount: number;
-  /** Readies worker threads for pieces of `job`, whose arrays they share. */
-  share<Input, Reply>(job: { kind: string }): Promise<{ run(input: Input): Promise<Reply>; close(): void }>;
+  /** Readies worker threads for pieces of `workload`, whose arrays they share. */
+  share<Input, Reply>(workload: { kind: string }): Promise<{ run(input: Input): Promise<Reply>; close(): void }>;
 }
 
 export class IndexTooLarge extends InputError {

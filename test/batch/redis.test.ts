@@ -131,10 +131,10 @@ describe.skipIf(skipped)('through Redis', () => {
     expect([await start(`${RUN} -o again.csv`).code, await downloads()]).toEqual([0, before]);
   });
 
-  test('jobs that ask for a map at the same moment share one copy, even if the first one has ended', async () => {
+  test('workloads that ask for a map at the same moment share one copy, even if the first one has ended', async () => {
     const { redis } = await cluster({});
-    const job = { kind: 'routes', costs: Float64Array.of(1, 2, 3) };
-    const manifest = await new Uploads(redis, 'live').add(job);
+    const workload = { kind: 'routes', costs: Float64Array.of(1, 2, 3) };
+    const manifest = await new Uploads(redis, 'live').add(workload);
     for (const first of ['live', 'ended']) {
       const downloads = new Downloads(redis);
       const results = await Promise.allSettled([first, 'live', 'live'].map((run) => downloads.fetch(run, manifest)));
@@ -237,11 +237,11 @@ describe.skipIf(skipped)('through Redis', () => {
       goal: { nodes: Int32Array.of(1) },
       copied: [],
     });
-    const send = async (run, job, input, spoil) => {
-      const manifest = await new Uploads(redis, run).add(job);
+    const send = async (run, workload, input, spoil) => {
+      const manifest = await new Uploads(redis, run).add(workload);
       await spoil?.(manifest);
-      await redis.hset(KEYS.run(run), 'job:1', JSON.stringify(manifest), 'chunk:2', encode(input));
-      await queue.add('chunk', { run, job: 1, chunk: 2 });
+      await redis.hset(KEYS.run(run), 'workload:1', JSON.stringify(manifest), 'chunk:2', encode(input));
+      await queue.add('chunk', { run, workload: 1, chunk: 2 });
       return decode((await redis.blpopBuffer(KEYS.answers(run), 30))[1]);
     };
     const stranger = {
@@ -250,7 +250,7 @@ describe.skipIf(skipped)('through Redis', () => {
     };
     const spoil = ({ arrays }) => redis.hset(KEYS.array('a', arrays[0].hash), '0', 'rubbish');
     expect((await send('a', { kind: 'routes', plan }, ends(0), spoil)).message).toMatch(/does not match its hash/);
-    expect((await send('b', { kind: 'labels' }, {})).message).toMatch(/kind of job is malformed/);
+    expect((await send('b', { kind: 'labels' }, {})).message).toMatch(/kind of workload is malformed/);
     expect((await send('c', { kind: 'routes', plan }, ends(7))).message).toMatch(/queries is malformed/);
     expect((await send('d', { kind: 'routes', plan: { ...plan, heuristic: stranger } }, ends(0))).message).toMatch(
       /not started with/,

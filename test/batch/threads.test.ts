@@ -6,7 +6,7 @@ import { IndexParts } from '../../dist/src/search/index-parts.js';
 import { folder } from '../support/folder.js';
 import { drawn } from '../support/oracle.js';
 
-test('a chunk that never ends does not hold its thread once its job is over', async () => {
+test('a chunk that never ends does not hold its thread once its workload is over', async () => {
   const threads = new Threads(1);
   onTestFinished(() => threads.close());
   const open = async (options) =>

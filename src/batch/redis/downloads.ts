@@ -3,12 +3,12 @@ import type { Redis } from 'ioredis';
 import { unpack } from '../../formats/packing.js';
 import { KEYS, type Manifest, PIECE_BYTES } from './protocol.js';
 
-/** An array that no job uses is kept this long, in case the next run has the same map. */
+/** An array that no workload uses is kept this long, in case the next run has the same map. */
 const KEEP_MS = 60_000;
 /** The unused arrays that are kept may total this many bytes. */
 const KEEP_BYTES = 2 ** 30;
 
-/** The arrays that this machine has fetched, by their content. All jobs and threads share one copy of each. */
+/** The arrays that this machine has fetched, by their content. All workloads and threads share one copy of each. */
 export class Downloads {
   private readonly arrays = new Map<string, { buffer: Promise<SharedArrayBuffer>; bytes: number; used: number }>();
 
@@ -24,7 +24,7 @@ export class Downloads {
     });
   }
 
-  /** Drops the arrays that no job among `open` has needed for a while. */
+  /** Drops the arrays that no workload among `open` has needed for a while. */
   sweep(open: Manifest[]): void {
     const now = performance.now();
     const needed = new Set(open.flatMap(({ arrays }) => arrays.map(({ hash }) => hash)));

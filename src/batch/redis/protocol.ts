@@ -15,7 +15,7 @@ export const KEYS = {
   /** A set of worker ids, each with a `Presence` at `worker`. */
   workers: `${PREFIX}:workers`,
   worker: (id: string) => `${PREFIX}:worker:${id}`,
-  /** A hash with each open job's `Manifest` at `job:N`, and each waiting chunk's input at `chunk:N`. */
+  /** A hash with each open workload's `Manifest` at `workload:N`, and each waiting chunk's input at `chunk:N`. */
   run: (run: string) => `${PREFIX}:run:${run}`,
   /** A list of encoded `Answer`s. */
   answers: (run: string) => `${PREFIX}:run:${run}:answers`,
@@ -35,7 +35,7 @@ export interface Presence {
   modules: string[];
 }
 
-/** A job without its arrays, which are fetched by their SHA-256 unless the worker has them already. */
+/** A workload without its arrays, which are fetched by their SHA-256 unless the worker has them already. */
 export interface Manifest {
   skeleton: string;
   arrays: { hash: string; bytes: number }[];
@@ -43,7 +43,7 @@ export interface Manifest {
 
 export interface Ticket {
   run: string;
-  job: number;
+  workload: number;
   chunk: number;
 }
 

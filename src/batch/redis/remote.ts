@@ -4,7 +4,7 @@ import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { InputError, quote, RunError } from '../../base/errors.js';
 import { VERSION } from '../../system/version.js';
-import { type Job, modulesIn, type Session, WorkerDied, type Workers } from '../workers.js';
+import { modulesIn, type Session, WorkerDied, type Workers, type Workload } from '../workers.js';
 import { atomically, type Connection, connect, describeFault } from './connection.js';
 import {
   type Answer,
@@ -71,16 +71,16 @@ export class RemoteWorkers implements Workers {
     return workers;
   }
 
-  async open<Input, Reply>(job: Job): Promise<Session<Input, Reply>> {
+  async open<Input, Reply>(workload: Workload): Promise<Session<Input, Reply>> {
     const number = ++this.lastNumber;
-    const [module] = modulesIn(job);
-    const manifest = await this.guarded(() => this.uploads.add(job));
-    await this.guarded(() => this.store(`job:${number}`, JSON.stringify(manifest)));
+    const [module] = modulesIn(workload);
+    const manifest = await this.guarded(() => this.uploads.add(workload));
+    await this.guarded(() => this.store(`workload:${number}`, JSON.stringify(manifest)));
     return {
       run: (input, signal) => this.submit(number, module, input, signal) as Promise<Reply>,
       close: () => {
         this.uploads.release(manifest);
-        this.redis.hdel(KEYS.run(this.run), `job:${number}`).catch(() => {});
+        this.redis.hdel(KEYS.run(this.run), `workload:${number}`).catch(() => {});
       },
     };
   }
@@ -96,7 +96,12 @@ export class RemoteWorkers implements Workers {
     this.end(new RunError('the workers have been closed'));
   }
 
-  private async submit(job: number, module: Pending['module'], input: unknown, signal?: AbortSignal): Promise<unknown> {
+  private async submit(
+    workload: number,
+    module: Pending['module'],
+    input: unknown,
+    signal?: AbortSignal,
+  ): Promise<unknown> {
     signal?.throwIfAborted();
     if (this.ended) throw this.ended;
     const chunk = ++this.lastNumber;
@@ -109,7 +114,7 @@ export class RemoteWorkers implements Workers {
       this.store(`chunk:${chunk}`, encode(input)),
       queue.add(
         'chunk',
-        { run: this.run, job, chunk },
+        { run: this.run, workload, chunk },
         { jobId: this.jobId(chunk), removeOnComplete: true, removeOnFail: true },
       ),
     ];

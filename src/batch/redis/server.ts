@@ -5,7 +5,7 @@ import { Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { InputError, messageOf, RunError } from '../../base/errors.js';
 import { VERSION } from '../../system/version.js';
-import { type Job, type Session, WorkerDied, type Workers } from '../workers.js';
+import { type Session, WorkerDied, type Workers, type Workload } from '../workers.js';
 import { atomically, type Connection, connect, describeFault } from './connection.js';
 import { Downloads } from './downloads.js';
 import {
@@ -28,8 +28,8 @@ interface Service {
   threads: Workers;
   /** The hashes of the heuristic modules that this worker may run. */
   modules: string[];
-  /** Rejects unless the job may run here. Returns the function that checks the input of each of its chunks. */
-  validate(job: Job): Promise<(input: unknown) => void>;
+  /** Rejects unless the workload may run here. Returns the function that checks the input of each of its chunks. */
+  validate(workload: Workload): Promise<(input: unknown) => void>;
   /** Once this aborts, the worker finishes the chunks that it has, and returns how many it has answered. */
   signal: AbortSignal;
   onNote?: (note: string) => void;
@@ -87,7 +87,7 @@ class Server {
   answered = 0;
   private readonly id = randomUUID();
   private readonly downloads: Downloads;
-  private readonly jobs = new Map<string, OpenJob>();
+  private readonly workloads = new Map<string, OpenJob>();
 
   private readonly redis: Redis;
   private readonly noted = new Set<string>();
@@ -115,8 +115,8 @@ class Server {
   }
 
   async answer(ticket: Ticket): Promise<void> {
-    const { run, job, chunk } = ticket;
-    if (!/^[\w-]{1,64}$/.test(run) || !Number.isInteger(job) || !Number.isInteger(chunk)) return;
+    const { run, workload, chunk } = ticket;
+    if (!/^[\w-]{1,64}$/.test(run) || !Number.isInteger(workload) || !Number.isInteger(chunk)) return;
     const input = await this.redis.hgetBuffer(KEYS.run(run), `chunk:${chunk}`);
     // The run is over, or this chunk has been answered already.
     if (!input) return;
@@ -132,7 +132,7 @@ class Server {
     this.answered++;
   }
 
-  /** Renews this worker's presence, closes the jobs that have ended, and unlists a worker that has gone. */
+  /** Renews this worker's presence, closes the workloads that have ended, and unlists a worker that has gone. */
   async beat(): Promise<void> {
     const { redis, id, service } = this;
     const presence: Presence = { version: VERSION, threads: service.threads.count, modules: service.modules };
@@ -143,12 +143,12 @@ class Server {
       .pexpire(KEYS.workers, PRESENCE_TTL_MS);
     const other = (await atomically(announcement.srandmember(KEYS.workers))).at(-1) as string;
     if (!(await redis.exists(KEYS.worker(other)))) await redis.srem(KEYS.workers, other);
-    for (const [key, { ticket, ready }] of this.jobs) {
-      if (await redis.hexists(KEYS.run(ticket.run), `job:${ticket.job}`)) continue;
-      this.jobs.delete(key);
+    for (const [key, { ticket, ready }] of this.workloads) {
+      if (await redis.hexists(KEYS.run(ticket.run), `workload:${ticket.workload}`)) continue;
+      this.workloads.delete(key);
       ready.then(({ session }) => session.close()).catch(() => {});
     }
-    this.downloads.sweep([...this.jobs.values()].flatMap(({ manifest }) => manifest ?? []));
+    this.downloads.sweep([...this.workloads.values()].flatMap(({ manifest }) => manifest ?? []));
   }
 
   async leave(): Promise<void> {
@@ -171,18 +171,18 @@ class Server {
   }
 
   private open(ticket: Ticket): OpenJob['ready'] {
-    const key = `${ticket.run} ${ticket.job}`;
+    const key = `${ticket.run} ${ticket.workload}`;
     const attach = async (): OpenJob['ready'] => {
-      const stored = await this.redis.hget(KEYS.run(ticket.run), `job:${ticket.job}`);
+      const stored = await this.redis.hget(KEYS.run(ticket.run), `workload:${ticket.workload}`);
       const manifest: Manifest | null = JSON.parse(stored ?? 'null');
-      if (!manifest) throw new Error('its job is over');
+      if (!manifest) throw new Error('its workload is over');
       open.manifest = manifest;
-      const job = (await this.downloads.fetch(ticket.run, manifest)) as Job;
-      const checkInput = await this.service.validate(job);
-      return { session: await this.service.threads.open(job), checkInput };
+      const workload = (await this.downloads.fetch(ticket.run, manifest)) as Workload;
+      const checkInput = await this.service.validate(workload);
+      return { session: await this.service.threads.open(workload), checkInput };
     };
-    const open: OpenJob = this.jobs.get(key) ?? { ticket, ready: attach() };
-    this.jobs.set(key, open);
+    const open: OpenJob = this.workloads.get(key) ?? { ticket, ready: attach() };
+    this.workloads.set(key, open);
     return open.ready;
   }
 }

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { pack, piecesOf } from '../../formats/packing.js';
-import type { Job } from '../workers.js';
+import type { Workload } from '../workers.js';
 import { atomically } from './connection.js';
 import { KEYS, type Manifest, PIECE_BYTES, RUN_TTL_MS } from './protocol.js';
 
-/** The arrays that one run has put in Redis: each once, however many of its jobs have it. */
+/** The arrays that one run has put in Redis: each once, however many of its workloads have it. */
 export class Uploads {
   private readonly arrays = new Map<string, { users: number; sent: Promise<void> }>();
 
@@ -18,8 +18,8 @@ export class Uploads {
     return [...this.arrays.keys()].map((hash) => KEYS.array(this.run, hash));
   }
 
-  async add(job: Job): Promise<Manifest> {
-    const { skeleton, buffers } = pack(job);
+  async add(workload: Workload): Promise<Manifest> {
+    const { skeleton, buffers } = pack(workload);
     const arrays: Manifest['arrays'] = [];
     for (const buffer of buffers) {
       const digest = createHash('sha256');
@@ -31,7 +31,7 @@ export class Uploads {
       await entry.sent;
       arrays.push({ hash, bytes: buffer.byteLength });
     }
-    // Unused arrays are removed here and not in `release`, since the next job often has the same map.
+    // Unused arrays are removed here and not in `release`, since the next workload often has the same map.
     const unused = [...this.arrays].flatMap(([hash, { users }]) =>
       users === 0 && this.arrays.delete(hash) ? [KEYS.array(this.run, hash)] : [],
     );

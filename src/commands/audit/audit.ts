@@ -9,7 +9,7 @@ import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { withIndex } from '../../pipeline/prepare.js';
 import { heuristicNamed } from '../../search/heuristics/heuristic.js';
 import { AUDIT_GROUPS } from './options.js';
-import { type AuditJob, emptyAudit, keepWorse, type Verdict } from './worker.js';
+import { type AuditWorkload, emptyAudit, keepWorse, type Verdict } from './worker.js';
 
 /** The arguments and options of `pathmill audit`, in camel case. Its `--help-all` explains each. */
 export type AuditOptions = Omit<OptionsOf<typeof AUDIT_GROUPS>, 'output'> & Omit<InputOptions, 'queries'>;
@@ -48,10 +48,10 @@ export async function audit(options: AuditOptions): Promise<AuditSummary> {
     const { heuristic } = await withIndex(context, map, { memory: options.memory }, async (index) => ({
       heuristic: await prepare(index),
     }));
-    const job: AuditJob = { kind: 'audit', map, heuristic };
+    const workload: AuditWorkload = { kind: 'audit', map, heuristic };
     const total = emptyAudit();
     const answers = orderedMap(context, {
-      job,
+      workload,
       batches: batchOf(open.subarray(0, count)),
       slice: (goals, from, to) => goals.slice(from, to),
       describe: (goals, index) => `the goal ${spaceOf(map).placeOf(goals[index])}`,

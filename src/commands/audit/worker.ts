@@ -1,5 +1,5 @@
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
-import type { Handler, Job, JobKind } from '../../batch/workers.js';
+import type { Handler, Workload, WorkloadKind } from '../../batch/workers.js';
 import type { RouteMap } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
 import { successorsOf } from '../../map/successors.js';
@@ -7,7 +7,7 @@ import { estimateFor, type Heuristic } from '../../search/heuristics/heuristic.j
 import { TOLERANCE } from '../../search/search.js';
 import { ShortestPathTree } from '../../search/tree.js';
 
-export interface AuditJob extends Job<Int32Array, AuditReply> {
+export interface AuditWorkload extends Workload<Int32Array, AuditReply> {
   kind: 'audit';
   map: RouteMap;
   heuristic: Heuristic;
@@ -53,10 +53,10 @@ export function keepWorse(verdict: Verdict<number>, found?: Counterexample<numbe
   if (found && (!worst || found.h - found.bound > worst.h - worst.bound)) verdict.worst = found;
 }
 
-export const auditKind: JobKind<AuditJob, Int32Array, AuditReply> = { attach };
+export const auditKind: WorkloadKind<AuditWorkload, Int32Array, AuditReply> = { attach };
 
 /** A chunk is a list of goals. For each, every node and arc on the goal's island is checked. */
-async function attach({ map, heuristic }: AuditJob): Promise<Handler<Int32Array, AuditReply>> {
+async function attach({ map, heuristic }: AuditWorkload): Promise<Handler<Int32Array, AuditReply>> {
   const estimate = await estimateFor(map, heuristic);
   const tree = new ShortestPathTree(spaceOf(map).backward());
   const arcs = successorsOf(map);

@@ -14,7 +14,7 @@ import { labelNearest } from '../../routing/many/nearest-labels.js';
 import { indexTargets } from '../../routing/many/target-index.js';
 import { FIELD_GROUPS, type FieldOptions, type FieldSummary } from './options.js';
 import { isSurfaceName, SURFACE } from './surface.js';
-import { type FieldJob, fieldKind } from './worker.js';
+import { type FieldWorkload, fieldKind } from './worker.js';
 
 /** Writes, for every node or free cell, its nearest target, the cost from there and the next step. */
 export async function field(options: FieldOptions): Promise<FieldSummary> {
@@ -44,7 +44,7 @@ const FIELD: ReportJob<FieldOptions, FieldSummary> = {
         const last = [...detailFields(map, {}, [...first, ...geometry]), ...geometry];
         const fields = [...first, ...copiedFields(keptOf('target', to), 'point_', [...first, ...last]), ...last];
         const places = sharedCopy(from.places.nodes);
-        const job: FieldJob = {
+        const workload: FieldWorkload = {
           kind: 'field',
           ends,
           labels: await labelNearest(ends, 1, Infinity, true, context),
@@ -59,7 +59,7 @@ const FIELD: ReportJob<FieldOptions, FieldSummary> = {
         };
         jobContext.preferInline(10 * places.length, { field: fieldKind });
         return {
-          ...answeringBySource(jobContext, job, from, to, skip),
+          ...answeringBySource(jobContext, workload, from, to, skip),
           output: asRows(fields),
           method: { algorithm: 'labels', optimal: true },
           snapping,

@@ -1,4 +1,4 @@
-import type { Handler, JobKind } from '../../batch/workers.js';
+import type { Handler, WorkloadKind } from '../../batch/workers.js';
 import type { Field } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
 import { GeometryWriter, type Surface } from '../../formats/reports/geometry-field.js';
@@ -11,8 +11,8 @@ import {
   answerRange,
   firstWatched,
   type SourceRange,
-  type SourcesJob,
   type SourcesReply,
+  type SourcesWorkload,
   tally,
   validation,
 } from '../../pipeline/by-source/sources.js';
@@ -20,8 +20,8 @@ import type { NearestLabels } from '../../routing/many/nearest-labels.js';
 import { NextStep } from '../../routing/many/next-step.js';
 import type { TargetIndex } from '../../routing/many/target-index.js';
 
-/** The search is done before the job starts, so workers only make its rows. */
-export interface FieldJob extends SourcesJob {
+/** The search is done before the workload starts, so workers only make its rows. */
+export interface FieldWorkload extends SourcesWorkload {
   kind: 'field';
   labels: NearestLabels;
   index?: TargetIndex;
@@ -34,20 +34,20 @@ export interface FieldJob extends SourcesJob {
   surface?: Surface;
 }
 
-export const fieldKind: JobKind<FieldJob, SourceRange, SourcesReply> = {
+export const fieldKind: WorkloadKind<FieldWorkload, SourceRange, SourcesReply> = {
   attach,
-  validate(job) {
-    validation.validate(job);
-    validateSide(job.targets, job.ends.targets.firstSpot.length - 1);
+  validate(workload) {
+    validation.validate(workload);
+    validateSide(workload.targets, workload.ends.targets.firstSpot.length - 1);
   },
   validateInput: validation.validateInput,
 };
 
-async function attach(job: FieldJob): Promise<Handler<SourceRange, SourcesReply>> {
-  const { ends, places, targets, surface, watched } = job;
+async function attach(workload: FieldWorkload): Promise<Handler<SourceRange, SourcesReply>> {
+  const { ends, places, targets, surface, watched } = workload;
   const space = spaceOf(ends.map);
-  const step = new NextStep(ends, job.labels, job.index);
-  const row = REPORT_FORMATS[job.format].encoder(job.fields);
+  const step = new NextStep(ends, workload.labels, workload.index);
+  const row = REPORT_FORMATS[workload.format].encoder(workload.fields);
   const geometries = surface && new GeometryWriter(surface);
   const answerPlace = (source: number, reply: SourcesReply): void => {
     step.find(source);

@@ -18,17 +18,17 @@ import type { Summary } from '../../pipeline/summary.js';
 import {
   type Choice,
   chooseNearMethod,
-  chooseRowMethod,
+  chooseOneToMany,
   needsPlan,
   noteUnused,
   planPairs,
 } from '../../routing/many/methods.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
 import type { IndexParts } from '../../search/index-parts.js';
-import { type NearMatrixJob, nearKind } from './near-worker.js';
+import { type NearMatrixWorkload, nearKind } from './near-worker.js';
 import { MATRIX_GROUPS } from './options.js';
 import type { PairOutput } from './pair-writer.js';
-import { type MatrixJob, matrixKind } from './worker.js';
+import { type MatrixWorkload, matrixKind } from './worker.js';
 
 /** The arguments and options of `pathmill matrix`, in camel case. Its `--help-all` explains each. */
 export type MatrixOptions = OptionsOf<typeof MATRIX_GROUPS> & Omit<ReportOptions, 'queries'>;
@@ -88,12 +88,21 @@ const MATRIX: ReportJob<MatrixOptions, MatrixSummary> = {
         // A report that was begun in checkpoint format 1 has no snap distances in its header.
         const snaps = placed.snapping !== undefined && checkpoint.format !== 1;
         const output = outputOf(placed, from, to, snaps, format, options);
-        const { job, ...choice } = await (isNear ? nearJob : fullJob)(index, placed, output, options, skip);
-        const { searchMs, ...answering } = answeringBySource(context, job, from, to, skip);
-        const isByPairs = job.kind === 'near' ? job.plan !== undefined : 'algorithm' in job.method;
+        const { workload, ...choice } = await (isNear ? nearWorkload : fullWorkload)(
+          index,
+          placed,
+          output,
+          options,
+          skip,
+        );
+        const { searchMs, ...answering } = answeringBySource(context, workload, from, to, skip);
+        const isByPairs = workload.kind === 'near' ? workload.plan !== undefined : 'algorithm' in workload.method;
         if (!modulePathOf(options.heuristic) && !options.priority)
-          context.preferInline(workOf(job, width) * (isByPairs ? width : 1), { matrix: matrixKind, near: nearKind });
-        const selectionMs = 'selectionMs' in job.method ? job.method.selectionMs : 0;
+          context.preferInline(workOf(workload, width) * (isByPairs ? width : 1), {
+            matrix: matrixKind,
+            near: nearKind,
+          });
+        const selectionMs = 'selectionMs' in workload.method ? workload.method.selectionMs : 0;
         return {
           ...answering,
           output: options.wide
@@ -102,7 +111,7 @@ const MATRIX: ReportJob<MatrixOptions, MatrixSummary> = {
                 format === 'json' ? wideJsonFrame(idsOf(from), idsOf(to)) : undefined,
               )
             : asRows(output.fields),
-          method: { ...choice, optimal: 'optimal' in job.method ? job.method.optimal : true },
+          method: { ...choice, optimal: 'optimal' in workload.method ? workload.method.optimal : true },
           snapping: placed.snapping,
           summarise: (common) => ({
             ...common,
@@ -117,9 +126,9 @@ const MATRIX: ReportJob<MatrixOptions, MatrixSummary> = {
   },
 };
 
-type Prepared = Omit<Choice<unknown>, 'method'> & { job: MatrixJob | NearMatrixJob };
+type Prepared = Omit<Choice<unknown>, 'method'> & { workload: MatrixWorkload | NearMatrixWorkload };
 
-async function fullJob(
+async function fullWorkload(
   index: IndexParts,
   { ends }: Placed,
   output: PairOutput,
@@ -130,16 +139,16 @@ async function fullJob(
   const needs = { ...options, trace: output.surface && ('whole' as const) };
   const { method, ...choice } = await (needsPlan(needs)
     ? planPairs(index, ends, height * width, needs)
-    : chooseRowMethod(index, ends, needs));
+    : chooseOneToMany(index, ends, needs));
   const tables = options.wide ? tablesOf(ends.map, output.format, options) : undefined;
   const watched = watchSome(skip * width, height * width, options.verify);
   return {
     ...choice,
-    job: { kind: 'matrix', ends, method, output, tables, length: height * (tables?.length ?? 1), watched },
+    workload: { kind: 'matrix', ends, method, output, tables, length: height * (tables?.length ?? 1), watched },
   };
 }
 
-async function nearJob(
+async function nearWorkload(
   index: IndexParts,
   { ends }: Placed,
   output: PairOutput,
@@ -167,7 +176,7 @@ async function nearJob(
     : undefined;
   return {
     ...choice,
-    job: {
+    workload: {
       kind: 'near',
       ends,
       method,
@@ -191,7 +200,7 @@ function outputOf(
   const { wide, paths, edges } = options;
   const named = { format, sources: namesOf(from), targets: namesOf(to), snaps, paths, edges };
   if (wide) {
-    // The job is copied with every chunk, so it has the many fields of a wide matrix only if its rows need them.
+    // The workload is copied with every chunk, so it has the many fields of a wide matrix only if its rows need them.
     const isNamed = format === 'jsonl' || format === 'parquet';
     return {
       ...named,
@@ -222,7 +231,11 @@ function wideFields(targets: string[], format: ReportFormatName): Field[] {
   return names.map((name, i) => ({ name, type: i === 0 ? 'text' : 'number' }));
 }
 
-function tablesOf(map: RouteMap, format: ReportFormatName, { value, sum = [] }: MatrixOptions): MatrixJob['tables'] {
+function tablesOf(
+  map: RouteMap,
+  format: ReportFormatName,
+  { value, sum = [] }: MatrixOptions,
+): MatrixWorkload['tables'] {
   if (format !== 'json') return [{ name: value ?? 'cost', measure: value === undefined ? -1 : sum.indexOf(value) }];
   const taken = fieldsOf('number', 'sources', 'targets', 'cost');
   const sums = detailFields(map, {}, taken).map(({ name }, measure) => ({ name, measure }));

@@ -1,10 +1,10 @@
 // The workers' half of a matrix with `--within` or `--nearest`.
 
-import type { Handler, JobKind } from '../../batch/workers.js';
+import type { Handler, WorkloadKind } from '../../batch/workers.js';
 import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { judgeStart, OK, UNREACHABLE } from '../../map/status.js';
-import { finderFor, type NearJob } from '../../pipeline/by-source/finder.js';
+import { finderFor, type NearWorkload } from '../../pipeline/by-source/finder.js';
 import {
   answerRange,
   type SourceRange,
@@ -17,30 +17,30 @@ import { Router } from '../../routing/router.js';
 import type { Plan } from '../../search/algorithms.js';
 import { type PairOutput, PairWriter, validateNames } from './pair-writer.js';
 
-export interface NearMatrixJob extends NearJob {
+export interface NearMatrixWorkload extends NearWorkload {
   kind: 'near';
   output: PairOutput;
   /** Finds the route of each match, if the rows show it. */
   plan?: Plan;
 }
 
-export const nearKind: JobKind<NearMatrixJob, SourceRange, SourcesReply> = {
+export const nearKind: WorkloadKind<NearMatrixWorkload, SourceRange, SourcesReply> = {
   attach,
-  validate(job) {
-    if (job.plan) validatePlan(job.plan, job.ends.map);
-    validation.validate(job);
-    validateNames(job.output, job.ends);
+  validate(workload) {
+    if (workload.plan) validatePlan(workload.plan, workload.ends.map);
+    validation.validate(workload);
+    validateNames(workload.output, workload.ends);
   },
   validateInput: validation.validateInput,
 };
 
-async function attach(job: NearMatrixJob): Promise<Handler<SourceRange, SourcesReply>> {
-  const { ends } = job;
+async function attach(workload: NearMatrixWorkload): Promise<Handler<SourceRange, SourcesReply>> {
+  const { ends } = workload;
   const { map, sources, targets } = ends;
-  const find = finderFor(job);
-  const router = job.plan && (await Router.create(job.plan));
+  const find = finderFor(workload);
+  const router = workload.plan && (await Router.create(workload.plan));
   router?.useStreets(ends.streets);
-  const writer = new PairWriter(job.output, ends, router);
+  const writer = new PairWriter(workload.output, ends, router);
   const [start, goal] = [new Spot(), new Spot()];
   const pair = {
     start: 0,

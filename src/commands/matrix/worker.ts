@@ -1,5 +1,5 @@
 // The workers' half of a matrix of every pair, long or wide.
-import type { Handler, JobKind } from '../../batch/workers.js';
+import type { Handler, WorkloadKind } from '../../batch/workers.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
 import { WideJsonEncoder } from '../../formats/reports/wide-json.js';
 import { OK } from '../../map/status.js';
@@ -7,41 +7,41 @@ import {
   answerRange,
   firstWatched,
   type SourceRange,
-  type SourcesJob,
   type SourcesReply,
+  type SourcesWorkload,
   tally,
   validation,
 } from '../../pipeline/by-source/sources.js';
 import { validatePlan } from '../../pipeline/validate.js';
 import { AllPairs } from '../../routing/many/all-pairs.js';
-import type { RowMethod } from '../../routing/many/rows.js';
+import type { OneToMany } from '../../routing/many/rows.js';
 import { Router } from '../../routing/router.js';
 import type { Plan } from '../../search/algorithms.js';
 import { type PairOutput, PairWriter, validateNames } from './pair-writer.js';
 
-export interface MatrixJob extends SourcesJob {
+export interface MatrixWorkload extends SourcesWorkload {
   kind: 'matrix';
   /** A plan answers pair by pair, which a named point-to-point algorithm or a path calls for. */
-  method: RowMethod | Plan;
+  method: OneToMany | Plan;
   output: PairOutput;
   /** Set for a wide matrix: what each of its tables holds, by the number of a measure or -1 for the cost. Each has an item for every source. */
   tables?: { name: string; measure: number }[];
 }
 
-export const matrixKind: JobKind<MatrixJob, SourceRange, SourcesReply> = {
-  async attach(job) {
-    const { method, ends } = job;
+export const matrixKind: WorkloadKind<MatrixWorkload, SourceRange, SourcesReply> = {
+  async attach(workload) {
+    const { method, ends } = workload;
     const began = performance.now();
     const solver = 'algorithm' in method ? await Router.create(method) : method;
     const router = solver instanceof Router ? solver : undefined;
     router?.useStreets(ends.streets);
     const pairs = new AllPairs(ends, solver);
-    return new MatrixHandler(job, pairs, router, performance.now() - began);
+    return new MatrixHandler(workload, pairs, router, performance.now() - began);
   },
-  validate(job) {
-    if ('algorithm' in job.method) validatePlan(job.method, job.ends.map);
-    validation.validate(job);
-    validateNames(job.output, job.ends);
+  validate(workload) {
+    if ('algorithm' in workload.method) validatePlan(workload.method, workload.ends.map);
+    validation.validate(workload);
+    validateNames(workload.output, workload.ends);
   },
   validateInput: validation.validateInput,
 };
@@ -55,12 +55,12 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
   private readonly wide?: WideJsonEncoder | PairWriter['row'];
 
   constructor(
-    private readonly job: MatrixJob,
+    private readonly workload: MatrixWorkload,
     private readonly pairs: AllPairs,
     router: Router | undefined,
     private setUpMs: number,
   ) {
-    const { ends, output, tables } = job;
+    const { ends, output, tables } = workload;
     this.height = ends.sources.firstSpot.length - 1;
     [this.costs, this.values] = [0, 1].map(() => new Float64Array(ends.targets.firstSpot.length - 1));
     if (!tables) this.long = new PairWriter(output, ends, router);
@@ -70,19 +70,19 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
   }
 
   answer(range: SourceRange): SourcesReply {
-    const { job, pairs, height, costs } = this;
+    const { workload, pairs, height, costs } = this;
     return answerRange(range, this.wide ?? (this.long as PairWriter).row, (item, reply) => {
       const [table, source] = [Math.floor(item / height), item % height];
       const before = performance.now();
-      if (job.tables) pairs.sumOnly(job.tables[table].measure);
+      if (workload.tables) pairs.sumOnly(workload.tables[table].measure);
       pairs.begin(source, Math.min(height, range.to - table * height));
       reply.searchMs += performance.now() - before + this.setUpMs;
       this.setUpMs = 0;
       if (this.long) this.writeLong(this.long, source, reply);
       else this.writeWide(table, source, reply);
       const first = item * costs.length;
-      for (let at = firstWatched(job.watched, first); job.watched[at] < first + costs.length; at++)
-        reply.watched.push([source, job.watched[at] - first, costs[job.watched[at] - first]]);
+      for (let at = firstWatched(workload.watched, first); workload.watched[at] < first + costs.length; at++)
+        reply.watched.push([source, workload.watched[at] - first, costs[workload.watched[at] - first]]);
     });
   }
 
@@ -97,9 +97,9 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
   }
 
   private writeWide(table: number, source: number, reply: SourcesReply): void {
-    const { pairs, costs, values, wide, job } = this;
-    const { name, measure } = (job.tables as NonNullable<MatrixJob['tables']>)[table];
-    pairs.solveRow(costs, measure, values);
+    const { pairs, costs, values, wide, workload } = this;
+    const { name, measure } = (workload.tables as NonNullable<MatrixWorkload['tables']>)[table];
+    pairs.solveAll(costs, measure, values);
     for (let target = 0; table === 0 && target < costs.length; target++)
       tally(reply, costs[target] < Infinity ? OK : pairs.solve(target), costs[target]);
     const shown = measure < 0 ? costs : values;
@@ -107,7 +107,7 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
       if (source === 0 && table > 0) wide.nextTable(name);
       wide.addRow(shown, source === 0);
     } else if (wide) {
-      wide.textAt(job.output.sources.ids, source);
+      wide.textAt(workload.output.sources.ids, source);
       for (let target = 0; target < shown.length; target++) wide.number(shown[target]);
       wide.endRow();
     }

@@ -13,7 +13,7 @@ import type { Summary } from '../../pipeline/summary.js';
 import { areaRules } from '../../report/reached-area.js';
 import { chooseNearMethod } from '../../routing/many/methods.js';
 import { REACH_GROUPS } from './options.js';
-import { type ReachJob, reachKind } from './worker.js';
+import { type ReachWorkload, reachKind } from './worker.js';
 
 /** The arguments and options of `pathmill reach`, in camel case. Its `--help-all` explains each. */
 export type ReachOptions = OptionsOf<typeof REACH_GROUPS> & Omit<CommonOptions, 'queries'> & { within: number[] };
@@ -79,7 +79,7 @@ const REACH: ReportJob<ReachOptions, ReachSummary> = {
         const bounds = { within: Math.max(...limits), nearest: Infinity, isUnordered: true };
         const { method, ...choice } = await chooseNearMethod(index, ends, bounds, options);
         const length = from.places.nodes.length;
-        const job: ReachJob = {
+        const workload: ReachWorkload = {
           kind: 'reach',
           ends,
           method,
@@ -94,9 +94,9 @@ const REACH: ReportJob<ReachOptions, ReachSummary> = {
           area: surface && areaRules(map, margin, surface),
         };
         // An area takes as long as tens of thousands of rows.
-        context.preferInline(workOf(job, limits.length * (surface ? 20_000 : 1)), { reach: reachKind });
+        context.preferInline(workOf(workload, limits.length * (surface ? 20_000 : 1)), { reach: reachKind });
         return {
-          ...answeringBySource(context, job, from, to, skip),
+          ...answeringBySource(context, workload, from, to, skip),
           output: asRows(fields),
           method: { ...choice, optimal: true },
           snapping,

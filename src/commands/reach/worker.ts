@@ -1,16 +1,16 @@
-import type { Handler, JobKind } from '../../batch/workers.js';
+import type { Handler, WorkloadKind } from '../../batch/workers.js';
 import type { Field } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { writeKept } from '../../formats/reports/route-fields.js';
 import { spaceOf } from '../../map/spaces.js';
 import { judgeStart, OK, STATUSES } from '../../map/status.js';
-import { finderFor, type NearJob } from '../../pipeline/by-source/finder.js';
+import { finderFor, type NearWorkload } from '../../pipeline/by-source/finder.js';
 import { type Names, validateSide } from '../../pipeline/by-source/side.js';
 import { answerRange, type SourceRange, type SourcesReply, validation } from '../../pipeline/by-source/sources.js';
 import { type AreaRules, areaFinder } from '../../report/reached-area.js';
 
-export interface ReachJob extends NearJob {
+export interface ReachWorkload extends NearWorkload {
   kind: 'reach';
   format: ReportFormatName;
   fields: Field[];
@@ -22,20 +22,20 @@ export interface ReachJob extends NearJob {
   area?: AreaRules;
 }
 
-export const reachKind: JobKind<ReachJob, SourceRange, SourcesReply> = {
+export const reachKind: WorkloadKind<ReachWorkload, SourceRange, SourcesReply> = {
   attach,
-  validate(job) {
-    validation.validate(job);
-    validateSide(job.sources, job.length);
+  validate(workload) {
+    validation.validate(workload);
+    validateSide(workload.sources, workload.length);
   },
   validateInput: validation.validateInput,
 };
 
-async function attach(job: ReachJob): Promise<Handler<SourceRange, SourcesReply>> {
-  const { ends, sources, limits, counts } = job;
-  const find = finderFor(job);
-  const row = REPORT_FORMATS[job.format].encoder(job.fields);
-  const areaOf = job.area && (await areaFinder(ends, job.area));
+async function attach(workload: ReachWorkload): Promise<Handler<SourceRange, SourcesReply>> {
+  const { ends, sources, limits, counts } = workload;
+  const find = finderFor(workload);
+  const row = REPORT_FORMATS[workload.format].encoder(workload.fields);
+  const areaOf = workload.area && (await areaFinder(ends, workload.area));
 
   const answerSource = (source: number, end: number, reply: SourcesReply): void => {
     const status = judgeStart(spaceOf(ends.map), ends.sources.spots.node[ends.sources.firstSpot[source]]);

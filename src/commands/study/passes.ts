@@ -13,7 +13,7 @@ import { spaceOf } from '../../map/spaces.js';
 import { Lookahead } from '../../pipeline/by-trip/lookahead.js';
 import { type RowOutput, rowOutput } from '../../pipeline/by-trip/sinks.js';
 import { addReply, emptyTally, noteMisses } from '../../pipeline/by-trip/tally.js';
-import type { RouteJob, RouteReply } from '../../pipeline/by-trip/worker.js';
+import type { RouteReply, RouteWorkload } from '../../pipeline/by-trip/worker.js';
 import type { JobContext } from '../../pipeline/context.js';
 import type { Inputs } from '../../pipeline/inputs.js';
 import type { Chunk } from '../../pipeline/pipeline.js';
@@ -91,9 +91,9 @@ export class Passes {
       const prepareSeconds = (performance.now() - began) / 1000;
       const prepareBytes = bytesIn(plan) - bytesIn(plan.map);
       const output = { ...rows, labels: [...rows.labels, algorithm, heuristic, weight], configuration: label };
-      const job: RouteJob = { kind: 'routes', plan, snapping, output, timed: true };
+      const workload: RouteWorkload = { kind: 'routes', plan, snapping, output, timed: true };
 
-      for await (const { batch, from, reply } of this.pass(job, position.runs % queryCount)) {
+      for await (const { batch, from, reply } of this.pass(workload, position.runs % queryCount)) {
         const runs: Runs = {
           ...byMeasure((measure) => columnOf(reply, ANSWER[measure])),
           prepareSeconds,
@@ -149,10 +149,10 @@ export class Passes {
   }
 
   /** Each pass gets new threads. Code that V8 has tuned to one heuristic would make the next look slower. */
-  private async *pass(job: RouteJob, skip: number): AsyncGenerator<Answered<Queries, RouteReply>> {
+  private async *pass(workload: RouteWorkload, skip: number): AsyncGenerator<Answered<Queries, RouteReply>> {
     const context = this.context.withNewThreads();
     try {
-      yield* orderedMap(context, { job, batches: this.after(skip), slice: sliceQueries, describe: describeQuery });
+      yield* orderedMap(context, { workload, batches: this.after(skip), slice: sliceQueries, describe: describeQuery });
     } finally {
       await context.close();
     }

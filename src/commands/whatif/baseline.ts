@@ -9,7 +9,7 @@ import { spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
 import { spreadFlows } from '../../search/cch/customization.js';
 import type { Trips } from './trips.js';
-import type { Baseline, TripsJob } from './worker.js';
+import type { Baseline, TripsWorkload } from './worker.js';
 
 /** Past this many parts in all routes together, they are not kept, and each scenario searches every trip. */
 const MOST_PARTS = 2 ** 27;
@@ -17,16 +17,16 @@ const MOST_PARTS = 2 ** 27;
 /** `loads` has the volume over each row or cell. A trip without volume adds the least number above 0. */
 export async function findBaseline(
   context: JobContext,
-  job: TripsJob,
+  workload: TripsWorkload,
   { count, ids, volumes }: Trips,
 ): Promise<{ before: Baseline; loads: Float64Array }> {
-  const { map, hierarchy } = job;
+  const { map, hierarchy } = workload;
   const partCount = spaceOf(map).partCount;
   const flows = new Float64Array(partCount + (hierarchy?.weight.length ?? 0));
   const [status, cost, lengths] = [shared(Uint8Array, count), shared(Float64Array, count), new Int32Array(count)];
   let parts: IntList | undefined = new IntList();
   for await (const { from, reply } of orderedMap(context, {
-    job,
+    workload,
     batches: batchOf({ length: count }),
     slice: (_, first, end) => ({ from: first, to: end }),
     describe: (_, trip) => `trip ${textAt(ids, trip)}`,

@@ -25,7 +25,7 @@ import { WHATIF_GROUPS } from './options.js';
 import { CHANGE_FIELDS, type Results, SCENARIO_FIELDS, writeResults } from './results.js';
 import { closures, readScenarios, type Scenarios } from './scenarios.js';
 import { readTrips } from './trips.js';
-import { type Baseline, BLOCK, type TripRange, type TripsJob, type TripsReply, whatifKind } from './worker.js';
+import { type Baseline, BLOCK, type TripRange, type TripsReply, type TripsWorkload, whatifKind } from './worker.js';
 
 /** The arguments and options of `pathmill whatif`, in camel case. Its `--help-all` explains each. */
 export type WhatifOptions = OptionsOf<typeof WHATIF_GROUPS> & Omit<CommonOptions, 'output'> & { output: string };
@@ -114,12 +114,12 @@ const WHATIF: ReportJob<Options, WhatifSummary, Totals & { searched: number }> =
         const most = options.eachEdge === true ? Infinity : Number(options.eachEdge);
         const { hierarchy, reason } = await chooseHierarchy(index, trips.count, listed?.count ?? most, options);
         const { starts, goals } = trips;
-        const job: TripsJob = { kind: 'whatif', map, streets: snapping?.streets, hierarchy, starts, goals };
+        const workload: TripsWorkload = { kind: 'whatif', map, streets: snapping?.streets, hierarchy, starts, goals };
         const { partCount } = spaceOf(map);
         context.preferInline(trips.count * partCount * (1 + (listed?.count ?? Math.min(most, partCount))), {
           whatif: whatifKind,
         });
-        const { before, loads } = await findBaseline(context, job, trips);
+        const { before, loads } = await findBaseline(context, workload, trips);
         const scenarios = listed ?? closures(map, loads, most);
         const blocks = Math.ceil(trips.count / BLOCK);
         const scope =
@@ -128,7 +128,7 @@ const WHATIF: ReportJob<Options, WhatifSummary, Totals & { searched: number }> =
             : undefined;
         let results: Results;
         const task: BatchTask<Batch, TripRange, TripsReply> = {
-          job: { ...job, before } as TripsJob,
+          workload: { ...workload, before } as TripsWorkload,
           batches: batchesOf(scenarios, blocks, skip),
           slice: ({ skipped, scenario }, from, to) => ({ from: skipped + from, to: skipped + to, scenario }),
           describe: ({ scenario }) => `the scenario ${scenarios.nameOf(scenario.number)}`,

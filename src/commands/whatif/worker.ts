@@ -2,7 +2,7 @@
 
 import { FloatList, IntList } from '../../base/arrays.js';
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
-import type { Handler, Job, JobKind } from '../../batch/workers.js';
+import type { Handler, Workload, WorkloadKind } from '../../batch/workers.js';
 import type { Changes } from '../../map/changes.js';
 import type { RouteMap } from '../../map/map.js';
 import { MISSING } from '../../map/places.js';
@@ -17,7 +17,7 @@ import type { ScenarioRouter } from '../../routing/scenarios/router.js';
 import { SearchedRouter } from '../../routing/scenarios/searched.js';
 import type { CustomizableHierarchy } from '../../search/cch/customization.js';
 
-export interface TripsJob extends Job<TripRange, TripsReply> {
+export interface TripsWorkload extends Workload<TripRange, TripsReply> {
   kind: 'whatif';
   map: RouteMap;
   streets?: Streets;
@@ -62,8 +62,8 @@ export const END = -1;
 /** Two routes of one cost may add up to this share apart. */
 const SAME_COST = 1e-11;
 
-export const whatifKind: JobKind<TripsJob, TripRange, TripsReply> = {
-  attach: async (job) => new TripsHandler(job),
+export const whatifKind: WorkloadKind<TripsWorkload, TripRange, TripsReply> = {
+  attach: async (workload) => new TripsHandler(workload),
   validate({ map, starts, goals }) {
     validateMap(map);
     expectSound(
@@ -93,9 +93,9 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
   private readonly isAffected: Uint8Array;
   private affectedCount = 0;
 
-  constructor(private readonly job: TripsJob) {
-    const { map, hierarchy, starts } = job;
-    const streets = spaceOf(map).connector(job.streets).streets;
+  constructor(private readonly workload: TripsWorkload) {
+    const { map, hierarchy, starts } = workload;
+    const streets = spaceOf(map).connector(workload.streets).streets;
     this.router = hierarchy ? new CustomizedRouter(map as Graph, hierarchy, streets) : new SearchedRouter(map, streets);
     this.isAffected = new Uint8Array(starts.node.length);
   }
@@ -103,7 +103,7 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
   async answer({ from, to, scenario }: TripRange): Promise<TripsReply> {
     const began = performance.now();
     const { router, isAffected } = this;
-    const { starts, goals, before } = this.job;
+    const { starts, goals, before } = this.workload;
     if (this.applied !== (scenario?.number ?? -1)) this.apply(scenario);
     const [records, parts, lengths] = [new FloatList(), new IntList(), new IntList()];
     const step = scenario ? BLOCK : 1;
@@ -138,18 +138,18 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
 
   private apply(scenario: TripRange['scenario']): void {
     const { router, isAffected } = this;
-    const users = this.job.before?.users;
+    const users = this.workload.before?.users;
     this.applied = undefined;
     const costlier = scenario && router.apply(scenario.changes);
     isAffected.fill(costlier && users ? 0 : 1);
     this.affectedCount = costlier && users ? markUsers(costlier, users, isAffected) : isAffected.length;
-    if (costlier && users && !spaceOf(this.job.map).hasIds) this.markBlocked(new Set(costlier));
+    if (costlier && users && !spaceOf(this.workload.map).hasIds) this.markBlocked(new Set(costlier));
     this.applied = scenario?.number ?? -1;
   }
 
   /** A trip that has no route uses no cell, but a new wall at one of its ends still changes its status. */
   private markBlocked(cells: Set<number>): void {
-    const { starts, goals, before } = this.job;
+    const { starts, goals, before } = this.workload;
     for (let trip = 0; trip < this.isAffected.length; trip++) {
       if (before?.status[trip] === OK || !(cells.has(starts.node[trip]) || cells.has(goals.node[trip]))) continue;
       this.isAffected[trip] = 1;

@@ -1,5 +1,5 @@
 import { serveChunks } from '../../batch/redis/server.js';
-import { type Job, modulesIn } from '../../batch/workers.js';
+import { modulesIn, type Workload } from '../../batch/workers.js';
 import { JobContext, type JobOptions } from '../../pipeline/context.js';
 import type { OptionsOf } from '../../pipeline/options.js';
 import { expectSound } from '../../pipeline/validate.js';
@@ -21,22 +21,22 @@ export async function serve(options: ServeOptions): Promise<{ chunks: number }> 
       url: redis || true,
       threads: context.threads(),
       modules: modules.map(({ hash }) => hash),
-      validate: (job) => accept(job, modules),
+      validate: (workload) => accept(workload, modules),
       signal,
       onNote,
     }),
   }));
 }
 
-/** Checks a job that came through Redis, and points its heuristic at this machine's own copy of the file. */
-async function accept(job: Job, own: ModuleFile[]): Promise<(input: unknown) => void> {
-  const kind = await kindOf(job);
-  expectSound(kind.validate, 'the kind of job');
-  kind.validate(job);
-  for (const module of modulesIn(job)) {
+/** Checks a workload that came through Redis, and points its heuristic at this machine's own copy of the file. */
+async function accept(workload: Workload, own: ModuleFile[]): Promise<(input: unknown) => void> {
+  const kind = await kindOf(workload);
+  expectSound(kind.validate, 'the kind of workload');
+  kind.validate(workload);
+  for (const module of modulesIn(workload)) {
     const local = own.find(({ hash }) => hash === module.hash);
     if (!local) throw new Error('it needs a heuristic module that this worker was not started with');
     module.url = local.url;
   }
-  return (input) => kind.validateInput?.(job, input);
+  return (input) => kind.validateInput?.(workload, input);
 }

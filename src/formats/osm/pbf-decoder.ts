@@ -11,7 +11,7 @@ import { ELEMENT_TYPES, IdOrder, type IdRanges } from './versions.js';
 import { WAY_KEYS } from './way-rules.js';
 
 /** One pass over a file. The first takes the ways and relations, and the second the nodes that are `wanted`. A third, if ids do not ascend, takes only versions. */
-export interface PbfJob {
+export interface PbfWorkload {
   kind: 'pbf';
   path: string;
   profile: Profile;
@@ -32,12 +32,12 @@ const [NODE, DENSE_NODES, WAY, RELATION] = [1, 2, 3, 4];
 const [ID, KEYS, VALUES, INFO] = [1, 2, 3, 4];
 const DENSE_INFO = 5;
 
-export const pbfKind = { attach: async (job: PbfJob) => ({ answer: pbfDecoder(job) }) };
+export const pbfKind = { attach: async (workload: PbfWorkload) => ({ answer: pbfDecoder(workload) }) };
 
-export function pbfDecoder(job: PbfJob): (block: Block) => Decoded {
-  const list = new ElementList(job.profile);
+export function pbfDecoder(workload: PbfWorkload): (block: Block) => Decoded {
+  const list = new ElementList(workload.profile);
   return (block) => {
-    const found = readBlock(job.path, block, (pbf) => new BlockDecoder(pbf, job, list).decode());
+    const found = readBlock(workload.path, block, (pbf) => new BlockDecoder(pbf, workload, list).decode());
     return { ...list.take(), ...found };
   };
 }
@@ -60,7 +60,7 @@ class BlockDecoder {
 
   constructor(
     private readonly pbf: PbfReader,
-    private readonly job: PbfJob,
+    private readonly workload: PbfWorkload,
     private readonly list: ElementList,
   ) {
     this.bytes = Buffer.from(pbf.buf.buffer, pbf.buf.byteOffset, pbf.length);
@@ -87,7 +87,10 @@ class BlockDecoder {
         const end = fieldEnd(pbf, groupEnd);
         const type = key >> 3;
         hasNodes ||= type === NODE || type === DENSE_NODES;
-        if (type <= RELATION && (this.job.takesVersions || type <= DENSE_NODES === (this.job.wanted !== undefined)))
+        if (
+          type <= RELATION &&
+          (this.workload.takesVersions || type <= DENSE_NODES === (this.workload.wanted !== undefined))
+        )
           this.decodeElement(type, end);
         pbf.pos = end;
       }
@@ -124,7 +127,7 @@ class BlockDecoder {
       else pbf.readVarint();
       ends[field] = pbf.pos;
     }
-    if (this.job.takesVersions) {
+    if (this.workload.takesVersions) {
       this.decodeVersions(type);
       return;
     }
@@ -138,7 +141,7 @@ class BlockDecoder {
     // Most ways are buildings.
     if (type === WAY && !this.hasKey(WAY_KEYS)) return;
     if (type === RELATION) list.addRelation(id, this.tags(), () => this.members());
-    else if (list.addWay(id, this.tags(), () => this.deltas(8)) && this.job.hasLocations)
+    else if (list.addWay(id, this.tags(), () => this.deltas(8)) && this.workload.hasLocations)
       this.forEachNode(8, 9, 10, (ref, lon, lat) => list.addNode(ref, lon, lat));
   }
 
@@ -152,14 +155,14 @@ class BlockDecoder {
     if (type === DENSE_NODES) pbf.readVarint();
     for (const id of ids) {
       const version = pbf.readVarint(true);
-      const isWanted = type > DENSE_NODES || findNumber(this.job.wanted as Ids, keyOf(id)) >= 0;
+      const isWanted = type > DENSE_NODES || findNumber(this.workload.wanted as Ids, keyOf(id)) >= 0;
       if (version > 0 && isWanted)
         versions.extend(3).set([Math.max(0, type - DENSE_NODES), id, version], versions.length - 3);
     }
   }
 
   private decodeNodes(areDense: boolean): void {
-    const wanted = this.job.wanted as Ids;
+    const wanted = this.workload.wanted as Ids;
     // In dense nodes each one's keys and values alternate, and end with a 0.
     const tagged = this.numbers(10);
     let at = 0;

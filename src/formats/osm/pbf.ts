@@ -4,7 +4,7 @@ import { mapAhead } from '../map-ahead.js';
 import type { Elements } from './elements.js';
 import { Extract } from './extract.js';
 import { type Block, listBlocks } from './pbf-blocks.js';
-import { type Decoded, type PbfJob, pbfDecoder } from './pbf-decoder.js';
+import { type Decoded, type PbfWorkload, pbfDecoder } from './pbf-decoder.js';
 import type { Profile } from './profile.js';
 import { IdOrder, Versions } from './versions.js';
 
@@ -15,9 +15,9 @@ const LEAST_SHARED_BYTES = 2 ** 22;
 export async function readPbf(path: string, profile: Profile, context: BuildContext): Promise<Extract> {
   const { blocks, hasLocations } = listBlocks(path);
   const isShared = context.threadCount > 1 && blocks.reduce((sum, { size }) => sum + size, 0) > LEAST_SHARED_BYTES;
-  async function* pass(job: PbfJob, some: Block[], unit: string): AsyncGenerator<[Block, Decoded]> {
-    const threads = isShared ? await context.share<Block, Decoded>(job) : undefined;
-    const decode = threads?.run ?? pbfDecoder(job);
+  async function* pass(workload: PbfWorkload, some: Block[], unit: string): AsyncGenerator<[Block, Decoded]> {
+    const threads = isShared ? await context.share<Block, Decoded>(workload) : undefined;
+    const decode = threads?.run ?? pbfDecoder(workload);
     const decoded = mapAhead(some, threads ? 4 * context.threadCount : 1, async (block) => decode(block));
     try {
       let done = 0;
@@ -31,11 +31,11 @@ export async function readPbf(path: string, profile: Profile, context: BuildCont
   }
 
   const extract = new Extract();
-  const job: PbfJob = { kind: 'pbf', path, profile, hasLocations };
+  const workload: PbfWorkload = { kind: 'pbf', path, profile, hasLocations };
   const withNodes: Block[] = [];
   const order = new IdOrder();
   const onWays: Pick<Elements, 'nodes' | 'kinds'>[] = [];
-  for await (const [block, decoded] of pass(job, blocks, 'blocks searched for ways')) {
+  for await (const [block, decoded] of pass(workload, blocks, 'blocks searched for ways')) {
     extract.addWays(decoded);
     order.addAll(decoded.ranges);
     if (decoded.hasNodes) withNodes.push(block);
@@ -43,7 +43,7 @@ export async function readPbf(path: string, profile: Profile, context: BuildCont
   }
   extract.nodeIds = shareIds(extract.nodeIds);
   for (const nodes of onWays.splice(0)) extract.addNodes(nodes);
-  const later = { ...job, wanted: extract.nodeIds };
+  const later = { ...workload, wanted: extract.nodeIds };
   for await (const [, decoded] of pass(later, withNodes, 'blocks searched for nodes')) {
     extract.addNodes(decoded);
     order.addAll(decoded.ranges);

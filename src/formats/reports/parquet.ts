@@ -10,7 +10,7 @@ import { columnsOf, groupsOf } from './spool.js';
 type RowGroup = ParquetWriter['row_groups'][number];
 type SchemaElement = ParquetWriter['schema'][number];
 
-interface ParquetJob {
+interface ParquetWorkload {
   kind: 'parquet';
   fields: Field[];
 }
@@ -24,7 +24,7 @@ interface Encoded {
 const MAGIC = Buffer.from('PAR1');
 
 export const parquetKind = {
-  attach: async ({ fields }: ParquetJob) => ({ answer: (group: Uint8Array) => encodeGroup(group, fields) }),
+  attach: async ({ fields }: ParquetWorkload) => ({ answer: (group: Uint8Array) => encodeGroup(group, fields) }),
 };
 
 export async function* parquetOf(
@@ -32,11 +32,11 @@ export async function* parquetOf(
   fields: Field[],
   context: BuildContext,
 ): AsyncGenerator<Uint8Array> {
-  const job: ParquetJob = { kind: 'parquet', fields };
+  const workload: ParquetWorkload = { kind: 'parquet', fields };
   let threads: ReturnType<typeof context.share<Uint8Array, Encoded>> | undefined;
   const encode = async (group: Uint8Array): Promise<Encoded> => {
     if (group.length < 2 ** 20 || context.threadCount === 1) return encodeGroup(group, fields);
-    threads ??= context.share(job);
+    threads ??= context.share(workload);
     return (await threads).run(group);
   };
   const footer = new ByteWriter();

@@ -1,11 +1,11 @@
 import { AllPairs } from '../../routing/many/all-pairs.js';
 import type { Bounds, Matches } from '../../routing/many/matches.js';
 import { type NearMethod, NearSearch } from '../../routing/many/near.js';
-import type { RowMethod } from '../../routing/many/rows.js';
-import { firstWatched, type SourcesJob, type SourcesReply } from './sources.js';
+import type { OneToMany } from '../../routing/many/rows.js';
+import { firstWatched, type SourcesReply, type SourcesWorkload } from './sources.js';
 
-export interface NearJob extends SourcesJob {
-  method: NearMethod | RowMethod;
+export interface NearWorkload extends SourcesWorkload {
+  method: NearMethod | OneToMany;
   bounds: Bounds;
 }
 
@@ -15,7 +15,7 @@ export function finderFor({
   method,
   bounds,
   watched,
-}: NearJob): (source: number, end: number, reply: SourcesReply) => Matches {
+}: NearWorkload): (source: number, end: number, reply: SourcesReply) => Matches {
   const search = method.name === 'near' ? new NearSearch(ends, method, bounds) : new AllPairs(ends, method);
   return (source, end, reply) => {
     const matches = search instanceof NearSearch ? search.find(source) : search.match(source, end, bounds);

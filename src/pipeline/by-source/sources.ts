@@ -5,7 +5,7 @@ import { seededRandom } from '../../base/random.js';
 import { textAt } from '../../base/text-column.js';
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
 import { type BatchTask, batchOf, orderedMap } from '../../batch/ordered-map.js';
-import type { Job } from '../../batch/workers.js';
+import type { Workload } from '../../batch/workers.js';
 import type { Points } from '../../formats/queries/points.js';
 import { describePlace, MISSING, placeAt } from '../../map/places.js';
 import { spaceOf } from '../../map/spaces.js';
@@ -22,7 +22,7 @@ export interface SourceRange {
   to: number;
 }
 
-export interface SourcesJob extends Job<SourceRange, SourcesReply> {
+export interface SourcesWorkload extends Workload<SourceRange, SourcesReply> {
   ends: MatrixEnds;
   /** How many items there are. */
   length: number;
@@ -82,7 +82,7 @@ export function watchSome(first: number, end: number, wanted = 0): Float64Array 
 }
 
 export const validation = {
-  validate({ ends: { map, sources, targets } }: SourcesJob): void {
+  validate({ ends: { map, sources, targets } }: SourcesWorkload): void {
     validateMap(map);
     for (const { firstSpot, spots } of [sources, targets])
       expectSound(
@@ -90,17 +90,17 @@ export const validation = {
         'a list of points',
       );
   },
-  validateInput: ({ length }: SourcesJob, { from, to }: SourceRange): void =>
+  validateInput: ({ length }: SourcesWorkload, { from, to }: SourceRange): void =>
     expectSound(
       Number.isInteger(from) && Number.isInteger(to) && from >= 0 && from < to && to <= length,
       'the range of sources',
     ),
 };
 
-/** The coordinator's half: the part of an `Answering` that follows from the job. */
+/** The coordinator's half: the part of an `Answering` that follows from the workload. */
 export function answeringBySource(
   context: JobContext,
-  job: SourcesJob,
+  workload: SourcesWorkload,
   from: Points,
   to: Points,
   skip: number,
@@ -110,8 +110,8 @@ export function answeringBySource(
   const sample: Sampled[] = [];
   let searchMs = 0;
   const task: BatchTask<{ length: number }, SourceRange, SourcesReply> = {
-    job,
-    batches: batchOf({ length: job.length - skip }),
+    workload,
+    batches: batchOf({ length: workload.length - skip }),
     slice: (_, first, end) => ({ from: skip + first, to: skip + end }),
     describe: (_, item) => `source ${nameOf(from, (skip + item) % from.places.nodes.length)}`,
   };
@@ -131,13 +131,13 @@ export function answeringBySource(
         yield reply;
       }
     },
-    expected: () => job.length,
+    expected: () => workload.length,
     sample,
     searchMs: () => searchMs,
   };
 }
 
 /** For `preferInline`: a whole search, and `rowsEach` rows, for each source. */
-export function workOf({ ends: { map }, length }: SourcesJob, rowsEach: number): number {
+export function workOf({ ends: { map }, length }: SourcesWorkload, rowsEach: number): number {
   return length * (spaceOf(map).partCount + 4 * rowsEach);
 }

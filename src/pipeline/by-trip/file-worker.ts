@@ -1,27 +1,27 @@
 // The workers' half of a file of queries: they parse, answer and tally, so that the coordinator touches no single row.
-import type { Handler, Job, JobKind } from '../../batch/workers.js';
+import type { Handler, Workload, WorkloadKind } from '../../batch/workers.js';
 import type { QueryLineParser, QueryLines, TableHead } from '../../formats/queries/query-lines.js';
 import type { Queries } from '../../formats/queries/query-list.js';
 import { expectSound } from '../validate.js';
 import { addReply, emptyTally, type Tally } from './tally.js';
-import { type RouteJob, type RouteReply, routesKind } from './worker.js';
+import { type RouteReply, type RouteWorkload, routesKind } from './worker.js';
 
 export type FileChunk = Queries | QueryLines;
 
-export interface FileJob extends Job<FileChunk, FileReply> {
+export interface FileWorkload extends Workload<FileChunk, FileReply> {
   kind: 'queries';
-  routes: RouteJob;
+  routes: RouteWorkload;
   /** Needed if any chunk is text. */
   head?: TableHead;
   keepsAnswers: boolean;
 }
 
-/** `answers` are empty unless the job keeps them. */
+/** `answers` are empty unless the workload keeps them. */
 export interface FileReply extends RouteReply {
   tally: Tally;
 }
 
-export const fileKind: JobKind<FileJob, FileChunk, FileReply> = {
+export const fileKind: WorkloadKind<FileWorkload, FileChunk, FileReply> = {
   async attach({ routes, head, keepsAnswers }): Promise<Handler<FileChunk, FileReply>> {
     const handler = await routesKind.attach(routes);
     let parser: QueryLineParser | undefined;

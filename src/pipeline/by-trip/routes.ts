@@ -18,7 +18,7 @@ import type { Answering, JobSetup, ReportOptions } from '../pipeline.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Summary } from '../summary.js';
 import { Reservoir } from '../verify.js';
-import { type FileChunk, type FileJob, type FileReply, fileKind } from './file-worker.js';
+import { type FileChunk, type FileReply, type FileWorkload, fileKind } from './file-worker.js';
 import { Lookahead } from './lookahead.js';
 import type { RouteOutput } from './sinks.js';
 import { addTally, emptyTally, noteMisses, type Tally } from './tally.js';
@@ -84,7 +84,7 @@ export async function openRoutes<Wanted extends RouteOutput>(
         checkpoint.totals?.chosen,
       );
       if (await isTiny(plan, ahead)) context.preferInline(0, { queries: fileKind });
-      const job: FileJob = {
+      const workload: FileWorkload = {
         kind: 'queries',
         routes: { kind: 'routes', plan, snapping, output, timed: options.timing },
         head: source.head,
@@ -92,7 +92,7 @@ export async function openRoutes<Wanted extends RouteOutput>(
       };
       const reservoir = new Reservoir(options.verify ?? 0);
       const task: BatchTask<QueryBatch, FileChunk, FileReply> = {
-        job,
+        workload,
         batches: ahead.batches(skip),
         slice: (batch, from, to) => batch.chunk(from, to),
         describe: (batch, at) => describeQuery(batch.slice(at, at + 1), 0),

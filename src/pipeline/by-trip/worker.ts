@@ -1,5 +1,5 @@
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
-import type { Job, JobKind } from '../../batch/workers.js';
+import type { Workload, WorkloadKind } from '../../batch/workers.js';
 import type { Queries } from '../../formats/queries/query-list.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { PlaceRouter } from '../../routing/place-router.js';
@@ -9,7 +9,7 @@ import type { Plan } from '../../search/algorithms.js';
 import { expectSound, validateMap, validatePlaces, validatePlan, validateTexts } from '../validate.js';
 import { NO_ROWS, type RouteOutput, sinkFor, type Written } from './sinks.js';
 
-export interface RouteJob extends Job<Queries, RouteReply> {
+export interface RouteWorkload extends Workload<Queries, RouteReply> {
   kind: 'routes';
   plan: Plan;
   /** Needed if any query has a point on a graph. */
@@ -22,7 +22,7 @@ export interface RouteJob extends Job<Queries, RouteReply> {
 
 export interface RouteReply extends Reply, Solved, Written {}
 
-export const routesKind: JobKind<RouteJob, Queries, RouteReply> = {
+export const routesKind: WorkloadKind<RouteWorkload, Queries, RouteReply> = {
   async attach({ plan, snapping, output, timed }) {
     const places = new PlaceRouter(await Router.create(plan), snapping);
     const [solver, sink] = [solverFor(places, timed), sinkFor(output, places)];

@@ -56,7 +56,7 @@ export function labelSpread(map: RouteMap, k: number, found: number): number {
 }
 
 /** The time for one source's row to `width` targets by RPHAST, with picking the near ones out of it. */
-export function sweptRow(map: RouteMap, width: number): number {
+export function sweptSource(map: RouteMap, width: number): number {
   return 30_000 + 15 * width + 2 * Math.min(map.nodeCount, 30 * width);
 }
 

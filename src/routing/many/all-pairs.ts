@@ -4,9 +4,9 @@ import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { judgeEnds, OK, UNREACHABLE } from '../../map/status.js';
 import type { Router } from '../router.js';
-import { type MatrixEnds, Pairing, type Row, type RowSearch, tieTolerance } from './ends.js';
+import { type MatrixEnds, type OneToManySearch, Pairing, type TargetCosts, tieTolerance } from './ends.js';
 import { type Bounds, Matches } from './matches.js';
-import { type RowMethod, rowSearch } from './rows.js';
+import { type OneToMany, oneToManySearch } from './rows.js';
 
 /** One thread's way to the answer for every pair: by a many-to-many method, or else pair by pair. */
 export class AllPairs {
@@ -16,10 +16,10 @@ export class AllPairs {
   cost = UNSET_DOUBLE;
   private readonly space: Space;
   private readonly pairing: Pairing;
-  private readonly search?: RowSearch;
+  private readonly search?: OneToManySearch;
   private readonly router?: Router;
   /** From the source's nearest spot, and from the one that it moves to. */
-  private readonly rows: Row[];
+  private readonly rows: TargetCosts[];
   private readonly sums: Float64Array[][];
   private readonly spots = [new Spot(), new Spot()];
   private readonly matches: Matches;
@@ -28,7 +28,7 @@ export class AllPairs {
 
   constructor(
     private readonly ends: MatrixEnds,
-    method: RowMethod | Router,
+    method: OneToMany | Router,
   ) {
     const width = ends.targets.spots.node.length;
     this.space = spaceOf(ends.map);
@@ -36,7 +36,7 @@ export class AllPairs {
     this.matches = new Matches(tieTolerance(ends));
     this.sums = [0, 1].map(() => ends.arcSums.map(() => new Float64Array(width)));
     this.rows = this.sums.map((sums) => ({ costs: new Float64Array(width), sums }));
-    if ('name' in method) this.search = rowSearch(ends, method);
+    if ('name' in method) this.search = oneToManySearch(ends, method);
     else this.router = method;
   }
 
@@ -80,7 +80,7 @@ export class AllPairs {
   /**
    * Solves the source's pair with every target. `sums` gets the measure with that number, unless it is -1.
    */
-  solveRow(costs: Float64Array, measure: number, sums: Float64Array): void {
+  solveAll(costs: Float64Array, measure: number, sums: Float64Array): void {
     const { firstSpot } = this.ends.targets;
     // Nearly every source has one spot and reaches no fragment, so its row has only to be copied.
     if (this.search && this.pairing.isUsual) {

@@ -131,14 +131,14 @@ export class Pairing {
 }
 
 /** From one spot to each of the other side's. A measure is summed only if `sums` has an array for it. */
-export interface Row {
+export interface TargetCosts {
   /** Infinity where there is no route. Entries for an end that is not open mean nothing. */
   costs: Float64Array;
   sums: (Float64Array | undefined)[];
 }
 
 /** Fills `row` for one spot of the sources. They come in ascending order, and those up to `end` are likely to follow. */
-export type RowSearch = (source: number, end: number, row: Row) => void;
+export type OneToManySearch = (source: number, end: number, row: TargetCosts) => void;
 
 function placeSide(places: Places, map: RouteMap, placer: Placer, role: Role): SpotSide {
   const count = places.nodes.length;

@@ -6,7 +6,7 @@ import type { Plan } from '../../search/algorithms.js';
 import { host } from '../../search/host.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import { contractIfItPays, type QuerySample, rankMethods, unlessRefused } from '../auto/choose.js';
-import { ASSUMED_THREADS, labelSpread, sweptRow, TREE_NODE, wholeTree } from '../auto/costs.js';
+import { ASSUMED_THREADS, labelSpread, sweptSource, TREE_NODE, wholeTree } from '../auto/costs.js';
 import { chooseMethod } from '../methods.js';
 import type { IndexOptions, PathNeeds, SearchOptions } from '../options.js';
 import { unusedOptions } from '../plan.js';
@@ -14,7 +14,7 @@ import type { MatrixEnds } from './ends.js';
 import type { Bounds } from './matches.js';
 import { type NearMethod, NearSearch } from './near.js';
 import { labelBytes, labelNearest } from './nearest-labels.js';
-import type { RowMethod } from './rows.js';
+import type { OneToMany } from './rows.js';
 import { rphastMethod } from './rphast-rows.js';
 import { indexTargets } from './target-index.js';
 
@@ -57,11 +57,11 @@ export async function planPairs(
 }
 
 /** A many-to-many method for every pair. */
-export async function chooseRowMethod(
+export async function chooseOneToMany(
   index: IndexParts,
   ends: MatrixEnds,
   options: Options,
-): Promise<Choice<RowMethod>> {
+): Promise<Choice<OneToMany>> {
   const { map } = ends;
   const [sources, targets] = [ends.sources.spots.node, ends.targets.spots.node];
   const { algorithm = 'auto' } = options;
@@ -88,7 +88,7 @@ export async function chooseRowMethod(
         : 'it answers fastest once its index is built';
     return { method: rphastMethod(ends, hierarchy), algorithm: 'ch', reason };
   }
-  const method: RowMethod = fromTargets
+  const method: OneToMany = fromTargets
     ? { name: 'target trees', backward: spaceOf(map).backward() }
     : { name: 'source trees' };
   return {
@@ -104,12 +104,12 @@ export async function chooseNearMethod(
   ends: MatrixEnds,
   bounds: Bounds,
   options: Options,
-): Promise<Choice<NearMethod | RowMethod>> {
+): Promise<Choice<NearMethod | OneToMany>> {
   const { map } = ends;
   const algorithm = needsPlan({ algorithm: options.algorithm }) ? 'auto' : (options.algorithm ?? 'auto');
   // With negative costs, a far target may be cheap.
   if (algorithm === 'ch' || spaceOf(map).hasNegativeCosts)
-    return chooseRowMethod(index, ends, { algorithm, index: options.index });
+    return chooseOneToMany(index, ends, { algorithm, index: options.index });
   const method: NearMethod = { name: 'near', index: indexTargets(ends) };
   if (algorithm !== 'auto') return { method, algorithm };
 
@@ -125,7 +125,7 @@ export async function chooseNearMethod(
       ? labelSpread(map, k, found)
       : Infinity;
   const least = Math.min(byTrees, byLabels);
-  const saving = least - (height * sweptRow(map, width)) / ASSUMED_THREADS;
+  const saving = least - (height * sweptSource(map, width)) / ASSUMED_THREADS;
   const hierarchy =
     saving > 0 && (await unlessRefused(() => contractIfItPays(index, options.index === undefined ? saving : Infinity)));
   const estimate = duration(least / 1e9);

@@ -6,16 +6,16 @@ import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, readSpot, Spot } from '../../map/spot.js';
 import { seedsMayConnect } from '../../map/status.js';
 import { ShortestPathTree } from '../../search/tree.js';
-import { type MatrixEnds, type Row, type RowSearch, SideSeeds } from './ends.js';
+import { type MatrixEnds, type OneToManySearch, SideSeeds, type TargetCosts } from './ends.js';
 import { PathSums } from './path-sums.js';
-import { type RphastMethod, rphastRows } from './rphast-rows.js';
+import { type RphastMethod, rphastSearch } from './rphast-rows.js';
 
 /** A many-to-many method, as plain data. */
-export type RowMethod = RphastMethod | { name: 'source trees' } | { name: 'target trees'; backward: Grid | Network };
+export type OneToMany = RphastMethod | { name: 'source trees' } | { name: 'target trees'; backward: Grid | Network };
 
 /** The costs that it gives are the input's own, and include the direct way between two spots on one street. */
-export function rowSearch(ends: MatrixEnds, method: RowMethod): RowSearch {
-  const search = method.name === 'rphast' ? rphastRows(ends, method) : treeRows(ends, method);
+export function oneToManySearch(ends: MatrixEnds, method: OneToMany): OneToManySearch {
+  const search = method.name === 'rphast' ? rphastSearch(ends, method) : treeSearchToMany(ends, method);
   const { map } = ends;
   const targets = ends.targets.spots;
   const [from, to] = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
@@ -59,7 +59,7 @@ export function sumsAlong(
   );
 }
 
-function treeRows(ends: MatrixEnds, method: Exclude<RowMethod, RphastMethod>): RowSearch {
+function treeSearchToMany(ends: MatrixEnds, method: Exclude<OneToMany, RphastMethod>): OneToManySearch {
   const { map } = ends;
   const measures = spaceOf(map).measures;
   const isBackward = method.name === 'target trees';
@@ -68,7 +68,7 @@ function treeRows(ends: MatrixEnds, method: Exclude<RowMethod, RphastMethod>): R
   const tree = new ShortestPathTree(isBackward ? method.backward : map);
   const pathSums = sumsAlong(ends, tree, root, isBackward);
   /** The tree grows only as far as the furthest of the other side. */
-  function fill(index: number, { costs, sums }: Row): void {
+  function fill(index: number, { costs, sums }: TargetCosts): void {
     costs.fill(Infinity);
     if (root.of(index).count === 0) return;
     tree.reset(root);

@@ -8,7 +8,7 @@ import { LANES, Rphast, type Selection, select } from '../../search/ch/rphast.js
 import { sumShortcuts } from '../../search/ch/shortcuts.js';
 import { UpwardSearch } from '../../search/ch/upward-search.js';
 import { SubgoalScanner } from '../../search/grid/subgoals.js';
-import { type MatrixEnds, type RowSearch, SideSeeds } from './ends.js';
+import { type MatrixEnds, type OneToManySearch, SideSeeds } from './ends.js';
 import { PathSums } from './path-sums.js';
 
 export interface RphastMethod {
@@ -54,7 +54,7 @@ export function rphastMethod(ends: MatrixEnds, hierarchy: Hierarchy): RphastMeth
   };
 }
 
-export function rphastRows(ends: MatrixEnds, { hierarchy, selection, upSums }: RphastMethod): RowSearch {
+export function rphastSearch(ends: MatrixEnds, { hierarchy, selection, upSums }: RphastMethod): OneToManySearch {
   const { map } = ends;
   const { up, down, nodeAt } = hierarchy;
   const targets = ends.targets.spots.node;

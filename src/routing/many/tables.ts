@@ -8,7 +8,7 @@ import type { CostMatrix, FlowField } from '../route-types.js';
 import type { Router } from '../router.js';
 import { AllPairs } from './all-pairs.js';
 import type { MatrixEnds } from './ends.js';
-import { chooseRowMethod } from './methods.js';
+import { chooseOneToMany } from './methods.js';
 import { labelNearest } from './nearest-labels.js';
 import { NextStep } from './next-step.js';
 import { indexTargets } from './target-index.js';
@@ -22,13 +22,13 @@ export async function costMatrix(ends: MatrixEnds, index: IndexParts, router: Ro
   const isByPairs = algorithm.startsWith('hub') || (algorithm === 'ch' && !host.sweepKernel);
   const method = isByPairs
     ? router
-    : (await chooseRowMethod(index, ends, { algorithm: algorithm === 'ch' ? 'ch' : 'auto' })).method;
+    : (await chooseOneToMany(index, ends, { algorithm: algorithm === 'ch' ? 'ch' : 'auto' })).method;
   const pairs = new AllPairs(ends, method);
   pairs.sumOnly(-1);
   for (let source = 0; source < height; source++) {
     await index.context.tick('sources', source, height);
     pairs.begin(source, height);
-    pairs.solveRow(cost.subarray(source * width, (source + 1) * width), -1, cost);
+    pairs.solveAll(cost.subarray(source * width, (source + 1) * width), -1, cost);
   }
   return { cost };
 }

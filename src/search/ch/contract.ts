@@ -7,7 +7,7 @@ import { nextTurn } from '../../base/progress.js';
 import type { Network } from '../../map/network.js';
 import { type BuildContext, OverBudget } from '../build-context.js';
 import { ArcLists } from './arc-lists.js';
-import { type ContractionJob, MAX_PAIRS, type Round, type RoundReply, RoundWorker } from './round.js';
+import { type ContractionWorkload, MAX_PAIRS, type Round, type RoundReply, RoundWorker } from './round.js';
 import { WitnessSearch } from './witness.js';
 
 /** A round looks at this share of the nodes that are left, and ends early at this many pairs of arcs. */
@@ -41,13 +41,13 @@ export async function contract(
   context: BuildContext,
 ): Promise<Contraction> {
   const contractor = new Contractor(forward, backward, slack);
-  const { job, outgoing, incoming, order } = contractor;
+  const { workload, outgoing, incoming, order } = contractor;
   const { nodeCount } = forward;
   const maxArcs = 2 * forward.head.length + 100_000;
-  const here = new RoundWorker(job);
+  const here = new RoundWorker(workload);
   const threads =
     context.threadCount > 1 && forward.head.length >= LEAST_SHARED.arcs
-      ? await context.share<Round, RoundReply>(job)
+      ? await context.share<Round, RoundReply>(workload)
       : undefined;
   // This thread works alone until another has started. One that cannot start fails the job's queries.
   let helperCount = 0;
@@ -77,13 +77,13 @@ export async function contract(
   } finally {
     threads?.close();
   }
-  for (let node = 0; node < nodeCount; node++) if (!job.contracted[node]) contractor.tidy(node);
-  return { outgoing, incoming, order: order.view(), level: job.level };
+  for (let node = 0; node < nodeCount; node++) if (!workload.contracted[node]) contractor.tidy(node);
+  return { outgoing, incoming, order: order.view(), level: workload.level };
 }
 
 /** Chooses each round, and applies what the threads have found. */
 class Contractor {
-  readonly job: ContractionJob;
+  readonly workload: ContractionWorkload;
   readonly outgoing: ArcLists;
   readonly incoming: ArcLists;
   readonly order = new IntList();
@@ -105,7 +105,7 @@ class Contractor {
     const contracted = shared(Uint8Array, nodeCount);
     const [level, members, turn] = [0, 1, 2].map(() => shared(Int32Array, nodeCount));
     const [priority, outdated] = [shared(Float64Array, nodeCount), shared(Uint8Array, nodeCount).fill(1)];
-    this.job = {
+    this.workload = {
       kind: 'contraction',
       slack,
       contracted,
@@ -128,7 +128,7 @@ class Contractor {
    */
   contractChains(highest: number): boolean {
     const { outgoing, incoming, order, pairsOnly } = this;
-    const { contracted, level } = this.job;
+    const { contracted, level } = this.workload;
     const before = order.length;
     for (let node = 0; node < level.length; node++) {
       if (contracted[node] || level[node] > highest || outgoing.size[node] > 2 || incoming.size[node] > 2) continue;
@@ -141,11 +141,11 @@ class Contractor {
 
   /** Undefined when there is nothing more to contract. The first rounds only find priorities. */
   beginRound(): Round | undefined {
-    const { queue, job, passedOver } = this;
+    const { queue, workload, passedOver } = this;
     let count = 0;
     this.pairs = passedOver.length = 0;
-    for (; this.withoutPriority < job.members.length && this.pairs < ROUND.pairs; this.withoutPriority++)
-      if (!job.contracted[this.withoutPriority]) this.enlist(this.withoutPriority, count++);
+    for (; this.withoutPriority < workload.members.length && this.pairs < ROUND.pairs; this.withoutPriority++)
+      if (!workload.contracted[this.withoutPriority]) this.enlist(this.withoutPriority, count++);
     const findsPriorities = count > 0;
     for (
       let left = findsPriorities ? 0 : Math.ceil(queue.size * ROUND.share);
@@ -161,19 +161,19 @@ class Contractor {
         passedOver.push(node);
       else {
         this.enlist(node, count);
-        job.turn[node] = ++count;
+        workload.turn[node] = ++count;
       }
     }
     const threshold = findsPriorities ? -Infinity : queue.size > 0 ? queue.minKey() : Infinity;
-    for (let i = 0; i < passedOver.length; i++) queue.push(passedOver.items[i], job.priority[passedOver.items[i]]);
-    Atomics.store(job.taken, 0, 0);
+    for (let i = 0; i < passedOver.length; i++) queue.push(passedOver.items[i], workload.priority[passedOver.items[i]]);
+    Atomics.store(workload.taken, 0, 0);
     const outgoing = this.outgoing.view();
     const incoming = this.incoming === this.outgoing ? outgoing : this.incoming.view();
     return count > 0 ? { outgoing, incoming, count, threshold } : undefined;
   }
 
   endRound({ count, threshold }: Round, replies: RoundReply[]): void {
-    const { members, turn, outdated, priority } = this.job;
+    const { members, turn, outdated, priority } = this.workload;
     const [replyOf, startOf] = [new Int32Array(count).fill(-1), new Int32Array(count)];
     for (const [number, { shortcuts, work }] of replies.entries()) {
       this.work += work;
@@ -199,12 +199,12 @@ class Contractor {
 
   private enlist(node: number, place: number): void {
     const pairs = this.incoming.size[node] * this.outgoing.size[node];
-    this.job.members[place] = node;
+    this.workload.members[place] = node;
     this.pairs += pairs > MAX_PAIRS ? 1 : pairs + 1;
   }
 
   private hasMember({ first, size, head }: ArcLists, node: number): boolean {
-    const { turn } = this.job;
+    const { turn } = this.workload;
     for (let arc = first[node], end = arc + size[node]; arc < end; arc++) if (turn[head[arc]] > 0) return true;
     return false;
   }
@@ -212,7 +212,7 @@ class Contractor {
   /** No other member is its neighbour, so its slots are as they were when its shortcuts were found. */
   private contract(node: number, slots: Int32Array, from: number, end: number): void {
     const { outgoing, incoming } = this;
-    this.job.contracted[node] = 1;
+    this.workload.contracted[node] = 1;
     this.order.push(node);
     this.detach(node, outgoing, incoming);
     if (incoming !== outgoing) this.detach(node, incoming, outgoing);
@@ -229,7 +229,7 @@ class Contractor {
   }
 
   private detach(node: number, own: ArcLists, theirs: ArcLists): void {
-    const { level, outdated } = this.job;
+    const { level, outdated } = this.workload;
     for (let arc = own.first[node], end = arc + own.size[node]; arc < end; arc++) {
       const neighbour = own.head[arc];
       theirs.remove(neighbour, node);

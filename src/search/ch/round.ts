@@ -9,7 +9,7 @@ const EFFORT = { priority: 20, contracting: 400 };
 export const MAX_PAIRS = 400 ** 2;
 
 /** All its arrays are shared. But for `members` and `taken`, they are by node. */
-export interface ContractionJob {
+export interface ContractionWorkload {
   kind: 'contraction';
   slack: number;
   contracted: Uint8Array;
@@ -45,13 +45,13 @@ export class RoundWorker {
   private readonly witness: WitnessSearch;
   private readonly found = new IntList();
 
-  constructor(private readonly job: ContractionJob) {
-    this.witness = new WitnessSearch(job.contracted, job.turn, job.slack);
+  constructor(private readonly workload: ContractionWorkload) {
+    this.witness = new WitnessSearch(workload.contracted, workload.turn, workload.slack);
   }
 
   answer({ outgoing, incoming, count, threshold }: Round): RoundReply {
     const { witness, found } = this;
-    const { members, taken, priority, outdated } = this.job;
+    const { members, taken, priority, outdated } = this.workload;
     // A round of no members, which only starts a thread, then takes none from another round.
     const step = Math.ceil(count / 256);
     witness.work = found.length = 0;
@@ -82,7 +82,7 @@ export class RoundWorker {
     for (let i = 0; i < length; i += 2) addedHops += incoming.hops[items[i]] + outgoing.hops[items[i + 1]];
     const removed = outgoing.size[node] + (outgoing === incoming ? 0 : incoming.size[node]);
     const removedHops = hopsAt(outgoing, node) + (outgoing === incoming ? 0 : hopsAt(incoming, node));
-    return this.job.level[node] + length / 2 / (removed + 1) + addedHops / (removedHops + 1);
+    return this.workload.level[node] + length / 2 / (removed + 1) + addedHops / (removedHops + 1);
   }
 }
 
@@ -92,4 +92,4 @@ function hopsAt({ first, size, hops }: Arcs, node: number): number {
   return sum;
 }
 
-export const contractionKind = { attach: async (job: ContractionJob) => new RoundWorker(job) };
+export const contractionKind = { attach: async (workload: ContractionWorkload) => new RoundWorker(workload) };

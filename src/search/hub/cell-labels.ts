@@ -18,7 +18,7 @@ export interface CellLabels {
   toSubgoals: JumpDistances;
 }
 
-interface CellJob extends CellLabels {
+interface CellWorkload extends CellLabels {
   kind: 'cells';
   grid: Grid;
 }
@@ -45,13 +45,13 @@ export class CellConnector {
 }
 
 /** Returns the function that makes the labels of the cells from `from` up to `to`. */
-function cellLabeller(job: Omit<CellJob, 'ofCells'>): (from: number, to: number) => Labels {
-  const { forward, hierarchy } = job.ofSubgoals;
-  const [connector, seeds] = [new CellConnector(job.grid, job), new Seeds()];
+function cellLabeller(workload: Omit<CellWorkload, 'ofCells'>): (from: number, to: number) => Labels {
+  const { forward, hierarchy } = workload.ofSubgoals;
+  const [connector, seeds] = [new CellConnector(workload.grid, workload), new Seeds()];
   const list = new LabelList(hierarchy.up.nodeCount, hierarchy.slack);
   return (from, to) => {
     for (let cell = from; cell < to; cell++) {
-      const count = job.grid.island[cell] === 0 ? 0 : connector.connect(cell, seeds).count;
+      const count = workload.grid.island[cell] === 0 ? 0 : connector.connect(cell, seeds).count;
       for (let i = 0; i < count; i++) list.inherit(forward, seeds.nodes[i], seeds.offsets[i]);
       list.endLabel(forward);
     }
@@ -61,9 +61,9 @@ function cellLabeller(job: Omit<CellJob, 'ofCells'>): (from: number, to: number)
 
 export async function buildCellLabels(grid: Grid, ofSubgoals: HubLabels, context: BuildContext): Promise<CellLabels> {
   const { nodeCount } = grid;
-  const job = { kind: 'cells', grid, ofSubgoals, toSubgoals: distancesToSubgoals(grid) } as const;
-  const here = cellLabeller(job);
-  const fixed = bytesIn([ofSubgoals, job.toSubgoals]);
+  const workload = { kind: 'cells', grid, ofSubgoals, toSubgoals: distancesToSubgoals(grid) } as const;
+  const here = cellLabeller(workload);
+  const fixed = bytesIn([ofSubgoals, workload.toSubgoals]);
   let entries = 0;
   for (let i = 0; i < SAMPLES; i++) {
     const from = spread(i, nodeCount);
@@ -72,7 +72,7 @@ export async function buildCellLabels(grid: Grid, ofSubgoals: HubLabels, context
   const estimate = 4 * nodeCount + ENTRY_BYTES * entries;
   checkFits(context, fixed + estimate);
   const ofCells = reserveLabels(nodeCount, ENTRY_BYTES, Math.min(context.memory - fixed, 16 * estimate + 2 ** 28));
-  const shared: CellJob = { ...job, ofCells };
+  const shared: CellWorkload = { ...workload, ofCells };
   const threads =
     context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LabelRange, void>(shared) : undefined;
   // Neighbouring rows take about as long as each other, so threads seldom wait.
@@ -89,12 +89,12 @@ export async function buildCellLabels(grid: Grid, ofSubgoals: HubLabels, context
     threads?.close();
   }
   trimLabels(ofCells);
-  return { ofSubgoals, ofCells, toSubgoals: job.toSubgoals };
+  return { ofSubgoals, ofCells, toSubgoals: workload.toSubgoals };
 }
 
 export const cellsKind = {
-  async attach(job: CellJob) {
-    const labelsOf = cellLabeller(job);
-    return { answer: (range: LabelRange) => fillLabels(job.ofCells, range, labelsOf) };
+  async attach(workload: CellWorkload) {
+    const labelsOf = cellLabeller(workload);
+    return { answer: (range: LabelRange) => fillLabels(workload.ofCells, range, labelsOf) };
   },
 };

@@ -14,7 +14,7 @@ export interface HubLabels {
   backward: Labels;
 }
 
-export interface LabelJob extends HubLabels {
+export interface LabelWorkload extends HubLabels {
   kind: 'labels';
 }
 
@@ -24,8 +24,8 @@ export interface LevelRange extends LabelRange {
 }
 
 /** Returns the function that helps to fill in a range's labels. */
-export function labeller(job: LabelJob): (range: LevelRange) => void {
-  const { up, down, levelStarts, slack } = job.hierarchy;
+export function labeller(workload: LabelWorkload): (range: LevelRange) => void {
+  const { up, down, levelStarts, slack } = workload.hierarchy;
   const list = new LabelList(up.nodeCount, slack);
 
   /** The core has no order to inherit by, so search it all, and keep each node that is the highest on its route. */
@@ -39,7 +39,8 @@ export function labeller(job: LabelJob): (range: LevelRange) => void {
   }
 
   function labelsOf(direction: LevelRange['direction'], from: number, to: number): Labels {
-    const [side, other, opposite] = direction === 'forward' ? [up, down, job.backward] : [down, up, job.forward];
+    const [side, other, opposite] =
+      direction === 'forward' ? [up, down, workload.backward] : [down, up, workload.forward];
     const { firstOut, head, weight } = side;
     const core =
       from < levelStarts[1]
@@ -49,14 +50,14 @@ export function labeller(job: LabelJob): (range: LevelRange) => void {
       if (core) searchCore(node, core.search, core.highest);
       else
         for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++)
-          list.inherit(job[direction], head[arc], weight[arc]);
+          list.inherit(workload[direction], head[arc], weight[arc]);
       list.endLabel(opposite, node);
     }
     return list.take();
   }
 
-  return (range) => fillLabels(job[range.direction], range, (from, to) => labelsOf(range.direction, from, to));
+  return (range) => fillLabels(workload[range.direction], range, (from, to) => labelsOf(range.direction, from, to));
 }
 
 /** The workers' half of a build. */
-export const labelsKind = { attach: async (job: LabelJob) => ({ answer: labeller(job) }) };
+export const labelsKind = { attach: async (workload: LabelWorkload) => ({ answer: labeller(workload) }) };

@@ -4,7 +4,7 @@ import { type BuildContext, checkFits } from '../build-context.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';
 import { checkRoom, fillRange, reserveLabels, trimLabels } from './label-store.js';
-import { type HubLabels, type LabelJob, type LevelRange, labeller } from './labeller.js';
+import { type HubLabels, type LabelWorkload, type LevelRange, labeller } from './labeller.js';
 
 const SAMPLES = 32;
 /** Below this many nodes a round trip to a thread costs more than it saves. */
@@ -45,10 +45,10 @@ export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): 
   const directions = up === down ? (['forward'] as const) : (['forward', 'backward'] as const);
   const room = (Math.min(context.memory, 16 * estimate + 2 ** 24) - bytesIn(hierarchy)) / directions.length;
   const [forward, backward = forward] = directions.map(() => reserveLabels(nodeCount, entryBytes(hierarchy), room));
-  const job: LabelJob = { kind: 'labels', hierarchy, forward, backward };
-  const here = labeller(job);
+  const workload: LabelWorkload = { kind: 'labels', hierarchy, forward, backward };
+  const here = labeller(workload);
   const threads =
-    context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LevelRange, void>(job) : undefined;
+    context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LevelRange, void>(workload) : undefined;
 
   try {
     for (let level = 0; level + 1 < levelStarts.length; level++) {
@@ -63,7 +63,7 @@ export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): 
         for (const direction of directions) {
           const range = { from, to: Math.min(end, from + step), piece, direction };
           await fillRange(range, here, pool, context.threadCount);
-          checkRoom(job[direction], range, (bytes) => bytesIn(hierarchy) + directions.length * bytes);
+          checkRoom(workload[direction], range, (bytes) => bytesIn(hierarchy) + directions.length * bytes);
         }
       }
     }
