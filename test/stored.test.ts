@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { cellQueries, dataset, folder, mapText, root, rowsOf } from './support/folder.js';
+import { cellQueries, dataset, mapText, root, rowsOf, warmFolder } from './support/folder.js';
 
 const stored = (name) => path.join(root, 'test/stored', name);
 
@@ -15,7 +15,7 @@ test.each([
   ['matrix', ['matrix', ...TOWN, '--sources', dataset('town.stops.csv')]],
 ])('the %s checkpoint of format 1 ends with the bytes that its own version would have written', (kind, args) => {
   const name = `format-1-${kind}.csv`;
-  const here = folder(
+  const here = warmFolder(
     Object.fromEntries(
       ['partial', 'checkpoint'].map((end) => [`r.csv.${end}`, fs.readFileSync(stored(`${name}.${end}`))]),
     ),
@@ -26,7 +26,7 @@ test.each([
 });
 
 test('a report of format 1 is still a baseline, under the rule that it was made with', () => {
-  const here = folder();
+  const here = warmFolder();
   for (const [kind, args] of [
     ['points', ['run', ...TOWN, stored('format-1-points.queries.csv')]],
     ['matrix', ['matrix', ...TOWN, '--sources', dataset('town.stops.csv')]],
@@ -37,7 +37,7 @@ test('a report of format 1 is still a baseline, under the rule that it was made 
 });
 
 test("a graph's index of format 1 serves points on its edges without being rebuilt", () => {
-  const here = folder({ 'i.gz': fs.readFileSync(stored('format-1-graph.index.gz')) });
+  const here = warmFolder({ 'i.gz': fs.readFileSync(stored('format-1-graph.index.gz')) });
   const args = ['run', ...TOWN, stored('format-1-points.queries.csv'), '--algorithm', 'hub', '--paths', '--edges'];
   // Its hierarchy has another order than a new one, and so other counters.
   const routesIn = (text) => rowsOf(text).map(({ generated: _, ...row }) => row);
@@ -49,7 +49,7 @@ test("a graph's index of format 1 serves points on its edges without being rebui
 });
 
 test('an index and a checkpoint of format 2 open', () => {
-  const here = folder({
+  const here = warmFolder({
     'i.gz': fs.readFileSync(stored('format-2.index.gz')),
     'r.csv.partial': fs.readFileSync(stored('format-2.csv.partial')),
     'r.csv.checkpoint': fs.readFileSync(stored('format-2.csv.checkpoint')),
@@ -73,7 +73,7 @@ test('a checkpoint of format 3 is continued unasked, unless --no-resume is given
     ['', JSON.parse(fs.readFileSync(path.join(root, 'package.json'))).version === '0.3.0'],
     ['--no-resume', false],
   ]) {
-    const here = folder({
+    const here = warmFolder({
       ...files,
       'm.map': mapText('.@.', '.@.', '...'),
       'q.csv': cellQueries(...Array(20).fill('0,0,2,0')),

@@ -164,7 +164,7 @@ describe.skipIf(skipped)('through Redis', () => {
     const stalled = marksOf(here.at('r.csv'));
     await until(() => marksOf(here.at('r.csv')) > stalled + 1 || run.child.exitCode !== null);
     sleeper.child.kill('SIGCONT');
-    expect([await run.code, here.read('r.csv')], run.said).toEqual([0, here.exits(0, RUN).stdout]);
+    expect([await run.code, here.read('r.csv')], run.said).toEqual([0, here.warmly(RUN).stdout]);
   });
 
   test("a restart of Redis ends in exit 3 and a checkpoint that resumes, and a killed run's keys expire", async () => {
@@ -188,7 +188,7 @@ describe.skipIf(skipped)('through Redis', () => {
     expect([await third.code, third.said, here.read('r.csv')]).toEqual([
       0,
       expect.stringMatching(/resuming after/),
-      here.exits(0, RUN).stdout,
+      here.warmly(RUN).stdout,
     ]);
   });
 
@@ -263,7 +263,7 @@ describe.skipIf(skipped)('through Redis', () => {
     const { here, url, redis, worker } = await cluster(ring(50));
     await redis.acl('SETUSER', 'default', '-info');
     const served = await worker();
-    expect(here.exits(0, `${RUN} --redis ${url}`).stdout).toBe(here.exits(0, RUN).stdout);
+    expect(here.exits(0, `${RUN} --redis ${url}`).stdout).toBe(here.warmly(RUN).stdout);
     served.child.kill('SIGTERM');
     expect(await served.code).toBe(143);
   });
@@ -329,7 +329,7 @@ describe.skipIf(skipped)('through Redis', () => {
     const at = url.replace('redis:', 'rediss:').replace(/\d+$/, port);
     const env = { ...process.env, NODE_EXTRA_CA_CERTS: cert, PATHMILL_REDIS_URL: at };
     await worker({ at, env });
-    expect(here.exits(0, `${RUN} --redis`, { env }).stdout).toBe(here.exits(0, RUN).stdout);
+    expect(here.exits(0, `${RUN} --redis`, { env }).stdout).toBe(here.warmly(RUN).stdout);
     expect(here.exits(3, `${RUN} --redis ${at}`).stderr).toMatch(/certificate/);
   });
 });

@@ -27,7 +27,7 @@ test.each([
   await interrupt(here, 2);
   here.write(`r.csv.${suffix}`, damage(fs.readFileSync(here.at(`r.csv.${suffix}`))));
   expect(here.exits(0, `${RUN} -o r.csv --resume --summary s.json`).stderr).toMatch(note);
-  expect([here.read('r.csv') === here.exits(0, RUN).stdout, JSON.parse(here.read('s.json')).statuses.ok]).toEqual([
+  expect([here.read('r.csv') === here.warmly(RUN).stdout, JSON.parse(here.read('s.json')).statuses.ok]).toEqual([
     true,
     900,
   ]);
@@ -40,7 +40,7 @@ test('a checkpoint of format 1 still resumes', () => {
     ...Object.fromEntries(['format-1.csv.partial', 'format-1.csv.checkpoint'].map(stored)),
   });
   expect(here.exits(0, `${RUN} -o format-1.csv --resume`).stderr).toMatch(/resuming after/);
-  expect(here.read('format-1.csv')).toBe(here.exits(0, RUN).stdout);
+  expect(here.read('format-1.csv')).toBe(here.warmly(RUN).stdout);
 });
 
 test('a resume with other inputs or options is refused, and keeps the checkpoint', async () => {
@@ -80,7 +80,7 @@ test('a worker that dies once costs nothing, and one that keeps dying names the 
     'once.mjs': die("map.id(goal) === 'n7' && !fs.existsSync('died') && !fs.writeFileSync('died', '')"),
     'always.mjs': die("map.id(goal) === 'n7'"),
   });
-  expect(here.exits(0, 'run e.csv q.csv --heuristic ./once.mjs --paths').stdout).toBe(here.exits(0, RUN).stdout);
+  expect(here.exits(0, 'run e.csv q.csv --heuristic ./once.mjs --paths').stdout).toBe(here.warmly(RUN).stdout);
   const { stderr } = here.exits(3, 'run e.csv q.csv --heuristic ./always.mjs -o r.csv');
   expect([stderr, here.list().includes('died'), here.list().includes('r.csv')]).toEqual([
     expect.stringMatching(/died 3 times on query \d+ \(n\d+,n7\)/),

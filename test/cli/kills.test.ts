@@ -29,6 +29,8 @@ const CASES = [
   ['suite s.json --maps-in-memory 2', 'suite', '/b.csv'],
 ];
 const KILLS = Math.ceil(Number(process.env.KILLS ?? 1) / CASES.length);
+/** About what a process of its own adds to the time of a run. */
+const START_MS = 250;
 const FILES = {
   ...ring(0),
   'long.csv': ring(60_000)['q.csv'],
@@ -54,8 +56,8 @@ test.each(CASES)(
           .map((bytes) => (output.endsWith('.gz') ? gunzipSync(bytes) : bytes)),
       );
     const began = performance.now();
-    here.exits(0, `${args} -o ${output}`);
-    const [whole, names, duration] = [contents(), here.list(), performance.now() - began];
+    here.warmly(`${args} -o ${output}`);
+    const [whole, names, duration] = [contents(), here.list(), performance.now() - began + START_MS];
 
     let [kills, resumes] = [0, 0];
     for (let round = 0; kills < KILLS || (resumes === 0 && round < 10); round++) {

@@ -1,12 +1,12 @@
 // In each case `current` is a link to `releases/v1`, so `current/..` is `releases`, and not the working folder.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { answers, cellQueries, folder, mapText, rowsOf } from '../support/folder.js';
+import { answers, cellQueries, mapText, rowsOf, warmFolder } from '../support/folder.js';
 
 const tiny = { 'e.csv': 'from,to,cost\na,b,1\n', 'q.csv': 'start,goal\na,b\n' };
 
 function linked(files) {
-  const here = folder({ 'releases/v1/keep': '', ...files });
+  const here = warmFolder({ 'releases/v1/keep': '', ...files });
   fs.symlinkSync('releases/v1', here.at('current'));
   return here;
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { mayReplace } from '../../dist/src/formats/own-files.js';
-import { folder, library } from '../support/folder.js';
+import { library, warmFolder } from '../support/folder.js';
 
 const INPUTS = {
   'e.csv': 'id,from,to,cost\nab,a,b,1\nbc,b,c,1\nac,a,c,5\n',
@@ -36,7 +36,7 @@ test.each([
 });
 
 test('-o replaces any file, and --summary only a summary', () => {
-  const here = folder({ ...INPUTS, 'r.csv': 'mine\n', 'mine.json': '{\n  "a": 1\n}\n' });
+  const here = warmFolder({ ...INPUTS, 'r.csv': 'mine\n', 'mine.json': '{\n  "a": 1\n}\n' });
   expect(here.refusal('run e.csv q.csv -o r.csv --summary mine.json')).toMatch(/mine\.json is in the way/);
   for (const _ of [1, 2]) here.exits(0, 'run e.csv q.csv -o r.csv --summary s.json');
 });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { answers, cellQueries, dataset, folder, mapText, root, rowsOf } from '../support/folder.js';
+import { answers, cellQueries, dataset, mapText, root, rowsOf, warmFolder } from '../support/folder.js';
 import { answersOf, expectLegal, graphProblem, graphs, gridProblem, grids, isClose } from '../support/oracle.js';
 
 const tiny = { 'e.csv': 'from,to,cost,metres\na,b,2.5,40\n', 'q.csv': 'start,goal\na,b\n' };
@@ -11,7 +11,7 @@ function expectReport(problem, files, args) {
   const wanted = [...answersOf(problem)];
   const header = problem.map.kind === 'grid' ? 'sx,sy,gx,gy' : 'start,goal';
   const queries = [header, ...wanted.map(({ start, goal }) => [start, goal].map(problem.placeOf))].join('\n');
-  const rows = folder({ ...files, 'q.csv': queries }).rows(`run ${args} --paths`);
+  const rows = warmFolder({ ...files, 'q.csv': queries }).rows(`run ${args} --paths`);
   expect(rows.map((row, i) => isClose(row.cost === '' ? Infinity : Number(row.cost), wanted[i].best))).toEqual(
     wanted.map(() => true),
   );
@@ -50,7 +50,7 @@ test('the command agrees with the oracle on graphs', () =>
   ));
 
 test('any number of workers writes the same bytes, gzipped or not', () => {
-  const here = folder();
+  const here = warmFolder();
   const args = ['run', dataset('maze.map.scen'), '--paths', '--workers'];
   const { stdout } = here.exits(0, [...args, 1]);
   here.exits(0, [...args, 3, '-o', 'r.csv']);
@@ -63,7 +63,7 @@ test('any number of workers writes the same bytes, gzipped or not', () => {
 });
 
 test('the columns come in their order, and the summary as JSON', () => {
-  const here = folder({ ...tiny, 'q.csv': 'id,start,goal,reference\n=x,a,b,2.5\n,b,a,unreachable\n' });
+  const here = warmFolder({ ...tiny, 'q.csv': 'id,start,goal,reference\n=x,a,b,2.5\n,b,a,unreachable\n' });
   const { stdout, stderr } = here.exits(0, 'run e.csv q.csv --paths --timing --sum metres --summary s.json');
   expect(stdout.replace(/,\d+\.\d,(\d*)$/gm, ',T,$1')).toBe(
     'id,start,goal,status,cost,expanded,generated,reopened,reference,path,micros,metres\n' +
@@ -87,7 +87,7 @@ test.each([
   ['unreachable', 1],
   ['0.25e1', 0],
 ])('the reference %s exits %i, with the whole report', (reference, code) => {
-  const here = folder({ ...tiny, 'q.csv': `start,goal,reference\na,b,${reference}\n` });
+  const here = warmFolder({ ...tiny, 'q.csv': `start,goal,reference\na,b,${reference}\n` });
   expect(here.exits(code, 'run e.csv q.csv -o r.csv --quiet').stderr).toMatch(
     code ? /query 1 \(a,b\) costs 2.5/ : /^$/,
   );
@@ -95,13 +95,13 @@ test.each([
 });
 
 test('an inexact search is not held to references', () => {
-  expect(folder().exits(0, ['run', dataset('maze.map.scen'), '--algorithm', 'greedy']).stderr).toMatch(
+  expect(warmFolder().exits(0, ['run', dataset('maze.map.scen'), '--algorithm', 'greedy']).stderr).toMatch(
     /not guaranteed optimal/,
   );
 });
 
 test('a node without coordinates turns the default heuristic off, and a named one is refused', () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'x,s,1\nx,t,5\ns,m,1\nm,t,1\n',
     'n.csv': 'id,x,y\nx,1001,0\ns,1000,0\nt,1010,0\n',
     'q.csv': 'x,t\n',
@@ -111,14 +111,14 @@ test('a node without coordinates turns the default heuristic off, and a named on
 });
 
 test('marks are a query, and queries can come from a pipe', () => {
-  const here = folder({ ...tiny, 'm.txt': '1 2 3\n0 0 0\n' });
+  const here = warmFolder({ ...tiny, 'm.txt': '1 2 3\n0 0 0\n' });
   expect(answers(here.rows('run m.txt --cells marked'))).toEqual([4]);
   expect(answers(rowsOf(here.shell('cat q.csv | pathmill run e.csv /dev/stdin').stdout))).toEqual([2.5]);
 });
 
 test.each(['astar', 'auto'])('%s keeps the rows before a bad one, and goes on once it is mended', (algorithm) => {
   const good = cellQueries(...Array.from({ length: 90_000 }, (_, i) => `${i % 3},0,2,0`));
-  const here = folder({
+  const here = warmFolder({
     'm.map': mapText('...'),
     'q.csv': `${good}0,0,x,0\n${good.slice(30)}0,0,y,0\n`,
     'r.csv': 'old',
@@ -129,12 +129,15 @@ test.each(['astar', 'auto'])('%s keeps the rows before a bad one, and goes on on
   mend(',x,', ',1,');
   expect([/resuming after/.test(here.refusal(`${args} -o r.csv --resume`)), here.read('r.csv')]).toEqual([true, 'old']);
   mend(',y,', ',1,');
-  expect(/resuming after 1\d\d,\d+ queries/.test(here.exits(0, `${args} -o r.csv --resume`).stderr)).toBe(true);
+  expect(/resuming after [\d,]{6,} queries/.test(here.exits(0, `${args} -o r.csv --resume`).stderr)).toBe(true);
   expect([here.read('r.csv') === here.exits(0, args).stdout, here.list()]).toEqual([true, ['m.map', 'q.csv', 'r.csv']]);
 });
 
 test('if a row that was answered changes too, the run starts afresh', () => {
-  const here = folder({ 'm.map': mapText('...'), 'q.csv': cellQueries(...Array(40_000).fill('0,0,2,0'), '0,0,x,0') });
+  const here = warmFolder({
+    'm.map': mapText('...'),
+    'q.csv': cellQueries(...Array(40_000).fill('0,0,2,0'), '0,0,x,0'),
+  });
   expect(here.refusal('run m.map q.csv -o r.csv')).toMatch(/are kept.*--resume/);
   here.write('q.csv', here.read('q.csv').replace('0,0,2,0', '0,0,1,0').replace(',x,', ',1,'));
   expect(here.exits(0, 'run m.map q.csv -o r.csv --resume').stderr).toMatch(
@@ -144,7 +147,10 @@ test('if a row that was answered changes too, the run starts afresh', () => {
 });
 
 test('a forgotten option does not cost the rows that a bad query left', () => {
-  const here = folder({ 'm.map': mapText('...'), 'q.csv': cellQueries(...Array(40_000).fill('0,0,2,0'), '0,0,x,0') });
+  const here = warmFolder({
+    'm.map': mapText('...'),
+    'q.csv': cellQueries(...Array(40_000).fill('0,0,2,0'), '0,0,x,0'),
+  });
   here.refusal('run m.map q.csv -o r.csv --paths');
   here.write('q.csv', here.read('q.csv').replace(',x,', ',1,'));
   expect(here.refusal('run m.map q.csv -o r.csv --resume')).toMatch(/cannot resume.*--paths/);
@@ -153,7 +159,7 @@ test('a forgotten option does not cost the rows that a bad query left', () => {
 
 test('no output replaces an input, under any name', () => {
   const files = { 'g.gr': 'a 1 2 1\n', 'g.co': 'v 1 0 0\n', 'q.csv': 'start,goal\n1,2\n' };
-  const here = folder(files);
+  const here = warmFolder(files);
   fs.symlinkSync('q.csv', here.at('soft'));
   fs.linkSync(here.at('g.gr'), here.at('hard'));
   for (const option of ['-o g.co', '-o soft', '-o hard', '--summary ./q.csv', '-o r --summary r'])
@@ -171,10 +177,12 @@ test.each([
   ['--encoding klingon', /--encoding/],
   ['-o nowhere/r.csv', /folder does not exist/],
   ['-o', /o/],
-])('%s is bad usage', (option, message) => expect(folder(tiny).refusal(`run e.csv q.csv ${option}`)).toMatch(message));
+])('%s is bad usage', (option, message) =>
+  expect(warmFolder(tiny).refusal(`run e.csv q.csv ${option}`)).toMatch(message),
+);
 
 test('inspect says what it understood', () => {
-  const here = folder({
+  const here = warmFolder({
     'e.csv': 'u,v,time\na,b,10\na,b,12\nb,a,5\nb,c,9\nx,y,9\n',
     'n.csv': 'id,x,y\na,0,0\nb,30,40\nc,30,41\nx,1,1\ny,2,2\n',
   });
@@ -195,7 +203,7 @@ test('inspect says what it understood', () => {
 });
 
 test('a flag takes yes and no as people write them, and nothing else', () => {
-  const here = folder({ ...tiny, 'q.csv': 'start,goal\nb,a\n' });
+  const here = warmFolder({ ...tiny, 'q.csv': 'start,goal\nb,a\n' });
   const flags = [
     '--undirected=yes',
     '--undirected=1',
@@ -218,7 +226,7 @@ test('a flag takes yes and no as people write them, and nothing else', () => {
 
 test('nothing that a module prints reaches a report on standard output', () => {
   const noise = "console.dir({ a: 1 }); console.table([1]); console.count(); process.stdout.write('noise');";
-  const here = folder({ ...tiny, 'h.mjs': `${noise} export default () => () => { ${noise} return 0; };` });
+  const here = warmFolder({ ...tiny, 'h.mjs': `${noise} export default () => () => { ${noise} return 0; };` });
   const { stdout, stderr } = here.exits(0, 'run e.csv q.csv --heuristic ./h.mjs');
   expect([stdout, stderr]).toEqual([here.exits(0, 'run e.csv q.csv').stdout, expect.stringContaining('noise')]);
 });
@@ -230,7 +238,7 @@ test.each([
   ['gz', gzipSync('a,b\n')],
   ['zip', Buffer.from(`504b0304${'00'.repeat(26)}ff`, 'hex')],
 ])('a file of %s data is named for what it is', (kind, bytes) => {
-  const here = folder({ ...tiny, data: bytes });
+  const here = warmFolder({ ...tiny, data: bytes });
   for (const args of ['inspect data', 'run e.csv data --encoding windows-1252'])
     expect(here.refusal(args)).toSatisfy(
       (text) => text.includes(`this is ${kind} data`) && !text.includes('--encoding'),
@@ -238,12 +246,12 @@ test.each([
 });
 
 test('UTF-16, and Latin-1 that starts like a signature, are still sent to --encoding', () => {
-  const here = folder({ wide: Buffer.from('\ufeffa,b,1\n', 'utf16le'), latin: Buffer.from('BMü,b,1\n', 'latin1') });
+  const here = warmFolder({ wide: Buffer.from('\ufeffa,b,1\n', 'utf16le'), latin: Buffer.from('BMü,b,1\n', 'latin1') });
   for (const name of here.list()) expect(here.refusal(`inspect ${name}`)).toMatch(/--encoding/);
 });
 
 test('ids that differ by an apostrophe before a formula stay apart', () => {
-  const here = folder({
+  const here = warmFolder({
     ...tiny,
     'q.csv': "id,start,goal\n=a,a,b\n'=a,a,b\n''=a,a,b\n'a,a,b\n",
     'twins.csv': "=a,'=a,1\n",

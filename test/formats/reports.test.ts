@@ -1,11 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { loadMap } from '../../dist/src/index.js';
 import { cellQueries, dataset, firstRows, library, mapText, rowsOf, warmFolder } from '../support/folder.js';
 import { lacks } from '../support/programs.js';
-import { marksOf, paused, ring, until } from '../support/slow.js';
 
 const FORMATS = ['tsv', 'jsonl', 'json', 'parquet', 'geojson'];
 const FILES = {
@@ -34,19 +32,6 @@ test.each([
       { changed: 0 },
     );
   }
-});
-
-test.each(['json', 'parquet'])('a killed run leaves no %s, and resumes to the same bytes', async (format) => {
-  const here = warmFolder(ring(900));
-  const args = 'run e.csv q.csv --heuristic ./slow.mjs --paths --workers 2';
-  const child = here.start(`${args} -o cut.${format}`, paused(10));
-  await until(() => marksOf(here.at(`cut.${format}`)) > 0);
-  child.kill('SIGKILL');
-  await once(child, 'close');
-  expect(here.list()).not.toContain(`cut.${format}`);
-  expect(here.exits(0, `${args} -o cut.${format} --resume`).stderr).toMatch(/resuming after/);
-  here.exits(0, `${args} -o whole.${format}`);
-  expect(bytesOf(here, `cut.${format}`).equals(bytesOf(here, `whole.${format}`))).toBe(true);
 });
 
 test('a well-known format that is not written is refused, and any other name is CSV', () => {

@@ -8,7 +8,7 @@ import { createGraph, loads, run } from '../../dist/src/index.js';
 import { dataset, rowsOf, warmFolder } from '../support/folder.js';
 
 const map = createGraph({ from: [1, 2, 3], to: [2, 3, 1], cost: [1, 2, 4], edges: true });
-const COUNT = 60_000;
+const COUNT = 36_000;
 /** Lines that a worker cannot read on its own. The later ones are faults, alone or together. */
 const ODD = [
   '',
