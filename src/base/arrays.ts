@@ -1,4 +1,6 @@
-type NumberArray = Uint8Array | Int16Array | Int32Array | Float64Array;
+import { bufferOfMemory } from './wasm-memory.js';
+
+type NumberArray = Uint8Array | Int16Array | Uint16Array | Int32Array | Float64Array;
 
 interface ArrayType<T> {
   readonly BYTES_PER_ELEMENT: number;
@@ -25,6 +27,18 @@ export function withRoom<T extends NumberArray>(array: T, length: number): T {
   const larger = new (array.constructor as new (length: number) => T)(Math.max(length, 2 * array.length));
   larger.set(array);
   return larger;
+}
+
+/** One or more arrays end to end. */
+export function joinArrays<T extends NumberArray>(parts: T[]): T {
+  const Type = parts[0].constructor as new (length: number) => T;
+  const joined = new Type(parts.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const part of parts) {
+    joined.set(part, at);
+    at += part.length;
+  }
+  return joined;
 }
 
 /** A growing list of 32-bit integers. */
@@ -73,6 +87,15 @@ export class FloatList {
   }
 }
 
+/** Turns the end of a list round, from a place on. For a short list this is quicker than making a view of it. */
+export function reverse({ items, length }: IntList, from: number): void {
+  for (let low = from, high = length - 1; low < high; low++, high--) {
+    const item = items[low];
+    items[low] = items[high];
+    items[high] = item;
+  }
+}
+
 /** `values[order[i]]` for each i, in shared memory. */
 export function gather<T extends NumberArray>(values: T, order: Int32Array): T {
   const gathered = shared(values.constructor as ArrayType<T>, order.length);
@@ -94,6 +117,23 @@ export function sortByKey(items: Int32Array, from: number, to: number, key: Int3
     for (; slot > from && key[items[slot - 1]] > key[item]; slot--) items[slot] = items[slot - 1];
     items[slot] = item;
   }
+}
+
+/** The indices of `keys`, which are from 0 and below `end`, in the order of those keys. This is a radix sort, and stable. */
+export function sortedBy(keys: Int32Array, end: number): Int32Array {
+  const bits = 32 - Math.clz32(end - 1);
+  const step = Math.ceil(bits / Math.ceil(bits / 12)) || 1;
+  let order = new Int32Array(keys.length);
+  let spare = new Int32Array(keys.length);
+  for (let i = 0; i < order.length; i++) order[i] = i;
+  for (let shift = 0, mask = (1 << step) - 1; shift < bits; shift += step) {
+    const next = new Int32Array(mask + 2);
+    for (let i = 0; i < keys.length; i++) next[((keys[i] >> shift) & mask) + 1]++;
+    for (let digit = 0; digit < mask; digit++) next[digit + 1] += next[digit];
+    for (let i = 0; i < order.length; i++) spare[next[(keys[order[i]] >> shift) & mask]++] = order[i];
+    [order, spare] = [spare, order];
+  }
+  return order;
 }
 
 /**
@@ -128,7 +168,8 @@ export function bytesIn(value: unknown, seen = new Set<unknown>()): number {
   if (typeof value !== 'object' || value === null || seen.has(value)) return 0;
   seen.add(value);
   if (ArrayBuffer.isView(value)) return value.byteLength;
-  return Object.values(value).reduce((sum: number, part) => sum + bytesIn(part, seen), 0);
+  const own = bufferOfMemory(value)?.byteLength ?? 0;
+  return Object.values(value).reduce((sum: number, part) => sum + bytesIn(part, seen), own);
 }
 
 /** `value` with each typed array in it, at any depth of plain objects and arrays, copied to shared memory. */

@@ -34,6 +34,20 @@ export function ticker({ signal, onProgress }: ProgressOptions): Tick {
   };
 }
 
+/** Calls `slice` for the numbers below `count`, a range at a time, and ticks between them. */
+export async function inSlices(
+  tick: Tick,
+  unit: string,
+  count: number,
+  slice: (from: number, to: number) => void,
+  length = 2 ** 14,
+): Promise<void> {
+  for (let from = 0; from < count; from += length) {
+    await tick(unit, from, count);
+    slice(from, Math.min(count, from + length));
+  }
+}
+
 export interface Notes {
   /** Told of whatever was skipped or assumed on the way. */
   onNote?: (note: string) => void;

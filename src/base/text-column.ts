@@ -1,4 +1,4 @@
-import { IntList, sharedCopy, withRoom } from './arrays.js';
+import { IntList, joinArrays, sharedCopy, withRoom } from './arrays.js';
 import { InputError } from './errors.js';
 
 /** A list of texts that threads can be sent or can share. Item i is the UTF-8 from `offsets[i]` to `offsets[i + 1]`. */
@@ -22,6 +22,16 @@ export function sliceTexts({ bytes, offsets }: TextColumn, from: number, to: num
   const sliced = offsets.slice(from, to + 1);
   for (let i = 0; i < sliced.length; i++) sliced[i] -= offsets[from];
   return { bytes: bytes.slice(offsets[from], offsets[to]), offsets: sliced };
+}
+
+export function joinTexts(parts: TextColumn[]): TextColumn {
+  const joined = new Int32Array(parts.reduce((sum, { offsets }) => sum + offsets.length - 1, 1));
+  let count = 0;
+  for (const { offsets } of parts) {
+    for (let i = 1; i < offsets.length; i++) joined[count + i] = joined[count] + offsets[i];
+    count += offsets.length - 1;
+  }
+  return { bytes: joinArrays(parts.map(({ bytes }) => bytes)), offsets: joined };
 }
 
 export class TextList {

@@ -14,8 +14,8 @@ export const host: {
   loadModule(file: ModuleFile): Promise<unknown>;
   /** Runs a user's code, which may hold the thread for long or never end. */
   runUserCode<T>(action: () => T | Promise<T>, holdsThread?: boolean): Promise<T>;
-  /** The WebAssembly of RPHAST's sweep. A content security policy may forbid that, so a browser goes without. */
-  sweepKernel?(): BufferSource;
+  /** The WebAssembly of a SIMD kernel. A content security policy may forbid that, so a browser goes without. */
+  kernel?(name: 'rphast' | 'min-plus'): BufferSource;
 } = {
   identifyModule: noModules,
   loadModule: noModules,

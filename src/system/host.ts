@@ -34,5 +34,5 @@ Object.assign(host, {
     }).finally(() => process.off('beforeExit', giveUp));
   },
 
-  sweepKernel: () => readFileSync(createRequire(import.meta.url).resolve('#rphast')),
+  kernel: (name) => readFileSync(createRequire(import.meta.url).resolve(`#${name}`)),
 } satisfies typeof host);

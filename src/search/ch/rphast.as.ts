@@ -1,6 +1,6 @@
 // AssemblyScript, which the build compiles to WebAssembly. `rphast.ts` lays out the memory and calls it.
 //
-// This is the one loop that is not TypeScript. There its eight minimums are eight branches that no processor can
+// In TypeScript its eight minimums are eight branches that no processor can
 // predict, and here they are four SIMD instructions, which makes it several times as fast.
 
 /**

@@ -1,6 +1,7 @@
 import { lastAtMost, shared } from '../../base/arrays.js';
-import { InputError, RunError } from '../../base/errors.js';
+import { InputError } from '../../base/errors.js';
 import type { SparseValues } from '../../base/sparse-values.js';
+import { MOST_MEMORY, reserveMemory } from '../../base/wasm-memory.js';
 import type { Network } from '../../map/network.js';
 import { host } from '../host.js';
 import type { Hierarchy } from './hierarchy.js';
@@ -85,17 +86,17 @@ export class Rphast {
     const weightAt = valuesAt + (values?.byteLength ?? 0);
     const headAt = weightAt + weight.byteLength;
     const firstOutAt = headAt + head.byteLength;
-    const pages = Math.ceil((firstOutAt + firstOut.byteLength) / 2 ** 16);
-    if (pages > 2 ** 16)
+    const bytes = firstOutAt + firstOut.byteLength;
+    if (bytes > MOST_MEMORY)
       throw new InputError('these targets need a sweep of more than 4 GiB. Split them into several matrices');
-    const memory = reserveMemory(pages);
+    const memory = reserveMemory(bytes, false);
     new Float64Array(memory.buffer, weightAt, weight.length).set(weight);
     new Int32Array(memory.buffer, headAt, head.length).set(head);
     new Int32Array(memory.buffer, firstOutAt, firstOut.length).set(firstOut);
     this.distance = new Float64Array(memory.buffer, 0, LANES * nodeCount);
     this.sums = new Float64Array(memory.buffer, sumsAt, values ? LANES * nodeCount : 0);
     if (values) new Float64Array(memory.buffer, valuesAt, values.length).set(values);
-    const code = new WebAssembly.Module(host.sweepKernel?.() as BufferSource);
+    const code = new WebAssembly.Module(host.kernel?.('rphast') as BufferSource);
     const { exports } = new WebAssembly.Instance(code, { env: { memory } });
     const sweep = exports[values ? 'sweepCarrying' : 'sweep'] as (...addresses: number[]) => void;
     this.run = () => sweep(nodeCount, firstOutAt, headAt, weightAt, 0, valuesAt, sumsAt);
@@ -133,18 +134,5 @@ export class Rphast {
   private copyLane(lanes: Float64Array, lane: number, row: Float64Array): void {
     for (let target = 0, at = LANES * this.selection.vertices.length + lane; target < row.length; target++, at += LANES)
       row[target] = lanes[at];
-  }
-}
-
-/** V8 reserves about 10 GB of addresses for each memory, however small, so that it need not check bounds. */
-function reserveMemory(pages: number): WebAssembly.Memory {
-  try {
-    return new WebAssembly.Memory({ initial: pages, maximum: pages });
-  } catch (cause) {
-    throw new RunError(
-      'WebAssembly cannot reserve its memory, which takes 10 GB of address space for each thread. ' +
-        'Raise any limit set by ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler',
-      { cause },
-    );
   }
 }
