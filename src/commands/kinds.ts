@@ -14,6 +14,7 @@ const WORKLOAD_KINDS: Record<string, () => Promise<WorkloadKind>> = {
   audit: async () => (await import('./audit/worker.js')).auditKind,
   pbf: async () => (await import('../formats/osm/pbf-decoder.js')).pbfKind,
   parquet: async () => (await import('../formats/reports/parquet.js')).parquetKind,
+  bisection: async () => (await import('../search/cch/bisection.js')).bisectionKind,
   contraction: async () => (await import('../search/ch/round.js')).contractionKind,
   cells: async () => (await import('../search/hub/cell-labels.js')).cellsKind,
   labels: async () => (await import('../search/hub/labeller.js')).labelsKind,
