@@ -4,10 +4,11 @@ import { IntList, shared } from '../../base/arrays.js';
 import { textAt } from '../../base/text-column.js';
 import { batchOf, orderedMap } from '../../batch/ordered-map.js';
 import { groupStarts } from '../../map/network.js';
-import { type Graph, rowCosts } from '../../map/roads/graph.js';
+import type { Graph } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
-import { spreadFlows } from '../../search/cch/customization.js';
+import { spreadFlows } from '../../routing/scenarios/customized.js';
+import { shortcutCount } from '../../search/cch/shortcuts.js';
 import type { Trips } from './trips.js';
 import type { Baseline, TripsWorkload } from './worker.js';
 
@@ -22,7 +23,7 @@ export async function findBaseline(
 ): Promise<{ before: Baseline; loads: Float64Array }> {
   const { map, hierarchy } = workload;
   const partCount = spaceOf(map).partCount;
-  const flows = new Float64Array(partCount + (hierarchy?.weight.length ?? 0));
+  const flows = new Float64Array(partCount + (hierarchy ? shortcutCount(hierarchy) : 0));
   const [status, cost, lengths] = [shared(Uint8Array, count), shared(Float64Array, count), new Int32Array(count)];
   let parts: IntList | undefined = new IntList();
   for await (const { from, reply } of orderedMap(context, {
@@ -43,7 +44,7 @@ export async function findBaseline(
     parts?.extend(reply.parts.length).set(reply.parts, parts.length - reply.parts.length);
     context.options.onProgress?.({ unit: 'trips', done: from + reply.done, total: count });
   }
-  const shortcuts = hierarchy && spreadFlows(hierarchy, rowCosts(map as Graph), flows);
+  const shortcuts = hierarchy && spreadFlows(map as Graph, hierarchy, flows);
   const users = parts && usersOf(parts.view(), lengths, flows.length, shortcuts);
   return { before: { status, cost, users }, loads: flows.subarray(0, partCount) };
 }

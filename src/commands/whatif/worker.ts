@@ -12,16 +12,15 @@ import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot, type Spots } from '../../map/spot.js';
 import { OK } from '../../map/status.js';
 import { areNodes, expectSound, validateMap } from '../../pipeline/validate.js';
-import { CustomizedRouter } from '../../routing/scenarios/customized.js';
+import { CustomizedRouter, type ScenarioHierarchy } from '../../routing/scenarios/customized.js';
 import type { ScenarioRouter } from '../../routing/scenarios/router.js';
 import { SearchedRouter } from '../../routing/scenarios/searched.js';
-import type { CustomizableHierarchy } from '../../search/cch/customization.js';
 
 export interface TripsWorkload extends Workload<TripRange, TripsReply> {
   kind: 'whatif';
   map: RouteMap;
   streets?: Streets;
-  hierarchy?: CustomizableHierarchy;
+  hierarchy?: ScenarioHierarchy;
   starts: Spots;
   goals: Spots;
   /** Absent while it is being found. */

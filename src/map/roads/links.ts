@@ -1,6 +1,7 @@
-import { shared } from '../../base/arrays.js';
+import { gather, shared } from '../../base/arrays.js';
+import type { RouteMap } from '../map.js';
 import { edgesOf, type Graph } from './graph.js';
-import { rowsOfTurns } from './turns/expand.js';
+import { findTurn, rowsOfTurns } from './turns/expand.js';
 
 /**
  * Every way from one of a graph's nodes to another, with the parallel ones and loops that its arcs leave out. Which of
@@ -22,4 +23,17 @@ export function linksOf(graph: Graph): Links {
   const row = shared(Int32Array, tail.length);
   for (let link = 0; link < row.length; link++) row[link] = link;
   return { tail, head, row };
+}
+
+/** Each of a map's measures by arc, with what the arc's turn adds. */
+export function sumsByArc(map: RouteMap): Float64Array[] {
+  const { edges, turns, firstOut, nodeCount, measures = [] } = map as Graph;
+  return measures.map(({ values, ofTurns }) => {
+    if (!edges) return values;
+    const ofArcs = gather(values, edges.rowOfArc);
+    for (let node = 0; turns && ofTurns && node < nodeCount; node++)
+      for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++)
+        ofArcs[arc] += ofTurns[findTurn(turns, node, edges.rowOfArc[arc])];
+    return ofArcs;
+  });
 }

@@ -1,66 +1,107 @@
-import { IntList } from '../../base/arrays.js';
+import { IntList, shared, sharedCopy } from '../../base/arrays.js';
 import { UNSET_DOUBLE } from '../../base/double.js';
 import { type Changes, changedCost, placeOfChange } from '../../map/changes.js';
-import { groupBy } from '../../map/network.js';
+import { findArc, groupBy, groupStarts } from '../../map/network.js';
 import { Connector } from '../../map/roads/connector.js';
 import type { Streets } from '../../map/roads/edge-table.js';
-import { edgesOf, type Graph } from '../../map/roads/graph.js';
+import { edgesOf, type Graph, rowCosts } from '../../map/roads/graph.js';
+import { type Links, linksOf } from '../../map/roads/links.js';
 import { Seeds } from '../../map/seeds.js';
 import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, type Spot } from '../../map/spot.js';
 import { judgeEnds, OK, seedsMayConnect, UNREACHABLE } from '../../map/status.js';
-import { type CustomizableHierarchy, Customization } from '../../search/cch/customization.js';
-import { PotentialSearch } from '../../search/cch/potential-search.js';
+import { BACKWARD } from '../../search/bidirectional/halves.js';
+import { Customization } from '../../search/cch/customization.js';
+import type { Cch } from '../../search/cch/hierarchy.js';
 import { CchQuery } from '../../search/cch/query.js';
-import { TopDistances } from '../../search/cch/top-distances.js';
-import { WorkEstimate } from '../../search/cch/work.js';
+import { Shortcuts } from '../../search/cch/shortcuts.js';
 import type { ScenarioRouter } from './router.js';
 
-// A* with potentials, in the time that a customization takes for one triangle: an expansion, and a whole trip for each arc above it.
-const EXPANSION = 200;
-const TRIP_PER_ARC = 20;
-/** From this many trips on, a table of the top of the hierarchy repays itself. */
-const LEAST_FOR_TABLE = 16;
+/** A hierarchy of the unchanged map, and the way from a row of its edge table to the arcs that a change of it can reach. */
+export interface ScenarioHierarchy extends Cch {
+  links: Pick<Links, 'row' | 'extra'>;
+  /** Row r has the links from `firstOfRow[r]` up to `firstOfRow[r + 1]`. */
+  firstOfRow: Int32Array;
+  /** Each link's arc. For a loop it is the number of arcs. */
+  arcOf: Int32Array;
+  /** The links of which each arc is the cheapest. */
+  ofArc: ReturnType<typeof groupBy>;
+  /** By arc, or -1 if it belongs to none. */
+  separatorOf: Int32Array;
+}
+
+export function forScenarios(graph: Graph, cch: Cch): ScenarioHierarchy {
+  const { tail, head, row, extra } = linksOf(graph);
+  const { firstArc, arcs } = cch.dissection;
+  const arcCount = graph.head.length;
+  const arcOf = shared(Int32Array, row.length);
+  for (let link = 0; link < row.length; link++)
+    arcOf[link] = tail[link] === head[link] ? arcCount : findArc(graph, tail[link], head[link]);
+  const separatorOf = shared(Int32Array, arcCount).fill(-1);
+  for (let separator = 0; separator + 1 < firstArc.length; separator++)
+    for (let i = firstArc[separator]; i < firstArc[separator + 1]; i++) separatorOf[arcs[i]] = separator;
+  const { first, members } = groupBy(arcOf, arcCount + 1);
+  const firstOfRow = groupStarts(row, rowCosts(graph).length);
+  return {
+    ...cch,
+    links: { row, extra },
+    firstOfRow,
+    arcOf,
+    ofArc: { first, members: sharedCopy(members) },
+    separatorOf,
+  };
+}
 
 /**
- * It has its own copy of the costs, and changes them in place. If no cost falls and few trips are affected, the
- * hierarchy stays as it is and guides A*. Otherwise it is customized. Its parts are the rows, and then the hierarchy's slots.
+ * Moves the flow on each shortcut down to the rows that it stands for. `flows` is by part. Returns each part that got a flow, and
+ * beside it the part that it came from.
+ */
+export function spreadFlows(graph: Graph, cch: Cch, flows: Float64Array): { parts: Int32Array; wholes: Int32Array } {
+  const rowCount = rowCosts(graph).length;
+  const [parts, wholes] = [new IntList(), new IntList()];
+  new Shortcuts(cch).spread(flows.subarray(rowCount), (part, whole) => {
+    parts.push(rowCount + part);
+    wholes.push(rowCount + whole);
+  });
+  for (let arc = 0; arc < graph.head.length; arc++) {
+    if (flows[rowCount + arc] === 0) continue;
+    const row = graph.edges?.rowOfArc[arc] ?? arc;
+    flows[row] += flows[rowCount + arc];
+    parts.push(row);
+    wholes.push(rowCount + arc);
+  }
+  return { parts: parts.view(), wholes: wholes.view() };
+}
+
+/**
+ * Has its own copy of the costs and of the hierarchy's, and customizes again only the separators that a change reaches. Its
+ * parts are the rows, and then the shortcuts of the unchanged hierarchy.
  */
 export class CustomizedRouter implements ScenarioRouter {
   cost = UNSET_DOUBLE;
   private readonly before: Float64Array;
   private readonly costs: Float64Array;
-  private readonly weight: Float64Array;
-  private readonly customization: Customization;
-  private readonly query: CchQuery;
-  private potentialSearch?: PotentialSearch;
-  private work?: WorkEstimate;
-  private top?: TopDistances;
-  /** Whether the current changes lower any cost. */
-  private hasFallen = false;
-  private isCustomized = true;
-  private isTabulated = false;
-  /** How many more A* may make, before customizing would have been quicker. */
-  private expansionsLeft = 0;
+  private query: CchQuery;
+  private own?: { customization: Customization; weight: Float64Array };
   private readonly connector: Connector;
   /** This router's own copy of the streets, and the rows in each direction of each street. */
   private readonly streets?: Streets & { rows: ReturnType<typeof groupBy> };
-  private readonly changedRows = new IntList();
+  /** The rows that the present scenario changes, and those that did the one for which it last customized. */
+  private changedRows = new Int32Array(0);
+  private customizedRows = this.changedRows;
   private readonly from = new Seeds();
   private readonly to = new Seeds();
   private last?: { start: Spot; goal: Spot; isDirect: boolean };
 
   constructor(
     private readonly graph: Graph,
-    private readonly hierarchy: CustomizableHierarchy,
-    private readonly given?: Streets,
+    private readonly hierarchy: ScenarioHierarchy,
+    given?: Streets,
   ) {
     const table = edgesOf(graph);
     this.before = table.cost;
     this.costs = table.cost.slice();
-    this.weight = hierarchy.weight.slice();
-    this.customization = new Customization(hierarchy, this.costs, this.weight);
-    this.query = new CchQuery(hierarchy, this.weight);
+    this.query = new CchQuery(graph, hierarchy);
     this.streets = given && {
       table: { ...table, cost: this.costs },
       forward: given.forward.slice(),
@@ -75,31 +116,35 @@ export class CustomizedRouter implements ScenarioRouter {
   }
 
   apply(changes: Changes): Int32Array | undefined {
-    const { before, costs, changedRows } = this;
-    this.undo();
-    for (let at = 0; at < changes.length; at += 2) {
-      const row = placeOfChange(changes, at);
-      costs[row] = changedCost(changes, at, costs[row]);
-      changedRows.push(row);
+    const { before, costs, changedRows: earlier } = this;
+    for (let i = 0; i < earlier.length; i++) costs[earlier[i]] = before[earlier[i]];
+    const rows = new Int32Array(changes.length / 2);
+    for (let i = 0; i < rows.length; i++) {
+      rows[i] = placeOfChange(changes, 2 * i);
+      costs[rows[i]] = changedCost(changes, 2 * i, costs[rows[i]]);
     }
-    const rows = changedRows.view();
-    for (let i = 0; i < rows.length && this.given; i++) this.chooseRow(rows[i]);
-    this.hasFallen = rows.some((row) => costs[row] < before[row]);
-    this.isCustomized = this.isTabulated = false;
-    return this.hasFallen ? undefined : rows;
+    for (const some of this.streets ? [earlier, rows] : [])
+      for (let i = 0; i < some.length; i++) this.chooseRow(some[i]);
+    this.changedRows = rows;
+    return rows.some((row) => costs[row] < before[row]) ? undefined : rows;
   }
 
-  async prepare(count: number, needsParts: boolean): Promise<void> {
-    this.expansionsLeft = needsParts || this.hasFallen ? 0 : this.expansionsFor(count);
-    if (needsParts || this.expansionsLeft > 0 || count < LEAST_FOR_TABLE || this.isTabulated) return;
-    this.customize();
-    this.top ??= new TopDistances(this.hierarchy);
-    this.top.fill(this.weight, count);
-    this.isTabulated = true;
+  async prepare(count: number): Promise<void> {
+    if (count === 0 || this.customizedRows === this.changedRows) return;
+    if (!this.own) {
+      const { dissection } = this.hierarchy;
+      const weight = this.graph.weight.slice();
+      const customization = new Customization(dissection, weight, { isPartial: true });
+      this.own = { customization, weight };
+      this.query = new CchQuery({ ...this.graph, weight }, { dissection, blocks: customization.blocks });
+    }
+    for (const rows of [this.customizedRows, this.changedRows]) this.reweigh(rows, this.own);
+    this.own.customization.update();
+    this.customizedRows = this.changedRows;
   }
 
   route(start: Spot, goal: Spot): number {
-    const { connector, from, to } = this;
+    const { connector, from, to, query } = this;
     const space = spaceOf(this.graph);
     this.cost = Infinity;
     const status = judgeEnds(space, start.node, goal.node);
@@ -108,60 +153,46 @@ export class CustomizedRouter implements ScenarioRouter {
     connector.seed(goal, true, to);
     const direct = connector.direct(start, goal);
     // No change joins what was apart.
-    const around = seedsMayConnect(space, from, to) ? this.search(from, to) : Infinity;
-    this.cost = Math.min(direct, around);
-    this.last = { start, goal, isDirect: direct <= around };
+    if (seedsMayConnect(space, from, to)) query.run(from, to);
+    else query.cost = Infinity;
+    this.cost = Math.min(direct, query.cost);
+    this.last = { start, goal, isDirect: direct <= query.cost };
     return this.cost < Infinity ? OK : UNREACHABLE;
   }
 
   listParts(parts: IntList): void {
-    const { connector, from, hierarchy } = this;
+    const { connector } = this;
     const { start, goal, isDirect } = this.last as NonNullable<typeof this.last>;
     if (isDirect) {
       if (goal.share !== start.share)
         parts.push(connector.streets[goal.share > start.share ? 'forward' : 'backward'][start.street]);
       return;
     }
-    for (const [end, vertex] of this.query.trace(parts, this.costs.length).entries()) {
-      const spot = end === 0 ? start : goal;
+    for (const [direction, spot] of [start, goal].entries()) {
+      const from = parts.length;
+      const seed = this.query.trace(direction, parts);
+      for (let i = from; i < parts.length; i++) parts.items[i] += this.costs.length;
       if (spot.street === AT_NODE) continue;
-      const { nodes } = connector.seed(spot, end === 1, from);
-      parts.push(connector.rows[nodes.findIndex((node) => hierarchy.vertexOf[node] === vertex)]);
+      connector.seed(spot, direction === BACKWARD, this.from);
+      parts.push(connector.rows[seed]);
     }
   }
 
-  /** None if customizing should be the quicker for this many trips. */
-  private expansionsFor(count: number): number {
-    this.work ??= new WorkEstimate(this.hierarchy);
-    const { triangles, arcs } = this.work.above(this.changedRows.view());
-    return count * TRIP_PER_ARC * arcs < triangles ? triangles / EXPANSION : 0;
-  }
-
-  private search(from: Seeds, to: Seeds): number {
-    if (this.expansionsLeft > 0) {
-      this.potentialSearch ??= new PotentialSearch(this.graph, this.hierarchy, this.costs);
-      const cost = this.potentialSearch.costBetween(from, to, this.expansionsLeft);
-      this.expansionsLeft -= this.potentialSearch.expanded;
-      if (cost !== undefined) return cost;
+  /** Gives each arc of these rows the cost of its cheapest link. */
+  private reweigh(rows: Int32Array, { customization, weight }: NonNullable<typeof this.own>): void {
+    const { costs } = this;
+    const { firstOfRow, arcOf, ofArc, separatorOf, links } = this.hierarchy;
+    for (let i = 0; i < rows.length; i++) {
+      for (let link = firstOfRow[rows[i]]; link < firstOfRow[rows[i] + 1]; link++) {
+        const arc = arcOf[link];
+        if (arc === weight.length) continue;
+        let least = Infinity;
+        for (let j = ofArc.first[arc]; j < ofArc.first[arc + 1]; j++)
+          least = Math.min(least, costs[links.row[ofArc.members[j]]] + (links.extra?.[ofArc.members[j]] ?? 0));
+        if (least !== weight[arc] && separatorOf[arc] >= 0) customization.mark(separatorOf[arc]);
+        weight[arc] = least;
+      }
     }
-    this.customize();
-    return this.query.costBetween(from, to, this.isTabulated ? this.top : undefined);
-  }
-
-  private customize(): void {
-    if (this.isCustomized) return;
-    for (let i = 0; i < this.changedRows.length; i++) this.customization.markRow(this.changedRows.items[i]);
-    this.customization.update();
-    this.isCustomized = true;
-  }
-
-  private undo(): void {
-    const { before, costs, weight, changedRows, hierarchy } = this;
-    const { items, length } = this.customization.changed;
-    for (let i = 0; i < length; i++) weight[items[i]] = hierarchy.weight[items[i]];
-    for (let i = 0; i < changedRows.length; i++) costs[changedRows.items[i]] = before[changedRows.items[i]];
-    for (let i = 0; i < changedRows.length && this.given; i++) this.chooseRow(changedRows.items[i]);
-    changedRows.length = this.customization.changed.length = 0;
   }
 
   /** Gives the direction of the row's street the first of its cheapest rows. */

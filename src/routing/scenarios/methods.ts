@@ -1,8 +1,14 @@
 import { InputError } from '../../base/errors.js';
-import { type CustomizableHierarchy, customize } from '../../search/cch/customization.js';
+import { checkFits } from '../../search/build-context.js';
+import type { Dissection } from '../../search/cch/dissection.js';
+import { customize, customizedBytes } from '../../search/cch/hierarchy.js';
 import type { IndexParts } from '../../search/index-parts.js';
-import { unlessRefused } from '../auto/choose.js';
-import { customizationBuild, wholeTree } from '../auto/costs.js';
+import { dissectIfItPays, unlessRefused } from '../auto/choose.js';
+import { dissectionBuild, wholeTree } from '../auto/costs.js';
+import { forScenarios, type ScenarioHierarchy } from './customized.js';
+
+/** From this many trips on, hubs repay themselves in the one pass over the unchanged map. */
+const LEAST_FOR_HUBS = 200_000;
 
 /** The work is estimated from counts, so the choice is the same on every machine. */
 export async function chooseHierarchy(
@@ -10,7 +16,7 @@ export async function chooseHierarchy(
   trips: number,
   scenarios: number,
   { method = 'auto', allowNegative }: { method?: 'auto' | 'cch' | 'astar'; allowNegative?: boolean },
-): Promise<{ hierarchy?: CustomizableHierarchy; reason?: string }> {
+): Promise<{ hierarchy?: ScenarioHierarchy; reason?: string }> {
   const { map } = index;
   if (method === 'astar') return {};
   if (map.kind === 'grid' || map.reweighting || allowNegative) {
@@ -18,13 +24,21 @@ export async function chooseHierarchy(
     if (method === 'cch') throw new InputError(`${reason}. Leave out --method`);
     return { reason };
   }
-  if (method === 'cch') return { hierarchy: customize(map, await index.chordalGraph()) };
+  const build = async (dissection: Dissection): Promise<ScenarioHierarchy> => {
+    // Beside the hierarchy, each shortcut has a flow and a list of the trips that use it.
+    checkFits(index.context, customizedBytes(dissection, true) + 16 * (dissection.firstShortcut.at(-1) as number));
+    const needs = { hasWitnesses: true, hasHubs: trips >= LEAST_FOR_HUBS };
+    return forScenarios(map, { dissection, ...(await customize(map, dissection, needs, index.context)) });
+  };
+  if (method === 'cch') return { hierarchy: await build(await index.dissection()) };
   // A scenario is taken to change a tenth of the trips, and a search to settle a quarter of the map.
   const searching = wholeTree(map) * (trips / 4 + Math.min(scenarios, map.head.length) * (1 + trips / 40));
-  if (searching < customizationBuild(map)) return { reason: 'there are too few trips for a hierarchy to repay itself' };
-  index.context.workBudget = Math.min(searching / 20, 1e8 + 10_000 * map.head.length);
-  const chordal = await unlessRefused(() => index.chordalGraph());
-  return chordal
-    ? { hierarchy: customize(map, chordal), reason: 'one hierarchy takes the costs of every scenario' }
+  if (searching < dissectionBuild(map)) return { reason: 'there are too few trips for a hierarchy to repay itself' };
+  const hierarchy = await unlessRefused(async () => {
+    const dissection = await dissectIfItPays(index, searching);
+    return dissection && build(dissection);
+  });
+  return hierarchy
+    ? { hierarchy, reason: 'one hierarchy takes the costs of every scenario' }
     : { reason: 'the hierarchy of this map would be too large' };
 }
