@@ -13,9 +13,7 @@ import { STDIN } from './paths.js';
 import { isGzipped } from './text-file.js';
 
 const MAGIC = 'pathmill index\n';
-const VERSION = 2;
-/** Format 1 differs only in these keys. */
-const FORMAT_1_KEYS: Record<string, string> = { rays: 'jumpDistances', via: 'middle', rankOf: 'vertexOf' };
+const VERSION = 3;
 
 interface Head {
   version: number;
@@ -82,20 +80,16 @@ export async function readIndex(path: string, wanted: Wanted): Promise<StoredInd
 async function readParts(reader: ByteReader, wanted: Wanted, maxBytes: number): Promise<StoredIndex> {
   const line = await reader.line();
   const head: Head = JSON.parse(line.toString());
-  if (head.version !== VERSION && head.version !== 1)
-    return { fault: `has format ${Number(head.version)}, and this version reads formats up to ${VERSION}` };
+  if (head.version !== VERSION)
+    return { fault: `has format ${Number(head.version)}, and this version has format ${VERSION}` };
   if ('map' in wanted ? head.map !== mapHash(wanted.map) : head.source !== wanted.source)
     return { fault: 'is for another map or other rules' };
   const buffers: ArrayBufferView[] = [];
   let left = maxBytes;
-  const skeleton =
-    head.version === 1
-      ? head.skeleton.replace(/(?<=\[")(?:rays|via|rankOf)(?=",)/g, (key) => FORMAT_1_KEYS[key])
-      : head.skeleton;
-  const value = unpack(skeleton, (bytes) => {
+  const value = unpack(head.skeleton, (bytes, own) => {
     left -= bytes;
     if (left < 0) throw new RangeError('the arrays are larger than the file');
-    const buffer = new SharedArrayBuffer(bytes);
+    const buffer = own ?? new SharedArrayBuffer(bytes);
     buffers.push({ buffer, byteOffset: 0, byteLength: bytes });
     return buffer;
   });

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../base/errors.js';
+import { bufferOfMemory, MOST_MEMORY, PAGE_BYTES, reserveMemory } from '../base/wasm-memory.js';
 
 const ARRAY_TYPES = {
   Int8Array,
@@ -23,7 +24,7 @@ interface Packed {
   buffers: ArrayBufferView[];
 }
 
-/** `["object", entries]`, `["list", items]`, `[array type, length]`, `["number", text]` or `["same", count]`. */
+/** `["object", entries]`, `["list", items]`, `[array type, length]`, `["memory", bytes]`, `["number", text]` or `["same", count]`. */
 type Encoded = [kind: string, content: unknown] | string | number | boolean | null;
 
 /** An object that occurs twice is stored once, and is one object again when unpacked. */
@@ -42,6 +43,11 @@ export function pack(value: unknown): Packed {
       buffers.push(array);
       return [type, array.length];
     }
+    const memory = bufferOfMemory(part);
+    if (memory) {
+      buffers.push({ buffer: memory, byteOffset: 0, byteLength: memory.byteLength });
+      return ['memory', memory.byteLength];
+    }
     if (Object.prototype.toString.call(part) !== '[object Object]')
       throw new InputError(
         `a ${part.constructor.name} cannot be sent to other machines, only plain objects and arrays`,
@@ -51,8 +57,11 @@ export function pack(value: unknown): Packed {
   return { skeleton: JSON.stringify(encode(value)), buffers };
 }
 
-/** `supply` gives the memory of each array in turn. */
-export function unpack(skeleton: string, supply: (bytes: number) => ArrayBufferLike): unknown {
+/**
+ * `supply` gives the bytes of each array in turn. A WebAssembly memory comes with its `own` buffer, which `supply` may return,
+ * and fill later. Any other is copied there.
+ */
+export function unpack(skeleton: string, supply: (bytes: number, own?: ArrayBufferLike) => ArrayBufferLike): unknown {
   const seen: unknown[] = [];
   const decode = (encoded: Encoded): unknown => {
     if (!Array.isArray(encoded)) return encoded;
@@ -63,6 +72,7 @@ export function unpack(skeleton: string, supply: (bytes: number) => ArrayBufferL
     if (kind === 'list') seen[place] = (content as Encoded[]).map(decode);
     else if (kind === 'object')
       seen[place] = Object.fromEntries((content as [string, Encoded][]).map(([key, item]) => [key, decode(item)]));
+    else if (kind === 'memory') seen[place] = memoryOf(content as number, supply);
     else {
       if (!Object.hasOwn(ARRAY_TYPES, kind)) throw new TypeError('unknown kind of array');
       const Type = ARRAY_TYPES[kind as 'Int32Array'];
@@ -72,6 +82,14 @@ export function unpack(skeleton: string, supply: (bytes: number) => ArrayBufferL
     return seen[place];
   };
   return decode(JSON.parse(skeleton));
+}
+
+function memoryOf(bytes: number, supply: Parameters<typeof unpack>[1]): WebAssembly.Memory {
+  if (!(bytes % PAGE_BYTES === 0 && bytes >= 0 && bytes <= MOST_MEMORY)) throw new TypeError('a memory has no size');
+  const memory = reserveMemory(bytes, true);
+  const given = supply(bytes, memory.buffer);
+  if (given !== memory.buffer) new Int32Array(memory.buffer).set(new Int32Array(given));
+  return memory;
 }
 
 /** The bytes of the buffers, in pieces of at most `size`. On Node 20 one byte array cannot span more than 4 GiB. */

@@ -3,7 +3,9 @@ import type { Grid } from '../map/grid/grid.js';
 import type { RouteMap } from '../map/map.js';
 import type { Graph } from '../map/roads/graph.js';
 import { type BuildContext, checkFits, IndexTooLarge } from './build-context.js';
-import type { ChordalGraph } from './cch/elimination.js';
+import { dissect } from './cch/dissect.js';
+import type { Dissection } from './cch/dissection.js';
+import { type Cch, customize } from './cch/hierarchy.js';
 import { buildHierarchy, type Hierarchy } from './ch/hierarchy.js';
 import { type SearchGraph, searchGraphOf } from './ch/search-graph.js';
 import { buildTopTable, NO_TOP_TABLE, type TopTable, topTableSize } from './ch/top-table.js';
@@ -70,7 +72,7 @@ export class IndexParts {
   /** The table only speeds a hierarchy up, so it is left out where it would not fit, or where there is no sweep to build it. */
   async topTable(): Promise<TopTable> {
     const hierarchy = await this.hierarchy();
-    if (!host.sweepKernel || bytesIn(hierarchy) + 8 * topTableSize(hierarchy) ** 2 > this.context.memory)
+    if (!host.kernel || bytesIn(hierarchy) + 8 * topTableSize(hierarchy) ** 2 > this.context.memory)
       return NO_TOP_TABLE;
     // Index files and summaries know it by this name.
     return this.obtain('summit', () => buildTopTable(hierarchy, this.context));
@@ -84,10 +86,17 @@ export class IndexParts {
     return this.obtain('cell labels', async () => buildCellLabels(grid, await this.labels(), this.context));
   }
 
-  chordalGraph(): Promise<ChordalGraph> {
-    return this.obtain('chordal graph', async () =>
-      (await import('./cch/elimination.js')).eliminate(this.map as Graph, this.context),
-    );
+  dissection(): Promise<Dissection> {
+    return this.obtain('dissection', () => dissect(this.map as Graph, this.context));
+  }
+
+  /** The map must be a graph. A hierarchy has witnesses if any job that used this index has needed routes. */
+  async customized(hasWitnesses: boolean): Promise<Cch> {
+    const dissection = await this.dissection();
+    if (hasWitnesses && !(this.parts.metric as Cch | undefined)?.blocks.witnesses) delete this.parts.metric;
+    const build = (): Promise<Omit<Cch, 'dissection'>> =>
+      customize(this.map as Graph, dissection, { hasWitnesses, hasHubs: true }, this.context);
+    return { dissection, ...(await this.obtain('metric', build)) };
   }
 
   /** Takes a part that was made elsewhere, in place of any that the file brought. */
