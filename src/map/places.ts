@@ -1,5 +1,5 @@
-import { FloatList, IntList } from '../base/arrays.js';
-import { sliceTexts, type TextColumn, TextList, textAt } from '../base/text-column.js';
+import { FloatList, IntList, joinArrays } from '../base/arrays.js';
+import { joinTexts, sliceTexts, type TextColumn, TextList, textAt } from '../base/text-column.js';
 
 /** These stand for the node of a place that the map does not have, and of one that was left blank. No node is below 0. */
 export const OFF_MAP = -1;
@@ -39,6 +39,20 @@ export function slicePlaces({ nodes, points, heights, names }: Places, from: num
     points: points?.slice(2 * from, 2 * to),
     heights: heights?.slice(from, to),
     names: names && sliceTexts(names, from, to),
+  };
+}
+
+/** Consecutive parts of one column, as one. */
+export function joinPlaces(parts: Places[]): Places {
+  const join = (key: 'points' | 'heights', each: number): Float64Array | undefined =>
+    parts.some((part) => part[key])
+      ? joinArrays(parts.map((part) => part[key] ?? new Float64Array(each * part.nodes.length).fill(NaN)))
+      : undefined;
+  return {
+    nodes: joinArrays(parts.map(({ nodes }) => nodes)),
+    points: join('points', 2),
+    heights: join('heights', 1),
+    names: parts[0].names && joinTexts(parts.map(({ names }) => names as TextColumn)),
   };
 }
 

@@ -43,6 +43,12 @@ export class Seeds {
     return Infinity;
   }
 
+  /** Whether some node is a seed of both. */
+  meets(other: Seeds): boolean {
+    for (let i = 0; i < this.count; i++) if (other.indexOf(this.nodes[i]) >= 0) return true;
+    return false;
+  }
+
   equals(other: Seeds): boolean {
     let same = 0;
     while (same < this.count && this.nodes[same] === other.nodes[same] && this.offsets[same] === other.offsets[same])

@@ -122,10 +122,18 @@ export interface Placer {
   hitsSwapped(places: Places, index: number): boolean;
 }
 
+/** The middle of a route that a hierarchy has found, while it is still made of shortcuts. */
+export interface Packed {
+  /** In the hierarchy's own numbers, in which the graph's arcs may be shortcuts too. */
+  readonly shortcuts: IntList;
+  /** The sum along them of the map's measure with this number. */
+  sum?(measure: number): number;
+}
+
 /** The last route that a search found, from spot to spot. */
 export interface Route {
-  /** `nodes` is the search's path. A packed one has kept the shortcuts of a hierarchy, so only its two ends are read. */
-  set(start: Spot, nodes: IntList, goal: Spot, isPacked: boolean): void;
+  /** `nodes` is the search's path. If that is `packed`, only its two ends are read. */
+  set(start: Spot, nodes: IntList, goal: Spot, packed?: Packed): void;
   /** The route's cost in the input's terms, given what the search found. */
   cost(found: number): number;
   sum(measure: Measure): number;

@@ -3,6 +3,7 @@ import { LEADS_IN, LEADS_OUT } from '../map/roads/snap/fragments.js';
 import type { Role } from '../map/roads/snap/snapper.js';
 import type { Placer } from '../map/space.js';
 import { Spot } from '../map/spot.js';
+import type { NearestSpots } from './nearest-spots.js';
 
 // What became of one end of a query. A confined point stayed on a fragment and got no route. A missed one is off the map,
 // and so is a swapped one, which would be on it with its x and y exchanged.
@@ -15,12 +16,13 @@ export class Ends {
   startResult = NOT_A_POINT;
   goalResult = NOT_A_POINT;
 
-  constructor(private readonly placer: Placer) {}
+  constructor(readonly placer: Placer) {}
 
-  join(starts: Places, goals: Places, index: number): this {
+  /** `nearest` has the nearest spots of the starts and of the goals, if they have been found already. */
+  join(starts: Places, goals: Places, index: number, nearest?: NearestSpots[]): this {
     const { placer, start, goal } = this;
-    placer.place(starts, index, start);
-    placer.place(goals, index, goal);
+    (nearest?.[0] ?? placer).place(starts, index, start);
+    (nearest?.[1] ?? placer).place(goals, index, goal);
     let isApart = (needsSnapping(starts, index) || needsSnapping(goals, index)) && placer.separates(start, goal);
     const startMoved = isApart && placer.move(starts, index, start, LEADS_OUT);
     const goalMoved = isApart && placer.move(goals, index, goal, LEADS_IN);

@@ -34,6 +34,16 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
   const bpmx = takes.includes('bpmx') && options.bpmx;
   if (bpmx && spaceOf(map).backward() !== map)
     throw new InputError('--bpmx needs a map on which every step costs the same both ways');
+  const needsWhole =
+    options.trace === 'whole' || options.paths === true || options.edges === true || space.hasNegativeCosts;
+  // Further measures, and costs before reweighting, are added up along the path.
+  const needsPath = needsWhole || options.trace !== undefined || space.measures.length > 0;
+  // Where the terms of a sum cancel, its rounding can be told only from all of them.
+  const packs =
+    algorithm === 'cch'
+      ? space.measures.every(({ values }) => !values.some((value) => value < 0))
+      : (algorithm === 'ch' || algorithm === 'hub') && options.trace === 'packed' && space.edges !== undefined;
+  const needs = { needsPath, isPacked: needsPath && !needsWhole && packs };
   const settings = {
     priority,
     bpmx,
@@ -44,20 +54,8 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
     // With a consistent heuristic, weighted A* keeps its bound without reopening (Likhachev, Gordon and Thrun, ARA*).
     reopen: options.reopen ?? !(weight > 1 && heuristic.consistent && typeof priority !== 'object'),
     maxExpansions: options.maxExpansions ?? Infinity,
-    // Further measures, and costs before reweighting, are added up along the path.
-    needsPath:
-      options.trace !== undefined ||
-      options.paths === true ||
-      options.edges === true ||
-      space.measures.length > 0 ||
-      space.hasNegativeCosts,
-    // A packed path cannot be summed.
-    isPacked:
-      options.trace === 'packed' &&
-      (algorithm === 'ch' || algorithm === 'hub') &&
-      space.edges !== undefined &&
-      !space.hasNegativeCosts,
-    index: await prepare(index),
+    ...needs,
+    index: await prepare(index, needs),
   };
   return { ...settings, algorithm, optimal: isOptimal?.(settings) ?? true };
 }

@@ -9,7 +9,7 @@ import { ALGORITHMS, type Plan } from '../search/algorithms.js';
 import { PRIORITIES } from '../search/astar/priority.js';
 import { estimateFor } from '../search/heuristics/heuristic.js';
 import { modulePriority } from '../search/heuristics/module.js';
-import { type Estimate, estimateTo, Outcome, type Search, TOLERANCE } from '../search/search.js';
+import { type BatchEnds, type Estimate, estimateTo, Outcome, type Search, TOLERANCE } from '../search/search.js';
 
 /** One thread's way to find routes between spots. It searches only if both are open and island labels allow a route. */
 export class Router {
@@ -20,14 +20,14 @@ export class Router {
   readonly space: Space;
   /** The last route found, if the plan needs paths. */
   last!: Route;
-  private connector!: Connector;
+  connector!: Connector;
   private readonly from = new Seeds();
   private readonly to = new Seeds();
 
   private constructor(
     readonly plan: Plan,
     private readonly estimate: Estimate,
-    private readonly search: Search,
+    readonly search: Search,
   ) {
     this.space = spaceOf(plan.map);
     this.useStreets(undefined);
@@ -47,19 +47,25 @@ export class Router {
     this.last = this.space.route(this.connector);
   }
 
-  /** Returns the status. */
-  route(start: Spot, goal: Spot): number {
+  /** Returns the status. If the search has prepared for these very spots, they are query `prepared` of `batch`. */
+  route(start: Spot, goal: Spot, batch?: BatchEnds[], prepared = -1): number {
     const { outcome, space, connector, from, to } = this;
     const { maxExpansions, needsPath } = this.plan;
     outcome.reset();
     const status = judgeEnds(space, start.node, goal.node);
     if (status !== OK) return status;
-    connector.seed(start, false, from);
-    connector.seed(goal, true, to);
+    // Only a connector gives the potentials that go with negative costs.
+    if (batch && !space.hasNegativeCosts) {
+      from.copy(batch[0].seedsOf(prepared));
+      to.copy(batch[1].seedsOf(prepared));
+    } else {
+      connector.seed(start, false, from);
+      connector.seed(goal, true, to);
+    }
     const direct = this.directCost(start, goal);
     if (seedsMayConnect(space, from, to) && (direct === Infinity || leastOffset(from) + leastOffset(to) < direct)) {
       outcome.bound = this.optimal < Infinity ? (this.optimal + this.shift()) * (1 - TOLERANCE) : 0;
-      this.search(from, to, outcome);
+      this.search(from, to, outcome, prepared);
     }
     if (outcome.gaveUp || outcome.expanded > maxExpansions) {
       outcome.cost = Infinity;
@@ -69,11 +75,12 @@ export class Router {
     if (direct <= outcome.cost) {
       if (direct === Infinity) return UNREACHABLE;
       outcome.cost = direct;
+      outcome.packed = undefined;
       outcome.path.length = 0;
       if (start.street === AT_NODE) outcome.path.push(start.node);
     }
     if (!needsPath) return OK;
-    this.last.set(start, outcome.path, goal, outcome.isPacked);
+    this.last.set(start, outcome.path, goal, outcome.packed);
     outcome.cost = this.last.cost(outcome.cost);
     return OK;
   }

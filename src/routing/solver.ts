@@ -2,6 +2,7 @@ import { needsSnapping, type Places, placeAt } from '../map/places.js';
 import { OK } from '../map/status.js';
 import { ALGORITHMS } from '../search/algorithms.js';
 import { ANSWER, STRIDE } from './answers.js';
+import { NearestSpots } from './nearest-spots.js';
 import type { PlaceRouter } from './place-router.js';
 
 /** Some queries in a row. */
@@ -24,8 +25,8 @@ export interface Solved {
   done: number;
   /** The numbers of each answer in turn, laid out as in `ANSWER`. */
   answers: Float64Array;
-  /** Set if a longer window would have taken hardly longer. */
-  wantsMore?: boolean;
+  /** Set if the solver gains by a long window: how long the next should be. */
+  wanted?: number;
 }
 
 /** Answers the first queries of a window, at least one, and in any order. Past the `limit` it should soon stop. */
@@ -37,7 +38,9 @@ export interface Solver {
 export function solverFor(places: PlaceRouter, isTimed = false): Solver {
   const { algorithm, needsPath } = places.router.plan;
   const inTurn = new InTurn(places, isTimed);
-  return algorithm === 'tree' && !needsPath && !isTimed ? new ByStart(places, inTurn) : inTurn;
+  if (isTimed) return inTurn;
+  if (places.router.search.prepare) return new InBatch(places, inTurn);
+  return algorithm === 'tree' && !needsPath ? new ByStart(places, inTurn) : inTurn;
 }
 
 class InTurn implements Solver {
@@ -62,12 +65,12 @@ class InTurn implements Solver {
   }
 
   /** Returns the status. */
-  answer({ start, goal, optimal }: Window, index: number, answers: Float64Array): number {
+  answer({ start, goal, optimal }: Window, index: number, answers: Float64Array, nearest?: NearestSpots[]): number {
     const { places } = this;
     const { outcome } = places.router;
     const at = index * STRIDE;
     places.router.optimal = optimal ? optimal[index] : NaN;
-    const status = places.route(start, goal, index);
+    const status = places.route(start, goal, index, nearest);
     answers[at + ANSWER.status] = status;
     answers[at + ANSWER.cost] = outcome.cost;
     answers[at + ANSWER.expanded] = outcome.expanded;
@@ -86,6 +89,42 @@ class InTurn implements Solver {
     const isJudged = countsNodes && router.optimal < Infinity;
     answers[at + ANSWER.hStart] = isJudged ? router.estimateRoute(start, goal) : NaN;
     answers[at + ANSWER.necessary] = isJudged && takes.includes('tieBreak') ? router.outcome.necessary : NaN;
+  }
+}
+
+/** A shorter window has too few ends near each other to gain by their order. */
+const LEAST_BATCH = 64;
+/** A batch may take this many times the usual limits of a window. */
+const BATCH_FACTOR = 8;
+
+/** Lets the search see the whole window first. Each query then takes the usual way, and finds its answer waiting. */
+class InBatch implements Solver {
+  private readonly nearest: NearestSpots[];
+
+  constructor(
+    private readonly places: PlaceRouter,
+    private readonly inTurn: InTurn,
+  ) {
+    this.nearest = [false, true].map((isArriving) => new NearestSpots(places.placer, places.router, isArriving));
+  }
+
+  pairs<W extends Window>(window: W, sink: RouteSink<W>, limit: { ms: number; bytes: number }): Solved {
+    if (window.length < LEAST_BATCH || window.optimal)
+      return { ...this.inTurn.pairs(window, sink, limit), wanted: 4 * LEAST_BATCH };
+    const { nearest } = this;
+    const began = performance.now();
+    nearest[0].find(window.start);
+    nearest[1].find(window.goal);
+    this.places.router.search.prepare?.(nearest);
+
+    const answers = new Float64Array(window.length * STRIDE);
+    const [ms, bytes] = [BATCH_FACTOR * limit.ms, BATCH_FACTOR * limit.bytes];
+    let done = 0;
+    for (; done < window.length && sink.bytes < bytes; done++)
+      sink.add(window, done, answers, this.inTurn.answer(window, done, answers, nearest) === OK);
+    // Half the room is left spare, since what is prepared and not reached is wasted.
+    const wanted = Math.floor(done * Math.min(ms / (performance.now() - began), bytes / 2 / sink.bytes));
+    return { done, answers: done === window.length ? answers : answers.slice(0, done * STRIDE), wanted };
   }
 }
 
@@ -112,14 +151,14 @@ class ByStart implements Solver {
       last = group;
     }
     // Starts that come in runs share their trees as they are. Otherwise more queries may show more of them to repeat.
-    const wantsMore = done === window.length && runs > 1 && 4 * runs > done;
-    if (runs === groups.size || window.optimal) return { ...this.inTurn.pairs(window, sink, limit), wantsMore };
+    const wanted = done === window.length && runs > 1 && 4 * runs > done ? 4 * done : undefined;
+    if (runs === groups.size || window.optimal) return { ...this.inTurn.pairs(window, sink, limit), wanted };
     const answers = new Float64Array(done * STRIDE);
     for (const group of groups.values()) for (const index of group) this.inTurn.answer(window, index, answers);
     for (let index = 0; index < done; index++) {
       this.places.join(start, goal, index);
       sink.add(window, index, answers, answers[index * STRIDE + ANSWER.status] === OK);
     }
-    return { done, answers, wantsMore };
+    return { done, answers, wanted };
   }
 }

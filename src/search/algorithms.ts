@@ -1,6 +1,8 @@
 import { InputError } from '../base/errors.js';
 import type { Grid } from '../map/grid/grid.js';
 import type { RouteMap } from '../map/map.js';
+import type { Graph } from '../map/roads/graph.js';
+import { sumsByArc } from '../map/roads/links.js';
 import { spaceOf } from '../map/spaces.js';
 import { type BestFirstRules, bestFirst } from './astar/best-first.js';
 import { bucketsFor } from './astar/buckets.js';
@@ -13,6 +15,8 @@ import { bidirectional } from './bidirectional/average-potentials.js';
 import type { HalvesRules } from './bidirectional/halves.js';
 import { meetInTheMiddle } from './bidirectional/mm.js';
 import { nearOptimalBidirectional } from './bidirectional/nbs.js';
+import { checkSuitsCch } from './cch/hierarchy.js';
+import { cchSearch } from './cch/search.js';
 import { hierarchySearch } from './ch/hierarchy-search.js';
 import { ChQuery } from './ch/query.js';
 import { jumpPointSearch, suitsJps } from './grid/jps.js';
@@ -56,7 +60,7 @@ interface Algorithm<Index = unknown> {
   /** Whether `expanded` counts the map's own nodes, so that it can be compared with that of A*. */
   countsNodes: boolean;
   /** Runs once, and its result is shared by all threads. */
-  prepare(index: IndexParts): Promise<Index>;
+  prepare(index: IndexParts, needs: Pick<SearchConfig, 'needsPath' | 'isPacked'>): Promise<Index>;
   /** The default is always. */
   isOptimal?(settings: SearchConfig<Index>): boolean;
   /** `priority` is that of the settings. */
@@ -144,6 +148,15 @@ export const ALGORITHMS = {
     prepare: async (index) => ({ hierarchy: await index.hierarchy(), topTable: await index.topTable() }),
     search: ({ map, index: { hierarchy, topTable }, needsPath, isPacked }) =>
       hierarchySearch(map, hierarchy, new ChQuery(hierarchy, topTable), needsPath, isPacked),
+  }),
+  cch: define({
+    scratchBytes: 0,
+    countsNodes: false,
+    async prepare(index, { needsPath, isPacked }) {
+      checkSuitsCch(index.map);
+      return { ...(await index.customized(needsPath)), arcSums: isPacked ? sumsByArc(index.map) : [] };
+    },
+    search: (settings) => cchSearch(settings.map as Graph, settings.index, settings.index.arcSums, settings),
   }),
   hub: define({
     countsNodes: false,

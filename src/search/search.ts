@@ -2,6 +2,7 @@ import { IntList } from '../base/arrays.js';
 import type { RouteMap } from '../map/map.js';
 import { pathCost } from '../map/path-cost.js';
 import type { Seeds } from '../map/seeds.js';
+import type { Packed } from '../map/space.js';
 
 /** What a search found. One is reused from query to query, so that a query allocates nothing. */
 export class Outcome {
@@ -14,8 +15,8 @@ export class Outcome {
   /** The nodes from a seed of the start to one of the goal. A search may leave it empty unless its plan asks for paths. */
   readonly path = new IntList();
 
-  /** Set if `path` has kept the shortcuts of a hierarchy. */
-  isPacked = false;
+  /** Set if `path` leaves out what the shortcuts of a hierarchy stand for. */
+  packed?: Packed = undefined;
   /** If set, gets every node that is expanded. The hierarchies and the two specialised grid A* loops do not fill it. */
   expandedNodes?: IntList;
   /** If above 0, best-first search counts as `necessary` the distinct expanded nodes whose g + h is below it. */
@@ -24,7 +25,8 @@ export class Outcome {
 
   reset(): void {
     this.cost = Infinity;
-    this.gaveUp = this.isPacked = false;
+    this.gaveUp = false;
+    this.packed = undefined;
     this.expanded = this.generated = this.reopened = this.necessary = this.path.length = 0;
   }
 }
@@ -34,7 +36,18 @@ export class Outcome {
  * reset. The cost includes both offsets. A search belongs to one thread and owns its scratch. Its answer never depends on
  * earlier queries.
  */
-export type Search = (start: Seeds, goal: Seeds, outcome: Outcome) => void;
+export type Search = ((start: Seeds, goal: Seeds, outcome: Outcome, prepared?: number) => void) & {
+  /** Set if it gains by seeing many queries at once. It is then called with the number of each as `prepared`. */
+  prepare?(startsAndGoals: BatchEnds[]): void;
+};
+
+/** One end of each of some queries, which are numbered from 0. */
+export interface BatchEnds {
+  /** All the numbers, in the order of the ends' nodes. */
+  readonly order: Int32Array;
+  /** Valid until the next call. An end that is not on the map has none. */
+  seedsOf(query: number): Seeds;
+}
 
 /** A search between two single nodes, as the grid kernels and Dial's are. */
 export interface NodeSearch {

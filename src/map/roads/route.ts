@@ -3,7 +3,7 @@ import { partOfLine } from '../lines.js';
 import { findArc } from '../network.js';
 import { withoutNoise } from '../path-cost.js';
 import { Seeds } from '../seeds.js';
-import type { Route } from '../space.js';
+import type { Packed, Route } from '../space.js';
 import { AT_NODE, Spot } from '../spot.js';
 import type { Connector } from './connector.js';
 import type { EdgeTable, Measure } from './edge-table.js';
@@ -18,6 +18,7 @@ export class RoadRoute implements Route {
   private start = new Spot();
   /** The search's path. */
   private nodes = new IntList();
+  private packed?: Packed;
   private readonly passed = new IntList();
   private table?: EdgeTable;
   /** The share of the first row at which the route enters it, and of the last at which it leaves. */
@@ -35,11 +36,12 @@ export class RoadRoute implements Route {
   ) {}
 
   /** `path` is empty if the route stays on one street. */
-  set(start: Spot, path: IntList, goal: Spot, isPacked: boolean): void {
+  set(start: Spot, path: IntList, goal: Spot, packed?: Packed): void {
     const { graph, rows, tails, connector } = this;
     const { items: nodes, length } = path;
     this.start = start;
     this.nodes = path;
+    this.packed = packed;
     rows.length = tails.length = 0;
     this.entry = 0;
     this.exit = 1;
@@ -54,7 +56,7 @@ export class RoadRoute implements Route {
     }
     if (start.street !== AT_NODE) this.entry = this.pushLink(start, false, nodes[0]);
     const rowOfArc = graph.edges?.rowOfArc;
-    for (let i = 1; i < length && !isPacked; i++) {
+    for (let i = 1; i < length && !packed; i++) {
       const arc = findArc(graph, nodes[i - 1], nodes[i]);
       this.push(rowOfArc ? rowOfArc[arc] : arc, nodes[i - 1]);
     }
@@ -83,10 +85,11 @@ export class RoadRoute implements Route {
   }
 
   /** Adds up one value for each row, or its share of it, and one for each turn. */
-  sum({ values, ofTurns, offStreet = 0 }: Omit<Measure, 'name'>): number {
+  sum(measure: Omit<Measure, 'name'>): number {
+    const { values, ofTurns, offStreet = 0 } = measure;
     const { items, length } = this.rows;
     const tails = this.tails.items;
-    let sum = this.walk * offStreet;
+    let sum = this.walk * offStreet + (this.packed?.sum?.(this.graph.measures.indexOf(measure as Measure)) ?? 0);
     let magnitude = 0;
     for (let i = 0; i < length; i++) {
       let value = values[items[i]] * this.shareOf(i);

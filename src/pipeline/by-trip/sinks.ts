@@ -24,7 +24,7 @@ import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { roundDistance } from '../../map/spot.js';
 import { STATUSES } from '../../map/status.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
-import { flowLister } from '../../routing/flows.js';
+import { listFlows } from '../../routing/flows.js';
 import type { PlaceRouter } from '../../routing/place-router.js';
 import { type ListDetails, ListSink, type RouteLists } from '../../routing/route-lists.js';
 import type { RouteSink } from '../../routing/solver.js';
@@ -76,7 +76,7 @@ export function sinkFor(output: RouteOutput | undefined, places: PlaceRouter): S
 function flowSink({ router }: PlaceRouter): Sink {
   const [slots, amounts] = [new IntList(), new FloatList()];
   const [volumes, unrouted] = [new FloatList(), new FloatList()];
-  const list = flowLister(router, slots, amounts);
+
   return {
     get bytes() {
       return 12 * slots.length + 8 * volumes.length;
@@ -84,7 +84,7 @@ function flowSink({ router }: PlaceRouter): Sink {
     add(queries, index, _answers, found) {
       const volume = queries.volumes ? queries.volumes[index] : 1;
       volumes.push(volume);
-      if (found) list(volume);
+      if (found) listFlows(router, volume, slots, amounts);
       else unrouted.push(volume);
     },
     take() {

@@ -3,6 +3,7 @@ import type { RouteMap } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { Seeds } from '../../map/seeds.js';
+import type { Packed } from '../../map/space.js';
 import { mayHaveLoop, negligibleCycles } from '../loops.js';
 import type { Outcome, Search } from '../search.js';
 import { ConnectPhase, scaleOf } from './connect.js';
@@ -35,6 +36,8 @@ export function hierarchySearch(
   const unpacker = needsPath ? new Unpacker(map, hierarchy) : undefined;
   const { unit, stepCost } = scaleOf(map);
   const vertices = new IntList();
+  /** The upward arcs are numbered first, and then the downward ones. */
+  const packed: Packed = { shortcuts: new IntList() };
   const cycles = isPacked && map.kind === 'graph' ? negligibleCycles(map) : undefined;
   const onCycles = cycles && sumShortcuts(map as Graph, hierarchy, cycles);
   return (start, goal, outcome) => {
@@ -54,9 +57,18 @@ export function hierarchySearch(
     }
     outcome.cost = (outcome.cost / unit) * stepCost;
     // A route may have a loop that costs nothing, which only unpacking removes.
-    outcome.isPacked = isPacked && !(onCycles && mayHaveLoop(sumAlong(hierarchy, vertices, onCycles)));
-    if (!outcome.isPacked) unpacker?.unpack(start.nodes[0], vertices, goal.nodes[0], outcome.path);
-    else for (let i = 0; i < vertices.length; i++) outcome.path.push(hierarchy.nodeAt[vertices.items[i]]);
+    if (!isPacked || (onCycles && mayHaveLoop(sumAlong(hierarchy, vertices, onCycles)))) {
+      unpacker?.unpack(start.nodes[0], vertices, goal.nodes[0], outcome.path);
+      return;
+    }
+    const { up, down, nodeAt } = hierarchy;
+    outcome.packed = packed;
+    packed.shortcuts.length = 0;
+    for (let i = 0; i < vertices.length; i++) outcome.path.push(nodeAt[vertices.items[i]]);
+    for (let i = 1; i < vertices.length; i++) {
+      const [tail, head] = [vertices.items[i - 1], vertices.items[i]];
+      packed.shortcuts.push(head < tail ? findArc(up, tail, head) : up.head.length + findArc(down, head, tail));
+    }
   };
 }
 
