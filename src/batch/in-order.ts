@@ -13,8 +13,8 @@ export interface Reply {
   /** How many items of the chunk were answered, from its first on. At least 1. */
   done: number;
   ms: number;
-  /** Set if a larger chunk would have taken hardly longer. */
-  wantsMore?: boolean;
+  /** Set if the worker gains by larger chunks than the pace calls for: how many items it would like. */
+  wanted?: number;
 }
 
 export interface Work<Batch, R extends Reply> {
@@ -75,7 +75,7 @@ export async function* inOrder<Batch extends { length: number }, R extends Reply
       cut(chunk, chunk.from + reply.done);
       chunk.reply = reply;
       const paced = Math.floor((reply.done * (work.workers.chunkMs ?? CHUNK_MS)) / reply.ms);
-      size = Math.max(1, Math.min(4 * size, 2 ** 20, reply.wantsMore ? Math.max(paced, 4 * reply.done) : paced));
+      size = Math.max(1, Math.min(4 * size, 2 ** 20, Math.max(paced, reply.wanted ?? 0)));
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;
       // Smaller pieces close in on an item that kills every worker.

@@ -83,7 +83,7 @@ test('the rows of a long plain table reach workers as text, and keep their numbe
   const here = warmFolder({ 'q.csv': `start,goal\n${'1,2\n'.repeat(200_000)}\n${'1,9\n'.repeat(250_000)}` });
   const source = await openQueries(here.at('q.csv'), { map }, {});
   let asText = 0;
-  for await (const batch of source.lazyBatches) if ('text' in batch.chunk(0, 1)) asText += batch.length;
+  for await (const batch of source.lazyBatches) if ('text' in batch.chunk(0, 1)[0]) asText += batch.length;
   expect(asText).toBeGreaterThan(300_000);
   const { statuses } = await run({ map, queries: here.at('q.csv'), output: here.at('out.csv'), workers: 2 });
   const rows = here.read('out.csv').trimEnd().split('\n').slice(1);

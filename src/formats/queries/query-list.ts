@@ -1,6 +1,6 @@
-import { FloatList } from '../../base/arrays.js';
-import { isBlank, sliceTexts, type TextColumn, TextList, textAt } from '../../base/text-column.js';
-import { describePlace, PlaceList, type Places, slicePlaces } from '../../map/places.js';
+import { FloatList, joinArrays } from '../../base/arrays.js';
+import { isBlank, joinTexts, sliceTexts, type TextColumn, TextList, textAt } from '../../base/text-column.js';
+import { describePlace, joinPlaces, PlaceList, type Places, slicePlaces } from '../../map/places.js';
 import type { ValueType } from '../layers/values.js';
 
 /** A batch of queries, as typed columns. */
@@ -101,6 +101,22 @@ export function sliceQueries(queries: Queries, from: number, to: number): Querie
     references: references?.slice(2 * from, 2 * to),
     volumes: volumes?.slice(from, to),
     optimal: optimal?.slice(from, to),
+  };
+}
+
+/** Consecutive batches of one file, as one. */
+export function joinQueries(parts: Queries[]): Queries {
+  if (parts.length === 1) return parts[0];
+  const [{ first, ids, copied, references, volumes }] = parts;
+  return {
+    length: parts.reduce((sum, { length }) => sum + length, 0),
+    first,
+    start: joinPlaces(parts.map(({ start }) => start)),
+    goal: joinPlaces(parts.map(({ goal }) => goal)),
+    ids: ids && joinTexts(parts.map((part) => part.ids as TextColumn)),
+    copied: copied.map((_, column) => joinTexts(parts.map((part) => part.copied[column]))),
+    references: references && joinArrays(parts.map((part) => part.references as Float64Array)),
+    volumes: volumes && joinArrays(parts.map((part) => part.volumes as Float64Array)),
   };
 }
 

@@ -123,7 +123,11 @@ class TextBatch implements QueryBatch {
     this.length = block.end - block.line;
   }
 
-  chunk(from: number, to: number): Queries | QueryLines {
+  chunk(from: number, to: number): (Queries | QueryLines)[] {
+    return [this.piece(from, to)];
+  }
+
+  private piece(from: number, to: number): Queries | QueryLines {
     if (this.parsed) return sliceQueries(this.parsed, from, to);
     const { scanner, table } = this.source;
     const text = Buffer.from(to - from === this.length ? this.block.text : this.lines(from, to));
@@ -137,8 +141,8 @@ class TextBatch implements QueryBatch {
   }
 
   slice(from: number, to: number): Queries {
-    const chunk = this.chunk(from, to);
-    const queries = 'text' in chunk ? this.source.parseAlone(chunk) : chunk;
+    const piece = this.piece(from, to);
+    const queries = 'text' in piece ? this.source.parseAlone(piece) : piece;
     if (queries) return queries;
     this.parse();
     return sliceQueries(this.parsed as Queries, from, to);

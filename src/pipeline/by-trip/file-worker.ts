@@ -1,12 +1,14 @@
 // The workers' half of a file of queries: they parse, answer and tally, so that the coordinator touches no single row.
+
 import type { Handler, Workload, WorkloadKind } from '../../batch/workers.js';
 import type { QueryLineParser, QueryLines, TableHead } from '../../formats/queries/query-lines.js';
-import type { Queries } from '../../formats/queries/query-list.js';
+import { joinQueries, type Queries } from '../../formats/queries/query-list.js';
 import { expectSound } from '../validate.js';
 import { addReply, emptyTally, type Tally } from './tally.js';
 import { type RouteReply, type RouteWorkload, routesKind } from './worker.js';
 
-export type FileChunk = Queries | QueryLines;
+/** Some consecutive queries, in one piece or several. */
+export type FileChunk = (Queries | QueryLines)[];
 
 export interface FileWorkload extends Workload<FileChunk, FileReply> {
   kind: 'queries';
@@ -35,7 +37,9 @@ export const fileKind: WorkloadKind<FileWorkload, FileChunk, FileReply> = {
     return {
       async answer(chunk) {
         const began = performance.now();
-        const queries = 'text' in chunk ? await parse(chunk) : chunk;
+        const pieces: Queries[] = [];
+        for (const piece of chunk) pieces.push('text' in piece ? await parse(piece) : piece);
+        const queries = joinQueries(pieces);
         const reply = await handler.answer(queries);
         const tally = emptyTally();
         addReply(tally, queries, 0, reply, routes.plan);
@@ -46,12 +50,15 @@ export const fileKind: WorkloadKind<FileWorkload, FileChunk, FileReply> = {
   },
   validate: ({ routes }) => routesKind.validate?.(routes),
   validateInput({ routes, head }, chunk) {
-    if (!('text' in chunk)) return routesKind.validateInput?.(routes, chunk);
-    const { text, length, rules } = chunk;
-    const hasRules = /^[\t;|, ]$/.test(rules.delimiter) && rules.width <= 2 ** 24;
-    expectSound(
-      head && text instanceof Uint8Array && length > 0 && length <= text.length && hasRules,
-      'the text of the queries',
-    );
+    expectSound(Array.isArray(chunk) && chunk.length > 0, 'the list of queries');
+    for (const piece of chunk) {
+      if ('text' in piece) expectSound(head && isSoundText(piece), 'the text of the queries');
+      else routesKind.validateInput?.(routes, piece);
+    }
   },
 };
+
+function isSoundText({ text, length, rules }: QueryLines): boolean {
+  const hasRules = /^[\t;|, ]$/.test(rules.delimiter) && rules.width <= 2 ** 24;
+  return text instanceof Uint8Array && length > 0 && length <= text.length && hasRules;
+}

@@ -1,7 +1,7 @@
 // The coordinator's half of any job that answers a file of queries, one route each.
 
 import { type BatchTask, orderedMap } from '../../batch/ordered-map.js';
-import type { QueryBatch } from '../../formats/queries/query-batch.js';
+import { longerBatches, type QueryBatch } from '../../formats/queries/query-batch.js';
 import { describeQuery } from '../../formats/queries/query-list.js';
 import { openQueries, type QuerySource } from '../../formats/queries/read-queries.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
@@ -93,7 +93,10 @@ export async function openRoutes<Wanted extends RouteOutput>(
       const reservoir = new Reservoir(options.verify ?? 0);
       const task: BatchTask<QueryBatch, FileChunk, FileReply> = {
         workload,
-        batches: ahead.batches(skip),
+        batches:
+          plan.algorithm === 'cch'
+            ? inWindows(ahead.batches(skip), source, await context.workerCount())
+            : ahead.batches(skip),
         slice: (batch, from, to) => batch.chunk(from, to),
         describe: (batch, at) => describeQuery(batch.slice(at, at + 1), 0),
         reconsider: (batch) => batch.parse(),
@@ -121,6 +124,21 @@ export async function openRoutes<Wanted extends RouteOutput>(
       };
     },
   };
+}
+
+/** The lengths of the windows of a solver that gains by long ones. */
+const WINDOW = { least: 2 ** 14, most: 2 ** 17 };
+
+/** The last windows are shorter, so that all workers end together. A pipe's queries go on as they come. */
+function inWindows(
+  batches: AsyncGenerator<QueryBatch>,
+  source: QuerySource,
+  workers: number,
+): AsyncGenerator<QueryBatch> {
+  return longerBatches(batches, (first) => {
+    const share = (source.expected() - first) / (2 * workers);
+    return Number.isNaN(share) ? 0 : Math.max(WINDOW.least, Math.min(WINDOW.most, share));
+  });
 }
 
 function summarise(common: Summary, tally: Tally, plan: Plan, skipped: number): RunSummary {
