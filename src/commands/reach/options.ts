@@ -15,7 +15,7 @@ export const REACH_GROUPS = {
   },
   Report: { output: report, outputFormat, resume },
   Search: {
-    algorithm: choice(['auto', 'dijkstra', 'tree', 'ch'], 'auto (default), dijkstra, tree or ch'),
+    algorithm: choice(['auto', 'dijkstra', 'tree', 'ch', 'cch'], 'auto (default), dijkstra, tree, ch or cch'),
     ...INDEX_OPTIONS,
     verify,
   },

@@ -5,10 +5,10 @@ import type { Connector } from '../../map/roads/connector.js';
 import type { Measure } from '../../map/roads/edge-table.js';
 import { FragmentSearch } from '../../map/roads/fragment-search.js';
 import type { Graph } from '../../map/roads/graph.js';
+import { sumsByArc } from '../../map/roads/links.js';
 import { LEADS_IN, LEADS_OUT } from '../../map/roads/snap/fragments.js';
 import type { Role } from '../../map/roads/snap/snapper.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
-import { findTurn } from '../../map/roads/turns/expand.js';
 import { Seeds } from '../../map/seeds.js';
 import type { Placer, Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
@@ -38,21 +38,6 @@ export function matrixEnds(map: RouteMap, from: Places, to: Places, snapping?: S
   const placer = spaceOf(map).placer(snapping);
   const [sources, targets] = [placeSide(from, map, placer, LEADS_OUT), placeSide(to, map, placer, LEADS_IN)];
   return { map, streets: snapping?.streets, fragments: snapping?.fragments, sources, targets, arcSums: sumsByArc(map) };
-}
-
-function sumsByArc(map: RouteMap): Float64Array[] {
-  return spaceOf(map).measures.map(({ values, ofTurns }) => {
-    const { edges, turns, firstOut, nodeCount } = map as Graph;
-    if (!edges) return values;
-    const ofArcs = shared(Float64Array, edges.rowOfArc.length);
-    for (let node = 0; node < nodeCount; node++) {
-      for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++) {
-        const row = edges.rowOfArc[arc];
-        ofArcs[arc] = values[row] + (turns && ofTurns ? ofTurns[findTurn(turns, node, row)] : 0);
-      }
-    }
-    return ofArcs;
-  });
 }
 
 /** Costs that differ by less than this share are equal but for rounding. */

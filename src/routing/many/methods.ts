@@ -3,13 +3,15 @@ import { spread } from '../../base/random.js';
 import { duration } from '../../base/wording.js';
 import { spaceOf } from '../../map/spaces.js';
 import type { Plan } from '../../search/algorithms.js';
+import { checkSuitsCch } from '../../search/cch/hierarchy.js';
 import { host } from '../../search/host.js';
 import type { IndexParts } from '../../search/index-parts.js';
-import { contractIfItPays, type QuerySample, rankMethods, unlessRefused } from '../auto/choose.js';
+import { contractIfItPays, dissectIfItPays, type QuerySample, rankMethods, unlessRefused } from '../auto/choose.js';
 import { ASSUMED_THREADS, labelSpread, sweptSource, TREE_NODE, wholeTree } from '../auto/costs.js';
 import { chooseMethod } from '../methods.js';
 import type { IndexOptions, PathNeeds, SearchOptions } from '../options.js';
 import { unusedOptions } from '../plan.js';
+import { fillBuckets } from './buckets.js';
 import type { MatrixEnds } from './ends.js';
 import type { Bounds } from './matches.js';
 import { type NearMethod, NearSearch } from './near.js';
@@ -34,7 +36,7 @@ export function needsPlan({ paths, edges, trace, maxExpansions, algorithm = 'aut
   return (
     Boolean(paths || edges || trace) ||
     maxExpansions !== undefined ||
-    !['auto', 'ch', 'dijkstra', 'tree'].includes(algorithm)
+    !['auto', 'ch', 'cch', 'dijkstra', 'tree'].includes(algorithm)
   );
 }
 
@@ -67,6 +69,10 @@ export async function chooseOneToMany(
   const { algorithm = 'auto' } = options;
   noteUnused(options);
   if (algorithm === 'ch') return { method: rphastMethod(ends, await index.hierarchy()), algorithm };
+  if (algorithm === 'cch') {
+    checkSuitsCch(map);
+    return { method: await fillBuckets(ends, index), algorithm };
+  }
   if (algorithm !== 'auto') return { method: { name: 'source trees' }, algorithm };
 
   // Every worker grows each target's tree for itself, and keeps a column of the matrix for each.
@@ -78,15 +84,13 @@ export async function chooseOneToMany(
     seconds: (wholeTree(map) * (fromTargets ? targets.length : sources.length / ASSUMED_THREADS)) / 1e9,
   };
   const saving = options.index === undefined ? 1e9 * trees.seconds : Infinity;
-  const hierarchy = await unlessRefused(
-    async () => (host.sweepKernel && (await contractIfItPays(index, saving))) ?? false,
-  );
-  if (hierarchy) {
+  const indexed = await indexedIfItPays(index, ends, saving);
+  if (indexed) {
     const reason =
       options.index === undefined
         ? `it repays its index, as ${trees.algorithm} would take about ${duration(trees.seconds)}`
         : 'it answers fastest once its index is built';
-    return { method: rphastMethod(ends, hierarchy), algorithm: 'ch', reason };
+    return { ...indexed, reason };
   }
   const method: OneToMany = fromTargets
     ? { name: 'target trees', backward: spaceOf(map).backward() }
@@ -94,8 +98,21 @@ export async function chooseOneToMany(
   return {
     method,
     algorithm: 'tree',
-    reason: `${trees.algorithm} takes about ${duration(trees.seconds)}, and a hierarchy would ${hierarchy === false ? 'take longer' : 'not fit --memory, or was given up'}`,
+    reason: `${trees.algorithm} takes about ${duration(trees.seconds)}, and a hierarchy would ${indexed === false ? 'take longer' : 'not fit --memory, or was given up'}`,
   };
+}
+
+/** False if no index would take less than `saving` nanoseconds to build, and undefined if one was refused. */
+async function indexedIfItPays(
+  index: IndexParts,
+  ends: MatrixEnds,
+  saving: number,
+): Promise<Choice<OneToMany> | false | undefined> {
+  if (!host.kernel) return false;
+  const buckets = await unlessRefused(async () => (await dissectIfItPays(index, saving)) && fillBuckets(ends, index));
+  if (buckets) return { method: buckets, algorithm: 'cch' };
+  const hierarchy = await unlessRefused(async () => (await contractIfItPays(index, saving)) ?? false);
+  return hierarchy && { method: rphastMethod(ends, hierarchy), algorithm: 'ch' };
 }
 
 /** A method for the pairs within `bounds`. `auto` weighs its three ways by a few trial trees. */
@@ -108,7 +125,7 @@ export async function chooseNearMethod(
   const { map } = ends;
   const algorithm = needsPlan({ algorithm: options.algorithm }) ? 'auto' : (options.algorithm ?? 'auto');
   // With negative costs, a far target may be cheap.
-  if (algorithm === 'ch' || spaceOf(map).hasNegativeCosts)
+  if (algorithm === 'ch' || algorithm === 'cch' || spaceOf(map).hasNegativeCosts)
     return chooseOneToMany(index, ends, { algorithm, index: options.index });
   const method: NearMethod = { name: 'near', index: indexTargets(ends) };
   if (algorithm !== 'auto') return { method, algorithm };
@@ -126,15 +143,9 @@ export async function chooseNearMethod(
       : Infinity;
   const least = Math.min(byTrees, byLabels);
   const saving = least - (height * sweptSource(map, width)) / ASSUMED_THREADS;
-  const hierarchy =
-    saving > 0 && (await unlessRefused(() => contractIfItPays(index, options.index === undefined ? saving : Infinity)));
+  const indexed = saving > 0 && (await indexedIfItPays(index, ends, options.index === undefined ? saving : Infinity));
   const estimate = duration(least / 1e9);
-  if (hierarchy)
-    return {
-      method: rphastMethod(ends, hierarchy),
-      algorithm: 'ch',
-      reason: `searching outward would take about ${estimate}`,
-    };
+  if (indexed) return { ...indexed, reason: `searching outward would take about ${estimate}` };
   if (byTrees <= byLabels)
     return { method, algorithm: 'tree', reason: `a small tree from each source takes about ${estimate} in all` };
   const labels = await labelNearest(ends, k, bounds.within * (1 + 1e-10), false, index.context);

@@ -6,16 +6,18 @@ import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, readSpot, Spot } from '../../map/spot.js';
 import { seedsMayConnect } from '../../map/status.js';
 import { ShortestPathTree } from '../../search/tree.js';
+import { type BucketMethod, BucketScan } from './buckets.js';
 import { type MatrixEnds, type OneToManySearch, SideSeeds, type TargetCosts } from './ends.js';
 import { PathSums } from './path-sums.js';
 import { type RphastMethod, rphastSearch } from './rphast-rows.js';
 
 /** A many-to-many method, as plain data. */
-export type OneToMany = RphastMethod | { name: 'source trees' } | { name: 'target trees'; backward: Grid | Network };
+export type OneToMany =
+  RphastMethod | BucketMethod | { name: 'source trees' } | { name: 'target trees'; backward: Grid | Network };
 
 /** The costs that it gives are the input's own, and include the direct way between two spots on one street. */
 export function oneToManySearch(ends: MatrixEnds, method: OneToMany): OneToManySearch {
-  const search = method.name === 'rphast' ? rphastSearch(ends, method) : treeSearchToMany(ends, method);
+  const search = searchBy(ends, method);
   const { map } = ends;
   const targets = ends.targets.spots;
   const [from, to] = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
@@ -40,6 +42,13 @@ export function oneToManySearch(ends: MatrixEnds, method: OneToMany): OneToManyS
   };
 }
 
+function searchBy(ends: MatrixEnds, method: OneToMany): OneToManySearch {
+  if (method.name === 'rphast') return rphastSearch(ends, method);
+  if (method.name !== 'buckets') return treeSearchToMany(ends, method);
+  const scan = new BucketScan(ends, method);
+  return (source, _end, row) => scan.fill(source, row);
+}
+
 /** For each of the map's measures, its sums along `tree`, which grows from `root`. */
 export function sumsAlong(
   { map, arcSums }: MatrixEnds,
@@ -59,7 +68,7 @@ export function sumsAlong(
   );
 }
 
-function treeSearchToMany(ends: MatrixEnds, method: Exclude<OneToMany, RphastMethod>): OneToManySearch {
+function treeSearchToMany(ends: MatrixEnds, method: Exclude<OneToMany, RphastMethod | BucketMethod>): OneToManySearch {
   const { map } = ends;
   const measures = spaceOf(map).measures;
   const isBackward = method.name === 'target trees';

@@ -19,10 +19,14 @@ export async function costMatrix(ends: MatrixEnds, index: IndexParts, router: Ro
   const cost = new Float64Array(height * width);
   if (cost.length === 0) return { cost };
   const { algorithm } = router.plan;
-  const isByPairs = algorithm.startsWith('hub') || (algorithm === 'ch' && !host.sweepKernel);
+  const isByPairs = algorithm.startsWith('hub') || (algorithm === 'ch' && !host.kernel);
   const method = isByPairs
     ? router
-    : (await chooseOneToMany(index, ends, { algorithm: algorithm === 'ch' ? 'ch' : 'auto' })).method;
+    : (
+        await chooseOneToMany(index, ends, {
+          algorithm: algorithm === 'ch' || algorithm === 'cch' ? algorithm : 'auto',
+        })
+      ).method;
   const pairs = new AllPairs(ends, method);
   pairs.sumOnly(-1);
   for (let source = 0; source < height; source++) {
