@@ -40,7 +40,7 @@ export async function chooseMethod(
     return {
       plan,
       chosen: ranked[place],
-      reason: (kept ? 'it answers fastest once its index is built' : compared(ranked, place)) + tooLarge,
+      reason: (kept ? 'it answers fastest once its index is built' : compared(ranked, place, index)) + tooLarge,
     };
   }
   throw new Error('plain A* needs no index, so it cannot be refused');
@@ -60,7 +60,9 @@ function nameOf({ algorithm, heuristic }: { algorithm: string; heuristic?: strin
 }
 
 /** Why the candidate at `place` was chosen over those after it. */
-function compared(ranked: Candidate[], place: number): string {
+function compared(ranked: Candidate[], place: number, { built }: IndexParts): string {
+  // Once part of an index is built, the estimates are only for the rest, and would mislead as the time of the run.
+  if (built.includes('dissection') || built.includes('hierarchy')) return 'it should be done soonest';
   const estimate = `an estimated ${duration(ranked[place].seconds)}`;
   if (ranked.length === 1) return `${estimate}, too little for an index to repay itself`;
   const others = ranked.slice(place + 1).map((other) => `${duration(other.seconds)} for ${nameOf(other)}`);

@@ -1,3 +1,4 @@
+import { bytesIn } from '../../base/arrays.js';
 import { mix, spread } from '../../base/random.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Graph } from '../../map/roads/graph.js';
@@ -6,7 +7,10 @@ import { spaceOf } from '../../map/spaces.js';
 import { Spot } from '../../map/spot.js';
 import { judgeEnds, OK } from '../../map/status.js';
 import type { AlgorithmName } from '../../search/algorithms.js';
-import { IndexTooLarge, OverBudget } from '../../search/build-context.js';
+import { checkFits, IndexTooLarge, OverBudget } from '../../search/build-context.js';
+import { NoSmallSeparators } from '../../search/cch/dissect.js';
+import type { Dissection } from '../../search/cch/dissection.js';
+import { customizedBytes, suitsCch } from '../../search/cch/hierarchy.js';
 import { ConnectPhase } from '../../search/ch/connect.js';
 import type { Hierarchy } from '../../search/ch/hierarchy.js';
 import { suitsJps } from '../../search/grid/jps.js';
@@ -38,6 +42,9 @@ const LANDMARKS = 8;
 /** In expansions. */
 const SHORT_TRIAL = 2 ** 15;
 const FEW_JUMP_POINTS = 8;
+/** Where the separators make a query take longer than this, hub labels are quicker, unless the graph is too large for them. */
+const SLOW_QUERY = 5000;
+const MOST_LABELLED = 300_000;
 /** A larger index would take longer to load than most batches could save. */
 const MOST_KEPT_CELL_BYTES = 2 ** 29;
 
@@ -54,11 +61,21 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
   };
 
   const sharesStarts = 2 * batch.newStarts < batch.count;
+  /** `searching` is the time that the batch would take without an index. */
+  const considerIndexes = async (searching: number): Promise<void> => {
+    const saving = (): number =>
+      Math.min(searching, best()) - (costs.LEAST_QUERY * batch.count) / costs.ASSUMED_THREADS;
+    const dissection = await unlessRefused(() => dissectIfItPays(index, saving()));
+    if (dissection) consider('cch', costs.afterDissection(dissection));
+    const hierarchy = await unlessRefused(() => contractIfItPays(index, saving()));
+    if (hierarchy) for (const [algorithm, times] of timesAfter(map, hierarchy, batch)) consider(algorithm, times);
+  };
+
   if (map.kind === 'graph' && !sharesStarts) {
     const floor = await searchFloor(index, batch);
-    const certain = floor > 0 ? await unlessRefused(() => contractIfItPays(index, floor)) : undefined;
-    if (certain) for (const [algorithm, times] of timesAfter(map, certain, batch)) consider(algorithm, times);
-    if (best() < floor) return candidates.sort((a, b) => a.seconds - b.seconds);
+    if (floor > 0) await considerIndexes(floor);
+    if (best() < floor)
+      return [...candidates.sort((a, b) => a.seconds - b.seconds), { algorithm: 'astar', seconds: floor / 1e9 }];
     candidates.length = 0;
   }
 
@@ -82,14 +99,13 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
   await unlessRefused(async () => {
     if (suitsJps(map) && best() > 1.5 * costs.jumpsBuild(map))
       consider('jps', { build: 0, query: costs.jpsQuery(await tryOut('jps', index, batch, 16)) });
-    const hierarchy = await contractIfItPays(index, best() - (costs.LEAST_QUERY * batch.count) / costs.ASSUMED_THREADS);
-    if (hierarchy) for (const [algorithm, times] of timesAfter(map, hierarchy, batch)) consider(algorithm, times);
   });
+  await considerIndexes(best());
   return candidates.sort((a, b) => a.seconds - b.seconds);
 }
 
 /**
- * The least time that searching a graph would take, if that is far more than contracting it, and otherwise 0. It spares
+ * The least time that searching a graph would take, if that is far more than dissecting it, and otherwise 0. It spares
  * full trials. No heuristic or second direction cuts the nodes that Dijkstra expands to much below their square root.
  */
 async function searchFloor(index: IndexParts, batch: QuerySample): Promise<number> {
@@ -97,7 +113,7 @@ async function searchFloor(index: IndexParts, batch: QuerySample): Promise<numbe
   const floorOf = (expanded: number): number => {
     const floor =
       (batch.count * costs.aStarQuery(map, { expanded: Math.sqrt(expanded), generated: 0 })) / costs.ASSUMED_THREADS;
-    return floor > 4 * costs.hierarchyBuild(map.nodeCount, map.head.length) ? floor : 0;
+    return floor > 4 * costs.dissectionBuild(map) ? floor : 0;
   };
   if (floorOf(SHORT_TRIAL) === 0) return 0;
   return floorOf((await tryOut('astar', index, batch, 4, { heuristic: 'zero', maxExpansions: SHORT_TRIAL })).expanded);
@@ -108,7 +124,13 @@ export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
   const { map } = index;
   const named = (...names: AlgorithmName[]): Candidate[] => names.map((algorithm) => ({ algorithm, seconds: 0 }));
   const landmarks = { algorithm: 'astar', heuristic: 'landmarks', seconds: 0 } as const;
-  if (map.kind === 'graph' || map.cost) return [...named('hub', 'ch'), landmarks, ...named('astar')];
+  if (map.kind === 'graph' || map.cost) {
+    const dissection = await unlessRefused(() => dissectIfItPays(index, Infinity));
+    const isBest =
+      dissection && (costs.afterDissection(dissection).query < SLOW_QUERY || map.nodeCount > MOST_LABELLED);
+    const indexes = isBest ? named('cch', 'hub', 'ch') : dissection ? named('hub', 'cch', 'ch') : named('hub', 'ch');
+    return [...indexes, landmarks, ...named('astar')];
+  }
   const [cells, hasJps, side] = [spaceOf(map).openNodes(), Boolean(suitsJps(map)), (map.width + map.height) / 2];
   const pick = (number: number): number => cells[(mix(number + 1) >>> 0) % cells.length];
   const sample: QuerySample = { length: 64, ends: (i) => [pick(2 * i), pick(2 * i + 1)], count: 0, newStarts: 0 };
@@ -135,6 +157,18 @@ function timesAfter(map: RouteMap, hierarchy: Hierarchy, sample: QuerySample): [
   return map.kind === 'grid' && !map.cost ? [...times, ['hub-cells', costs.afterLabels(map, label, hub)]] : times;
 }
 
+/** Dissects a graph if that should take less than `saving` nanoseconds, and gives up if customizing it would not. */
+export async function dissectIfItPays(index: IndexParts, saving: number): Promise<Dissection | undefined> {
+  const { map, context } = index;
+  if (!suitsCch(map) || (saving < costs.dissectionBuild(map) && !index.built.includes('dissection'))) return undefined;
+  context.workBudget = saving / costs.ADDITION;
+  const dissection = await index.dissection().finally(() => {
+    context.workBudget = Infinity;
+  });
+  checkFits(context, bytesIn(dissection) + customizedBytes(dissection, false));
+  return dissection;
+}
+
 /** Builds the hierarchy if that should take less than `saving` nanoseconds, and gives up if it takes much more. */
 export async function contractIfItPays(index: IndexParts, saving: number): Promise<Hierarchy | undefined> {
   if (index.built.includes('hierarchy')) return index.hierarchy();
@@ -149,11 +183,7 @@ export async function contractIfItPays(index: IndexParts, saving: number): Promi
 /** Whether a plain search that kept threads busy for `seconds` took several times as long as preprocessing would. */
 export function autoWouldBeQuicker(map: RouteMap, seconds: number): boolean {
   const build =
-    map.kind === 'graph'
-      ? costs.hierarchyBuild(map.nodeCount, map.head.length)
-      : map.cost
-        ? 30 * costs.wholeTree(map)
-        : costs.jumpsBuild(map);
+    map.kind === 'graph' ? costs.dissectionBuild(map) : map.cost ? 30 * costs.wholeTree(map) : costs.jumpsBuild(map);
   return (1e9 * seconds) / costs.ASSUMED_THREADS > 2.5 * build;
 }
 
@@ -162,7 +192,7 @@ export async function unlessRefused<T>(action: () => Promise<T>): Promise<T | un
   try {
     return await action();
   } catch (error) {
-    if (error instanceof IndexTooLarge || error instanceof OverBudget) return undefined;
+    if ([IndexTooLarge, OverBudget, NoSmallSeparators].some((refusal) => error instanceof refusal)) return undefined;
     throw error;
   }
 }

@@ -5,6 +5,8 @@ import type { Grid } from '../../map/grid/grid.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
+import { type Dissection, lengthOf } from '../../search/cch/dissection.js';
+import { sizeOf, statesInCell } from '../../search/cch/separators.js';
 import type { Hierarchy } from '../../search/ch/hierarchy.js';
 import { topTableSize } from '../../search/ch/top-table.js';
 
@@ -104,7 +106,23 @@ export function cellLabelBytes(grid: Grid, label: number): number {
   return 20 * grid.nodeCount + 12 * CELL_LABEL * label * grid.freeCount;
 }
 
-/** The time to order a road map for a customizable hierarchy, and to give that its first costs. */
-export function customizationBuild(map: RouteMap): number {
-  return 3000 * map.nodeCount;
+/** The time to dissect a road map, and to customize it. A lattice's further work is counted by `ADDITION`. */
+export function dissectionBuild({ head }: Graph): number {
+  return 6e7 + 1400 * head.length;
+}
+
+/** The time for one addition of a dense product. */
+export const ADDITION = 0.25;
+
+/** A sweep reads about half the blocks of each separator that it passes, up to its region. */
+export function afterDissection(dissection: Dissection): Times {
+  const { parent, firstBelow, firstShortcut, boundaries, regions } = dissection;
+  let [work, read] = [0, 0];
+  for (let separator = 0; separator < parent.length; separator++)
+    work += sizeOf(dissection, separator) * (firstShortcut[separator + 1] - firstShortcut[separator]);
+  for (const top of regions)
+    for (let separator = firstBelow[top]; separator <= top; separator++)
+      read += statesInCell(dissection, separator) * sizeOf(dissection, separator) * lengthOf(boundaries[0], separator);
+  const states = Math.max(1, statesInCell(dissection, parent.length - 1));
+  return { build: ADDITION * work, query: 0.8 * LEAST_QUERY + (2 * ADDITION * read) / states };
 }
