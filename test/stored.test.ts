@@ -36,30 +36,32 @@ test('a report of format 1 is still a baseline, under the rule that it was made 
   }
 });
 
-test("a graph's index of format 1 serves points on its edges without being rebuilt", () => {
-  const here = warmFolder({ 'i.gz': fs.readFileSync(stored('format-1-graph.index.gz')) });
-  const args = ['run', ...TOWN, stored('format-1-points.queries.csv'), '--algorithm', 'hub', '--paths', '--edges'];
-  // Its hierarchy has another order than a new one, and so other counters.
-  const routesIn = (text) => rowsOf(text).map(({ generated: _, ...row }) => row);
-  const { stdout, stderr } = here.exits(0, [...args, '--index', 'i.gz']);
-  expect([routesIn(stdout), stderr]).toEqual([
-    routesIn(here.exits(0, args).stdout),
-    expect.stringMatching(/loaded in/),
-  ]);
+test.each([
+  ['format-1.index', 'm.map q.csv --algorithm hub', true],
+  ['format-1-graph.index.gz', `${TOWN.join(' ')} ${stored('format-1-points.queries.csv')} --algorithm hub`, true],
+  ['format-2.index.gz', 'm.map q.csv --algorithm hub-cells', true],
+  ['format-3.index.gz', 'e.csv t.csv --algorithm cch --paths', false],
+])('%s gives the same report as no index, and is rebuilt only if its format is an earlier one', (name, args, isOld) => {
+  const here = warmFolder({
+    [name]: fs.readFileSync(stored(name)),
+    'm.map': mapText('.@.', '.@.', '...'),
+    'q.csv': cellQueries('0,0,2,0'),
+    'e.csv': `from,to,cost\n${Array.from({ length: 200 }, (_, i) => [i >> 1, ((i >> 1) + (i % 2 ? 1 : 10)) % 100, 1 + (i % 7)]).join('\n')}`,
+    't.csv': 'start,goal\n0,99\n57,3\n',
+  });
+  const [first, second] = [0, 1].map(() => here.exits(0, `run ${args} --index ${name}`));
+  expect([first.stdout, second.stdout]).toEqual(Array(2).fill(here.exits(0, `run ${args}`).stdout));
+  expect(first.stderr).toMatch(isOld ? /has format \d, .* so it was rebuilt/ : /loaded in/);
+  expect(second.stderr).toMatch(/loaded in/);
 });
 
-test('an index and a checkpoint of format 2 open', () => {
+test('a checkpoint of format 2 opens', () => {
   const here = warmFolder({
-    'i.gz': fs.readFileSync(stored('format-2.index.gz')),
     'r.csv.partial': fs.readFileSync(stored('format-2.csv.partial')),
     'r.csv.checkpoint': fs.readFileSync(stored('format-2.csv.checkpoint')),
     'm.map': mapText('.@.', '.@.', '...'),
     'q.csv': cellQueries(...Array(20).fill('0,0,2,0')),
   });
-  for (const algorithm of ['jps', 'ch', 'hub', 'hub-cells']) {
-    const { stdout, stderr } = here.exits(0, `run m.map q.csv --algorithm ${algorithm} --index i.gz`);
-    expect([rowsOf(stdout)[0].cost, stderr]).toEqual(['6', expect.stringMatching(/loaded in/)]);
-  }
   expect(here.exits(0, 'run m.map q.csv -o r.csv --resume').stderr).toMatch(/resuming after/);
   expect(here.read('r.csv')).toBe(here.exits(0, 'run m.map q.csv').stdout);
 });

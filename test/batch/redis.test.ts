@@ -89,10 +89,11 @@ describe.skipIf(skipped)('through Redis', () => {
         [`matrix ${homes} --nearest 2 --sum metres --output-format jsonl`, ''],
         [`reach ${homes} --within 60 --output-format geojson`, ''],
         [`field ${homes.replace('sources', 'targets')}`, ''],
-        [`loads ${trips} --algorithm ch`, ''],
+        [`loads ${trips} --algorithm cch`, ''],
         [`whatif ${trips} --each-edge 5`, '/changes.csv'],
         [`run ${trips.replace('volume', 'keep')} --output-format parquet`, ''],
         [`run ${dataset('maze.map')} long.csv --algorithm hub-cells`, ''],
+        [`matrix ${homes} --sum metres --algorithm cch`, ''],
       ];
       for (const [i, [args, file]] of cases.entries()) {
         if (i % 3 !== part) continue;

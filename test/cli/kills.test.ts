@@ -16,7 +16,7 @@ const CASES = [
     `run ${dataset('town.edges.csv')} ${dataset('town.queries.csv')} --nodes ${dataset('town.nodes.csv')} --paths`,
     `r.${format}`,
   ]),
-  ['run e.csv long.csv --algorithm hub', 'long-report.csv'],
+  ['run e.csv long.csv --algorithm cch', 'long-report.csv'],
   [`matrix ${town} --sources homes.csv --sum metres`, 'm.csv'],
   [`matrix ${town} --sources homes.csv --sum metres --wide`, 'm.json'],
   [`matrix ${town} --sources homes.csv --nearest 50 --algorithm tree`, 'm.parquet'],

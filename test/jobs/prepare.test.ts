@@ -1,10 +1,9 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
 import { createPlanner, loadMap, run } from '../../dist/src/index.js';
 import { IndexParts } from '../../dist/src/search/index-parts.js';
-import { answers, cellQueries, dataset, mapText, root, rowsOf, warmFolder } from '../support/folder.js';
+import { answers, cellQueries, dataset, mapText, rowsOf, warmFolder } from '../support/folder.js';
 import { drawn } from '../support/oracle.js';
 
 const small = { 'm.map': mapText('.@.', '.@.', '...'), 'q.csv': cellQueries('0,0,2,0') };
@@ -41,18 +40,6 @@ test.each(['i.index', 'i.gz'])('%s is reused, added to, and rebuilt when it is s
     here.write(index, bytes);
     expect(await runIn(here, hub)).toMatchObject({ notes: expect.stringMatching(/damaged/), costs: [6] });
     expect(fs.readFileSync(here.at(index)).equals(sound)).toBe(true);
-  }
-});
-
-test('an index of format 1 still opens', async () => {
-  const here = warmFolder({ ...small, i: fs.readFileSync(path.join(root, 'test/stored/format-1.index')) });
-  for (const options of [
-    { algorithm: 'hub' },
-    { algorithm: 'ch' },
-    { algorithm: 'jps' },
-    { heuristic: 'landmarks:2' },
-  ]) {
-    expect(await runIn(here, { ...options, index: 'i' })).toMatchObject({ index: { built: [] }, costs: [6] });
   }
 });
 
@@ -111,7 +98,7 @@ test.each([
   }),
 );
 
-test('auto contracts a graph without full trials only if its trips are long', async () => {
+test('auto dissects a graph without full trials only if its trips are long', async () => {
   const random = seededRandom(1);
   const trips = (goalOf) =>
     Array.from({ length: 300_000 }, () => random(3000)).map((start) => `${start},${goalOf(start)}`);
@@ -125,8 +112,8 @@ test('auto contracts a graph without full trials only if its trips are long', as
     expect(summary.verified).toMatchObject({ checked: 5, wrong: 0 });
     return `${summary.algorithm}: ${summary.reason}`;
   };
-  expect(await reasonFor(() => random(3000))).toMatch(/^(?:hub|ch): (?!.*astar)/);
-  expect(await reasonFor((start) => (start + 1) % 3000)).toMatch(/astar/);
+  expect(await reasonFor(() => random(3000))).toMatch(/^cch: /);
+  expect(await reasonFor((start) => (start + 1) % 3000)).toMatch(/^astar: /);
 });
 
 test('--verify exits 1 on a difference', () => {

@@ -157,7 +157,7 @@ test('from points, every question agrees with the oracle', () =>
     fc.asyncProperty(
       seeds,
       fc.constantFrom(...Object.values(SURFACES)),
-      fc.constantFrom('auto', 'ch', 'dijkstra'),
+      fc.constantFrom('auto', 'ch', 'cch', 'dijkstra'),
       async (seed, surface, algorithm) => {
         const { files, answers, streets } = randomTown(seed, surface);
         const here = warmFolder(files);
@@ -207,7 +207,7 @@ test('with turns, each question agrees with routes found one by one, on any numb
   const trips = here.write('trips.csv', firstRows('town.trips.csv', 300));
   const pairs = here.rows(`matrix ${town} --sources ${homes} --sum metres --algorithm bidirectional`);
   const pair = new Map(pairs.map((row) => [`${row.source} ${row.target}`, row]));
-  for (const how of ['--algorithm ch', '--algorithm tree', '--within 90', '--nearest 4']) {
+  for (const how of ['--algorithm ch', '--algorithm cch', '--algorithm tree', '--within 90', '--nearest 4']) {
     const rows = here.rows(`matrix ${town} --sources ${homes} --sum metres ${how}`);
     const differs = (row) =>
       ['cost', 'metres'].some((name) => Math.abs(row[name] - pair.get(`${row.source} ${row.target}`)[name]) > 1e-6);
@@ -221,10 +221,9 @@ test('with turns, each question agrees with routes found one by one, on any numb
 
   const flows = (more) => here.exits(0, `loads ${town} ${trips} --volume trips ${more}`).stdout;
   expect(flows('--algorithm hub --workers 3')).toBe(flows('--algorithm hub --workers 1'));
-  const [packed, plain] = ['ch', 'dijkstra'].map((algorithm) => rowsOf(flows(`--algorithm ${algorithm}`)));
-  expect(packed.map(({ edge, load }) => [edge, Number(load)])).toEqual(
-    plain.map(({ edge, load }) => [edge, expect.closeTo(Number(load), 6)]),
-  );
+  const plain = rowsOf(flows('--algorithm dijkstra')).map(({ edge, load }) => [edge, expect.closeTo(Number(load), 6)]);
+  for (const algorithm of ['ch', 'cch'])
+    expect(rowsOf(flows(`--algorithm ${algorithm}`)).map(({ edge, load }) => [edge, Number(load)])).toEqual(plain);
 });
 
 /** By the crossings of a ray. */

@@ -14,6 +14,7 @@ const METHODS = [
   { algorithm: 'tree' },
   { algorithm: 'ch' },
   { algorithm: 'hub' },
+  { algorithm: 'cch' },
 ];
 const seeds = fc.noBias(fc.nat());
 const runs = { numRuns: Number(process.env.RUNS ?? 20), endOnFailure: true };
@@ -54,7 +55,7 @@ test.each(['seconds', 'metres'])(
     ),
 );
 
-test.each(['ch', 'tree'])('a matrix of points by %s agrees with the oracle', (algorithm) => {
+test.each(['ch', 'cch', 'tree'])('a matrix of points by %s agrees with the oracle', (algorithm) => {
   const town = randomExtract(7, { side: 5 });
   const points = town.used.map((id) => [id, town.nodes[id - 1].lon, town.nodes[id - 1].lat]);
   const here = warmFolder({ 'm.osm': osmXml(town), 'p.csv': ['id,lon,lat', ...points].join('\n') });
@@ -75,7 +76,7 @@ test('local roads carry no through traffic, and cut no trip off', () =>
       const here = warmFolder({ 'm.osm': osmXml(town), 'p.yaml': 'extends: car\nu_turns_anywhere: true' });
       const planner = await createPlanner(
         await loadMap(here.at('m.osm'), { cost: 'metres', profile: here.at('p.yaml') }),
-        { algorithm: 'ch' },
+        { algorithm: seed % 2 ? 'ch' : 'cch' },
       );
       const size = town.nodes.length + 1;
       const tableOf = (steps) =>

@@ -17,6 +17,7 @@ const METHODS = [
   { algorithm: 'tree' },
   { algorithm: 'ch' },
   { algorithm: 'hub' },
+  { algorithm: 'cch' },
 ];
 const seeds = fc.noBias(fc.nat());
 /** The oracle finds a spot to about a millimetre, and a dear street costs 900 over 50 m. */
@@ -76,7 +77,7 @@ test.each(Object.keys(SURFACES))('every exact method agrees with the oracle on %
   expect(moved).toBeGreaterThan(50);
 });
 
-test.each(['ch', 'tree', 'auto', 'hub'])('a matrix by %s agrees with the oracle', (algorithm) =>
+test.each(['ch', 'cch', 'tree', 'auto', 'hub'])('a matrix by %s agrees with the oracle', (algorithm) =>
   fc.assert(
     fc.asyncProperty(
       seeds,

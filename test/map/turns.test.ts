@@ -13,6 +13,7 @@ const METHODS = [
   { algorithm: 'tree' },
   { algorithm: 'ch' },
   { algorithm: 'hub' },
+  { algorithm: 'cch' },
 ];
 
 test('every exact method agrees with the oracle, by a route that keeps the rules', () =>
@@ -46,6 +47,7 @@ test('every exact method agrees with the oracle, by a route that keeps the rules
 
 test.each([
   ['ch', false],
+  ['cch', true],
   ['tree', true],
   ['auto', true],
 ])('a matrix by %s agrees with the oracle', (algorithm, negative) => {
@@ -74,7 +76,7 @@ test('a spot is left and reached by the turns of its street', () => {
     't.csv': 'from,via,to,cost\nw,m,n,banned\ne,m,n,3\nm,e,m,7\n',
     'q.csv': 'start_x,start_y,goal_x,goal_y\n-4,1,1,5\n4,-1,1,5\n1,5,-4,1\n',
   });
-  for (const algorithm of ['astar', 'hub'])
+  for (const algorithm of ['astar', 'cch', 'hub'])
     expect(answers(here.rows(`run e.csv q.csv --nodes n.csv --turns t.csv --algorithm ${algorithm}`))).toEqual([
       39, 12, 9,
     ]);

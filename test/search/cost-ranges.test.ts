@@ -40,23 +40,24 @@ const METHODS = [
 /** Turns a loop that counts no expansions, and never ends, into a failure. */
 const unlessStuck = (check) => vm.runInNewContext('check()', { check }, { timeout: 20_000 });
 
-test.each(METHODS.flatMap(([options, bound]) => Object.keys(KINDS).map((kind) => [options, kind, bound])))(
-  '%j ends, with simple routes of the right cost, on %s',
-  (options, kind, bound) =>
-    fc.assert(
-      fc.asyncProperty(KINDS[kind], async (problem) => {
-        // Past this many expansions the status is `limit`, which no answer has.
-        const planner = await createPlanner(problem.map, { ...options, paths: true, maxExpansions: 4 * problem.size });
-        unlessStuck(() => {
-          for (const { start, goal, best } of answersOf(problem)) {
-            const route = planner.route(problem.placeOf(start), problem.placeOf(goal));
-            const fits = route.cost >= best * (1 - 1e-8) && !(route.cost > bound * best * (1 + 1e-8));
-            if (best === Infinity ? route.status !== 'unreachable' : !fits)
-              expect.fail(`${start} to ${goal} costs ${best}, but the answer is ${route.status} ${route.cost}`);
-            if (route.path) expectLegal(problem, route, start, goal);
-          }
-        });
-      }),
-      { endOnFailure: true },
-    ),
+test.each([
+  ...METHODS.flatMap(([options, bound]) => Object.keys(KINDS).map((kind) => [options, kind, bound])),
+  [{ algorithm: 'cch' }, 'graphs', 1],
+])('%j ends, with simple routes of the right cost, on %s', (options, kind, bound) =>
+  fc.assert(
+    fc.asyncProperty(KINDS[kind], async (problem) => {
+      // Past this many expansions the status is `limit`, which no answer has.
+      const planner = await createPlanner(problem.map, { ...options, paths: true, maxExpansions: 4 * problem.size });
+      unlessStuck(() => {
+        for (const { start, goal, best } of answersOf(problem)) {
+          const route = planner.route(problem.placeOf(start), problem.placeOf(goal));
+          const fits = route.cost >= best * (1 - 1e-8) && !(route.cost > bound * best * (1 + 1e-8));
+          if (best === Infinity ? route.status !== 'unreachable' : !fits)
+            expect.fail(`${start} to ${goal} costs ${best}, but the answer is ${route.status} ${route.cost}`);
+          if (route.path) expectLegal(problem, route, start, goal);
+        }
+      });
+    }),
+    { endOnFailure: true },
+  ),
 );

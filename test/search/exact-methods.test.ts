@@ -48,6 +48,10 @@ test.each(METHODS.flatMap((options) => Object.keys(KINDS).map((kind) => [options
   (options, kind) => fc.assert(fc.asyncProperty(KINDS[kind], (problem) => expectAgreement(problem, options))),
 );
 
+test.each(['graphs', 'negative costs'])('cch agrees with the oracle on %s', (kind) =>
+  fc.assert(fc.asyncProperty(KINDS[kind], (problem) => expectAgreement(problem, { algorithm: 'cch' }))),
+);
+
 test('hub-cells agrees with the oracle', () =>
   fc.assert(
     fc.asyncProperty(KINDS['uniform grids'], (problem) => expectAgreement(problem, { algorithm: 'hub-cells' })),
@@ -73,16 +77,19 @@ test.each(['jps', 'hub', 'hub-cells'])('%s jumps further than 16 bits', async (a
   ).toBeCloseTo(39_997 + 2 * Math.SQRT2, 7);
 });
 
-test.each([...METHODS, { algorithm: 'auto' }])('%j keeps whole costs exact up to 2^53', async (options) => {
-  const big = 2 ** 51;
-  const map = createGraph({
-    from: [...'ssagg'],
-    to: [...'gagxs'],
-    cost: [2 * big + 1, big, big, 1, big],
-    nodes: { id: [...'sagx'], x: [0, 3, 7, 7], y: [0, 1, 0, 0] },
-  });
-  expect((await createPlanner(map, options)).route('s', 'x').cost).toBe(2 * big + 1);
-});
+test.each([...METHODS, { algorithm: 'cch' }, { algorithm: 'auto' }])(
+  '%j keeps whole costs exact up to 2^53',
+  async (options) => {
+    const big = 2 ** 51;
+    const map = createGraph({
+      from: [...'ssagg'],
+      to: [...'gagxs'],
+      cost: [2 * big + 1, big, big, 1, big],
+      nodes: { id: [...'sagx'], x: [0, 3, 7, 7], y: [0, 1, 0, 0] },
+    });
+    expect((await createPlanner(map, options)).route('s', 'x').cost).toBe(2 * big + 1);
+  },
+);
 
 test('a shared tree reports the counters of a search on its own', () =>
   fc.assert(
@@ -120,7 +127,7 @@ const HARD = {
   }),
 };
 
-test.each(Object.keys(HARD).flatMap((name) => ['ch', 'hub'].map((algorithm) => [algorithm, name])))(
+test.each(Object.keys(HARD).flatMap((name) => ['ch', 'cch', 'hub'].map((algorithm) => [algorithm, name])))(
   '%s is built, and exact, on a %s',
   async (algorithm, name) => {
     const problem = graphProblem(HARD[name]());

@@ -72,7 +72,8 @@ function junctionsOf(map: Graph): { tree: JunctionTree; streets: CutGraph } {
     if (!turns || turns.original[state] === state) junctionOf[state] = count++;
   for (let state = 0; turns && state < nodeCount; state++) junctionOf[state] = junctionOf[turns.original[state]];
 
-  const { tail, head } = edgesOf(map);
+  // Only some jobs keep the table of a graph without turns, and all must get the same order.
+  const { tail, head } = edgesOf(turns ? map : { ...map, edges: undefined });
   const first = new Int32Array(count + 1);
   for (const ends of [tail, head]) for (let row = 0; row < ends.length; row++) first[junctionOf[ends[row]] + 1]++;
   for (let junction = 0; junction < count; junction++) first[junction + 1] += first[junction];
