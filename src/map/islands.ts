@@ -100,6 +100,7 @@ export function spreadCoreFlags(
   flags: Uint8Array,
 ): void {
   for (let i = 0; i < members.length; i++) {
+    if (flags[component[members[i]]] & TO_CORE) continue;
     for (let arc = firstOut[members[i]]; arc < firstOut[members[i] + 1]; arc++)
       flags[component[members[i]]] |= flags[component[head[arc]]] & TO_CORE;
   }

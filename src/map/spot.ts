@@ -14,6 +14,8 @@ export class Spot {
   distance = NaN;
   /** The same in metres if that way is part of a route, as under `foot`, and otherwise 0. */
   walk = 0;
+  /** The number that is the id of its place, if that has been looked up already, and otherwise negative. */
+  idNumber = -1;
   /** The point that was snapped, as it was given. */
   x = NaN;
   y = NaN;
@@ -32,6 +34,7 @@ export class Spot {
     this.street = AT_NODE;
     this.distance = NaN;
     this.walk = 0;
+    this.idNumber = -1;
     return this;
   }
 

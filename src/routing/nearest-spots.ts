@@ -16,7 +16,7 @@ const BITS = 12;
 export class NearestSpots {
   /** The indices of the places, in the order of their nodes. */
   order: Int32Array = new Int32Array(0);
-  /** For each place in turn: its spot's node and street, and where its seeds start and end. Then its share, distance and walk. */
+  /** For each place in turn: its spot's node and street, and where its seeds start and end. Then its other numbers. */
   private links = new Int32Array(0);
   private lengths = new Float64Array(0);
   /** Each seed's node, and then its offset. */
@@ -33,7 +33,7 @@ export class NearestSpots {
   find(places: Places): void {
     const count = places.nodes.length;
     this.links = withRoom(this.links, 4 * count);
-    this.lengths = withRoom(this.lengths, 3 * count);
+    this.lengths = withRoom(this.lengths, 4 * count);
     this.snap(places, places.points && sortedBy(mortonKeys(places.points), 4 ** BITS));
     const nodes = new Int32Array(count);
     for (let index = 0; index < count; index++) nodes[index] = Math.max(0, this.links[4 * index]);
@@ -57,19 +57,21 @@ export class NearestSpots {
       placer.place(places, index, spot);
       links[4 * index] = spot.node;
       links[4 * index + 1] = spot.street;
-      lengths[3 * index] = spot.share;
-      lengths[3 * index + 1] = spot.distance;
-      lengths[3 * index + 2] = spot.walk;
+      lengths[4 * index] = spot.share;
+      lengths[4 * index + 1] = spot.distance;
+      lengths[4 * index + 2] = spot.walk;
     }
   }
 
   private seed(): void {
     const { spot, seeds, links, order, allSeeds } = this;
+    const { space, connector } = this.router;
     allSeeds.length = 0;
     for (let i = 0; i < order.length; i++) {
       links[4 * order[i] + 2] = allSeeds.length;
-      const count =
-        this.read(order[i], spot).node < 0 ? 0 : this.router.connector.seed(spot, this.isArriving, seeds).count;
+      const isOnMap = this.read(order[i], spot).node >= 0;
+      this.lengths[4 * order[i] + 3] = isOnMap ? space.numberOf(space.placeOfSpot(spot)) : -1;
+      const count = isOnMap ? connector.seed(spot, this.isArriving, seeds).count : 0;
       for (let seed = 0; seed < count; seed++) {
         allSeeds.push(seeds.nodes[seed]);
         allSeeds.push(seeds.offsets[seed]);
@@ -88,9 +90,10 @@ export class NearestSpots {
     const { links, lengths } = this;
     spot.node = links[4 * index];
     spot.street = links[4 * index + 1];
-    spot.share = lengths[3 * index];
-    spot.distance = lengths[3 * index + 1];
-    spot.walk = lengths[3 * index + 2];
+    spot.share = lengths[4 * index];
+    spot.distance = lengths[4 * index + 1];
+    spot.walk = lengths[4 * index + 2];
+    spot.idNumber = lengths[4 * index + 3];
     return spot;
   }
 }

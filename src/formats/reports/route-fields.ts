@@ -57,7 +57,8 @@ export function writeEnd(row: RowEncoder, space: Space, { points, names }: Place
   else if (!space.hasIds) {
     row.number((points as Float64Array)[2 * index]);
     row.number((points as Float64Array)[2 * index + 1]);
-  } else writePlace(row, space, space.placeOfSpot(spot));
+  } else if (spot.idNumber >= 0) row.digits(spot.idNumber);
+  else writePlace(row, space, space.placeOfSpot(spot));
 }
 
 /** The columns that `DetailWriter` fills. A sum whose name is among `others` gets `sum_` before it. */

@@ -113,7 +113,7 @@ async function searchFloor(index: IndexParts, batch: QuerySample): Promise<numbe
   const floorOf = (expanded: number): number => {
     const floor =
       (batch.count * costs.aStarQuery(map, { expanded: Math.sqrt(expanded), generated: 0 })) / costs.ASSUMED_THREADS;
-    return floor > 4 * costs.dissectionBuild(map) ? floor : 0;
+    return floor > 2 * costs.dissectionBuild(map) ? floor : 0;
   };
   if (floorOf(SHORT_TRIAL) === 0) return 0;
   return floorOf((await tryOut('astar', index, batch, 4, { heuristic: 'zero', maxExpansions: SHORT_TRIAL })).expanded);

@@ -3,8 +3,10 @@
 // answer is made of the same sums as that of `CchQuery`, and so is the same to the last bit.
 
 import { FloatList, sortedBy, withRoom } from '../../base/arrays.js';
+import type { Adjacency } from '../../map/network.js';
 import type { Seeds } from '../../map/seeds.js';
 import type { BatchEnds } from '../search.js';
+import type { Dissection } from './dissection.js';
 import { BACKWARD, FORWARD } from './dissection.js';
 import type { Found } from './found.js';
 import type { Cch } from './hierarchy.js';
@@ -16,15 +18,16 @@ export class CchBatch {
   private states = new Int32Array(0);
   private readonly toHubs = new FloatList();
   private readonly hubs: Hubs;
-  private readonly regionCount: number;
+  private readonly dissection: Dissection;
 
   constructor(
+    private readonly graph: Adjacency,
     cch: Cch,
     private readonly query: CchQuery,
     private readonly found: Found,
   ) {
     this.hubs = cch.hubs as Hubs;
-    this.regionCount = cch.dissection.regions.length;
+    this.dissection = cch.dissection;
   }
 
   run(starts: BatchEnds, goals: BatchEnds): void {
@@ -60,13 +63,28 @@ export class CchBatch {
   private sort(ends: BatchEnds, direction: number): Int32Array {
     const { order } = ends;
     const { regionOf } = this.hubs;
+    const { starts } = this.dissection.boundaries[direction];
     const keys = new Int32Array(order.length);
     for (let i = 0; i < order.length; i++) {
-      const lowest = this.query.sweeps[direction].lowestOf(ends.seedsOf(order[i]));
-      keys[order[i]] = Math.max(0, this.query.sweeps[direction].separators.items[0]);
-      this.states[2 * order[i]] = lowest < 0 ? -1 : regionOf[lowest];
+      const { count, nodes } = ends.seedsOf(order[i]);
+      let lowest = regionOf.length;
+      let highest = -1;
+      for (let seed = 0; seed < count; seed++) {
+        // A state that no arc enters has no block. Those that it leads to lie near.
+        const state = starts[2 * nodes[seed]] < 0 && direction === FORWARD ? this.firstStep(nodes[seed]) : nodes[seed];
+        if (starts[2 * state] < 0) continue;
+        lowest = Math.min(lowest, starts[2 * state]);
+        highest = Math.max(highest, starts[2 * state]);
+      }
+      keys[order[i]] = Math.min(lowest, regionOf.length - 1);
+      this.states[2 * order[i]] = highest >= 0 && regionOf[lowest] === regionOf[highest] ? regionOf[lowest] : -1;
     }
     return sortedBy(keys, regionOf.length);
+  }
+
+  private firstStep(state: number): number {
+    const { firstOut, head } = this.graph;
+    return firstOut[state] < firstOut[state + 1] ? head[firstOut[state]] : state;
   }
 
   /** A query whose ends share a region, or touch several, is answered at once. Its goal is then mostly near its start. */
@@ -83,7 +101,7 @@ export class CchBatch {
       states[2 * number] = -1;
       return;
     }
-    const pair = forward.regionAt(0) * this.regionCount + target;
+    const pair = forward.regionAt(0) * this.dissection.regions.length + target;
     states[2 * number] = pair;
     states[2 * number + 1] = toHubs.length;
     for (let hub = range[2 * pair]; hub < range[2 * pair + 1]; hub += 2)

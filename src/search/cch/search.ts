@@ -27,7 +27,7 @@ export function cchSearch(graph: Graph, cch: Cch, arcSums: Float64Array[], { nee
   const cycles = isPacked ? negligibleCycles(graph) : undefined;
   const sums = [...arcSums, ...(cycles ? [cycles] : [])].map((ofArcs) => new ShortcutSums(shortcuts, ofArcs));
   const [alone, ahead] = [0, 1].map(() => new Found(needsPath ? sums : undefined));
-  const batch = new CchBatch(cch, query, ahead);
+  const batch = new CchBatch(graph, cch, query, ahead);
   const last = { found: alone, number: 0 };
   const packed: Packed = { shortcuts: new IntList(), sum: (measure) => last.found.sumOf(last.number, measure) };
 

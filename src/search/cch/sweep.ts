@@ -61,13 +61,6 @@ export class Sweep {
     }
   }
 
-  /** The lowest separator that a sweep from these seeds would visit, if it would stay in one region, or else -1. */
-  lowestOf(seeds: Seeds): number {
-    this.begin(seeds);
-    const last = this.separators.length - 1;
-    return last >= 0 && this.regionAt(0) === this.regionAt(last) ? this.separators.items[0] : -1;
-  }
-
   regionAt(level: number): number {
     return (this.cch.hubs as Hubs).regionOf[this.separators.items[level]];
   }

@@ -44,7 +44,8 @@ export function labelFragments(graph: Graph, streets: Streets): Fragments {
   const vertices = new Int32Array(nodeCounts.length);
   const addStreet = (part: number, street: number): void => {
     vertices[part] ||= nodeCounts[part];
-    if (table.shapes) vertices[part] += lineOf(graph, table, forward[street]).length / 2 - 2;
+    if (table.shapes && vertices[part] < LEAST_VERTICES)
+      vertices[part] += lineOf(graph, table, forward[street]).length / 2 - 2;
   };
   for (let street = 0; street < forward.length; street++) {
     // Turn rules can put the two directions of a street into different parts.

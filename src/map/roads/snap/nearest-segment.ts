@@ -1,6 +1,8 @@
 // Branch and bound: Roussopoulos, Kelley and Vincent, "Nearest Neighbor Queries", 1995.
+
 import { UNSET_DOUBLE } from '../../../base/double.js';
 import type { SegmentTree } from './segment-tree.js';
+import { project } from './segment-tree.js';
 
 /** One thread's search for the nearest spot on any segment of a tree. */
 export class NearestSegment {
@@ -30,11 +32,10 @@ export class NearestSegment {
    * prefers the end of a segment, and then the lowest number.
    */
   find(limit: number, accepts?: (place: number) => boolean): number {
-    const { leafCount, boxes, noise } = this.tree;
+    const { leafCount, axes, boxes, noise } = this.tree;
     const { pending, squares, point } = this;
-    const x = point[0];
-    const y = point[1];
-    const z = point[2];
+    const x = project(axes, 0, point, 0);
+    const y = project(axes, 1, point, 0);
     this.best = -1;
     this.bound = limit + 2 * noise;
     this.accepts = accepts;
@@ -44,15 +45,9 @@ export class NearestSegment {
     for (let top = 0; ; node = pending[top], square = squares[top]) {
       // Go down to the nearer child, and keep the other for later. Which is nearer is random, so this is branch-free.
       while (node < leafCount && square <= most) {
-        const at = 12 * node;
-        const left =
-          gap(boxes[at], boxes[at + 3], x) +
-          gap(boxes[at + 1], boxes[at + 4], y) +
-          gap(boxes[at + 2], boxes[at + 5], z);
-        const right =
-          gap(boxes[at + 6], boxes[at + 9], x) +
-          gap(boxes[at + 7], boxes[at + 10], y) +
-          gap(boxes[at + 8], boxes[at + 11], z);
+        const at = 8 * node;
+        const left = gap(boxes[at], boxes[at + 2], x) + gap(boxes[at + 1], boxes[at + 3], y);
+        const right = gap(boxes[at + 4], boxes[at + 6], x) + gap(boxes[at + 5], boxes[at + 7], y);
         const nearer = +(right < left);
         squares[top + nearer] = right;
         squares[top + 1 - nearer] = left;

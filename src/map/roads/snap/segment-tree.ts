@@ -1,4 +1,5 @@
-// A bounding volume hierarchy over line segments. It has three dimensions, where the sphere has no date line and no poles.
+// A bounding volume hierarchy over line segments. They have three dimensions, where the sphere has no date line and no poles.
+// The boxes bound their shadows on a plane, since no distance is longer there.
 import { shared } from '../../../base/arrays.js';
 
 /** A complete binary tree in shared memory. Node i has the children 2i and 2i + 1, and the leaves share the segments evenly. */
@@ -6,7 +7,9 @@ export interface SegmentTree {
   /** With `spherical`, ends are unit vectors and a segment is the great-circle arc between them. Otherwise z is 0. */
   spherical: boolean;
   leafCount: number;
-  /** For each node, its least x, y and z, and then its greatest. */
+  /** The plane of the boxes, as two unit vectors at right angles. */
+  axes: Float64Array;
+  /** For each node, its least value along each axis, and then its greatest. */
   boxes: Float64Array;
   /** For each segment in the tree's order, x, y and z of both its ends, and the number that it was given under. */
   ends: Float64Array;
@@ -22,32 +25,46 @@ export function buildSegmentTree(given: Float64Array, spherical: boolean): Segme
   const leafCount = 2 ** Math.ceil(Math.log2(Math.max(1, count / LEAF_SIZE)));
   const numbers = shared(Int32Array, count);
   for (let i = 0; i < count; i++) numbers[i] = i;
-  sortIntoLeaves(given, numbers, leafCount);
+  const axes = spherical ? tangentPlane(given) : Float64Array.of(1, 0, 0, 0, 1, 0);
+  sortIntoLeaves(given, axes, numbers, leafCount);
 
   const ends = shared(Float64Array, given.length);
   for (let i = 0; i < count; i++) for (let k = 0; k < 6; k++) ends[6 * i + k] = given[6 * numbers[i] + k];
-  const boxes = shared(Float64Array, 12 * leafCount);
-  for (let leaf = 0; leaf < leafCount; leaf++) {
-    const [from, to] = [Math.floor((leaf * count) / leafCount), Math.floor(((leaf + 1) * count) / leafCount)];
-    encloseSegments(ends, 6 * from, 6 * to, spherical, boxes, 6 * (leafCount + leaf));
-  }
-  for (let at = 6 * leafCount - 6; at > 0; at -= 6) {
-    for (let k = 0; k < 3; k++) {
-      boxes[at + k] = Math.min(boxes[2 * at + k], boxes[2 * at + 6 + k]);
-      boxes[at + 3 + k] = Math.max(boxes[2 * at + 3 + k], boxes[2 * at + 9 + k]);
+  const boxes = shared(Float64Array, 8 * leafCount);
+  const tree = { spherical, leafCount, axes, boxes, ends, numbers, noise: 1e-14 };
+  for (let leaf = 0; leaf < leafCount; leaf++) enclose(tree, leaf);
+  for (let at = 4 * leafCount - 4; at > 0; at -= 4) {
+    for (let k = 0; k < 2; k++) {
+      boxes[at + k] = Math.min(boxes[2 * at + k], boxes[2 * at + 4 + k]);
+      boxes[at + 2 + k] = Math.max(boxes[2 * at + 2 + k], boxes[2 * at + 6 + k]);
     }
   }
-  const scale = spherical || count === 0 ? 1 : Math.max(...boxes.subarray(6, 12).map(Math.abs));
-  return { spherical, leafCount, boxes, ends, numbers, noise: 1e-14 * scale };
+  if (!spherical && count > 0) tree.noise *= Math.max(...boxes.subarray(4, 8).map(Math.abs));
+  return tree;
+}
+
+/** How far the point at `at` lies along one of the axes. */
+export function project(axes: Float64Array, axis: number, points: Float64Array, at: number): number {
+  return axes[3 * axis] * points[at] + axes[3 * axis + 1] * points[at + 1] + axes[3 * axis + 2] * points[at + 2];
+}
+
+/** East and north at the middle of the segments. */
+function tangentPlane(ends: Float64Array): Float64Array {
+  const sum = [0, 0, 0];
+  for (let at = 0; at < ends.length; at += 6 * (1 + (ends.length >> 12)))
+    for (let k = 0; k < 3; k++) sum[k] += ends[at + k];
+  const [lon, lat] = [Math.atan2(sum[1], sum[0]), Math.atan2(sum[2], Math.hypot(sum[0], sum[1]))];
+  const [sin, cos] = [Math.sin(lon), Math.cos(lon)];
+  return Float64Array.of(-sin, cos, 0, -Math.sin(lat) * cos, -Math.sin(lat) * sin, Math.cos(lat));
 }
 
 /** Halves each range of leaves at the median of its segments' centres, along the axis in which they spread most. */
-function sortIntoLeaves(ends: Float64Array, numbers: Int32Array, leafCount: number): void {
+function sortIntoLeaves(ends: Float64Array, axes: Float64Array, numbers: Int32Array, leafCount: number): void {
   const count = numbers.length;
   // A centre moves with its number, so that each pass reads memory in order.
-  const centres = new Float64Array(3 * count);
+  const centres = new Float64Array(2 * count);
   for (let i = 0; i < count; i++)
-    for (let k = 0; k < 3; k++) centres[3 * i + k] = ends[6 * i + k] + ends[6 * i + 3 + k];
+    for (let k = 0; k < 2; k++) centres[2 * i + k] = project(axes, k, ends, 6 * i) + project(axes, k, ends, 6 * i + 3);
   for (let width = leafCount; width > 1; width /= 2) {
     for (let leaf = 0; leaf < leafCount; leaf += width) {
       const from = ((leaf * count) / leafCount) | 0;
@@ -61,12 +78,12 @@ function sortIntoLeaves(ends: Float64Array, numbers: Int32Array, leafCount: numb
 function widestAxis(centres: Float64Array, from: number, to: number): number {
   let axis = 0;
   let widest = -1;
-  for (let k = 0; k < 3; k++) {
+  for (let k = 0; k < 2; k++) {
     let least = Infinity;
     let most = -Infinity;
     for (let i = from; i < to; i += 1 + ((to - from) >> 4)) {
-      if (centres[3 * i + k] < least) least = centres[3 * i + k];
-      if (centres[3 * i + k] > most) most = centres[3 * i + k];
+      if (centres[2 * i + k] < least) least = centres[2 * i + k];
+      if (centres[2 * i + k] > most) most = centres[2 * i + k];
     }
     if (most - least <= widest) continue;
     axis = k;
@@ -86,17 +103,17 @@ function select(
 ): void {
   for (let low = from, high = to - 1, round = 0; low < high; round++) {
     // The pivot's place varies, so that no regular order of the input is a worst case.
-    const pivot = centres[3 * (low + (((high - low) * (((round * 158 + 128) & 255) / 256)) | 0)) + axis];
+    const pivot = centres[2 * (low + (((high - low) * (((round * 158 + 128) & 255) / 256)) | 0)) + axis];
     let i = low;
     let j = high;
     while (i <= j) {
-      while (centres[3 * i + axis] < pivot) i++;
-      while (centres[3 * j + axis] > pivot) j--;
+      while (centres[2 * i + axis] < pivot) i++;
+      while (centres[2 * j + axis] > pivot) j--;
       if (i > j) break;
-      for (let k = 0; k < 3; k++) {
-        const value = centres[3 * i + k];
-        centres[3 * i + k] = centres[3 * j + k];
-        centres[3 * j + k] = value;
+      for (let k = 0; k < 2; k++) {
+        const value = centres[2 * i + k];
+        centres[2 * i + k] = centres[2 * j + k];
+        centres[2 * j + k] = value;
       }
       const number = numbers[i];
       numbers[i++] = numbers[j];
@@ -107,14 +124,9 @@ function select(
   }
 }
 
-function encloseSegments(
-  ends: Float64Array,
-  from: number,
-  to: number,
-  spherical: boolean,
-  boxes: Float64Array,
-  at: number,
-): void {
+function enclose({ spherical, leafCount, axes, boxes, ends, numbers }: SegmentTree, leaf: number): void {
+  const from = 6 * Math.floor((leaf * numbers.length) / leafCount);
+  const to = 6 * Math.floor(((leaf + 1) * numbers.length) / leafCount);
   let bulge = 0;
   // An arc rises above its chord by at most a quarter of the chord's square.
   for (let i = from; spherical && i < to; i += 6)
@@ -122,14 +134,15 @@ function encloseSegments(
       bulge,
       ((ends[i] - ends[i + 3]) ** 2 + (ends[i + 1] - ends[i + 4]) ** 2 + (ends[i + 2] - ends[i + 5]) ** 2) / 4,
     );
-  for (let k = 0; k < 3; k++) {
+  for (let k = 0; k < 2; k++) {
     let least = Infinity;
     let most = -Infinity;
-    for (let i = from + k; i < to; i += 3) {
-      if (ends[i] < least) least = ends[i];
-      if (ends[i] > most) most = ends[i];
+    for (let i = from; i < to; i += 3) {
+      const value = project(axes, k, ends, i);
+      if (value < least) least = value;
+      if (value > most) most = value;
     }
-    boxes[at + k] = least - bulge;
-    boxes[at + 3 + k] = most + bulge;
+    boxes[4 * (leafCount + leaf) + k] = least - bulge;
+    boxes[4 * (leafCount + leaf) + 2 + k] = most + bulge;
   }
 }

@@ -79,12 +79,13 @@ export class Snapper {
     this.street = owners[3 * place];
     let share = this.shareOfSegment(place);
     if (shares) {
-      const at = 2 * tree.numbers[place];
+      const at = 2 * place;
       share = share === 1 ? shares[at + 1] : shares[at] + share * (shares[at + 1] - shares[at]);
     }
     spot.node = owners[3 * place + 1 + +(share > 0.5)];
     spot.street = share > 0 && share < 1 ? owners[3 * place] : AT_NODE;
     spot.share = share;
+    spot.idNumber = -1;
     spot.distance = tree.spherical ? 2 * EARTH_RADIUS * Math.asin(Math.min(1, nearest.distance / 2)) : nearest.distance;
     const { metresPerUnit = 0 } = this.index;
     const metres = spot.distance * (typeof metresPerUnit === 'number' ? metresPerUnit : metresPerUnit[spot.node]);

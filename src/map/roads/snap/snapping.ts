@@ -32,9 +32,9 @@ export interface SpatialIndex {
   tree: SegmentTree;
   /** For each segment in the tree's order: its street, and that street's tail and head. A node is its own tail and head. */
   owners: Int32Array;
-  /** By a segment's number, the shares of its street's length at which it starts and ends. Absent if each is a whole street. */
+  /** In that order too, the shares of its street's length at which it starts and ends. Absent if each is a whole street. */
   shares?: Float64Array;
-  /** Likewise the heights of its ends, in the tree's unit. Absent if no node has one. */
+  /** By a segment's number, the heights of its ends, in the tree's unit. Absent if no node has one. */
   heights?: Float64Array;
   /** How far a point may be from its spot: metres on the sphere. */
   limit: number;
@@ -84,7 +84,7 @@ export function withSpatialIndex(
   const index: SpatialIndex = {
     tree,
     owners: ownersInOrder(tree.numbers, segments.owner.items, snapping.streets),
-    shares: segments.shares && sharedCopy(segments.shares.view()),
+    shares: segments.shares && sharesInOrder(tree.numbers, segments.shares.items),
     heights: graph.heights && segments.heights(graph, streets),
     limit,
     moveLimit: options.moveLimit ?? MOVE_SHARE * limit,
@@ -107,7 +107,7 @@ export function snappingOn(graph: Graph, snapping: Snapping): Snapping {
 /** Whether a plane that points were put on looks like a small part of the globe. */
 export function mayBeDegrees({ points, crs }: Graph, { plane }: Snapping): boolean {
   if (crs || !plane || !points || !fitDegrees(points)) return false;
-  const [west, south, , east, north] = plane.tree.boxes.subarray(6);
+  const [west, south, east, north] = plane.tree.boxes.subarray(4);
   return Math.hypot(east - west, north - south) < Math.min(5, Math.abs(south) / 2);
 }
 
@@ -134,6 +134,12 @@ function ownersInOrder(numbers: Int32Array, owner: Int32Array, streets?: Streets
     owners[3 * place + 2] = streets ? streets.table.head[streets.forward[own]] : own;
   }
   return owners;
+}
+
+function sharesInOrder(numbers: Int32Array, given: Float64Array): Float64Array {
+  const shares = shared(Float64Array, 2 * numbers.length);
+  for (let end = 0; end < shares.length; end++) shares[end] = given[2 * numbers[end >> 1] + (end & 1)];
+  return shares;
 }
 
 /** The segments that a spatial index is built over. */
