@@ -7,3 +7,12 @@ export function formatNumber(value: number): string {
   if (Number.isInteger(value)) return String(value);
   return String(Math.abs(value) >= 1e11 ? value : Number(value.toPrecision(DIGITS)));
 }
+
+const SCALES = Array.from({ length: DIGITS + 1 }, (_, decimals) => 10 ** decimals);
+
+/** To at most so many decimals, if any are given. A half goes away from 0, even if its sum has fallen a little short. */
+export function rounded(value: number, decimals?: number): number {
+  if (decimals === undefined || value === Math.floor(value)) return value;
+  const scaled = Math.abs(value) * SCALES[decimals];
+  return (Math.sign(value) * Math.floor(scaled + Math.min(1e-3, 1e-13 * scaled) + 0.5)) / SCALES[decimals] + 0;
+}

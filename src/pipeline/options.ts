@@ -14,6 +14,7 @@ import {
   text,
   withDefault,
 } from '../base/option.js';
+import { DIGITS } from '../formats/number-text.js';
 import { GRAPH_OPTIONS, GRID_OPTIONS, INPUT_OPTIONS, QUERY_OPTIONS, TEXT_OPTIONS } from '../formats/options.js';
 import { REPORT_FORMAT_NAMES, type ReportFormatName } from '../formats/reports/names.js';
 import { SNAP_OPTIONS } from '../map/options.js';
@@ -87,7 +88,13 @@ export const verify = incidental(
 );
 export const seed = (help: string): Option<number> & { default: number } => withDefault(1, integer(help, 0));
 
-export const ROW_OPTIONS = { ...PATH_OPTIONS, timing: flag('Add a column with the microseconds of each search') };
+export const round = integer('Write costs and sums with at most this many decimals', 0, DIGITS);
+
+export const ROW_OPTIONS = {
+  ...PATH_OPTIONS,
+  round,
+  timing: flag('Add a column with the microseconds of each search'),
+};
 const changes = path('A table of closures, new costs and factors to apply to the map');
 export const MAP_GROUPS = {
   Input: { ...INPUT_OPTIONS, changes },
@@ -98,7 +105,7 @@ export const TABLE_GROUPS = { ...MAP_GROUPS, Input: { ...MAP_GROUPS.Input, ...QU
 
 /** What all jobs that write a report of answers take. */
 export const REPORT_GROUPS = {
-  Report: { output: report, outputFormat, resume, ...PATH_OPTIONS },
+  Report: { output: report, outputFormat, resume, ...PATH_OPTIONS, round },
   Search: { ...SEARCH_OPTIONS, ...INDEX_OPTIONS, verify },
   ...TABLE_GROUPS,
   General: REDIS_OPTIONS,

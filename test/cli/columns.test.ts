@@ -105,3 +105,27 @@ test('a repeated --columns adds to the first', () => {
   const here = warmFolder({ 'e.csv': 'from,to,cost\na,b,7\n', 'q.csv': 'start,goal,O,D\nb,a,a,b\n' });
   expect(here.rows('run e.csv q.csv --columns start=O --columns goal=D')[0].cost).toBe('7');
 });
+
+test.each([
+  [0, ['3', '0', '-2'], '12'],
+  [1, ['2.7', '0.2', '-1.6'], '12.3'],
+  [3, ['2.65', '0.15', '-1.55'], '12.346'],
+])('--round %i shortens the costs and sums of every kind of report', (decimals, costs, toll) => {
+  const here = warmFolder({
+    'e.csv': 'from,to,cost,toll\na,b,2.5,12.3456\nb,c,0.15,0\nd,c,-1.55,0\n',
+    'q.csv': 'start,goal\na,c\nb,c\nd,c\n',
+    's.csv': 'node\na\nb\nd\n',
+    't.csv': 'id,node\nc,c\n',
+  });
+  const rules = `--allow-negative --sum toll --round ${decimals}`;
+  for (const command of [
+    'run e.csv q.csv',
+    'matrix e.csv --sources s.csv --targets t.csv',
+    'field e.csv --targets t.csv',
+  ]) {
+    const rows = here.rows(`${command} ${rules}`).filter(({ node }) => node !== 'c');
+    expect([rows.map(({ cost }) => cost), rows[0].toll]).toEqual([costs, toll]);
+  }
+  const wide = here.exits(0, `matrix e.csv --sources s.csv --targets t.csv --wide --output-format json ${rules}`);
+  expect(JSON.parse(wide.stdout)).toMatchObject({ cost: costs.map((cost) => [+cost]), toll: [[+toll], [0], [0]] });
+});

@@ -55,6 +55,7 @@ const FIELD: ReportJob<FieldOptions, FieldSummary> = {
           targets: namesOf(to),
           format,
           fields,
+          round: options.round,
           surface,
         };
         jobContext.preferInline(10 * places.length, { field: fieldKind });

@@ -1,5 +1,5 @@
 import { path } from '../../base/option.js';
-import { type OptionsOf, outputFormat, POINT_GROUPS, report, resume, verify } from '../../pipeline/options.js';
+import { type OptionsOf, outputFormat, POINT_GROUPS, report, resume, round, verify } from '../../pipeline/options.js';
 import type { CommonOptions } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
 import { INDEX_OPTIONS } from '../../routing/options.js';
@@ -10,6 +10,7 @@ export const FIELD_GROUPS = {
     output: { ...report, help: `${report.help}. On a grid, .asc, .tif and .png get the costs alone` },
     outputFormat,
     resume,
+    round,
     verify,
     index: INDEX_OPTIONS.index,
   },

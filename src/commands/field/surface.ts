@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../../base/errors.js';
 import { readPrj } from '../../formats/crs/read-crs.js';
 import { wktOf } from '../../formats/crs/write-crs.js';
+import { rounded } from '../../formats/number-text.js';
 import { checkCanWrite, type Target, writeWhole } from '../../formats/output.js';
 import { claim, named, type OutputPath } from '../../formats/own-files.js';
 import { checkNamedColumns, type Points, readPoints, unnamedPoints } from '../../formats/queries/points.js';
@@ -53,6 +54,8 @@ export const SURFACE: ReportJob<FieldOptions, FieldSummary> = {
       async prepare(index) {
         const { ends, survey } = await placeSides(map, someCells(map), to, options);
         const costs = await costsFrom(ends, index.context);
+        for (let cell = 0; options.round !== undefined && cell < costs.length; cell++)
+          costs[cell] = rounded(costs[cell], options.round);
         context.preferInline(0, {});
         return {
           totals: totalsOf(map, costs),

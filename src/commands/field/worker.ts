@@ -1,4 +1,5 @@
 import type { Handler, WorkloadKind } from '../../batch/workers.js';
+import { rounded } from '../../formats/number-text.js';
 import type { Field } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
 import { GeometryWriter, type Surface } from '../../formats/reports/geometry-field.js';
@@ -30,6 +31,7 @@ export interface FieldWorkload extends SourcesWorkload {
   targets: Names;
   format: ReportFormatName;
   fields: Field[];
+  round?: number;
   /** Set if each row has its point. */
   surface?: Surface;
 }
@@ -58,10 +60,10 @@ async function attach(workload: FieldWorkload): Promise<Handler<SourceRange, Sou
     writePlace(row, space, places[source]);
     status === OK ? row.textAt(targets.ids, target) : row.missing();
     row.word(STATUSES[status]);
-    row.number(cost);
+    row.number(rounded(cost, workload.round));
     writePlace(row, space, step.next);
     for (const { values, type } of targets.kept) status === OK ? writeKept(row, values, target, type) : row.missing();
-    for (let m = 0; m < sums.length; m++) row.number(status === OK ? sums[m] : NaN);
+    for (let m = 0; m < sums.length; m++) row.number(status === OK ? rounded(sums[m], workload.round) : NaN);
     if (geometries) row.geometry(geometries.point([space.xOf(places[source]), space.yOf(places[source])]));
     row.endRow();
   };

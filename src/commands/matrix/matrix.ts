@@ -198,7 +198,7 @@ function outputOf(
   options: MatrixOptions,
 ): PairOutput {
   const { wide, paths, edges } = options;
-  const named = { format, sources: namesOf(from), targets: namesOf(to), snaps, paths, edges };
+  const named = { format, sources: namesOf(from), targets: namesOf(to), snaps, paths, edges, round: options.round };
   if (wide) {
     // The workload is copied with every chunk, so it has the many fields of a wide matrix only if its rows need them.
     const isNamed = format === 'jsonl' || format === 'parquet';

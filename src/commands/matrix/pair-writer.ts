@@ -1,3 +1,4 @@
+import { rounded } from '../../formats/number-text.js';
 import type { Field, RowEncoder } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
@@ -56,11 +57,11 @@ export class PairWriter {
   /** `target` is -1 in the row of a source that has none. */
   write(source: number, target: number, status: number, pair: Pair): void {
     const { row, snapWriters, details } = this;
-    const { sources, targets } = this.output;
+    const { sources, targets, round } = this.output;
     row.textAt(sources.ids, source);
     target < 0 ? row.missing() : row.textAt(targets.ids, target);
     row.word(STATUSES[status]);
-    row.number(pair.cost);
+    row.number(rounded(pair.cost, round));
     for (const { values, type } of sources.kept) writeKept(row, values, source, type);
     for (const { values, type } of targets.kept) target < 0 ? row.missing() : writeKept(row, values, target, type);
     if (snapWriters) {
@@ -70,7 +71,8 @@ export class PairWriter {
     if (details) {
       details.write(row, status === OK, NaN);
       details.writeGeometry(row, status === OK);
-    } else for (let m = 0; m < this.ends.arcSums.length; m++) row.number(status === OK ? pair.sum(m) : NaN);
+    } else
+      for (let m = 0; m < this.ends.arcSums.length; m++) row.number(status === OK ? rounded(pair.sum(m), round) : NaN);
     row.endRow();
   }
 }

@@ -1,5 +1,7 @@
 // The workers' half of a matrix of every pair, long or wide.
+
 import type { Handler, WorkloadKind } from '../../batch/workers.js';
+import { rounded } from '../../formats/number-text.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
 import { WideJsonEncoder } from '../../formats/reports/wide-json.js';
 import { OK } from '../../map/status.js';
@@ -103,12 +105,13 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
     for (let target = 0; table === 0 && target < costs.length; target++)
       tally(reply, costs[target] < Infinity ? OK : pairs.solve(target), costs[target]);
     const shown = measure < 0 ? costs : values;
+    const { round } = workload.output;
     if (wide instanceof WideJsonEncoder) {
       if (source === 0 && table > 0) wide.nextTable(name);
-      wide.addRow(shown, source === 0);
+      wide.addRow(shown, source === 0, round);
     } else if (wide) {
       wide.textAt(workload.output.sources.ids, source);
-      for (let target = 0; target < shown.length; target++) wide.number(shown[target]);
+      for (let target = 0; target < shown.length; target++) wide.number(rounded(shown[target], round));
       wide.endRow();
     }
   }

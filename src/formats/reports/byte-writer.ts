@@ -55,6 +55,13 @@ export class ByteWriter {
   private decimal(): void {
     const { value } = this;
     let whole = value | 0;
+    const tenths = (10 * (value - whole) + 0.5) | 0;
+    if ((10 * whole + tenths) / 10 === value) {
+      this.integer(whole);
+      this.view.setUint16(this.length, 46 | ((ZERO + tenths) << 8), true);
+      this.length += 2;
+      return;
+    }
     // Sizes and roundings are random, so this is branch-free. `Math.round` has one.
     let count = 1 + +(whole >= 10) + +(whole >= 100) + +(whole >= 1000) + +(whole >= 10_000);
     while (whole >= POWERS[count]) count++;

@@ -11,6 +11,7 @@ import { spaceOf } from '../../map/spaces.js';
 import type { Spot } from '../../map/spot.js';
 import type { Router } from '../../routing/router.js';
 import { NULL_TEXT, type ValueType } from '../layers/values.js';
+import { rounded } from '../number-text.js';
 import type { KeptColumn } from '../queries/query-list.js';
 import { nameKey } from '../table/header.js';
 import type { Field, RowEncoder } from './format.js';
@@ -20,6 +21,8 @@ export interface RouteDetails {
   paths?: boolean;
   edges?: boolean;
   timing?: boolean;
+  /** How many decimals costs and sums may have. */
+  round?: number;
   /** Set if rows have a geometry. */
   surface?: Surface;
 }
@@ -115,7 +118,8 @@ export class DetailWriter {
     if (details.paths) found ? this.writePath(row) : row.missing();
     if (details.edges) found ? this.writeEdges(row) : row.missing();
     if (details.timing) row.tenths(micros);
-    for (let i = 0; i < measures.length; i++) row.number(found ? router.last.sum(measures[i]) : NaN);
+    for (let i = 0; i < measures.length; i++)
+      row.number(found ? rounded(router.last.sum(measures[i]), details.round) : NaN);
   }
 
   /** The last field of a row, if the report has it. */

@@ -3,6 +3,7 @@
 
 import { InputError } from '../../base/errors.js';
 import { isNumber, isRecord, readJson } from '../json.js';
+import { rounded } from '../number-text.js';
 import type { TextFile } from '../text-file.js';
 import { JsonWriter } from './json-writer.js';
 
@@ -19,10 +20,10 @@ export class WideJsonEncoder extends JsonWriter {
     this.raw(`\n],${JSON.stringify(name)}:[`);
   }
 
-  addRow(values: Float64Array, isFirst: boolean): void {
+  addRow(values: Float64Array, isFirst: boolean, decimals?: number): void {
     this.raw(isFirst ? '\n[' : ',\n[');
     for (let i = 0; i < values.length; i++) {
-      this.jsonNumber(values[i]);
+      this.jsonNumber(rounded(values[i], decimals));
       this.byte(44);
     }
     this.closeList();

@@ -4,6 +4,7 @@ import { FloatList, IntList } from '../../base/arrays.js';
 import type { Notes } from '../../base/progress.js';
 import { isBlank } from '../../base/text-column.js';
 import type { ValueType } from '../../formats/layers/values.js';
+import { rounded } from '../../formats/number-text.js';
 import type { Queries, QueryStream } from '../../formats/queries/query-list.js';
 import type { Field, RowEncoder } from '../../formats/reports/format.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
@@ -136,6 +137,7 @@ export function rowOutput(
     paths,
     edges,
     timing,
+    round: options.round,
     surface,
   };
 }
@@ -170,7 +172,8 @@ class RowSink implements Sink {
     writeEnd(row, space, start, index, places.start);
     writeEnd(row, space, goal, index, places.goal);
     row.word(STATUSES[answers[at + ANSWER.status]]);
-    for (let part = ANSWER.cost; part <= ANSWER.reopened; part++) row.number(answers[at + part]);
+    row.number(rounded(answers[at + ANSWER.cost], output.round));
+    for (let part = ANSWER.expanded; part <= ANSWER.reopened; part++) row.number(answers[at + part]);
     for (let i = 0; i < copied.length; i++) writeKept(row, copied[i], index, output.types[i]);
     if (output.snaps) {
       row.number(roundDistance(places.start.distance));
