@@ -8,6 +8,7 @@ import { auto, openGround } from './auto.js';
 import { gridIndexes, matrices, roadIndexes } from './bulk.js';
 import { findMaps, linesOf } from './context.js';
 import { core } from './core.js';
+import { country, lattice } from './country.js';
 import { earlier } from './earlier.js';
 import { machines, nightly, overheads, studies } from './jobs.js';
 import { allocation, hugeGraph, manyQueries } from './memory.js';
@@ -31,6 +32,8 @@ const parts = {
   osmImport,
   hugeExtract,
   turns,
+  country,
+  lattice,
   agreement,
   solverTable,
   nearPairs,
@@ -60,6 +63,7 @@ const options = yargs(process.argv.slice(2))
     only: list(`Only these parts: ${Object.keys(parts).join(', ')}`),
     rounds: { describe: 'How often each contestant runs. Its fastest round counts', default: 3 },
     earlier: program('The main.js of an earlier build of pathmill'),
+    country: { ...program('A large NAME.osm.pbf: see country.js'), group: 'Options:' },
     'warthog-astar': program("Warthog-Astar's GPPC program"),
     'warthog-jps2': program("Warthog-JPS2's"),
     'warthog-jpsplus': program("Warthog-JPSplus's"),

@@ -106,17 +106,18 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
 
 /**
  * The least time that searching a graph would take, if that is far more than dissecting it, and otherwise 0. It spares
- * full trials. No heuristic or second direction cuts the nodes that Dijkstra expands to much below their square root.
+ * full trials. Hardly any heuristic or second direction cuts the n nodes that Dijkstra expands to below n^(2/3).
  */
 async function searchFloor(index: IndexParts, batch: QuerySample): Promise<number> {
   const map = index.map as Graph;
   const floorOf = (expanded: number): number => {
     const floor =
-      (batch.count * costs.aStarQuery(map, { expanded: Math.sqrt(expanded), generated: 0 })) / costs.ASSUMED_THREADS;
+      (batch.count * costs.aStarQuery(map, { expanded: expanded ** (2 / 3), generated: 0 })) / costs.ASSUMED_THREADS;
     return floor > 2 * costs.dissectionBuild(map) ? floor : 0;
   };
-  if (floorOf(SHORT_TRIAL) === 0) return 0;
-  return floorOf((await tryOut('astar', index, batch, 4, { heuristic: 'zero', maxExpansions: SHORT_TRIAL })).expanded);
+  const maxExpansions = Math.max(SHORT_TRIAL, map.nodeCount >> 5);
+  if (floorOf(maxExpansions) === 0) return 0;
+  return floorOf((await tryOut('astar', index, batch, 4, { heuristic: 'zero', maxExpansions })).expanded);
 }
 
 /** The exact methods by the time of a query alone, for an index that is kept. The choice rests on the map alone. */

@@ -1,6 +1,5 @@
 // The graph that nested dissection cuts: the junctions, with trees and chains merged into their neighbours.
 
-import { shared } from '../../base/arrays.js';
 import type { Tick } from '../../base/progress.js';
 import { edgesOf, type Graph } from '../../map/roads/graph.js';
 
@@ -50,7 +49,7 @@ export async function coarsen(
   graph.capacity.fill(1);
 
   for (let before = Infinity, count = total; count < (1 - LEAST_MERGED) * before; count = graph.first.length - 1) {
-    await tick('junctions merged', total - count, total);
+    await tick('junctions merged', total - count, NaN);
     const partner = match(graph, size);
     for (let cluster = 0, kept = 0; cluster < count; cluster++) {
       const other = partner[cluster];
@@ -120,8 +119,8 @@ function merged({ first, head, capacity }: CutGraph, partner: Int32Array): CutGr
   for (let vertex = 0; vertex < partner.length; vertex++)
     numberOf[vertex] = partner[vertex] >= 0 && partner[vertex] < vertex ? numberOf[partner[vertex]] : count++;
 
-  const starts = shared(Int32Array, count + 1);
-  const [heads, capacities] = [shared(Int32Array, head.length), shared(Int32Array, head.length)];
+  const starts = new Int32Array(count + 1);
+  const [heads, capacities] = [new Int32Array(head.length), new Int32Array(head.length)];
   const edgeTo = new Int32Array(count).fill(-1);
   let used = 0;
   for (let vertex = 0; vertex < partner.length; vertex++) {

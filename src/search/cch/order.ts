@@ -24,17 +24,20 @@ export async function orderJunctions(
   const count = graph.first.length - 1;
   const [clusterAt, cuts] = [shared(Int32Array, count), shared(Int32Array, count)];
   for (let vertex = 0; vertex < count; vertex++) clusterAt[vertex] = vertex;
-  const end = sharedCopy(graph.first.subarray(1));
-  const workload: BisectionWorkload = { kind: 'bisection', ...graph, end, clusterAt, cuts, mostEdges };
-  const threads = count >= LEAST_SHARED ? await context.share<Cell, boolean>(workload) : undefined;
-  const here = new Bisection(workload);
+  const [first, end, head, capacity] = [graph.first, graph.first.subarray(1), graph.head, graph.capacity].map((array) =>
+    sharedCopy(array),
+  );
+  const workload: BisectionWorkload = { kind: 'bisection', first, end, head, capacity, clusterAt, cuts, mostEdges };
+  const threads =
+    context.threadCount > 1 && count >= LEAST_SHARED ? await context.share<Cell, boolean>(workload) : undefined;
+  const here = threads ? undefined : new Bisection(workload);
 
   let done = 0;
   let isPossible = true;
   async function dissect(from: number, to: number, slot: number): Promise<void> {
     await context.tick('junctions ordered', done, count);
     const cell = { from, to, slot, isWhole: to - from <= PIECE };
-    if (isPossible && !(threads ? await threads.run(cell) : here.answer(cell))) isPossible = false;
+    if (isPossible && !(here ? here.answer(cell) : await threads?.run(cell))) isPossible = false;
     if (cell.isWhole) done += to - from;
     if (cell.isWhole || !isPossible) return;
     const middle = cuts[slot];

@@ -19,8 +19,13 @@ export interface Separators {
   firstState: Int32Array;
 }
 
-/** A separator takes in a child if they have at most this many states together. Fewer levels make a query quicker. */
-const MOST_MERGED = 16;
+/**
+ * A separator takes in a child if they have at most this many states together. Fewer levels make a query quicker, and the
+ * index larger, which counts for more on a large graph.
+ */
+function mostMerged(stateCount: number): number {
+  return stateCount > 2 ** 22 ? 8 : 16;
+}
 const MOST_CHILDREN = 8;
 
 export function sizeOf({ firstState }: Separators, separator: number): number {
@@ -141,7 +146,7 @@ function mergeSmall(
   for (let state = 0; state < nodeOf.length; state++) if (nodeOf[state] >= 0) states[nodeOf[state]]++;
   for (let node = 0; node < nodeCount - 1; node++) {
     const next = above[node];
-    const fits = states[node] === 0 || states[node] + states[next] <= MOST_MERGED;
+    const fits = states[node] === 0 || states[node] + states[next] <= mostMerged(nodeOf.length);
     isMerged[node] = Number(fits && children[node] + children[next] < MOST_CHILDREN);
     if (isMerged[node]) states[next] += states[node];
     children[next] += isMerged[node] ? children[node] : 1;
