@@ -1,4 +1,5 @@
 import type { IntList } from '../base/arrays.js';
+import { withRoom } from '../base/arrays.js';
 import { strongComponents } from '../map/components.js';
 import type { RouteMap } from '../map/map.js';
 import type { Graph } from '../map/roads/graph.js';
@@ -45,11 +46,17 @@ export function mayHaveLoop(sumOfTags: number): boolean {
   return count !== 0;
 }
 
+/** By node, its last place in the path at hand. It is never cleared, since only that path's nodes are read. */
+let last = new Int32Array(0);
+
 /** Cuts the cycles out of a path. A route that is joined from parts can have them where steps are negligible. */
 export function eraseLoops(path: IntList): void {
-  const last = new Map<number, number>();
-  for (let i = 0; i < path.length; i++) last.set(path.items[i], i);
+  const { items, length } = path;
+  for (let i = 0; i < length; i++) {
+    if (items[i] >= last.length) last = withRoom(last, items[i] + 1);
+    last[items[i]] = i;
+  }
   let kept = 0;
-  for (let i = 0; i < path.length; i = (last.get(path.items[kept++]) as number) + 1) path.items[kept] = path.items[i];
+  for (let i = 0; i < length; i = last[items[kept++]] + 1) items[kept] = items[i];
   path.length = kept;
 }

@@ -57,7 +57,7 @@ export function auto({ folder, rounds }) {
       const methods = [
         'auto',
         'hub',
-        ...(grids.includes(map) ? ['hub-cells', 'jps'] : []),
+        ...(grids.includes(map) ? ['hub-cells', 'jps'] : map.name === 'random graph' ? [] : ['cch']),
         'ch',
         'bidirectional',
         'astar',

@@ -98,7 +98,7 @@ test.each([
   }),
 );
 
-test('auto dissects a graph without full trials only if its trips are long', async () => {
+test('auto indexes a graph without full trials only if its trips are long', async () => {
   const random = seededRandom(1);
   const trips = (goalOf) =>
     Array.from({ length: 300_000 }, () => random(3000)).map((start) => `${start},${goalOf(start)}`);
@@ -112,7 +112,7 @@ test('auto dissects a graph without full trials only if its trips are long', asy
     expect(summary.verified).toMatchObject({ checked: 5, wrong: 0 });
     return `${summary.algorithm}: ${summary.reason}`;
   };
-  expect(await reasonFor(() => random(3000))).toMatch(/^cch: /);
+  expect(await reasonFor(() => random(3000))).toMatch(/^(?:c?ch|hub): /);
   expect(await reasonFor((start) => (start + 1) % 3000)).toMatch(/^astar: /);
 });
 

@@ -134,7 +134,7 @@ test('a scenario customizes a part of the hierarchy, which is then exact, and so
       const index = new IndexParts(graph, onOneThread(Infinity));
       const router = new CustomizedRouter(graph, (await chooseHierarchy(index, 1, 1, { method: 'cch' })).hierarchy);
       const { tail, head, row } = linksOf(graph);
-      for (const count of [1, 30, 1, 0]) {
+      for (const count of [1, 30, 1, arcs.length, 0]) {
         const changes = Array.from({ length: count }, () => [random(arcs.length), [0, Infinity, 7][random(3)]]);
         const costs = graph.edges.cost.slice();
         for (const [place, value] of changes) costs[place] = value;

@@ -1,3 +1,4 @@
+import { FloatList } from '../../base/arrays.js';
 import { geometryField } from '../../formats/reports/geometry-field.js';
 import { openRoutes, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/routes.js';
 import type { Flows } from '../../pipeline/by-trip/sinks.js';
@@ -60,10 +61,7 @@ const LOADS: ReportJob<LoadsOptions, LoadsSummary, Tally & { volume: Volume }> =
           // One thread adds every amount in the order of the trips, so no sum depends on how they were shared out.
           async *answer(tally) {
             for await (const reply of routes.answer(tally)) {
-              const { slots, amounts, volumes, unrouted } = reply.flows as Flows;
-              for (let i = 0; i < slots.length; i++) totals[slots[i]] += amounts[i];
-              for (const volume of volumes) tally.volume.total += volume;
-              for (const volume of unrouted) tally.volume.unrouted += volume;
+              addFlows(totals, tally.volume, reply.flows as Flows);
               yield reply;
             }
           },
@@ -81,15 +79,21 @@ const LOADS: ReportJob<LoadsOptions, LoadsSummary, Tally & { volume: Volume }> =
   },
 };
 
+function addFlows(totals: Float64Array, volume: Volume, { slots, amounts, volumes, unrouted }: Flows): void {
+  for (let i = 0; i < slots.length; i++) totals[slots[i]] += amounts[i];
+  for (let i = 0; i < volumes.length; i++) volume.total += volumes[i];
+  for (let i = 0; i < unrouted.length; i++) volume.unrouted += unrouted[i];
+}
+
 /** The place and the value of each in turn, as doubles. */
 function packNonZero(totals: Float64Array): Uint8Array {
-  const pairs = new Float64Array(2 * totals.reduce((count, value) => count + Number(value !== 0), 0));
-  for (let slot = 0, at = 0; slot < totals.length; slot++) {
+  const pairs = new FloatList();
+  for (let slot = 0; slot < totals.length; slot++) {
     if (totals[slot] === 0) continue;
-    pairs[at++] = slot;
-    pairs[at++] = totals[slot];
+    pairs.push(slot);
+    pairs.push(totals[slot]);
   }
-  return new Uint8Array(pairs.buffer);
+  return new Uint8Array(pairs.items.buffer, 0, 8 * pairs.length);
 }
 
 function unpackInto(totals: Float64Array, saved: Uint8Array): void {

@@ -29,7 +29,13 @@ export class Lookahead {
     };
     const first = Math.min(length, FIRST_SEEN);
     const newStarts = 2 * this.newStarts(first) < first ? this.newStarts(length) : length;
-    return rankMethods(index, { length, ends, count: scale * length, newStarts: scale * newStarts });
+    return rankMethods(index, {
+      length,
+      ends,
+      count: scale * length,
+      newStarts: scale * newStarts,
+      hasPoints: snapping !== undefined,
+    });
   }
 
   async hasAtMost(count: number): Promise<boolean> {

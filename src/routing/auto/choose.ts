@@ -29,6 +29,8 @@ export interface QuerySample {
   count: number;
   /** How many of all those have another start than the query before. */
   newStarts: number;
+  /** Whether their ends are points, which lie along streets. */
+  hasPoints?: boolean;
 }
 
 export interface Candidate {
@@ -42,8 +44,6 @@ const LANDMARKS = 8;
 /** In expansions. */
 const SHORT_TRIAL = 2 ** 15;
 const FEW_JUMP_POINTS = 8;
-/** Where the separators make a query take longer than this, hub labels are quicker, unless the graph is too large for them. */
-const SLOW_QUERY = 5000;
 const MOST_LABELLED = 300_000;
 /** A larger index would take longer to load than most batches could save. */
 const MOST_KEPT_CELL_BYTES = 2 ** 29;
@@ -65,10 +65,15 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
   const considerIndexes = async (searching: number): Promise<void> => {
     const saving = (): number =>
       Math.min(searching, best()) - (costs.LEAST_QUERY * batch.count) / costs.ASSUMED_THREADS;
-    const dissection = await unlessRefused(() => dissectIfItPays(index, saving()));
-    if (dissection) consider('cch', costs.afterDissection(dissection));
+    const dissect = async (): Promise<void> => {
+      const dissection = await unlessRefused(() => dissectIfItPays(index, saving()));
+      if (dissection) consider('cch', costs.afterDissection(dissection));
+    };
+    const labelsFirst = suitsLabels(map) && !batch.hasPoints && costs.labelsRepay(map, batch.count);
+    if (!labelsFirst) await dissect();
     const hierarchy = await unlessRefused(() => contractIfItPays(index, saving()));
     if (hierarchy) for (const [algorithm, times] of timesAfter(map, hierarchy, batch)) consider(algorithm, times);
+    if (labelsFirst) await dissect();
   };
 
   if (map.kind === 'graph' && !sharesStarts) {
@@ -126,10 +131,8 @@ export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
   const named = (...names: AlgorithmName[]): Candidate[] => names.map((algorithm) => ({ algorithm, seconds: 0 }));
   const landmarks = { algorithm: 'astar', heuristic: 'landmarks', seconds: 0 } as const;
   if (map.kind === 'graph' || map.cost) {
-    const dissection = await unlessRefused(() => dissectIfItPays(index, Infinity));
-    const isBest =
-      dissection && (costs.afterDissection(dissection).query < SLOW_QUERY || map.nodeCount > MOST_LABELLED);
-    const indexes = isBest ? named('cch', 'hub', 'ch') : dissection ? named('hub', 'cch', 'ch') : named('hub', 'ch');
+    const isDissected = !suitsLabels(map) && (await unlessRefused(() => dissectIfItPays(index, Infinity)));
+    const indexes = isDissected ? named('cch', 'hub', 'ch') : named('hub', 'ch');
     return [...indexes, landmarks, ...named('astar')];
   }
   const [cells, hasJps, side] = [spaceOf(map).openNodes(), Boolean(suitsJps(map)), (map.width + map.height) / 2];
@@ -146,6 +149,11 @@ export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
     return isSmall ? named('hub-cells', 'hub', 'ch') : named('hub', 'ch');
   });
   return indexed?.length === 0 && !hasJps ? named('astar') : [...(indexed ?? []), ...searches];
+}
+
+/** Hub labels answer a small graph sooner than `cch` does. Turns make them slow to build, and sums slow to use. */
+function suitsLabels(map: RouteMap): map is Graph {
+  return map.kind === 'graph' && map.nodeCount <= MOST_LABELLED && !map.turns && map.measures.length === 0;
 }
 
 function timesAfter(map: RouteMap, hierarchy: Hierarchy, sample: QuerySample): [AlgorithmName, costs.Times][] {

@@ -111,6 +111,12 @@ export function dissectionBuild({ head }: Graph): number {
   return 6e7 + 1400 * head.length;
 }
 
+/** Whether the quicker queries of a small graph's hub labels make up for their longer build. */
+export function labelsRepay(graph: Graph, queries: number): boolean {
+  const longer = hierarchyBuild(graph.nodeCount, graph.head.length) / 2 - dissectionBuild(graph);
+  return Math.max(longer, 1e8) < (1300 * queries) / ASSUMED_THREADS;
+}
+
 /** The time for one addition of a dense product. */
 export const ADDITION = 0.25;
 

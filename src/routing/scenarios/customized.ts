@@ -138,7 +138,11 @@ export class CustomizedRouter implements ScenarioRouter {
       this.own = { customization, weight };
       this.query = new CchQuery({ ...this.graph, weight }, { dissection, blocks: customization.blocks });
     }
-    for (const rows of [this.customizedRows, this.changedRows]) this.reweigh(rows, this.own);
+    const { length } = this.own.weight;
+    // A pass over all arcs in their order is quicker than finding most of them by their rows.
+    if (this.customizedRows.length + this.changedRows.length > length / 4)
+      for (let arc = 0; arc < length; arc++) this.reweigh(arc, this.own);
+    else for (const rows of [this.customizedRows, this.changedRows]) this.reweighRows(rows, this.own);
     this.own.customization.update();
     this.customizedRows = this.changedRows;
   }
@@ -178,21 +182,21 @@ export class CustomizedRouter implements ScenarioRouter {
     }
   }
 
-  /** Gives each arc of these rows the cost of its cheapest link. */
-  private reweigh(rows: Int32Array, { customization, weight }: NonNullable<typeof this.own>): void {
-    const { costs } = this;
-    const { firstOfRow, arcOf, ofArc, separatorOf, links } = this.hierarchy;
-    for (let i = 0; i < rows.length; i++) {
-      for (let link = firstOfRow[rows[i]]; link < firstOfRow[rows[i] + 1]; link++) {
-        const arc = arcOf[link];
-        if (arc === weight.length) continue;
-        let least = Infinity;
-        for (let j = ofArc.first[arc]; j < ofArc.first[arc + 1]; j++)
-          least = Math.min(least, costs[links.row[ofArc.members[j]]] + (links.extra?.[ofArc.members[j]] ?? 0));
-        if (least !== weight[arc] && separatorOf[arc] >= 0) customization.mark(separatorOf[arc]);
-        weight[arc] = least;
-      }
-    }
+  private reweighRows(rows: Int32Array, own: NonNullable<typeof this.own>): void {
+    const { firstOfRow, arcOf } = this.hierarchy;
+    for (let i = 0; i < rows.length; i++)
+      for (let link = firstOfRow[rows[i]]; link < firstOfRow[rows[i] + 1]; link++)
+        if (arcOf[link] < own.weight.length) this.reweigh(arcOf[link], own);
+  }
+
+  /** Gives an arc the cost of its cheapest link. */
+  private reweigh(arc: number, { customization, weight }: NonNullable<typeof this.own>): void {
+    const { ofArc, separatorOf, links } = this.hierarchy;
+    let least = Infinity;
+    for (let i = ofArc.first[arc]; i < ofArc.first[arc + 1]; i++)
+      least = Math.min(least, this.costs[links.row[ofArc.members[i]]] + (links.extra?.[ofArc.members[i]] ?? 0));
+    if (least !== weight[arc] && separatorOf[arc] >= 0) customization.mark(separatorOf[arc]);
+    weight[arc] = least;
   }
 
   /** Gives the direction of the row's street the first of its cheapest rows. */
