@@ -29,7 +29,7 @@ export function toDegreesOf({ perDegree, map: { crs } }: Space): ToDegrees | und
 export async function prepareSnapping(locator: Locator, options: SnapOptions & Notes): Promise<Snapping | undefined> {
   const { map, space, pointKinds } = locator;
   if (pointKinds.size === 0) return undefined;
-  const snapping = await blockingIfLarge(4 * space.partCount, () => snappingFor(locator, options));
+  const snapping = await blockingIfLarge(12 * space.partCount, () => snappingFor(locator, options));
   if (snapping && mayBeDegrees(map as Graph, snapping))
     options.onNote?.('x and y were taken as points on a plane. If they are degrees, name the columns lon and lat');
   return snapping;

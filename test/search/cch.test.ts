@@ -154,17 +154,19 @@ test('a scenario customizes a part of the hierarchy, which is then exact, and so
 
 test('a graph without small separators is refused with an estimate, and auto goes elsewhere', async () => {
   const random = seededRandom(2);
-  const edges = Array.from({ length: 240_000 }, (_, i) => `${i >> 2},${random(60_000)},${1 + random(9)}`);
+  const sparse = Array.from({ length: 80_000 }, (_, i) => `${i >> 2},${random(20_000)},${1 + random(9)}`);
+  const clique = Array.from({ length: 700 ** 2 }, (_, i) => `${Math.floor(i / 700)},${i % 700},${1 + random(99)}`);
   const here = library({
-    'e.csv': `from,to,cost\n${edges.join('\n')}`,
-    'q.csv': `start,goal\n${Array.from({ length: 3000 }, () => [random(60_000), random(60_000)]).join('\n')}`,
+    'q.csv': `start,goal\n${Array.from({ length: 3000 }, () => [random(700), random(700)]).join('\n')}`,
   });
-  const given = { map: 'e.csv', queries: 'q.csv', undirected: true };
-  await expect(here.call('run', { ...given, algorithm: 'cch' })).rejects.toThrow(/no small separators.* \d+ [MG]B/);
-  expect(await here.call('run', { ...given, algorithm: 'auto', verify: 3 })).toMatchObject({
-    algorithm: 'bidirectional',
-    verified: { wrong: 0 },
-  });
+  for (const edges of [sparse, clique]) {
+    const given = { map: here.write('e.csv', `from,to,cost\n${edges.join('\n')}`), queries: 'q.csv', undirected: true };
+    await expect(here.call('run', { ...given, algorithm: 'cch' })).rejects.toThrow(/no small separators.*\d [MG]B/);
+    expect(await here.call('run', { ...given, algorithm: 'auto', verify: 3 })).toMatchObject({
+      algorithm: 'bidirectional',
+      verified: { wrong: 0 },
+    });
+  }
 });
 
 test('cch is refused on a grid, and past --memory', async () => {

@@ -30,7 +30,7 @@ export async function finishGraph(
     ...(builder.crs && { system: describeCrs(builder.crs) }),
   };
   if (turns !== undefined) await readTurns(turns, builder, options, facts);
-  const map = await blockingIfLarge(builder.rowCount, () => builder.build());
+  const map = await blockingIfLarge(builder.rowCount * (builder.turnRules.length > 0 ? 24 : 2), () => builder.build());
   if (nodes?.isDimacs && !map.crs && map.points && mayBeMicrodegrees(map.points)) map.perDegree = MICRODEGREES;
   if (map.points || nodes) checkPlaced(map, known, options);
   return { map, facts, costUnit: builder.costUnit, companions: companionsOf(options) };

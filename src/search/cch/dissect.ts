@@ -14,6 +14,11 @@ import { childrenOf, placeStates, type Separators, sizeOf, statesInCell } from '
 const MOST_WORK = { fixed: 2e11, perArc: 2000 };
 const MOST_REGIONS = 256;
 
+/** The separators of a planar graph, or of a lattice with turns, have a few times the square root of its states. */
+function largestSmall(stateCount: number): number {
+  return Math.max(300, 8 * Math.sqrt(stateCount));
+}
+
 export class NoSmallSeparators extends InputError {
   /** `states` is the size of the largest separator, or the least that it could be. */
   constructor(states: number, bytes: number) {
@@ -32,7 +37,7 @@ export async function dissect(graph: Graph, context: BuildContext): Promise<Diss
   checkFits(context, 8 * graph.head.length + 16 * graph.nodeCount);
 
   // Closing a separator of k states takes k^3 additions, and a state may stand for several edges of a cut.
-  const mostStates = Math.min(LARGEST_FRONT, Math.floor(Math.cbrt(mostWork)));
+  const mostStates = Math.floor(Math.min(LARGEST_FRONT, Math.cbrt(mostWork), largestSmall(graph.nodeCount)));
   const tree = await orderJunctions(graph, mostStates * Math.max(1, graph.head.length / graph.nodeCount / 4), context);
   if (!tree) throw refuse(mostStates);
   const placement = await placeStates(graph, tree, tick);
