@@ -99,9 +99,9 @@ export class UniformSteps {
   readonly offset: Int32Array;
   readonly length: Float64Array;
   /** At `[(dx + 3 * dy + 4) * 256 + free neighbours]`, for the step from the parent. */
-  private readonly table = new Uint8Array(9 * 256);
-  private readonly neighbours: Uint8Array;
-  private readonly width: number;
+  readonly table = new Uint8Array(9 * 256);
+  readonly neighbours: Uint8Array;
+  readonly width: number;
 
   constructor(grid: Grid, worthTrying: Uint8Array) {
     ({ neighbours: this.neighbours, width: this.width } = grid);
@@ -112,11 +112,5 @@ export class UniformSteps {
         arrival < 0 ? legalSteps(grid) : worthTrying.subarray(256 * arrival, 256 * arrival + 256),
         256 * signs,
       );
-  }
-
-  stepsFrom(cell: number, parent: number): number {
-    const step = cell - parent;
-    const dy = +(step > 1) - +(step < -1);
-    return this.table[((step - dy * (this.width - 3) + 4) << 8) | this.neighbours[cell]];
   }
 }

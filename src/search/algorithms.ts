@@ -8,7 +8,7 @@ import { type BestFirstRules, bestFirst } from './astar/best-first.js';
 import { bucketsFor } from './astar/buckets.js';
 import { dialDijkstra, packArcs } from './astar/dial.js';
 import type { TieBreak } from './astar/open-list.js';
-import { PRIORITIES, type Priority, type PriorityName } from './astar/priority.js';
+import type { Priority, PriorityName } from './astar/priority.js';
 import { terrainAStar } from './astar/terrain.js';
 import { uniformAStar } from './astar/uniform.js';
 import { bidirectional } from './bidirectional/average-potentials.js';
@@ -118,7 +118,8 @@ export const ALGORITHMS = {
     search: (settings, estimate) =>
       bestFirst(settings.map, estimate, {
         ...settings,
-        priority: (g, h) => g + h,
+        priority: undefined,
+        weight: 1,
         focalWeight: settings.weight,
         reopen: true,
       }),
@@ -197,12 +198,8 @@ function aStar(settings: SearchConfig, estimate: Estimate, priority?: Priority):
   const rules: BestFirstRules = {
     ...settings,
     tieBreak,
-    priority:
-      priority ??
-      (weight === 0
-        ? (g) => g
-        : PRIORITIES.linear(weight * (tieBreak || spaceOf(map).hasIntegralCosts ? 1 : 1 + NUDGE))),
-    isSum: !priority && weight === 1,
+    priority: priority ?? (weight === 0 ? (g) => g : undefined),
+    weight: weight * (tieBreak || spaceOf(map).hasIntegralCosts ? 1 : 1 + NUDGE),
     exact: heuristic.consistent && weight <= 1,
     // All the states of a node lie at one place.
     standIn: geometric && map.kind === 'graph' ? map.turns?.original : undefined,

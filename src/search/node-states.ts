@@ -23,24 +23,22 @@ export class NodeStates {
   toReopen = 1;
   stamp = 0;
 
-  /** With `integral` costs there is no rounding to allow for, unless an offset brings some. */
-  constructor(
-    nodeCount: number,
-    private readonly integral: boolean,
-    private readonly reopen: boolean,
-  ) {
+  constructor(nodeCount: number) {
     this.g = new Float64Array(2 * nodeCount);
     this.state = new Int32Array(this.g.buffer);
   }
 
-  /** Forgets the last query, and reaches each seed at its offset. A seed is its own parent. */
-  begin({ count, nodes, offsets }: Seeds): void {
+  /**
+   * Forgets the last query, and reaches each seed at its offset. A seed is its own parent. With `integral` costs there is no
+   * rounding to allow for, unless an offset brings some.
+   */
+  begin({ count, nodes, offsets }: Seeds, integral: boolean, reopen: boolean): void {
     if (this.stamp === LAST_STAMP) {
       this.state.fill(0);
       this.stamp = 0;
     }
     this.stamp += STAMP_STEP;
-    let exact = this.integral;
+    let exact = integral;
     for (let i = 0; i < count; i++) {
       this.g[2 * nodes[i]] = offsets[i];
       this.state[4 * nodes[i] + 2] = this.stamp;
@@ -48,7 +46,7 @@ export class NodeStates {
       exact &&= Number.isInteger(offsets[i]);
     }
     this.toImprove = exact ? 1 : 1 - ROUNDING;
-    this.toReopen = this.reopen ? (exact ? 1 : 1 - TOLERANCE) : 0;
+    this.toReopen = reopen ? (exact ? 1 : 1 - TOLERANCE) : 0;
   }
 
   /** Sets a flag on a node, whether or not it has been reached. */

@@ -71,6 +71,12 @@ export function costBetween(map: RouteMap, start: Seeds, path: Int32Array, goal:
 export type Estimate = ((node: number, goal: number) => number) & {
   /** Set if each new goal takes long to set up. */
   isPerGoal?: boolean;
+  /** Set if it is a user's, whose values may have been stored as float32. */
+  mayBeRounded?: boolean;
+  /** Set if reading a value back is quicker than working it out again. */
+  isCostly?: boolean;
+  /** Drops what it has kept of earlier goals. */
+  forget?(): void;
 };
 
 /** The least estimate from `node` to an end, by any of its seeds. It is admissible or consistent if `estimate` is. */
@@ -91,3 +97,12 @@ export function estimateFrom(estimate: Estimate, { count, nodes, offsets }: Seed
 export const TOLERANCE = 1e-8;
 /** Sums of the same steps in another order differ by about this much, relative to their size. */
 export const ROUNDING = 1e-13;
+
+/** Two values that were each rounded to float32 may be this far apart, relative to their size. */
+export const FLOAT32_NOISE = 2 ** -23;
+
+/** Whether a float32 needs more than 16 of its bits, as one that was rounded nearly always does. */
+export function isFullFloat32(value: number): boolean {
+  const split = value * (2 ** 37 + 1);
+  return value < Infinity && split - (split - value) !== value;
+}

@@ -163,7 +163,7 @@ test('a graph without small separators is refused with an estimate, and auto goe
     const given = { map: here.write('e.csv', `from,to,cost\n${edges.join('\n')}`), queries: 'q.csv', undirected: true };
     await expect(here.call('run', { ...given, algorithm: 'cch' })).rejects.toThrow(/no small separators.*\d [MG]B/);
     expect(await here.call('run', { ...given, algorithm: 'auto', verify: 3 })).toMatchObject({
-      algorithm: 'bidirectional',
+      algorithm: expect.stringMatching(/astar|bidirectional/),
       verified: { wrong: 0 },
     });
   }

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../dist/src/base/random.js';
 import { createGraph, createPlanner } from '../../dist/src/index.js';
-import { OpenList } from '../../dist/src/search/astar/open-list.js';
+import { createOpenList } from '../../dist/src/search/astar/open-list.js';
 import { PRIORITIES } from '../../dist/src/search/astar/priority.js';
 import { surfaceFrom } from '../../dist/src/search/grid/surface.js';
-import { NodeStates } from '../../dist/src/search/node-states.js';
+
 import {
   answersOf,
   distancesFrom,
@@ -109,8 +109,8 @@ test('the open list gives its entries in order, however far apart their keys are
   fc.assert(
     fc.property(seeds, (seed) => {
       const random = seededRandom(seed);
-      const nodes = new NodeStates(3000, true, true);
-      const open = new OpenList(createGraph({ from: [0], to: [1], cost: [1000] }), 'goal', nodes, true);
+      const open = createOpenList(3000, new Int32Array(4 * 3000));
+      Object.assign(open.state, { perUnit: 0.5, widest: 0.01 });
       for (let round = 0; round < 3; round++) {
         const waiting = [];
         const scales = [
@@ -121,16 +121,17 @@ test('the open list gives its entries in order, however far apart their keys are
         open.clear();
         for (let node = 0; node < 1500; node++) {
           const f = (1 + random(9)) * scales[random(scales.length)];
-          nodes.g[2 * node] = f < Infinity ? random(3) : 0;
-          open.incoming = f;
+          Object.assign(open.state, { f, g: f < Infinity ? random(3) : 0 });
           open.insert(node);
-          waiting.push([f, -nodes.g[2 * node], node]);
+          waiting.push([f, -open.state.g, node]);
           for (let pops = random(3) + (node % 400 === 0) * 99; pops > 0 && waiting.length > 0; pops--) {
             waiting.sort((a, b) => b[0] - a[0] || b[1] - a[1] || b[2] - a[2]);
             if (open.pop() !== waiting.pop()[2]) expect.fail(`round ${round}, after node ${node}`);
           }
         }
-        expect(open.size).toBe(waiting.length);
+        if (round === 1) continue;
+        waiting.sort((a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
+        expect([...waiting, 0].map(open.pop)).toEqual([...waiting.map(([, , node]) => node), -1]);
       }
     }),
   ));

@@ -16,16 +16,16 @@ export class FocalList {
   /** The f that `insert` will take. */
   incoming = UNSET_DOUBLE;
 
-  constructor(
-    private readonly nodes: NodeStates,
-    private readonly weight: number,
-  ) {}
+  private nodes!: NodeStates;
+
+  constructor(private readonly weight: number) {}
 
   get size(): number {
     return this.all.size;
   }
 
-  clear(): void {
+  clear(nodes: NodeStates): void {
+    this.nodes = nodes;
     for (const heap of [this.all, this.waiting, this.focal]) heap.clear();
     this.bound = 0;
   }

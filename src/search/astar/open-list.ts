@@ -1,241 +1,232 @@
-import { withRoom } from '../../base/arrays.js';
 import { UNSET_DOUBLE } from '../../base/double.js';
-import { MinHeap } from '../../base/heap.js';
-import type { RouteMap } from '../../map/map.js';
-import { medianStep, SHIFT } from '../bucket-queue.js';
-import { CLOSED, type NodeStates } from '../node-states.js';
+import { SHIFT } from '../bucket-queue.js';
+import { CLOSED } from '../node-states.js';
 
 export const TIE_BREAKS = ['goal', 'start'] as const;
 export type TieBreak = (typeof TIE_BREAKS)[number];
 
-const BUCKETS = 2 ** 19;
-const BUCKETS_PER_STEP = 512;
-/** A heap of at most this many goes back to its buckets when a lower key comes. */
-const FEW = 8;
+const RING = 2 ** 14;
+/** All keys from this bucket on share it. */
+const LAST = 2 ** 29;
+const NONE = LAST + RING;
+/** An entry that would sink deeper in the stack goes to the heap. So do those of a stack of more than `FEW` when f falls. */
+const [DEEP, FEW] = [2 * 32, 2 * 8];
+/** Far above rounding, yet a chain of ties stays within a cost's 1e-8. */
+export const TIED = 2e-10;
+
+export class OpenListFull extends Error {}
+
+export interface OpenList {
+  readonly state: {
+    /** The f that `insert` will take, and the g: negated if the smaller is to come first. */
+    f: number;
+    g: number;
+    /** The f of the entry that was taken last. */
+    lastF: number;
+    /** Values are tied if they differ by at most this share of f, and at most by `widest`. */
+    share: number;
+    widest: number;
+    /** How many buckets there are to each unit of f. */
+    perUnit: number;
+  };
+  clear(): void;
+  /** Throws `OpenListFull` past the list's capacity. */
+  insert(node: number): void;
+  /** Returns the least node, or -1 if none is left. It may leave out closed ones. */
+  pop(): number;
+}
 
 /**
- * An open list with a stated order: least f, then the larger or the smaller g, then the lower node. Values that differ
- * only by rounding are ties, so two ways to compute one heuristic expand the same nodes in the same order.
+ * An open list with a stated order: least f, then the larger g, then the lower node. Values that differ only by rounding
+ * are ties, so two ways to compute one heuristic expand the same nodes in the same order.
  *
- * Entries wait unsorted in narrow buckets of f, and only the least bucket is sorted, in a heap. The buckets span a window
- * on both sides of the first key, since f falls under a weight. Keys above the window wait in another heap.
+ * Entries wait unsorted in a ring of narrow buckets of f. The least bucket is a sorted stack, since a child with its parent's
+ * f has the largest g and stays on top. A heap takes whatever would make those two slow. `marks` are those of `NodeStates`.
  */
-export class OpenList {
-  size = 0;
-  /** The f of the entry that was taken last. */
-  lastF = UNSET_DOUBLE;
-  /** The key that `insert` will take. */
-  incoming = UNSET_DOUBLE;
-  /** Entry e has f and the signed g at `keys[e]` and the next, its node at `links[2e + 4]`, and its successor after that. */
-  private keys = new Float64Array(3 * 1024);
-  private links = new Int32Array(this.keys.buffer);
-  private spare = 0;
-  private used = 0;
-  /** The first entry of each bucket or 0, a bit for each bucket that has one, and a bit for each word of those. */
-  private readonly first = new Int32Array(BUCKETS);
-  private readonly filled = new Int32Array(BUCKETS / 32);
-  private readonly filledWords = new Int32Array(BUCKETS / 1024);
-  private bucketed = 0;
-  /** No bucket below this has an entry. */
-  private cursor = 0;
-  /** While the heap has entries, it has all those of the buckets up to this. `BUCKETS` stands for every key. */
-  private current = 0;
-  private heap = new Int32Array(256);
-  private heapSize = 0;
-  private readonly far = new MinHeap();
-  private readonly perUnit: number;
-  /** What a key times `perUnit` needs to become its bucket. */
-  private origin = UNSET_DOUBLE;
-  private readonly sign: number;
-  private readonly widest: number;
+export function createOpenList(capacity: number, marks: Int32Array): OpenList {
+  // An entry has an even index. Its f and g are doubles, and its node and (in the pool) the next entry are words.
+  const [stack, pool] = [new Float64Array(2 * capacity + 4), new Float64Array(2 * capacity + 4)];
+  const [stackNodes, links] = [new Int32Array(stack.length), new Int32Array(pool.length)];
+  const [first, filled, heap] = [new Int32Array(RING), new Int32Array(RING / 32), new Int32Array(capacity + 2)];
+  const state = { f: UNSET_DOUBLE, g: UNSET_DOUBLE, lastF: UNSET_DOUBLE, share: TIED, widest: 0.5, perUnit: 0.5 };
+  /** The stack's top and bucket, the first spare and the last used entry, and the sizes of the ring and the heap. */
+  const at = { top: 0, bucket: 0, spare: 0, used: 0, listed: 0, heaped: 0, heapBucket: NONE };
+  // The bottom of the stack precedes nothing.
+  stack[0] = stack[1] = NaN;
+  stackNodes[0] = 2 ** 31 - 1;
 
-  /** The list drops the entries of closed nodes where it can. With `integral`, costs stay exact however large they are. */
-  constructor(
-    map: RouteMap,
-    tieBreak: TieBreak,
-    private readonly nodes: NodeStates,
-    integral: boolean,
-  ) {
-    this.perUnit = BUCKETS_PER_STEP / medianStep(map);
-    this.sign = tieBreak === 'goal' ? -1 : 1;
-    this.widest = integral ? 0.01 : 1e200;
+  const bucketOf = (f: number): number => (f * state.perUnit < LAST ? (f * state.perUnit + SHIFT) | 0 : LAST);
+
+  function precedes(f: number, g: number, node: number, otherF: number, otherG: number, other: number): boolean {
+    const noise = Math.min(otherF * state.share, state.widest);
+    if (Math.abs(f - otherF) > noise) return f < otherF;
+    return Math.abs(g - otherG) > noise ? g > otherG : node < other;
   }
 
-  clear(): void {
-    for (let bucket = this.cursor; this.bucketed > 0; this.bucketed--) {
-      bucket = this.nextBucket(bucket);
-      this.empty(bucket);
+  const isBefore = (a: number, b: number): boolean =>
+    precedes(pool[a], pool[a | 1], links[a], pool[b], pool[b | 1], links[b]);
+
+  function newEntry(f: number, g: number, node: number): number {
+    const entry = at.spare !== 0 ? at.spare : extend();
+    at.spare = links[entry | 1];
+    pool[entry] = f;
+    pool[entry | 1] = g;
+    links[entry] = node;
+    return entry;
+  }
+
+  function extend(): number {
+    at.used += 2;
+    if (at.used > 2 * capacity) throw new OpenListFull();
+    links[at.used | 1] = 0;
+    return at.used;
+  }
+
+  function release(entry: number): void {
+    links[entry | 1] = at.spare;
+    at.spare = entry;
+  }
+
+  function link(entry: number, bucket: number): void {
+    const slot = bucket & (RING - 1);
+    links[entry | 1] = first[slot];
+    first[slot] = entry;
+    filled[slot >> 5] |= 1 << slot;
+    at.listed++;
+  }
+
+  function stackUp(f: number, g: number, node: number): void {
+    const top = at.top + 2;
+    at.top = top;
+    stack[top] = f;
+    stack[top | 1] = g;
+    stackNodes[top] = node;
+    if (precedes(stack[top - 2], stack[top - 1], stackNodes[top - 2], f, g, node) || top > 2 * capacity) sink();
+  }
+
+  /** Sorts the stack's top entry down to its place. */
+  function sink(): void {
+    const { top } = at;
+    const f = stack[top];
+    const g = stack[top | 1];
+    const node = stackNodes[top];
+    if (top > 2 * capacity) throw new OpenListFull();
+    if (top > DEEP && precedes(stack[top - DEEP], stack[top - DEEP + 1], stackNodes[top - DEEP], f, g, node)) {
+      heapPush(newEntry(f, g, node));
+      at.top -= 2;
+      return;
     }
-    this.far.clear();
-    this.size = this.heapSize = this.spare = this.used = 0;
-    this.cursor = BUCKETS;
+    let hole = top;
+    do {
+      stack[hole] = stack[hole - 2];
+      stack[hole | 1] = stack[hole - 1];
+      stackNodes[hole] = stackNodes[hole - 2];
+      hole -= 2;
+    } while (precedes(stack[hole - 2], stack[hole - 1], stackNodes[hole - 2], f, g, node));
+    stack[hole] = f;
+    stack[hole | 1] = g;
+    stackNodes[hole] = node;
   }
 
-  /** The node's g must be set. */
-  insert(node: number): void {
-    const entry = this.spare || this.newEntry();
-    const { keys, links, incoming } = this;
-    this.spare = links[2 * entry + 5];
-    keys[entry] = incoming;
-    keys[entry + 1] = this.sign * this.nodes.g[2 * node];
-    links[2 * entry + 4] = node;
-    if (this.size++ === 0 && this.used === 3) this.centreOn(entry);
-    const position = incoming * this.perUnit + this.origin;
-    if (position >= 0 && position < BUCKETS && (this.heapSize === 0 || position >= this.current + 1))
-      this.link(entry, position | 0);
-    else this.place(entry);
+  function heapPush(entry: number): void {
+    let hole = ++at.heaped;
+    for (; hole > 1 && isBefore(entry, heap[hole >> 1]); hole >>= 1) heap[hole] = heap[hole >> 1];
+    heap[hole] = entry;
+    at.heapBucket = bucketOf(pool[heap[1]]);
   }
 
-  private place(entry: number): void {
-    const position = this.keys[entry] * this.perUnit + this.origin;
-    if (this.heapSize > 0 && (position < this.current + 1 || this.current === BUCKETS)) {
-      if (position >= this.current || this.heapSize > FEW || this.current === BUCKETS || !this.unsort()) {
-        this.rise(entry, ++this.heapSize);
-        return;
+  /** Moves the heap's least entry to the stack, if it is the least of all. */
+  function offerFromHeap(): void {
+    const entry = heap[1];
+    const { top } = at;
+    if (top > 0 && !precedes(pool[entry], pool[entry | 1], links[entry], stack[top], stack[top | 1], stackNodes[top]))
+      return;
+    const last = heap[at.heaped--];
+    let hole = 1;
+    for (let child = 2; child <= at.heaped; hole = child, child *= 2) {
+      if (child < at.heaped && isBefore(heap[child + 1], heap[child])) child++;
+      if (!isBefore(heap[child], last)) break;
+      heap[hole] = heap[child];
+    }
+    heap[hole] = last;
+    at.heapBucket = at.heaped > 0 ? bucketOf(pool[heap[1]]) : NONE;
+    release(entry);
+    stack[top + 2] = pool[entry];
+    stack[top + 3] = pool[entry | 1];
+    stackNodes[top + 2] = links[entry];
+    at.top += 2;
+  }
+
+  /** Empties the stack, when f has fallen below its bucket. */
+  function spill(): void {
+    for (let i = 2; i <= at.top; i += 2) {
+      const entry = newEntry(stack[i], stack[i | 1], stackNodes[i]);
+      if (at.top <= FEW) link(entry, at.bucket);
+      else heapPush(entry);
+    }
+    at.top = 0;
+  }
+
+  /** Sorts the next bucket onto the empty stack, unless the heap comes first. Returns whether it did. */ function openBucket(): boolean {
+    let word = at.bucket >> 5;
+    let bits = filled[word & (RING / 32 - 1)] & (-1 << at.bucket);
+    while (bits === 0) bits = filled[++word & (RING / 32 - 1)];
+    const bucket = (word << 5) | (31 ^ Math.clz32(bits & (0 - bits)));
+    at.bucket = Math.min(bucket, at.heapBucket);
+    if (bucket > at.heapBucket) return false;
+    const slot = bucket & (RING - 1);
+    let entry = first[slot];
+    first[slot] = 0;
+    filled[slot >> 5] &= ~(1 << slot);
+    for (let next = 0; entry !== 0; entry = next, at.listed--) {
+      next = links[entry | 1];
+      if (marks[4 * links[entry] + 2] & CLOSED) release(entry);
+      // An entry of a later lap of the ring is met once, and then waits in the heap.
+      else if (bucketOf(pool[entry]) !== bucket) heapPush(entry);
+      else {
+        release(entry);
+        stackUp(pool[entry], pool[entry | 1], links[entry]);
       }
     }
-    if (position >= 0 && position < BUCKETS) this.link(entry, position | 0);
-    else if (position < 0) {
-      this.current = -1;
-      this.rise(entry, ++this.heapSize);
-    } else this.far.push(entry, this.keys[entry]);
-  }
-
-  private link(entry: number, bucket: number): void {
-    const next = this.first[bucket];
-    this.links[2 * entry + 5] = next;
-    this.first[bucket] = entry;
-    this.filled[bucket >> 5] |= 1 << bucket;
-    this.filledWords[bucket >> 10] |= 1 << (bucket >> 5);
-    this.bucketed += +(next === 0);
-    if (bucket < this.cursor) this.cursor = bucket;
-  }
-
-  /** Puts the heap's few entries back in their buckets, unless one is below the window. */
-  private unsort(): boolean {
-    const { heap, keys, perUnit, origin } = this;
-    for (let i = 1; i <= this.heapSize; i++) if (keys[heap[i]] * perUnit + origin < 0) return false;
-    for (; this.heapSize > 0; this.heapSize--)
-      this.link(heap[this.heapSize], (keys[heap[this.heapSize]] * perUnit + origin) | 0);
     return true;
   }
 
-  /** Returns the least node, or -1 if only closed ones were left. */
-  pop(): number {
-    const { keys, links } = this;
-    const { state } = this.nodes;
-    while (this.heapSize === 0) {
-      if (this.size === 0) return -1;
-      if (this.bucketed === 0) {
-        this.moveWindow();
-        continue;
+  /** Puts the least entry on the stack, if there is any. */ function refill(): void {
+    while (at.top === 0 && at.listed > 0 && openBucket() === true);
+    if (at.heaped > 0 && (at.top === 0 || at.heapBucket <= at.bucket)) {
+      if (at.top === 0) at.bucket = at.heapBucket;
+      offerFromHeap();
+    }
+  }
+
+  return {
+    state,
+    clear() {
+      for (let word = 0; at.listed > 0 && word < RING / 32; word++) {
+        for (let bits = filled[word]; bits !== 0; bits &= bits - 1)
+          first[32 * word + 31 - Math.clz32(bits & -bits)] = 0;
+        filled[word] = 0;
       }
-      const bucket = this.nextBucket(this.cursor);
-      let entry = this.first[bucket];
-      this.cursor = this.current = bucket;
-      this.bucketed--;
-      this.empty(bucket);
-      while (entry !== 0) {
-        const next = links[2 * entry + 5];
-        if (state[4 * links[2 * entry + 4] + 2] & CLOSED) this.release(entry);
-        else if (next === 0 && this.heapSize === 0) {
-          this.lastF = keys[entry];
-          return this.release(entry);
-        } else this.rise(entry, ++this.heapSize);
-        entry = next;
+      at.top = at.spare = at.used = at.listed = at.heaped = 0;
+      at.bucket = at.heapBucket = NONE;
+    },
+    insert(node) {
+      const { f, g } = state;
+      const bucket = bucketOf(f);
+      if (bucket > at.bucket) link(newEntry(f, g, node), bucket);
+      else {
+        if (bucket < at.bucket && at.top > 0) spill();
+        at.bucket = bucket;
+        stackUp(f, g, node);
       }
-    }
-    const { heap } = this;
-    const top = heap[1];
-    const last = heap[this.heapSize--];
-    let hole = 1;
-    for (let child = 2; child <= this.heapSize; child = 2 * hole) {
-      if (child < this.heapSize && this.precedes(heap[child + 1], heap[child])) child++;
-      heap[hole] = heap[child];
-      hole = child;
-    }
-    this.rise(last, hole);
-    this.lastF = keys[top];
-    return this.release(top);
-  }
-
-  private release(entry: number): number {
-    this.links[2 * entry + 5] = this.spare;
-    this.spare = entry;
-    this.size--;
-    return this.links[2 * entry + 4];
-  }
-
-  private rise(entry: number, from: number): void {
-    if (from === this.heap.length) this.heap = withRoom(this.heap, from + 1);
-    const { heap } = this;
-    let hole = from;
-    for (; hole > 1 && this.precedes(entry, heap[hole >> 1]); hole >>= 1) heap[hole] = heap[hole >> 1];
-    heap[hole] = entry;
-  }
-
-  private precedes(a: number, b: number): boolean {
-    const { keys } = this;
-    // Far above rounding, yet a chain of ties through the heap stays within the cost's 1e-8.
-    const share = 1e-10 * Math.abs(keys[a] + keys[b]);
-    const noise = Math.min(share, this.widest);
-    const byF = keys[a] - keys[b];
-    if (Math.abs(byF) > noise) return byF < 0;
-    const byG = keys[a + 1] - keys[b + 1];
-    return Math.abs(byG) > noise ? byG < 0 : this.links[2 * a + 4] < this.links[2 * b + 4];
-  }
-
-  /** The first from `from` on that has an entry. There must be one. */
-  private nextBucket(from: number): number {
-    const { filled, filledWords } = this;
-    let word = from >> 5;
-    let bits = filled[word] & (-1 << from);
-    if (bits === 0) {
-      let group = ++word >> 5;
-      let words = filledWords[group] & (-1 << word);
-      while (words === 0) words = filledWords[++group];
-      word = 32 * group + (31 ^ Math.clz32(words & (0 - words)));
-      bits = filled[word];
-    }
-    return 32 * word + (31 ^ Math.clz32(bits & (0 - bits)));
-  }
-
-  private empty(bucket: number): void {
-    const left = this.filled[bucket >> 5] & ~(1 << bucket);
-    this.first[bucket] = 0;
-    this.filled[bucket >> 5] = left;
-    this.filledWords[bucket >> 10] &= ~(+(left === 0) << (bucket >> 5));
-  }
-
-  /** Returns false if the key is too large to be told from its neighbours. */
-  private centreOn(entry: number): boolean {
-    const position = Math.floor(this.keys[entry] * this.perUnit);
-    const isExact = Math.abs(position) < 2 ** 50;
-    this.origin = BUCKETS / 2 + SHIFT - (isExact ? position : 0);
-    return isExact;
-  }
-
-  /** All that is left lies above the window. */
-  private moveWindow(): void {
-    const { far } = this;
-    const least = far.pop();
-    if (this.centreOn(least)) {
-      this.place(least);
-      while (far.size > 0 && far.minKey() * this.perUnit + this.origin < BUCKETS) this.place(far.pop());
-      return;
-    }
-    this.current = BUCKETS;
-    this.rise(least, ++this.heapSize);
-    while (far.size > 0) this.rise(far.pop(), ++this.heapSize);
-  }
-
-  private newEntry(): number {
-    this.used += 3;
-    if (this.used + 3 > this.keys.length) {
-      this.keys = withRoom(this.keys, this.used + 3);
-      this.links = new Int32Array(this.keys.buffer);
-    }
-    this.links[2 * this.used + 5] = 0;
-    return this.used;
-  }
+    },
+    pop() {
+      if (at.top === 0 || at.heapBucket <= at.bucket) refill();
+      const { top } = at;
+      if (top === 0) return -1;
+      at.top = top - 2;
+      state.lastF = stack[top];
+      return stackNodes[top];
+    },
+  };
 }

@@ -19,6 +19,7 @@ export interface HalvesRules {
 export class Halves {
   /** The nodes of each side, at `FORWARD` and `BACKWARD`. */
   readonly nodes: NodeStates[];
+  private readonly isIntegral: boolean;
   start = new Seeds();
   goal = new Seeds();
   /** The cost of the best route so far. */
@@ -39,7 +40,8 @@ export class Halves {
     const isSymmetric = rules.backward === map;
     this.fromStart = estimate.isPerGoal ? (start, node) => (isSymmetric ? estimate(node, start) : 0) : estimate;
     this.arcs = [map, rules.backward].map((side) => successorsOf(side));
-    this.nodes = this.arcs.map(() => new NodeStates(map.nodeCount, spaceOf(map).hasIntegralCosts, true));
+    this.nodes = this.arcs.map(() => new NodeStates(map.nodeCount));
+    this.isIntegral = spaceOf(map).hasIntegralCosts;
   }
 
   /** The estimate from `node` to the goal, or going backward from the start to it. */
@@ -53,7 +55,7 @@ export class Halves {
   begin(start: Seeds, goal: Seeds, outcome: Outcome): boolean {
     [this.start, this.goal, this.outcome, this.best, this.meeting] = [start, goal, outcome, Infinity, -1];
     for (const [side, end] of [start, goal].entries()) {
-      this.nodes[side].begin(end);
+      this.nodes[side].begin(end, this.isIntegral, true);
       for (let i = 0; i < end.count; i++) this.onReach(side, end.nodes[i]);
     }
     for (let i = 0; i < start.count; i++) {

@@ -47,6 +47,12 @@ function derive(movement: Movement): Uint8Array {
  * that cell a better offer, so leaving them out changes no counter.
  */
 export function improvingSteps(movement: Movement): Uint8Array {
+  const rules = `improving ${movement.moves} ${movement.corners}`;
+  derived[rules] ??= deriveImproving(movement);
+  return derived[rules];
+}
+
+function deriveImproving(movement: Movement): Uint8Array {
   const legal = legalSteps(movement);
   return Uint8Array.from({ length: 8 * 256 }, (_, index) => {
     const [parent, free] = [(index >> 8) ^ 2, index & 255];

@@ -53,7 +53,7 @@ class JumpPointSearch {
     private readonly needsPath: boolean,
   ) {
     this.startNode = graph.cells.length;
-    this.nodes = new NodeStates(this.startNode + 1, true, false);
+    this.nodes = new NodeStates(this.startNode + 1);
     this.scanner = new JumpScanner(grid, graph.jumpDistances);
     this.segment = new CanonicalSegment(grid);
     this.diagonalRoom = new Int32Array(4 * graph.cells.length).fill(-1);
@@ -66,7 +66,7 @@ class JumpPointSearch {
   search(start: number, goal: number, outcome: Outcome): void {
     const { nodes, segment, found, goalRoom, startNode } = this;
     for (let direction = 0; direction < 4; direction++) goalRoom[direction] = this.roomFrom(goal, direction);
-    nodes.begin(found.only(startNode));
+    nodes.begin(found.only(startNode), true, false);
     outcome.generated = 1;
     let last = startNode;
     if (start !== goal) {

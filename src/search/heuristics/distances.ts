@@ -6,7 +6,8 @@ export const DISTANCES = {
   manhattan: (dx, dy) => dx + dy,
   euclidean: (dx, dy) => Math.sqrt(dx * dx + dy * dy),
   chebyshev: (dx, dy) => Math.max(dx, dy),
-  octile: (dx, dy) => (dx > dy ? dx + (Math.SQRT2 - 1) * dy : dy + (Math.SQRT2 - 1) * dx),
+  // Which of the two is the larger is random, so this is branch-free.
+  octile: (dx, dy) => Math.SQRT1_2 * (dx + dy) + (1 - Math.SQRT1_2) * Math.abs(dx - dy),
 } satisfies Record<string, Distance>;
 
 /** The distances that are linear within each octant, which the specialised grid A* loops need. */

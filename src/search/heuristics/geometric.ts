@@ -71,16 +71,12 @@ export function geometricEstimate(map: RouteMap, { name, scale, vectors }: Geome
 
 function gridEstimate({ width }: Grid, name: DistanceName, scale: number): Estimate {
   const metric = DISTANCES[name];
-  const aim = Int32Array.of(-1, 0, 0);
+  const perCell = 1 / width;
   return (cell, goal) => {
-    // A search keeps its goal, whose column and row are found once.
-    if (goal !== aim[0]) {
-      aim[0] = goal;
-      aim[1] = goal % width;
-      aim[2] = goal / width;
-    }
-    const row = (cell / width) | 0;
-    return scale * metric(Math.abs(cell - row * width - aim[1]), Math.abs(row - aim[2]));
+    // A product is quicker than a quotient, and the half keeps it exact.
+    const rows = ((((cell + 0.5) * perCell) | 0) - (((goal + 0.5) * perCell) | 0)) | 0;
+    const columns = (cell - goal - Math.imul(rows, width)) | 0;
+    return scale * metric(Math.abs(columns), Math.abs(rows));
   };
 }
 

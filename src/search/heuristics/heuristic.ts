@@ -73,8 +73,11 @@ export async function estimateFor(map: RouteMap, heuristic: Heuristic): Promise<
   if ('module' in heuristic) return moduleEstimate(map, heuristic.module);
   if ('own' in heuristic) return functionEstimate(map, heuristic.own);
   const geometric = geometricEstimate(map, heuristic.geometric);
-  if (heuristic.embedding) return embeddingEstimate(heuristic.embedding, geometric);
-  return heuristic.landmarks ? landmarkEstimate(heuristic.landmarks, geometric) : geometric;
+  const { embedding, landmarks } = heuristic;
+  const tabulated = embedding
+    ? embeddingEstimate(embedding, geometric)
+    : landmarks && landmarkEstimate(landmarks, geometric);
+  return tabulated ? Object.assign(tabulated, { isCostly: true }) : geometric;
 }
 
 /** The geometric heuristic, if that is all that `heuristic` is. */

@@ -83,6 +83,15 @@ function eligibleNodes(map: RouteMap, count: number): Float64Array {
 
 /** The ALT bound: by the triangle inequality, a route costs at least the difference of its ends' distances. */
 export function landmarkEstimate({ count, from, to }: Landmarks, floor: Estimate): Estimate {
+  if (from === to)
+    return (node, goal) => {
+      let bound = floor(node, goal);
+      for (let here = node * count, there = goal * count, end = here + count; here < end; here++, there++) {
+        const gap = Math.abs(from[there] - from[here]);
+        if (gap > bound) bound = gap;
+      }
+      return bound;
+    };
   return (node, goal) => {
     let bound = floor(node, goal);
     for (let here = node * count, there = goal * count, end = here + count; here < end; here++, there++) {

@@ -92,5 +92,8 @@ function geometryOf(map: RouteMap): Pick<MapView, 'width' | 'height' | 'minCost'
   }
   const { width, height, minCost } = map;
   if (map.frame) return { width, height, minCost, x: (cell) => cellX(map, cell), y: (cell) => cellY(map, cell) };
-  return { width, height, minCost, x: (cell) => cell % width, y: (cell) => (cell / width) | 0 };
+  // A product is quicker than a quotient, and the half keeps it exact.
+  const perCell = 1 / width;
+  const x = (cell: number): number => (cell - Math.imul((cell + 0.5) * perCell, width)) | 0;
+  return { width, height, minCost, x, y: (cell) => ((cell + 0.5) * perCell) | 0 };
 }

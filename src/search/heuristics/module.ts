@@ -132,7 +132,7 @@ const GOALS_KEPT = 16;
 function perGoal(estimator: Exclude<Estimator, Estimate>): Estimate {
   const known = new Map<number, (node: number) => number>();
   let [last, estimate] = [-1, (_: number): number => 0];
-  return (node, goal) => {
+  const cached: Estimate = (node, goal) => {
     if (goal !== last) {
       [estimate, last] = [known.get(goal) ?? estimator.forGoal(goal), goal];
       known.delete(goal);
@@ -140,6 +140,11 @@ function perGoal(estimator: Exclude<Estimator, Estimate>): Estimate {
     }
     return estimate(node);
   };
+  cached.forget = (): void => {
+    known.clear();
+    last = -1;
+  };
+  return cached;
 }
 
 /** Turns the faults of a user's estimate into bad input that names the node. */
@@ -162,7 +167,7 @@ function checkedEstimate(map: RouteMap, made: Estimator, path: string): Estimate
     const returned = typeof value === 'number' ? value : `a value of type ${typeof value}`;
     throw fault(node, goal, `returned ${returned}, and not a number from 0 up`);
   };
-  return Object.assign(checked, { isPerGoal: typeof made !== 'function' });
+  return Object.assign(checked, { isPerGoal: typeof made !== 'function', mayBeRounded: true, forget: estimate.forget });
 }
 
 function load(file: ModuleFile): Promise<Exports> {
