@@ -24,7 +24,9 @@ function bundle(entry, dir, plainRun) {
   };
 }
 
-const [command] = await build([
+const searches = bundle('workers/searches.js', 'dist/workers', []);
+const [, command] = await build([
+  { ...searches, output: { ...searches.output, codeSplitting: false } },
   bundle('src/commands/main.js', 'dist/bin', ['src/commands/run/run.js', 'src/pipeline/by-trip/file-worker.js']),
   bundle('workers/worker.js', 'dist/workers', ['src/pipeline/by-trip/file-worker.js']),
 ]);

@@ -24,6 +24,8 @@ export interface Work<Batch, R extends Reply> {
   describe(batch: Batch, index: number): string;
   workers: Pick<Workers, 'count' | 'chunkMs'>;
   signal?: AbortSignal;
+  /** How many items the first chunks have. The default is 1. */
+  firstSize?: number;
 }
 
 export interface Answered<Batch, R> {
@@ -53,7 +55,7 @@ export async function* inOrder<Batch extends { length: number }, R extends Reply
   /** Every item that has been read and not yet yielded, in order. */
   const chunks: Chunk<Batch, R>[] = [];
   const stop = new AbortController();
-  let [size, running, reading, exhausted] = [1, 0, false, false];
+  let [size, running, reading, exhausted] = [work.firstSize ?? 1, 0, false, false];
   let wake = (): void => {};
 
   const fail = (error: unknown): void => {

@@ -11,6 +11,8 @@ export interface BatchTask<Batch, Input, R> {
   describe(batch: NoInfer<Batch>, index: number): string;
   /** Called if a worker finds bad input in a slice. Unless it throws, the slice is made and tried once more. */
   reconsider?(batch: NoInfer<Batch>): void;
+  /** As in `Work`. */
+  firstSize?: number;
 }
 
 /** Opens the task's workload on the workers, and yields their replies in input order. */

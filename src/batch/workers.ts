@@ -54,7 +54,7 @@ export interface Task {
 export type TaskResult = { reply: unknown } | { fault: 'input' | 'run'; message: string };
 
 /** The heuristic modules that a workload names, wherever in it they are. */
-export function modulesIn(value: unknown): { path: string; hash: string; url: string }[] {
+export function modulesIn(value: unknown): { path: string; hash: string; url: string; loaded?: object }[] {
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return [];
   return Object.entries(value).flatMap(([key, part]) => (key === 'module' ? [part] : modulesIn(part)));
 }

@@ -69,6 +69,13 @@ export async function beginReport<State>(
   return report;
 }
 
+/** The files that a module loads are known only once it has run, so they are no part of a checkpoint's identity. */
+export async function checkUnchanged(loaded: Record<string, string> = {}): Promise<void> {
+  for (const [path, hash] of Object.entries(loaded))
+    if ((await hashFile(path)) !== hash)
+      throw InputError.of(path, 'it has changed since the unfinished run loaded it. Give --no-resume to start afresh');
+}
+
 /** `options`, with the defaults that held when the report was begun. */
 export function optionsOfReport<Options extends object>({ identity }: Report<unknown>, options: Options): Options {
   if (!identity || identity.format >= CHECKPOINT_FORMAT) return options;

@@ -16,7 +16,7 @@ import type { Snapping } from '../map/roads/snap/snapping.js';
 import { spaceOf } from '../map/spaces.js';
 import { checkSearchOptions } from '../routing/options.js';
 import type { IndexParts } from '../search/index-parts.js';
-import { beginReport, inputsOf, keepRows, optionsOfReport, type StreamedInput } from './checkpoint.js';
+import { beginReport, checkUnchanged, inputsOf, keepRows, optionsOfReport, type StreamedInput } from './checkpoint.js';
 import type { JobContext } from './context.js';
 import { type InputOptions, type Inputs, loadInputs } from './inputs.js';
 import type { OptionsOf, REPORT_GROUPS } from './options.js';
@@ -92,7 +92,7 @@ export interface Answering<S, T = Totals> {
   summarise(common: Summary, totals: T): S;
 }
 
-export type Chunk = Reply & { rows: Uint8Array };
+export type Chunk = Reply & Pick<Totals, 'loaded'> & { rows: Uint8Array };
 
 export async function runPipeline<Options extends ReportOptions, S, T extends Totals>(
   context: JobContext,
@@ -130,6 +130,7 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
     hasNewRules,
   });
   let done = report.resumed?.done ?? 0;
+  await checkUnchanged(report.resumed?.state.loaded);
   if (report.resumed)
     onNote?.(`resuming after ${counted(done, ...job.unit)}${options.verify ? '. --verify samples the rest' : ''}`);
   const load = clock.lap();
@@ -157,6 +158,7 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
   try {
     for await (const reply of answering.answer?.(totals) ?? []) {
       done += reply.done;
+      if (reply.loaded) totals.loaded = { ...totals.loaded, ...reply.loaded };
       threads += reply.ms / 1000;
       await writer.write(reply.rows, done, totals);
       onProgress?.({ unit: job.unit[1], done, total: answering.expected?.() ?? done });

@@ -7,6 +7,8 @@ export interface Totals {
   statuses: Record<Status, number>;
   /** Over the routes that are `ok`. */
   cost: { total: number; min: number; max: number };
+  /** The hash of each file that a heuristic module has loaded, by path. */
+  loaded?: Record<string, string>;
 }
 
 export function emptyTotals(): Totals {

@@ -26,7 +26,7 @@ export class Router {
 
   private constructor(
     readonly plan: Plan,
-    private readonly estimate: Estimate,
+    readonly estimate: Estimate,
     readonly search: Search,
   ) {
     this.space = spaceOf(plan.map);

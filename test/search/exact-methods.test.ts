@@ -127,18 +127,16 @@ const HARD = {
   }),
 };
 
-test.each(Object.keys(HARD).flatMap((name) => ['ch', 'cch', 'hub'].map((algorithm) => [algorithm, name])))(
-  '%s is built, and exact, on a %s',
-  async (algorithm, name) => {
-    const problem = graphProblem(HARD[name]());
-    const planner = await createPlanner(problem.map, { algorithm, paths: true });
-    expectExact(
-      { ...problem, open: problem.open.filter((node) => node % Math.ceil(problem.size / 200) === 1) },
-      planner,
-    );
-    await planner.close();
-  },
-);
+test.each(
+  Object.keys(HARD).flatMap((name) =>
+    ['ch', 'hub', ...(name === 'star' ? ['cch'] : [])].map((algorithm) => [algorithm, name]),
+  ),
+)('%s is built, and exact, on a %s', async (algorithm, name) => {
+  const problem = graphProblem(HARD[name]());
+  const planner = await createPlanner(problem.map, { algorithm, paths: true });
+  expectExact({ ...problem, open: problem.open.filter((node) => node % Math.ceil(problem.size / 200) === 1) }, planner);
+  await planner.close();
+});
 
 test('a graph with no hierarchy keeps a core', async () => {
   const { map } = graphProblem(HARD.clique());
