@@ -6,7 +6,7 @@ import { GRAPH_OPTIONS, GRID_OPTIONS, type MapOptions } from '../formats/options
 import { checkCanWrite, type Target } from '../formats/output.js';
 import { checkOutputs } from '../formats/output-paths.js';
 import { isScenario } from '../formats/queries/scenario.js';
-import { findScenarioMap } from '../formats/queries/scenario-files.js';
+import { findScenarioMap, stemOf } from '../formats/queries/scenario-files.js';
 import type { RouteMap } from '../map/map.js';
 import { NO_EDGE_TABLE } from '../map/roads/edge-table.js';
 import { spaceOf } from '../map/spaces.js';
@@ -40,7 +40,7 @@ export async function loadInputs(
   const isPath = typeof map === 'string';
   const scenarioAlone = isPath && options.queries === undefined && isScenario({ path: map, head: '' });
   const queries = scenarioAlone ? map : options.queries;
-  const path = scenarioAlone ? await findScenarioMap(map, options.encoding) : isPath ? map : undefined;
+  const path = scenarioAlone ? await findScenarioMap(map, options) : isPath ? map : undefined;
   const written = [...outputs, ...(options.otherOutputs ?? [])];
   const modules = [options.heuristic, options.priority].map((name) => modulePathOf(name));
   checkOutputs(written, [path, queries, changes, ...modules, ...Object.values(companionsOf(options)), ...inputs]);
@@ -52,7 +52,9 @@ export async function loadInputs(
       : await loadOrImport(path, reading, (given) => loadMap(path, given));
   checkOutputs(written, loaded.files);
   if (changes !== undefined) noteTwins(loaded.map, options);
-  return { ...(changes === undefined ? loaded : await withChanges(loaded, changes, options)), queries };
+  const changed = changes === undefined ? loaded : await withChanges(loaded, changes, options);
+  if (path !== undefined) changed.map.name = stemOf(path);
+  return { ...changed, queries };
 }
 
 /** Under `--undirected`, a table with a row for each direction has every street twice. */
@@ -112,5 +114,6 @@ export async function loadKeptMap(
   checkOutputs([index], [path, ...Object.values(companionsOf(options))]);
   const { map, imported } = await loadOrImport(path, options, (given) => loadMap(path, given));
   if (index !== undefined && imported?.isNew) await writeIndex(index, map, imported.parts, signal);
+  map.name = stemOf(path);
   return map;
 }

@@ -29,10 +29,13 @@ export function settingsOf(
             .join()
         : undefined;
     const value = parseOption(key, schema[name], pairs ?? given);
-    const isModule = (name === 'heuristic' || name === 'priority') && isModulePath(String(value));
-    if (isModule || (name === 'profile' && isProfilePath(String(value))))
-      return [[name, inFolder(folder, String(value)).replace(/^[^/\\]*$/, './$&')]];
-    return [[name, schema[name].syntax === 'path' ? inFolder(folder, String(value)) : value]];
+    const located = (own: unknown): unknown => {
+      const isModule = (name === 'heuristic' || name === 'priority') && isModulePath(String(own));
+      if (isModule || (name === 'profile' && isProfilePath(String(own))))
+        return inFolder(folder, String(own)).replace(/^[^/\\]*$/, './$&');
+      return schema[name].syntax === 'path' ? inFolder(folder, String(own)) : own;
+    };
+    return [[name, Array.isArray(value) ? value.map(located) : located(value)]];
   });
   return Object.fromEntries(settings);
 }

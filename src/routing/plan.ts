@@ -9,7 +9,8 @@ import { type HeuristicFunction, isModulePath, prepareModule } from '../search/h
 import type { IndexParts } from '../search/index-parts.js';
 import { checkSearchOptions, type PathNeeds, SEARCH_OPTIONS, type SearchOptions } from './options.js';
 
-export type PlanOptions = Omit<SearchOptions, 'heuristic'> & PathNeeds & { heuristic?: string | HeuristicFunction };
+export type PlanOptions = Omit<SearchOptions, 'heuristic'> &
+  PathNeeds & { heuristic?: string | string[] | HeuristicFunction };
 
 /** The options that were given, and that `algorithm` has no use for. */
 export function unusedOptions(algorithm: AlgorithmName | 'auto', options: PlanOptions): string[] {

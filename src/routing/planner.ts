@@ -11,6 +11,7 @@ import type { Graph } from '../map/roads/graph.js';
 import { type Snapping, snappingOn, type ToDegrees } from '../map/roads/snap/snapping.js';
 import { spaceOf } from '../map/spaces.js';
 import { onOneThread } from '../search/build-context.js';
+import { heuristicNamed } from '../search/heuristics/heuristic.js';
 import { IndexParts } from '../search/index-parts.js';
 import { matrixEnds } from './many/ends.js';
 import { costMatrix, flowField } from './many/tables.js';
@@ -56,9 +57,10 @@ const UNLIMITED = { ms: Infinity, bytes: Infinity };
 
 export function checkPlannerOptions(options: CoreOptions): void {
   const { heuristic } = options;
+  heuristicNamed(heuristic);
   checkSearchOptions({
     ...resolve(SNAP_OPTIONS, options),
-    heuristic: typeof heuristic === 'function' ? undefined : heuristic,
+    heuristic: typeof heuristic === 'string' ? heuristic : undefined,
   });
 }
 

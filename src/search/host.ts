@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.js';
+import type { NpyArray } from '../base/npy.js';
 
 export interface ModuleFile {
   /** As the user gave it, for messages. */
@@ -12,6 +13,8 @@ export interface ModuleFile {
 export const host: {
   identifyModule(path: string): Promise<ModuleFile>;
   loadModule(file: ModuleFile): Promise<unknown>;
+  /** Reads a `.npy` file for a module, and says where it was and what its SHA-256 is. */
+  loadArray(path: string, module: ModuleFile): Promise<{ path: string; hash: string; values: NpyArray }>;
   /** Runs a user's code, which may hold the thread for long or never end. */
   runUserCode<T>(action: () => T | Promise<T>, holdsThread?: boolean): Promise<T>;
   /** The WebAssembly of a SIMD kernel. A content security policy may forbid that, so a browser goes without. */
@@ -19,6 +22,7 @@ export const host: {
 } = {
   identifyModule: noModules,
   loadModule: noModules,
+  loadArray: noModules,
   runUserCode: async (action) => action(),
 };
 

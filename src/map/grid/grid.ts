@@ -13,6 +13,8 @@ import { type Movement, stepOffsets } from './moves.js';
 /** A read-only grid in shared memory. The cell at column x and row y is node `y * width + x`. */
 export interface Grid extends Movement {
   kind: 'grid';
+  /** That of its file. */
+  name?: string;
   width: number;
   height: number;
   nodeCount: number;

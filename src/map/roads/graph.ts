@@ -39,6 +39,8 @@ export interface OffStreet {
 /** A read-only weighted digraph in shared memory. */
 export interface Graph extends Topology, Metric {
   kind: 'graph';
+  /** That of its file. */
+  name?: string;
   ids: Ids;
   /** x and y of each node in turn, NaN where unknown. Absent if no node has any. */
   points?: Float64Array;

@@ -30,6 +30,7 @@ export type Heuristic = {
   | { geometric: Geometric; landmarks?: Landmarks; embedding?: Embedding }
   | { module: UserModule }
   | { own: HeuristicFunction }
+  | { largestOf: Heuristic[] }
 );
 
 export const HEURISTIC_FORMS = `${GEOMETRIC_NAMES.join(', ')}, landmarks[:K[:random]], fastmap[:K], or the path of a module`;
@@ -37,8 +38,9 @@ const DEFAULT_COUNTS = { landmarks: 16, fastmap: 10 };
 
 /** Checks a name as far as it can be without a map, and returns the way to prepare it. */
 export function heuristicNamed(
-  name: string | HeuristicFunction | undefined,
+  name: string | string[] | HeuristicFunction | undefined,
 ): (index: IndexParts) => Promise<Heuristic> {
+  if (Array.isArray(name)) return largestOf(name);
   const wrap = (geometric: Geometric): Heuristic => ({
     name: geometric.name,
     consistent: geometric.admissible,
@@ -69,7 +71,46 @@ export function heuristicNamed(
   });
 }
 
+export function nameOfHeuristic(names: string | string[]): string {
+  return Array.isArray(names) ? `max(${names.join(', ')})` : names;
+}
+
+function largestOf(names: string[]): (index: IndexParts) => Promise<Heuristic> {
+  if (names.length === 0) throw new InputError('the list of heuristics is empty');
+  const steps = names.map(heuristicNamed);
+  return async (index) => {
+    const parts: Heuristic[] = [];
+    for (const prepare of steps) parts.push(await prepare(index));
+    return { name: nameOfHeuristic(names), consistent: parts.every(({ consistent }) => consistent), largestOf: parts };
+  };
+}
+
+/** `landmarks:2..32` stands for 2, 4, 8, 16 and 32 of them. Any other name stands for itself. */
+export function namesInRange(name: string): string[] {
+  const [, kind, first, last, rest] = /^(landmarks|fastmap):(\d+)\.\.(\d+)(.*)$/.exec(name) ?? [];
+  if (!kind) return [name];
+  if (!(Number(first) >= 1 && Number(first) <= Number(last)))
+    throw new InputError(`the range ${quote(name)} must rise from 1 or more`);
+  const counts = [Number(first)];
+  while (counts[0] < Math.min(Number(last), 2 ** 20)) counts.unshift(Math.min(Number(last), 2 * counts[0]));
+  return counts.reverse().map((count) => `${kind}:${count}${rest}`);
+}
+
+function largestEstimate(parts: Estimate[]): Estimate {
+  const largest = parts.reduce((one, other) => (node, goal) => Math.max(one(node, goal), other(node, goal)));
+  return Object.assign((node: number, goal: number) => largest(node, goal), {
+    isCostly: true,
+    isPerGoal: parts.some(({ isPerGoal }) => isPerGoal),
+    mayBeRounded: parts.some(({ mayBeRounded }) => mayBeRounded),
+    forget() {
+      for (const part of parts) part.forget?.();
+    },
+  });
+}
+
 export async function estimateFor(map: RouteMap, heuristic: Heuristic): Promise<Estimate> {
+  if ('largestOf' in heuristic)
+    return largestEstimate(await Promise.all(heuristic.largestOf.map((part) => estimateFor(map, part))));
   if ('module' in heuristic) return moduleEstimate(map, heuristic.module);
   if ('own' in heuristic) return functionEstimate(map, heuristic.own);
   const geometric = geometricEstimate(map, heuristic.geometric);

@@ -1,13 +1,18 @@
+import type { NpyArray } from '../../base/npy.js';
 import { cellX, cellY } from '../../map/grid/frame.js';
 import type { RouteMap } from '../../map/map.js';
 import { reversed } from '../../map/network.js';
 import { spaceOf } from '../../map/spaces.js';
 import { networkOf, successorsOf } from '../../map/successors.js';
+import type { ModuleFile } from '../host.js';
+import { host } from '../host.js';
 import { ShortestPathTree } from '../tree.js';
 
 /** What a heuristic module sees of the map. Nodes are the whole numbers from 0 up to `size`. */
 export interface MapView {
   kind: 'grid' | 'graph';
+  /** The name of the map's file, without its folder and extensions. Empty for a map that was made in memory. */
+  name: string;
   /** On a grid this counts walls too, and a cell's node is `row * width + column`. */
   size: number;
   /** 0 on a graph. */
@@ -31,13 +36,19 @@ export interface MapView {
   distancesTo(node: number, costOf?: StepCost): Float64Array;
   /** What follows the module's path: `./mine.mjs:k=5:mode=fast` gives `{ k: 5, mode: 'fast' }`. */
   parameters: Parameters;
+  /** Reads a `.npy` file, from beside the module or from the current folder, into one flat array by rows. */
+  load(path: string): Promise<NpyArray>;
 }
 
 export type Parameters = Record<string, number | boolean | string>;
 /** From 0 up, and Infinity to close the step. */
 type StepCost = (from: number, to: number, cost: number) => number;
 
-export function viewOf(map: RouteMap, parameters: Parameters = {}): MapView {
+/** `module.loaded` gets each file that is read. */
+export function viewOf(
+  map: RouteMap,
+  module?: ModuleFile & { parameters: Parameters; loaded: Record<string, string> },
+): MapView {
   const arcs = successorsOf(map);
   const trees: ShortestPathTree[] = [];
   const checked = (node: number): number => {
@@ -60,6 +71,7 @@ export function viewOf(map: RouteMap, parameters: Parameters = {}): MapView {
   };
   return {
     kind: map.kind,
+    name: map.name ?? '',
     size: map.nodeCount,
     ...geometryOf(map),
     id: (node) => String(spaceOf(map).placeOf(checked(node))),
@@ -74,7 +86,13 @@ export function viewOf(map: RouteMap, parameters: Parameters = {}): MapView {
     // `nodes.map(map.distancesFrom)` passes an index in place of the function.
     distancesFrom: (node, costOf) => distances(0, node, typeof costOf === 'function' ? costOf : undefined),
     distancesTo: (node, costOf) => distances(1, node, typeof costOf === 'function' ? costOf : undefined),
-    parameters,
+    parameters: module?.parameters ?? {},
+    async load(given) {
+      if (!module) throw new TypeError('only a module can load a file');
+      const { path, hash, values } = await host.loadArray(given, module);
+      module.loaded[path] = hash;
+      return values;
+    },
   };
 }
 

@@ -24,6 +24,8 @@ export type Precompute<Tables> = (map: MapView) => Tables | Promise<Tables>;
 export interface UserModule extends ModuleFile {
   parameters: Parameters;
   tables: unknown;
+  /** The hash of each file that it has loaded so far, by path. */
+  loaded: Record<string, string>;
   hasPriority: boolean;
   /** Whether the module claims to be consistent. */
   consistent: boolean;
@@ -79,14 +81,13 @@ export async function prepareModule(
   const path = modulePathOf(name) ?? name;
   const parameters = parametersOf(name, path);
   if (spaceOf(map).hasNegativeCosts) throw InputError.of(path, 'a heuristic module cannot be used with negative costs');
-  const module = await identifyModule(path);
+  const module = { ...(await identifyModule(path)), parameters, loaded: {} };
   const exports = await load(module);
   if (typeof exports[wanted] !== 'function') throw InputError.of(path, `expected: ${EXPECTED[wanted]}`);
   const precompute = wanted === 'default' ? exports.precompute : undefined;
-  const compute = async (): Promise<unknown> => structuredClone(shareAll(await precompute?.(viewOf(map, parameters))));
+  const compute = async (): Promise<unknown> => structuredClone(shareAll(await precompute?.(viewOf(map, module))));
   return {
     ...module,
-    parameters,
     consistent: exports.consistent === true,
     hasPriority: typeof exports.priority === 'function',
     tables: precompute && (await blaming(path, 'precompute failed', compute, true)),
@@ -94,11 +95,11 @@ export async function prepareModule(
 }
 
 export async function moduleEstimate(map: RouteMap, module: UserModule): Promise<Estimate> {
-  const { path, tables, parameters } = module;
+  const { path, tables } = module;
   const factory = (await load(module)).default as HeuristicFactory<unknown>;
   const mayBeEstimate = factory.length > 1 && tables === undefined;
   const what = mayBeEstimate ? `expected: ${EXPECTED.default}. The default export failed` : 'the default export failed';
-  const made = await blaming(path, what, async () => factory(viewOf(map, parameters), tables));
+  const made = await blaming(path, what, async () => factory(viewOf(map, module), tables));
   return checkedEstimate(map, made, path);
 }
 
