@@ -10,7 +10,7 @@ import type { BuildContext } from '../search/build-context.js';
 
 /** What stands before and after a report's rows. */
 export interface HeaderAndFooter {
-  header: string;
+  header: string | Uint8Array;
   footer: string;
   hasLeadingCommas?: boolean;
 }

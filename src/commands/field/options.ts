@@ -7,7 +7,7 @@ import { INDEX_OPTIONS } from '../../routing/options.js';
 export const FIELD_GROUPS = {
   Field: { targets: path('A table of points: x,y or lon,lat or node, and an optional id') },
   Report: {
-    output: { ...report, help: `${report.help}. On a grid, .asc, .tif and .png get the costs alone` },
+    output: { ...report, help: `${report.help}. On a grid, .asc, .tif, .npy and .png get the costs alone` },
     outputFormat,
     resume,
     round,

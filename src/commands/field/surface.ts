@@ -2,11 +2,13 @@
 
 import { existsSync } from 'node:fs';
 import { InputError } from '../../base/errors.js';
+import { npyHeader } from '../../base/npy.js';
 import { readPrj } from '../../formats/crs/read-crs.js';
 import { wktOf } from '../../formats/crs/write-crs.js';
 import { rounded } from '../../formats/number-text.js';
 import { checkCanWrite, type Target, writeWhole } from '../../formats/output.js';
 import { claim, named, type OutputPath } from '../../formats/own-files.js';
+import { piecesOf } from '../../formats/packing.js';
 import { checkNamedColumns, type Points, readPoints, unnamedPoints } from '../../formats/queries/points.js';
 import { asciiGrid, geoTiff } from '../../formats/reports/rasters.js';
 import { extensionOf } from '../../formats/text-file.js';
@@ -26,7 +28,7 @@ import { blockingIfLarge } from '../../system/interrupts.js';
 import { FIELD_GROUPS, type FieldOptions, type FieldSummary } from './options.js';
 
 export function isSurfaceName(output: Target): boolean {
-  return typeof output === 'string' && ['asc', 'tif', 'tiff', 'png'].includes(extensionOf(output));
+  return typeof output === 'string' && ['asc', 'tif', 'tiff', 'png', 'npy'].includes(extensionOf(output));
 }
 
 export const SURFACE: ReportJob<FieldOptions, FieldSummary> = {
@@ -43,7 +45,7 @@ export const SURFACE: ReportJob<FieldOptions, FieldSummary> = {
       throw new InputError(
         `cannot write ${output}: only a grid's field is a raster. Write a table, and give that to draw --report`,
       );
-    if (map.frame?.yaw && extension !== 'png')
+    if (map.frame?.yaw && extension !== 'png' && extension !== 'npy')
       throw new InputError(`cannot write ${output}: this map is turned by a yaw. Write a table`);
     if (options.verify) throw new InputError('--verify checks the rows of a table, and a raster has none');
     await checkCanWrite(output);
@@ -99,6 +101,10 @@ function totalsOf({ freeCount }: Grid, costs: Float64Array): Totals {
 }
 
 async function encode(map: Grid, costs: Float64Array, extension: string): Promise<Parameters<typeof writeWhole>[1]> {
+  if (extension === 'npy') {
+    for (let cell = 0; cell < costs.length; cell++) if (Number.isNaN(costs[cell])) costs[cell] = Infinity;
+    return [npyHeader([map.height, map.width]), ...piecesOf([costs])];
+  }
   if (extension !== 'png') return extension === 'asc' ? asciiGrid(map, costs) : geoTiff(map, costs);
   const { drawPng, sideFor } = await import('../../report/picture/picture.js');
   return [drawPng({ map, overlay: { kind: 'field', costs } }, sideFor(map), true).png];

@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors.js';
+import { npyHeader } from '../../base/npy.js';
 import { textAt } from '../../base/text-column.js';
 import { counted } from '../../base/wording.js';
 import { checkNamedColumns, type Points, readPoints } from '../../formats/queries/points.js';
@@ -7,6 +8,7 @@ import { geometryField } from '../../formats/reports/geometry-field.js';
 import { type ReportFormatName, reportFormatOf } from '../../formats/reports/names.js';
 import { copiedFields, detailFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { wideJsonFrame } from '../../formats/reports/wide-json.js';
+import { extensionOf } from '../../formats/text-file.js';
 import type { RouteMap } from '../../map/map.js';
 import { everyNode, keptOf, namesOf, type Placed, placeSides } from '../../pipeline/by-source/side.js';
 import { answeringBySource, watchSome, workOf } from '../../pipeline/by-source/sources.js';
@@ -48,9 +50,19 @@ export async function matrix(options: MatrixOptions): Promise<MatrixSummary> {
 
 export async function matrixIn(context: JobContext, options: MatrixOptions): Promise<MatrixSummary> {
   const { value, sum = [] } = options;
-  checkMatrixOptions(options, reportFormatOf(options.output, options.outputFormat));
+  const isArray = isNpy(options);
+  if (isArray && !options.wide) throw new InputError('a .npy file has one number for each pair. Give --wide');
+  checkMatrixOptions(options, isArray ? 'csv' : reportFormatOf(options.output, options.outputFormat));
   const sums = value === undefined || value === 'cost' || sum.includes(value) ? options.sum : [...sum, value];
-  return runPipeline(context, MATRIX, { ...options, sum: sums, algorithm: options.algorithm ?? 'auto' });
+  return runPipeline(context, isArray ? { ...MATRIX, command: 'matrix as an array', format: 'csv' } : MATRIX, {
+    ...options,
+    sum: sums,
+    algorithm: options.algorithm ?? 'auto',
+  });
+}
+
+function isNpy({ output, outputFormat }: MatrixOptions): boolean {
+  return outputFormat === undefined && typeof output === 'string' && extensionOf(output) === 'npy';
 }
 
 export function checkMatrixOptions(options: OptionsOf<typeof MATRIX_GROUPS>, format: ReportFormatName): void {
@@ -108,7 +120,11 @@ const MATRIX: ReportJob<MatrixOptions, MatrixSummary> = {
           output: options.wide
             ? asRows(
                 wideFields(idsOf(to), format),
-                format === 'json' ? wideJsonFrame(idsOf(from), idsOf(to)) : undefined,
+                isNpy(options)
+                  ? { header: npyHeader([height, width]), footer: '' }
+                  : format === 'json'
+                    ? wideJsonFrame(idsOf(from), idsOf(to))
+                    : undefined,
               )
             : asRows(output.fields),
           method: { ...choice, optimal: 'optimal' in workload.method ? workload.method.optimal : true },
@@ -144,7 +160,16 @@ async function fullWorkload(
   const watched = watchSome(skip * width, height * width, options.verify);
   return {
     ...choice,
-    workload: { kind: 'matrix', ends, method, output, tables, length: height * (tables?.length ?? 1), watched },
+    workload: {
+      kind: 'matrix',
+      ends,
+      method,
+      output,
+      tables,
+      isArray: isNpy(options),
+      length: height * (tables?.length ?? 1),
+      watched,
+    },
   };
 }
 

@@ -1,5 +1,6 @@
 // The workers' half of a matrix of every pair, long or wide.
 
+import { FloatList } from '../../base/arrays.js';
 import type { Handler, WorkloadKind } from '../../batch/workers.js';
 import { rounded } from '../../formats/number-text.js';
 import { REPORT_FORMATS } from '../../formats/reports/formats.js';
@@ -28,6 +29,28 @@ export interface MatrixWorkload extends SourcesWorkload {
   output: PairOutput;
   /** Set for a wide matrix: what each of its tables holds, by the number of a measure or -1 for the cost. Each has an item for every source. */
   tables?: { name: string; measure: number }[];
+  /** Set if its one table is written as bare doubles. */
+  isArray?: boolean;
+}
+
+/** A missing value is Infinity. */
+class DoubleRows {
+  private readonly values = new FloatList();
+
+  get length(): number {
+    return 8 * this.values.length;
+  }
+
+  addRow(values: Float64Array, decimals?: number): void {
+    for (let i = 0; i < values.length; i++)
+      this.values.push(Number.isNaN(values[i]) ? Infinity : rounded(values[i], decimals));
+  }
+
+  take(): Uint8Array {
+    const bytes = new Uint8Array(this.values.view().slice().buffer);
+    this.values.length = 0;
+    return bytes;
+  }
 }
 
 export const matrixKind: WorkloadKind<MatrixWorkload, SourceRange, SourcesReply> = {
@@ -54,7 +77,7 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
   private readonly costs: Float64Array;
   private readonly values: Float64Array;
   private readonly long?: PairWriter;
-  private readonly wide?: WideJsonEncoder | PairWriter['row'];
+  private readonly wide?: DoubleRows | WideJsonEncoder | PairWriter['row'];
 
   constructor(
     private readonly workload: MatrixWorkload,
@@ -66,6 +89,7 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
     this.height = ends.sources.firstSpot.length - 1;
     [this.costs, this.values] = [0, 1].map(() => new Float64Array(ends.targets.firstSpot.length - 1));
     if (!tables) this.long = new PairWriter(output, ends, router);
+    else if (workload.isArray) this.wide = new DoubleRows();
     else
       this.wide =
         output.format === 'json' ? new WideJsonEncoder() : REPORT_FORMATS[output.format].encoder(output.fields);
@@ -106,7 +130,8 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
       tally(reply, costs[target] < Infinity ? OK : pairs.solve(target), costs[target]);
     const shown = measure < 0 ? costs : values;
     const { round } = workload.output;
-    if (wide instanceof WideJsonEncoder) {
+    if (wide instanceof DoubleRows) wide.addRow(shown, round);
+    else if (wide instanceof WideJsonEncoder) {
       if (source === 0 && table > 0) wide.nextTable(name);
       wide.addRow(shown, source === 0, round);
     } else if (wide) {
