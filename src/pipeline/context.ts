@@ -68,11 +68,6 @@ export class JobContext extends Scope {
     return this.local;
   }
 
-  /** A context with threads of its own, unless the workers are remote. The caller closes it. */
-  withNewThreads(): JobContext {
-    return new JobContext({ ...this.options, workers: this.threadCount }, this.options.redis ? this : undefined);
-  }
-
   /** How many workers answer the job's queries. Asking starts none. */
   async workerCount(): Promise<number> {
     return this.parent?.workerCount() ?? (await this.other)?.count ?? this.threadCount;

@@ -58,6 +58,10 @@ th, td { padding: 4px 10px; text-align: left; border-bottom: 1px solid #dde2e7; 
 th { vertical-align: bottom; } td.figure { white-space: nowrap; }
 td:not(.figure) { min-width: 7em; overflow-wrap: anywhere; }
 .figure { text-align: right; font-variant-numeric: tabular-nums; }
+.dense th, .dense td { padding: 0 3px; font-size: 12px; } .dense .scroll { max-height: 85vh; overflow: auto; }
+.dense th { position: sticky; top: 0; background: #fff; }
+.cell { display: block; padding: 2px 4px; } .upright { writing-mode: vertical-rl; transform: rotate(180deg); max-height: 14em; }
+summary { cursor: pointer; } details details { margin-left: 1em; }
 .good { color: #17702f; } .bad { color: #b3261e; font-weight: 600; }
 </style>
 <h1>${title}</h1>

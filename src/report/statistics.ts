@@ -26,7 +26,7 @@ export interface Paired {
 }
 
 const RESAMPLES = 1000;
-const LARGEST_RESAMPLE = 4000;
+export const LARGEST_RESAMPLE = 4000;
 
 /**
  * Values below `floor` count as `floor`, so that a query with no work has a ratio. `sizes` cuts the values into those of
@@ -38,6 +38,7 @@ export function comparePaired(
   floor: number,
   seed: number,
   sizes = [values.length],
+  largestResample = LARGEST_RESAMPLE,
 ): Paired {
   const logs = values.map((value, i) => Math.log(Math.max(floor, value) / Math.max(floor, baseline[i])));
   const centre = mean(logs);
@@ -47,12 +48,12 @@ export function comparePaired(
     return { own: logs.subarray(end - size, end), middle: mean(logs.subarray(end - size, end)) };
   });
   const random = seededRandom(seed);
-  const means = new Float64Array(RESAMPLES).map(() => {
+  const means = new Float64Array(logs.every((log) => log === logs[0]) ? 1 : RESAMPLES).map(() => {
     let [total, count] = [0, 0];
     for (let drawn = 0; drawn < groups.length; drawn++) {
       const { own, middle } = groups[groups.length > 1 ? random(groups.length) : 0];
       // The spread of a mean falls as the root of the sample's size, so smaller resamples can stand in for huge ones.
-      const size = Math.min(own.length, Math.ceil(LARGEST_RESAMPLE / groups.length));
+      const size = Math.min(own.length, Math.ceil(largestResample / groups.length));
       let sum = 0;
       for (let i = 0; i < size; i++) sum += own[random(own.length)];
       total += own.length * (middle + (sum / size - middle) * Math.sqrt(size / own.length));

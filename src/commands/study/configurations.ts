@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { InputError, quote, within } from '../../base/errors.js';
-import { type Given, text } from '../../base/option.js';
+import { checkOptions, type Given, list, text } from '../../base/option.js';
 import { isRecord } from '../../formats/json.js';
 import { readSettings } from '../../formats/yaml.js';
 import type { RouteMap } from '../../map/map.js';
@@ -9,19 +9,20 @@ import type { Configuration } from '../../report/study/results.js';
 import { checkSearchOptions, SEARCH_OPTIONS, type SearchOptions } from '../../routing/options.js';
 import { ALGORITHMS, type AlgorithmName } from '../../search/algorithms.js';
 import { tightestGeometric } from '../../search/heuristics/geometric.js';
+import { nameOfHeuristic, namesInRange } from '../../search/heuristics/heuristic.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
-import type { STUDY_GROUPS } from './options.js';
+import { heuristicOrRange, type STUDY_GROUPS } from './options.js';
 
 type Lists = Given<typeof STUDY_GROUPS.Study> & Rules;
 
 /** `rules` are its own, and beat the study's. */
-export type Named = Configuration & { algorithm: AlgorithmName; rules?: Rules };
+export type Named = Configuration & { algorithm: AlgorithmName; rules?: Rules; largestOf?: string[] };
 export type Rules = Pick<SearchOptions, 'tieBreak' | 'reopen' | 'priority' | 'bpmx' | 'maxExpansions'>;
 
 /** Without lists, the map's own heuristic beside `zero`. Else every combination, but once only where an algorithm has no use for a heuristic or a weight. */
 export function configurationsOf(lists: Lists, map: RouteMap): Named[] {
   const { weights = [1], algorithms = ['astar'] } = lists;
-  const heuristics = lists.heuristics ?? [
+  const heuristics = lists.heuristics?.flatMap(namesInRange) ?? [
     tightestGeometric(map).name,
     ...(lists.weights || lists.algorithms ? [] : ['zero']),
   ];
@@ -55,7 +56,10 @@ export function configurationsOf(lists: Lists, map: RouteMap): Named[] {
   return [...new Map(all.map((configuration) => [configuration.label, configuration])).values()];
 }
 
-export type Listed = SearchOptions & { name: string };
+/** Of several heuristics, the largest value counts. */
+export type Listed = Omit<SearchOptions, 'heuristic'> & { name: string; heuristic?: string[] };
+
+const LISTED_OPTIONS = { name: text(''), ...SEARCH_OPTIONS, heuristic: list(heuristicOrRange) };
 
 /** A list of named searches. A study's manifest has one too. */
 export async function readConfigurations(path: string, encoding?: string): Promise<Listed[]> {
@@ -67,20 +71,37 @@ export async function readConfigurations(path: string, encoding?: string): Promi
       if (!Array.isArray(entries) || entries.length === 0)
         throw new InputError('expected a list of at least one configuration');
       const names = new Set<string>();
-      return entries.map((entry, i) =>
+      return entries.flatMap((entry, i) =>
         within(`configuration ${i + 1}`, () => {
           if (!isRecord(entry)) throw new InputError('expected keys such as name, heuristic and weight');
-          const own = settingsOf(entry, { name: text(''), ...SEARCH_OPTIONS }, dirname(path), 'a search') as Listed;
-          checkSearchOptions(own);
+          const own = settingsOf(entry, LISTED_OPTIONS, dirname(path), 'a search') as Listed;
+          checkOptions(LISTED_OPTIONS, own);
+          checkSearchOptions({ ...own, heuristic: undefined });
+          if (own.heuristic?.length === 0) throw new InputError('its list of heuristics is empty');
           if (own.algorithm === 'auto') throw new InputError('a study needs a named algorithm, not auto');
           if (own.name === undefined) throw new InputError('it has no name');
-          if (names.size === names.add(own.name).size) throw new InputError(`the name ${quote(own.name)} is taken`);
-          return own;
+          const all = withRangesSpelledOut(own);
+          for (const { name } of all)
+            if (names.size === names.add(name).size) throw new InputError(`the name ${quote(name)} is taken`);
+          return all;
         }),
       );
     },
     encoding,
   );
+}
+
+/** One for each count of its range, which is added to its name. Several ranges rise together. */
+function withRangesSpelledOut(listed: Listed): Listed[] {
+  const parts = listed.heuristic?.map(namesInRange) ?? [];
+  const ranges = parts.filter((names) => names.length > 1);
+  if (ranges.some(({ length }) => length !== ranges[0].length)) throw new InputError('its ranges differ in length');
+  if (ranges.length === 0) return [{ ...listed, heuristic: listed.heuristic && parts.flat() }];
+  return ranges[0].map((name, i) => ({
+    ...listed,
+    name: `${listed.name} ${name.split(':')[1]}`,
+    heuristic: parts.map((names) => names[i] ?? names[0]),
+  }));
 }
 
 /** Configurations that differ only in their weight are one family, which goes by the name of its first. */
@@ -89,7 +110,9 @@ export function listedConfigurations(listed: Listed[], map: RouteMap): Named[] {
   return listed.map(({ name, algorithm: given = 'astar', heuristic: named, weight = 1, ...rules }) => {
     const algorithm = given as AlgorithmName;
     const { takes, countsNodes } = ALGORITHMS[algorithm];
-    const heuristic = takes.includes('heuristic') ? (named ?? tightestGeometric(map).name) : 'zero';
+    const parts = takes.includes('heuristic') ? (named ?? [tightestGeometric(map).name]) : ['zero'];
+    const largestOf = parts.length > 1 ? parts : undefined;
+    const heuristic = nameOfHeuristic(largestOf ?? parts[0]);
     const key = JSON.stringify([algorithm, heuristic, Object.entries(rules).sort()]);
     const family = families.get(key) ?? name;
     families.set(key, family);
@@ -101,6 +124,7 @@ export function listedConfigurations(listed: Listed[], map: RouteMap): Named[] {
       label: name,
       family,
       rules,
+      largestOf,
     };
   });
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { resolve } from '../../base/option.js';
+import { counted } from '../../base/wording.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { claim, type OutputPath } from '../../formats/own-files.js';
 import { inFolder } from '../../formats/paths.js';
@@ -46,18 +47,22 @@ export class StudyFolder {
     { parts, tally, regions, nameOf }: Gathered,
     runs: TableOutput,
     configurations: Named[],
-    inputs: Record<string, string>,
+    inputs: string[],
     isSet: boolean,
   ): Promise<Findings> {
     const { options } = this;
     const { map, seed } = resolve(STUDY_GROUPS.Study, options);
     const overall = isSet ? pooled(parts) : parts[0];
     const statistics = summarise(overall, configurations, seed);
-    const byMap = isSet ? parts.map((part) => summarise(part, configurations, seed)) : [];
-    const title = typeof map === 'string' ? `Study of ${basename(map)}` : 'Study';
+    const byMap = isSet ? parts.map((part) => summarise(part, configurations, seed, parts.length)) : [];
+    const title = isSet
+      ? `Study of ${counted(parts.length, 'map')}`
+      : typeof map === 'string'
+        ? `Study of ${basename(map)}`
+        : 'Study';
     const rules = describeRules(options);
     const { html, charts } = studyPage({ title, rules, overall, statistics, byMap, regions, nameOf });
-    const manifest = await studyManifest(options, configurations, new Set(Object.values(inputs)));
+    const manifest = await studyManifest(options, configurations, new Set(inputs));
     const texts = [summaryCsv([...byMap.flat(), ...statistics]), html, latexTable(statistics), manifest];
 
     await runs.commit();

@@ -22,19 +22,24 @@ export async function studyManifest(
     const path = modulePathOf(name);
     return path ? `./${relative(options.output, path)}${name?.slice(path.length)}` : name;
   };
-  const { tieBreak = 'goal', reopen, priority, bpmx, maxExpansions } = options;
+  const { tieBreak = 'goal', reopen, priority, bpmx, maxExpansions, queries } = options;
   const manifest = {
     versions: VERSIONS,
     finished: new Date(),
-    map: typeof options.map === 'string' ? options.map : undefined,
-    queries: options.queries,
+    map: typeof options.map === 'string' || Array.isArray(options.map) ? options.map : undefined,
+    queries: Array.isArray(queries) && queries.length <= 1 ? queries[0] : queries,
     inputs: Object.fromEntries(await Promise.all([...files].map(async (path) => [path, await hashFile(path)]))),
     options: Object.fromEntries(
       Object.entries(all).flatMap(([name, value]) => (name in schema ? [[kebabCase(name), value]] : [])),
     ),
-    configurations: configurations.map(({ label, algorithm, heuristic, weight, rules }) => {
+    configurations: configurations.map(({ label, algorithm, heuristic, largestOf, weight, rules }) => {
       const { maxExpansions: limit, ...own } = { tieBreak, reopen, priority, bpmx, maxExpansions, ...rules };
-      const settings = { ...own, heuristic: fromFolder(heuristic), weight, priority: fromFolder(own.priority) };
+      const settings = {
+        ...own,
+        heuristic: largestOf?.map(fromFolder) ?? fromFolder(heuristic),
+        weight,
+        priority: fromFolder(own.priority),
+      };
       const takes: readonly string[] = ALGORITHMS[algorithm].takes;
       const used = Object.entries(settings).filter(([name]) => takes.includes(name));
       return { name: label, algorithm, ...Object.fromEntries(used), maxExpansions: limit };

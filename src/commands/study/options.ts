@@ -1,4 +1,5 @@
-import { choice, list, path } from '../../base/option.js';
+import { choice, list, path, text } from '../../base/option.js';
+import { SET_OPTIONS } from '../../pipeline/benchmark-set.js';
 import type { InputOptions } from '../../pipeline/inputs.js';
 import {
   type OptionsOf,
@@ -11,15 +12,18 @@ import {
 } from '../../pipeline/options.js';
 import { memory, SEARCH_OPTIONS } from '../../routing/options.js';
 import { ALGORITHMS, type AlgorithmName } from '../../search/algorithms.js';
+import { heuristicNamed, namesInRange } from '../../search/heuristics/heuristic.js';
 
 const { algorithm: _, heuristic, weight, ...SEARCH_RULES } = SEARCH_OPTIONS;
+
+export const heuristicOrRange = { ...heuristic, ...text('', (name) => namesInRange(name).map(heuristicNamed)) };
 
 export const STUDY_GROUPS = {
   Study: {
     heuristics: list(
       {
-        ...heuristic,
-        help: 'Names as for "run --heuristic", separated by commas. The first is the baseline. A .mjs or .ts module has: export default (map) => (node, goal) => number, with map.x(node) and map.y(node)',
+        ...heuristicOrRange,
+        help: 'Names as for "run --heuristic", or ranges such as landmarks:2..32, separated by commas. The first is the baseline. A .mjs or .ts module has: export default (map) => (node, goal) => number, with map.x(node) and map.y(node)',
       },
       ',',
     ),
@@ -29,7 +33,8 @@ export const STUDY_GROUPS = {
       ',',
     ),
     configurations: path('A YAML list in place of those three. Each item has a name and any options of a search'),
-    seed: seed('The seed of the bootstrap'),
+    ...SET_OPTIONS,
+    seed: seed('The seed of the sample and of the bootstrap'),
   },
   Report: {
     output: path('The folder for runs.csv, summary.csv, table.tex, manifest.json, report.html and charts/'),
@@ -42,5 +47,10 @@ export const STUDY_GROUPS = {
   General: REDIS_OPTIONS,
 };
 
-/** `map` may also be a folder of `.scen` files. */
-export type StudyOptions = OptionsOf<typeof STUDY_GROUPS> & InputOptions & { output: string };
+/** `map` may also be a folder of `.scen` files, and both it and `queries` may be lists. */
+export type StudyOptions = OptionsOf<typeof STUDY_GROUPS> &
+  Omit<InputOptions, 'map' | 'queries'> & {
+    map: InputOptions['map'] | string[];
+    queries?: string | string[];
+    output: string;
+  };

@@ -1,15 +1,16 @@
 import { basename } from 'node:path';
+import pLimit from 'p-limit';
 import { bytesIn } from '../../base/arrays.js';
-import { InputError } from '../../base/errors.js';
+import { resolve } from '../../base/option.js';
+import { spread } from '../../base/random.js';
 import { counted } from '../../base/wording.js';
 import type { Answered } from '../../batch/in-order.js';
-import { orderedMap } from '../../batch/ordered-map.js';
+import { batchOf, orderedMap } from '../../batch/ordered-map.js';
 import { parsedBatches } from '../../formats/queries/query-batch.js';
 import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
-import { openQueries } from '../../formats/queries/read-queries.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
-import { spaceOf } from '../../map/spaces.js';
+import { readAllQueries, sampleOf, statedLengths } from '../../pipeline/benchmark-set.js';
 import { Lookahead } from '../../pipeline/by-trip/lookahead.js';
 import { type RowOutput, rowOutput } from '../../pipeline/by-trip/sinks.js';
 import { addReply, emptyTally, noteMisses } from '../../pipeline/by-trip/tally.js';
@@ -24,46 +25,50 @@ import { traceSearch } from '../../report/picture/trace.js';
 import { fileNameOf, pictureChart } from '../../report/study/charts.js';
 import { byMeasure } from '../../report/study/results.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
+import type { Candidate } from '../../routing/auto/choose.js';
 import { chooseMethod, withNote } from '../../routing/methods.js';
+import { INDEX_OPTIONS, parseSize } from '../../routing/options.js';
 import { makePlan } from '../../routing/plan.js';
 import type { Plan } from '../../search/algorithms.js';
+import type { GeometricName } from '../../search/heuristics/geometric.js';
+import { GEOMETRIC_NAMES } from '../../search/heuristics/geometric.js';
+import { isModulePath } from '../../search/heuristics/module.js';
+import type { IndexParts } from '../../search/index-parts.js';
 import type { Named } from './configurations.js';
-import type { StudyOptions } from './options.js';
-import { queryAt, type Runs, spooled } from './spool.js';
+import { STUDY_GROUPS, type StudyOptions } from './options.js';
+import { queryAt, type Runs } from './spool.js';
+import type { Tables, TablesWorkload } from './worker.js';
 
-/** How far a study has come: the map in hand, and the runs that are done on it. */
-export interface Position {
-  map: number;
-  runs: number;
-  /** The map whose searches are pictured, once there is one. */
-  pictured?: number;
-}
+/** A thread gets this many queries at first, so that a pass over a small sample is one chunk. */
+const FIRST_SIZE = 32;
+const WARM_UP_QUERIES = 16;
+
+type Options = Omit<StudyOptions, 'map' | 'queries'>;
+export type RunsChunk = Omit<Chunk, 'rows'> & { runs: Runs };
 
 /** One map's queries, held so that each configuration can make its own pass over them. */
 export class Passes {
-  readonly queryCount: number;
+  /** Whether what each configuration expands is drawn, for one query. */
+  isPictured = false;
+  private set?: Promise<NonNullable<Runs['set']>>;
+  /** Those of the last heuristic. The next configuration often differs only in its weight. */
+  private tables?: { names: string; built: Promise<Tables> };
 
   private constructor(
     private readonly context: JobContext,
-    private readonly loaded: Inputs,
-    private readonly options: StudyOptions,
+    readonly loaded: Inputs,
+    private readonly options: Options,
     private readonly snapping: Snapping | undefined,
-    private readonly batches: Queries[],
+    private queries: Queries,
     /** The rows of the table of runs. Each configuration adds its labels. */
     readonly rows: RowOutput & { labels: string[] },
-  ) {
-    this.queryCount = batches.reduce((sum, { length }) => sum + length, 0);
-  }
+  ) {}
 
   /** `name` is the map's, if it is one of several. */
-  static async open(context: JobContext, loaded: Inputs, options: StudyOptions, name?: string): Promise<Passes> {
+  static async open(context: JobContext, loaded: Inputs, options: Options, name?: string): Promise<Passes> {
     // All maps must give the same columns.
     const altered = loaded.altered || (name !== undefined && !!options.terrain);
-    const source = await openQueries(loaded.queries, { ...loaded, altered }, options);
-    context.defer(source.close);
-    const batches: Queries[] = [];
-    for await (const batch of source.batches) batches.push(batch);
-    if (batches.length === 0) throw InputError.of(loaded.queries ?? loaded.files[0], 'there are no queries');
+    const source = await readAllQueries({ ...loaded, altered }, options);
 
     const labels = name === undefined ? [] : [name];
     const added = [
@@ -74,95 +79,128 @@ export class Passes {
     ];
     const snapping = await prepareSnapping(source.locator, options);
     const rows = rowOutput(source, options.outputFormat ?? 'csv', options, snapping, added);
-    return new Passes(context, loaded, options, snapping, batches, { ...rows, labels });
+    const passes = new Passes(context, loaded, options, snapping, source.queries, { ...rows, labels });
+    const { sample, seed } = resolve(STUDY_GROUPS.Study, options);
+    if (sample === undefined) return passes;
+    const lengths = statedLengths(passes.queries, source.ownColumns) ?? (await passes.findOptima()).optimal;
+    passes.queries = sampleOf(passes.queries, lengths, sample, seed);
+    return passes;
   }
 
-  /** The runs after `position`, configuration by configuration. It moves the position on before it yields each chunk. */
-  async *runs(configurations: Named[], position: Position): AsyncGenerator<Chunk> {
+  get queryCount(): number {
+    return this.queries.length;
+  }
+
+  /** The runs of the configuration with this number, but for the first `skip`. */
+  async *runs(configuration: Named, number: number, skip: number): AsyncGenerator<RunsChunk> {
     const { rows, snapping, queryCount } = this;
-    const set = await this.findOptima();
-    const shown = spaceOf(this.loaded.map).hasCoordinates ? longishQuery(set.optimal) : undefined;
-    if (shown !== undefined) position.pictured ??= position.map;
+    const { algorithm, heuristic, weight, label } = configuration;
+    this.set ??= this.findOptima();
+    const [set, { plan, prepareSeconds }] = await Promise.all([this.set, this.planFor(configuration)]);
+    const queries = { ...this.queries, optimal: set.optimal };
+    const prepareBytes = bytesIn(plan) - bytesIn(plan.map);
+    const output = { ...rows, labels: [...rows.labels, algorithm, heuristic, weight], configuration: label };
+    const warmUp = Array.from({ length: WARM_UP_QUERIES }, (_, i) => queryAt(queries, spread(i + 1, queryCount)));
+    const workload: RouteWorkload = { kind: 'routes', plan, snapping, output, timed: true, warmUp };
 
-    for (let i = Math.floor(position.runs / queryCount); i < configurations.length; i++) {
-      const { algorithm, heuristic, weight, label, countsNodes } = configurations[i];
-      const began = performance.now();
-      const plan = await this.planFor(configurations[i]);
-      const prepareSeconds = (performance.now() - began) / 1000;
-      const prepareBytes = bytesIn(plan) - bytesIn(plan.map);
-      const output = { ...rows, labels: [...rows.labels, algorithm, heuristic, weight], configuration: label };
-      const workload: RouteWorkload = { kind: 'routes', plan, snapping, output, timed: true };
-
-      for await (const { batch, from, reply } of this.pass(workload, position.runs % queryCount)) {
-        const runs: Runs = {
-          ...byMeasure((measure) => columnOf(reply, ANSWER[measure])),
-          prepareSeconds,
-          prepareBytes,
-          from: batch.first + from,
-          rows: reply.rows,
-          set: position.runs === 0 ? set : undefined,
-        };
-        position.runs += reply.done;
-        const isPictured = position.pictured === position.map && countsNodes && position.runs % queryCount === 0;
-        if (isPictured) runs.picture = await this.pictureOf(plan, shown as number, set.name, label, i);
-        yield { ...reply, rows: spooled(runs) };
-      }
+    for await (const { from, reply } of this.pass(workload, sliceQueries(queries, skip, queryCount))) {
+      const runs: Runs = {
+        ...byMeasure((measure) => columnOf(reply, ANSWER[measure])),
+        prepareSeconds,
+        prepareBytes,
+        from: skip + from,
+        rows: reply.rows,
+        set: number === 0 && skip + from === 0 ? set : undefined,
+      };
+      const isLast = skip + from + reply.done === queryCount;
+      if (isLast && this.isPictured && configuration.countsNodes)
+        runs.picture = await this.pictureOf(plan, set, label, number);
+      yield { ...reply, runs };
     }
   }
 
   /** Finds each query's true cost by the quickest exact method, and checks it against any reference. */
   private async findOptima(): Promise<NonNullable<Runs['set']>> {
-    const { context, snapping, batches } = this;
-    const { map, files, queries } = this.loaded;
+    const { context, snapping, queries } = this;
+    const { map, files } = this.loaded;
     const options = { algorithm: 'auto', memory: this.options.memory } as const;
-    const { plan } = await withIndex(context, map, options, (index) =>
-      chooseMethod(index, options, () => new Lookahead(parsedBatches(batches)).rank(index, snapping)),
-    );
-    const [optimal, tally] = [new Float64Array(this.queryCount), emptyTally()];
-    for await (const { batch, from, reply } of this.pass({ kind: 'routes', plan, snapping }, 0)) {
-      addReply(tally, batch, from, reply, plan);
-      optimal.set(columnOf(reply, ANSWER.cost), batch.first + from);
-      context.options.onProgress?.({ unit: 'optimal costs', done: tally.queries, total: optimal.length });
+    // Trials would be a large part of so few searches.
+    const rank = async (index: IndexParts): Promise<Candidate[]> =>
+      queries.length <= FIRST_SIZE
+        ? [{ algorithm: 'astar', seconds: 0 }]
+        : new Lookahead(parsedBatches([queries])).rank(index, snapping);
+    const { plan } = await withIndex(context, map, options, (index) => chooseMethod(index, options, () => rank(index)));
+    const [optimal, tally] = [new Float64Array(queries.length), emptyTally()];
+    for await (const { from, reply } of this.pass({ kind: 'routes', plan, snapping }, queries)) {
+      addReply(tally, queries, from, reply, plan);
+      optimal.set(columnOf(reply, ANSWER.cost), from);
+      if (this.rows.labels.length === 0)
+        context.options.onProgress?.({ unit: 'optimal costs', done: tally.queries, total: optimal.length });
     }
-    for (const batch of batches) batch.optimal = optimal.subarray(batch.first, batch.first + batch.length);
-    noteMisses(map, tally, (cause) => context.options.onNote?.(`${queries}: ${cause}`));
-    return { name: this.rows.labels[0] ?? basename(files[0]), optimal, batches, tally };
+    noteMisses(map, tally, (cause) => context.options.onNote?.(`${this.loaded.queries}: ${cause}`));
+    return { name: this.rows.labels[0] ?? basename(files[0]), optimal, queries, tally };
   }
 
-  private async planFor({ algorithm, heuristic, weight, rules }: Named): Promise<Plan> {
+  private async planFor(configuration: Named): Promise<{ plan: Plan; prepareSeconds: number }> {
     const { context, options } = this;
+    const { algorithm, weight, rules } = configuration;
+    const heuristic = configuration.largestOf ?? configuration.heuristic;
     const tieBreak = rules?.tieBreak ?? options.tieBreak ?? 'goal';
     const trace = this.rows.surface && ('whole' as const);
     const settings = { ...options, ...rules, algorithm, heuristic, weight, tieBreak, trace };
-    const { plan } = await withIndex(context, this.loaded.map, settings, async (index) => ({
-      plan: await makePlan(algorithm, index, settings),
-    }));
-    return withNote(plan, context.options);
+    const { parts, seconds } = await this.tablesFor([heuristic].flat());
+    // The coordinator builds one index at a time, so that each is timed on its own.
+    return oneAtATime(async () => {
+      const began = performance.now();
+      const { plan } = await withIndex(context, this.loaded.map, settings, async (index) => {
+        Object.assign(index.parts, parts);
+        return { plan: await makePlan(algorithm, index, settings) };
+      });
+      return { plan: withNote(plan, context.options), prepareSeconds: seconds + (performance.now() - began) / 1000 };
+    });
   }
 
-  private async pictureOf(plan: Plan, shown: number, map: string, label: string, i: number): Promise<Runs['picture']> {
-    const query = queryAt(this.batches, shown);
+  private async tablesFor(heuristics: string[]): Promise<Tables> {
+    const names = heuristics.filter((name) => !isModulePath(name) && !GEOMETRIC_NAMES.includes(name as GeometricName));
+    if (names.length === 0) return { parts: {}, seconds: 0 };
+    const build = async (): Promise<Tables> => {
+      const memory = parseSize(resolve(INDEX_OPTIONS, this.options).memory);
+      const workload: TablesWorkload = { kind: 'tables', map: this.loaded.map, memory };
+      const session = await this.context.threads().open(workload);
+      return session.run(names, this.options.signal).finally(session.close);
+    };
+    if (this.tables?.names !== names.join()) this.tables = { names: names.join(), built: build() };
+    return this.tables.built;
+  }
+
+  private async pictureOf(
+    plan: Plan,
+    set: NonNullable<Runs['set']>,
+    label: string,
+    number: number,
+  ): Promise<Runs['picture']> {
+    const shown = longishQuery(set.optimal);
+    if (shown === undefined) return undefined;
+    const query = queryAt(this.queries, shown);
     const { scene, outcome } = await traceSearch(plan, this.snapping, query);
     const title = `${label}: ${counted(outcome.expanded, 'expansion')}`;
-    const chart = pictureChart(`expanded-by-${fileNameOf(label, i)}`, title, drawPng(scene, 600));
-    return { query: `${describeQuery(query, 0)} on ${map}`, chart };
+    const chart = pictureChart(`expanded-by-${fileNameOf(label, number)}`, title, drawPng(scene, 600));
+    return { query: `${describeQuery(query, 0)} on ${set.name}`, chart };
   }
 
-  /** Each pass gets new threads. Code that V8 has tuned to one heuristic would make the next look slower. */
-  private async *pass(workload: RouteWorkload, skip: number): AsyncGenerator<Answered<Queries, RouteReply>> {
-    const context = this.context.withNewThreads();
-    try {
-      yield* orderedMap(context, { workload, batches: this.after(skip), slice: sliceQueries, describe: describeQuery });
-    } finally {
-      await context.close();
-    }
-  }
-
-  private async *after(skip: number): AsyncGenerator<Queries> {
-    for (const batch of this.batches)
-      if (batch.first + batch.length > skip) yield sliceQueries(batch, Math.max(0, skip - batch.first), batch.length);
+  private pass(workload: RouteWorkload, queries: Queries): AsyncGenerator<Answered<Queries, RouteReply>> {
+    const firstSize = this.rows.labels.length > 0 ? FIRST_SIZE : 1;
+    return orderedMap(this.context, {
+      workload,
+      batches: batchOf(queries),
+      slice: sliceQueries,
+      describe: describeQuery,
+      firstSize,
+    });
   }
 }
+
+const oneAtATime = pLimit(1);
 
 function columnOf({ done, answers }: RouteReply, part: number): Float64Array {
   return new Float64Array(done).map((_, query) => answers[query * STRIDE + part]);

@@ -1,14 +1,14 @@
-// Until a study ends, its runs lie in a spool, so that it can be resumed. Each entry is a length of 32 bits, and then
-// `Runs` as V8 serialises it.
+// Until a study ends, its runs lie in a spool, so that it can be resumed and so that they need not be held. Each entry is two
+// lengths of 32 bits, then `Runs` without its rows as V8 serialises it, and then the rows.
 
-import { open } from 'node:fs/promises';
+import { fstatSync, readSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { addTally, emptyTally, type Tally } from '../../pipeline/by-trip/tally.js';
 import type { Chart } from '../../report/study/charts.js';
 import type { StudyReport } from '../../report/study/page.js';
-import { byMeasure, MEASURES, type Results, type Series } from '../../report/study/results.js';
+import { joinSeries, queriesWhere, type Results, type Series } from '../../report/study/results.js';
 
 /** Some consecutive runs of one configuration on one map. */
 export interface Runs extends Series {
@@ -16,15 +16,14 @@ export interface Runs extends Series {
   from: number;
   rows: Uint8Array;
   /** Only with the first runs of a map. */
-  set?: { name: string; optimal: Float64Array; batches: Queries[]; tally: Tally };
+  set?: { name: string; optimal: Float64Array; queries: Queries; tally: Tally };
   /** Only with the last runs of a configuration: what it expands for one query. */
   picture?: { query: string; chart: Chart };
 }
 
-export function spooled(runs: Runs): Uint8Array {
-  const entry = Buffer.concat([Buffer.alloc(4), serialize(runs)]);
-  entry.writeUInt32LE(entry.length - 4);
-  return entry;
+export function spooled({ rows, ...runs }: Runs): Uint8Array {
+  const head = serialize(runs);
+  return Buffer.concat([Buffer.from(Uint32Array.of(head.length, rows.length).buffer), head, rows]);
 }
 
 export interface Gathered extends Pick<StudyReport, 'regions' | 'nameOf'> {
@@ -33,46 +32,60 @@ export interface Gathered extends Pick<StudyReport, 'regions' | 'nameOf'> {
   tally: Tally;
 }
 
-/** Collects the measures of all runs, and passes their rows on to `table`. */
-export async function gatherRuns(spool: string, table: TableOutput): Promise<Gathered> {
-  const [parts, queries]: [Results[], Queries[][]] = [[], []];
+/** Passes the rows of all runs on to `table`. The results read their measures from the spool, which must stay open. */
+export async function gatherRuns(spool: number, table: TableOutput): Promise<Gathered> {
+  const bytesAt = (at: number, length: number): Buffer => {
+    const bytes = Buffer.allocUnsafeSlow(length);
+    readSync(spool, bytes, 0, length, at);
+    return bytes;
+  };
+  const entryAt = (at: number): Omit<Runs, 'rows'> => deserialize(bytesAt(at + 8, bytesAt(at, 4).readUInt32LE()));
+
+  /** For each map, and then for each configuration, where its entries lie. */
+  const maps: { name: string; optimal: Float64Array; hasFailed: Uint8Array; entries: number[][] }[] = [];
   const tally = emptyTally();
   const regions: StudyReport['regions'] = { query: '', charts: [] };
-  for await (const { from, rows, set, picture, ...measures } of entriesOf(spool)) {
+  for (let at = 0, { size } = fstatSync(spool); at < size; ) {
+    const { from, set, picture, cost } = entryAt(at);
     if (set) {
-      parts.push({ map: set.name, optimal: set.optimal, series: [] });
-      queries.push(set.batches);
+      maps.push({
+        name: set.name,
+        optimal: set.optimal.slice(),
+        hasFailed: new Uint8Array(set.optimal.length),
+        entries: [],
+      });
       addTally(tally, set.tally);
     }
-    const { optimal, series } = parts[parts.length - 1];
-    if (from === 0) series.push({ ...measures, ...byMeasure(() => new Float64Array(optimal.length)) });
-    for (const measure of MEASURES) series[series.length - 1][measure].set(measures[measure], from);
-    await table.write(rows);
-    if (!picture) continue;
-    regions.query = picture.query;
-    regions.charts.push(picture.chart);
+    const { hasFailed, entries } = maps[maps.length - 1];
+    if (from === 0) entries.push([]);
+    entries[entries.length - 1].push(at);
+    for (let i = 0; i < cost.length; i++) if (!(cost[i] < Infinity)) hasFailed[from + i] = 1;
+    if (picture) {
+      regions.query = picture.query;
+      regions.charts.push(picture.chart);
+    }
+    const [headLength, rowsLength] = new Uint32Array(bytesAt(at, 8).buffer);
+    await table.write(bytesAt(at + 8 + headLength, rowsLength));
+    at += 8 + headLength + rowsLength;
   }
 
+  const parts = maps.map(({ name, optimal, hasFailed, entries }): Results => {
+    const seriesOf = (configuration: number): Series => {
+      const pieces = entries[configuration].map(entryAt);
+      return { ...joinSeries(pieces), prepareSeconds: pieces[0].prepareSeconds, prepareBytes: pieces[0].prepareBytes };
+    };
+    return { map: name, optimal, common: queriesWhere(optimal.length, (query) => !hasFailed[query]), seriesOf };
+  });
   const nameOf = (query: number): string => {
     let [part, within] = [0, query];
-    while (within >= parts[part].optimal.length) within -= parts[part++].optimal.length;
-    return `${parts.length > 1 ? `${parts[part].map}, ` : ''}${describeQuery(queryAt(queries[part], within), 0)}`;
+    while (within >= maps[part].optimal.length) within -= maps[part++].optimal.length;
+    const { queries } = entryAt(maps[part].entries[0][0]).set as NonNullable<Runs['set']>;
+    return `${maps.length > 1 ? `${maps[part].name}, ` : ''}${describeQuery(queries, within)}`;
   };
   return { parts, tally, regions, nameOf };
 }
 
-async function* entriesOf(spool: string): AsyncGenerator<Runs> {
-  const file = await open(spool);
-  try {
-    for (const length = Buffer.alloc(4); (await file.read(length)).bytesRead > 0; )
-      yield deserialize((await file.read(Buffer.alloc(length.readUInt32LE()))).buffer);
-  } finally {
-    await file.close();
-  }
-}
-
 /** A batch of that one query. */
-export function queryAt(batches: Queries[], query: number): Queries {
-  const batch = batches.findLast(({ first }) => first <= query) as Queries;
-  return sliceQueries(batch, query - batch.first, query - batch.first + 1);
+export function queryAt(queries: Queries, query: number): Queries {
+  return sliceQueries(queries, query, query + 1);
 }

@@ -1,11 +1,15 @@
-import { statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { InputError } from '../../base/errors.js';
 import { checkOptions } from '../../base/option.js';
+import { mapAhead } from '../../formats/map-ahead.js';
 import { makeFolder } from '../../formats/output.js';
-import { findScenarioMap, scenariosIn } from '../../formats/queries/scenario-files.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
+import { spaceOf } from '../../map/spaces.js';
+import type { Member } from '../../pipeline/benchmark-set.js';
+import { membersOf } from '../../pipeline/benchmark-set.js';
 import { QUERY_FILE } from '../../pipeline/by-trip/routes.js';
 import { JobContext } from '../../pipeline/context.js';
+import type { InputOptions } from '../../pipeline/inputs.js';
 import { loadInputs } from '../../pipeline/inputs.js';
 import { merged } from '../../pipeline/options.js';
 import { asFiles } from '../../pipeline/outputs.js';
@@ -16,8 +20,8 @@ import { modulePathOf } from '../../search/heuristics/module.js';
 import { configurationsOf, type Listed, listedConfigurations, readConfigurations } from './configurations.js';
 import { type Findings, StudyFolder } from './folder.js';
 import { STUDY_GROUPS, type StudyOptions } from './options.js';
-import { Passes, type Position } from './passes.js';
-import { gatherRuns } from './spool.js';
+import { Passes, type RunsChunk } from './passes.js';
+import { gatherRuns, spooled } from './spool.js';
 
 /** The statistics of each configuration, as in `summary.csv`. */
 export interface StudySummary extends Findings {
@@ -32,74 +36,111 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
     throw new InputError('--configurations takes the place of --heuristics, --weights and --algorithms');
   const listed = file === undefined ? undefined : await readConfigurations(file, options.encoding);
   noteUnused(options, listed);
-  const scenarios = await scenariosOf(options);
+  const members = await membersOf([options.map, options.queries].flat(), options);
 
   return new JobContext(options).use(async (context) => {
     context.defer(await makeFolder(options.output));
     const folder = new StudyFolder(options);
-    const [first] = scenarios;
+    const [{ map, queries }] = members;
     return runPipeline(context, STUDY, {
       ...options,
-      ...(first && { map: first.map, queries: first.queries }),
+      map,
+      queries,
       output: folder.runs,
       otherOutputs: [...folder.others, ...(options.otherOutputs ?? [])],
-      study: { folder, listed, scenarios },
+      study: { folder, listed, members },
     });
   });
 }
 
-interface Scenario {
-  name: string;
-  map: string;
-  queries: string;
+type Options = StudyOptions & InputOptions & { study: { folder: StudyFolder; listed?: Listed[]; members: Member[] } };
+
+/** How far a study has come: the map in hand, and the runs that are done on it. */
+interface Position {
+  map: number;
+  runs: number;
 }
 
-/** The scenarios in a folder, or none if the study is of one map. */
-async function scenariosOf({ map, queries, encoding }: StudyOptions): Promise<Scenario[]> {
-  if (typeof map !== 'string' || queries !== undefined || !statSync(map, { throwIfNoEntry: false })?.isDirectory())
-    return [];
-  const scenarios: Scenario[] = [];
-  for (const { name, path } of scenariosIn(map))
-    scenarios.push({ name, map: await findScenarioMap(path, encoding), queries: path });
-  return scenarios;
-}
+/** On a larger map, one configuration's tables are held at a time. */
+const MOST_NODES_AHEAD = 2 ** 21;
+const MOST_AHEAD = 8;
 
-type Options = StudyOptions & { study: { folder: StudyFolder; listed?: Listed[]; scenarios: Scenario[] } };
-
-/** The pipeline loads the first map. Each of the others is loaded in its turn. */
+/** The pipeline loads the first map. Each of the others is loaded while the one before it is searched. */
 const STUDY: ReportJob<Options, StudySummary, Totals & Position> = {
   command: 'study',
   schema: merged(STUDY_GROUPS),
   unit: ['run', 'runs'],
   spools: true,
-  files({ configurations, heuristics = [], study: { listed, scenarios } }, queries) {
-    const names = listed?.flatMap(({ heuristic, priority }) => [heuristic, priority]) ?? heuristics;
+  files({ configurations, heuristics = [], study: { listed, members } }, queries) {
+    const names = listed?.flatMap(({ heuristic = [], priority }) => [...heuristic, priority]) ?? heuristics;
     return Object.fromEntries([
       [QUERY_FILE, queries],
       ['file of configurations', configurations],
       ...names.map((name) => [`module ${name}`, modulePathOf(name)]),
-      ...scenarios.flatMap((scenario) => [
-        [`map of ${scenario.name}`, scenario.map],
-        [`scenario ${scenario.name}`, scenario.queries],
+      ...members.slice(1).flatMap((member) => [
+        [`map of ${member.name}`, typeof member.map === 'string' ? member.map : undefined],
+        [`scenario ${member.name}`, member.queries],
       ]),
     ]);
   },
 
   async open({ context, loaded, options, inputs }) {
-    const { folder, listed, scenarios } = options.study;
+    const { folder, listed, members } = options.study;
     const configurations = listed ? listedConfigurations(listed, loaded.map) : configurationsOf(options, loaded.map);
-    const first = await Passes.open(context, loaded, options, scenarios[0]?.name);
-    const mapCount = Math.max(1, scenarios.length);
+    const first = await Passes.open(context, loaded, options, members[0].name);
+    first.isPictured = spaceOf(loaded.map).hasCoordinates;
+    const seen = { maps: 0, queries: 0 };
     let findings: Findings;
+    let reached: Totals;
 
-    async function* answer(position: Position): AsyncGenerator<Chunk> {
-      for (; position.map < mapCount; position.map++, position.runs = 0) {
-        const { name, ...files } = scenarios[position.map] ?? {};
-        const passes =
-          position.map === 0
-            ? first
-            : await Passes.open(context, await loadInputs({ ...options, ...files }, []), options, name);
-        yield* passes.runs(configurations, position);
+    async function openMember(number: number): Promise<Passes> {
+      const { name, ...files } = members[number];
+      const passes = await Passes.open(context, await loadInputs({ ...options, ...files }, []), options, name);
+      if (
+        String(passes.rows.fields.map((field) => field.name)) === String(first.rows.fields.map((field) => field.name))
+      )
+        return passes;
+      throw InputError.of(
+        String(files.queries),
+        `its report would have other columns than that of ${members[0].queries}`,
+      );
+    }
+
+    /** Each pass that is still to be done, with where it begins. */
+    async function* passesFrom({
+      map: firstMap,
+      runs,
+    }: Position): AsyncGenerator<[Position, AsyncGenerator<RunsChunk>]> {
+      for (let map = firstMap; map < members.length; map++) {
+        const passes = map === 0 ? first : await openMember(map);
+        const [count, done] = [passes.queryCount, map === firstMap ? runs : 0];
+        seen.maps++;
+        seen.queries += count;
+        for (let i = Math.floor(done / count); i < configurations.length; i++) {
+          const skip = Math.max(0, done - i * count);
+          yield [{ map, runs: i * count + skip }, passes.runs(configurations[i], i, skip)];
+        }
+      }
+    }
+
+    async function* answer(position: Totals & Position): AsyncGenerator<Chunk> {
+      const ahead = loaded.map.nodeCount > MOST_NODES_AHEAD ? 1 : Math.min(MOST_AHEAD, 2 + 2 * context.threadCount);
+      // A pass that has been asked for its first chunk goes on by itself for a while.
+      const begun = mapAhead(passesFrom({ ...position }), ahead, async ([start, pass]) => ({
+        start,
+        pass,
+        head: await pass.next(),
+      }));
+      for await (const { start, pass, head } of begun) {
+        Object.assign(position, start);
+        try {
+          for (let next = head; !next.done; next = await pass.next()) {
+            position.runs += next.value.done;
+            yield { ...next.value, rows: spooled(next.value.runs) };
+          }
+        } finally {
+          await pass.return(undefined);
+        }
       }
     }
 
@@ -107,13 +148,27 @@ const STUDY: ReportJob<Options, StudySummary, Totals & Position> = {
       prepare: async (index) => ({
         method: { algorithm: 'study', optimal: false },
         totals: { ...emptyTotals(), map: 0, runs: 0 },
-        answer,
-        expected: () => mapCount * configurations.length * first.queryCount,
-        output: asFiles(async (spool) => {
+        answer(position) {
+          reached = position;
+          return answer(position);
+        },
+        expected: () => Math.round((members.length * configurations.length * seen.queries) / seen.maps),
+        output: asFiles(async (path) => {
           const table = await TableOutput.open(folder.runs, first.rows.format, first.rows.fields, index.context);
           context.defer(table.close);
-          const gathered = await gatherRuns(spool, table);
-          findings = await folder.write(gathered, table, configurations, inputs, scenarios.length > 0);
+          const spool = await open(path);
+          try {
+            const files = [...Object.values(inputs), ...Object.keys(reached.loaded ?? {})];
+            findings = await folder.write(
+              await gatherRuns(spool.fd, table),
+              table,
+              configurations,
+              files,
+              members[0].name !== undefined,
+            );
+          } finally {
+            await spool.close();
+          }
         }),
         summarise: ({ seconds }) => ({ ...findings, seconds: seconds.total }),
       }),

@@ -3,7 +3,7 @@ import { parseHTML } from 'linkedom';
 import { figure } from '../../base/wording.js';
 import { dataUrl, markup, printable } from '../markup.js';
 import { quantile, thinned } from '../statistics.js';
-import { queriesWhere, type Results, type Statistics, solvedByAll, valuesAt } from './results.js';
+import { type Results, type Statistics, valuesAt } from './results.js';
 import { ranked } from './tables.js';
 
 /** One self-contained SVG. `name` is its file's. */
@@ -42,7 +42,7 @@ interface Drawn {
 /** Draws the charts of one set of results. Each summarises or samples, so its size does not grow with the queries. */
 export class Charts {
   private readonly document = parseHTML('<html></html>').document;
-  private readonly common: Int32Array;
+
   private readonly all: Drawn[];
   private readonly counting: Drawn[];
 
@@ -50,7 +50,6 @@ export class Charts {
     private readonly results: Results,
     private readonly rows: Statistics[],
   ) {
-    this.common = solvedByAll(results);
     this.all = rows.map((row, index) => ({ row, index, colour: colourOf(index) }));
     this.counting = this.all.filter(({ row }) => row.countsNodes && row.solved > 0);
   }
@@ -63,8 +62,8 @@ export class Charts {
   }
 
   byLength(): Chart[] {
-    const { optimal, series } = this.results;
-    const sorted = this.common.toSorted((a, b) => optimal[a] - optimal[b]);
+    const { optimal, common, seriesOf } = this.results;
+    const sorted = common.toSorted((a, b) => optimal[a] - optimal[b]);
     const count = Math.min(15, Math.ceil(sorted.length / 15));
     const bins = Array.from({ length: count }, (_, bin) =>
       sorted.subarray(Math.floor((bin * sorted.length) / count), Math.floor(((bin + 1) * sorted.length) / count)),
@@ -73,7 +72,7 @@ export class Charts {
       quantile(valuesAt(bin, (query) => values[query]).sort(), 0.5);
     if (count <= 1 || this.counting.length === 0) return [];
     const marks = this.counting.flatMap((drawn) => {
-      const { expanded } = series[drawn.index];
+      const { expanded } = seriesOf(drawn.index);
       const points = bins.map((bin) => [median(bin, optimal), Math.max(1, median(bin, expanded))]);
       return numberedLine(drawn, points);
     });
@@ -83,15 +82,15 @@ export class Charts {
   }
 
   accuracy(): Chart[] {
-    const { optimal, series } = this.results;
-    const queries = queriesWhere(this.results, (query) => optimal[query] > 0 && optimal[query] < Infinity);
+    const { optimal, common, seriesOf } = this.results;
+    const queries = common.filter((query) => optimal[query] > 0);
     const distinct = this.counting.filter(
       ({ row }, i) =>
         row.accuracy > 0 && this.counting.findIndex((other) => other.row.heuristic === row.heuristic) === i,
     );
     if (distinct.length === 0) return [];
     const marks = distinct.flatMap((drawn) => {
-      const { hStart } = series[drawn.index];
+      const { hStart } = seriesOf(drawn.index);
       const ratios = valuesAt(queries, (query) => hStart[query] / optimal[query])
         .filter(Number.isFinite)
         .sort();
@@ -130,18 +129,81 @@ export class Charts {
     return [this.plot('work-against-suboptimality', caption, options, this.counting)];
   }
 
+  /** Expansions against what the heuristics' tables take, as a mean over so many maps. */
+  againstPrecomputation(mapCount: number): Chart[] {
+    const [withTables, without] = [true, false].map((has) =>
+      this.counting.filter(({ row }) => row.paired > 0 && row.prepareBytes > 0 === has),
+    );
+    if (withTables.length === 0) return [];
+    const kindOf = ({ row }: Drawn): string =>
+      [row.algorithm, row.weight, row.heuristic.replace(/[:=]\d+/g, '')].join();
+    const each = mapCount > 1 ? ' a map' : '';
+    const axes: [name: string, label: string, xOf: (row: Statistics) => number][] = [
+      ['memory', `Megabytes of tables${each}`, (row) => row.prepareBytes / 1e6],
+      ['precomputation', `Seconds of precomputation${each}`, (row) => row.prepareSeconds],
+    ];
+    return axes.map(([name, label, xOf]) => {
+      const pointOf = ({ row }: Drawn): number[] => [xOf(row) / mapCount, Math.max(1, row.expandedMean)];
+      const lines = [...new Set(withTables.map(kindOf))].map((kind, i) => {
+        const own = withTables
+          .filter((drawn) => kindOf(drawn) === kind)
+          .sort((a, b) => a.row.prepareBytes - b.row.prepareBytes);
+        return Plot.line(own.map(pointOf), { stroke: own[0].colour, strokeDasharray: DASHES[i % DASHES.length] });
+      });
+      const least = Math.min(...withTables.map((drawn) => pointOf(drawn)[0]));
+      const levels = without.flatMap((drawn) => [
+        Plot.ruleY([pointOf(drawn)[1]], { stroke: drawn.colour, strokeDasharray: '1 3' }),
+        numberAt(drawn, [least, pointOf(drawn)[1]]),
+      ]);
+      const options = {
+        inset: 10,
+        x: { label, type: 'log' as const, tickFormat: '~g' },
+        y: { label: 'Mean expansions', type: 'log' as const },
+        marks: [...levels, ...lines, ...withTables.map((drawn) => numberAt(drawn, pointOf(drawn)))],
+      };
+      const caption = `Work against ${name}. A line joins the sizes of one heuristic, and a dotted level needs no tables`;
+      return this.plot(`expansions-by-${name}`, caption, options, this.counting);
+    });
+  }
+
+  /** A tick for each map, in a row for each configuration. */
+  byMap(byMap: Statistics[][]): Chart[] {
+    const compared = this.counting.filter(({ row, index }) => index > 0 && row.expansions);
+    if (byMap.length < 2 || compared.length === 0) return [];
+    const marks = compared.flatMap(({ row, index, colour }, place) => [
+      Plot.tickX(
+        byMap.map((rows) => rows[index].expansions?.total ?? NaN).filter((ratio) => ratio > 0),
+        { y: () => place, stroke: colour, strokeOpacity: 0.6, insetTop: 13 },
+      ),
+      Plot.text([shortened(row.label, 44)], { y: () => place, frameAnchor: 'left', dy: -6 }),
+    ]);
+    const options = {
+      height: 50 + 28 * compared.length,
+      marginTop: 6,
+      marginLeft: 12,
+      x: {
+        label: `Expansions over those of ${shortened(this.rows[0].label, 30)}`,
+        type: 'log' as const,
+        tickFormat: '~g',
+      },
+      y: { axis: null, grid: false },
+      marks: [Plot.ruleX([1], { strokeDasharray: '3' }), ...marks],
+    };
+    return [this.plot('expansions-by-map', 'The total ratio on each map, as one tick', options)];
+  }
+
   /** Each configuration against the first, query by query. */
   scatters(): Chart[] {
-    const { series } = this.results;
-    const sample = thinned(this.common, Math.min(POINTS, Math.ceil((10 * POINTS) / this.all.length)));
+    const { common, seriesOf } = this.results;
+    const sample = thinned(common, Math.min(POINTS, Math.ceil((10 * POINTS) / this.all.length)));
     if (sample.length === 0) return [];
+    const baseline = seriesOf(0);
     return this.all.slice(1).map(({ row, index, colour }) => {
       const [measure, unit] = row.expansions
         ? (['expanded', 'expansions'] as const)
         : (['micros', 'microseconds'] as const);
-      const points = sample.map((query) =>
-        [0, index].map((side) => Math.max(row.expansions ? 1 : 0.1, series[side][measure][query])),
-      );
+      const sides = [baseline[measure], seriesOf(index)[measure]];
+      const points = sample.map((query) => sides.map((side) => Math.max(row.expansions ? 1 : 0.1, side[query])));
       const domain = [Math.min(...points.flat()) / 1.3, Math.max(...points.flat()) * 1.3];
       const axis = (of: Statistics): Plot.ScaleOptions => ({
         type: 'log',
@@ -253,7 +315,8 @@ export function fileNameOf(label: string, index: number): string {
 
 /** Whether a study could have written this file. The first release had shorter names. */
 export function isChartName(name: string): boolean {
-  const own = 'mean-(?:expansions|time)|expansions-by-route-length|heuristic-accuracy|work-against-suboptimality';
+  const own =
+    'mean-(?:expansions|time)|expansions-by-(?:route-length|memory|precomputation|map)|heuristic-accuracy|work-against-suboptimality';
   const numbered = '(?:(?:expansions|microseconds)-by-query|expanded-by)-\\d[a-z\\d.-]*';
   return new RegExp(`^(?:${own}|${numbered})\\.svg$`).test(name);
 }

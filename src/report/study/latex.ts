@@ -11,6 +11,8 @@ const COLUMNS = [
   'Reopened',
   'Worst',
   'µs',
+  'Memory',
+  'Precomputation',
 ];
 const COMMANDS: Record<string, string> = {
   '\\': '\\textbackslash{}',
@@ -33,19 +35,20 @@ const GREEK =
 /** The ranking as a `tabular`, to be put in a document that uses booktabs. */
 export function latexTable(statistics: Statistics[]): string {
   const table = rankingTable(statistics);
+  const columns = COLUMNS.filter((name) => table[0].includes(name));
   const [header, ...rows] = table.map(
-    (row) => `${COLUMNS.map((name) => escaped(row[table[0].indexOf(name)])).join(' & ')} \\\\`,
+    (row) => `${columns.map((name) => escaped(row[table[0].indexOf(name)])).join(' & ')} \\\\`,
   );
   const lines = [
     '% Needs \\usepackage{booktabs}.',
     '{\\scriptsize\\setlength{\\tabcolsep}{3pt}',
-    `\\begin{tabular}{l${'r'.repeat(COLUMNS.length - 1)}}`,
+    `\\begin{tabular}{l${'r'.repeat(columns.length - 1)}}`,
     '\\toprule',
     header,
     '\\midrule',
   ];
   const note = pairingNote(statistics);
-  const foot = note ? [`\\multicolumn{${COLUMNS.length}}{l}{${note}} \\\\`] : [];
+  const foot = note ? [`\\multicolumn{${columns.length}}{l}{${note}} \\\\`] : [];
   return `${[...lines, ...rows, '\\bottomrule', ...foot, '\\end{tabular}', '}'].join('\n')}\n`;
 }
 

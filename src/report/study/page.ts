@@ -1,7 +1,8 @@
 import { counted, figure } from '../../base/wording.js';
 import { Markup, markup, page, table } from '../markup.js';
 import { type Chart, Charts } from './charts.js';
-import { type Results, type Statistics, solvedByAll, suboptimality } from './results.js';
+import type { Series } from './results.js';
+import { type Results, type Statistics, suboptimality } from './results.js';
 import { rankingTable } from './tables.js';
 
 export interface StudyReport {
@@ -18,14 +19,21 @@ export interface StudyReport {
 }
 
 const WORST = 8;
+const MOST_ROWS = 5000;
 
 /** The page, and the charts on it. */
 export function studyPage(report: StudyReport): { html: string; charts: Chart[] } {
   const { overall, statistics, byMap, regions } = report;
   const draw = new Charts(overall, statistics);
-  const [rankings, trends, scatters] = [
+  const [rankings, spreads, trends, scatters] = [
     draw.rankings(),
-    [...draw.byLength(), ...draw.accuracy(), ...draw.tradeOff()],
+    draw.byMap(byMap),
+    [
+      ...draw.againstPrecomputation(Math.max(1, byMap.length)),
+      ...draw.byLength(),
+      ...draw.accuracy(),
+      ...draw.tradeOff(),
+    ],
     draw.scatters(),
   ];
   const section = (title: string, lead: string, charts: Chart[]): Markup | false =>
@@ -33,20 +41,46 @@ export function studyPage(report: StudyReport): { html: string; charts: Chart[] 
 
   const body = markup`<p>${counted(overall.optimal.length, 'query', 'queries')}, of which every configuration solved ${figure(statistics[0].paired)}. ${report.rules}</p>
 <h2>Ranking</h2>
-<p>The ranking is by the number solved, and then by mean expansions. The total ratio compares all expansions with those of ${statistics[0].label}, so long queries count for more. The geometric mean compares them query by query, so each counts alike. The two can fall on opposite sides of 1. Its 95% bootstrap interval resamples ${byMap.length > 1 ? 'maps, and then their queries' : 'the queries'}. The time ratio is of totals. Worst is the highest cost / C*.</p>
+<p>Every mean is over the queries that all configurations solved. The ranking is by the number solved, and then by mean expansions. The total ratio compares all expansions with those of ${statistics[0].label}, so long queries count for more. The geometric mean compares them query by query, so each counts alike. The two can fall on opposite sides of 1. Its 95% bootstrap interval resamples ${byMap.length > 1 ? 'maps, and then their queries' : 'the queries'}. The time ratio is of totals. Worst is the highest cost / C*.</p>
 ${table(rankingTable(statistics))}${gallery(rankings)}
 ${section('Work and quality', 'Each line carries the number that it has in the key.', trends)}
 ${section('Query by query', 'Each dot is a query, from an even sample. Below the line, it took less than under the first configuration.', scatters)}
 ${worstQueries(report)}
 ${section('Expanded regions', `For ${regions.query}. Expanded nodes are blue, the route red, the start green and the goal purple.`, regions.charts)}
-${byMap.length > 0 && markup`<h2>By map</h2>${table(rankingByMap(byMap), 2)}`}`;
-  return { html: page(report.title, body), charts: [...rankings, ...trends, ...scatters, ...regions.charts] };
+${byMap.length > 0 && markup`<h2>By map</h2>${gallery(spreads)}${ratiosByMap(byMap)}${rankingsByMap(byMap)}`}`;
+  return {
+    html: page(report.title, body),
+    charts: [...rankings, ...spreads, ...trends, ...scatters, ...regions.charts],
+  };
 }
 
-function rankingByMap(byMap: Statistics[][]): string[][] {
-  const tables = byMap.map(rankingTable);
-  const rows = tables.flatMap(([, ...own], i) => own.map((cells) => [byMap[i][0].map, ...cells]));
-  return [['Map', ...tables[0][0]], ...rows.slice(0, 5000)];
+/** A row for each map and a column for each configuration, shaded by its ratio to the first. */
+function ratiosByMap(byMap: Statistics[][]): Markup {
+  const cell = (row: Statistics): Markup => {
+    const ratio = (row.expansions ?? row.time).total;
+    const depth = Math.min(1, Math.abs(Math.log2(ratio)) / 6).toFixed(2);
+    const shade = `background: rgb(${ratio < 1 ? '66 135 230' : '230 110 50'} / calc(${depth} * 0.75))`;
+    return Number.isFinite(ratio)
+      ? markup`<span class="cell" style="${shade}">${ratio < 10 ? ratio.toPrecision(2) : figure(Math.round(ratio))}</span>`
+      : markup`-`;
+  };
+  const header = ['Map', 'Queries', ...byMap[0].map(({ label }) => markup`<span class="upright">${label}</span>`)];
+  const rows = byMap.map(([first, ...others]) => [
+    first.map,
+    figure(first.paired),
+    figure(first.countsNodes ? first.expandedMean : first.microsMean).replace('NaN', '-'),
+    ...others.map(cell),
+  ]);
+  return markup`<p>The first configuration has its mean ${byMap[0][0].countsNodes ? 'expansions' : 'microseconds'}, and each other its total ratio to that: of expansions, or of time if it counts no nodes. Blue is less work, and orange more.</p><div class="dense">${table([header, ...rows])}</div>`;
+}
+
+/** Each is folded away. `summary.csv` has any that would make the page too long. */
+function rankingsByMap(byMap: Statistics[][]): Markup {
+  const shown = byMap.slice(0, Math.ceil(MOST_ROWS / byMap[0].length));
+  const folded = shown.map(
+    (rows) => markup`<details><summary>${rows[0].map}</summary>${table(rankingTable(rows))}</details>`,
+  );
+  return markup`<details><summary>The whole ranking on each map</summary>${folded}</details>`;
 }
 
 function gallery(charts: Chart[]): Markup {
@@ -54,16 +88,28 @@ function gallery(charts: Chart[]): Markup {
 }
 
 function worstQueries({ overall, statistics, nameOf }: StudyReport): Markup {
-  const { optimal, series } = overall;
-  const common = solvedByAll(overall);
+  const { optimal, common, seriesOf } = overall;
+  const baseline = seriesOf(0).expanded;
   /** The queries that score highest under any configuration, with that configuration. */
-  const worst = (title: string, floor: number, score: (index: number, query: number) => number): Markup | false => {
+  const worst = (
+    title: string,
+    floor: number,
+    score: (own: Series, row: Statistics, query: number) => number,
+  ): Markup | false => {
     let top: { query: number; index: number; value: number }[] = [];
-    for (const query of common) {
-      let [index, value] = [0, top[WORST - 1]?.value ?? floor];
-      const least = value;
-      for (let i = 0; i < series.length; i++) if (score(i, query) > value) [index, value] = [i, score(i, query)];
-      if (value > least) top = [...top, { query, index, value }].sort((a, b) => b.value - a.value).slice(0, WORST);
+    for (const [index, row] of statistics.entries()) {
+      const own = seriesOf(index);
+      for (let i = 0; i < common.length; i++) {
+        const [query, value] = [common[i], score(own, row, common[i])];
+        if (
+          !(value > (top[WORST - 1]?.value ?? floor)) ||
+          top.some((known) => known.query === query && known.value >= value)
+        )
+          continue;
+        top = [...top.filter((known) => known.query !== query), { query, index, value }]
+          .sort((a, b) => b.value - a.value)
+          .slice(0, WORST);
+      }
     }
     const rows = top.map(({ query, index, value }) => [
       nameOf(query).slice(0, 200),
@@ -74,7 +120,7 @@ function worstQueries({ overall, statistics, nameOf }: StudyReport): Markup {
     return rows.length > 0 && table([['Query', 'Configuration', 'C*', title], ...rows], 2);
   };
   return markup`<h2>The worst queries</h2>
-${worst('Expanded', -1, (i, query) => (statistics[i].countsNodes ? series[i].expanded[query] : NaN))}
-${worst("Expanded, over the first's", 1, (i, query) => (statistics[i].expansions ? series[i].expanded[query] / Math.max(1, series[0].expanded[query]) : NaN))}
-${worst('Cost / C*', 1, (i, query) => suboptimality(series[i].cost[query], optimal[query]))}`;
+${worst('Expanded', -1, (own, row, query) => (row.countsNodes ? own.expanded[query] : NaN))}
+${worst("Expanded, over the first's", 1, (own, row, query) => (row.expansions ? own.expanded[query] / Math.max(1, baseline[query]) : NaN))}
+${worst('Cost / C*', 1, (own, _, query) => suboptimality(own.cost[query], optimal[query]))}`;
 }

@@ -1,5 +1,6 @@
+import { joinArrays } from '../../base/arrays.js';
 import { TOLERANCE } from '../../search/search.js';
-import { comparePaired, mean, type Paired, quantile } from '../statistics.js';
+import { comparePaired, LARGEST_RESAMPLE, mean, type Paired, quantile } from '../statistics.js';
 
 /** One way to search, as a study names it. */
 export interface Configuration {
@@ -31,9 +32,11 @@ export function byMeasure(
 export interface Results {
   map: string;
   optimal: Float64Array;
-  /** One for each configuration. */
-  series: Series[];
-  /** Over several maps, how many queries each has. */
+  /** The numbers of the queries that every configuration solved. */
+  common: Int32Array;
+  /** Each call reads it anew, so that the runs of a large study are never all in memory. */
+  seriesOf(configuration: number): Series;
+  /** Over several maps, how many of those each has. */
   sizes?: number[];
 }
 
@@ -41,7 +44,7 @@ export interface Statistics extends Configuration {
   map: string;
   queries: number;
   solved: number;
-  /** The statistics from here on are over the queries that this configuration solved. */
+  /** The statistics from here on are over the queries that every configuration solved. */
   expandedMean: number;
   expandedMedian: number;
   expandedP95: number;
@@ -56,19 +59,24 @@ export interface Statistics extends Configuration {
   microsMean: number;
   prepareSeconds: number;
   prepareBytes: number;
-  /** The queries that every configuration solved, on which it is compared with the first. */
+  /** How many those queries are. */
   paired: number;
   expansions?: Paired;
   time: Paired;
 }
 
 /** The numbers of the queries that pass `test`. */
-export function queriesWhere({ optimal }: Results, test: (query: number) => boolean): Int32Array {
-  return new Int32Array(optimal.length).map((_, query) => query).filter(test);
+export function queriesWhere(count: number, test: (query: number) => boolean): Int32Array {
+  return new Int32Array(count).map((_, query) => query).filter(test);
 }
 
-export function solvedByAll(results: Results): Int32Array {
-  return queriesWhere(results, (query) => results.series.every(({ cost }) => cost[query] < Infinity));
+/** Their measures end to end, and the sums of their preprocessing. */
+export function joinSeries(parts: Series[]): Series {
+  return {
+    ...byMeasure((measure) => joinArrays(parts.map((part) => part[measure]))),
+    prepareSeconds: parts.reduce((sum, part) => sum + part.prepareSeconds, 0),
+    prepareBytes: parts.reduce((sum, part) => sum + part.prepareBytes, 0),
+  };
 }
 
 export function valuesAt(queries: Int32Array, valueAt: (query: number) => number): Float64Array {
@@ -81,30 +89,27 @@ export function suboptimality(cost: number, optimal: number): number {
   return optimal > 0 ? cost / optimal : NaN;
 }
 
-export function summarise(results: Results, configurations: Configuration[], seed: number): Statistics[] {
-  const { map, optimal, series } = results;
-  const common = solvedByAll(results);
-  let end = 0;
-  const sizes = results.sizes?.map((size) => {
-    end += size;
-    return common.filter((query) => query >= end - size && query < end).length;
-  });
+/** One of `mapCount` maps gets its share of the bootstrap's work. */
+export function summarise(results: Results, configurations: Configuration[], seed: number, mapCount = 1): Statistics[] {
+  const { map, optimal, common, sizes } = results;
+  const costly = common.filter((query) => optimal[query] > 0);
+  const of = (values: Float64Array): Float64Array => valuesAt(common, (query) => values[query]);
+  const first = results.seriesOf(0);
+  const baseline = { expanded: of(first.expanded), micros: of(first.micros) };
+  const resample = Math.max(32, LARGEST_RESAMPLE / mapCount);
   return configurations.map((configuration, i) => {
-    const own = series[i];
-    const solved = queriesWhere(results, (query) => own.cost[query] < Infinity);
-    const costly = solved.filter((query) => optimal[query] > 0);
-    const of = (values: Float64Array, queries = solved): Float64Array => valuesAt(queries, (query) => values[query]);
+    const own = i === 0 ? first : results.seriesOf(i);
     const work = (values: Float64Array): Float64Array => (configuration.countsNodes ? of(values) : new Float64Array(0));
     const expanded = work(own.expanded).sort();
-    const ratios = valuesAt(solved, (query) => suboptimality(own.cost[query], optimal[query]));
+    const ratios = valuesAt(common, (query) => suboptimality(own.cost[query], optimal[query]));
     const known = ratios.filter((ratio) => !Number.isNaN(ratio)).sort();
     const versus = (measure: 'expanded' | 'micros', floor: number): Paired =>
-      comparePaired(of(own[measure], common), of(series[0][measure], common), floor, seed, sizes);
+      comparePaired(of(own[measure]), baseline[measure], floor, seed, sizes, resample);
     return {
       map,
       ...configuration,
       queries: optimal.length,
-      solved: solved.length,
+      solved: own.cost.reduce((count, cost) => count + Number(cost < Infinity), 0),
       expandedMean: mean(expanded),
       expandedMedian: quantile(expanded, 0.5),
       expandedP95: quantile(expanded, 0.95),
@@ -126,24 +131,16 @@ export function summarise(results: Results, configurations: Configuration[], see
 
 /** The queries of several maps as one set. */
 export function pooled(parts: Results[]): Results {
-  const joined = (valuesOf: (part: Results) => Float64Array): Float64Array => {
-    const all = new Float64Array(parts.reduce((sum, { optimal }) => sum + optimal.length, 0));
-    let at = 0;
-    for (const part of parts) {
-      all.set(valuesOf(part), at);
-      at += part.optimal.length;
-    }
-    return all;
-  };
-  const series = parts[0].series.map((_, i) => ({
-    ...byMeasure((measure) => joined((part) => part.series[i][measure])),
-    prepareSeconds: parts.reduce((sum, part) => sum + part.series[i].prepareSeconds, 0),
-    prepareBytes: parts.reduce((sum, part) => sum + part.series[i].prepareBytes, 0),
-  }));
+  let end = 0;
+  const common = parts.map((part) => {
+    end += part.optimal.length;
+    return part.common.map((query) => query + end - part.optimal.length);
+  });
   return {
     map: '(all)',
-    optimal: joined(({ optimal }) => optimal),
-    series,
-    sizes: parts.map(({ optimal }) => optimal.length),
+    optimal: joinArrays(parts.map(({ optimal }) => optimal)),
+    common: joinArrays(common),
+    seriesOf: (configuration) => joinSeries(parts.map((part) => part.seriesOf(configuration))),
+    sizes: common.map(({ length }) => length),
   };
 }

@@ -1,4 +1,4 @@
-import { figure } from '../../base/wording.js';
+import { duration, figure, size } from '../../base/wording.js';
 import { csvLine } from '../../formats/csv-text.js';
 import { withHeader } from '../markup.js';
 import type { Paired } from '../statistics.js';
@@ -58,7 +58,10 @@ export function ranked(rows: Statistics[]): Statistics[] {
 
 /** A header and rows, for the terminal and the page alike. `rows[0]` is what the others are compared with. */
 export function rankingTable(rows: Statistics[]): string[][] {
-  return withHeader(ranked(rows).map((row) => rankingCells(row, row === rows[0])));
+  const hasTables = rows.some(({ prepareBytes }) => prepareBytes > 0);
+  const prepared = (row: Statistics): Record<string, string> =>
+    hasTables ? { Memory: size(row.prepareBytes), Precomputation: duration(row.prepareSeconds) } : {};
+  return withHeader(ranked(rows).map((row) => ({ ...rankingCells(row, row === rows[0]), ...prepared(row) })));
 }
 
 function rankingCells(row: Statistics, isBaseline: boolean): Record<string, string> {
@@ -82,10 +85,10 @@ function rankingCells(row: Statistics, isBaseline: boolean): Record<string, stri
   };
 }
 
-/** Undefined if the ratios are over the same queries as the means. */
+/** Undefined if all configurations solved the same queries. */
 export function pairingNote(rows: Statistics[]): string | undefined {
   const [{ paired }] = rows;
   return rows.some(({ solved }) => solved > paired)
-    ? `Ratios are over the ${figure(paired)} queries that every configuration solved.`
+    ? `Means and ratios are over the ${figure(paired)} queries that every configuration solved.`
     : undefined;
 }
