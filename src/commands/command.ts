@@ -40,8 +40,8 @@ export interface Command<Options> {
   required?: string[];
   /** Set if it finishes its work when it is interrupted, and must be waited for. */
   endsItself?: boolean;
-  /** Set if `-o` takes the `text` of its `Ending`. */
-  printsText?: boolean;
+  /** Whether an `-o` of this name takes the `text` of its `Ending`. The default is that none does. */
+  printsText?(output: string): boolean;
   examples: [command: string, purpose: string][];
   perform(options: Options & JobOptions): Promise<Ending>;
 }
@@ -98,6 +98,8 @@ export function toYargs<Options>(command: Command<Options>, help?: 'common' | 'a
         ? undefined
         : await ProgressDisplay.on(process.stderr, 'output' in options || !process.stdout.isTTY);
       const output = options.output ?? stdout;
+      const textPath =
+        options.output !== undefined && command.printsText?.(options.output) ? named(options.output) : undefined;
       const summarySink = summaryPath === undefined || summaryPath === '-' ? undefined : claim(summaryPath);
       const notes: string[] = [];
       const onNote = (note: string): void => {
@@ -112,14 +114,11 @@ export function toYargs<Options>(command: Command<Options>, help?: 'common' | 'a
           signal,
           onNote,
           onProgress: display?.show,
-          otherOutputs: [
-            summarySink,
-            command.printsText && options.output !== undefined ? named(options.output) : undefined,
-          ],
+          otherOutputs: [summarySink, textPath],
         })
         .finally(() => display?.stop());
       const { summary, lines = [], text, failures = [], exitCode = failures.length > 0 ? 1 : 0 } = ending;
-      if (text) await writeWhole(command.printsText ? named(output) : stdout, `${text.join('\n')}\n`);
+      if (text) await writeWhole(textPath ?? stdout, `${text.join('\n')}\n`);
       for (const line of [...(quiet ? [] : lines), ...failures]) process.stderr.write(`${line}\n`);
       if (summaryPath) await writeWhole(summarySink ?? stdout, `${JSON.stringify({ ...summary, notes }, null, 2)}\n`);
       process.exitCode = exitCode;

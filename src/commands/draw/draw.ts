@@ -1,18 +1,16 @@
-import { InputError, quote } from '../../base/errors.js';
+import { InputError } from '../../base/errors.js';
 import { checkOptions } from '../../base/option.js';
-import { crsOfPoints, pointAdder } from '../../formats/crs/into-map.js';
-import type { TableOptions } from '../../formats/options.js';
 import { type Target, writeWhole } from '../../formats/output.js';
 import { named } from '../../formats/own-files.js';
 import { QueryList } from '../../formats/queries/query-list.js';
-import { plainNumber } from '../../formats/table/numbers.js';
 import { extensionOf } from '../../formats/text-file.js';
 import { boundsOf } from '../../map/lines.js';
 import { Locator } from '../../map/locator.js';
-import { OFF_MAP, type PlaceList } from '../../map/places.js';
+import { OFF_MAP } from '../../map/places.js';
 import { Spot } from '../../map/spot.js';
 import type { Status } from '../../map/status.js';
 import { JobContext } from '../../pipeline/context.js';
+import { addGivenPlace, notOnMap } from '../../pipeline/given-place.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { withIndex } from '../../pipeline/prepare.js';
@@ -58,8 +56,8 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   const points = options.points === undefined ? undefined : await readMarks(options.points, map, options);
   const [locator, list] = [new Locator(map), new QueryList()];
   if (options.start !== undefined && options.goal !== undefined) {
-    addPlace(locator, list.start, options.start, options);
-    addPlace(locator, list.goal, options.goal, options);
+    addGivenPlace(locator, list.start, options.start, options);
+    addGivenPlace(locator, list.goal, options.goal, options);
   } else if (marks && marks.starts.length > 0 && marks.goals.length > 0) {
     locator.addCell(list.start, marks.starts[0]);
     locator.addCell(list.goal, marks.goals[0]);
@@ -70,8 +68,7 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   const placer = space.placer(snapping);
   for (const end of query.length > 0 ? (['start', 'goal'] as const) : []) {
     if (placer.place(query[end], 0, new Spot()).node !== OFF_MAP) continue;
-    const advice = space.hasIds ? "a node's id, or an x,y near an edge" : 'an x,y within it, as inspect describes it';
-    throw new InputError(`--${end} ${quote(options[end] ?? '')} is not on the map. Give ${advice}`);
+    throw notOnMap(`--${end}`, options[end] ?? '', space);
   }
 
   const traced = await new JobContext(options).use(async (context) => {
@@ -89,14 +86,4 @@ export async function draw(options: DrawOptions): Promise<DrawSummary> {
   if (!traced) return { text };
   const { status, outcome } = traced;
   return { text, route: { status, cost: status === 'ok' ? outcome.cost : undefined, expanded: outcome.expanded } };
-}
-
-/** `place` is a node's id, or else `x,y`. */
-function addPlace(locator: Locator, list: PlaceList, place: string, options: TableOptions): void {
-  const { map } = locator;
-  const node = locator.space.nodeNamed(place);
-  const point = place.split(',').map((part) => plainNumber(part.trim()));
-  if (node === OFF_MAP && [2, 3].includes(point.length) && point.every(Number.isFinite))
-    pointAdder(locator, crsOfPoints(undefined, map, options))(list, point[0], point[1], point[2]);
-  else list.addNode(node);
 }

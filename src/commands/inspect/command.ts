@@ -9,7 +9,7 @@ export const inspectCommand: Command<InspectOptions> = {
   usage: 'inspect <map>',
   description: 'Say what was understood of a map',
   positionals: { map: 'A grid or a graph' },
-  printsText: true,
+  printsText: () => true,
   groups: { Report: { output: report }, ...MAP_GROUPS },
   common: [
     'output',

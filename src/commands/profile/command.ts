@@ -6,7 +6,7 @@ export const profileCommand: Command<{ name?: string }> = {
   usage: 'profile [name]',
   description: 'Print a profile for OpenStreetMap data, to copy and change',
   positionals: { name: 'car (default), bike, foot, any, or a YAML file that extends one' },
-  printsText: true,
+  printsText: () => true,
   groups: { Report: { output: report } },
   examples: [['profile car -o lorry.yaml', 'Change its height and weight, and give --profile lorry.yaml']],
   async perform({ name = 'car' }) {

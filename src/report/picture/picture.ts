@@ -1,4 +1,3 @@
-import { InputError } from '../../base/errors.js';
 import { figure } from '../../base/wording.js';
 import { cellLine } from '../../map/grid/frame.js';
 import type { Grid } from '../../map/grid/grid.js';
@@ -11,6 +10,7 @@ import { successorsOf } from '../../map/successors.js';
 import { Canvas, type Colour, WHITE } from './canvas.js';
 import { addLegend, type Key, Scale } from './legend.js';
 import type { Overlay, Scene } from './scene.js';
+import { checkCanDraw } from './scene.js';
 
 const COLOURS = {
   street: [176, 183, 191],
@@ -72,8 +72,7 @@ export function drawPng(
   hasLegend = false,
 ): { png: Uint8Array; width: number; height: number } {
   const { map, start, goal, route, overlay, points = [] } = scene;
-  if (!spaceOf(map).hasCoordinates)
-    throw new InputError("a graph can be drawn only with its nodes' coordinates. Give them with --nodes");
+  checkCanDraw(map);
   const leastWidth = hasLegend ? Math.min(side, LEAST_WIDTH) : 1;
   const painter =
     map.kind === 'grid' ? paintGrid(map, scene, side, leastWidth) : paintGraph(map, scene, side, leastWidth);
@@ -175,12 +174,12 @@ function paintGrid(grid: Grid, { expanded = [], overlay, window }: Scene, side: 
     }
   };
   const { cost, minCost, maxCost } = grid;
-  if (overlay?.kind === 'field') {
+  if (overlay && 'costs' in overlay) {
     const { costs } = overlay;
-    const shades = painter.scale('cost', costs, SHADES.field);
+    const shades = painter.scale(overlay.kind === 'field' ? 'cost' : overlay.label, costs, SHADES.field);
     const withoutCost = (cell: number): Colour => (grid.island[cell] === 0 ? WHITE : painter.colour('no route'));
     paint((cell) => (Number.isNaN(costs[cell]) ? withoutCost(cell) : shades.colourOf(costs[cell])));
-    paintFlow(painter, grid, costs, scale);
+    if (overlay.kind === 'field') paintFlow(painter, grid, costs, scale);
   } else if (cost) {
     const perUnit = 1 / (grid.frame?.resolution ?? 1);
     const shades = painter.scale('terrain', [minCost * perUnit, maxCost * perUnit], SHADES.terrain, true);
@@ -247,9 +246,9 @@ function paintGraph(
   const street = painter.colour('street');
   paint(() => street, 0);
   const pen = graph.ids.count < 20 * side ? 1 : 0;
-  if (overlay?.kind === 'field') {
+  if (overlay && 'costs' in overlay) {
     const { costs } = overlay;
-    const shades = painter.scale('cost', costs, SHADES.field);
+    const shades = painter.scale(overlay.kind === 'field' ? 'cost' : overlay.label, costs, SHADES.field);
     const meanOf = (row: number): number => (costs[table.tail[row]] + costs[table.head[row]]) / 2;
     paint((row) => (Number.isNaN(meanOf(row)) ? undefined : shades.colourOf(meanOf(row))), pen * painter.pen);
   }

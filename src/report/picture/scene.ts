@@ -1,3 +1,4 @@
+import { InputError } from '../../base/errors.js';
 import type { RouteMap } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
 import { RADIANS } from '../../map/sphere.js';
@@ -22,6 +23,8 @@ export type Overlay =
   | { kind: 'loads'; lines: number[][]; loads: number[] }
   /** By node or cell, and NaN for no cost. */
   | { kind: 'field'; costs: Float64Array }
+  /** The same for a value that is no cost. */
+  | { kind: 'values'; costs: Float64Array; label: string }
   | { kind: 'areas'; areas: { within: number; rings: number[][] }[] }
   | ({ kind: 'change' } & ChangeLines);
 
@@ -34,4 +37,9 @@ export function squareAround([west, south, east, north]: number[], map: RouteMap
   const squeeze = spaceOf(map).isGeographic ? Math.cos(y * RADIANS) : 1;
   const half = Math.max(map.kind === 'grid' ? 8 : 0, 0.6 * (east - west) * squeeze, 0.6 * (north - south));
   return half > 0 ? [x - half / squeeze, y - half, x + half / squeeze, y + half] : undefined;
+}
+
+export function checkCanDraw(map: RouteMap): void {
+  if (!spaceOf(map).hasCoordinates)
+    throw new InputError("a graph can be drawn only with its nodes' coordinates. Give them with --nodes");
 }
