@@ -1,14 +1,14 @@
 // Cohen, Uras, Jahangiri, Arunasalam, Koenig and Kumar, "The FastMap Algorithm for Shortest Path Computations", 2018.
 
-import { shared } from '../../base/arrays.js';
+import { IntList, shared } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import { groupBy, type Network } from '../../map/network.js';
-import { Seeds } from '../../map/seeds.js';
+import type { Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { networkOf } from '../../map/successors.js';
+import { type BucketQueue, queueFor } from '../bucket-queue.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { Estimate } from '../search.js';
-import { ShortestPathTree } from '../tree.js';
 
 /** Each node as a point, at `[node * count + axis]`, such that no step is longer in Manhattan distance than it costs. */
 export interface Embedding {
@@ -32,19 +32,23 @@ export async function embed(map: RouteMap, count: number, context: BuildContext)
   const quantum = 2 ** (Math.ceil(Math.log2(weight.reduce((sum, cost) => sum + cost, 1e-200))) - 51);
   for (let arc = 0; arc < weight.length; arc++) weight[arc] = Math.floor(weight[arc] / quantum) * quantum;
   const points = shared(Float64Array, count * nodeCount);
-  let distances: Float64Array = new Float64Array(nodeCount);
+  const open = spaceOf(map).openNodes(true).sort();
+  const islands = groupBy(open.map(spaceOf(map).islandOf), nodeCount + 1).members.map((place) => open[place]);
+  let [distances, before] = [new Float64Array(nodeCount), new Float64Array(nodeCount)];
   for (let axis = 0; axis < count; axis++) {
     await context.tick('axes', axis, count);
-    const tree = new ShortestPathTree(network);
-    let before = distances;
+    const queue = queueFor(network);
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      before = distances;
-      tree.reset(farthestOfEachIsland(map, before));
-      distances = before.map((_, node) => tree.distanceTo(node));
+      [before, distances] = [distances, before];
+      for (let i = 0; i < open.length; i++) distances[open[i]] = Infinity;
+      spread(network, farthestOfEachIsland(spaceOf(map), islands, before), distances, queue);
     }
     // The paper adds half the distance between the two far nodes, a constant that cancels in every estimate.
-    const along = distances.map((distance, node) => Math.floor((before[node] - distance) / 2 / quantum) * quantum || 0);
-    for (let node = 0; node < nodeCount; node++) {
+    const along = before;
+    for (let i = 0; i < open.length; i++)
+      along[open[i]] = Math.floor((before[open[i]] - distances[open[i]]) / 2 / quantum) * quantum || 0;
+    for (let i = 0; i < open.length; i++) {
+      const node = open[i];
       points[node * count + axis] = along[node];
       for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++)
         weight[arc] -= Math.abs(along[node] - along[head[arc]]);
@@ -53,15 +57,44 @@ export async function embed(map: RouteMap, count: number, context: BuildContext)
   return { count, points };
 }
 
-function farthestOfEachIsland(map: RouteMap, distances: Float64Array): Seeds {
-  const farthest = new Map<number, number>();
-  for (let node = 0; node < map.nodeCount; node++) {
-    const island = spaceOf(map).islandOf(node);
-    if (island > 0 && !(distances[node] <= distances[farthest.get(island) ?? -1])) farthest.set(island, node);
+/** `nodes` are the open ones, island by island. */
+function farthestOfEachIsland(space: Space, nodes: Int32Array, distances: Float64Array): number[] {
+  const farthest: number[] = [];
+  for (let i = 0, island = 0; i < nodes.length; i++) {
+    const own = space.islandOf(nodes[i]);
+    if (own !== island) farthest.push(nodes[i]);
+    else if (distances[nodes[i]] > distances[farthest[farthest.length - 1]]) farthest[farthest.length - 1] = nodes[i];
+    island = own;
   }
-  const seeds = new Seeds();
-  for (const node of farthest.values()) seeds.add(node, 0);
-  return seeds;
+  return farthest;
+}
+
+/** Dijkstra's algorithm. Earlier axes leave many steps free, and a node that is reached by one skips the queue. */
+function spread(
+  { firstOut, head, weight }: Network,
+  sources: number[],
+  distances: Float64Array,
+  queue: BucketQueue,
+): void {
+  const isSettled = new Uint8Array(distances.length);
+  const next = new IntList();
+  queue.clear();
+  for (const source of sources) {
+    distances[source] = 0;
+    next.push(source);
+  }
+  while (next.length > 0 || queue.size > 0) {
+    const node = next.length > 0 ? next.items[--next.length] : queue.pop();
+    if (isSettled[node] === 1) continue;
+    isSettled[node] = 1;
+    for (let arc = firstOut[node], end = firstOut[node + 1]; arc < end; arc++) {
+      const offer = distances[node] + weight[arc];
+      if (offer >= distances[head[arc]]) continue;
+      distances[head[arc]] = offer;
+      if (weight[arc] === 0) next.push(head[arc]);
+      else queue.push(head[arc], offer);
+    }
+  }
 }
 
 /** Every arc and one back for it. Parallel ones do no harm here. */

@@ -1,6 +1,6 @@
 // ALT: Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", 2005.
 
-import { shared } from '../../base/arrays.js';
+import { lastAtMost, shared } from '../../base/arrays.js';
 import { seededRandom } from '../../base/random.js';
 import type { RouteMap } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
@@ -28,6 +28,7 @@ export async function placeLandmarks(
   const sides = backward === map ? [map] : [map, backward];
   checkFits(context, 8 * count * sides.length * map.nodeCount);
   const trees = sides.map((side) => new ShortestPathTree(side));
+  const open = spaceOf(map).openNodes(true).sort();
   const tables = sides.map(() => shared(Float64Array, count * map.nodeCount));
   const finest =
     map.kind === 'grid'
@@ -36,9 +37,11 @@ export async function placeLandmarks(
 
   const fill = (tree: ShortestPathTree, table: Float64Array, landmark: number, source: number, quantum = 0): void => {
     tree.reset(source, quantum);
-    const surface = quantum === 0 ? terrainSurface(map, source) : undefined;
+    const surface =
+      quantum === 0 && map.kind === 'grid' && suitsSurfaceSearch(map) ? surfaceFrom(map, [source]) : undefined;
     let furthest = 0;
-    for (let node = 0; node < map.nodeCount; node++) {
+    for (let i = 0; i < open.length; i++) {
+      const node = open[i];
       const distance = surface ? surface[node] : tree.distanceTo(node);
       table[node * count + landmark] = distance;
       if (distance > furthest && distance < Infinity) furthest = distance;
@@ -48,37 +51,37 @@ export async function placeLandmarks(
     if (risky && quantum === 0) fill(tree, table, landmark, source, 2 ** (Math.ceil(Math.log2(furthest)) - 52));
   };
 
-  const gap = eligibleNodes(map, count);
-  const furthest = (): number => gap.reduce((best, distance, node) => (distance > gap[best] ? node : best), 0);
+  const eligible = eligibleNodes(map, open, count);
+  /** For each of those, how far it is from the landmarks so far. */
+  const gaps = new Float64Array(eligible.length).fill(Infinity);
   // The first is the furthest from an arbitrary node.
-  let source = furthest();
+  let source = eligible[0] ?? 0;
   trees[0].reset(source);
-  for (let node = source; node >= 0; node = trees[0].grow()) if (gap[node] > 0) source = node;
+  for (let node = source; node >= 0; node = trees[0].grow())
+    if (eligible[lastAtMost(eligible, node)] === node) source = node;
 
   const random = seededRandom(1);
-  const eligible = isRandom ? new Int32Array(gap.length).map((_, node) => node).filter((node) => gap[node] > 0) : [];
-  for (let landmark = 0; landmark < count; landmark++, source = furthest()) {
-    if (eligible.length > 0) source = eligible[random(eligible.length)];
+  for (let landmark = 0; landmark < count && eligible.length > 0; landmark++) {
+    if (isRandom) source = eligible[random(eligible.length)];
     await context.tick('landmarks', landmark, count);
     for (const [side, tree] of trees.entries()) fill(tree, tables[side], landmark, source);
-    for (let node = 0; node < gap.length; node++) gap[node] = Math.min(gap[node], tables[0][node * count + landmark]);
+    let widest = 0;
+    for (let i = 0; i < gaps.length; i++) {
+      gaps[i] = Math.min(gaps[i], tables[0][eligible[i] * count + landmark]);
+      if (gaps[i] > gaps[widest]) widest = i;
+    }
+    source = eligible[widest];
   }
   return { count, from: tables[0], to: tables[sides.length - 1] };
 }
 
-function terrainSurface(map: RouteMap, source: number): Float64Array | undefined {
-  return map.kind === 'grid' && map.cost && suitsSurfaceSearch(map) ? surfaceFrom(map, [source]) : undefined;
-}
-
-/** Infinity for a node that may become a landmark, else -1. */
-function eligibleNodes(map: RouteMap, count: number): Float64Array {
-  const space = spaceOf(map);
-  const component = space.components;
+/** Those of the `open` nodes that may become a landmark. */
+function eligibleNodes(map: RouteMap, open: Int32Array, count: number): Int32Array {
+  const { components } = spaceOf(map);
   const size = new Int32Array(map.nodeCount + 1);
   let largest = 0;
-  for (let node = 0; node < map.nodeCount; node++)
-    if (!space.isWall(node)) largest = Math.max(largest, ++size[component[node]]);
-  return Float64Array.from(component, (part) => (size[part] > 0 && size[part] * count >= largest ? Infinity : -1));
+  for (let i = 0; i < open.length; i++) largest = Math.max(largest, ++size[components[open[i]]]);
+  return open.filter((node) => size[components[node]] * count >= largest);
 }
 
 /** The ALT bound: by the triangle inequality, a route costs at least the difference of its ends' distances. */
