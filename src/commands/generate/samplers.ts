@@ -30,6 +30,7 @@ class Trees {
   readonly starts: Int32Array;
   readonly tree: ShortestPathTree;
   private readonly order = new IntList();
+  private backward?: ShortestPathTree;
 
   constructor(
     private readonly map: RouteMap,
@@ -41,6 +42,19 @@ class Trees {
       .filter((node) => arcs.open(node) < arcs.end);
     if (this.starts.length === 0) throw new InputError('no route joins two different places on this map');
     this.tree = new ShortestPathTree(map);
+  }
+
+  /** Where labels cannot tell, one of the ends reaches little. So both are searched from in turn, until either is done. */
+  isSolvable(start: number, goal: number): boolean {
+    const space = spaceOf(this.map);
+    return space.statesOf(goal).some((end) => {
+      if (!space.mayConnect(start, end) || space.mustConnect(start, end)) return space.mayConnect(start, end);
+      this.backward ??= new ShortestPathTree(space.backward());
+      this.tree.reset(start);
+      this.backward.reset(end);
+      while (this.tree.grow() >= 0 && this.backward.grow() >= 0 && !this.tree.isSettled(end));
+      return this.tree.isSettled(end) || this.backward.isSettled(start);
+    });
   }
 
   /** The nodes that `start` reaches, itself first, nearest first. Of a node's states, only the first counts. */
@@ -80,7 +94,7 @@ function* uniform({ map, random }: Sampling): Generator<Drawn> {
     const [base, size] = [first[island], sizeOf(island)];
     const one = random(size);
     const [start, goal] = [members[base + one], members[base + ((one + 1 + random(size - 1)) % size)]];
-    if (isSolvable(map, trees.tree, start, goal)) yield { start, goal };
+    if (trees.isSolvable(start, goal)) yield { start, goal };
     else if (++misses < 100) continue;
     else {
       // Few pairs are solvable, so the goal is drawn from the nodes that a random start reaches.
@@ -89,14 +103,6 @@ function* uniform({ map, random }: Sampling): Generator<Drawn> {
     }
     misses = 0;
   }
-}
-
-function isSolvable(map: RouteMap, tree: ShortestPathTree, start: number, goal: number): boolean {
-  const space = spaceOf(map);
-  const ends = space.statesOf(goal).filter((state) => space.mayConnect(start, state));
-  if (ends.length === 0 || ends.some((end) => space.mustConnect(start, end))) return ends.length > 0;
-  tree.reset(start);
-  return ends.some((end) => tree.distanceTo(end) < Infinity);
 }
 
 /** From each start, the 2nd, 4th, 8th ... node that Dijkstra's algorithm settles. The bucket is the exponent. */
