@@ -213,7 +213,7 @@ async function drawWorst(
   if (goal === undefined) throw new InputError('no route leads to any of these goals, so there is nothing to draw');
   const { drawPng, sideFor } = await import('../../report/picture/picture.js');
   for await (const { reply } of check(context, { ...workload, isDrawn: true }, Int32Array.of(goal))) {
-    const overlay = { kind: 'values', costs: reply.ratios as Float64Array, label: 'h / true cost' } as const;
+    const overlay = { kind: 'accuracy', costs: reply.ratios as Float64Array } as const;
     const scene = { map, overlay, goal: space.inPicture([space.xOf(goal), space.yOf(goal)]) };
     await writeWhole(path, [drawPng(scene, sideFor(map), true).png]);
   }

@@ -47,6 +47,11 @@ const SHADES = {
     [230, 90, 40],
     [120, 10, 40],
   ],
+  accuracy: [
+    [150, 15, 40],
+    [240, 130, 50],
+    [255, 248, 220],
+  ],
   areas: [
     [80, 160, 215],
     [214, 234, 248],
@@ -176,7 +181,11 @@ function paintGrid(grid: Grid, { expanded = [], overlay, window }: Scene, side: 
   const { cost, minCost, maxCost } = grid;
   if (overlay && 'costs' in overlay) {
     const { costs } = overlay;
-    const shades = painter.scale(overlay.kind === 'field' ? 'cost' : overlay.label, costs, SHADES.field);
+    const shades = painter.scale(
+      overlay.kind === 'field' ? 'cost' : 'h over the true cost',
+      costs,
+      SHADES[overlay.kind],
+    );
     const withoutCost = (cell: number): Colour => (grid.island[cell] === 0 ? WHITE : painter.colour('no route'));
     paint((cell) => (Number.isNaN(costs[cell]) ? withoutCost(cell) : shades.colourOf(costs[cell])));
     if (overlay.kind === 'field') paintFlow(painter, grid, costs, scale);
@@ -248,7 +257,11 @@ function paintGraph(
   const pen = graph.ids.count < 20 * side ? 1 : 0;
   if (overlay && 'costs' in overlay) {
     const { costs } = overlay;
-    const shades = painter.scale(overlay.kind === 'field' ? 'cost' : overlay.label, costs, SHADES.field);
+    const shades = painter.scale(
+      overlay.kind === 'field' ? 'cost' : 'h over the true cost',
+      costs,
+      SHADES[overlay.kind],
+    );
     const meanOf = (row: number): number => (costs[table.tail[row]] + costs[table.head[row]]) / 2;
     paint((row) => (Number.isNaN(meanOf(row)) ? undefined : shades.colourOf(meanOf(row))), pen * painter.pen);
   }

@@ -23,8 +23,8 @@ export type Overlay =
   | { kind: 'loads'; lines: number[][]; loads: number[] }
   /** By node or cell, and NaN for no cost. */
   | { kind: 'field'; costs: Float64Array }
-  /** The same for a value that is no cost. */
-  | { kind: 'values'; costs: Float64Array; label: string }
+  /** The same for h over the true cost. */
+  | { kind: 'accuracy'; costs: Float64Array }
   | { kind: 'areas'; areas: { within: number; rings: number[][] }[] }
   | ({ kind: 'change' } & ChangeLines);
 
