@@ -54,7 +54,7 @@ p, figcaption { color: #49535e; margin: 0.3em 0 0.8em; }
 figure { margin: 0; } figure svg, figure img { display: block; width: 100%; height: auto; }
 .scroll { overflow-x: auto; margin-bottom: 1em; }
 table { border-collapse: collapse; font-size: 14px; }
-th, td { padding: 4px 10px; text-align: left; border-bottom: 1px solid #dde2e7; }
+th, td { padding: 4px 7px; text-align: left; border-bottom: 1px solid #dde2e7; }
 th { vertical-align: bottom; } td.figure { white-space: nowrap; }
 td:not(.figure) { min-width: 7em; overflow-wrap: anywhere; }
 .figure { text-align: right; font-variant-numeric: tabular-nums; }

@@ -2,7 +2,9 @@ import { seededRandom } from '../base/random.js';
 
 /** The result is NaN if there are no values, here and in `quantile`. */
 export function mean(values: Float64Array): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
 }
 
 /** Interpolates between the two nearest of the `sorted` values. */
@@ -40,7 +42,13 @@ export function comparePaired(
   sizes = [values.length],
   largestResample = LARGEST_RESAMPLE,
 ): Paired {
-  const logs = values.map((value, i) => Math.log(Math.max(floor, value) / Math.max(floor, baseline[i])));
+  const logs = new Float64Array(values.length);
+  let [wins, losses] = [0, 0];
+  for (let i = 0; i < logs.length; i++) {
+    logs[i] = Math.log(Math.max(floor, values[i]) / Math.max(floor, baseline[i]));
+    wins += +(logs[i] < 0);
+    losses += +(logs[i] > 0);
+  }
   const centre = mean(logs);
   let end = 0;
   const groups = sizes.filter(Boolean).map((size) => {
@@ -62,15 +70,14 @@ export function comparePaired(
     return total / count;
   });
   const [low, high] = [0.025, 0.975].map((share) => Math.exp(quantile(means.sort(), share)));
-  const count = (sign: number): number => logs.reduce((sum, log) => sum + Number(Math.sign(log) === sign), 0);
   return {
     ratio: Math.exp(centre),
     low,
     high,
     total: mean(values) / mean(baseline),
-    wins: count(-1),
-    ties: count(0),
-    losses: count(1),
+    wins,
+    ties: logs.length - wins - losses,
+    losses,
   };
 }
 

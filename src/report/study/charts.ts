@@ -27,6 +27,8 @@ const COLOURS = [
 ];
 const DASHES = [undefined, '6 3', '2 2', '8 2 2 2'];
 const POINTS = 1200;
+/** A curve is drawn from an even sample of at most this many queries. */
+const MOST_SUMMARISED = 30_000;
 const WIDTH = 420;
 const LINE = 13;
 const AXIS: Plot.ScaleOptions = { labelAnchor: 'center', grid: true, labelArrow: 'none', ticks: 5 };
@@ -63,7 +65,7 @@ export class Charts {
 
   byLength(): Chart[] {
     const { optimal, common, seriesOf } = this.results;
-    const sorted = common.toSorted((a, b) => optimal[a] - optimal[b]);
+    const sorted = Int32Array.from(thinned(common, MOST_SUMMARISED).sort((a, b) => optimal[a] - optimal[b]));
     const count = Math.min(15, Math.ceil(sorted.length / 15));
     const bins = Array.from({ length: count }, (_, bin) =>
       sorted.subarray(Math.floor((bin * sorted.length) / count), Math.floor(((bin + 1) * sorted.length) / count)),
@@ -83,7 +85,7 @@ export class Charts {
 
   accuracy(): Chart[] {
     const { optimal, common, seriesOf } = this.results;
-    const queries = common.filter((query) => optimal[query] > 0);
+    const queries = Int32Array.from(thinned(common, MOST_SUMMARISED)).filter((query) => optimal[query] > 0);
     const distinct = this.counting.filter(
       ({ row }, i) =>
         row.accuracy > 0 && this.counting.findIndex((other) => other.row.heuristic === row.heuristic) === i,

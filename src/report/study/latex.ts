@@ -12,7 +12,7 @@ const COLUMNS = [
   'Worst',
   'µs',
   'Memory',
-  'Precomputation',
+  'Build',
 ];
 const COMMANDS: Record<string, string> = {
   '\\': '\\textbackslash{}',

@@ -1,4 +1,4 @@
-import { joinArrays } from '../../base/arrays.js';
+import { IntList, joinArrays } from '../../base/arrays.js';
 import { TOLERANCE } from '../../search/search.js';
 import { comparePaired, LARGEST_RESAMPLE, mean, type Paired, quantile } from '../statistics.js';
 
@@ -67,7 +67,9 @@ export interface Statistics extends Configuration {
 
 /** The numbers of the queries that pass `test`. */
 export function queriesWhere(count: number, test: (query: number) => boolean): Int32Array {
-  return new Int32Array(count).map((_, query) => query).filter(test);
+  const queries = new IntList();
+  for (let query = 0; query < count; query++) if (test(query)) queries.push(query);
+  return queries.view();
 }
 
 /** Their measures end to end, and the sums of their preprocessing. */
@@ -80,7 +82,9 @@ export function joinSeries(parts: Series[]): Series {
 }
 
 export function valuesAt(queries: Int32Array, valueAt: (query: number) => number): Float64Array {
-  return new Float64Array(queries.length).map((_, i) => valueAt(queries[i]));
+  const values = new Float64Array(queries.length);
+  for (let i = 0; i < queries.length; i++) values[i] = valueAt(queries[i]);
+  return values;
 }
 
 /** cost / C*, which is exactly 1 if they differ only by rounding, and NaN where C* gives no scale. */
@@ -93,16 +97,17 @@ export function suboptimality(cost: number, optimal: number): number {
 export function summarise(results: Results, configurations: Configuration[], seed: number, mapCount = 1): Statistics[] {
   const { map, optimal, common, sizes } = results;
   const costly = common.filter((query) => optimal[query] > 0);
-  const of = (values: Float64Array): Float64Array => valuesAt(common, (query) => values[query]);
+  const of = (values: Float64Array): Float64Array =>
+    common.length === values.length ? values : valuesAt(common, (query) => values[query]);
   const first = results.seriesOf(0);
   const baseline = { expanded: of(first.expanded), micros: of(first.micros) };
   const resample = Math.max(32, LARGEST_RESAMPLE / mapCount);
   return configurations.map((configuration, i) => {
     const own = i === 0 ? first : results.seriesOf(i);
     const work = (values: Float64Array): Float64Array => (configuration.countsNodes ? of(values) : new Float64Array(0));
-    const expanded = work(own.expanded).sort();
+    const expanded = work(own.expanded).toSorted();
     const ratios = valuesAt(common, (query) => suboptimality(own.cost[query], optimal[query]));
-    const known = ratios.filter((ratio) => !Number.isNaN(ratio)).sort();
+    const known = ratios.includes(NaN) ? ratios.filter((ratio) => !Number.isNaN(ratio)) : ratios;
     const versus = (measure: 'expanded' | 'micros', floor: number): Paired =>
       comparePaired(of(own[measure]), baseline[measure], floor, seed, sizes, resample);
     return {
@@ -118,7 +123,7 @@ export function summarise(results: Results, configurations: Configuration[], see
       accuracy: mean(valuesAt(costly, (query) => own.hStart[query] / optimal[query])),
       shareOptimal: mean(ratios.map((ratio) => Number(ratio === 1))),
       suboptimalityMean: mean(known),
-      suboptimalityWorst: quantile(known, 1),
+      suboptimalityWorst: known.length > 0 ? known.reduce((worst, ratio) => Math.max(worst, ratio)) : NaN,
       microsMean: mean(of(own.micros)),
       prepareSeconds: own.prepareSeconds,
       prepareBytes: own.prepareBytes,

@@ -60,7 +60,7 @@ export function ranked(rows: Statistics[]): Statistics[] {
 export function rankingTable(rows: Statistics[]): string[][] {
   const hasTables = rows.some(({ prepareBytes }) => prepareBytes > 0);
   const prepared = (row: Statistics): Record<string, string> =>
-    hasTables ? { Memory: size(row.prepareBytes), Precomputation: duration(row.prepareSeconds) } : {};
+    hasTables ? { Memory: size(row.prepareBytes), Build: duration(row.prepareSeconds) } : {};
   return withHeader(ranked(rows).map((row) => ({ ...rankingCells(row, row === rows[0]), ...prepared(row) })));
 }
 
