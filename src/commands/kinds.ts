@@ -11,6 +11,7 @@ const WORKLOAD_KINDS: Record<string, () => Promise<WorkloadKind>> = {
   reach: async () => (await import('./reach/worker.js')).reachKind,
   field: async () => (await import('./field/worker.js')).fieldKind,
   whatif: async () => (await import('./whatif/worker.js')).whatifKind,
+  member: async () => (await import('./study/worker.js')).memberKind,
   tables: async () => (await import('./study/worker.js')).tablesKind,
   audit: async () => (await import('./audit/worker.js')).auditKind,
   pbf: async () => (await import('../formats/osm/pbf-decoder.js')).pbfKind,

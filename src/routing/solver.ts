@@ -4,6 +4,7 @@ import { ALGORITHMS } from '../search/algorithms.js';
 import { ANSWER, STRIDE } from './answers.js';
 import { NearestSpots } from './nearest-spots.js';
 import type { PlaceRouter } from './place-router.js';
+import type { SteadyTimes } from './steady-times.js';
 
 /** Some queries in a row. */
 export interface Window {
@@ -34,10 +35,15 @@ export interface Solver {
   pairs<W extends Window>(window: W, sink: RouteSink<W>, limit: { ms: number; bytes: number }): Solved;
 }
 
-/** With `isTimed`, each search is timed on its own. */
-export function solverFor(places: PlaceRouter, isTimed = false): Solver {
+/** With `isTimed`, each search is timed on its own. With `steady`, one that was held up is timed again. */
+export function solverFor(places: PlaceRouter, isTimed = false, steady?: SteadyTimes): Solver {
   const { algorithm, needsPath } = places.router.plan;
-  const inTurn = new InTurn(places, isTimed);
+  // These two keep work from one query to the next, so a repeat would be quicker.
+  const inTurn = new InTurn(
+    places,
+    isTimed,
+    algorithm === 'tree' || places.router.estimate.isPerGoal ? undefined : steady,
+  );
   if (isTimed) return inTurn;
   if (places.router.search.prepare) return new InBatch(places, inTurn);
   return algorithm === 'tree' && !needsPath ? new ByStart(places, inTurn) : inTurn;
@@ -47,6 +53,7 @@ class InTurn implements Solver {
   constructor(
     private readonly places: PlaceRouter,
     private readonly isTimed: boolean,
+    private readonly steady?: SteadyTimes,
   ) {}
 
   pairs<W extends Window>(window: W, sink: RouteSink<W>, { ms, bytes }: { ms: number; bytes: number }): Solved {
@@ -57,7 +64,10 @@ class InTurn implements Solver {
       const before = this.isTimed ? performance.now() : now;
       const status = this.answer(window, done, answers);
       now = performance.now();
-      answers[done * STRIDE + ANSWER.micros] = 1000 * (now - before);
+      const { expanded } = this.places.router.outcome;
+      const taken =
+        this.steady?.of(now - before, expanded, this.answer.bind(this, window, done, answers)) ?? now - before;
+      answers[done * STRIDE + ANSWER.micros] = 1000 * taken;
       if (window.optimal) this.judgeHeuristic(answers, done * STRIDE);
       sink.add(window, done, answers, status === OK);
     }

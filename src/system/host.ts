@@ -32,7 +32,8 @@ Object.assign(host, {
   /** `path` is relative to the module, or to the current folder. */
   async loadArray(path, { url }) {
     const places = [resolve(dirname(fileURLToPath(url)), path), resolve(path)].filter(existsSync);
-    const [found = path, other] = new Set(places.map((place) => realpathSync(place)));
+    const [found, other] = new Set(places.map((place) => realpathSync(place)));
+    if (!found) throw new Error(`${path} is neither beside the module nor in the current folder`);
     if (other) throw new Error(`${path} is both beside the module and in the current folder. Give its whole path`);
     const bytes = await readFile(found);
     const hash = createHash('sha256').update(bytes).digest('hex');

@@ -8,22 +8,19 @@ import type { Answered } from '../../batch/in-order.js';
 import { batchOf, orderedMap } from '../../batch/ordered-map.js';
 import { parsedBatches } from '../../formats/queries/query-batch.js';
 import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
-import { fieldsOf } from '../../formats/reports/route-fields.js';
-import type { Snapping } from '../../map/roads/snap/snapping.js';
-import { readAllQueries, sampleOf, statedLengths } from '../../pipeline/benchmark-set.js';
+import { spaceOf } from '../../map/spaces.js';
+import { sampleOf } from '../../pipeline/benchmark-set.js';
 import { Lookahead } from '../../pipeline/by-trip/lookahead.js';
-import { type RowOutput, rowOutput } from '../../pipeline/by-trip/sinks.js';
 import { addReply, emptyTally, noteMisses } from '../../pipeline/by-trip/tally.js';
 import type { RouteReply, RouteWorkload } from '../../pipeline/by-trip/worker.js';
 import type { JobContext } from '../../pipeline/context.js';
-import type { Inputs } from '../../pipeline/inputs.js';
 import type { Chunk } from '../../pipeline/pipeline.js';
 import { withIndex } from '../../pipeline/prepare.js';
-import { prepareSnapping } from '../../pipeline/snapping.js';
 import { drawPng } from '../../report/picture/picture.js';
 import { traceSearch } from '../../report/picture/trace.js';
+import { thinned } from '../../report/statistics.js';
 import { fileNameOf, pictureChart } from '../../report/study/charts.js';
-import { byMeasure } from '../../report/study/results.js';
+import { byMeasure, queriesWhere } from '../../report/study/results.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
 import type { Candidate } from '../../routing/auto/choose.js';
 import { chooseMethod, withNote } from '../../routing/methods.js';
@@ -35,7 +32,8 @@ import { GEOMETRIC_NAMES } from '../../search/heuristics/geometric.js';
 import { isModulePath } from '../../search/heuristics/module.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { Named } from './configurations.js';
-import { STUDY_GROUPS, type StudyOptions } from './options.js';
+import type { LoadedMember, MemberOptions } from './member.js';
+import { STUDY_GROUPS } from './options.js';
 import { queryAt, type Runs } from './spool.js';
 import type { Tables, TablesWorkload } from './worker.js';
 
@@ -43,61 +41,47 @@ import type { Tables, TablesWorkload } from './worker.js';
 const FIRST_SIZE = 32;
 const WARM_UP_QUERIES = 16;
 
-type Options = Omit<StudyOptions, 'map' | 'queries'>;
 export type RunsChunk = Omit<Chunk, 'rows'> & { runs: Runs };
 
 /** One map's queries, held so that each configuration can make its own pass over them. */
 export class Passes {
-  /** Whether what each configuration expands is drawn, for one query. */
-  isPictured = false;
   private set?: Promise<NonNullable<Runs['set']>>;
   /** Those of the last heuristic. The next configuration often differs only in its weight. */
   private tables?: { names: string; built: Promise<Tables> };
 
+  /** The first map's searches are pictured, and run one configuration at a time. */
   private constructor(
     private readonly context: JobContext,
-    readonly loaded: Inputs,
-    private readonly options: Options,
-    private readonly snapping: Snapping | undefined,
-    private queries: Queries,
-    /** The rows of the table of runs. Each configuration adds its labels. */
-    readonly rows: RowOutput & { labels: string[] },
+    private readonly member: LoadedMember,
+    private readonly options: MemberOptions,
+    private readonly isFirst: boolean,
   ) {}
 
-  /** `name` is the map's, if it is one of several. */
-  static async open(context: JobContext, loaded: Inputs, options: Options, name?: string): Promise<Passes> {
-    // All maps must give the same columns.
-    const altered = loaded.altered || (name !== undefined && !!options.terrain);
-    const source = await readAllQueries({ ...loaded, altered }, options);
-
-    const labels = name === undefined ? [] : [name];
-    const added = [
-      ...fieldsOf('text', ...labels.map(() => 'map'), 'algorithm', 'heuristic'),
-      ...fieldsOf('number', 'weight', 'optimal', 'h_start'),
-      ...fieldsOf('integer', 'necessary'),
-      ...fieldsOf('text', 'configuration'),
-    ];
-    const snapping = await prepareSnapping(source.locator, options);
-    const rows = rowOutput(source, options.outputFormat ?? 'csv', options, snapping, added);
-    const passes = new Passes(context, loaded, options, snapping, source.queries, { ...rows, labels });
+  static async of(
+    context: JobContext,
+    member: LoadedMember,
+    options: MemberOptions,
+    isFirst: boolean,
+  ): Promise<Passes> {
+    const passes = new Passes(context, member, options, isFirst);
     const { sample, seed } = resolve(STUDY_GROUPS.Study, options);
-    if (sample === undefined) return passes;
-    const lengths = statedLengths(passes.queries, source.ownColumns) ?? (await passes.findOptima()).optimal;
-    passes.queries = sampleOf(passes.queries, lengths, sample, seed);
-    return passes;
+    if (sample === undefined || !member.needsSample) return passes;
+    const queries = sampleOf(member.queries, (await passes.findOptima()).optimal, sample, seed);
+    return new Passes(context, { ...member, queries }, options, isFirst);
   }
 
   get queryCount(): number {
-    return this.queries.length;
+    return this.member.queries.length;
   }
 
   /** The runs of the configuration with this number, but for the first `skip`. */
   async *runs(configuration: Named, number: number, skip: number): AsyncGenerator<RunsChunk> {
-    const { rows, snapping, queryCount } = this;
+    const { queryCount } = this;
+    const { rows, snapping, loaded } = this.member;
     const { algorithm, heuristic, weight, label } = configuration;
     this.set ??= this.findOptima();
     const [set, { plan, prepareSeconds }] = await Promise.all([this.set, this.planFor(configuration)]);
-    const queries = { ...this.queries, optimal: set.optimal };
+    const queries = { ...this.member.queries, optimal: set.optimal };
     const prepareBytes = bytesIn(plan) - bytesIn(plan.map);
     const output = { ...rows, labels: [...rows.labels, algorithm, heuristic, weight], configuration: label };
     const warmUp = Array.from({ length: WARM_UP_QUERIES }, (_, i) => queryAt(queries, spread(i + 1, queryCount)));
@@ -113,7 +97,7 @@ export class Passes {
         set: number === 0 && skip + from === 0 ? set : undefined,
       };
       const isLast = skip + from + reply.done === queryCount;
-      if (isLast && this.isPictured && configuration.countsNodes)
+      if (isLast && this.isFirst && spaceOf(loaded.map).hasCoordinates && configuration.countsNodes)
         runs.picture = await this.pictureOf(plan, set, label, number);
       yield { ...reply, runs };
     }
@@ -121,8 +105,9 @@ export class Passes {
 
   /** Finds each query's true cost by the quickest exact method, and checks it against any reference. */
   private async findOptima(): Promise<NonNullable<Runs['set']>> {
-    const { context, snapping, queries } = this;
-    const { map, files } = this.loaded;
+    const { context } = this;
+    const { snapping, queries } = this.member;
+    const { map, files } = this.member.loaded;
     const options = { algorithm: 'auto', memory: this.options.memory } as const;
     // Trials would be a large part of so few searches.
     const rank = async (index: IndexParts): Promise<Candidate[]> =>
@@ -134,11 +119,11 @@ export class Passes {
     for await (const { from, reply } of this.pass({ kind: 'routes', plan, snapping }, queries)) {
       addReply(tally, queries, from, reply, plan);
       optimal.set(columnOf(reply, ANSWER.cost), from);
-      if (this.rows.labels.length === 0)
+      if (this.isFirst)
         context.options.onProgress?.({ unit: 'optimal costs', done: tally.queries, total: optimal.length });
     }
-    noteMisses(map, tally, (cause) => context.options.onNote?.(`${this.loaded.queries}: ${cause}`));
-    return { name: this.rows.labels[0] ?? basename(files[0]), optimal, queries, tally };
+    noteMisses(map, tally, (cause) => context.options.onNote?.(`${this.member.loaded.queries}: ${cause}`));
+    return { name: this.member.rows.labels[0] ?? basename(files[0]), optimal, queries, tally };
   }
 
   private async planFor(configuration: Named): Promise<{ plan: Plan; prepareSeconds: number }> {
@@ -146,13 +131,13 @@ export class Passes {
     const { algorithm, weight, rules } = configuration;
     const heuristic = configuration.largestOf ?? configuration.heuristic;
     const tieBreak = rules?.tieBreak ?? options.tieBreak ?? 'goal';
-    const trace = this.rows.surface && ('whole' as const);
+    const trace = this.member.rows.surface && ('whole' as const);
     const settings = { ...options, ...rules, algorithm, heuristic, weight, tieBreak, trace };
     const { parts, seconds } = await this.tablesFor([heuristic].flat());
     // The coordinator builds one index at a time, so that each is timed on its own.
     return oneAtATime(async () => {
       const began = performance.now();
-      const { plan } = await withIndex(context, this.loaded.map, settings, async (index) => {
+      const { plan } = await withIndex(context, this.member.loaded.map, settings, async (index) => {
         Object.assign(index.parts, parts);
         return { plan: await makePlan(algorithm, index, settings) };
       });
@@ -165,7 +150,7 @@ export class Passes {
     if (names.length === 0) return { parts: {}, seconds: 0 };
     const build = async (): Promise<Tables> => {
       const memory = parseSize(resolve(INDEX_OPTIONS, this.options).memory);
-      const workload: TablesWorkload = { kind: 'tables', map: this.loaded.map, memory };
+      const workload: TablesWorkload = { kind: 'tables', map: this.member.loaded.map, memory };
       const session = await this.context.threads().open(workload);
       return session.run(names, this.options.signal).finally(session.close);
     };
@@ -181,15 +166,15 @@ export class Passes {
   ): Promise<Runs['picture']> {
     const shown = longishQuery(set.optimal);
     if (shown === undefined) return undefined;
-    const query = queryAt(this.queries, shown);
-    const { scene, outcome } = await traceSearch(plan, this.snapping, query);
+    const query = queryAt(this.member.queries, shown);
+    const { scene, outcome } = await traceSearch(plan, this.member.snapping, query);
     const title = `${label}: ${counted(outcome.expanded, 'expansion')}`;
     const chart = pictureChart(`expanded-by-${fileNameOf(label, number)}`, title, drawPng(scene, 600));
     return { query: `${describeQuery(query, 0)} on ${set.name}`, chart };
   }
 
   private pass(workload: RouteWorkload, queries: Queries): AsyncGenerator<Answered<Queries, RouteReply>> {
-    const firstSize = this.rows.labels.length > 0 ? FIRST_SIZE : 1;
+    const firstSize = this.isFirst ? 1 : FIRST_SIZE;
     return orderedMap(this.context, {
       workload,
       batches: batchOf(queries),
@@ -208,6 +193,9 @@ function columnOf({ done, answers }: RouteReply, part: number): Float64Array {
 
 /** Longer than most, yet not so long that every search fills the map. */
 function longishQuery(optimal: Float64Array): number | undefined {
-  const solvable = [...optimal.keys()].filter((query) => optimal[query] < Infinity);
+  const solvable = thinned(
+    queriesWhere(optimal.length, (query) => optimal[query] < Infinity),
+    10_000,
+  );
   return solvable.sort((a, b) => optimal[a] - optimal[b] || a - b)[Math.floor(0.6 * solvable.length)];
 }

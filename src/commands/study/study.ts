@@ -4,13 +4,11 @@ import { checkOptions } from '../../base/option.js';
 import { mapAhead } from '../../formats/map-ahead.js';
 import { makeFolder } from '../../formats/output.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
-import { spaceOf } from '../../map/spaces.js';
 import type { Member } from '../../pipeline/benchmark-set.js';
 import { membersOf } from '../../pipeline/benchmark-set.js';
 import { QUERY_FILE } from '../../pipeline/by-trip/routes.js';
 import { JobContext } from '../../pipeline/context.js';
 import type { InputOptions } from '../../pipeline/inputs.js';
-import { loadInputs } from '../../pipeline/inputs.js';
 import { merged } from '../../pipeline/options.js';
 import { asFiles } from '../../pipeline/outputs.js';
 import { type Chunk, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
@@ -19,9 +17,12 @@ import { unusedOptions } from '../../routing/plan.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
 import { configurationsOf, type Listed, listedConfigurations, readConfigurations } from './configurations.js';
 import { type Findings, StudyFolder } from './folder.js';
+import type { LoadedMember, MemberOptions } from './member.js';
+import { readMember } from './member.js';
 import { STUDY_GROUPS, type StudyOptions } from './options.js';
 import { Passes, type RunsChunk } from './passes.js';
 import { gatherRuns, spooled } from './spool.js';
+import type { MemberWorkload } from './worker.js';
 
 /** The statistics of each configuration, as in `summary.csv`. */
 export interface StudySummary extends Findings {
@@ -65,7 +66,7 @@ interface Position {
 const MOST_NODES_AHEAD = 2 ** 21;
 const MOST_AHEAD = 8;
 
-/** The pipeline loads the first map. Each of the others is loaded while the one before it is searched. */
+/** The pipeline loads the first map. A worker loads each of the others while the one before it is searched. */
 const STUDY: ReportJob<Options, StudySummary, Totals & Position> = {
   command: 'study',
   schema: merged(STUDY_GROUPS),
@@ -87,33 +88,37 @@ const STUDY: ReportJob<Options, StudySummary, Totals & Position> = {
   async open({ context, loaded, options, inputs }) {
     const { folder, listed, members } = options.study;
     const configurations = listed ? listedConfigurations(listed, loaded.map) : configurationsOf(options, loaded.map);
-    const first = await Passes.open(context, loaded, options, members[0].name);
-    first.isPictured = spaceOf(loaded.map).hasCoordinates;
+    const first = await readMember(loaded, options, members[0].name);
     const seen = { maps: 0, queries: 0 };
     let findings: Findings;
     let reached: Totals;
 
-    async function openMember(number: number): Promise<Passes> {
-      const { name, ...files } = members[number];
-      const passes = await Passes.open(context, await loadInputs({ ...options, ...files }, []), options, name);
-      if (
-        String(passes.rows.fields.map((field) => field.name)) === String(first.rows.fields.map((field) => field.name))
-      )
-        return passes;
-      throw InputError.of(
-        String(files.queries),
-        `its report would have other columns than that of ${members[0].queries}`,
+    async function load(number: number): Promise<LoadedMember> {
+      if (number === 0) return first;
+      const plain = Object.entries(options).filter(([name]) => name in STUDY.schema);
+      const workload: MemberWorkload = { kind: 'member', options: Object.fromEntries(plain) as MemberOptions };
+      const session = await context.threads().open(workload);
+      const member = await session.run(members[number], options.signal).finally(session.close);
+      for (const note of member.notes) options.onNote?.(note);
+      const [own, wanted] = [member, first].map(({ rows }) => rows.fields.map(({ name }) => name).join());
+      if (own === wanted) return member;
+      throw new InputError(
+        `the reports of ${members[0].queries} and ${members[number].queries} would have different columns`,
       );
     }
 
-    /** Each pass that is still to be done, with where it begins. */
-    async function* passesFrom({
-      map: firstMap,
-      runs,
-    }: Position): AsyncGenerator<[Position, AsyncGenerator<RunsChunk>]> {
-      for (let map = firstMap; map < members.length; map++) {
-        const passes = map === 0 ? first : await openMember(map);
-        const [count, done] = [passes.queryCount, map === firstMap ? runs : 0];
+    /** Each pass that is still to be done on these maps, with where it begins. */
+    async function* passesOn(
+      maps: number[],
+      from: Position,
+      ahead: number,
+    ): AsyncGenerator<[Position, AsyncGenerator<RunsChunk>]> {
+      const open = async (map: number): Promise<[number, Passes]> => [
+        map,
+        await Passes.of(context, await load(map), options, map === 0),
+      ];
+      for await (const [map, passes] of mapAhead(maps, Math.min(2, ahead), open)) {
+        const [count, done] = [passes.queryCount, map === from.map ? from.runs : 0];
         seen.maps++;
         seen.queries += count;
         for (let i = Math.floor(done / count); i < configurations.length; i++) {
@@ -123,15 +128,18 @@ const STUDY: ReportJob<Options, StudySummary, Totals & Position> = {
       }
     }
 
-    async function* answer(position: Totals & Position): AsyncGenerator<Chunk> {
-      const ahead = loaded.map.nodeCount > MOST_NODES_AHEAD ? 1 : Math.min(MOST_AHEAD, 2 + 2 * context.threadCount);
-      // A pass that has been asked for its first chunk goes on by itself for a while.
-      const begun = mapAhead(passesFrom({ ...position }), ahead, async ([start, pass]) => ({
+    /** So many passes are under way at once. One that has been asked for its first chunk goes on by itself for a while. */
+    async function* answer(position: Position, maps: number[], ahead: number): AsyncGenerator<Chunk> {
+      const passes = passesOn(
+        maps.filter((map) => map >= position.map),
+        { ...position },
+        ahead,
+      );
+      for await (const { start, pass, head } of mapAhead(passes, ahead, async ([start, pass]) => ({
         start,
         pass,
         head: await pass.next(),
-      }));
-      for await (const { start, pass, head } of begun) {
+      }))) {
         Object.assign(position, start);
         try {
           for (let next = head; !next.done; next = await pass.next()) {
@@ -148,9 +156,12 @@ const STUDY: ReportJob<Options, StudySummary, Totals & Position> = {
       prepare: async (index) => ({
         method: { algorithm: 'study', optimal: false },
         totals: { ...emptyTotals(), map: 0, runs: 0 },
-        answer(position) {
+        async *answer(position) {
           reached = position;
-          return answer(position);
+          // The code of each configuration is warmed up on the first map, while nothing else is being timed.
+          yield* answer(position, [0], 1);
+          const ahead = loaded.map.nodeCount > MOST_NODES_AHEAD ? 1 : Math.min(MOST_AHEAD, 2 + 2 * context.threadCount);
+          yield* answer(position, [...members.keys()].slice(1), ahead);
         },
         expected: () => Math.round((members.length * configurations.length * seen.queries) / seen.maps),
         output: asFiles(async (path) => {

@@ -1,11 +1,15 @@
-// Builds the tables of a heuristic on a worker, so that the coordinator stays free and no core runs two things at once.
+// Workers load a study's maps and build its tables. A busy coordinator would take a core from a search that is being timed.
 
 import type { Workload, WorkloadKind } from '../../batch/workers.js';
 import type { RouteMap } from '../../map/map.js';
+import type { Member } from '../../pipeline/benchmark-set.js';
+import { loadInputs } from '../../pipeline/inputs.js';
 import { unlessRefused } from '../../routing/auto/choose.js';
 import { onOneThread } from '../../search/build-context.js';
 import { heuristicNamed } from '../../search/heuristics/heuristic.js';
 import { IndexParts } from '../../search/index-parts.js';
+import type { LoadedMember, MemberOptions } from './member.js';
+import { readMember } from './member.js';
 
 export interface TablesWorkload extends Workload<string[], Tables> {
   kind: 'tables';
@@ -26,6 +30,23 @@ export const tablesKind: WorkloadKind<TablesWorkload, string[], Tables> = {
       const index = new IndexParts(map, onOneThread(memory));
       await unlessRefused(() => heuristicNamed(names)(index));
       return { parts: index.parts, seconds: (performance.now() - began) / 1000 };
+    },
+  }),
+};
+
+export interface MemberWorkload extends Workload<Member, MemberReply> {
+  kind: 'member';
+  options: MemberOptions;
+}
+
+type MemberReply = LoadedMember & { notes: string[] };
+
+export const memberKind: WorkloadKind<MemberWorkload, Member, MemberReply> = {
+  attach: async ({ options: given }) => ({
+    async answer({ name, ...files }) {
+      const notes: string[] = [];
+      const options = { ...given, workers: 1, onNote: (note: string) => void notes.push(note) };
+      return { ...(await readMember(await loadInputs({ ...options, ...files }, []), options, name)), notes };
     },
   }),
 };

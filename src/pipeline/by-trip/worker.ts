@@ -6,6 +6,7 @@ import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { PlaceRouter } from '../../routing/place-router.js';
 import { Router } from '../../routing/router.js';
 import { type Solved, solverFor } from '../../routing/solver.js';
+import { SteadyTimes } from '../../routing/steady-times.js';
 import type { Plan } from '../../search/algorithms.js';
 import type { Totals } from '../totals.js';
 import { expectSound, validateMap, validatePlaces, validatePlan, validateTexts } from '../validate.js';
@@ -26,11 +27,12 @@ export interface RouteWorkload extends Workload<Queries, RouteReply> {
 
 export interface RouteReply extends Reply, Solved, Written, Pick<Totals, 'loaded'> {}
 
-/** For how many milliseconds this code is to be warmed up for its next workloads. The second brings new objects of each class. */
-const warmUpMs = [150, 30];
+/** For how many milliseconds this code is to be warmed up for its next workloads, which bring new objects of each class. */
+const warmUpMs = [150, 50, 10];
+const steady = new SteadyTimes();
 
 function warmUp(places: PlaceRouter, queries: Queries[]): void {
-  const [solver, sink] = [solverFor(places, true), sinkFor(undefined, places)];
+  const [solver, sink] = [solverFor(places, true, steady), sinkFor(undefined, places)];
   const until = performance.now() + (warmUpMs.shift() ?? 0);
   for (let i = 0; performance.now() < until; i++) solver.pairs(queries[i % queries.length], sink, CHUNK_LIMIT);
   places.router.estimate.forget?.();
@@ -51,7 +53,7 @@ export const routesKind: WorkloadKind<RouteWorkload, Queries, RouteReply> = {
     const places = new PlaceRouter(await Router.create(plan), snapping);
     if (first) warmUp(places, first);
     const modules = modulesIn(plan.heuristic);
-    const [solver, sink] = [solverFor(places, timed), sinkFor(output, places)];
+    const [solver, sink] = [solverFor(places, timed, first && steady), sinkFor(output, places)];
     return {
       answer(queries) {
         const began = performance.now();

@@ -1,0 +1,26 @@
+/** A search that is this many times slower than usual, for its work, was probably held up. */
+const SLOW = 1.2;
+const MOST_RETRIES = 3;
+/** In a longer search, a hold-up hardly shows. */
+const LONGEST_MS = 50;
+/** What a query costs beside its expansions, counted in expansions. */
+const OVERHEAD = 30;
+
+/** Leaves out of a search's time what is not its own: a collection, a recompilation, or another thread's turn. */
+export class SteadyTimes {
+  /** Follows the median of the milliseconds for one expansion. */
+  private usual = NaN;
+
+  /** `again` repeats the search, which took `ms`. Returns its best time. */
+  of(ms: number, expanded: number, again: () => void): number {
+    const work = expanded + OVERHEAD;
+    let best = ms;
+    for (let tries = 0; tries < MOST_RETRIES && best > SLOW * this.usual * work && best < LONGEST_MS; tries++) {
+      const began = performance.now();
+      again();
+      best = Math.min(best, performance.now() - began);
+    }
+    this.usual = this.usual > 0 ? this.usual * (best > this.usual * work ? 1.05 : 1 / 1.05) : best / work;
+    return best;
+  }
+}
