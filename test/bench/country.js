@@ -1,7 +1,9 @@
 // An extract of the size of a country: NAME.osm.pbf, with NAME.trips.csv, NAME.local.csv and NAME.points.csv.
 import fs from 'node:fs';
 import path from 'node:path';
+import { seededRandom } from '../../dist/src/base/random.js';
 import { loadMap } from '../../dist/src/index.js';
+import { spaceOf } from '../../dist/src/map/spaces.js';
 import { linesOf, pathmill, race, randomQueries, sample, saveLines, scratch, show, table, times } from './context.js';
 import { generatedExtract } from './osm.js';
 import { routingKit } from './peers.js';
@@ -14,7 +16,8 @@ const whole = (args, options) => () => {
 /** RoutingKit's order, customization and a million queries, on the graph that we search: its states, in milliseconds. */
 async function onOurStates(file, peers) {
   if (!peers.routingkit) return undefined;
-  const { nodeCount, firstOut, head, weight, points } = await loadMap(file);
+  const map = await loadMap(file);
+  const { nodeCount, firstOut, head, weight, points } = map;
   const tails = new Int32Array(head.length);
   for (let node = 0; node < nodeCount; node++) tails.fill(node, firstOut[node], firstOut[node + 1]);
   const arcAt = (arc) => `a ${tails[arc] + 1} ${head[arc] + 1} ${Math.round(1000 * weight[arc])}`;
@@ -28,7 +31,12 @@ async function onOurStates(file, peers) {
   ];
   const nodeAt = (i) => `v ${least + i + 1} ${points[2 * (least + i)]} ${points[2 * (least + i) + 1]}`;
   saveLines('states.co', 'c', most - least + 1, nodeAt);
-  const [kit, queries] = [routingKit(peers, graph), randomQueries({ name: 'states', file: graph }, 1e6)];
+  const core = [...Array(nodeCount).keys()].filter(spaceOf(map).isInCore);
+  const random = seededRandom(1);
+  const queries = saveLines('states.csv', 'start,goal', 1e6, () =>
+    [0, 1].map(() => 1 + core[random(core.length)]).join(),
+  );
+  const kit = routingKit(peers, graph);
   return () => ({ time: kit.order().time + kit.query('cch', queries).time });
 }
 

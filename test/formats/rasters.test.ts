@@ -130,6 +130,7 @@ describe.skipIf(lacks('gdal_translate', 'The tests of GeoTIFFs'))('a GeoTIFF fro
     here.write('same.asc', row(cells));
     expect(await loadMap(here.at('m.tif'), { band: 1 })).toEqual({
       ...(await loadMap(here.at('same.asc'))),
+      name: 'm',
       crs: expect.objectContaining({ epsg: 32_632 }),
     });
   });

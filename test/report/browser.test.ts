@@ -33,7 +33,7 @@ test.skipIf(lacksBrowser)(
     page.on('request', (request) => requests.push(request.url()));
 
     for (const [name, figures] of [
-      ['study', 12],
+      ['study', 14],
       ['suite', 0],
     ]) {
       for (const width of [1280, 375]) {
