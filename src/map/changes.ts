@@ -4,13 +4,31 @@ import { MAX_COST } from '../base/limits.js';
 
 /**
  * Changes to a map, in the order that they apply. Each is two numbers. The first is twice a row of a graph's edge table or
- * a grid's cell, plus 1 if the second is a factor and not a new cost. A cost of Infinity closes it.
+ * a grid's cell, plus 1 if the second is a factor and not a new cost. Its fraction names one segment of the row, or is 0 for
+ * all. A cost of Infinity closes it.
  */
 export type Changes = Float64Array;
 
-export function addChange(changes: FloatList, place: number, value: number, isFactor: boolean): void {
-  changes.push(2 * place + Number(isFactor));
+export const WHOLE_ROW = -1;
+const MOST_SEGMENTS = 2 ** 21;
+
+export function addChange(
+  changes: FloatList,
+  place: number,
+  value: number,
+  isFactor: boolean,
+  segment = WHOLE_ROW,
+): void {
+  changes.push(2 * place + Number(isFactor) + (segment + 1) / MOST_SEGMENTS);
   changes.push(value);
+}
+
+export function segmentOfChange(changes: Changes, at: number): number {
+  return (changes[at] - Math.floor(changes[at])) * MOST_SEGMENTS - 1;
+}
+
+export function isFactor(changes: Changes, at: number): boolean {
+  return (Math.floor(changes[at]) & 1) === 1;
 }
 
 /** The row or cell of the change that starts at `at`. */
@@ -20,7 +38,7 @@ export function placeOfChange(changes: Changes, at: number): number {
 
 /** What that change makes of `cost`. No factor opens what is closed. */
 export function changedCost(changes: Changes, at: number, cost: number): number {
-  return changes[at] % 2 === 0 ? changes[at + 1] : cost === Infinity ? cost : cost * changes[at + 1];
+  return !isFactor(changes, at) ? changes[at + 1] : cost === Infinity ? cost : cost * changes[at + 1];
 }
 
 /** A change names an edge, a direction, a way or a cell, and gives a cost or a factor. */

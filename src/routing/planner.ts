@@ -134,7 +134,7 @@ export class CorePlanner<F extends Found = Found> {
   /** A planner with the same options on the map after these changes. This one stays as it is. Points snap as they did before. */
   async withChanges(changes: Iterable<Change>, { allowNegative = false } = {}): Promise<this> {
     const { space } = this.locator;
-    const [resolver, list] = [space.changeResolver(allowNegative), new FloatList()];
+    const [resolver, list] = [space.changeResolver({ allowNegative }), new FloatList()];
     for (const change of changes) resolver.add(change, list);
     const map = space.withChanges(list.view());
     const planner = await this.on(map);

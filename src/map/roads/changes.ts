@@ -1,23 +1,20 @@
 // A graph with other costs. Its nodes and rows keep their numbers, so that places on the one are places on the other.
 
-import { gather, sharedCopy } from '../../base/arrays.js';
-import { type Changes, changedCost, placeOfChange } from '../changes.js';
+import { gather } from '../../base/arrays.js';
+import type { Changes } from '../changes.js';
 import { strongComponents } from '../components.js';
 import { labelReachability } from '../islands.js';
-import { edgesOf, type Graph, nodeId, rowCosts } from './graph.js';
+import { edgesOf, type Graph, nodeId } from './graph.js';
 import { linksOf } from './links.js';
 import { deriveMetric } from './metric.js';
+import { costsOf, RowSegments } from './segments.js';
 import { repriced } from './snap/streets.js';
 import { cheapestArcs } from './topology.js';
 
 export function changedGraph(graph: Graph, changes: Changes): Graph {
   const { nodeCount, inner } = graph;
   const table = edgesOf(graph);
-  const cost = sharedCopy(table.cost);
-  for (let at = 0; at < changes.length; at += 2) {
-    const row = placeOfChange(changes, at);
-    cost[row] = changedCost(changes, at, cost[row]);
-  }
+  const { values: cost, uneven } = new RowSegments(graph).changed(costsOf(table), changes);
   const links = linksOf(graph);
   const linkCosts = new Float64Array(links.row.length);
   for (let link = 0; link < linkCosts.length; link++)
@@ -30,7 +27,7 @@ export function changedGraph(graph: Graph, changes: Changes): Graph {
       : labelReachability(adjacency, strongComponents(adjacency));
   const topology = { ...graph, ...adjacency, reach };
   const weight = gather(linkCosts, arcs);
-  const edges = { ...table, cost, rowOfArc: gather(links.row, arcs) };
+  const edges = { ...table, cost, uneven, rowOfArc: gather(links.row, arcs) };
   return {
     ...topology,
     reweighting: undefined,
@@ -39,9 +36,4 @@ export function changedGraph(graph: Graph, changes: Changes): Graph {
     inner: inner && { ...inner, streets: repriced(inner.streets, edges) },
     unchanged: graph.unchanged ?? graph,
   };
-}
-
-export function costlierRows(before: Graph, after: Graph, changes: Changes): Int32Array | undefined {
-  const rows = Int32Array.from({ length: changes.length / 2 }, (_, i) => placeOfChange(changes, 2 * i));
-  return rows.some((row) => rowCosts(after)[row] < rowCosts(before)[row]) ? undefined : rows;
 }

@@ -1,8 +1,9 @@
 import { withRoom } from '../../base/arrays.js';
 import type { Seeds } from '../seeds.js';
 import { AT_NODE, type Spot } from '../spot.js';
-import type { Measure, Streets } from './edge-table.js';
+import type { Measure, RowValues, Streets } from './edge-table.js';
 import type { Graph } from './graph.js';
+import { RowSegments } from './segments.js';
 import { findTurn, type Turns } from './turns/expand.js';
 
 /** Joins spots to the graph that is searched. A part of a street costs its share of the whole, and a walk to it its metres. */
@@ -12,11 +13,13 @@ export class Connector {
   rows: Int32Array = new Int32Array(8);
   private readonly potential?: Float64Array;
   private readonly turns?: Turns;
+  private readonly segments: RowSegments;
   /** What a metre between a point and its spot costs. */
   readonly walkCost: number;
 
   /** Without `streets`, every spot must be at a node or an inner node. */
-  constructor({ reweighting, turns, offStreet, inner }: Partial<Graph>, streets?: Streets) {
+  constructor({ reweighting, turns, offStreet, inner, edges }: Partial<Graph>, streets?: Streets) {
+    this.segments = new RowSegments({ edges, inner });
     this.potential = reweighting?.potential;
     this.turns = turns;
     this.walkCost = offStreet?.cost ?? 0;
@@ -48,26 +51,31 @@ export class Connector {
     if (start.isSamePoint(goal)) return 0;
     if (start.street === AT_NODE || start.street !== goal.street) return Infinity;
     const walks = (start.walk + goal.walk) * (measure ? (measure.offStreet ?? 0) : this.walkCost);
-    return walks + this.along(start.street, start.share, goal.share, measure?.values);
+    return walks + this.along(start.street, start.share, goal.share, measure);
   }
 
   /** From one share of a street to another. */
-  along(street: number, from: number, to: number, values = this.streets.table.cost): number {
+  along(street: number, from: number, to: number, measure?: RowValues): number {
     const row = (to >= from ? this.streets.forward : this.streets.backward)[street];
-    return to === from ? 0 : row < 0 ? Infinity : Math.abs(to - from) * values[row];
+    return to === from
+      ? 0
+      : row < 0
+        ? Infinity
+        : this.part(row, to > from ? from : 1 - from, Math.abs(to - from), measure);
+  }
+
+  /** The cost or a measure of the `length` of a row after `from`. Both are shares of it. */
+  part(row: number, from: number, length: number, measure?: RowValues): number {
+    const { cost, uneven } = this.streets.table;
+    return this.segments.part(measure ? measure.values : cost, measure ? measure.uneven : uneven, row, from, length);
   }
 
   /** The part of a measure that lies between a spot and its seed at `node`, which `row` joins. */
-  measureOfLink(
-    { street, share, walk }: Spot,
-    arriving: boolean,
-    node: number,
-    row: number,
-    { values, ofTurns, offStreet = 0 }: Measure,
-  ): number {
+  measureOfLink({ street, share, walk }: Spot, arriving: boolean, node: number, row: number, measure: Measure): number {
+    const { ofTurns, offStreet = 0 } = measure;
     if (street === AT_NODE) return walk * offStreet;
-    const part =
-      walk * offStreet + (arriving === (row === this.streets.forward[street]) ? share : 1 - share) * values[row];
+    const length = arriving === (row === this.streets.forward[street]) ? share : 1 - share;
+    const part = walk * offStreet + this.part(row, arriving ? 0 : 1 - length, length, measure);
     return arriving && ofTurns ? part + ofTurns[findTurn(this.turns as Turns, node, row)] : part;
   }
 
@@ -75,7 +83,8 @@ export class Connector {
     const { turns } = this;
     const { table, forward, backward } = this.streets;
     const row = (isForward ? forward : backward)[street];
-    const part = (arriving === isForward ? share : 1 - share) * table.cost[row];
+    const length = arriving === isForward ? share : 1 - share;
+    const part = this.part(row, arriving ? 0 : 1 - length, length);
     if (part === Infinity) return;
     const byTurns = arriving && turns;
     const nodes = turns ? (arriving ? turns.from : turns.arrival) : arriving ? table.tail : table.head;

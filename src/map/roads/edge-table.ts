@@ -1,10 +1,23 @@
 import type { Ids } from '../../base/ids.js';
 import { isBlank, type TextColumn, textAt } from '../../base/text-column.js';
 
-/** A further quantity for each row of an edge table, such as its metres when the cost is its seconds. */
-export interface Measure {
-  name: string;
+/** The rows whose value is not spread evenly along them, and the value of each of their segments: see `RowSegments`. */
+export interface Uneven {
+  isUneven: Uint8Array;
   values: Float64Array;
+}
+
+/** A value for each row of an edge table. */
+export interface RowValues {
+  values: Float64Array;
+  uneven?: Uneven;
+}
+
+/** A further quantity, such as each row's metres when the cost is its seconds. */
+export interface Measure extends RowValues {
+  name: string;
+  /** Set if it is the time of travel, which speeds change. */
+  isSeconds?: boolean;
   /** The same for each of a graph's turns, if they add to it. */
   ofTurns?: Float64Array;
   /** What each metre between a point and its spot adds to it. */
@@ -26,7 +39,11 @@ export interface EdgeTable {
   tail: Int32Array;
   head: Int32Array;
   cost: Float64Array;
+  /** Of the cost. */
+  uneven?: Uneven;
   measures: Measure[];
+  /** Each row's length on the ground. Absent unless a job needs it and the input states it. */
+  metres?: Float64Array;
   /** For each row, twice its edge's number in the input, plus 1 if it runs against the edge. Absent unless needed. */
   edge?: Int32Array;
   flags?: Uint8Array;

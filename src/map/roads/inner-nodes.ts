@@ -6,11 +6,10 @@ import type { Ids } from '../../base/ids.js';
 import { AT_NODE, type Spot } from '../spot.js';
 import type { EdgeTable, InnerNodes, Shapes } from './edge-table.js';
 import type { Graph } from './graph.js';
+import { SAME_SHARE } from './segments.js';
 import { findStreets } from './snap/streets.js';
 
 type Table = EdgeTable & { edge: Int32Array; shapes: Shapes };
-/** Shares that were worked out in different ways are equal within this. */
-const SAME_SHARE = 1e-11;
 
 export function withStreets(graph: Graph, ids: Ids, share: Float64Array): InnerNodes {
   const { edge, shapes } = graph.edges as Table;

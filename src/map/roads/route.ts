@@ -6,7 +6,7 @@ import { Seeds } from '../seeds.js';
 import type { Packed, Route } from '../space.js';
 import { AT_NODE, Spot } from '../spot.js';
 import type { Connector } from './connector.js';
-import type { EdgeTable, Measure } from './edge-table.js';
+import type { EdgeTable, Measure, RowValues } from './edge-table.js';
 import { drawableEdges, type Graph, lineOf, rowCosts } from './graph.js';
 import { listInnerNodes, placeOfSpot } from './inner-nodes.js';
 import { pointOfSpot } from './snap/streets.js';
@@ -65,7 +65,18 @@ export class RoadRoute implements Route {
 
   cost(found: number): number {
     const { graph } = this;
-    return graph.reweighting ? this.sum({ values: rowCosts(graph), ofTurns: graph.turns?.cost }) : found;
+    return graph.reweighting ? this.sum(this.costs) : found;
+  }
+
+  private get costs(): Omit<Measure, 'name'> {
+    const { graph } = this;
+    return { values: rowCosts(graph), uneven: graph.edges?.uneven, ofTurns: graph.turns?.cost };
+  }
+
+  /** A measure of as much of the route's `index`th row as is travelled. */
+  private partOf(index: number, measure: RowValues): number {
+    const [row, share] = [this.rows.items[index], this.shareOf(index)];
+    return share === 1 ? measure.values[row] : this.connector.part(row, index === 0 ? this.entry : 0, share, measure);
   }
 
   parts(): IntList {
@@ -92,7 +103,7 @@ export class RoadRoute implements Route {
     let sum = this.walk * offStreet + (this.packed?.sum?.(this.graph.measures.indexOf(measure as Measure)) ?? 0);
     let magnitude = 0;
     for (let i = 0; i < length; i++) {
-      let value = values[items[i]] * this.shareOf(i);
+      let value = i === 0 || i === length - 1 ? this.partOf(i, measure) : values[items[i]];
       if (ofTurns && tails[i] >= 0) value += ofTurns[findTurn(this.graph.turns as Turns, tails[i], items[i])];
       sum += value;
       magnitude += Math.abs(value);

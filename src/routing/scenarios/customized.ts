@@ -1,11 +1,12 @@
 import { IntList, shared, sharedCopy } from '../../base/arrays.js';
 import { UNSET_DOUBLE } from '../../base/double.js';
-import { type Changes, changedCost, placeOfChange } from '../../map/changes.js';
+import type { Changes } from '../../map/changes.js';
 import { findArc, groupBy, groupStarts } from '../../map/network.js';
 import { Connector } from '../../map/roads/connector.js';
-import type { Streets } from '../../map/roads/edge-table.js';
+import type { RowValues, Streets } from '../../map/roads/edge-table.js';
 import { edgesOf, type Graph, rowCosts } from '../../map/roads/graph.js';
 import { type Links, linksOf } from '../../map/roads/links.js';
+import { costsOf, RowSegments, rowsOfChanges } from '../../map/roads/segments.js';
 import { Seeds } from '../../map/seeds.js';
 import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, type Spot } from '../../map/spot.js';
@@ -22,7 +23,7 @@ export interface ScenarioHierarchy extends Cch {
   links: Pick<Links, 'row' | 'extra'>;
   /** Row r has the links from `firstOfRow[r]` up to `firstOfRow[r + 1]`. */
   firstOfRow: Int32Array;
-  /** Each link's arc. For a loop it is the number of arcs. */
+  /** Each link's arc. For a loop or a closed row it is the number of arcs. */
   arcOf: Int32Array;
   /** The links of which each arc is the cheapest. */
   ofArc: ReturnType<typeof groupBy>;
@@ -35,8 +36,10 @@ export function forScenarios(graph: Graph, cch: Cch): ScenarioHierarchy {
   const { firstArc, arcs } = cch.dissection;
   const arcCount = graph.head.length;
   const arcOf = shared(Int32Array, row.length);
+  const costs = rowCosts(graph);
   for (let link = 0; link < row.length; link++)
-    arcOf[link] = tail[link] === head[link] ? arcCount : findArc(graph, tail[link], head[link]);
+    arcOf[link] =
+      tail[link] === head[link] || costs[row[link]] === Infinity ? arcCount : findArc(graph, tail[link], head[link]);
   const separatorOf = shared(Int32Array, arcCount).fill(-1);
   for (let separator = 0; separator + 1 < firstArc.length; separator++)
     for (let i = firstArc[separator]; i < firstArc[separator + 1]; i++) separatorOf[arcs[i]] = separator;
@@ -79,7 +82,9 @@ export function spreadFlows(graph: Graph, cch: Cch, flows: Float64Array): { part
  */
 export class CustomizedRouter implements ScenarioRouter {
   cost = UNSET_DOUBLE;
-  private readonly before: Float64Array;
+  private readonly segments: RowSegments;
+  private readonly before: RowValues;
+  private readonly after: RowValues;
   private readonly costs: Float64Array;
   private query: CchQuery;
   private own?: { customization: Customization; weight: Float64Array };
@@ -87,7 +92,7 @@ export class CustomizedRouter implements ScenarioRouter {
   /** This router's own copy of the streets, and the rows in each direction of each street. */
   private readonly streets?: Streets & { rows: ReturnType<typeof groupBy> };
   /** The rows that the present scenario changes, and those that did the one for which it last customized. */
-  private changedRows = new Int32Array(0);
+  private changedRows: Int32Array = new Int32Array(0);
   private customizedRows = this.changedRows;
   private readonly from = new Seeds();
   private readonly to = new Seeds();
@@ -99,8 +104,10 @@ export class CustomizedRouter implements ScenarioRouter {
     given?: Streets,
   ) {
     const table = edgesOf(graph);
-    this.before = table.cost;
-    this.costs = table.cost.slice();
+    this.segments = new RowSegments(graph);
+    this.before = costsOf(table);
+    this.after = this.segments.changed(this.before, new Float64Array(0));
+    this.costs = this.after.values;
     this.query = new CchQuery(graph, hierarchy);
     this.streets = given && {
       table: { ...table, cost: this.costs },
@@ -116,17 +123,15 @@ export class CustomizedRouter implements ScenarioRouter {
   }
 
   apply(changes: Changes): Int32Array | undefined {
-    const { before, costs, changedRows: earlier } = this;
-    for (let i = 0; i < earlier.length; i++) costs[earlier[i]] = before[earlier[i]];
-    const rows = new Int32Array(changes.length / 2);
-    for (let i = 0; i < rows.length; i++) {
-      rows[i] = placeOfChange(changes, 2 * i);
-      costs[rows[i]] = changedCost(changes, 2 * i, costs[rows[i]]);
-    }
+    const { segments, before, after, changedRows: earlier } = this;
+    for (let i = 0; i < earlier.length; i++) segments.restore(after, before, earlier[i]);
+    segments.apply(after, changes);
+    if (this.streets) this.streets.table.uneven = after.uneven;
+    const rows = rowsOfChanges(changes);
     for (const some of this.streets ? [earlier, rows] : [])
       for (let i = 0; i < some.length; i++) this.chooseRow(some[i]);
     this.changedRows = rows;
-    return rows.some((row) => costs[row] < before[row]) ? undefined : rows;
+    return segments.costlier(before, after, changes);
   }
 
   async prepare(count: number): Promise<void> {
