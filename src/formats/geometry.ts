@@ -6,6 +6,7 @@ import { InputError, quote } from '../base/errors.js';
 import { MAX_COST } from '../base/limits.js';
 import type { Crs } from '../map/crs.js';
 import type { Position } from '../map/lines.js';
+import { boundsOf } from '../map/lines.js';
 import { crsOfCode } from './crs/read-crs.js';
 import { isRecord } from './json.js';
 import { parseWkb } from './wkb.js';
@@ -60,8 +61,47 @@ export function pointIn(geometry: unknown): Position | undefined {
   return isPosition(point) ? point : undefined;
 }
 
+/** The rings of each polygon in a geometry. */
+export function polygonsIn(geometry: unknown, nested = false): Position[][][] {
+  if (!isRecord(geometry)) return [];
+  const { type, coordinates = [], geometries } = geometry;
+  if (type === 'GeometryCollection' && !nested && Array.isArray(geometries))
+    return geometries.flatMap((part) => polygonsIn(part, true));
+  if (type !== 'Polygon' && type !== 'MultiPolygon') return [];
+  const polygons = type === 'Polygon' ? [coordinates] : coordinates;
+  const isRing = (ring: unknown): boolean => Array.isArray(ring) && ring.length > 2 && ring.every(isPosition);
+  if (Array.isArray(polygons) && polygons.every((rings) => Array.isArray(rings) && rings.every(isRing)))
+    return polygons.filter((rings) => rings.length > 0);
+  throw new InputError(`a ${type}'s rings must be lists of at least three [longitude, latitude], or [x, y]`);
+}
+
+/** A point's place, or for polygons the middle of the widest stretch that a line through the middle of one has inside it. */
+export function placeIn(geometry: unknown): Position | undefined {
+  let [place, widest] = [pointIn(geometry), -1];
+  for (const rings of place ? [] : polygonsIn(geometry)) {
+    const [west, south, , north] = boundsOf(rings.flat() as number[][], Infinity) as number[];
+    // Between two heights of vertices, the line meets no vertex and runs along no side.
+    const heights = rings.flatMap((ring) => ring.map(([, y]) => y)).sort((a, b) => a - b);
+    const above = heights.findIndex((y) => y > (south + north) / 2);
+    const y = above > 0 ? (heights[above - 1] + heights[above]) / 2 : south;
+    const crossings = rings.flatMap((ring) =>
+      ring.flatMap(([x1, y1], i) => {
+        const [x2, y2] = ring[(i + 1) % ring.length];
+        return y1 > y === y2 > y ? [] : x1 + ((y - y1) * (x2 - x1)) / (y2 - y1);
+      }),
+    );
+    crossings.sort((a, b) => a - b);
+    place ??= [west, y];
+    for (let i = 0; i + 1 < crossings.length; i += 2) {
+      const width = crossings[i + 1] - crossings[i];
+      if (width > widest) [place, widest] = [[crossings[i] + width / 2, y], width];
+    }
+  }
+  return place;
+}
+
 export function parsePoint(text: string): Position {
-  const point = pointIn(parseGeometry(text, 'point'));
+  const point = placeIn(parseGeometry(text, 'point'));
   if (point) return point;
   throw new InputError(`${quote(text)} is not a point`);
 }

@@ -28,7 +28,7 @@ interface Shape {
   geometries?: Shape[];
 }
 
-/** As in GeoJSON. A curve becomes a line, and of an area only the type is given. */
+/** As in GeoJSON. A curve becomes a line, and of a surface of many faces only the type is given. */
 export function parseWkb(bytes: Uint8Array): Shape {
   try {
     return new WkbReader(bytes).shape(0);
@@ -85,8 +85,9 @@ class WkbReader {
     if (type === 'MultiPoint' || type === 'MultiLineString' || type === 'MultiCurve')
       return { type: type.replace('Curve', 'LineString'), coordinates: parts().map(({ coordinates }) => coordinates) };
     if (type === 'GeometryCollection') return { type, geometries: parts() };
-    type === 'Polygon' ? list(() => list(position)) : parts();
-    return { type };
+    if (type === 'Polygon') return { type, coordinates: list(() => list(position)) };
+    const coordinates = parts().map((part) => part.coordinates);
+    return type === 'Surface' ? { type } : { type: type === 'CurvePolygon' ? 'Polygon' : 'MultiPolygon', coordinates };
   }
 
   private skip(length: number): number {

@@ -88,8 +88,13 @@ export async function openText(
 }
 
 /** A table of nodes, queries or points, in any format. Closing it closes the file. */
-export async function openTable(file: TableFile, layout: TableLayout, options: TableOptions): Promise<Table> {
-  const request: LayerRequest = { wanted: 'points', layout, options };
+export async function openTable(
+  file: TableFile,
+  layout: TableLayout,
+  options: TableOptions,
+  wanted: LayerRequest['wanted'] = 'points',
+): Promise<Table> {
+  const request: LayerRequest = { wanted, layout, options };
   if (typeof file === 'string') {
     const format = binaryFormatOf(file) as BinaryFormat;
     return LayerTable.open(file, format.title, request, () => openBinary(format, file, request));

@@ -2,6 +2,7 @@
 
 import { InputError } from '../../base/errors.js';
 import { type Crs, WGS84 } from '../../map/crs.js';
+import type { Position } from '../../map/lines.js';
 import { fitDegrees } from '../../map/sphere.js';
 import { readCrs } from '../crs/read-crs.js';
 import { pointIn } from '../geometry.js';
@@ -71,7 +72,8 @@ class Survey {
     const features = featuresOf(root);
     this.crs = crsOfGeoJson(root, this.crs);
     for (const feature of features) {
-      const point = this.crs?.isAssumed && isRecord(feature) && !this.takesIds ? pointIn(feature.geometry) : undefined;
+      const point =
+        this.crs?.isAssumed && isRecord(feature) && !this.takesIds ? anyPointOf(feature.geometry) : undefined;
       // Programs often save a projected layer without naming its system.
       if (point && !fitDegrees([point[1], 0, point[0], 0])) this.crs = undefined;
       this.hasIds ||= isRecord(feature) && feature.id !== undefined;
@@ -121,6 +123,12 @@ export function crsOfGeoJson(root: unknown, usual: Crs | undefined): Crs | undef
   if (!isRecord(member) || !isRecord(member.properties)) return member === null ? undefined : usual;
   const { name, code, href } = member.properties;
   return readCrs(String(name ?? code ?? href));
+}
+
+function anyPointOf(geometry: unknown): Position | undefined {
+  let coordinates = isRecord(geometry) && /Polygon$/.test(String(geometry.type)) ? geometry.coordinates : undefined;
+  while (Array.isArray(coordinates) && Array.isArray(coordinates[0])) [coordinates] = coordinates;
+  return pointIn(coordinates ? { type: 'Point', coordinates } : geometry);
 }
 
 function featuresOf(root: unknown): unknown[] {

@@ -7,7 +7,7 @@ import { runInNewContext } from 'node:vm';
 import sqlite, { type Database, type Statement } from 'node-sqlite3-wasm';
 import { codeOf, InputError, quote } from '../../base/errors.js';
 import { readCrs } from '../crs/read-crs.js';
-import { linesIn, pointIn } from '../geometry.js';
+import { linesIn, pointIn, polygonsIn } from '../geometry.js';
 import { checkLimit, INPUT_LIMITS, pastLimit } from '../limits.js';
 import { realPath } from '../paths.js';
 import { Header } from '../table/header.js';
@@ -30,6 +30,13 @@ type LayerRow = {
   geometry_type_name?: string;
 };
 type ColumnRow = { name: string; type: string; pk: number };
+
+/** The declared types of the layers that may hold each kind of geometry, and the first such part of a value. */
+const GEOMETRIES = {
+  lines: { types: /^GEOM|STRING$|CURVE$/i, first: (geometry: unknown): unknown => linesIn(geometry)[0] },
+  points: { types: /^GEOM|POINT$/i, first: pointIn },
+  polygons: { types: /^GEOM|POLYGON$|SURFACE$/i, first: (geometry: unknown): unknown => polygonsIn(geometry)[0] },
+};
 
 export async function open(path: string, { wanted, layout, options }: LayerRequest): Promise<Layer> {
   // node-sqlite3-wasm locks a file by making a folder beside it, so it gets a copy. The write-ahead log is copied too,
@@ -73,22 +80,25 @@ export async function open(path: string, { wanted, layout, options }: LayerReque
         );
       }
     };
-    const withGeometry = all.filter((layer) => {
-      const { name, geometry, geometry_type_name: type = 'GEOMETRY' } = layer;
-      const kinds = wanted === 'lines' ? /^GEOM|STRING$|CURVE$/i : /^GEOM|POINT$/i;
-      if (!geometry || !kinds.test(type) || countOf(layer) === 0) return false;
-      const shapes = db.prepare(`SELECT ${sql(geometry)} AS g FROM ${sql(name)} WHERE g NOT NULL`);
-      try {
-        for (const { g } of shapes.iterate())
-          if (wanted === 'lines' ? linesIn(geometryOf(g))[0] : pointIn(geometryOf(g))) return true;
-        return false;
-      } finally {
-        shapes.finalize();
-      }
-    });
+    const holding = (kind: LayerRequest['wanted']): LayerRow[] =>
+      all.filter((layer) => {
+        const { name, geometry, geometry_type_name: type = 'GEOMETRY' } = layer;
+        const { types, first } = GEOMETRIES[kind];
+        if (!geometry || !types.test(type) || countOf(layer) === 0) return false;
+        const shapes = db.prepare(`SELECT ${sql(geometry)} AS g FROM ${sql(name)} WHERE g NOT NULL`);
+        try {
+          for (const { g } of shapes.iterate()) if (first(geometryOf(g))) return true;
+          return false;
+        } finally {
+          shapes.finalize();
+        }
+      });
+    const own = holding(wanted);
+    const standIns = wanted === 'points' ? holding('polygons') : [];
+    const withGeometry = [...own, ...standIns.filter(({ name }) => own.length === 0 || options.layer?.includes(name))];
     const fits = (layer: LayerRow): boolean =>
       withGeometry.includes(layer)
-        ? wanted === 'lines' || layout.isHeader(new Header([...namesOf(layer), 'geometry']))
+        ? wanted !== 'points' || layout.isHeader(new Header([...namesOf(layer), 'geometry']))
         : (wanted === 'points' || withGeometry.length === 0) && layout.isHeader(new Header(namesOf(layer)));
     const fitting = all.filter(fits);
     const points = fitting.filter((layer) => withGeometry.includes(layer) || options.layer?.includes(layer.name));

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { damaged, InputError, located } from '../../base/errors.js';
-import { pointIn } from '../geometry.js';
+import { placeIn } from '../geometry.js';
 import { isRecord } from '../json.js';
 import { checkLimit } from '../limits.js';
 import { unknownColumns } from '../table/dialect.js';
@@ -73,8 +73,8 @@ export class LayerTable extends Table {
         if (first.length >= SAMPLE_LENGTH) break;
       }
       const table = new LayerTable(path, title, layer, request, first);
-      const holdsLines = layer.hasGeometry && request.wanted === 'lines';
-      if (table.header && !holdsLines && !request.layout.isHeader(table.header))
+      const holdsShapes = layer.hasGeometry && request.wanted !== 'points';
+      if (table.header && !holdsShapes && !request.layout.isHeader(table.header))
         throw unknownColumns(path, undefined, table.header.names, request.layout);
       return table;
     } catch (error) {
@@ -189,9 +189,9 @@ export class LayerTable extends Table {
   }
 }
 
-/** A point as WKT. Any other geometry gives the name of its type, for the error that it will cause. */
+/** A point, or one inside a polygon, as WKT. Any other geometry gives the name of its type, for the error that it will cause. */
 function pointText(geometry: unknown): string {
-  const point = pointIn(geometry);
+  const point = placeIn(geometry);
   if (point) return `POINT (${point.slice(0, 3).join(' ')})`;
   return isRecord(geometry) && geometry.type !== 'Point' ? String(geometry.type) : '';
 }

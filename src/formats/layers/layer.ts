@@ -39,7 +39,8 @@ export interface Layer {
 }
 
 export interface LayerRequest {
-  wanted: 'lines' | 'points';
+  /** Where a file has no layer of points, one of polygons will do for them. */
+  wanted: 'lines' | 'points' | 'polygons';
   layout: TableLayout;
   options: TableOptions & { keep?: string[] };
 }

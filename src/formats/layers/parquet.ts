@@ -129,7 +129,7 @@ function crsOfColumn(crs: unknown): Crs | undefined {
 }
 
 function isWanted({ type }: { type: string }, wanted: LayerRequest['wanted']): boolean {
-  return type.endsWith(wanted === 'lines' ? 'LineString' : 'Point');
+  return { lines: /LineString$/, points: /Point$|Polygon$/, polygons: /Polygon$/ }[wanted].test(type);
 }
 
 /** `columns` has each one's chunks, which may reach past these rows. */

@@ -20,7 +20,8 @@ import { type Archive, bytesOf, checkUnpackedSize, openArchive } from './zip.js'
 const HEADER_BYTES = 100;
 const FILE_CODE = 9994;
 /** The last digit of a shape type. Ten more adds heights, and twenty more adds measures. */
-const [POINT, POLYLINE, MULTIPOINT] = [1, 3, 8];
+const [POINT, POLYLINE, POLYGON, MULTIPOINT] = [1, 3, 5, 8];
+const TYPES = { lines: [POLYLINE], points: [POINT, MULTIPOINT], polygons: [POLYGON] };
 /** The code page for each value of a .dbf header's language byte. Programs that write UTF-8 leave it 0. */
 const CODE_PAGES: Record<number, string> = {
   ...{ 1: '437', 2: '850', 3: '1252', 4: 'macintosh', 8: '865', 19: '932', 27: '437', 31: '852', 38: '866', 55: '850' },
@@ -48,13 +49,15 @@ async function unpackLayer(archive: Archive, folder: string, { wanted, options }
     .filter(({ fileName }) => /\.shp$/i.test(fileName))
     .map((entry) => ({ entry, name: basename(entry.fileName).slice(0, -4) }));
   if (all.length === 0) throw new InputError('this zip archive has no shapefile. Unpack it first');
-  const fitting: typeof all = [];
-  for (const layer of all) {
+  const types: number[] = [];
+  for (const [i, layer] of all.entries()) {
     for await (const start of bytesOf(archive, layer.entry)) {
-      if ((wanted === 'lines' ? [POLYLINE] : [POINT, MULTIPOINT]).includes(start[32] % 10)) fitting.push(layer);
+      types[i] = start[32] % 10;
       break;
     }
   }
+  const [own, polygons] = [TYPES[wanted], TYPES.polygons].map((fit) => all.filter((_, i) => fit.includes(types[i])));
+  const fitting = wanted === 'points' && own.length === 0 ? polygons : own;
   const stem = chooseLayer(all, fitting, wanted, options).entry.fileName.slice(0, -4);
   const parts = entries.filter(
     ({ fileName }) => fileName.slice(0, -4) === stem && /\.(?:shp|dbf|prj|cpg)$/i.test(fileName),
@@ -163,8 +166,8 @@ function shapeOf(bytes: Buffer): unknown {
   });
   if (type % 10 === POINT && type < 30) return single(4, 20);
   if (type % 10 === MULTIPOINT && bytes.readInt32LE(36) === 1) return single(40, 72);
-  if (type % 10 !== POLYLINE)
-    return type === 0 ? undefined : { type: type % 10 === MULTIPOINT ? 'MultiPoint' : 'Polygon' };
+  if (type % 10 !== POLYLINE && type % 10 !== POLYGON)
+    return type === 0 ? undefined : { type: type % 10 === MULTIPOINT ? 'MultiPoint' : 'Surface' };
   // After the type and a box: the counts, where each part starts, the points, and then a range and the heights.
   const [partCount, pointCount] = [bytes.readUInt32LE(36), bytes.readUInt32LE(40)];
   const points = 44 + 4 * partCount;
@@ -180,5 +183,6 @@ function shapeOf(bytes: Buffer): unknown {
     }
     coordinates.push(line);
   }
-  return { type: 'MultiLineString', coordinates };
+  // The rings of all parts go together, since no part overlaps another and holes are told by parity.
+  return { type: type % 10 === POLYGON ? 'Polygon' : 'MultiLineString', coordinates };
 }
