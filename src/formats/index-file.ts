@@ -15,21 +15,30 @@ import { isGzipped } from './text-file.js';
 const MAGIC = 'pathmill index\n';
 const VERSION = 3;
 
-interface Head {
-  version: number;
-  /** The hash of all that distances depend on. */
+export interface MapHashes {
+  /** Of all that distances depend on. */
   map: string;
+  /** Of a graph's arcs before any changes, which is all that its order depends on. */
+  arcs?: string;
+}
+
+interface Head extends MapHashes {
+  version: number;
   /** If the map itself is among the parts, the hash of all that it was imported from. */
   source?: string;
   skeleton: string;
 }
 
-type Wanted = { map: RouteMap } | { source: string };
-type StoredIndex = { parts: Record<string, unknown> } | { fault?: string };
+type Wanted = MapHashes | { source: string };
+type StoredIndex = { parts: Record<string, unknown>; hashes?: MapHashes } | { fault?: string };
 
-function mapHash(map: RouteMap): string {
-  if (map.kind === 'graph') return hashOf(pack([map.firstOut, map.head, map.weight]));
-  return hashOf(pack([map.width, map.moves, map.corners, map.minCost, map.island, map.cost]));
+export const FOR_ANOTHER_MAP = 'is for another map or other rules';
+
+export function hashesOf(map: RouteMap): MapHashes {
+  if (map.kind === 'grid')
+    return { map: hashOf(pack([map.width, map.moves, map.corners, map.minCost, map.island, map.cost])) };
+  const { firstOut, head } = map.unchanged ?? map;
+  return { map: hashOf(pack([map.firstOut, map.head, map.weight])), arcs: hashOf(pack([firstOut, head])) };
 }
 
 export async function writeIndex(
@@ -41,7 +50,7 @@ export async function writeIndex(
   const { skeleton, buffers } = pack(parts);
   const head: Head = {
     version: VERSION,
-    map: mapHash(map),
+    ...hashesOf(map),
     source: (parts.network as Partial<Head>)?.source,
     skeleton,
   };
@@ -53,7 +62,7 @@ function inHex(checksum: number): Buffer {
   return Buffer.from(checksum.toString(16).padStart(8, '0'));
 }
 
-/** Gives the parts, or why the file must be rebuilt, or nothing if there is none. Throws if it is not an index. */
+/** Gives the parts if any are of use, or why the file must be rebuilt, or nothing if there is none. Throws if it is not an index. */
 export async function readIndex(path: string, wanted: Wanted): Promise<StoredIndex> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (path === STDIN || stats?.isFile() === false) throw InputError.of(path, 'an index must be a plain file');
@@ -82,8 +91,11 @@ async function readParts(reader: ByteReader, wanted: Wanted, maxBytes: number): 
   const head: Head = JSON.parse(line.toString());
   if (head.version !== VERSION)
     return { fault: `has format ${Number(head.version)}, and this version has format ${VERSION}` };
-  if ('map' in wanted ? head.map !== mapHash(wanted.map) : head.source !== wanted.source)
-    return { fault: 'is for another map or other rules' };
+  const isOfUse =
+    'map' in wanted
+      ? head.map === wanted.map || (head.arcs && head.arcs === wanted.arcs)
+      : head.source === wanted.source;
+  if (!isOfUse) return { fault: FOR_ANOTHER_MAP };
   const buffers: ArrayBufferView[] = [];
   let left = maxBytes;
   const value = unpack(head.skeleton, (bytes, own) => {
@@ -98,5 +110,7 @@ async function readParts(reader: ByteReader, wanted: Wanted, maxBytes: number): 
   for await (const piece of reader.fillEach([...piecesOf(buffers, 2 ** 23), checksum]))
     if (piece !== checksum) sum = crc32(piece, sum);
   const sound = checksum.equals(inHex(sum));
-  return sound ? { parts: value as Record<string, unknown> } : { fault: 'is damaged' };
+  return sound
+    ? { parts: value as Record<string, unknown>, hashes: { map: head.map, arcs: head.arcs } }
+    : { fault: 'is damaged' };
 }

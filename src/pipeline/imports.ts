@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { identityOf } from '../base/option.js';
 import { hashFile } from '../formats/hashes.js';
+import type { MapHashes } from '../formats/index-file.js';
 import { readIndex } from '../formats/index-file.js';
 import { companionsOf } from '../formats/maps/finish-graph.js';
 import type { LoadedMap } from '../formats/maps/read-map.js';
@@ -11,7 +12,7 @@ import { extensionOf } from '../formats/text-file.js';
 import { VERSION } from '../system/version.js';
 
 /** Raise this whenever the same extract and profile would give another graph. */
-const IMPORT_VERSION = 3;
+const IMPORT_VERSION = 4;
 
 /** The part of an index that holds an imported map. */
 interface ImportedNetwork {
@@ -25,12 +26,14 @@ interface ImportedNetwork {
 export interface Imported {
   parts: { network: ImportedNetwork };
   isNew: boolean;
+  /** What the file's other parts are for. */
+  hashes?: MapHashes;
 }
 
 /** The map from the index if that has it, and otherwise by `load`. */
 export async function loadOrImport(
   path: string,
-  options: MapOptions & { index?: string; changes?: string },
+  options: MapOptions & { index?: string },
   load: (options: MapOptions) => Promise<LoadedMap>,
 ): Promise<LoadedMap & { imported?: Imported }> {
   const { index, onNote } = options;
@@ -47,7 +50,7 @@ export async function loadOrImport(
       ...parts.network.reading,
       companions,
       files: [path, ...Object.values(companions)],
-      imported: { parts, isNew: false },
+      imported: { parts, isNew: false, hashes: stored.hashes },
     };
   }
   const notes: string[] = [];
@@ -59,14 +62,9 @@ export async function loadOrImport(
 }
 
 /** Undefined if an input is a pipe. */
-async function sourceOf(path: string, options: MapOptions & { changes?: string }): Promise<string | undefined> {
+async function sourceOf(path: string, options: MapOptions): Promise<string | undefined> {
   const { PROFILES } = await import('../formats/osm/profile.js');
-  // The rest of an index is for the map after its changes.
-  const files = Object.entries({
-    map: path,
-    ...companionsOf(options),
-    ...(options.changes && { changes: options.changes }),
-  });
+  const files = Object.entries({ map: path, ...companionsOf(options) });
   const hashes = await Promise.all(files.map(async ([role, file]) => [role, await hashFile(file)]));
   if (hashes.some(([, hash]) => hash === null)) return undefined;
   const facts = [

@@ -3,10 +3,11 @@ import { InputError } from '../base/errors.js';
 import { resolve } from '../base/option.js';
 import { ticker } from '../base/progress.js';
 import { size } from '../base/wording.js';
-import { readIndex, writeIndex } from '../formats/index-file.js';
+import { FOR_ANOTHER_MAP, hashesOf, readIndex, writeIndex } from '../formats/index-file.js';
 import { checkCanWrite } from '../formats/output.js';
 import { claim } from '../formats/own-files.js';
 import type { RouteMap } from '../map/map.js';
+import type { Graph } from '../map/roads/graph.js';
 import { INDEX_OPTIONS, type IndexOptions, parseSize } from '../routing/options.js';
 import type { PlanOptions } from '../routing/plan.js';
 import { ALGORITHMS } from '../search/algorithms.js';
@@ -33,6 +34,24 @@ export function buildContextOf(context: JobContext, memory: number): BuildContex
   };
 }
 
+/** The parts of the file that hold for `map`. `fault` says why any others do not. */
+async function storedFor(
+  path: string,
+  map: RouteMap,
+  imported?: Imported,
+): Promise<{ parts: Record<string, unknown>; fault?: string }> {
+  const hashes = hashesOf(map);
+  const stored = imported?.isNew === false ? imported : await readIndex(path, hashes);
+  if (!('parts' in stored)) return { ...stored, parts: {} };
+  const all = Object.entries(stored.parts);
+  const holds = (name: string): boolean =>
+    name === 'dissection'
+      ? stored.hashes?.arcs === hashes.arcs
+      : name === 'network' || stored.hashes?.map === hashes.map;
+  const kept = all.filter(([name]) => holds(name));
+  return { parts: Object.fromEntries(kept), fault: kept.length < all.length ? FOR_ANOTHER_MAP : undefined };
+}
+
 /** Runs `prepare` with the parts that `--index` holds, and saves any that it adds. */
 export async function withIndex<T>(
   context: JobContext,
@@ -44,13 +63,16 @@ export async function withIndex<T>(
   const { onNote } = context.options;
   const { index: path, algorithm = 'auto' } = options;
   context.expectScratch(map.nodeCount * ALGORITHMS[algorithm === 'auto' ? 'ch' : algorithm].scratchBytes);
-  const stored = imported?.isNew === false ? imported : path === undefined ? {} : await readIndex(path, { map });
+  const stored = path === undefined ? { parts: {} } : await storedFor(path, map, imported);
+  // The costs of a changed map are soon given to a kept order, and so do not replace those in the file.
+  const keepsFile =
+    stored.fault !== undefined && 'dissection' in stored.parts && (map as Graph).unchanged !== undefined;
   // An index that has all that is needed may be read-only.
-  const checkPath = path === undefined ? undefined : () => checkCanWrite(claim(path));
+  const checkPath = path === undefined || keepsFile ? undefined : () => checkCanWrite(claim(path));
   const index = new IndexParts(
     map,
     buildContextOf(context, parseSize(resolve(INDEX_OPTIONS, options).memory)),
-    'parts' in stored ? stored.parts : {},
+    stored.parts,
     checkPath,
   );
   if (imported?.isNew) await index.add('network', imported.parts.network);
@@ -83,8 +105,9 @@ export async function withIndex<T>(
       `the index would take about ${size(error.bytes)}${rest}, and --memory allows ${size(index.context.memory)}. ${advice}`,
     );
   } finally {
-    if (path !== undefined && index.built.length > 0 && !context.options.signal?.aborted) {
-      if ('fault' in stored) onNote?.(`${path} ${stored.fault}, so it was rebuilt`);
+    const isNew = index.built.some((part) => !keepsFile || part !== 'metric');
+    if (path !== undefined && isNew && !context.options.signal?.aborted) {
+      if (stored.fault) onNote?.(`${path} ${stored.fault}, so it was rebuilt`);
       await writeIndex(path, map, index.parts, context.options.signal);
     }
   }

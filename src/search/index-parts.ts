@@ -5,6 +5,7 @@ import type { Graph } from '../map/roads/graph.js';
 import { type BuildContext, checkFits, IndexTooLarge } from './build-context.js';
 import { dissect } from './cch/dissect.js';
 import type { Dissection } from './cch/dissection.js';
+import { withoutClosedArcs } from './cch/dissection.js';
 import { type Cch, customize } from './cch/hierarchy.js';
 import { buildHierarchy, type Hierarchy } from './ch/hierarchy.js';
 import { type SearchGraph, searchGraphOf } from './ch/search-graph.js';
@@ -24,6 +25,7 @@ export class IndexParts {
   /** The names of the parts that were built here. */
   readonly built: string[] = [];
   private graph?: SearchGraph;
+  private restricted?: Dissection;
 
   constructor(
     readonly map: RouteMap,
@@ -86,8 +88,13 @@ export class IndexParts {
     return this.obtain('cell labels', async () => buildCellLabels(grid, await this.labels(), this.context));
   }
 
-  dissection(): Promise<Dissection> {
-    return this.obtain('dissection', () => dissect(this.map as Graph, this.context));
+  /** The one that is kept is of the graph before any changes, so it holds whatever they close. */
+  async dissection(): Promise<Dissection> {
+    const graph = this.map as Graph;
+    const { unchanged = graph } = graph;
+    const whole = await this.obtain('dissection', () => dissect(unchanged, this.context));
+    this.restricted ??= withoutClosedArcs(whole, unchanged, graph);
+    return this.restricted;
   }
 
   /** The map must be a graph. A hierarchy has witnesses if any job that used this index has needed routes. */

@@ -2,6 +2,8 @@
 // shortcuts are laid out as the dense fronts of Duff and Reid, "The Multifrontal Solution of Indefinite Sparse Symmetric
 // Linear Equations", 1983.
 
+import { sharedCopy } from '../../base/arrays.js';
+import type { Adjacency } from '../../map/network.js';
 import { type Separators, sizeOf } from './separators.js';
 
 export const [FORWARD, BACKWARD] = [0, 1];
@@ -64,4 +66,31 @@ export function shortcutAt(
 ): number {
   const width = widthOf(dissection, separator);
   return dissection.firstShortcut[separator] + (direction === FORWARD ? own * width + other : other * width + own);
+}
+
+/** The dissection of `whole`, for a graph that has its nodes and only some of its arcs. */
+export function withoutClosedArcs(dissection: Dissection, whole: Adjacency, graph: Adjacency): Dissection {
+  const closedCount = whole.head.length - graph.head.length;
+  if (closedCount === 0) return dissection;
+  const numberOf = new Int32Array(whole.head.length);
+  for (let node = 0; node + 1 < whole.firstOut.length; node++)
+    for (let arc = whole.firstOut[node], open = graph.firstOut[node]; arc < whole.firstOut[node + 1]; arc++)
+      numberOf[arc] = open < graph.firstOut[node + 1] && graph.head[open] === whole.head[arc] ? open++ : -1;
+  const [firstArc, arcs, slots, firstShortcut] = [
+    dissection.firstArc,
+    dissection.arcs,
+    dissection.slots,
+    dissection.firstShortcut,
+  ].map((array) => sharedCopy(array));
+  let count = 0;
+  for (let separator = 0; separator + 1 < firstArc.length; separator++) {
+    for (let i = dissection.firstArc[separator]; i < dissection.firstArc[separator + 1]; i++) {
+      if (numberOf[arcs[i]] < 0) continue;
+      slots[count] = slots[i];
+      arcs[count++] = numberOf[arcs[i]];
+    }
+    firstArc[separator + 1] = count;
+  }
+  for (let separator = 0; separator < firstShortcut.length; separator++) firstShortcut[separator] -= closedCount;
+  return { ...dissection, firstArc, arcs, slots, firstShortcut };
 }
