@@ -22,14 +22,22 @@ import {
 import { plainUnlessKnown } from './table/node-ids.js';
 import { costReader } from './table/numbers.js';
 
-export const CHANGES_FILE = 'file of changes';
-
-const NAMES = {
-  scenario: ['scenario', 'scenarioid', 'scenarioname', 'option', 'variant', 'alternative', 'case'],
+/** The columns that name an edge, a way, or two nodes. */
+export const EDGE_NAMES = {
   edge: ['edge', 'edgeid', 'link', 'linkid'],
   way: ['way', 'wayid', 'osmway', 'osmwayid', 'osmid'],
   from: ['from', ...START_NODE_NAMES],
   to: ['to', ...GOAL_NODE_NAMES],
+};
+
+/** Without the letters that some programs put before it. */
+export function plainWay(id: string): string {
+  return id.charCodeAt(0) > 57 ? id.replace(/^w(?:ay\/)?(?=\d+$)/i, '') : id;
+}
+
+const NAMES = {
+  scenario: ['scenario', 'scenarioid', 'scenarioname', 'option', 'variant', 'alternative', 'case'],
+  ...EDGE_NAMES,
   x: X_NAMES,
   y: Y_NAMES,
   lon: LON_NAMES,
@@ -66,7 +74,7 @@ export async function readChangeTable(
       note(
         `${header.list(unread)} ${unread.length > 1 ? 'are' : 'is'} not read${column.scenario < 0 ? ', and all rows are one scenario' : ''}`,
       );
-    const resolver = spaceOf(map).changeResolver(options.allowNegative, column.from >= 0);
+    const resolver = spaceOf(map).changeResolver({ allowNegative: options.allowNegative, keepsClosed: true });
     const nodeOf = plainUnlessKnown((id) => spaceOf(map).nodeNamed(id) >= 0);
     const [edgeOf, wayOf] = [false, true].map((isWay) => plainUnlessKnown((id) => resolver.has(id, isWay)));
     const inDegrees = !spaceOf(map).hasIds && column.x < 0 && column.lon >= 0;
@@ -99,7 +107,7 @@ export async function readChangeTable(
       const [x, y] = transform && !given.includes(undefined) ? transform(...(given as [number, number])) : given;
       const change: Change = {
         edge: edge && edgeOf(edge),
-        way: way && wayOf(way).replace(/^w(?:ay\/)?(?=\d+$)/i, ''),
+        way: way && plainWay(wayOf(way)),
         from: from && nodeOf(from),
         to: to && nodeOf(to),
         x,
@@ -107,7 +115,7 @@ export async function readChangeTable(
         cost: cost && CLOSED.test(cost) ? 'closed' : costOf(cost),
         factor: factorOf(at(column.factor)),
       };
-      resolver.add(change, listOf(scenario ?? ''), scenario);
+      resolver.add(change, listOf(scenario ?? ''));
       rows++;
     };
     for await (const _ of table.scan(onRow)) await afterBlock?.(rows, table.progress);

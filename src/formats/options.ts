@@ -5,6 +5,7 @@ import { GRAPH_RULES, GRID_RULES, type GraphRules } from '../map/options.js';
 import { parseTerrain } from './maps/terrain.js';
 import { isProfilePath, PROFILE_NAMES } from './osm/profile-names.js';
 import { parseColumns } from './queries/roles.js';
+import { parseDeparture } from './table/clock.js';
 import { DECIMAL_MARKS } from './table/numbers.js';
 
 export const FORMAT_NAMES = [
@@ -98,9 +99,30 @@ export const GRAPH_OPTIONS = {
 export const MAP_OPTIONS = { ...INPUT_OPTIONS, ...GRID_OPTIONS, ...GRAPH_OPTIONS };
 /** How to read a map: the command's options for input, grids and graphs, in camel case. */
 export interface MapOptions extends Given<typeof MAP_OPTIONS>, Pick<GraphRules, 'edges'>, Notes {
+  /** Set by a job that needs the length of each edge. */
+  needsMetres?: boolean;
   /** Options that are passed over, and not refused, if the map's format has no use for them. */
   lenient?: string[];
 }
+
+/** What changes a map once it is read. */
+export const METRIC_OPTIONS = {
+  speeds: path(
+    'A table of speeds in km/h, by way, edge, or from and to. Columns such as 07:00 give them by the time of day',
+  ),
+  speedColumn: text('The column of --speeds that holds all day'),
+  avoid: path('A file of polygons. Every edge or cell that touches one is closed'),
+};
+export const DEPART_OPTIONS = {
+  depart: text(
+    'When trips leave, as HH:MM, unless a column depart says. It matters under --speeds by the time of day',
+    (time) => parseDeparture('--depart', time),
+  ),
+};
+export type MetricOptions = Given<typeof METRIC_OPTIONS & typeof DEPART_OPTIONS> & {
+  /** Set by a job that can follow speeds over the day. */
+  takesDeparture?: boolean;
+};
 
 export const QUERY_OPTIONS = {
   columns: entries(

@@ -75,3 +75,11 @@ export function boundsOf(lines: ArrayLike<number>[], stride = 2): number[] | und
   }
   return box[0] <= box[2] ? box : undefined;
 }
+
+/** A line in degrees as it is, or if it crosses 180, as seen from either side of that. */
+export function besideDateLine(line: number[]): number[][] {
+  if (!line.some((value, at) => at % 2 === 0 && Math.abs(value - line[at + 2]) > 180)) return [line];
+  return [1, -1].map((side) =>
+    line.map((value, at) => (at % 2 === 0 && value * side < 0 ? value + 360 * side : value)),
+  );
+}

@@ -11,6 +11,7 @@ import type { Connector } from './roads/connector.js';
 import type { EdgeTable, Measure, Streets } from './roads/edge-table.js';
 import type { Role } from './roads/snap/snapper.js';
 import type { Snapping, ToDegrees } from './roads/snap/snapping.js';
+import type { Timetable } from './roads/timetable.js';
 import type { Spot } from './spot.js';
 
 /**
@@ -38,6 +39,10 @@ export interface Space {
   readonly edges?: EdgeTable;
   /** Whether it came from OpenStreetMap, whose edges belong to ways and whose pictures need a credit. */
   readonly isExtract: boolean;
+  /** Present if costs depend on the time of day. */
+  readonly timetable?: Timetable;
+  /** Whether a traveller may not turn round at a stop, unless the user says so. */
+  readonly bansUTurns?: boolean;
   /** The nodes that are no walls. */
   readonly openCount: number;
   readonly placeCount: number;
@@ -101,8 +106,9 @@ export interface Space {
   loaded(loads: Float64Array): Iterable<Loaded>;
   /** What is closed one at a time, given the load on each part. */
   closures(loads: Float64Array): Closures;
-  /** `hasEnds` is unset if no change will have a `from`. */
-  changeResolver(allowNegative?: boolean, hasEnds?: boolean): ChangeResolver;
+  changeResolver(rules: ChangeRules): ChangeResolver;
+  /** Visits each part that touches the area. */
+  partsIn(area: Area, visit: (part: number) => void): void;
   /** The map with other costs. Its nodes and parts keep their numbers. */
   withChanges(changes: Changes): RouteMap;
   /** One thread's way to many such maps in turn. Each is valid until the next. */
@@ -164,9 +170,26 @@ export interface Closures {
   partsOf(closure: number): Iterable<number>;
 }
 
+/** Some polygons, in users' coordinates. Lines and rings are x and y in turn. */
+export interface Area {
+  contains(x: number, y: number): boolean;
+  /** Whether a line meets their boundary. */
+  crosses(line: number[]): boolean;
+  /** False only if none of that boundary lies within the bounds of the line. */
+  isNear(line: number[]): boolean;
+  /** Whether a vertex of theirs lies inside a convex ring. */
+  hasVertexIn(ring: number[]): boolean;
+}
+
+export interface ChangeRules {
+  allowNegative?: boolean;
+  /** Set if no new cost opens an edge that is closed. */
+  keepsClosed?: boolean;
+}
+
 export interface ChangeResolver {
   /** Throws if the change matches nothing. */
-  add(change: Change, changes: FloatList, scenario?: string): void;
+  add(change: Change, changes: FloatList): void;
   /** Whether the map has an edge or a way of this name. */
   has(name: string, isWay: boolean): boolean;
 }

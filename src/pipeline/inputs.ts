@@ -1,7 +1,8 @@
-import { InputError, located } from '../base/errors.js';
+import { InputError } from '../base/errors.js';
 import { writeIndex } from '../formats/index-file.js';
 import { companionsOf } from '../formats/maps/finish-graph.js';
 import { checkMapOptions, type LoadedMap, readMap } from '../formats/maps/read-map.js';
+import type { MetricOptions } from '../formats/options.js';
 import { GRAPH_OPTIONS, GRID_OPTIONS, type MapOptions } from '../formats/options.js';
 import { checkCanWrite, type Target } from '../formats/output.js';
 import { checkOutputs } from '../formats/output-paths.js';
@@ -12,12 +13,12 @@ import { NO_EDGE_TABLE } from '../map/roads/edge-table.js';
 import { spaceOf } from '../map/spaces.js';
 import type { IndexOptions } from '../routing/options.js';
 import { modulePathOf } from '../search/heuristics/module.js';
-import { blockingIfLarge } from '../system/interrupts.js';
 import { JobContext, type JobOptions } from './context.js';
 import { type Imported, loadOrImport } from './imports.js';
+import { metricFilesOf, withMetric } from './metric.js';
 import { buildContextOf } from './prepare.js';
 
-export interface InputOptions extends MapOptions, JobOptions {
+export interface InputOptions extends MapOptions, MetricOptions, JobOptions {
   /** The map's path, or that of a `.scen` file, which names its own map. The library also takes a map itself. */
   map: string | RouteMap;
   heuristic?: string;
@@ -36,23 +37,34 @@ export async function loadInputs(
   inputs: (string | undefined)[] = [],
 ): Promise<Inputs> {
   checkMapOptions(options);
-  const { changes, map } = options;
+  const { changes, speeds, map } = options;
   const isPath = typeof map === 'string';
   const scenarioAlone = isPath && options.queries === undefined && isScenario({ path: map, head: '' });
   const queries = scenarioAlone ? map : options.queries;
   const path = scenarioAlone ? await findScenarioMap(map, options) : isPath ? map : undefined;
   const written = [...outputs, ...(options.otherOutputs ?? [])];
   const modules = [options.heuristic, options.priority].map((name) => modulePathOf(name));
-  checkOutputs(written, [path, queries, changes, ...modules, ...Object.values(companionsOf(options)), ...inputs]);
+  checkOutputs(written, [
+    path,
+    queries,
+    ...Object.values(metricFilesOf(options)),
+    ...modules,
+    ...Object.values(companionsOf(options)),
+    ...inputs,
+  ]);
   for (const other of options.otherOutputs ?? []) if (other !== undefined) await checkCanWrite(other);
-  const reading = { ...options, edges: options.edges || changes !== undefined };
+  const reading = {
+    ...options,
+    edges: options.edges || (changes ?? speeds) !== undefined,
+    needsMetres: options.needsMetres || speeds !== undefined,
+  };
   const loaded =
     path === undefined
       ? inMemory(map as RouteMap, options)
       : await loadOrImport(path, reading, (given) => loadMap(path, given));
   checkOutputs(written, loaded.files);
   if (changes !== undefined) noteTwins(loaded.map, options);
-  const changed = changes === undefined ? loaded : await withChanges(loaded, changes, options);
+  const changed = await withMetric(loaded, options);
   if (path !== undefined) changed.map.name = stemOf(path);
   return { ...changed, queries };
 }
@@ -77,21 +89,6 @@ function inMemory(map: RouteMap, options: MapOptions): Inputs {
   if (stray) throw new InputError(`the map is made already, so give ${stray} to the function that makes it`);
   if (options.edges && hasIds && !edges?.edge) throw new InputError(NO_EDGE_TABLE);
   return { map, title: 'map in memory', files: ['the map in memory'], companions: {}, isInMemory: true };
-}
-
-async function withChanges<Loaded extends LoadedMap>(
-  loaded: Loaded,
-  path: string,
-  options: InputOptions,
-): Promise<Loaded> {
-  const { CHANGES_FILE, readChanges } = await import('../formats/changes.js');
-  const changes = await readChanges(path, loaded.map, options);
-  const map = await blockingIfLarge(4 * loaded.map.nodeCount, () => spaceOf(loaded.map).withChanges(changes)).catch(
-    (error) => {
-      throw located(error, path);
-    },
-  );
-  return { ...loaded, map, altered: true, companions: { ...loaded.companions, [CHANGES_FILE]: path } };
 }
 
 /** The threads of an import end with it, and so free their memory. */

@@ -15,7 +15,14 @@ import {
   withDefault,
 } from '../base/option.js';
 import { DIGITS } from '../formats/number-text.js';
-import { GRAPH_OPTIONS, GRID_OPTIONS, INPUT_OPTIONS, QUERY_OPTIONS, TEXT_OPTIONS } from '../formats/options.js';
+import {
+  GRAPH_OPTIONS,
+  GRID_OPTIONS,
+  INPUT_OPTIONS,
+  METRIC_OPTIONS,
+  QUERY_OPTIONS,
+  TEXT_OPTIONS,
+} from '../formats/options.js';
 import { REPORT_FORMAT_NAMES, type ReportFormatName } from '../formats/reports/names.js';
 import { SNAP_OPTIONS } from '../map/options.js';
 import { INDEX_OPTIONS, type IndexOptions, memory, PATH_OPTIONS, SEARCH_OPTIONS } from '../routing/options.js';
@@ -97,7 +104,7 @@ export const ROW_OPTIONS = {
 };
 const changes = path('A table of closures, new costs and factors to apply to the map');
 export const MAP_GROUPS = {
-  Input: { ...INPUT_OPTIONS, changes },
+  Input: { ...INPUT_OPTIONS, changes, ...METRIC_OPTIONS },
   Grids: GRID_OPTIONS,
   Graphs: { ...GRAPH_OPTIONS, ...SNAP_OPTIONS },
 };

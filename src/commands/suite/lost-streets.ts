@@ -5,7 +5,7 @@ import { figure } from '../../base/wording.js';
 import { openReportReader } from '../../formats/reports/reader.js';
 import type { RouteMap } from '../../map/map.js';
 import { streetName } from '../../map/roads/edge-table.js';
-import { RowsByName, wayOf } from '../../map/roads/resolve-changes.js';
+import { RowsByName, wayOf } from '../../map/roads/row-finder.js';
 import { spaceOf } from '../../map/spaces.js';
 
 const NAMED = 5;

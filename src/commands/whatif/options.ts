@@ -1,5 +1,5 @@
 import { choice, integer, type Option, path } from '../../base/option.js';
-import { INPUT_OPTIONS, QUERY_OPTIONS, VOLUME_OPTIONS } from '../../formats/options.js';
+import { INPUT_OPTIONS, METRIC_OPTIONS, QUERY_OPTIONS, VOLUME_OPTIONS } from '../../formats/options.js';
 import { MAP_GROUPS, outputFormat, REDIS_OPTIONS, resume } from '../../pipeline/options.js';
 import { INDEX_OPTIONS, memory } from '../../routing/options.js';
 
@@ -33,6 +33,6 @@ export const WHATIF_GROUPS = {
     memory: { ...memory, identity: undefined },
   },
   ...MAP_GROUPS,
-  Input: { ...INPUT_OPTIONS, columns: QUERY_OPTIONS.columns },
+  Input: { ...INPUT_OPTIONS, ...METRIC_OPTIONS, columns: QUERY_OPTIONS.columns },
   General: REDIS_OPTIONS,
 };

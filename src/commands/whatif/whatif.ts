@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../base/errors.js';
 import { type BatchTask, orderedMap } from '../../batch/ordered-map.js';
-import { CHANGES_FILE } from '../../formats/changes.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
 import { claim, type OutputPath } from '../../formats/own-files.js';
@@ -13,6 +12,7 @@ import { OK, STATUSES } from '../../map/status.js';
 import { QUERY_FILE } from '../../pipeline/by-trip/routes.js';
 import { JobContext } from '../../pipeline/context.js';
 import { noteTwins } from '../../pipeline/inputs.js';
+import { metricFilesOf } from '../../pipeline/metric.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { asFiles } from '../../pipeline/outputs.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
@@ -96,7 +96,7 @@ const WHATIF: ReportJob<Options, WhatifSummary, Totals & { searched: number }> =
   needs: { edges: true },
   files: ({ scenarios, sources, targets }, queries) => ({
     [QUERY_FILE]: queries,
-    [CHANGES_FILE]: scenarios,
+    ...metricFilesOf({ changes: scenarios }),
     'source file': sources,
     'target file': targets,
   }),

@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors.js';
+import { ROW_METRES } from '../../map/roads/graph-builder.js';
 import type { MapOptions } from '../options.js';
 import { compounds, EDGE_ID_NAMES, GOAL_NODE_NAMES, type Header, nameKey, START_NODE_NAMES } from '../table/header.js';
 
@@ -21,6 +22,8 @@ const ENDS_OF_LINES = [
 
 const STREET_NAMES = ['streetname', 'roadname', 'name', 'street'];
 export const TIME_NAMES = ['seconds', 'time', 'duration'];
+/** A column whose name gives its unit as seconds. */
+export const IN_SECONDS = /^(?:seconds|(?:travel[ _]?time|time|duration|cost)[ _(]+(?:s|secs?|seconds)\)?)$/i;
 /** The columns that hold an edge's metres, from the surest to the least sure. */
 const METRES_NAMES = ['metres', 'meters', 'lengthm', 'lengthmetres', 'lengthmeters', 'length'];
 
@@ -97,13 +100,17 @@ export function edgeColumns(header: Header, options: MapOptions, areLines: boole
       : withReverse(header, options.unweighted ? UNIT : areLines ? OWN_LENGTH : costColumn(header));
   const pair = cost.forward === cost.backward ? otherPair(header, cost.forward) : cost;
   if (pair?.forward === cost.forward && cost.forward >= 0 && !cost.isTime) cost.backward = pair.backward;
+  const lengths =
+    options.needsMetres && metres !== undefined
+      ? [{ name: ROW_METRES, forward: metres, backward: metres, isMetres: true }]
+      : [];
   const isEnd = (column: number): boolean => column === ends.from || column === ends.to;
   const firstNamed = (names: string[]): number => header.ranked(names).find((column) => !isEnd(column)) ?? -1;
   return {
     id: firstNamed(EDGE_ID_NAMES),
     name: options.edges ? firstNamed(STREET_NAMES) : -1,
     ...ends,
-    measures: [cost, ...(options.sum ?? []).map((name) => measureNamed('--sum', name))],
+    measures: [cost, ...(options.sum ?? []).map((name) => measureNamed('--sum', name)), ...lengths],
     pair,
   };
 }

@@ -6,7 +6,7 @@ import type { Profile } from '../osm/profile.js';
 import { addJunctionRules, addOffStreet, type Signs } from '../osm/traffic.js';
 import { Header } from '../table/header.js';
 import type { Table } from '../table/table.js';
-import { edgeColumns, namesBothEnds, OWN_LENGTH } from './columns.js';
+import { edgeColumns, IN_SECONDS, namesBothEnds, OWN_LENGTH } from './columns.js';
 import { directionRule } from './direction.js';
 import { geometryColumn } from './geometry-column.js';
 import { AccessSurvey, accessIn } from './osm-tags.js';
@@ -55,7 +55,7 @@ async function readRecords(
   const source = { ...input, direction, access: new AccessSurvey(header), geometry };
   const network = await (areLines ? readLines(source, prefersVertices) : readRows(source));
   const [cost] = columns.measures;
-  if (cost.isTime) network.builder.costUnit = 'seconds';
+  if (cost.isTime || IN_SECONDS.test(cost.name)) network.builder.costUnit = 'seconds';
   else if (cost.forward === OWN_LENGTH && (network.builder.geographic || cost.isMetres))
     network.builder.costUnit = 'metres';
   if (profile) {

@@ -39,6 +39,7 @@ export function addJunctionRules(
 ): void {
   const rules = { seconds: profile.turn_seconds, turnsRoundAnywhere: profile.u_turns_anywhere };
   const counted = { addsToCost: cost.isTime, addsToMeasures: sums.flatMap(({ name, isTime }) => (isTime ? name : [])) };
+  builder.bansUTurns = !profile.u_turns_anywhere;
   builder.turnRules.push((roads) => {
     const { kinds = new Uint8Array(roads.nodeIds.count), restrictions = [] } = signs?.(roads) ?? {};
     return junctionRules(roads, kinds, { ...rules, restrictions }, counted);

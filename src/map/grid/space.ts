@@ -2,14 +2,17 @@ import { InputError } from '../../base/errors.js';
 import type { Changes } from '../changes.js';
 import { OFF_MAP } from '../places.js';
 import { Connector } from '../roads/connector.js';
-import type { Changed, ChangeResolver, Closures, Loaded, Placer, Route, Space } from '../space.js';
+import type { Area, Changed, ChangeResolver, Closures, Loaded, Placer, Route, Space } from '../space.js';
 import type { Spot } from '../spot.js';
 import { addCellChange, changedGrid, costlierCells } from './changes.js';
-import { cellAt, cellX, cellY, columnAndRow } from './frame.js';
+import { cellAt, cellX, cellY, columnAndRow, pointAt } from './frame.js';
 import type { Grid } from './grid.js';
 import { stepOffsets } from './moves.js';
 import { PatchedGrid } from './patched-grid.js';
 import { GridRoute } from './route.js';
+
+/** From a cell's centre to just within its border. */
+const INSET = 0.5 - 1e-6;
 
 /** A cell is a node, a place and a part. Its eight steps have the numbers from eight times its own. */
 export class GridSpace implements Space {
@@ -101,6 +104,31 @@ export class GridSpace implements Space {
     has: () => false,
   });
   withChanges = (changes: Changes): Grid => changedGrid(this.map, changes);
+
+  /** Halves the grid until a block is one cell or clear of the boundary. A cell that shares only its border is not touched. */
+  partsIn(area: Area, visit: (cell: number) => void): void {
+    const { map } = this;
+    const descend = (left: number, top: number, right: number, bottom: number): void => {
+      const [west, north, east, south] = [left - INSET, top - INSET, right - 1 + INSET, bottom - 1 + INSET];
+      const ring = [
+        [west, north],
+        [east, north],
+        [east, south],
+        [west, south],
+        [west, north],
+      ].flatMap(([x, y]) => pointAt(map, x, y));
+      const [isNear, width, height] = [area.isNear(ring), right - left, bottom - top];
+      if (isNear && width >= height && width > 1) {
+        descend(left, top, left + (width >> 1), bottom);
+        descend(left + (width >> 1), top, right, bottom);
+      } else if (isNear && height > 1) {
+        descend(left, top, right, top + (height >> 1));
+        descend(left, top + (height >> 1), right, bottom);
+      } else if (area.contains(ring[0], ring[1]) || (isNear && (area.crosses(ring) || area.hasVertexIn(ring))))
+        for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) visit(y * map.width + x);
+    };
+    descend(0, 0, map.width, map.height);
+  }
 
   /** Cells are changed in place, unless a clearance or an inflation must follow the walls. */
   changer(): (changes: Changes) => Changed {

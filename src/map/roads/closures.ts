@@ -4,7 +4,7 @@ import { groupBy } from '../network.js';
 import type { Closures } from '../space.js';
 import { type EdgeTable, edgeId } from './edge-table.js';
 import { edgesOf, type Graph } from './graph.js';
-import { RowsByName } from './resolve-changes.js';
+import { RowsByName } from './row-finder.js';
 import { findStreets } from './snap/streets.js';
 
 /** Returns the function that gives an edge's id, or that of the earlier edge which is the other direction of its street. */

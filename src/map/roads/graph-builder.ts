@@ -15,6 +15,9 @@ import { negativeCycle } from './metric.js';
 import { fitShapes } from './shapes.js';
 import type { ZoneList } from './zones.js';
 
+/** A last measure of this name becomes the edge table's `metres`. */
+export const ROW_METRES = 'its length on the ground';
+
 /** What the edges of an input have beside their ends and their cost. */
 export interface EdgeParts {
   /** The names of their further measures. */
@@ -32,6 +35,7 @@ export class GraphBuilder {
   geographic = false;
   crs?: Crs;
   costUnit?: 'seconds' | 'metres';
+  bansUTurns?: boolean;
   /** The measures of the rows about to be added. */
   readonly measured: Float64Array;
   /** Why the shapes cannot be trusted, if they cannot. */
@@ -192,7 +196,14 @@ export class GraphBuilder {
     const graph = deriveGraph({ ids, table, points, geographic, loops, turnRules, innerIds: this.inner?.ids });
     if (this.inner) graph.inner = withStreets(graph, shareIds(this.inner.ids), this.inner.share);
     if (this.zones) graph.zones = this.zones.share(graph.nodeAt);
-    return { ...graph, crs: this.crs, heights: this.heightsOf(graph), offStreet: this.offStreetOf(graph) };
+    if (graph.edges && graph.measures.at(-1)?.name === ROW_METRES) graph.edges.metres = graph.measures.pop()?.values;
+    return {
+      ...graph,
+      bansUTurns: this.bansUTurns,
+      crs: this.crs,
+      heights: this.heightsOf(graph),
+      offStreet: this.offStreetOf(graph),
+    };
   }
 
   private offStreetOf({ nodeCount, points }: Graph): OffStreet | undefined {

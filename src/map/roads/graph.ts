@@ -2,8 +2,10 @@ import { shared } from '../../base/arrays.js';
 import { findId, type Ids, idAt, numberAt } from '../../base/ids.js';
 import type { Crs } from '../crs.js';
 import type { Reachability } from '../islands.js';
+import { lengthsAlong } from '../lines.js';
 import type { Adjacency } from '../network.js';
 import type { EdgeTable, InnerNodes, Measure } from './edge-table.js';
+import type { Timetable } from './timetable.js';
 import type { Turns } from './turns/expand.js';
 import type { Zones } from './zones.js';
 
@@ -66,6 +68,10 @@ export interface Graph extends Topology, Metric {
   zones?: Zones;
   /** Present if changes were applied: the graph before any, to which points snap. A closed row costs Infinity. */
   unchanged?: Graph;
+  /** Present if speeds depend on the time of day. The costs are then the least that they can be. */
+  timetable?: Timetable;
+  /** Set if its profile lets a route turn round only at dead ends and turning places. */
+  bansUTurns?: boolean;
   /** By row of the edge table. */
   measures: Measure[];
   /** The rows of the edge table that no cheapest route between nodes can use. */
@@ -110,6 +116,16 @@ export function edgesOf(graph: Graph): EdgeTable {
 export function drawableEdges(graph: Graph): EdgeTable {
   const table = edgesOf(graph);
   return table.shapes?.fault ? { ...table, shapes: undefined } : table;
+}
+
+/** The way to each row's length on the ground, if that is known. */
+export function metresOfRows(graph: Graph): ((row: number) => number) | undefined {
+  const table = drawableEdges(graph);
+  const { metres } = table;
+  if (metres) return (row) => metres[row];
+  return graph.geographic && graph.points
+    ? (row) => lengthsAlong(lineOf(graph, table, row), true).at(-1) as number
+    : undefined;
 }
 
 /** The line of a row, from its tail to its head. It has at least those two vertices, and no other repeats the one before. */

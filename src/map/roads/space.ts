@@ -1,10 +1,11 @@
 import type { Changes } from '../changes.js';
 import { FROM_CORE, mayReach, TO_CORE } from '../islands.js';
+import { besideDateLine } from '../lines.js';
 import { backward, groupBy, type Network } from '../network.js';
 import { AT_DEGREES, AT_POINT } from '../places.js';
-import type { Changed, Closures, Loaded, Placer, Route, Space } from '../space.js';
+import type { Area, Changed, Closures, Loaded, Placer, Route, Space } from '../space.js';
 import type { Spot } from '../spot.js';
-import { changedGraph, costlierRows } from './changes.js';
+import { changedGraph } from './changes.js';
 import { streetClosures } from './closures.js';
 import { Connector } from './connector.js';
 import type { EdgeTable, Streets } from './edge-table.js';
@@ -12,8 +13,10 @@ import { drawableEdges, type Graph, lineOf, nodeId, nodeNamed, nodeNumber, rowCo
 import { placeOfSpot } from './inner-nodes.js';
 import { loadedEdges } from './loads.js';
 import { RoadPlacer } from './placer.js';
-import { RowResolver, RowsByName } from './resolve-changes.js';
+import { RowResolver } from './resolve-changes.js';
 import { RoadRoute } from './route.js';
+import { RowsByName } from './row-finder.js';
+import { RowSegments } from './segments.js';
 import { checkCanSnap, type Snapping, withSpatialIndex } from './snap/snapping.js';
 import { pointOfSpot } from './snap/streets.js';
 import { nodeOfZone } from './zones.js';
@@ -30,6 +33,8 @@ export class RoadSpace implements Space {
   readonly measures = this.map.measures;
   readonly edges = this.map.edges;
   readonly isExtract = this.map.inner !== undefined;
+  readonly timetable = this.map.timetable;
+  readonly bansUTurns = this.map.bansUTurns;
   readonly openCount = this.map.nodeCount;
   readonly placeCount = this.map.nodeCount + (this.map.inner?.ids.count ?? 0);
   readonly partCount = rowCosts(this.map).length;
@@ -117,15 +122,23 @@ export class RoadSpace implements Space {
 
   loaded = (loads: Float64Array): Iterable<Loaded> => loadedEdges(this.map, loads);
   closures = (loads: Float64Array): Closures => streetClosures(this.map, loads);
-  changeResolver: Space['changeResolver'] = (allowNegative, hasEnds) =>
-    new RowResolver(this.map, allowNegative, hasEnds);
+  changeResolver: Space['changeResolver'] = (rules) => new RowResolver(this.map, rules);
   withChanges = (changes: Changes): Graph => changedGraph(this.map, changes);
 
   changer(): (changes: Changes) => Changed {
     return (changes) => {
       const map = changes.length > 0 ? this.withChanges(changes) : this.map;
-      return { map, costlier: costlierRows(this.map, map, changes) };
+      const [before, after] = [this.map, map].map((own) => ({ values: rowCosts(own), uneven: own.edges?.uneven }));
+      return { map, costlier: new RowSegments(map).costlier(before, after, changes) };
     };
+  }
+
+  partsIn(area: Area, visit: (row: number) => void): void {
+    const touches = (line: number[]): boolean => area.crosses(line) || area.contains(line[0], line[1]);
+    for (let row = 0; row < this.partCount; row++) {
+      const line = this.lineOfPart(row);
+      if (this.isGeographic ? besideDateLine(line).some(touches) : touches(line)) visit(row);
+    }
   }
 
   private get table(): EdgeTable {

@@ -1,0 +1,178 @@
+// A table of a user's own speeds.
+
+import { InputError, inRange, quote } from '../base/errors.js';
+import type { ProgressOptions } from '../base/progress.js';
+import { counted } from '../base/wording.js';
+import { type Graph, nodeNamed } from '../map/roads/graph.js';
+import { BOTH_WAYS, SpeedTable } from '../map/roads/speed-table.js';
+import { EDGE_NAMES, plainWay } from './changes.js';
+import { openTable, openTableFile } from './layers/formats.js';
+import type { MetricOptions, TableOptions } from './options.js';
+import { checkNoError, isNull } from './table/blanks.js';
+import { timeOfDay } from './table/clock.js';
+import type { TableLayout } from './table/dialect.js';
+import { compounds, GOAL_WORDS, Header, START_WORDS } from './table/header.js';
+import { plainUnlessKnown } from './table/node-ids.js';
+import { looksNumeric } from './table/numbers.js';
+import type { Table } from './table/table.js';
+
+const SPEED_NAMES = ['speed', ...compounds(['speed', ''], ['kmh', 'kph', 'kmph', 'mph'])];
+const OSM_NODES = (words: string[]): string[] => [
+  ...compounds(words, ['osmid']),
+  ...words.map((word) => `osm${word}nodeid`),
+];
+const NAMES = {
+  ...EDGE_NAMES,
+  from: [...EDGE_NAMES.from, ...OSM_NODES(START_WORDS)],
+  to: [...EDGE_NAMES.to, ...OSM_NODES(GOAL_WORDS)],
+  direction: ['direction', 'dir'],
+};
+const DIRECTIONS = new Map([
+  ['forward', 0],
+  ['fwd', 0],
+  ['backward', 1],
+  ['bwd', 1],
+  ['reverse', 1],
+  ['both', BOTH_WAYS],
+  ['', BOTH_WAYS],
+]);
+const KM_PER_MILE = 1.609344;
+const [SLOWEST, FASTEST] = [0.001, 2000];
+const MOST_PERIODS = 1440;
+
+type Options = TableOptions & MetricOptions & ProgressOptions;
+
+/** `starts` is set if the speeds are by the time of day. */
+export async function readSpeeds(
+  path: string,
+  graph: Graph,
+  options: Options,
+): Promise<{ speeds: SpeedTable; starts?: Int32Array }> {
+  const { speedColumn } = options;
+  const layout: TableLayout = {
+    expected:
+      'a column speed, or columns such as 07:00, beside way, edge, or from and to. Name another with --speed-column',
+    isHeader: (header) =>
+      header.has(['id', ...NAMES.way, ...NAMES.edge, ...NAMES.from]) &&
+      (speedColumn !== undefined || header.has(SPEED_NAMES) || header.names.some(looksLikeTime)),
+    isPlainRow: (fields) => fields.length >= 3 && fields.slice(0, 3).every(looksNumeric),
+  };
+  const table = await openTable(await openTableFile(path, options.encoding), layout, options);
+  try {
+    if (!table.header && speedColumn !== undefined)
+      throw InputError.of(path, 'it has no header, so --speed-column names nothing');
+    const header = table.header ?? new Header(['from', 'to', 'speed']);
+    const { columns, starts } = table.locating(() => speedColumns(header, speedColumn));
+    const speeds = new SpeedTable(graph, new Float64Array(columns.length));
+    const read = speedReader(table, header, columns, speeds.given);
+    const set = table.locating(() => placeSetter(header, graph, speeds));
+    let [rows, missed, firstMissed] = [0, 0, 0];
+    const onRow = (fields: string[]): void => {
+      read(fields);
+      rows++;
+      if (!set(fields) && missed++ === 0) firstMissed = table.line;
+    };
+    for await (const _ of table.scan(onRow)) {
+      options.signal?.throwIfAborted();
+      options.onProgress?.({ unit: 'speeds read', done: rows, total: Math.round(rows / table.progress) });
+    }
+    if (missed === rows)
+      throw InputError.of(
+        path,
+        `none of its ${counted(rows, 'row')} matches an edge of the map. A way is its plain OpenStreetMap id, and from and to are consecutive nodes`,
+      );
+    if (missed > 0)
+      options.onNote?.(`${path}: ${missed} of ${counted(rows, 'row')} match no edge, the first on line ${firstMissed}`);
+    return { speeds, starts };
+  } finally {
+    table.close();
+  }
+}
+
+function looksLikeTime(name: string): boolean {
+  return /\d:\d\d/.test(name) || !Number.isNaN(timeOfDay(name));
+}
+
+/** The one column that holds all day, or else those of the times of day in their order. */
+function speedColumns(header: Header, wanted?: string): { columns: number[]; starts?: Int32Array } {
+  const times = header.names.map((name) => Math.round(timeOfDay(name)));
+  if (wanted !== undefined) {
+    const column = times.indexOf(timeOfDay(wanted));
+    return { columns: [column < 0 ? header.named('--speed-column', wanted) : column] };
+  }
+  const columns = [...times.keys()]
+    .filter((column) => looksLikeTime(header.names[column]))
+    .sort((a, b) => times[a] - times[b]);
+  if (columns.length === 0) return { columns: [header.find('the speed', SPEED_NAMES, '--speed-column')] };
+  const bad = columns.find((column) => Number.isNaN(times[column]));
+  if (bad !== undefined) throw new InputError(`the column ${header.list([bad])} is no time of day such as 07:00`);
+  const twin = columns.findIndex((column, i) => times[column] === times[columns[i + 1]]);
+  if (twin >= 0)
+    throw new InputError(`the columns ${header.list(columns.slice(twin, twin + 2), ' and ')} are the same time`);
+  if (header.has(SPEED_NAMES))
+    throw new InputError(
+      `${header.list(header.matches(SPEED_NAMES))} stands beside speeds by the time of day. Remove it, or choose it with --speed-column`,
+    );
+  if (columns.length > MOST_PERIODS) throw new InputError('the number of times of day is past the limit of 1,440');
+  return { columns, starts: Int32Array.from(columns, (column) => times[column]) };
+}
+
+/** Returns the function that puts a row's speeds into `speeds`, in metres a second. */
+function speedReader(
+  table: Table,
+  { names }: Header,
+  columns: number[],
+  speeds: Float64Array,
+): (fields: string[]) => void {
+  const titles = columns.map((column) =>
+    looksLikeTime(names[column]) ? `the speed at ${names[column]}` : names[column],
+  );
+  const numbers = columns.map((column, i) => table.numbers(titles[i], column));
+  const units = columns.map((column) =>
+    /(?<!k)mph/i.test(names[column]) ? KM_PER_MILE : /\bm\/s\b/i.test(names[column]) ? 3.6 : 1,
+  );
+  return (fields) => {
+    for (let i = 0; i < columns.length; i++) {
+      const text = fields[columns[i]];
+      checkNoError(titles[i], text);
+      const speed = isNull(text) ? NaN : numbers[i].read(text);
+      if (speed < 0) throw new InputError(`${titles[i]} is negative: ${text}. To close an edge, give 0`);
+      if (speed > 0) inRange(titles[i], speed, SLOWEST, FASTEST);
+      speeds[i] = (speed * units[i]) / 3.6;
+    }
+  };
+}
+
+/** Returns the function that gives the speeds to what a row names, and says whether the map has that. */
+function placeSetter(header: Header, graph: Graph, speeds: SpeedTable): (fields: string[]) => boolean {
+  const [edgeColumn, way, from, to, direction] = (['edge', 'way', 'from', 'to', 'direction'] as const).map((role) =>
+    header.prefer(`the ${role}`, NAMES[role]),
+  );
+  const edge = Math.max(edgeColumn, way, from) < 0 ? header.find('the edge', ['id']) : edgeColumn;
+  const plainNode = plainUnlessKnown((id) => nodeNamed(graph, id) >= 0);
+  const [plainEdge, plainId] = [false, true].map((isWay) =>
+    plainUnlessKnown((id) => speeds.finder.byName(isWay).positionOf(id) >= 0),
+  );
+  const at = (fields: string[], column: number): string => (column < 0 ? '' : fields[column]);
+  return (fields) => {
+    const isWay = at(fields, edge) === '';
+    const name = isWay ? at(fields, way) && plainWay(plainId(fields[way])) : plainEdge(fields[edge]);
+    const tail = at(fields, from);
+    const head = at(fields, to);
+    if (tail && head) {
+      const start = nodeNamed(graph, plainNode(tail));
+      const end = nodeNamed(graph, plainNode(head));
+      return (
+        start >= 0 &&
+        end >= 0 &&
+        speeds.setBetween(start, end, name ? speeds.finder.byName(isWay).rowsOf(name) : undefined)
+      );
+    }
+    if (tail || head || !name) throw new InputError('give a way, an edge, or both from and to');
+    checkNoError(isWay ? 'way' : 'edge', name);
+    const side = DIRECTIONS.get(at(fields, direction).toLowerCase());
+    if (side === undefined)
+      throw new InputError(`a direction is forward, backward or blank, not ${quote(fields[direction])}`);
+    return speeds.setNamed(name, isWay, side);
+  };
+}
