@@ -9,6 +9,11 @@ export class Locator {
   /** For the points that are to be snapped, whether they are in degrees. */
   readonly pointKinds = new Set<boolean>();
 
+  /** Set if a route may have to pass a node in one direction. */
+  needsStreets = false;
+  /** Set if the starts have departures of their own. */
+  hasDepartures = false;
+
   readonly space: Space;
 
   constructor(readonly map: RouteMap) {
@@ -46,6 +51,20 @@ export class Locator {
   /** A cell, with the coordinates that a report shows for it. */
   addCell(list: PlaceList, cell: number): void {
     list.addPoint(cell, this.space.xOf(cell), this.space.yOf(cell));
+  }
+
+  /** Expects all that `other` has met. */
+  expectAs(other: { pointKinds: Iterable<boolean>; needsStreets: boolean }): void {
+    for (const degrees of other.pointKinds) this.expectPoints(degrees);
+    this.needsStreets ||= other.needsStreets;
+  }
+
+  /** Throws if the map's costs depend on a departure, and the starts have none. */
+  checkDepartures(): void {
+    if (Number.isNaN(this.space.timetable?.depart) && !this.hasDepartures)
+      throw new InputError(
+        '--speeds has columns by the time of day. Give --depart or a column depart, or choose one column with --speed-column',
+      );
   }
 
   /** Throws unless such points can be put on this map. */

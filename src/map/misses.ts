@@ -19,7 +19,7 @@ export function noMisses(): Misses {
 export function countMisses(
   misses: Misses,
   map: RouteMap,
-  { nodes, points }: Places,
+  { nodes, points, names }: Places,
   from = 0,
   to = nodes.length,
 ): Misses {
@@ -27,7 +27,7 @@ export function countMisses(
   misses.places += to - from;
   for (let i = from; i < to; i++) {
     if (nodes[i] !== OFF_MAP) continue;
-    if (space.hasIds && !points) misses.unknownIds++;
+    if (names || (space.hasIds && !points)) misses.unknownIds++;
     else {
       misses.points++;
       if (points && space.nodeAt(points[2 * i + 1], points[2 * i], false) >= 0) misses.swapped++;

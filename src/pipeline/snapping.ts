@@ -4,19 +4,19 @@ import { WGS84 } from '../map/crs.js';
 import type { Locator } from '../map/locator.js';
 import type { SnapOptions } from '../map/options.js';
 import type { Graph } from '../map/roads/graph.js';
-import { mayBeDegrees, type Snapping, type ToDegrees } from '../map/roads/snap/snapping.js';
+import { mayBeDegrees, type Snapping, type ToDegrees, withStreetsFound } from '../map/roads/snap/snapping.js';
 import type { Space } from '../map/space.js';
 import { blockingIfLarge } from '../system/interrupts.js';
 
 /** `known`, with a spatial index for each kind of point that `locator` expects. Undefined if it expects none. */
 export function snappingFor(
-  { space, pointKinds }: Locator,
+  { space, pointKinds, needsStreets }: Locator,
   options: SnapOptions,
   known?: Snapping,
 ): Snapping | undefined {
   let snapping = known;
   for (const degrees of pointKinds) snapping = space.snapping(degrees, options, snapping, toDegreesOf(space));
-  return snapping;
+  return needsStreets && space.hasIds ? withStreetsFound(space.map as Graph, snapping) : snapping;
 }
 
 export function toDegreesOf({ perDegree, map: { crs } }: Space): ToDegrees | undefined {
@@ -28,7 +28,7 @@ export function toDegreesOf({ perDegree, map: { crs } }: Space): ToDegrees | und
 /** The same for a job, which also notes a plane that looks like degrees. */
 export async function prepareSnapping(locator: Locator, options: SnapOptions & Notes): Promise<Snapping | undefined> {
   const { map, space, pointKinds } = locator;
-  if (pointKinds.size === 0) return undefined;
+  if (pointKinds.size === 0 && !locator.needsStreets) return undefined;
   const snapping = await blockingIfLarge(12 * space.partCount, () => snappingFor(locator, options));
   if (snapping && mayBeDegrees(map as Graph, snapping))
     options.onNote?.('x and y were taken as points on a plane. If they are degrees, name the columns lon and lat');

@@ -22,7 +22,7 @@ export class Ends {
   join(starts: Places, goals: Places, index: number, nearest?: NearestSpots[]): this {
     const { placer, start, goal } = this;
     (nearest?.[0] ?? placer).place(starts, index, start);
-    (nearest?.[1] ?? placer).place(goals, index, goal);
+    (nearest?.[1] ?? placer).place(goals, index, goal, true);
     let isApart = (needsSnapping(starts, index) || needsSnapping(goals, index)) && placer.separates(start, goal);
     const startMoved = isApart && placer.move(starts, index, start, LEADS_OUT);
     const goalMoved = isApart && placer.move(goals, index, goal, LEADS_IN);

@@ -19,6 +19,7 @@ export class NearestSpots {
   /** For each place in turn: its spot's node and street, and where its seeds start and end. Then its other numbers. */
   private links = new Int32Array(0);
   private lengths = new Float64Array(0);
+  private ways = new Uint8Array(0);
   /** Each seed's node, and then its offset. */
   private readonly allSeeds = new FloatList();
   private readonly spot = new Spot();
@@ -34,6 +35,7 @@ export class NearestSpots {
     const count = places.nodes.length;
     this.links = withRoom(this.links, 4 * count);
     this.lengths = withRoom(this.lengths, 4 * count);
+    this.ways = withRoom(this.ways, count);
     this.snap(places, places.points && sortedBy(mortonKeys(places.points), 4 ** BITS));
     const nodes = new Int32Array(count);
     for (let index = 0; index < count; index++) nodes[index] = Math.max(0, this.links[4 * index]);
@@ -54,7 +56,7 @@ export class NearestSpots {
     const { spot, placer, links, lengths } = this;
     for (let i = 0; i < places.nodes.length; i++) {
       const index = order ? order[i] : i;
-      placer.place(places, index, spot);
+      this.ways[index] = placer.place(places, index, spot, this.isArriving).ways;
       links[4 * index] = spot.node;
       links[4 * index + 1] = spot.street;
       lengths[4 * index] = spot.share;
@@ -91,6 +93,7 @@ export class NearestSpots {
     spot.node = links[4 * index];
     spot.street = links[4 * index + 1];
     spot.share = lengths[4 * index];
+    spot.ways = this.ways[index];
     spot.distance = lengths[4 * index + 1];
     spot.walk = lengths[4 * index + 2];
     spot.idNumber = lengths[4 * index + 3];

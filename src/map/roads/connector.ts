@@ -1,6 +1,6 @@
 import { withRoom } from '../../base/arrays.js';
 import type { Seeds } from '../seeds.js';
-import { AT_NODE, type Spot } from '../spot.js';
+import { ANY_WAY, AT_NODE, BACKWARD_WAY, EITHER_WAY, FORWARD_WAY, type Spot } from '../spot.js';
 import type { Measure, RowValues, Streets } from './edge-table.js';
 import type { Graph } from './graph.js';
 import { RowSegments } from './segments.js';
@@ -31,16 +31,55 @@ export class Connector {
     const { turns } = this;
     if (spot.street === AT_NODE) {
       seeds.only(spot.node);
-      if (arriving && turns)
+      if (spot.ways !== ANY_WAY) seeds.count = 0;
+      else if (arriving && turns)
         for (let copy = turns.nextCopy[spot.node]; copy >= 0; copy = turns.nextCopy[copy]) seeds.add(copy, 0);
     } else {
       seeds.count = 0;
-      this.link(spot, true, arriving, seeds);
-      if (this.streets.backward[spot.street] >= 0) this.link(spot, false, arriving, seeds);
+      const ways = this.waysOf(spot);
+      if (ways & FORWARD_WAY) this.link(spot, true, arriving, seeds);
+      if (ways & BACKWARD_WAY) this.link(spot, false, arriving, seeds);
     }
     if (spot.walk > 0) for (let i = 0; i < seeds.count; i++) seeds.offsets[i] += spot.walk * this.walkCost;
+    if (spot.turnFrom >= 0 && seeds.count > 0) seeds.offsets[0] += this.turnInto(spot, turns?.cost);
     if (this.potential) reweight(seeds, arriving, this.potential);
     return seeds;
+  }
+
+  /** The row between a spot on a street and its seed at `node`. `seeds` is overwritten. */
+  rowTo(spot: Spot, arriving: boolean, node: number, seeds: Seeds): number {
+    const seed = this.seed(spot, arriving, seeds).indexOf(node);
+    return this.rows[seed];
+  }
+
+  /** The directions in which a route may pass a spot on a street. A kerb counts only if both are open. */
+  waysOf({ street, ways }: Spot): number {
+    const { table, forward, backward } = this.streets;
+    if (backward[street] < 0) return ways & FORWARD_WAY;
+    if (ways >> 2 === EITHER_WAY) return ways & EITHER_WAY;
+    return table.cost[forward[street]] + table.cost[backward[street]] < Infinity
+      ? ways & (ways >> 2)
+      : ways & EITHER_WAY;
+  }
+
+  /** What the turn into a start's street adds to the cost, or to a measure. */
+  turnInto({ street, ways, turnFrom }: Spot, ofTurns: Float64Array | undefined): number {
+    if (turnFrom < 0 || !ofTurns) return 0;
+    return ofTurns[
+      findTurn(
+        this.turns as Turns,
+        turnFrom,
+        (ways & FORWARD_WAY ? this.streets.forward : this.streets.backward)[street],
+      )
+    ];
+  }
+
+  /** Whether the headings and kerbs of two spots on one street allow the way straight from the one to the other. */
+  private allowsDirect(start: Spot, goal: Spot): boolean {
+    if ((start.ways & goal.ways) === ANY_WAY) return true;
+    const common = this.waysOf(start) & this.waysOf(goal);
+    if (start.share === goal.share) return common !== 0 || start.ways === goal.ways;
+    return (common & (goal.share > start.share ? FORWARD_WAY : BACKWARD_WAY)) !== 0;
   }
 
   /**
@@ -48,14 +87,25 @@ export class Connector {
    * one street whose direction allows it, or are one point.
    */
   direct(start: Spot, goal: Spot, measure?: Omit<Measure, 'name'>): number {
-    if (start.isSamePoint(goal)) return 0;
-    if (start.street === AT_NODE || start.street !== goal.street) return Infinity;
+    const isSameNode = start.isSameNode(goal);
+    if (start.isSamePoint(goal) && (isSameNode || this.allowsDirect(start, goal))) return 0;
+    if (!isSameNode && (start.street === AT_NODE || start.street !== goal.street || !this.allowsDirect(start, goal)))
+      return Infinity;
     const walks = (start.walk + goal.walk) * (measure ? (measure.offStreet ?? 0) : this.walkCost);
-    return walks + this.along(start.street, start.share, goal.share, measure);
+    if (isSameNode) return walks;
+    return (
+      walks +
+      this.turnInto(start, measure ? measure.ofTurns : this.turns?.cost) +
+      this.along(start.street, start.share, goal.share, measure)
+    );
   }
 
-  /** From one share of a street to another. */
-  along(street: number, from: number, to: number, measure?: RowValues): number {
+  /** The least that the way from one share of a street to another can cost. */
+  least(street: number, from: number, to: number): number {
+    return this.along(street, from, to);
+  }
+
+  private along(street: number, from: number, to: number, measure?: RowValues): number {
     const row = (to >= from ? this.streets.forward : this.streets.backward)[street];
     return to === from
       ? 0
@@ -99,6 +149,26 @@ export class Connector {
       this.rows = withRoom(this.rows, seeds.count);
       this.rows[seed < 0 ? seeds.count - 1 : seed] = row;
     }
+  }
+}
+
+/** The same for searches that run against the arcs, from the goal of a route to its start. */
+export class BackwardConnector extends Connector {
+  override seed(spot: Spot, arriving: boolean, seeds: Seeds): Seeds {
+    super.seed(spot, !arriving, seeds).potential *= -1;
+    return seeds;
+  }
+
+  override direct(start: Spot, goal: Spot, measure?: Omit<Measure, 'name'>): number {
+    return super.direct(goal, start, measure);
+  }
+
+  override least(street: number, from: number, to: number): number {
+    return super.least(street, to, from);
+  }
+
+  override measureOfLink(spot: Spot, arriving: boolean, node: number, row: number, measure: Measure): number {
+    return super.measureOfLink(spot, !arriving, node, row, measure);
   }
 }
 

@@ -5,7 +5,7 @@ import { partitionPoint, sharedCopy } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
 import { groupBy } from '../../map/network.js';
 import type { Connector } from '../../map/roads/connector.js';
-import { AT_NODE, readSpot, Spot, type Spots } from '../../map/spot.js';
+import { ANY_WAY, AT_NODE, readSpot, Spot, type Spots } from '../../map/spot.js';
 
 /**
  * A site is a street, or a node that some points walk to. Site s has the spots `members[first[s]]` up to
@@ -37,10 +37,20 @@ function positionOf({ street, share, walks }: Spots, index: number): number {
 }
 
 function compareSpots(spots: Spots, one: number, other: number): number {
-  const { walks } = spots;
-  let order = positionOf(spots, one) - positionOf(spots, other);
+  const { walks, ways } = spots;
+  let order = positionOf(spots, one) - positionOf(spots, other) || (ways ? ways[one] - ways[other] : 0);
   for (let part = 0; walks && part < 4; part++) order ||= walks[4 * one + part] - walks[4 * other + part] || 0;
   return order;
+}
+
+const NONE: number[] = [];
+
+/** The spots at a start's node, if a heading may have put them on other streets. */
+export function atSameNode(start: Spot, { node, ways }: Spots): number[] {
+  if ((start.ways === ANY_WAY && !ways) || !start.isAtNode || start.node < 0) return NONE;
+  const found: number[] = [];
+  for (let i = node.indexOf(start.node); i >= 0; i = node.indexOf(start.node, i + 1)) found.push(i);
+  return found;
 }
 
 /** One thread's way through the spots at a source's site. */
@@ -57,10 +67,14 @@ export class SiteScan {
     private readonly slack: (cost: number) => number,
   ) {}
 
-  /** Visits at least the `nearest` spots that cost at most `bound`, among those for which `visit` says that they count. */
+  /** Visits at least the `nearest` spots that cost at most `bound`, among those for which `visit` says that they count. It may visit one twice. */
   run(start: Spot, bound: number, nearest: number, visit: (index: number, cost: number) => boolean): void {
     const { spots, connector, cheapest, goal } = this;
     const { streetCount, first, members } = this.sites;
+    for (const index of atSameNode(start, spots)) {
+      const cost = connector.direct(start, readSpot(spots, index, goal));
+      if (cost <= bound && cost < Infinity) visit(index, cost);
+    }
     const isAtNode = start.street === AT_NODE;
     const site = isAtNode ? streetCount + start.node : start.street;
     if (isAtNode ? start.walk === 0 || site + 1 >= first.length : site >= streetCount) return;
@@ -71,7 +85,7 @@ export class SiteScan {
         ? 0
         : isAtNode
           ? Infinity
-          : start.walk * connector.walkCost + connector.along(site, own, position);
+          : start.walk * connector.walkCost + connector.least(site, own, position);
     let limit = bound;
     cheapest.clear();
     // Each step takes the spots of one point, on the side where the next is nearer.

@@ -1,6 +1,6 @@
 import { OFF_MAP } from '../../places.js';
 import { EARTH_RADIUS, isOnEarth, writeUnitVector } from '../../sphere.js';
-import { AT_NODE, type Spot } from '../../spot.js';
+import { ANY_WAY, AT_NODE, type Spot } from '../../spot.js';
 import { type Fragments, isConfined, type LEADS_IN, type LEADS_OUT } from './fragments.js';
 import { NearestSegment } from './nearest-segment.js';
 import type { Snapping, SpatialIndex } from './snapping.js';
@@ -21,6 +21,9 @@ export class Snapper {
 
   /** The street of the last spot found, even if that is at a node. */
   private street = 0;
+  /** That spot's segment, by its place in the tree, and whether the spot is at an end of it. */
+  private place = 0;
+  isAtVertex = false;
 
   constructor(
     private readonly snapping: Snapping,
@@ -32,6 +35,21 @@ export class Snapper {
   /** Sets `spot` to the one nearest to its point within the limit, or else off the map. */
   snap(spot: Spot): void {
     if (!this.findFrontage(spot, this.index.limit)) spot.atNode(OFF_MAP);
+  }
+
+  /** 1 if the last point lies to the right of its segment, -1 if to the left, and 0 if on its line. */
+  side(): number {
+    const { ends, spherical, noise } = this.index.tree;
+    const { point } = this.nearest;
+    const at = 6 * this.place;
+    const [ax, ay, az] = [ends[at], ends[at + 1], ends[at + 2]];
+    const [ux, uy, uz] = [ends[at + 3] - ax, ends[at + 4] - ay, ends[at + 5] - az];
+    const [vx, vy, vz] = [point[0] - ax, point[1] - ay, point[2] - az];
+    const left = spherical
+      ? (uy * vz - uz * vy) * ax + (uz * vx - ux * vz) * ay + (ux * vy - uy * vx) * az
+      : ux * vy - uy * vx;
+    const least = (spherical ? SAME_PLACE_METRES / EARTH_RADIUS : noise) * Math.sqrt(ux * ux + uy * uy + uz * uz);
+    return Math.abs(left) <= least ? 0 : -Math.sign(left);
   }
 
   /** Whether a route in this role can join `spot` only to fragments. */
@@ -78,6 +96,9 @@ export class Snapper {
     if (place < 0) return false;
     this.street = owners[3 * place];
     let share = this.shareOfSegment(place);
+    this.place = place;
+    this.isAtVertex = share === 0 || share === 1;
+    spot.ways = ANY_WAY;
     if (shares) {
       const at = 2 * place;
       share = share === 1 ? shares[at + 1] : shares[at] + share * (shares[at + 1] - shares[at]);

@@ -99,6 +99,13 @@ function inDegrees(graph: Graph, toDegrees: ToDegrees): Graph {
   return { ...graph, points: toDegrees(points as Float64Array), edges: edges && { ...edges, shapes } };
 }
 
+/** `known` with the graph's streets, which a node needs if it is to have a direction. */
+export function withStreetsFound(graph: Graph, known: Snapping = { toNodes: true, moves: false }): Snapping {
+  return known.streets
+    ? known
+    : snappingOn(graph, { ...known, streets: graph.inner?.streets ?? findStreets(graph.unchanged ?? graph) });
+}
+
 /** The same spots on the same graph with other costs. */
 export function snappingOn(graph: Graph, snapping: Snapping): Snapping {
   return { ...snapping, streets: snapping.streets && repriced(snapping.streets, edgesOf(graph)) };
