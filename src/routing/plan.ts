@@ -28,6 +28,7 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
   if (options.edges && !space.hasIds)
     throw new InputError('a grid has no edges for --edges to name. --paths lists its cells');
   if (options.edges && !space.edges?.edge) throw new InputError(NO_EDGE_TABLE);
+  if (space.timetable) checkSuitsDepartures(algorithm, options);
   const heuristic = await heuristicNamed(takes.includes('heuristic') ? options.heuristic : 'zero')(index);
   const weight = takes.includes('weight') ? (options.weight ?? SEARCH_OPTIONS.weight.default) : 1;
   const priority = takes.includes('priority') ? await priorityOf(map, heuristic, options.priority) : undefined;
@@ -44,7 +45,7 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
     algorithm === 'cch'
       ? space.measures.every(({ values }) => !values.some((value) => value < 0))
       : (algorithm === 'ch' || algorithm === 'hub') && options.trace === 'packed' && space.edges !== undefined;
-  const needs = { needsPath, isPacked: needsPath && !needsWhole && packs };
+  const needs = { needsPath, isPacked: needsPath && !needsWhole && packs && !space.timetable };
   const settings = {
     priority,
     bpmx,
@@ -56,9 +57,16 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
     reopen: options.reopen ?? !(weight > 1 && heuristic.consistent && typeof priority !== 'object'),
     maxExpansions: options.maxExpansions ?? Infinity,
     ...needs,
-    index: await prepare(index, needs),
+    index: await prepare(index, space.timetable ? { needsPath: false } : needs),
   };
   return { ...settings, algorithm, optimal: isOptimal?.(settings) ?? true };
+}
+
+function checkSuitsDepartures(algorithm: AlgorithmName, { weight = 1, priority, tieBreak, bpmx }: PlanOptions): void {
+  if (!['astar', 'dijkstra', 'tree', 'cch'].includes(algorithm))
+    throw new InputError(`${algorithm} cannot follow speeds by the time of day. Use auto, cch, astar or dijkstra`);
+  if (weight !== 1 || priority || tieBreak || bpmx)
+    throw new InputError('with speeds by the time of day, A* takes no --weight, --priority, --tie-break or --bpmx');
 }
 
 /** A heuristic module's own priority counts unless another is named. */

@@ -5,6 +5,7 @@ import { checkSize } from '../../base/limits.js';
 import { addChange, WHOLE_ROW } from '../changes.js';
 import { changedGraph } from './changes.js';
 import type { Graph } from './graph.js';
+import { entrancesOf } from './links.js';
 import { NO_SPEEDS, type SpeedTable } from './speed-table.js';
 import { ALL_DAY, BY_SEGMENT, type Timetable } from './timetable.js';
 
@@ -62,7 +63,7 @@ export function withSpeeds(graph: Graph, table: SpeedTable, { metres, isCostSeco
     ...changed,
     measures,
     edges: changed.edges && { ...changed.edges, measures },
-    timetable: timetable && { ...timetable, rates: sharedCopy(profiles.rates.view()) },
+    timetable: timetable && { ...timetable, rates: sharedCopy(profiles.rates.view()), entrances: entrancesOf(graph) },
   };
 }
 

@@ -3,6 +3,7 @@
 
 import { lastAtMost } from '../../base/arrays.js';
 import type { EdgeTable, InnerNodes } from './edge-table.js';
+import type { Entrances } from './links.js';
 import { RowSegments } from './segments.js';
 
 export const DAY = 86_400;
@@ -19,6 +20,7 @@ export interface Timetable {
   ofSegment?: Int32Array;
   /** The departure of a trip that has none of its own, or NaN. */
   depart: number;
+  entrances: Entrances;
 }
 
 export class TravelTimes {

@@ -54,6 +54,8 @@ const MOST_KEPT_CELL_BYTES = 2 ** 29;
  */
 export async function rankMethods(index: IndexParts, batch: QuerySample): Promise<Candidate[]> {
   const { map } = index;
+  if (spaceOf(map).timetable)
+    return rankByTime(index, (batch.count * costs.wholeTree(map)) / 2 / costs.ASSUMED_THREADS);
   const candidates: Candidate[] = [];
   const best = (): number => 1e9 * Math.min(...candidates.map(({ seconds }) => seconds));
   const consider = (algorithm: AlgorithmName, { build, query }: costs.Times, heuristic?: string): void => {
@@ -128,6 +130,7 @@ async function searchFloor(index: IndexParts, batch: QuerySample): Promise<numbe
 /** The exact methods by the time of a query alone, for an index that is kept. The choice rests on the map alone. */
 export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
   const { map } = index;
+  if (spaceOf(map).timetable) return rankByTime(index, Infinity);
   const named = (...names: AlgorithmName[]): Candidate[] => names.map((algorithm) => ({ algorithm, seconds: 0 }));
   const landmarks = { algorithm: 'astar', heuristic: 'landmarks', seconds: 0 } as const;
   if (map.kind === 'graph' || map.cost) {
@@ -149,6 +152,13 @@ export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
     return isSmall ? named('hub-cells', 'hub', 'ch') : named('hub', 'ch');
   });
   return indexed?.length === 0 && !hasJps ? named('astar') : [...(indexed ?? []), ...searches];
+}
+
+/** Under speeds by the time of day every method searches, and `cch` gives the best potentials. `searching` is without them. */
+async function rankByTime(index: IndexParts, searching: number): Promise<Candidate[]> {
+  const plain: Candidate = { algorithm: 'astar', seconds: searching / 1e9 };
+  const isDissected = await unlessRefused(() => dissectIfItPays(index, searching));
+  return isDissected ? [{ algorithm: 'cch', seconds: plain.seconds / 10 }, plain] : [plain];
 }
 
 /** Hub labels answer a small graph sooner than `cch` does. Turns make them slow to build, and sums slow to use. */
