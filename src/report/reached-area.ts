@@ -3,20 +3,19 @@
 import type { Geometry } from '../formats/reports/format.js';
 import { GeometryWriter, onSurface, type Surface } from '../formats/reports/geometry-field.js';
 import type { Grid } from '../map/grid/grid.js';
-import type { RouteMap } from '../map/map.js';
 import type { MatrixEnds } from '../routing/many/ends.js';
-import { type Entrances, entrancesOf, Reached } from '../routing/many/reached.js';
+import { Reached, rowsBeyond } from '../routing/many/reached.js';
 
 /** Plain data, from which each thread finds areas. */
 export interface AreaRules {
   /** Absent on a grid, whose areas are cells. */
-  entrances?: Entrances;
+  entrances?: ReturnType<typeof rowsBeyond>;
   margin: number;
   surface: Surface;
 }
 
-export function areaRules(map: RouteMap, margin: number, surface: Surface): AreaRules {
-  return { entrances: map.kind === 'graph' ? entrancesOf(map) : undefined, margin, surface };
+export function areaRules(ends: MatrixEnds, margin: number, surface: Surface): AreaRules {
+  return { entrances: ends.map.kind === 'graph' ? rowsBeyond(ends) : undefined, margin, surface };
 }
 
 export async function areaFinder(

@@ -10,7 +10,7 @@ export const reachCommand: Command<ReachOptions> = {
   positionals: { map: 'A grid or a graph' },
   required: ['within'],
   groups: REACH_GROUPS,
-  common: ['output', 'sources', 'within', 'targets', 'count', 'margin', 'profile', 'cost', 'nodes', 'index'],
+  common: ['output', 'sources', 'within', 'targets', 'count', 'inbound', 'margin', 'profile', 'cost', 'nodes', 'index'],
   examples: [
     [
       'reach city.osm.pbf --sources homes.csv --targets firms.csv --count jobs --within 900,1800',

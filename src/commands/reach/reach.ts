@@ -11,6 +11,7 @@ import { asRows } from '../../pipeline/outputs.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
 import { areaRules } from '../../report/reached-area.js';
+import { inbound } from '../../routing/many/ends.js';
 import { chooseNearMethod } from '../../routing/many/methods.js';
 import { REACH_GROUPS } from './options.js';
 import { type ReachWorkload, reachKind } from './worker.js';
@@ -47,20 +48,28 @@ const REACH: ReportJob<ReachOptions, ReachSummary> = {
   command: 'reach',
   schema: SCHEMA,
   unit: ['source', 'sources'],
+  needs: { takesDeparture: true },
   files: ({ sources, targets }) => ({ 'source file': sources, 'target file': targets }),
   async open({ context, loaded: { map, files }, options: given, format }) {
     const from = given.sources === undefined ? everyNode(map, files[0]) : await readPoints(given.sources, map, given);
     const to =
       given.targets === undefined
         ? unnamedPoints(map)
-        : await readPoints(given.targets, map, { ...given, keep: undefined }, given.count);
+        : await readPoints(given.targets, map, { ...given, keep: undefined, areGoals: true }, given.count);
+    if (given.inbound && spaceOf(map).timetable)
+      throw new InputError(
+        '--inbound takes no departure, since its routes start all over the map. Choose one time of day with --speed-column',
+      );
     checkNamedColumns([from, to], { columns: given.columns });
     checkNamedColumns([from], { keep: given.keep });
     if (format === 'geojson' && spaceOf(map).hasNegativeCosts)
       throw new InputError('an area has no meaning with negative costs');
     return {
       async prepare(index, options, skip) {
-        const { ends, snapping, survey } = await placeSides(map, from, to, options);
+        const { snapping, survey, ...placed } = await (options.inbound
+          ? placeSides(map, to, from, options)
+          : placeSides(map, from, to, options));
+        const ends = options.inbound ? inbound(placed.ends) : placed.ends;
         const margin = options.margin ?? MARGIN_METRES / (map.crs?.metresPerUnit || 1);
         const limits = [...new Set(options.within)];
         const { geometry, surface } = geometryField(map, format, false, snapping, options);
@@ -91,7 +100,7 @@ const REACH: ReportJob<ReachOptions, ReachSummary> = {
           sources: namesOf(from),
           limits,
           counts: to.amounts.map(({ values }) => values),
-          area: surface && areaRules(map, margin, surface),
+          area: surface && areaRules(ends, margin, surface),
         };
         // An area takes as long as tens of thousands of rows.
         context.preferInline(workOf(workload, limits.length * (surface ? 20_000 : 1)), { reach: reachKind });

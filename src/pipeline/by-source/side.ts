@@ -48,8 +48,8 @@ export async function placeSides(
   options: SnapOptions & QueryOptions,
 ): Promise<Placed> {
   const locator = new Locator(map);
-  for (const { table } of [from, to])
-    for (const degrees of table?.locator.pointKinds ?? []) locator.expectPoints(degrees);
+  for (const { table } of [from, to]) if (table) locator.expectAs(table.locator);
+  (from.table?.locator ?? locator).checkDepartures();
   const snapping = await prepareSnapping(locator, options);
   const ends = matrixEnds(map, from.places, to.places, snapping);
   const { streets, sources, targets } = ends;

@@ -123,8 +123,9 @@ export function answeringBySource(
         searchMs += reply.searchMs;
         for (const [source, target, cost] of reply.watched)
           sample.push({
-            start: placeAt(from.places, source),
-            goal: placeAt(to.places, target),
+            stops: workload.ends.backward
+              ? [placeAt(to.places, target), placeAt(from.places, source)]
+              : [placeAt(from.places, source), placeAt(to.places, target)],
             cost,
             name: `${nameOf(from, source)} to ${nameOf(to, target)}`,
           });

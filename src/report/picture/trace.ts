@@ -26,7 +26,7 @@ export async function traceSearch(
   const { outcome } = router;
   const expanded = new IntList();
   outcome.expandedNodes = expanded;
-  const status = STATUSES[await blocking(() => places.route(query.start, query.goal, 0))];
+  const status = STATUSES[await blocking(() => places.route(query, 0))];
   const found = status === 'ok';
   // A search that failed before a point was moved comes first in the list.
   const scene: Scene = { map, expanded: expanded.view().subarray(Math.max(0, expanded.length - outcome.expanded)) };

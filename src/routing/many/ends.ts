@@ -1,5 +1,7 @@
 import { shared, sharedCopy } from '../../base/arrays.js';
+import type { Grid } from '../../map/grid/grid.js';
 import type { RouteMap } from '../../map/map.js';
+import type { Network } from '../../map/network.js';
 import { AT_POINT, type Places } from '../../map/places.js';
 import type { Connector } from '../../map/roads/connector.js';
 import type { Measure } from '../../map/roads/edge-table.js';
@@ -31,6 +33,13 @@ export interface MatrixEnds extends Pick<Snapping, 'streets' | 'fragments'> {
   targets: SpotSide;
   /** Each of the map's measures, by arc. */
   arcSums: Float64Array[];
+  /** Set if routes lead from the targets to the sources: the map with every step turned round. */
+  backward?: Grid | Network;
+}
+
+/** The same ends, for searches that start where the routes end. */
+export function inbound(ends: MatrixEnds): MatrixEnds {
+  return { ...ends, sources: ends.targets, targets: ends.sources, backward: spaceOf(ends.map).backward() };
 }
 
 /** Puts both sides on the map. `snapping` must have an index for each kind of point among them. */
@@ -58,7 +67,7 @@ export class SideSeeds extends Seeds {
     this.space = spaceOf(ends.map);
     this.spots = ends[side].spots;
     this.arriving = side === 'targets';
-    this.connector = this.space.connector(ends.streets);
+    this.connector = this.space.connector(ends.streets, ends.backward !== undefined);
   }
 
   /** Becomes the seeds of a spot, or none if that is not open. */
@@ -80,6 +89,7 @@ export class Pairing {
   private readonly search?: FragmentSearch;
   private readonly movingTargets: Int32Array;
   private readonly spot = new Spot();
+  private readonly source = new Spot();
   private sourceMoves = false;
 
   constructor(private readonly ends: MatrixEnds) {
@@ -96,7 +106,9 @@ export class Pairing {
   begin(source: number): void {
     const { firstSpot, spots } = this.ends.sources;
     this.sourceMoves = firstSpot[source + 1] - firstSpot[source] > 1;
-    this.search?.from(readSpot(spots, firstSpot[source], this.spot));
+    if (!this.search) return;
+    readSpot(spots, firstSpot[source], this.source);
+    if (!this.ends.backward) this.search.from(this.source);
   }
 
   /** Whether the source and `target` use their last spots. */
@@ -104,14 +116,14 @@ export class Pairing {
     if (!this.search) return false;
     const { firstSpot, spots } = this.ends.targets;
     if (!this.sourceMoves && firstSpot[target + 1] - firstSpot[target] === 1) return false;
-    return !this.search.reaches(readSpot(spots, firstSpot[target], this.spot));
+    readSpot(spots, firstSpot[target], this.spot);
+    return !(this.ends.backward ? this.search.from(this.spot).reaches(this.source) : this.search.reaches(this.spot));
   }
 
   /** Whether the source keeps its nearest spot, and every target uses its last. */
   get isUsual(): boolean {
-    return (
-      !this.sourceMoves && (!this.search?.mayReachConfined || this.movingTargets.every((target) => this.moves(target)))
-    );
+    const mayStay = this.ends.backward !== undefined || this.search?.mayReachConfined;
+    return !this.sourceMoves && (!mayStay || this.movingTargets.every((target) => this.moves(target)));
   }
 }
 
@@ -128,13 +140,13 @@ export type OneToManySearch = (source: number, end: number, row: TargetCosts) =>
 function placeSide(places: Places, map: RouteMap, placer: Placer, role: Role): SpotSide {
   const count = places.nodes.length;
   const firstSpot = shared(Int32Array, count + 1);
-  if (places.nodes.every((node) => node > AT_POINT && node < map.nodeCount)) {
+  if (!places.conditions && places.nodes.every((node) => node > AT_POINT && node < map.nodeCount)) {
     for (let i = 0; i <= count; i++) firstSpot[i] = i;
     return { firstSpot, spots: { node: sharedCopy(places.nodes) } };
   }
   const [spots, spot] = [new SpotList(), new Spot()];
   for (let i = 0; i < count; i++) {
-    spots.push(placer.place(places, i, spot));
+    spots.push(placer.place(places, i, spot, role === LEADS_IN));
     if (placer.move(places, i, spot, role)) spots.push(spot);
     firstSpot[i + 1] = spots.length;
   }

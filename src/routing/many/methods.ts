@@ -1,3 +1,4 @@
+import { InputError } from '../../base/errors.js';
 import type { Notes } from '../../base/progress.js';
 import { spread } from '../../base/random.js';
 import { duration } from '../../base/wording.js';
@@ -68,6 +69,8 @@ export async function chooseOneToMany(
   const [sources, targets] = [ends.sources.spots.node, ends.targets.spots.node];
   const { algorithm = 'auto' } = options;
   noteUnused(options);
+  if (spaceOf(map).timetable) return treesOnly({ name: 'earliest arrivals' }, ends, options);
+  if (ends.backward) return treesOnly({ name: 'source trees' }, ends, options);
   if (algorithm === 'ch') return { method: rphastMethod(ends, await index.hierarchy()), algorithm };
   if (algorithm === 'cch') {
     checkSuitsCch(map);
@@ -102,6 +105,14 @@ export async function chooseOneToMany(
   };
 }
 
+/** For a question that no hierarchy answers. */
+function treesOnly<Method>(method: Method, { backward }: MatrixEnds, { algorithm }: Options): Choice<Method> {
+  const cause = backward ? '--inbound' : 'speeds by the time of day';
+  if (algorithm === 'ch' || algorithm === 'cch')
+    throw new InputError(`${algorithm} cannot answer this with ${cause}. Leave out --algorithm`);
+  return { method, algorithm: 'tree' };
+}
+
 /** False if no index would take less than `saving` nanoseconds to build, and undefined if one was refused. */
 async function indexedIfItPays(
   index: IndexParts,
@@ -129,6 +140,7 @@ export async function chooseNearMethod(
     return chooseOneToMany(index, ends, { algorithm, index: options.index });
   const method: NearMethod = { name: 'near', index: indexTargets(ends) };
   if (algorithm !== 'auto') return { method, algorithm };
+  if (ends.backward || spaceOf(map).timetable) return treesOnly(method, ends, options);
 
   const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
   const trial = new NearSearch(ends, method, bounds);

@@ -3,6 +3,11 @@
 import { FloatList, IntList, partitionPoint } from '../../base/arrays.js';
 import { UNSET_DOUBLE } from '../../base/double.js';
 import { MinHeap } from '../../base/heap.js';
+import type { Network } from '../../map/network.js';
+import type { Graph } from '../../map/roads/graph.js';
+import type { SettableRoute } from '../../map/space.js';
+import { readSpot, Spot } from '../../map/spot.js';
+import { EarliestArrival } from '../../search/earliest-arrival.js';
 import { ShortestPathTree } from '../../search/tree.js';
 import { type MatrixEnds, Pairing, SideSeeds, tieTolerance } from './ends.js';
 import { type Bounds, Matches } from './matches.js';
@@ -34,6 +39,7 @@ export class NearSearch {
   private readonly matchedBy: Int32Array;
   private stamp = 0;
   private readonly range?: RangeSearch;
+  private readonly timed?: { search: EarliestArrival; route: SettableRoute; goal: Spot };
   /** By target, while the nodes in range are read. Otherwise Infinity. */
   private readonly costOf: Float64Array;
   /** Ways to the targets' spots that may not be the cheapest, by cost. Each has its spot, and its sums in turn. */
@@ -59,7 +65,15 @@ export class NearSearch {
     this.within = this.matches.slack(bounds.within);
     this.matchedBy = new Int32Array(ends.targets.firstSpot.length);
     this.costOf = new Float64Array(bounds.isUnordered ? ends.targets.firstSpot.length - 1 : 0).fill(Infinity);
-    if (bounds.isUnordered && !method.labels && ends.map.kind === 'graph') this.range = new RangeSearch(ends.map);
+    const { space, connector } = this.seeds;
+    if (space.timetable)
+      this.timed = {
+        search: new EarliestArrival(ends.map as Graph, connector),
+        route: space.route(connector),
+        goal: new Spot(),
+      };
+    else if (bounds.isUnordered && !method.labels && ends.map.kind === 'graph')
+      this.range = new RangeSearch((ends.backward ?? ends.map) as Network);
   }
 
   find(source: number): Matches {
@@ -74,6 +88,7 @@ export class NearSearch {
     for (let start = firstSpot[source]; start < firstSpot[source + 1]; start++) {
       this.begin(start);
       if (method.labels && pairing.isUsual) this.readLabels(method.labels);
+      else if (this.timed) this.growTimed(this.timed.search);
       else if (this.seeds.count > 0) this.growTree();
       this.acceptUpTo(Infinity);
     }
@@ -93,8 +108,8 @@ export class NearSearch {
     let count = 0;
     this.scan.run(spot, within, Infinity, (goal, cost) => {
       if (goal + 1 !== firstSpot[targetOf[goal] + 1]) return false;
+      if (costOf[targetOf[goal]] === Infinity) targets[count++] = targetOf[goal];
       costOf[targetOf[goal]] = cost;
-      targets[count++] = targetOf[goal];
       return true;
     });
     const hasMoves = spots.node.length > costOf.length;
@@ -128,6 +143,7 @@ export class NearSearch {
     this.start = start;
     this.found = offered.spots.length = offered.sums.length = 0;
     waiting.clear();
+    if (this.timed) return;
     this.scan.run(spot, this.bound, this.bounds.nearest, (goal, cost) => {
       if (!this.offer(goal, cost)) return false;
       for (const measure of this.seeds.space.measures)
@@ -152,8 +168,9 @@ export class NearSearch {
     const { seeds, offered, waiting } = this;
     const { first, spot, offset, sums: ofLinks, openCount } = this.method.index;
     if (!this.grown) {
-      const tree = new ShortestPathTree(this.ends.map);
-      this.grown = { tree, sums: sumsAlong(this.ends, tree, seeds, false) };
+      const { backward, map } = this.ends;
+      const tree = new ShortestPathTree(backward ?? map);
+      this.grown = { tree, sums: sumsAlong(this.ends, tree, seeds, backward !== undefined) };
     }
     const { tree, sums } = this.grown;
     tree.reset(seeds);
@@ -178,6 +195,30 @@ export class NearSearch {
       }
     }
     this.work += tree.settled;
+  }
+
+  /** The same from the source's departure. The index's offsets are then only lower bounds. */
+  private growTimed(search: EarliestArrival): void {
+    const { spot: start } = this.seeds;
+    const { first, spot, openCount } = this.method.index;
+    if (start.node < 0) return;
+    search.begin(start);
+    this.scan.run(start, this.bound, Infinity, (goal) => this.offerTimed(goal));
+    for (let node = search.grow(); node >= 0; node = search.grow()) {
+      this.acceptUpTo(search.radius);
+      if (search.radius > this.bound || this.found === openCount) break;
+      for (let link = first[node]; link < first[node + 1]; link++) this.offerTimed(spot[link]);
+    }
+  }
+
+  private offerTimed(index: number): boolean {
+    const { search, route, goal } = this.timed as NonNullable<typeof this.timed>;
+    const { measures } = this.seeds.space;
+    if (this.matchedBy[this.method.index.targetOf[index]] === this.stamp) return false;
+    if (!this.offer(index, search.secondsTo(readSpot(this.ends.targets.spots, index, goal), false))) return false;
+    if (measures.length > 0) search.trace(goal, route);
+    for (const measure of measures) this.offered.sums.push(route.sum(measure));
+    return true;
   }
 
   /** Returns whether it was taken. Its sums must then be pushed. */

@@ -1,5 +1,5 @@
 import { SparseValues } from '../../base/sparse-values.js';
-import type { Graph } from '../../map/roads/graph.js';
+import type { Network } from '../../map/network.js';
 import type { Seeds } from '../../map/seeds.js';
 import { type BucketQueue, queueFor } from '../../search/bucket-queue.js';
 
@@ -14,7 +14,7 @@ export class RangeSearch {
   /** 1 for a queued node whose arcs have yet to be relaxed at its present distance. */
   private readonly isOpen: Uint8Array;
 
-  constructor(private readonly graph: Graph) {
+  constructor(private readonly graph: Network) {
     this.reached = new SparseValues(graph.nodeCount);
     this.isOpen = new Uint8Array(graph.nodeCount);
     this.open = queueFor(graph);

@@ -5,18 +5,25 @@ import type { Graph } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, readSpot, Spot } from '../../map/spot.js';
 import { seedsMayConnect } from '../../map/status.js';
+import { EarliestArrival } from '../../search/earliest-arrival.js';
 import { ShortestPathTree } from '../../search/tree.js';
 import { type BucketMethod, BucketScan } from './buckets.js';
 import { type MatrixEnds, type OneToManySearch, SideSeeds, type TargetCosts } from './ends.js';
 import { PathSums } from './path-sums.js';
 import { type RphastMethod, rphastSearch } from './rphast-rows.js';
+import { atSameNode } from './sites.js';
 
 /** A many-to-many method, as plain data. */
 export type OneToMany =
-  RphastMethod | BucketMethod | { name: 'source trees' } | { name: 'target trees'; backward: Grid | Network };
+  | RphastMethod
+  | BucketMethod
+  | { name: 'earliest arrivals' }
+  | { name: 'source trees' }
+  | { name: 'target trees'; backward: Grid | Network };
 
 /** The costs that it gives are the input's own, and include the direct way between two spots on one street. */
 export function oneToManySearch(ends: MatrixEnds, method: OneToMany): OneToManySearch {
+  if (method.name === 'earliest arrivals') return earliestArrivals(ends);
   const search = searchBy(ends, method);
   const { map } = ends;
   const targets = ends.targets.spots;
@@ -33,11 +40,32 @@ export function oneToManySearch(ends: MatrixEnds, method: OneToMany): OneToManyS
         costs[i] = withoutNoise(costs[i] + (potentials[i] - own), costs[i] - potentials[i] - own);
     const [sites, site] =
       spot.street === AT_NODE ? [spot.walk > 0 ? targets.node : undefined, spot.node] : [targets.street, spot.street];
-    for (let i = sites?.indexOf(site) ?? -1; sites && i >= 0; i = sites.indexOf(site, i + 1)) {
+    const offer = (i: number): void => {
       const direct = connector.direct(spot, readSpot(targets, i, goal));
-      if (direct === Infinity || direct > costs[i]) continue;
+      if (direct === Infinity || direct > costs[i]) return;
       costs[i] = direct;
       for (const [m, own] of sums.entries()) if (own) own[i] = connector.direct(spot, goal, spaceOf(map).measures[m]);
+    };
+    for (let i = sites?.indexOf(site) ?? -1; sites && i >= 0; i = sites.indexOf(site, i + 1)) offer(i);
+    for (const i of atSameNode(spot, targets)) offer(i);
+  };
+}
+
+/** A tree from each source at its departure, which grows only as far as the last of the targets. */
+function earliestArrivals(ends: MatrixEnds): OneToManySearch {
+  const [from, to] = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
+  const { space, connector } = from;
+  const search = new EarliestArrival(ends.map as Graph, connector);
+  const route = space.route(connector);
+  return (source, _end, { costs, sums }) => {
+    costs.fill(Infinity);
+    if (from.of(source).spot.node < 0) return;
+    search.begin(from.spot);
+    for (let i = 0; i < costs.length; i++) {
+      if (to.of(i).spot.node >= 0) costs[i] = search.secondsTo(to.spot, seedsMayConnect(space, from, to));
+      if (costs[i] === Infinity || !sums.some(Boolean)) continue;
+      search.trace(to.spot, route);
+      for (const [m, own] of sums.entries()) if (own) own[i] = route.sum(space.measures[m]);
     }
   };
 }
@@ -74,8 +102,9 @@ function treeSearchToMany(ends: MatrixEnds, method: Exclude<OneToMany, RphastMet
   const isBackward = method.name === 'target trees';
   const sides = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
   const [root, other] = isBackward ? sides.toReversed() : sides;
-  const tree = new ShortestPathTree(isBackward ? method.backward : map);
-  const pathSums = sumsAlong(ends, tree, root, isBackward);
+  const tree = new ShortestPathTree(isBackward ? method.backward : (ends.backward ?? map));
+  const pathSums = sumsAlong(ends, tree, root, isBackward || ends.backward !== undefined);
+  const [starts, goals] = ends.backward ? sides.toReversed() : sides;
   /** The tree grows only as far as the furthest of the other side. */
   function fill(index: number, { costs, sums }: TargetCosts): void {
     costs.fill(Infinity);
@@ -84,7 +113,7 @@ function treeSearchToMany(ends: MatrixEnds, method: Exclude<OneToMany, RphastMet
     for (const along of pathSums) along.reset();
     for (let i = 0; i < costs.length; i++) {
       other.of(i);
-      const seed = seedsMayConnect(root.space, sides[0], sides[1]) ? tree.nearestOf(other) : -1;
+      const seed = seedsMayConnect(root.space, starts, goals) ? tree.nearestOf(other) : -1;
       if (seed < 0) continue;
       costs[i] = tree.distanceTo(other.nodes[seed]) + other.offsets[seed];
       for (let m = 0; m < sums.length; m++) {
