@@ -1,7 +1,20 @@
 import { oneOf } from '../base/errors.js';
-import { choice, entries, flag, type Given, integer, list, type Option, path, text } from '../base/option.js';
+import type { Ids } from '../base/ids.js';
+import {
+  choice,
+  entries,
+  flag,
+  type Given,
+  integer,
+  list,
+  type Option,
+  path,
+  text,
+  withDefault,
+} from '../base/option.js';
 import type { Notes } from '../base/progress.js';
 import { GRAPH_RULES, GRID_RULES, type GraphRules } from '../map/options.js';
+import type { Places } from '../map/places.js';
 import { parseTerrain } from './maps/terrain.js';
 import { isProfilePath, PROFILE_NAMES } from './osm/profile-names.js';
 import { parseColumns } from './queries/roles.js';
@@ -119,6 +132,27 @@ export const DEPART_OPTIONS = {
     (time) => parseDeparture('--depart', time),
   ),
 };
+/** How a route meets its ends. */
+export const END_OPTIONS = {
+  ...DEPART_OPTIONS,
+  approach: choice(
+    ['any', 'kerb', 'curb'],
+    'kerb: arrive and leave with the point on the side that traffic keeps to (default any)',
+  ),
+  driveOn: withDefault('right', choice(['right', 'left'], 'The side that traffic keeps to: right or left')),
+};
+export const PLACES_OPTIONS = { places: path('A table of points, whose names the starts, goals and stops then are') };
+export const TRIP_OPTIONS = {
+  ...END_OPTIONS,
+  ...PLACES_OPTIONS,
+  tour: text(
+    'The queries are stops, and those with one value in this column are a tour, in the order of a column sequence',
+  ),
+  turnAtStops: {
+    ...flag('A tour may turn round at a stop or a via (default: yes, unless the profile bans U-turns)'),
+    identity: undefined,
+  } satisfies Option<boolean>,
+};
 export type MetricOptions = Given<typeof METRIC_OPTIONS & typeof DEPART_OPTIONS> & {
   /** Set by a job that can follow speeds over the day. */
   takesDeparture?: boolean;
@@ -136,11 +170,17 @@ export const VOLUME_OPTIONS = {
     'The column with the number of trips that each row stands for, or none for 1 (default: a column volume, demand, flow or trips)',
   ),
 };
-export type QueryOptions = Given<typeof QUERY_OPTIONS & typeof VOLUME_OPTIONS> &
+export type QueryOptions = Given<typeof QUERY_OPTIONS & typeof VOLUME_OPTIONS & typeof TRIP_OPTIONS> &
   TableOptions &
   Pick<MapOptions, 'lenient'> & {
     /** Set by a job that uses the volume of each trip. */
     hasVolumes?: boolean;
+    /** Set by a job that can follow a trip through a via. */
+    takesVias?: boolean;
+    /** Set for a table of points at which no route starts. */
+    areGoals?: boolean;
+    /** What `places` holds, once it has been read. */
+    named?: { ids: Ids; places: Places; pointKinds: boolean[]; needsStreets: boolean };
   };
 
 /** `lateRows` has, by a table's path, the rows to add to its sample when it is read again: see `rereading`. */

@@ -13,11 +13,24 @@ export const STATUSES = [
   'limit',
   'start_missing',
   'goal_missing',
+  'via_blocked',
+  'via_off_map',
 ] as const;
 /** `ok`, or why a query has no route. A blocked end is a wall, a missing one was left blank, and `limit` means that `maxExpansions` ran out. */
 export type Status = (typeof STATUSES)[number];
-const [OK, UNREACHABLE, START_BLOCKED, GOAL_BLOCKED, START_OFF_MAP, GOAL_OFF_MAP, LIMIT, START_MISSING, GOAL_MISSING] =
-  STATUSES.keys();
+const [
+  OK,
+  UNREACHABLE,
+  START_BLOCKED,
+  GOAL_BLOCKED,
+  START_OFF_MAP,
+  GOAL_OFF_MAP,
+  LIMIT,
+  START_MISSING,
+  GOAL_MISSING,
+  VIA_BLOCKED,
+  VIA_OFF_MAP,
+] = STATUSES.keys();
 
 export { LIMIT, OK, UNREACHABLE };
 
@@ -26,6 +39,11 @@ export function judgeEnds(space: Space, start: number, goal: number): number {
   if (start < 0 || space.isWall(start)) return judgeStart(space, start);
   if (goal < 0) return goal === MISSING ? GOAL_MISSING : GOAL_OFF_MAP;
   return space.isWall(goal) ? GOAL_BLOCKED : OK;
+}
+
+/** The same for a trip whose via is not blank. */
+export function judgeStops(space: Space, start: number, via: number, goal: number): number {
+  return judgeEnds(space, start, goal) || (via < 0 ? VIA_OFF_MAP : space.isWall(via) ? VIA_BLOCKED : OK);
 }
 
 export function judgeStart(space: Space, start: number): number {

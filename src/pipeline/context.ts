@@ -5,6 +5,7 @@ import { Threads } from '../batch/threads.js';
 import { inlineWorkers, type Workers, type WorkloadKind } from '../batch/workers.js';
 import type { OutputPath } from '../formats/own-files.js';
 import { Scope } from '../system/scope.js';
+import { fileKind } from './by-trip/file-worker.js';
 import { routesKind } from './by-trip/worker.js';
 import { REDIS_OPTIONS, WORKER_OPTIONS } from './options.js';
 
@@ -77,9 +78,9 @@ export class JobContext extends Scope {
    * Answers chunks of these kinds on the calling thread, if `work`, a bound on the nodes that they visit and the rows that they
    * write, takes less time than starting a thread. Never when `--workers` is given.
    */
-  preferInline(work: number, kinds: Record<string, WorkloadKind>): void {
+  preferInline(work: number, kinds: Record<string, WorkloadKind> = {}): void {
     if (work > INLINE_WORK || this.parent || this.options.workers !== undefined) return;
-    this.other ??= Promise.resolve(inlineWorkers({ ...kinds, routes: routesKind }));
+    this.other ??= Promise.resolve(inlineWorkers({ ...kinds, routes: routesKind, queries: fileKind }));
   }
 
   /** Whatever answers the job's queries. Nothing of Redis is loaded unless it is asked for. */

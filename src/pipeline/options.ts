@@ -22,6 +22,7 @@ import {
   METRIC_OPTIONS,
   QUERY_OPTIONS,
   TEXT_OPTIONS,
+  TRIP_OPTIONS,
 } from '../formats/options.js';
 import { REPORT_FORMAT_NAMES, type ReportFormatName } from '../formats/reports/names.js';
 import { SNAP_OPTIONS } from '../map/options.js';
@@ -133,6 +134,7 @@ export const JOB_GROUPS = {
     verify,
     outputFormat: { ...outputFormat, help: 'The format of the reports (default csv)' },
     ...ROW_OPTIONS,
+    ...TRIP_OPTIONS,
     ...GATE_OPTIONS,
   },
   ...TABLE_GROUPS,

@@ -5,7 +5,6 @@ import { checkOptions, identityOf, type Schema } from '../base/option.js';
 import { counted } from '../base/wording.js';
 import type { Reply } from '../batch/in-order.js';
 import { sidecarsOf } from '../formats/checkpoint/report.js';
-import type { MapOptions } from '../formats/options.js';
 import type { Target } from '../formats/output.js';
 import { named } from '../formats/own-files.js';
 import { hashOf, pack } from '../formats/packing.js';
@@ -34,6 +33,7 @@ export type CommonOptions = InputOptions & {
   output: Target;
   /** Even with `resume`, starts afresh where the checkpoint is for other inputs or options. */
   afreshIfChanged?: boolean;
+  turnAtStops?: boolean;
 };
 
 /** What a command gives the pipeline. `S` is its summary, and `T` the totals that its checkpoint holds. */
@@ -47,7 +47,7 @@ export interface ReportJob<Options, S, T = Totals> {
   /** Set if the output is no table, so that its name tells no format. */
   format?: ReportFormatName;
   /** What the job needs of the map, whatever the user asked for. */
-  needs?: Pick<MapOptions, 'edges'>;
+  needs?: Pick<InputOptions, 'edges' | 'takesDeparture'>;
   /** The files that it reads beside the map, by their role. */
   files(options: Options, queries?: string): Record<string, string | undefined>;
   /** Opens those files, so that a fault in their headers is found before a checkpoint is touched. */
@@ -185,7 +185,7 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
     snapUnit: answering.snapping?.sphere && !answering.snapping.plane ? 'metres' : undefined,
     index: answering.index,
     verified: options.verify
-      ? await verify(context, loaded.map, answering.snapping, answering.sample ?? [])
+      ? await verify(context, loaded.map, answering.snapping, answering.sample ?? [], options.turnAtStops)
       : undefined,
     seconds: { load, prepare, queries, threads, total: clock.total() },
   };

@@ -10,8 +10,8 @@ import type { Place, Query } from '../routing/route-types.js';
 
 /** A place, or a row with the columns that a table would have. */
 export type PlaceRow = Place | Record<string, unknown>;
-type Table = 'queries' | 'sources' | 'targets' | 'points';
-const TABLES: Table[] = ['queries', 'sources', 'targets', 'points'];
+type Table = 'queries' | 'sources' | 'targets' | 'points' | 'places';
+const TABLES: Table[] = ['queries', 'sources', 'targets', 'points', 'places'];
 
 export type WithArrays<Options> = {
   [Key in keyof Options]: Key extends Table
@@ -61,8 +61,8 @@ function* linesOf(name: Table, items: unknown[]): Generator<string> {
   };
   const rowOf = (item: unknown): object => {
     if (name !== 'queries') return columnsOf(item, '');
-    const { start, goal, ...others } = item as Query;
-    return { ...others, ...columnsOf(start, 'start'), ...columnsOf(goal, 'goal') };
+    const { start, via, goal, ...others } = item as Query & { via?: Place };
+    return { ...others, ...columnsOf(start, 'start'), ...columnsOf(via, 'via'), ...columnsOf(goal, 'goal') };
   };
   const asText = (_: string, value: unknown): unknown => (typeof value === 'bigint' ? String(value) : value);
   for (let from = 0; from < items.length; from += 4096)

@@ -1,24 +1,28 @@
+import { IntList } from '../base/arrays.js';
 import { seededRandom } from '../base/random.js';
 import { batchOf, orderedMap } from '../batch/ordered-map.js';
 import { formatNumber } from '../formats/number-text.js';
 import type { QueryBatch } from '../formats/queries/query-batch.js';
-import { describeQuery, type Queries, QueryList, sliceQueries } from '../formats/queries/query-list.js';
+import { batchOfTours } from '../formats/queries/query-batch.js';
+import { describeQuery, QueryList } from '../formats/queries/query-list.js';
 import type { RouteMap } from '../map/map.js';
-import { type CopiedPlace, placeAt } from '../map/places.js';
+import { type CopiedPlace, MISSING, placeAt } from '../map/places.js';
 import type { Snapping } from '../map/roads/snap/snapping.js';
+import { spaceOf } from '../map/spaces.js';
 import { LIMIT } from '../map/status.js';
 import { ANSWER, STRIDE } from '../routing/answers.js';
 import { makePlan } from '../routing/plan.js';
 import { IndexParts } from '../search/index-parts.js';
-import type { RouteReply, RouteWorkload } from './by-trip/worker.js';
+import type { FileWorkload } from './by-trip/file-worker.js';
+import type { RouteReply } from './by-trip/worker.js';
 import type { JobContext } from './context.js';
 import { buildContextOf } from './prepare.js';
 import { type Check, compare } from './totals.js';
 
 /** An answer to be checked. */
 export interface Sampled {
-  start: CopiedPlace;
-  goal: CopiedPlace;
+  /** The start, any vias or further stops, and the goal. */
+  stops: CopiedPlace[];
   cost: number;
   name: string;
 }
@@ -29,20 +33,29 @@ export async function verify(
   map: RouteMap,
   snapping: Snapping | undefined,
   sample: Sampled[],
+  turnsAtStops = !spaceOf(map).bansUTurns,
 ): Promise<Check> {
   const plan = await makePlan('dijkstra', new IndexParts(map, buildContextOf(context, 0)), {});
-  const workload: RouteWorkload = { kind: 'routes', plan, snapping };
-  const list = new QueryList();
-  for (const { start, goal } of sample) {
-    list.start.addPoint(...start);
-    list.goal.addPoint(...goal);
+  const workload: FileWorkload = {
+    kind: 'queries',
+    routes: { kind: 'routes', plan, snapping, turnsAtStops },
+    keepsAnswers: true,
+  };
+  const [list, legs] = [new QueryList(), new IntList()];
+  for (const { stops } of sample) {
+    for (let leg = 1; leg < stops.length; leg++) {
+      legs.push(leg);
+      list.start.addCopy(stops[leg - 1]);
+      list.start.setConditions(NaN, NaN, stops[0].conditions?.[2] ?? NaN);
+      list.goal.addCopy(stops[leg]);
+    }
   }
   const check: Check = { checked: 0, wrong: 0, examples: [] };
   const task = {
     workload,
-    batches: batchOf(list.take()),
-    slice: sliceQueries,
-    describe: (_: Queries, index: number) => sample[index].name,
+    batches: batchOf(batchOfTours({ ...list.take(), legs: legs.view() })),
+    slice: (batch: QueryBatch, from: number, to: number) => batch.chunk(from, to),
+    describe: (_: QueryBatch, index: number) => sample[index].name,
   };
   for await (const { from, reply } of orderedMap(context, task)) {
     for (let i = 0; i < reply.done; i++) {
@@ -69,9 +82,9 @@ export class Reservoir {
       const slot = ++this.seen <= this.size ? this.seen - 1 : this.random(this.seen);
       if (slot >= this.size) continue;
       const query = batch.slice(from + i, from + i + 1);
+      const via = query.via && query.via.nodes[0] !== MISSING ? [placeAt(query.via, 0)] : [];
       this.sample[slot] = {
-        start: placeAt(query.start, 0),
-        goal: placeAt(query.goal, 0),
+        stops: [placeAt(query.start, 0), ...via, ...Array.from(query.goal.nodes, (_, leg) => placeAt(query.goal, leg))],
         cost: answers[i * STRIDE + ANSWER.cost],
         name: describeQuery(query, 0),
       };

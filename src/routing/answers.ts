@@ -9,10 +9,12 @@ export const ANSWER = {
   /** The snap distances, NaN for an end that is no snapped point. */
   startSnap: 6,
   goalSnap: 7,
-  /** What became of the start, times 8, plus what became of the goal: see `PlaceRouter`. */
+  /** What became of the via times 64, plus of the start times 8, plus of the goal: see `Ends`. */
   snapResults: 8,
-  hStart: 9,
-  necessary: 10,
+  /** For a leg, what its tour has cost by the end of it. */
+  total: 9,
+  hStart: 10,
+  necessary: 11,
 };
 
-export const STRIDE = 11;
+export const STRIDE = 12;

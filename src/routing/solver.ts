@@ -1,16 +1,14 @@
-import { needsSnapping, type Places, placeAt } from '../map/places.js';
+import { needsSnapping, placeAt } from '../map/places.js';
 import { OK } from '../map/status.js';
 import { ALGORITHMS } from '../search/algorithms.js';
 import { ANSWER, STRIDE } from './answers.js';
 import { NearestSpots } from './nearest-spots.js';
-import type { PlaceRouter } from './place-router.js';
+import type { PlaceRouter, Trips } from './place-router.js';
 import type { SteadyTimes } from './steady-times.js';
 
 /** Some queries in a row. */
-export interface Window {
+export interface Window extends Trips {
   length: number;
-  start: Places;
-  goal: Places;
   /** Each one's true cost, against which a heuristic is judged. */
   optimal?: Float64Array;
 }
@@ -44,9 +42,14 @@ export function solverFor(places: PlaceRouter, isTimed = false, steady?: SteadyT
     isTimed,
     algorithm === 'tree' || places.router.estimate.isPerGoal ? undefined : steady,
   );
-  if (isTimed) return inTurn;
+  if (isTimed || places.router.space.timetable) return inTurn;
   if (places.router.search.prepare) return new InBatch(places, inTurn);
   return algorithm === 'tree' && !needsPath ? new ByStart(places, inTurn) : inTurn;
+}
+
+/** A solver never stops within a tour. */
+function goesOn({ length, legs }: Window, done: number, hasRoom: boolean): boolean {
+  return done < length && (hasRoom || (legs !== undefined && legs[done] > 1));
 }
 
 class InTurn implements Solver {
@@ -60,7 +63,7 @@ class InTurn implements Solver {
     const answers = new Float64Array(window.length * STRIDE);
     const began = performance.now();
     let done = 0;
-    for (let now = began; done < window.length && now - began < ms && sink.bytes < bytes; done++) {
+    for (let now = began; goesOn(window, done, now - began < ms && sink.bytes < bytes); done++) {
       const before = this.isTimed ? performance.now() : now;
       const status = this.answer(window, done, answers);
       now = performance.now();
@@ -75,12 +78,12 @@ class InTurn implements Solver {
   }
 
   /** Returns the status. */
-  answer({ start, goal, optimal }: Window, index: number, answers: Float64Array, nearest?: NearestSpots[]): number {
+  answer(window: Window, index: number, answers: Float64Array, nearest?: NearestSpots[]): number {
     const { places } = this;
     const { outcome } = places.router;
     const at = index * STRIDE;
-    places.router.optimal = optimal ? optimal[index] : NaN;
-    const status = places.route(start, goal, index, nearest);
+    places.router.optimal = window.optimal ? window.optimal[index] : NaN;
+    const status = places.route(window, index, nearest);
     answers[at + ANSWER.status] = status;
     answers[at + ANSWER.cost] = outcome.cost;
     answers[at + ANSWER.expanded] = outcome.expanded;
@@ -88,7 +91,8 @@ class InTurn implements Solver {
     answers[at + ANSWER.reopened] = outcome.reopened;
     answers[at + ANSWER.startSnap] = places.start.distance;
     answers[at + ANSWER.goalSnap] = places.goal.distance;
-    answers[at + ANSWER.snapResults] = 8 * places.startResult + places.goalResult;
+    answers[at + ANSWER.snapResults] = 64 * places.viaResult + 8 * places.startResult + places.goalResult;
+    answers[at + ANSWER.total] = places.total;
     return status;
   }
 
@@ -119,6 +123,7 @@ class InBatch implements Solver {
   }
 
   pairs<W extends Window>(window: W, sink: RouteSink<W>, limit: { ms: number; bytes: number }): Solved {
+    if (window.via) return this.inTurn.pairs(window, sink, limit);
     if (window.length < LEAST_BATCH || window.optimal)
       return { ...this.inTurn.pairs(window, sink, limit), wanted: 4 * LEAST_BATCH };
     const { nearest } = this;
@@ -130,7 +135,7 @@ class InBatch implements Solver {
     const answers = new Float64Array(window.length * STRIDE);
     const [ms, bytes] = [BATCH_FACTOR * limit.ms, BATCH_FACTOR * limit.bytes];
     let done = 0;
-    for (; done < window.length && sink.bytes < bytes; done++)
+    for (; goesOn(window, done, sink.bytes < bytes); done++)
       sink.add(window, done, answers, this.inTurn.answer(window, done, answers, nearest) === OK);
     // Half the room is left spare, since what is prepared and not reached is wasted.
     const wanted = Math.floor(done * Math.min(ms / (performance.now() - began), bytes / 2 / sink.bytes));
@@ -150,10 +155,11 @@ class ByStart implements Solver {
 
   pairs<W extends Window>(window: W, sink: RouteSink<W>, limit: { ms: number; bytes: number }): Solved {
     const { start, goal } = window;
+    if (window.via || window.legs) return this.inTurn.pairs(window, sink, limit);
     const groups = new Map<string | number, number[]>();
     let [done, runs] = [0, 0];
     for (let last: number[] | undefined; done < window.length; done++) {
-      const key = needsSnapping(start, done) ? String(placeAt(start, done)) : start.nodes[done];
+      const key = needsSnapping(start, done) ? String(placeAt(start, done).point) : start.nodes[done];
       if (!groups.has(key) && groups.size === MOST_STARTS) break;
       const group = groups.get(key) ?? (groups.set(key, []).get(key) as number[]);
       runs += Number(group !== last);

@@ -1,6 +1,6 @@
 import { FloatList } from '../../base/arrays.js';
 import { geometryField } from '../../formats/reports/geometry-field.js';
-import { openRoutes, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/routes.js';
+import { openRoutes, PLACES_FILE, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/routes.js';
 import type { Flows } from '../../pipeline/by-trip/sinks.js';
 import type { Tally } from '../../pipeline/by-trip/tally.js';
 import { JobContext } from '../../pipeline/context.js';
@@ -33,7 +33,10 @@ export async function loads(options: LoadsOptions): Promise<LoadsSummary> {
 }
 
 export function loadsIn(context: JobContext, options: LoadsOptions): Promise<LoadsSummary> {
-  return runPipeline(context, LOADS, { ...options, algorithm: options.algorithm ?? 'auto' });
+  return runPipeline(context, options.tour === undefined ? LOADS : { ...LOADS, unit: ['tour', 'tours'] }, {
+    ...options,
+    algorithm: options.algorithm ?? 'auto',
+  });
 }
 
 const LOADS: ReportJob<LoadsOptions, LoadsSummary, Tally & { volume: Volume }> = {
@@ -41,8 +44,8 @@ const LOADS: ReportJob<LoadsOptions, LoadsSummary, Tally & { volume: Volume }> =
   schema: merged(LOADS_GROUPS),
   unit: ['trip', 'trips'],
   spools: true,
-  needs: { edges: true },
-  files: (_, queries) => ({ [QUERY_FILE]: queries }),
+  needs: { edges: true, takesDeparture: true },
+  files: ({ places }, queries) => ({ [QUERY_FILE]: queries, [PLACES_FILE]: places }),
   async open(setting) {
     const question = await openRoutes({ ...setting, options: { ...setting.options, hasVolumes: true } }, () => ({
       output: { as: 'flows' },

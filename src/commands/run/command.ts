@@ -36,6 +36,8 @@ export const runCommand: Command<RunOptions> = {
     'moves',
     'keep',
     'changes',
+    'speeds',
+    'tour',
   ],
   examples: [
     ['run maze.map.scen -o routes.csv', 'A MovingAI scenario, checked against its published lengths'],

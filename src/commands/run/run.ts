@@ -1,4 +1,4 @@
-import { openRoutes, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/routes.js';
+import { openRoutes, PLACES_FILE, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/routes.js';
 import { rowOutput } from '../../pipeline/by-trip/sinks.js';
 import type { Tally } from '../../pipeline/by-trip/tally.js';
 import { JobContext } from '../../pipeline/context.js';
@@ -16,7 +16,10 @@ export async function run(options: RunOptions): Promise<RunSummary> {
 }
 
 export async function runIn(context: JobContext, options: RunOptions): Promise<RunSummary> {
-  const summary = await runPipeline(context, RUN, { ...options, algorithm: options.algorithm ?? 'astar' });
+  const summary = await runPipeline(context, options.tour === undefined ? RUN : { ...RUN, unit: ['tour', 'tours'] }, {
+    ...options,
+    algorithm: options.algorithm ?? 'astar',
+  });
   // Whoever named the algorithm needs no advice on it.
   return options.algorithm === undefined ? summary : { ...summary, hint: undefined };
 }
@@ -25,7 +28,8 @@ const RUN: ReportJob<RunOptions, RunSummary, Tally> = {
   command: 'run',
   schema: merged(RUN_GROUPS),
   unit: ['query', 'queries'],
-  files: (_, queries) => ({ [QUERY_FILE]: queries }),
+  needs: { takesDeparture: true },
+  files: ({ places }, queries) => ({ [QUERY_FILE]: queries, [PLACES_FILE]: places }),
 
   async open(setting) {
     const question = await openRoutes(setting, (source, snapping, options) => {

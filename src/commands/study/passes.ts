@@ -113,7 +113,7 @@ export class Passes {
     const rank = async (index: IndexParts): Promise<Candidate[]> =>
       queries.length <= FIRST_SIZE
         ? [{ algorithm: 'astar', seconds: 0 }]
-        : new Lookahead(parsedBatches([queries])).rank(index, snapping);
+        : new Lookahead(parsedBatches([queries])).rank(index, snapping, 1);
     const { plan } = await withIndex(context, map, options, (index) => chooseMethod(index, options, () => rank(index)));
     const [optimal, tally] = [new Float64Array(queries.length), emptyTally()];
     for await (const { from, reply } of this.pass({ kind: 'routes', plan, snapping }, queries)) {

@@ -72,7 +72,7 @@ export async function againstBaseline(
       import('./picture.js'),
       import('./lost-streets.js'),
     ]);
-    const { map } = await loadInputs({ ...job.options, edges: true, signal: common.signal }, []);
+    const { map } = await loadInputs({ ...job.options, edges: true, takesDeparture: true, signal: common.signal }, []);
     problems.push(...(await lostStreets(map, old)));
     const picture = await pictureChanges(context, job, map, worst, old);
     if (picture) pictures.set(job.name, picture);

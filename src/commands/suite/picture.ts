@@ -38,6 +38,8 @@ export async function pictureChanges(
       after: [],
       changed: changes.flatMap(({ key }) => space.linesOfStep(key)).map((line) => space.inPicture(line)),
     });
+  // A report's ends do not tell the routes of tours, named places or departures.
+  if ((options.tour ?? options.places ?? space.timetable) !== undefined) return undefined;
   const worst = changes.slice(0, PICTURED);
   const [locator, list] = [new Locator(map), new QueryList()];
   const isByPoints = options.command === 'matrix' || options.command === 'reach';
@@ -77,7 +79,7 @@ async function placeAdder(
   return (list, name = '') => {
     const [x, y] = name.split(',').map(Number);
     const index = points?.places.nodes.findIndex((_, i) => textAt(points.ids, i) === name) ?? -1;
-    if (points) index < 0 ? list.addNode(OFF_MAP) : list.addPoint(...placeAt(points.places, index));
+    if (points) index < 0 ? list.addNode(OFF_MAP) : list.addCopy(placeAt(points.places, index));
     else if (locator.space.hasIds) locator.addId(list, name, false);
     else Number.isFinite(x + y) ? locator.addPoint(list, x, y) : list.addNode(OFF_MAP);
   };

@@ -1,5 +1,12 @@
 import { choice, integer, type Option, path } from '../../base/option.js';
-import { INPUT_OPTIONS, METRIC_OPTIONS, QUERY_OPTIONS, VOLUME_OPTIONS } from '../../formats/options.js';
+import {
+  END_OPTIONS,
+  INPUT_OPTIONS,
+  METRIC_OPTIONS,
+  PLACES_OPTIONS,
+  QUERY_OPTIONS,
+  VOLUME_OPTIONS,
+} from '../../formats/options.js';
 import { MAP_GROUPS, outputFormat, REDIS_OPTIONS, resume } from '../../pipeline/options.js';
 import { INDEX_OPTIONS, memory } from '../../routing/options.js';
 
@@ -17,6 +24,9 @@ export const WHATIF_GROUPS = {
     sources: path('In place of the queries, a table of points. There is a trip from each to every other'),
     targets: path('A table of the points that the trips from --sources go to'),
     ...VOLUME_OPTIONS,
+    ...PLACES_OPTIONS,
+    approach: END_OPTIONS.approach,
+    driveOn: END_OPTIONS.driveOn,
   },
   Report: {
     output: path('The folder for scenarios.csv, changes.csv and report.html'),

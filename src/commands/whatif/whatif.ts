@@ -9,7 +9,7 @@ import { TableOutput } from '../../formats/reports/table-output.js';
 import type { Changes } from '../../map/changes.js';
 import { spaceOf } from '../../map/spaces.js';
 import { OK, STATUSES } from '../../map/status.js';
-import { QUERY_FILE } from '../../pipeline/by-trip/routes.js';
+import { PLACES_FILE, QUERY_FILE } from '../../pipeline/by-trip/routes.js';
 import { JobContext } from '../../pipeline/context.js';
 import { noteTwins } from '../../pipeline/inputs.js';
 import { metricFilesOf } from '../../pipeline/metric.js';
@@ -94,9 +94,10 @@ const WHATIF: ReportJob<Options, WhatifSummary, Totals & { searched: number }> =
   unit: ['block of trips', 'blocks of trips'],
   spools: true,
   needs: { edges: true },
-  files: ({ scenarios, sources, targets }, queries) => ({
+  files: ({ scenarios, places, sources, targets }, queries) => ({
     [QUERY_FILE]: queries,
     ...metricFilesOf({ changes: scenarios }),
+    [PLACES_FILE]: places,
     'source file': sources,
     'target file': targets,
   }),

@@ -45,7 +45,5 @@ export class Pairs {
 }
 
 function copyPlace(places: Places, index: number, list: PlaceList): void {
-  const { nodes, points, names } = places;
-  if (points) list.addPoint(...placeAt(places, index));
-  else list.addNode(nodes[index], names && textAt(names, index));
+  list.addCopy(placeAt(places, index), places.names && textAt(places.names, index));
 }

@@ -3,11 +3,13 @@ import { findId } from '../../base/ids.js';
 import { type Crs, WGS84 } from '../../map/crs.js';
 import type { Locator } from '../../map/locator.js';
 import type { PlaceList } from '../../map/places.js';
+import { MISSING, OFF_MAP, placeAt } from '../../map/places.js';
 import { nodeNamed } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import { crsOfPoints, pointAdder, transformInto } from '../crs/into-map.js';
 import { type Transform, transformBetween } from '../crs/transform.js';
 import { crsOfGeometry, parsePoint } from '../geometry.js';
+import type { QueryOptions } from '../options.js';
 import { checkNoError, isNull } from '../table/blanks.js';
 import {
   compounds,
@@ -21,6 +23,7 @@ import {
 } from '../table/header.js';
 import { plainUnlessKnown } from '../table/node-ids.js';
 import type { Columns } from '../table/table.js';
+import { conditionReader } from './conditions.js';
 
 type Form = 'node' | 'zone' | 'plane' | 'sphere' | 'wkt';
 
@@ -42,6 +45,9 @@ interface Part {
 
 /** The columns in which a table may give one place, in each of the ways to give it. */
 interface PlaceNames extends Record<Form, Part[]> {
+  /** `start`, `via`, `goal`, or empty for a table of points, and the words that stand for it. */
+  end: string;
+  words: string[];
   title: string;
   height: Part;
 }
@@ -56,6 +62,8 @@ export function placeNames(end: string, node: string[], words: string[]): PlaceN
     keys: [...compounds(words, names), ...compounds(names, words)],
   });
   return {
+    end,
+    words,
     title: `the ${end || 'place'}`,
     height: along('z', Z_NAMES),
     node: [{ role: end || 'node', keys: node }],
@@ -96,13 +104,89 @@ export function formOf(
 }
 
 /** Reads one place from each row of a table. */
-interface PlaceReader {
-  form: Form;
+export interface PlaceReader {
+  form: Form | 'name';
   columns: number[];
   read(fields: string[], list: PlaceList): void;
 }
 
+/** The column that names the place in `--places`, or -1. Coordinates in a table of points count first. */
+export function nameColumn(
+  header: Header,
+  names: PlaceNames,
+  locator: Locator,
+  assigned: Assigned,
+  { named }: QueryOptions,
+): number {
+  const [{ role, keys }] = names.node;
+  if (!named) return -1;
+  if (names.end)
+    return (
+      assigned[role] ?? header.prefer(names.title, [...keys, ...compounds(names.words, ['name', 'place'])], '--columns')
+    );
+  if (![undefined, 'zone'].includes(formOf(header, names, locator, assigned))) return -1;
+  return assigned.id ?? header.ranked(['place', 'stop', 'stopid', 'name', 'location', 'customer', 'id'])[0] ?? -1;
+}
+
+export function hasPlace(
+  header: Header,
+  names: PlaceNames,
+  locator: Locator,
+  assigned: Assigned,
+  options: QueryOptions,
+): boolean {
+  return (
+    nameColumn(header, names, locator, assigned, options) >= 0 || formOf(header, names, locator, assigned) !== undefined
+  );
+}
+
 export function placeReader(
+  table: Columns,
+  header: Header,
+  names: PlaceNames,
+  locator: Locator,
+  assigned: Assigned,
+  options: QueryOptions,
+): PlaceReader {
+  const column = nameColumn(header, names, locator, assigned, options);
+  const place =
+    column < 0 ? ownPlaceReader(table, header, names, locator, assigned, options) : nameReader(header, column, options);
+  if (column >= 0 && options.named) locator.expectAs(options.named);
+  const { columns, read } = conditionReader(table, header, { ...names, isNamed: column >= 0 }, locator, options);
+  if (!read) return place;
+  return {
+    form: place.form,
+    columns: [...place.columns, ...columns],
+    read(fields, list) {
+      place.read(fields, list);
+      read(fields, list);
+    },
+  };
+}
+
+function nameReader(header: Header, column: number, options: QueryOptions): PlaceReader {
+  return {
+    form: 'name',
+    columns: [column],
+    read(fields, list) {
+      checkNoError(header.names[column], fields[column]);
+      addNamed(list, fields[column], options);
+    },
+  };
+}
+
+/** Adds the place that has this name in `--places`, or one that is off the map. */
+export function addNamed(list: PlaceList, given: string, { named }: QueryOptions): void {
+  const { ids, places } = named as NonNullable<typeof named>;
+  const name = plainUnlessKnown((id) => findId(ids, id) >= 0)(
+    given.replace(/^'(?='*\s*[=+@-])/, (mark) => (findId(ids, given) < 0 ? '' : mark)),
+  );
+  const index = findId(ids, name);
+  if (index >= 0) list.addCopy(placeAt(places, index), name);
+  else list.addNode(isNull(name) ? MISSING : OFF_MAP, isNull(name) ? '' : name);
+}
+
+function ownPlaceReader(
   table: Columns,
   header: Header,
   names: PlaceNames,

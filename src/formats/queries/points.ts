@@ -1,6 +1,7 @@
-import { FloatList, IntList, sharedCopy } from '../../base/arrays.js';
+import { FloatList, IntList, shareAll, sharedCopy } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
-import { type TextColumn, TextList } from '../../base/text-column.js';
+import { emptyIds, internId, shareIds } from '../../base/ids.js';
+import { type TextColumn, TextList, textAt } from '../../base/text-column.js';
 import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
 import { PlaceList, type Places } from '../../map/places.js';
@@ -10,7 +11,9 @@ import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
 import { Header, nameKey } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
-import { formOf, placeKeys, placeNames, placeReader } from './place-columns.js';
+import type { Table } from '../table/table.js';
+import type { PlaceReader } from './place-columns.js';
+import { hasPlace, placeKeys, placeNames, placeReader } from './place-columns.js';
 import { PointNames } from './point-names.js';
 import type { KeptColumn } from './query-list.js';
 import { assignedColumns, assignmentsFor, POINT_ROLES } from './roles.js';
@@ -34,8 +37,8 @@ const PLACE = placeNames(
   ['', 'stop', 'station', 'point', 'centroid', 'zone'],
 );
 
-function checkCount(count: number): void {
-  if (count > MAX_POINTS) throw new InputError('a side of a matrix is past the limit of 10 million points');
+export function checkCount(count: number, what = 'a side of a matrix'): void {
+  if (count > MAX_POINTS) throw new InputError(`${what} is past the limit of 10 million points`);
 }
 
 /** Every node in the order of the input, or every free cell, with its `x,y` as its id. */
@@ -52,21 +55,28 @@ export function unnamedPoints(map: RouteMap, nodes = spaceOf(map).allPlaces()): 
   return { ids: new TextList().share(), places: { nodes }, kept: [], amounts: [] };
 }
 
-/** A table with an optional `id`, and `x,y` or `lon,lat` or `node`. A blank among the `counted` is 0. */
-export async function readPoints(
+/** An open table with a place in each row. */
+export interface PointTable {
+  table: Table;
+  header: Header;
+  assigned: Record<string, number | undefined>;
+  place: PlaceReader;
+}
+
+/** Gives `read` the table, and closes it afterwards. */
+export async function withPointTable<T>(
   path: string,
-  map: RouteMap,
-  options: QueryOptions & { count?: string[] },
-  counted: string[] = [],
-): Promise<Points> {
-  const locator = new Locator(map);
+  locator: Locator,
+  options: QueryOptions,
+  read: (opened: PointTable) => Promise<T>,
+): Promise<T> {
   const { hasIds, nodeNamed } = locator.space;
   const assignments = assignmentsFor(POINT_ROLES, 'points', options.columns);
-  const formIn = (header: Header): string | undefined =>
-    formOf(header, PLACE, locator, assignedColumns(header, assignments));
+  const hasPlaces = (header: Header): boolean =>
+    hasPlace(header, PLACE, locator, assignedColumns(header, assignments), options);
   const layout: TableLayout = {
-    expected: `${!hasIds ? 'the columns x and y' : 'the column node, or lon and lat, or x and y'}. Name others with --columns`,
-    isHeader: (header) => formIn(header) !== undefined || (hasIds && header.names.length === 1 && header.has(['id'])),
+    expected: `${options.named ? 'the column place' : !hasIds ? 'the columns x and y' : 'the column node, or lon and lat, or x and y'}. Name others with --columns`,
+    isHeader: (header) => hasPlaces(header) || (hasIds && header.names.length === 1 && header.has(['id'])),
     isData: (fields) => fields.some((id) => nodeNamed(id) >= 0),
     mayBeOneColumn: hasIds,
     isPlainRow: (fields) =>
@@ -76,9 +86,24 @@ export async function readPoints(
   };
   const table = await openTable(await openTableFile(path, options.encoding), layout, options);
   try {
-    const header = table.header && formIn(table.header) ? table.header : new Header(!hasIds ? ['x', 'y'] : ['node']);
+    const header = table.header && hasPlaces(table.header) ? table.header : new Header(!hasIds ? ['x', 'y'] : ['node']);
     const assigned = table.locating(() => assignedColumns(header, assignments));
     const place = table.locating(() => placeReader(table, header, PLACE, locator, assigned, options));
+    return await read({ table, header, assigned, place });
+  } finally {
+    table.close();
+  }
+}
+
+/** A table with an optional `id`, and `x,y` or `lon,lat` or `node`. A blank among the `counted` is 0. */
+export function readPoints(
+  path: string,
+  map: RouteMap,
+  options: QueryOptions & { count?: string[] },
+  counted: string[] = [],
+): Promise<Points> {
+  const locator = new Locator(map);
+  return withPointTable(path, locator, options, async ({ table, header, assigned, place }) => {
     const nodeColumn = place.form === 'node' ? place.columns[0] : undefined;
     const [places, lines] = [new PlaceList(), new IntList()];
     const wanted = options.keep?.filter((name) => header.isNamed(name));
@@ -121,9 +146,35 @@ export async function readPoints(
       amounts: amounts.map(({ column, list }) => ({ name: header.names[column], values: sharedCopy(list.view()) })),
       table: { path, header, lines: lines.view(), locator },
     };
-  } finally {
-    table.close();
+  });
+}
+
+/** The options, with the table that `places` names read. */
+export async function withNamedPlaces<Options extends QueryOptions>(options: Options, map: RouteMap): Promise<Options> {
+  const { places: path, encoding, decimal, layer, crs, approach, driveOn, onNote } = options;
+  if (path === undefined) return options;
+  const points = await readPoints(path, map, {
+    encoding,
+    decimal,
+    layer,
+    crs,
+    approach,
+    driveOn,
+    onNote,
+    areGoals: true,
+  });
+  const { lines, locator } = points.table as NonNullable<Points['table']>;
+  const ids = emptyIds();
+  for (let i = 0; i < lines.length; i++) {
+    const earlier = internId(ids, textAt(points.ids, i));
+    if (earlier < i)
+      throw InputError.at(path, lines[i], `${quote(textAt(points.ids, i))} is the name on line ${lines[earlier]} too`);
   }
+  const places = shareAll({ ...points.places, names: undefined }) as Places;
+  return {
+    ...options,
+    named: { ids: shareIds(ids), places, pointKinds: [...locator.pointKinds], needsStreets: locator.needsStreets },
+  };
 }
 
 /** `--columns` and `--keep` apply to each table that has the column, and each column must be in one of them. */

@@ -22,6 +22,26 @@ export function parsedBatch(queries: Queries): QueryBatch {
   return { first: queries.first, length: queries.length, chunk, slice, parse() {}, release() {} };
 }
 
+/** Its items are tours, so that none is ever cut. */
+export function batchOfTours(queries: Queries): QueryBatch {
+  const { length, legs = [] } = queries;
+  const firstLeg = [...[...legs.keys()].filter((leg) => legs[leg] === 1), length];
+  const slice = (from: number, to: number): Queries => sliceQueries(queries, firstLeg[from], firstLeg[to]);
+  return { ...parsedBatch(queries), length: firstLeg.length - 1, slice, chunk: (from, to) => [slice(from, to)] };
+}
+
+/** All but the first `count` items. */
+export function restOf(batch: QueryBatch, count: number): QueryBatch {
+  return {
+    first: batch.first + count,
+    length: batch.length - count,
+    chunk: (from, to) => batch.chunk(count + from, count + to),
+    slice: (from, to) => batch.slice(count + from, count + to),
+    parse: () => batch.parse(),
+    release: () => batch.release(),
+  };
+}
+
 export async function* parsedBatches(source: AsyncIterable<Queries> | Iterable<Queries>): AsyncGenerator<QueryBatch> {
   for await (const queries of source) yield parsedBatch(queries);
 }

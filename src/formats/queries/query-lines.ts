@@ -19,7 +19,13 @@ export interface TableHead {
   names?: string[];
   sample: string[][];
   crs?: Crs;
-  options: Pick<QueryOptions, 'columns' | 'keep' | 'volume' | 'hasVolumes' | 'decimal' | 'crs'>;
+  options: QueryOptions;
+}
+
+/** Those that bear on how a row is read, as plain data. */
+export function rowOptionsOf(options: QueryOptions): QueryOptions {
+  const { columns, keep, volume, hasVolumes, decimal, crs, approach, driveOn, named, takesVias } = options;
+  return { columns, keep, volume, hasVolumes, decimal, crs, approach, driveOn, named, takesVias };
 }
 
 /** Queries as text, one on each line. */

@@ -10,6 +10,10 @@ export interface Queries {
   first: number;
   start: Places;
   goal: Places;
+  /** A blank one is none. */
+  via?: Places;
+  /** Set if the queries are the legs of whole tours: each one's number in its tour, from 1. */
+  legs?: Int32Array;
   /** A query without an id, or with a blank one, goes by its number from 1. */
   ids?: TextColumn;
   /** The columns that are copied into the report. */
@@ -35,6 +39,11 @@ export interface QueryStream {
   keptColumns?: KeptColumn[];
   /** Set if a column was taken for the volume without being named. */
   hasFoundVolume?: boolean;
+  /** Set if the ends are names from `--places`. */
+  hasNames?: boolean;
+  hasVias?: boolean;
+  /** Set for tours. A batch then counts tours, and this is their mean number of legs. */
+  legsEach?: number;
   batches: AsyncGenerator<Queries>;
 }
 
@@ -42,6 +51,7 @@ export interface QueryStream {
 export class QueryList {
   readonly start = new PlaceList();
   readonly goal = new PlaceList();
+  readonly via = new PlaceList();
   readonly ids?: TextList;
   readonly copied: TextList[];
   readonly volumes = new FloatList();
@@ -76,6 +86,7 @@ export class QueryList {
       first,
       start: start.take(),
       goal: goal.take(),
+      via: this.via.length > 0 ? this.via.take() : undefined,
       ids: ids?.take(),
       copied: copied.map((column) => column.take()),
       references: known,
@@ -90,12 +101,14 @@ export class QueryList {
 }
 
 export function sliceQueries(queries: Queries, from: number, to: number): Queries {
-  const { first, start, goal, ids, copied, references, volumes, optimal } = queries;
+  const { first, start, goal, via, legs, ids, copied, references, volumes, optimal } = queries;
   return {
     length: to - from,
     first: first + from,
     start: slicePlaces(start, from, to),
     goal: slicePlaces(goal, from, to),
+    via: via && slicePlaces(via, from, to),
+    legs: legs?.slice(from, to),
     ids: ids && sliceTexts(ids, from, to),
     copied: copied.map((column) => sliceTexts(column, from, to)),
     references: references?.slice(2 * from, 2 * to),
@@ -107,12 +120,14 @@ export function sliceQueries(queries: Queries, from: number, to: number): Querie
 /** Consecutive batches of one file, as one. */
 export function joinQueries(parts: Queries[]): Queries {
   if (parts.length === 1) return parts[0];
-  const [{ first, ids, copied, references, volumes }] = parts;
+  const [{ first, via, legs, ids, copied, references, volumes }] = parts;
   return {
     length: parts.reduce((sum, { length }) => sum + length, 0),
     first,
     start: joinPlaces(parts.map(({ start }) => start)),
     goal: joinPlaces(parts.map(({ goal }) => goal)),
+    via: via && joinPlaces(parts.map((part) => part.via as Places)),
+    legs: legs && joinArrays(parts.map((part) => part.legs as Int32Array)),
     ids: ids && joinTexts(parts.map((part) => part.ids as TextColumn)),
     copied: copied.map((_, column) => joinTexts(parts.map((part) => part.copied[column]))),
     references: references && joinArrays(parts.map((part) => part.references as Float64Array)),

@@ -9,25 +9,16 @@ import type { Table } from '../table/table.js';
 import { TextTable } from '../table/text-table.js';
 import { TextFile } from '../text-file.js';
 import { isP2p, readP2p } from './p2p.js';
-import { parsedBatches, type QueryBatch } from './query-batch.js';
+import { withNamedPlaces } from './points.js';
+import { parsedBatches } from './query-batch.js';
 import type { TableHead } from './query-lines.js';
+import { rowOptionsOf } from './query-lines.js';
 import { QueryList, type QueryStream } from './query-list.js';
+import type { QuerySource } from './query-source.js';
 import { queryLayout, queryRows } from './query-table.js';
 import { isScenario, readScenario } from './scenario.js';
 import { TextBatches } from './text-batches.js';
-
-/** An open file of queries. Read either its `batches` or its `lazyBatches`, not both. */
-export interface QuerySource extends QueryStream {
-  /** The same queries, but those of a long table of text are left for workers to parse, by its `head`. */
-  lazyBatches: AsyncGenerator<QueryBatch>;
-  head?: TableHead;
-  locator: Locator;
-  /** How many queries there are: an estimate until the last has been read, and NaN from a pipe. */
-  expected(): number;
-  /** The lines of the file that hold all the batches so far. Absent unless it is read line by line. */
-  linesRead?(): number;
-  close(): void;
-}
+import { readTours } from './tours.js';
 
 type Stream = QueryStream & Partial<Pick<QuerySource, 'lazyBatches' | 'head'>>;
 
@@ -35,10 +26,12 @@ type Stream = QueryStream & Partial<Pick<QuerySource, 'lazyBatches' | 'head'>>;
 export async function openQueries(
   path: string | undefined,
   loaded: LoadedMap,
-  options: QueryOptions,
+  given: QueryOptions,
   advice = '',
 ): Promise<QuerySource> {
   const locator = new Locator(loaded.map);
+  const options = await withNamedPlaces(given, loaded.map);
+  if (path !== undefined && options.tour !== undefined) return readTours(path, locator, options);
   if (path === undefined && loaded.marks) refuseTableOptions(options, loaded.files[0]);
   if (path === undefined)
     return sourceOf(markedQuery(loaded, locator, advice), locator, { progress: 1, close: () => {} });
@@ -84,13 +77,13 @@ function tableStream(table: Table, locator: Locator, options: QueryOptions): Str
   const { list, onRow, ...columnsRead } = rows;
   const stream = { ...columnsRead, batches: list.batches(table.scan(onRow)) };
   if (!(table instanceof TextTable)) return stream;
-  const { columns, keep, volume, hasVolumes, decimal, crs } = options;
+
   const head: TableHead = {
     delimiter: table.dialect.delimiter,
     names: table.header?.names,
     sample: table.sample,
     crs: table.crs,
-    options: { columns, keep, volume, hasVolumes, decimal, crs },
+    options: rowOptionsOf(options),
   };
   return { ...stream, head, lazyBatches: new TextBatches(table, rows, locator.map, head).batches() };
 }
@@ -138,7 +131,7 @@ function markedQuery({ marks, files }: LoadedMap, locator: Locator, advice: stri
 }
 
 function refuseTableOptions(options: QueryOptions, path: string): void {
-  const stray = (['columns', 'keep', 'volume'] as const).find(
+  const stray = (['columns', 'keep', 'volume', 'places', 'tour'] as const).find(
     (name) => options[name]?.length && options[name] !== 'none' && !options.lenient?.includes(name),
   );
   if (stray) throw InputError.of(path, `--${stray} applies only to a table of queries`);

@@ -4,11 +4,11 @@ import { type Header, nameKey } from '../table/header.js';
 const AXES = ['x', 'y', 'z', 'lon', 'lat'];
 export const QUERY_ROLES = [
   'id',
-  ...['start', 'goal'].flatMap((end) => [end, ...AXES.map((axis) => `${end}_${axis}`)]),
+  ...['start', 'via', 'goal'].flatMap((end) => [end, ...AXES.map((axis) => `${end}_${axis}`)]),
   'reference',
   'bucket',
 ];
-export const POINT_ROLES = ['id', 'node', ...AXES];
+export const POINT_ROLES = ['id', 'node', ...AXES, 'sequence'];
 
 /** A part that a column plays, and the name of that column. */
 type Assignment = [role: string, column: string];

@@ -31,8 +31,9 @@ export function fieldsOf(type: Field['type'], ...names: string[]): Field[] {
   return names.map((name) => ({ name, type }));
 }
 
-export function endFields(map: RouteMap): Field[] {
-  return [...placeFields(map, 'start'), ...placeFields(map, 'goal')];
+/** With `hasNames`, the ends are names from `--places`. */
+export function endFields(map: RouteMap, hasNames = false): Field[] {
+  return hasNames ? fieldsOf('text', 'start', 'goal') : [...placeFields(map, 'start'), ...placeFields(map, 'goal')];
 }
 
 /** A graph's node under `name`, or a cell as `name_x` and `name_y`. Without a name they are `node`, or `x` and `y`. */

@@ -1,8 +1,10 @@
 // The workers' half of a file of queries: they parse, answer and tally, so that the coordinator touches no single row.
 
+import { joinArrays } from '../../base/arrays.js';
 import type { Handler, Workload, WorkloadKind } from '../../batch/workers.js';
 import type { QueryLineParser, QueryLines, TableHead } from '../../formats/queries/query-lines.js';
 import { joinQueries, type Queries } from '../../formats/queries/query-list.js';
+import { ANSWER, STRIDE } from '../../routing/answers.js';
 import { expectSound } from '../validate.js';
 import { addReply, emptyTally, type Tally } from './tally.js';
 import { type RouteReply, type RouteWorkload, routesKind } from './worker.js';
@@ -43,8 +45,13 @@ export const fileKind: WorkloadKind<FileWorkload, FileChunk, FileReply> = {
         const reply = await handler.answer(queries);
         const tally = emptyTally();
         addReply(tally, queries, 0, reply, routes.plan);
-        const answers = keepsAnswers ? reply.answers : new Float64Array(0);
-        return { ...reply, answers, tally, ms: performance.now() - began };
+        const own = queries.legs ? byTour(reply, queries.legs) : reply;
+        return {
+          ...own,
+          answers: keepsAnswers ? own.answers : new Float64Array(0),
+          tally,
+          ms: performance.now() - began,
+        };
       },
     };
   },
@@ -57,6 +64,15 @@ export const fileKind: WorkloadKind<FileWorkload, FileChunk, FileReply> = {
     }
   },
 };
+
+/** The reply as that to some tours. Each one's answer is its last leg's, with the total as its cost. */
+function byTour(reply: RouteReply, legs: Int32Array): RouteReply {
+  const lastLegs = [...legs.subarray(0, reply.done).keys()].filter((leg) => !(legs[leg + 1] > 1));
+  const answers = joinArrays(lastLegs.map((leg) => reply.answers.subarray(leg * STRIDE, (leg + 1) * STRIDE)));
+  for (let at = 0; at < answers.length; at += STRIDE) answers[at + ANSWER.cost] = answers[at + ANSWER.total];
+  const wanted = reply.wanted && Math.ceil((reply.wanted * lastLegs.length) / reply.done);
+  return { ...reply, done: lastLegs.length, answers, wanted };
+}
 
 function isSoundText({ text, length, rules }: QueryLines): boolean {
   const hasRules = /^[\t;|, ]$/.test(rules.delimiter) && rules.width <= 2 ** 24;

@@ -1,4 +1,4 @@
-import { parsedBatch, type QueryBatch } from '../../formats/queries/query-batch.js';
+import { type QueryBatch, restOf } from '../../formats/queries/query-batch.js';
 import { needsSnapping } from '../../map/places.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { spaceOf } from '../../map/spaces.js';
@@ -16,8 +16,8 @@ export class Lookahead {
 
   constructor(private readonly source: AsyncGenerator<QueryBatch>) {}
 
-  /** The methods for these queries, quickest first. */
-  async rank(index: IndexParts, snapping?: Snapping): Promise<Candidate[]> {
+  /** The methods for these queries, quickest first. Each takes so many searches. */
+  async rank(index: IndexParts, snapping: Snapping | undefined, searches: number): Promise<Candidate[]> {
     const placer = spaceOf(index.map).placer(snapping);
     const length = await this.readUpTo(MOST_SEEN);
     // A file that goes on past what is seen is taken to be four times as long.
@@ -28,12 +28,12 @@ export class Lookahead {
       return [placer.place(start, 0, new Spot()).node, placer.place(goal, 0, new Spot()).node];
     };
     const first = Math.min(length, FIRST_SEEN);
-    const newStarts = 2 * this.newStarts(first) < first ? this.newStarts(length) : length;
+    const newStarts = searches === 1 && 2 * this.newStarts(first) < first ? this.newStarts(length) : length;
     return rankMethods(index, {
       length,
       ends,
-      count: scale * length,
-      newStarts: scale * newStarts,
+      count: scale * length * searches,
+      newStarts: scale * newStarts * searches,
       hasPoints: snapping !== undefined,
     });
   }
@@ -48,7 +48,7 @@ export class Lookahead {
       // Rows that are skipped may still show how later numbers are read.
       if (batch.first < skip) batch.parse();
       if (batch.first >= skip) yield batch;
-      else if (batch.first + batch.length > skip) yield parsedBatch(batch.slice(skip - batch.first, batch.length));
+      else if (batch.first + batch.length > skip) yield restOf(batch, skip - batch.first);
     }
   }
 

@@ -1,9 +1,11 @@
 // The coordinator's half of any job that answers a file of queries, one route each.
 
 import { type BatchTask, orderedMap } from '../../batch/ordered-map.js';
+import type { QueryOptions } from '../../formats/options.js';
 import { longerBatches, type QueryBatch } from '../../formats/queries/query-batch.js';
 import { describeQuery } from '../../formats/queries/query-list.js';
-import { openQueries, type QuerySource } from '../../formats/queries/read-queries.js';
+import type { QuerySource } from '../../formats/queries/query-source.js';
+import { openQueries } from '../../formats/queries/read-queries.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { spaceOf } from '../../map/spaces.js';
 import { autoWouldBeQuicker } from '../../routing/auto/choose.js';
@@ -18,7 +20,7 @@ import type { Answering, JobSetup, ReportOptions } from '../pipeline.js';
 import { prepareSnapping } from '../snapping.js';
 import type { Summary } from '../summary.js';
 import { Reservoir } from '../verify.js';
-import { type FileChunk, type FileReply, type FileWorkload, fileKind } from './file-worker.js';
+import type { FileChunk, FileReply, FileWorkload } from './file-worker.js';
 import { Lookahead } from './lookahead.js';
 import type { RouteOutput } from './sinks.js';
 import { addTally, emptyTally, noteMisses, type Tally } from './tally.js';
@@ -38,7 +40,9 @@ export interface RunSummary extends Summary, Pick<Tally, 'queries' | 'generated'
 
 export const QUERY_FILE = 'query file';
 
-type RouteOptions = ReportOptions & { timing?: boolean; hasVolumes?: boolean };
+export const PLACES_FILE = 'file of places';
+
+type RouteOptions = ReportOptions & QueryOptions & { timing?: boolean };
 interface Routes<Wanted> extends Omit<Answering<RunSummary, Tally>, 'output'> {
   plan: Plan;
   /** What workers make of each route. */
@@ -64,10 +68,16 @@ export async function openRoutes<Wanted extends RouteOutput>(
     checkpoint: { totals?: Tally },
   ): Promise<Routes<Wanted>>;
 }> {
-  const source = await openQueries(loaded.queries, loaded, given);
+  const source = await openQueries(loaded.queries, loaded, { ...given, takesVias: true });
   context.defer(source.close);
+  const { locator, hasVias, legsEach } = source;
+  locator.checkDepartures();
+  const turnsAtStops = given.turnAtStops ?? !locator.space.bansUTurns;
+  const keepsDirection = !turnsAtStops && (hasVias || legsEach !== undefined);
+  locator.needsStreets ||= keepsDirection;
+  const searches = (legsEach ?? (hasVias ? 2 : 1)) * (keepsDirection ? 4 : 1);
   return {
-    hasNewRules: source.hasFoundVolume,
+    hasNewRules: source.hasFoundVolume || hasVias || locator.needsStreets,
     streamed:
       loaded.queries === undefined || !source.linesRead
         ? undefined
@@ -75,18 +85,19 @@ export async function openRoutes<Wanted extends RouteOutput>(
     async prepare(index, options, skip, checkpoint) {
       const snapping = await prepareSnapping(source.locator, options);
       const { output, trace } = wanted(source, snapping, options);
-      const needs = { ...options, trace };
+      // The shortcuts of a first leg do not outlast the second.
+      const needs = { ...options, trace: trace && hasVias ? ('whole' as const) : trace };
       const ahead = new Lookahead(source.lazyBatches);
       const { plan, reason, chosen } = await chooseMethod(
         index,
         needs,
-        () => ahead.rank(index, snapping),
+        () => ahead.rank(index, snapping, searches),
         checkpoint.totals?.chosen,
       );
-      if (await isTiny(plan, ahead)) context.preferInline(0, { queries: fileKind });
+      if (await isTiny(plan, ahead, searches)) context.preferInline(0);
       const workload: FileWorkload = {
         kind: 'queries',
-        routes: { kind: 'routes', plan, snapping, output, timed: options.timing },
+        routes: { kind: 'routes', plan, snapping, output, timed: options.timing, turnsAtStops },
         head: source.head,
         keepsAnswers: Boolean(options.verify),
       };
@@ -169,9 +180,10 @@ function summarise(common: Summary, tally: Tally, plan: Plan, skipped: number): 
 async function isTiny(
   { map, heuristic, weight, reopen, priority, algorithm }: Plan,
   ahead: Lookahead,
+  searches: number,
 ): Promise<boolean> {
   if ('module' in heuristic || priority || algorithm === 'focal' || (reopen && (weight > 1 || !heuristic.consistent)))
     return false;
   const size = Math.max(map.nodeCount, spaceOf(map).partCount / 4);
-  return ahead.hasAtMost(Math.floor(Math.max(Math.min(8, 1e6 / size), INLINE_WORK / (size + 200))));
+  return ahead.hasAtMost(Math.floor(Math.max(Math.min(8, 1e6 / size), INLINE_WORK / (size + 200)) / searches));
 }

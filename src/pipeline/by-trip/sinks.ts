@@ -103,7 +103,7 @@ function flowSink({ router }: PlaceRouter): Sink {
 
 /** The report of a file of queries. `added` are the columns that a study adds. */
 export function rowOutput(
-  { locator, ownColumns, keptColumns = [] }: Omit<QueryStream, 'batches'> & { locator: Locator },
+  { locator, ownColumns, keptColumns = [], hasNames, legsEach }: Omit<QueryStream, 'batches'> & { locator: Locator },
   format: ReportFormatName,
   options: RouteDetails & Notes,
   snapping: Snapping | undefined,
@@ -115,11 +115,12 @@ export function rowOutput(
   const snaps = locator.pointKinds.size > 0;
   const first = [
     ...fieldsOf('text', 'id'),
-    ...endFields(locator.map),
+    ...endFields(locator.map, hasNames),
     ...fieldsOf('text', 'status'),
     ...fieldsOf('number', 'cost'),
     ...fieldsOf('integer', 'expanded', 'generated', 'reopened'),
     ...fieldsOf('text', ...ownColumns),
+    ...(legsEach ? [...fieldsOf('integer', 'leg'), ...fieldsOf('number', 'total')] : []),
   ];
   const distances = snaps ? fieldsOf('number', 'start_snap_distance', 'goal_snap_distance') : [];
   const last = [
@@ -159,7 +160,7 @@ class RowSink implements Sink {
   }
 
   add(
-    { first, ids, start, goal, copied, optimal }: Queries,
+    { first, ids, start, goal, legs, copied, optimal }: Queries,
     index: number,
     answers: Float64Array,
     found: boolean,
@@ -174,7 +175,12 @@ class RowSink implements Sink {
     row.word(STATUSES[answers[at + ANSWER.status]]);
     row.number(rounded(answers[at + ANSWER.cost], output.round));
     for (let part = ANSWER.expanded; part <= ANSWER.reopened; part++) row.number(answers[at + part]);
-    for (let i = 0; i < copied.length; i++) writeKept(row, copied[i], index, output.types[i]);
+    if (legs) {
+      row.textAt(copied[0], index);
+      row.number(legs[index]);
+      row.number(rounded(answers[at + ANSWER.total], output.round));
+    }
+    for (let i = legs ? 1 : 0; i < copied.length; i++) writeKept(row, copied[i], index, output.types[i]);
     if (output.snaps) {
       row.number(roundDistance(places.start.distance));
       row.number(roundDistance(places.goal.distance));

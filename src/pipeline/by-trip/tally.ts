@@ -2,6 +2,7 @@ import { formatNumber } from '../../formats/number-text.js';
 import { describeQuery, type Queries, queryId } from '../../formats/queries/query-list.js';
 import type { RouteMap } from '../../map/map.js';
 import { countMisses, diagnose, type Misses, noMisses } from '../../map/misses.js';
+import type { Places } from '../../map/places.js';
 import { describePlace } from '../../map/places.js';
 import { LIMIT, OK, STATUSES } from '../../map/status.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
@@ -70,8 +71,9 @@ export function addReply(
     tally.generated += answers[at + ANSWER.generated];
     tally.reopened += answers[at + ANSWER.reopened];
     const results = answers[at + ANSWER.snapResults];
-    addSnap(tally, batch, query, 'start', results >> 3, answers[at + ANSWER.startSnap]);
+    addSnap(tally, batch, query, 'start', (results >> 3) & 7, answers[at + ANSWER.startSnap]);
     addSnap(tally, batch, query, 'goal', results & 7, answers[at + ANSWER.goalSnap]);
+    addSnap(tally, batch, query, 'via', results >> 6, NaN);
     if (optimal && references && status !== LIMIT && !Number.isNaN(references[2 * query]))
       checkReference(tally.references, batch, query, status, found);
   }
@@ -115,7 +117,7 @@ export function addSnap(
   { snaps, cutOff }: Tally,
   batch: Queries,
   query: number,
-  end: 'start' | 'goal',
+  end: 'start' | 'via' | 'goal',
   result: number,
   distance: number,
 ): void {
@@ -129,8 +131,8 @@ export function addSnap(
     addCutOff(cutOff, nameOf.bind(undefined, batch, query, end));
 }
 
-function nameOf(batch: Queries, query: number, end: 'start' | 'goal'): NamedPoint {
-  return { name: `the ${end} of query ${queryId(batch, query)}`, place: describePlace(batch[end], query) };
+function nameOf(batch: Queries, query: number, end: 'start' | 'via' | 'goal'): NamedPoint {
+  return { name: `the ${end} of query ${queryId(batch, query)}`, place: describePlace(batch[end] as Places, query) };
 }
 
 /** Names the likely cause if most places missed the map. */

@@ -21,6 +21,8 @@ export interface RouteWorkload extends Workload<Queries, RouteReply> {
   output?: RouteOutput;
   /** Whether each search is timed on its own. */
   timed?: boolean;
+  /** Unset if a tour may not turn round at a stop. */
+  turnsAtStops?: boolean;
   /** Queries that a thread answers first, unseen, so that no timed one runs on code that V8 has yet to compile. */
   warmUp?: Queries[];
 }
@@ -49,8 +51,8 @@ export function kindOfSearch(workload: Workload): string | undefined {
 }
 
 export const routesKind: WorkloadKind<RouteWorkload, Queries, RouteReply> = {
-  async attach({ plan, snapping, output, timed, warmUp: first }) {
-    const places = new PlaceRouter(await Router.create(plan), snapping);
+  async attach({ plan, snapping, output, timed, turnsAtStops, warmUp: first }) {
+    const places = new PlaceRouter(await Router.create(plan), snapping, turnsAtStops);
     if (first) warmUp(places, first);
     const modules = modulesIn(plan.heuristic);
     const [solver, sink] = [solverFor(places, timed, first && steady), sinkFor(output, places)];
@@ -75,9 +77,9 @@ export const routesKind: WorkloadKind<RouteWorkload, Queries, RouteReply> = {
     validateMap(plan.map);
     for (const queries of workload.warmUp ?? []) routesKind.validateInput?.(workload, queries);
   },
-  validateInput({ plan }, { length, start, goal, ids, copied }) {
-    expectSound(length > 0, 'the list of queries');
-    for (const places of [start, goal]) validatePlaces(places, length, plan.map);
+  validateInput({ plan }, { length, start, goal, via, legs, ids, copied }) {
+    expectSound(length > 0 && (!legs || (legs.length === length && legs[0] === 1)), 'the list of queries');
+    for (const places of [start, via ?? goal, goal]) validatePlaces(places, length, plan.map);
     for (const column of [ids, start.names, goal.names, ...copied]) if (column) validateTexts(column, length);
   },
 };
