@@ -29,7 +29,9 @@ export const matrixCommand: Command<MatrixOptions> = {
     'sum',
     'nodes',
     'index',
-    'changes',
+    'speeds',
+    'round',
+    'fill',
   ],
   examples: [
     ['matrix roads.geojson --sources depots.csv --targets customers.csv --wide -o metres.csv', 'A row for each depot'],

@@ -8,8 +8,10 @@ import { geometryField } from '../../formats/reports/geometry-field.js';
 import { type ReportFormatName, reportFormatOf } from '../../formats/reports/names.js';
 import { copiedFields, detailFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { wideJsonFrame } from '../../formats/reports/wide-json.js';
+import { plainNumber } from '../../formats/table/numbers.js';
 import { extensionOf } from '../../formats/text-file.js';
 import type { RouteMap } from '../../map/map.js';
+import { spaceOf } from '../../map/spaces.js';
 import { everyNode, keptOf, namesOf, type Placed, placeSides } from '../../pipeline/by-source/side.js';
 import { answeringBySource, watchSome, workOf } from '../../pipeline/by-source/sources.js';
 import { JobContext } from '../../pipeline/context.js';
@@ -53,6 +55,7 @@ export async function matrixIn(context: JobContext, options: MatrixOptions): Pro
   const isArray = isNpy(options);
   if (isArray && !options.wide) throw new InputError('a .npy file has one number for each pair. Give --wide');
   checkMatrixOptions(options, isArray ? 'csv' : reportFormatOf(options.output, options.outputFormat));
+  if (isArray && typeof fillOf(options) === 'string') throw new InputError('as .npy, --fill must be a number');
   const sums = value === undefined || value === 'cost' || sum.includes(value) ? options.sum : [...sum, value];
   return runPipeline(context, isArray ? { ...MATRIX, command: 'matrix as an array', format: 'csv' } : MATRIX, {
     ...options,
@@ -65,12 +68,20 @@ function isNpy({ output, outputFormat }: MatrixOptions): boolean {
   return outputFormat === undefined && typeof output === 'string' && extensionOf(output) === 'npy';
 }
 
+function fillOf({ fill }: OptionsOf<typeof MATRIX_GROUPS>): number | string | undefined {
+  return typeof fill === 'string' && Number.isFinite(plainNumber(fill)) ? plainNumber(fill) : fill;
+}
+
 export function checkMatrixOptions(options: OptionsOf<typeof MATRIX_GROUPS>, format: ReportFormatName): void {
   const { wide, value, paths, edges, keep, sum, within, nearest, maxExpansions } = options;
   const isNear = within !== undefined || nearest !== undefined;
   if (isNear && maxExpansions !== undefined) throw new InputError('--within and --nearest take no --max-expansions');
   if (!wide && value !== undefined)
     throw new InputError('--value needs --wide. A long matrix has a column for each --sum');
+  if (!wide && options.fill !== undefined)
+    throw new InputError('--fill needs --wide. A long matrix has a status for each pair');
+  if (typeof fillOf(options) === 'string' && format !== 'csv' && format !== 'tsv')
+    throw new InputError(`as ${format}, --fill must be a number`);
   if (!wide) return;
   if (paths || edges || keep?.length || format === 'geojson')
     throw new InputError('--wide has room only for numbers, not for --paths, --edges, --keep or GeoJSON');
@@ -85,10 +96,11 @@ const MATRIX: ReportJob<MatrixOptions, MatrixSummary> = {
   command: 'matrix',
   schema: merged(MATRIX_GROUPS),
   unit: ['source', 'sources'],
+  needs: { takesDeparture: true },
   files: ({ sources, targets }) => ({ 'source file': sources, 'target file': targets }),
   async open({ context, loaded: { map, files }, options: given, format }) {
     const from = given.sources === undefined ? everyNode(map, files[0]) : await readPoints(given.sources, map, given);
-    const to = given.targets === undefined ? from : await readPoints(given.targets, map, given);
+    const to = given.targets === undefined ? from : await readPoints(given.targets, map, { ...given, areGoals: true });
     checkNamedColumns([from, to], given);
     const [height, width] = [from.places.nodes.length, to.places.nodes.length];
     const isNear = given.within !== undefined || given.nearest !== undefined;
@@ -98,7 +110,7 @@ const MATRIX: ReportJob<MatrixOptions, MatrixSummary> = {
       async prepare(index, options, skip, checkpoint) {
         const placed = await placeSides(map, from, to, options);
         // A report that was begun in checkpoint format 1 has no snap distances in its header.
-        const snaps = placed.snapping !== undefined && checkpoint.format !== 1;
+        const snaps = (placed.snapping?.plane ?? placed.snapping?.sphere) !== undefined && checkpoint.format !== 1;
         const output = outputOf(placed, from, to, snaps, format, options);
         const { workload, ...choice } = await (isNear ? nearWorkload : fullWorkload)(
           index,
@@ -153,7 +165,10 @@ async function fullWorkload(
 ): Promise<Prepared> {
   const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
   const needs = { ...options, trace: output.surface && ('whole' as const) };
-  const { method, ...choice } = await (needsPlan(needs)
+  // By the time of day, a few guided searches from a source are quicker than its tree.
+  const isGuided =
+    spaceOf(ends.map).timetable && (options.algorithm === 'cch' || (options.algorithm === 'auto' && width <= 8));
+  const { method, ...choice } = await (needsPlan(needs) || isGuided
     ? planPairs(index, ends, height * width, needs)
     : chooseOneToMany(index, ends, needs));
   const tables = options.wide ? tablesOf(ends.map, output.format, options) : undefined;
@@ -167,6 +182,7 @@ async function fullWorkload(
       output,
       tables,
       isArray: isNpy(options),
+      fill: fillOf(options),
       length: height * (tables?.length ?? 1),
       watched,
     },

@@ -31,6 +31,8 @@ export interface MatrixWorkload extends SourcesWorkload {
   tables?: { name: string; measure: number }[];
   /** Set if its one table is written as bare doubles. */
   isArray?: boolean;
+  /** What a wide matrix has where there is no route. Only a table of text takes a text. */
+  fill?: number | string;
 }
 
 /** A missing value is Infinity. */
@@ -128,15 +130,20 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
     pairs.solveAll(costs, measure, values);
     for (let target = 0; table === 0 && target < costs.length; target++)
       tally(reply, costs[target] < Infinity ? OK : pairs.solve(target), costs[target]);
-    const shown = measure < 0 ? costs : values;
+    let shown = measure < 0 ? costs : values;
     const { round } = workload.output;
+    const { fill } = workload;
+    if (typeof fill === 'number') shown = shown.map((value) => (value < Infinity ? value : fill));
     if (wide instanceof DoubleRows) wide.addRow(shown, round);
     else if (wide instanceof WideJsonEncoder) {
       if (source === 0 && table > 0) wide.nextTable(name);
       wide.addRow(shown, source === 0, round);
     } else if (wide) {
       wide.textAt(workload.output.sources.ids, source);
-      for (let target = 0; target < shown.length; target++) wide.number(rounded(shown[target], round));
+      for (let target = 0; target < shown.length; target++)
+        typeof fill === 'string' && !(shown[target] < Infinity)
+          ? wide.text(fill)
+          : wide.number(rounded(shown[target], round));
       wide.endRow();
     }
   }
