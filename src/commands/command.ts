@@ -41,7 +41,7 @@ export interface Command<Options> {
   /** Set if it finishes its work when it is interrupted, and must be waited for. */
   endsItself?: boolean;
   /** Whether an `-o` of this name takes the `text` of its `Ending`. The default is that none does. */
-  printsText?(output: string): boolean;
+  printsText?(output: string, options: object): boolean;
   examples: [command: string, purpose: string][];
   perform(options: Options & JobOptions): Promise<Ending>;
 }
@@ -99,7 +99,9 @@ export function toYargs<Options>(command: Command<Options>, help?: 'common' | 'a
         : await ProgressDisplay.on(process.stderr, 'output' in options || !process.stdout.isTTY);
       const output = options.output ?? stdout;
       const textPath =
-        options.output !== undefined && command.printsText?.(options.output) ? named(options.output) : undefined;
+        options.output !== undefined && command.printsText?.(options.output, options)
+          ? named(options.output)
+          : undefined;
       const summarySink = summaryPath === undefined || summaryPath === '-' ? undefined : claim(summaryPath);
       const notes: string[] = [];
       const onNote = (note: string): void => {

@@ -1,16 +1,16 @@
 import { quote } from '../../base/errors.js';
 import { counted, figure, labelled, size } from '../../base/wording.js';
 import { formatNumber } from '../../formats/number-text.js';
-import { MAP_GROUPS, report } from '../../pipeline/options.js';
 import type { Command } from '../command.js';
 import type { GraphFacts, Inspection, InspectOptions, Sample } from './inspect.js';
+import { INSPECT_GROUPS, writesNetwork } from './options.js';
 
 export const inspectCommand: Command<InspectOptions> = {
   usage: 'inspect <map>',
   description: 'Say what was understood of a map',
   positionals: { map: 'A grid or a graph' },
-  printsText: () => true,
-  groups: { Report: { output: report }, ...MAP_GROUPS },
+  printsText: (output, options) => !writesNetwork({ ...options, output }),
+  groups: INSPECT_GROUPS,
   common: [
     'output',
     'format',
@@ -27,11 +27,15 @@ export const inspectCommand: Command<InspectOptions> = {
   ],
   examples: [
     ['inspect edges.csv --nodes nodes.csv', 'Check the columns, the islands and the one-way traps before a long run'],
+    ['inspect city.osm.pbf --speeds speeds.csv -o network.geojson', 'Every street with its speed, to open in a GIS'],
   ],
 
   async perform(options) {
     const summary = await (await import('./inspect.js')).inspect(options);
-    return { summary, text: describe(summary) };
+    // The network may be on standard output.
+    return options.outputFormat && typeof options.output !== 'string'
+      ? { summary, lines: describe(summary) }
+      : { summary, text: describe(summary) };
   },
 };
 

@@ -1,5 +1,9 @@
 import { bytesIn, gather } from '../../base/arrays.js';
 import { quote } from '../../base/errors.js';
+import type { Target } from '../../formats/output.js';
+import { named } from '../../formats/own-files.js';
+import type { ReportFormatName } from '../../formats/reports/names.js';
+import { reportFormatOf } from '../../formats/reports/names.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { FROM_CORE, TO_CORE } from '../../map/islands.js';
 import { findArc } from '../../map/network.js';
@@ -10,9 +14,14 @@ import { JobContext } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
 import { ALGORITHMS } from '../../search/algorithms.js';
 import { tightestGeometric } from '../../search/heuristics/geometric.js';
+import { writeNetwork } from './network.js';
+import { writesNetwork } from './options.js';
 
-/** The map, and the options with which to read it. */
-export type InspectOptions = Omit<InputOptions, 'queries' | 'heuristic' | 'priority'>;
+/** The map, and the options with which to read it. `output` gets the network, if its name or `outputFormat` gives a format. */
+export type InspectOptions = Omit<InputOptions, 'queries' | 'heuristic' | 'priority'> & {
+  output?: Target;
+  outputFormat?: ReportFormatName;
+};
 
 interface MapFacts {
   cost?: { min: number; max: number };
@@ -58,7 +67,12 @@ export type Inspection = (GridFacts | GraphFacts) & {
 
 /** Says what was understood of a map. */
 export async function inspect(options: InspectOptions): Promise<Inspection> {
-  const { map, title, facts = {}, files } = await loadInputs(options, []);
+  const { output, outputFormat } = options;
+  const target = output !== undefined && writesNetwork(options) ? named(output) : undefined;
+  const format = target && reportFormatOf(output, outputFormat);
+  const loaded = await loadInputs({ ...options, ...(target && { edges: true, needsMetres: true }) }, [target]);
+  const { map, title, facts = {}, files } = loaded;
+  if (target && format) await new JobContext(options).use((context) => writeNetwork(context, loaded, target, format));
   const heuristic = tightestGeometric(map);
   const { name, scale, limitingArc } = heuristic;
   const limitingEdge = limitingArc?.map((node) => quote(String(spaceOf(map).placeOf(node)))).join(' -> ');

@@ -19,6 +19,16 @@ const NOT_WRITTEN = new Set(
   ),
 );
 
+/** Whether the name says a format of tables, even one that is not written. */
+export function isReportName(path: string): boolean {
+  const extension = extensionOf(path);
+  return (
+    Object.hasOwn(SYNONYMS, extension) ||
+    NOT_WRITTEN.has(extension) ||
+    REPORT_FORMAT_NAMES.some((name) => name === extension)
+  );
+}
+
 /** The format that was asked for, or else the one that the target's name says. */
 export function reportFormatOf(target: string | Writable | undefined, given?: ReportFormatName): ReportFormatName {
   if (typeof target !== 'string') return given ?? 'csv';
