@@ -8,7 +8,7 @@ export const drawCommand: Command<DrawOptions> = {
   description: 'Draw a map with a search on it, or with a report',
   positionals: { map: 'A grid, or a graph with coordinates' },
   groups: DRAW_GROUPS,
-  common: ['output', 'start', 'goal', 'report', 'points', 'algorithm', 'heuristic', 'profile', 'nodes'],
+  common: ['output', 'start', 'goal', 'report', 'points', 'zoom', 'algorithm', 'heuristic', 'profile', 'nodes'],
   examples: [
     ['draw maze.map --start 1,1 --goal 90,70 --heuristic landmarks -o route.png', 'See what a heuristic expands'],
     ['draw city.osm.pbf --report loads.csv -o loads.png', 'Routes, loads, a field or areas, with a legend'],

@@ -52,7 +52,7 @@ export async function readMarks(path: string, map: RouteMap, options: QueryOptio
 }
 
 /** Turns `[x, y]` pairs in a user's coordinates into a line in a picture's. */
-function inPicture(map: RouteMap, points: unknown[], transform?: Transform): number[] {
+export function inPicture(map: RouteMap, points: unknown[], transform?: Transform): number[] {
   const space = spaceOf(map);
   const line = points.flatMap((point) => {
     const given = Array.isArray(point) ? point.map(Number) : [NaN, NaN];
