@@ -15,6 +15,7 @@ import { takingArrays } from './pipeline/tables.js';
 export { RunError } from './base/errors.js';
 export { type AuditOptions, type AuditSummary, audit } from './commands/audit/audit.js';
 export type { DrawOptions, DrawSummary } from './commands/draw/draw.js';
+export { type ExplainOptions, type ExplainSummary, explain } from './commands/explain/explain.js';
 export type { FieldOptions, FieldSummary } from './commands/field/options.js';
 export { type GenerateOptions, generate } from './commands/generate/generate.js';
 export { type Inspection, type InspectOptions, inspect } from './commands/inspect/inspect.js';

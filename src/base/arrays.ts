@@ -64,6 +64,12 @@ export class IntList {
   }
 }
 
+export function copyOf(list: IntList): IntList {
+  const copy = new IntList();
+  copy.extend(list.length).set(list.view());
+  return copy;
+}
+
 /** A growing list of numbers. */
 export class FloatList {
   items: Float64Array = new Float64Array(64);

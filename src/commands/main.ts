@@ -6,6 +6,7 @@ import { auditCommand } from './audit/command.js';
 import { type Command, toYargs, withPlainFlags } from './command.js';
 import { diffCommand } from './diff/command.js';
 import { drawCommand } from './draw/command.js';
+import { explainCommand } from './explain/command.js';
 import { fieldCommand } from './field/command.js';
 import { generateCommand } from './generate/command.js';
 import { inspectCommand } from './inspect/command.js';
@@ -20,7 +21,7 @@ import { whatifCommand } from './whatif/command.js';
 import { workerCommand } from './worker/command.js';
 
 const JOBS: Record<string, Command<unknown>[]> = {
-  'Plan routes': [runCommand, matrixCommand],
+  'Plan routes': [runCommand, matrixCommand, explainCommand],
   'Ask about a network': [reachCommand, fieldCommand, loadsCommand, whatifCommand],
   'Check how a map is read': [inspectCommand, drawCommand, profileCommand],
   'Compare heuristics': [studyCommand, auditCommand, generateCommand],

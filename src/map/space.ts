@@ -91,8 +91,8 @@ export interface Space {
   snapping(degrees: boolean, options: SnapOptions, known?: Snapping, toDegrees?: ToDegrees): Snapping | undefined;
   /** Each of these three is one thread's own. */
   placer(snapping?: Snapping): Placer;
-  connector(streets?: Streets): Connector;
-  route(connector: Connector): Route;
+  connector(streets?: Streets, isBackward?: boolean): Connector;
+  route(connector: Connector): SettableRoute;
 
   /** From x and y in turn as users give them, to those of a picture. */
   inPicture(line: number[]): number[];
@@ -117,7 +117,10 @@ export interface Space {
 
 /** Turns places into spots. */
 export interface Placer {
-  place(places: Places, index: number, spot: Spot): Spot;
+  /** `arriving` is set for a goal. */
+  place(places: Places, index: number, spot: Spot, arriving?: boolean): Spot;
+  /** The ways through a stop that is one leg's goal and the next one's start, without turning round. Undefined if there is no choice. */
+  passages(goal: Spot, start: Spot): Passages | undefined;
   /** Whether one of two spots is confined to fragments, and no route joined them before any changes. */
   separates(start: Spot, goal: Spot): boolean;
   /** Whether a point's spot can be joined only to fragments. */
@@ -126,6 +129,32 @@ export interface Placer {
   move(places: Places, index: number, spot: Spot, role: Role): boolean;
   /** Whether a point would be on the map with its x and y swapped. */
   hitsSwapped(places: Places, index: number): boolean;
+}
+
+/** A stop as spots that have one direction each. */
+export interface Passages {
+  arrivals: Spot[];
+  departures: Spot[];
+  /** For each departure, the arrivals that it may come after. */
+  follows: number[][];
+}
+
+/** A route that was found by the time of day, on which the quickest of two parallel rows need not be the cheapest. */
+export interface Timed {
+  rows: IntList;
+  seconds: number;
+}
+
+/** One edge or cell of a route, or the walk between a point and its street. What the map does not know is NaN. */
+export interface Stretch {
+  edge?: string;
+  name?: string;
+  metres: number;
+  seconds: number;
+  /** What it costs to turn into it, and then to travel it. */
+  turn: number;
+  cost: number;
+  line(): number[];
 }
 
 /** The middle of a route that a hierarchy has found, while it is still made of shortcuts. */
@@ -137,11 +166,18 @@ export interface Packed {
 }
 
 /** The last route that a search found, from spot to spot. */
-export interface Route {
+export interface SettableRoute extends Route {
   /** `nodes` is the search's path. If that is `packed`, only its two ends are read. */
-  set(start: Spot, nodes: IntList, goal: Spot, packed?: Packed): void;
+  set(start: Spot, nodes: IntList, goal: Spot, packed?: Packed, timed?: Timed): void;
+  /** Makes it outlast the next search. Its spots must not change. */
+  detach(): void;
   /** The route's cost in the input's terms, given what the search found. */
   cost(found: number): number;
+  /** It must not be packed. */
+  stretches(spherical: boolean): Stretch[];
+}
+
+export interface Route {
   sum(measure: Measure): number;
   /** Every place that it passes. */
   places(): IntList;

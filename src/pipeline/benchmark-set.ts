@@ -8,7 +8,7 @@ import { TextList, textAt } from '../base/text-column.js';
 import type { QueryOptions } from '../formats/options.js';
 import { realPath } from '../formats/paths.js';
 import { joinQueries, type Queries, queryId, sliceQueries } from '../formats/queries/query-list.js';
-import type { QuerySource } from '../formats/queries/read-queries.js';
+import type { QuerySource } from '../formats/queries/query-source.js';
 import { openQueries } from '../formats/queries/read-queries.js';
 import { isScenario } from '../formats/queries/scenario.js';
 import { findScenarioMap, isFolder, listMapFolder, scenariosIn, stemOf } from '../formats/queries/scenario-files.js';

@@ -64,7 +64,7 @@ export async function loadInputs(
       : await loadOrImport(path, reading, (given) => loadMap(path, given));
   checkOutputs(written, loaded.files);
   if (changes !== undefined) noteTwins(loaded.map, options);
-  const changed = await withMetric(loaded, options);
+  const changed = await withMetric(loaded, reading);
   if (path !== undefined) changed.map.name = stemOf(path);
   return { ...changed, queries };
 }

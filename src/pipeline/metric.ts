@@ -25,7 +25,8 @@ export async function withMetric<Loaded extends LoadedMap>(loaded: Loaded, optio
   const { speeds, speedColumn, avoid, changes, depart, lenient = [] } = options;
   if (speeds === undefined && speedColumn !== undefined && !lenient.includes('speedColumn'))
     throw new InputError('--speed-column names a column of --speeds, so give those too');
-  let { map } = loaded;
+  let map =
+    options.needsMetres && loaded.map.kind === 'graph' ? withSecondsMarked(loaded.map, loaded, options) : loaded.map;
   if (speeds !== undefined && map.kind === 'graph') map = await atSpeeds(map, loaded, speeds, options);
   else if (speeds !== undefined && !lenient.includes('speeds'))
     throw new InputError('--speeds is for the edges of a graph. A grid takes its costs from --terrain or --changes');
@@ -34,8 +35,13 @@ export async function withMetric<Loaded extends LoadedMap>(loaded: Loaded, optio
   if (avoid !== undefined) map = await changed(map, avoid, await closuresIn(avoid, map, options));
   if (changes !== undefined)
     map = await changed(map, changes, await (await import('../formats/changes.js')).readChanges(changes, map, options));
-  if (map === loaded.map) return loaded;
-  return { ...loaded, map, altered: true, companions: { ...loaded.companions, ...metricFilesOf(options) } };
+  const files = metricFilesOf(options);
+  return {
+    ...loaded,
+    map,
+    altered: loaded.altered || Object.keys(files).length > 0,
+    companions: { ...loaded.companions, ...files },
+  };
 }
 
 function changed(map: RouteMap, path: string, changes: Changes): Promise<RouteMap> {
@@ -58,18 +64,18 @@ async function closuresIn(path: string, map: RouteMap, options: Options): Promis
 }
 
 /** Marks the measures that are times of travel. */
-export function withSecondsMarked(graph: Graph, { isImported }: LoadedMap, { profile }: MapOptions): Graph {
+function withSecondsMarked(graph: Graph, { isImported }: LoadedMap, { profile }: MapOptions): Graph {
   const isSeconds = (name: string): boolean =>
     IN_SECONDS.test(name) || (Boolean(isImported || profile) && TIME_NAMES.includes(name.toLowerCase()));
   return { ...graph, measures: graph.measures.map((measure) => ({ ...measure, isSeconds: isSeconds(measure.name) })) };
 }
 
-async function atSpeeds(given: Graph, loaded: LoadedMap, path: string, options: Options): Promise<Graph> {
+async function atSpeeds(graph: Graph, loaded: LoadedMap, path: string, options: Options): Promise<Graph> {
   const [{ readSpeeds }, { withSpeeds }] = await Promise.all([
     import('../formats/speeds.js'),
     import('../map/roads/speeds.js'),
   ]);
-  const graph = withSecondsMarked(given, loaded, options);
+
   const [metres, isCostSeconds] = [metresOfRows(graph), loaded.costUnit === 'seconds'];
   if (!isCostSeconds && !graph.measures.some(({ isSeconds }) => isSeconds)) {
     if (!loaded.isImported && !options.profile)

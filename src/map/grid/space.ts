@@ -2,7 +2,7 @@ import { InputError } from '../../base/errors.js';
 import type { Changes } from '../changes.js';
 import { OFF_MAP } from '../places.js';
 import { Connector } from '../roads/connector.js';
-import type { Area, Changed, ChangeResolver, Closures, Loaded, Placer, Route, Space } from '../space.js';
+import type { Area, Changed, ChangeResolver, Closures, Loaded, Placer, SettableRoute, Space } from '../space.js';
 import type { Spot } from '../spot.js';
 import { addCellChange, changedGrid, costlierCells } from './changes.js';
 import { cellAt, cellX, cellY, columnAndRow, pointAt } from './frame.js';
@@ -74,7 +74,7 @@ export class GridSpace implements Space {
   snapping = (): undefined => undefined;
   placer = (): Placer => AT_CELLS;
   connector = (): Connector => new Connector({});
-  route = (): Route => new GridRoute(this.map);
+  route = (): SettableRoute => new GridRoute(this.map);
 
   /** A picture has a unit for each cell, with whole numbers at their centres. */
   inPicture(line: number[]): number[] {
@@ -145,6 +145,7 @@ export class GridSpace implements Space {
 /** A point's cell is known as soon as it is read, and never moves. */
 const AT_CELLS: Placer = {
   place: ({ nodes }, index, spot) => spot.atNode(nodes[index]),
+  passages: () => undefined,
   separates: () => false,
   isConfined: () => false,
   move: () => false,

@@ -3,11 +3,11 @@ import { FROM_CORE, mayReach, TO_CORE } from '../islands.js';
 import { besideDateLine } from '../lines.js';
 import { backward, groupBy, type Network } from '../network.js';
 import { AT_DEGREES, AT_POINT } from '../places.js';
-import type { Area, Changed, Closures, Loaded, Placer, Route, Space } from '../space.js';
+import type { Area, Changed, Closures, Loaded, Placer, SettableRoute, Space } from '../space.js';
 import type { Spot } from '../spot.js';
 import { changedGraph } from './changes.js';
 import { streetClosures } from './closures.js';
-import { Connector } from './connector.js';
+import { BackwardConnector, Connector } from './connector.js';
 import type { EdgeTable, Streets } from './edge-table.js';
 import { drawableEdges, type Graph, lineOf, nodeId, nodeNamed, nodeNumber, rowCosts } from './graph.js';
 import { placeOfSpot } from './inner-nodes.js';
@@ -96,8 +96,9 @@ export class RoadSpace implements Space {
   snapping: Space['snapping'] = (degrees, options, known, toDegrees) =>
     withSpatialIndex(this.map, options, degrees, known, toDegrees);
   placer = (snapping?: Snapping): Placer => new RoadPlacer(this.map, snapping);
-  connector = (streets?: Streets): Connector => new Connector(this.map, streets);
-  route = (connector: Connector): Route => new RoadRoute(this.map, connector);
+  connector = (streets?: Streets, isBackward = false): Connector =>
+    new (isBackward ? BackwardConnector : Connector)(this.map, streets);
+  route = (connector: Connector): SettableRoute => new RoadRoute(this.map, connector);
 
   inPicture = (line: number[]): number[] => line;
   lineOfPart = (row: number): number[] => lineOf(this.map, this.table, row);
