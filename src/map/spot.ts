@@ -2,8 +2,8 @@ import { FloatList, IntList, sharedCopy } from '../base/arrays.js';
 import { OFF_MAP, type Places } from './places.js';
 
 export const AT_NODE = -1;
-/** The directions of a street. A spot's `ways` has those that its heading allows, and two bits higher those of its kerb. */
-export const [FORWARD_WAY, BACKWARD_WAY, EITHER_WAY, ANY_WAY] = [1, 2, 3, 15];
+/** Sets of a street's directions. */
+export const [NO_WAY, FORWARD_WAY, BACKWARD_WAY, ANY_WAY] = [0, 1, 2, 3];
 
 /** Where a route starts or ends: a node, or part of the way along a street. One is reused from query to query. */
 export class Spot {
@@ -12,6 +12,7 @@ export class Spot {
   /** `AT_NODE`, or the street and the share of its length that lies before the spot, which is 0 or 1 only with `ways`. */
   street = AT_NODE;
   share = 0;
+  /** The directions that its heading and its kerb allow. */
   ways = ANY_WAY;
   /** For a start at the very beginning of a street: the state from which it turns into that, or -1. */
   turnFrom = -1;

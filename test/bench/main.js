@@ -10,6 +10,7 @@ import { findMaps, linesOf } from './context.js';
 import { core } from './core.js';
 import { country, lattice } from './country.js';
 import { earlier } from './earlier.js';
+import { fleet } from './fleet.js';
 import { machines, nightly, overheads, studies } from './jobs.js';
 import { allocation, hugeGraph, manyQueries } from './memory.js';
 import { agreement, hugeExtract, osmImport, turns } from './osm.js';
@@ -33,6 +34,7 @@ const parts = {
   hugeExtract,
   turns,
   country,
+  fleet,
   lattice,
   agreement,
   solverTable,

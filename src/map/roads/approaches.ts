@@ -4,7 +4,7 @@ import { lengthsAlong } from '../lines.js';
 import { groupBy } from '../network.js';
 import type { Passages } from '../space.js';
 import { RADIANS, wrapDegrees } from '../sphere.js';
-import { ANY_WAY, AT_NODE, BACKWARD_WAY, EITHER_WAY, FORWARD_WAY, type Spot } from '../spot.js';
+import { ANY_WAY, AT_NODE, BACKWARD_WAY, FORWARD_WAY, NO_WAY, type Spot } from '../spot.js';
 import { Connector } from './connector.js';
 import type { Streets } from './edge-table.js';
 import { type Graph, lineOf } from './graph.js';
@@ -12,7 +12,6 @@ import { SAME_SHARE } from './segments.js';
 
 /** A right angle, and what rounding may add to it. */
 const MOST_DEGREES = 90 + 1e-6;
-const NO_KERB = EITHER_WAY << 2;
 
 /** One direction of a street, at one of its ends. */
 interface StreetEnd {
@@ -46,7 +45,7 @@ export class Approaches {
       return;
     }
     let least = MOST_DEGREES;
-    spot.ways = NO_KERB;
+    spot.ways = NO_WAY;
     for (const end of this.endsAt(spot.node, arriving)) {
       const own = off(end.street, end.share, end.way);
       if (own >= least) continue;
@@ -57,18 +56,19 @@ export class Approaches {
 
   /** `side` is 1 if the point lies to the right of its segment, and -1 if to the left. `kerb` is the side that it is wanted on. */
   setKerb(spot: Spot, side: number, isAtVertex: boolean, kerb: number): void {
+    if (this.streets.backward[spot.street] < 0) return;
     const [before, after] = isAtVertex ? this.bearingsAround(spot.street, spot.share) : [0, 0];
     // A point that is nearest to a bend lies on its outside.
     const turn = wrapDegrees(after - before);
     const own = Math.abs(turn) > 45 ? -Math.sign(turn) : side;
-    spot.ways &= ~((own === kerb ? BACKWARD_WAY : FORWARD_WAY) << 2);
+    spot.ways &= own === kerb ? FORWARD_WAY : BACKWARD_WAY;
   }
 
   /** As `Placer.passages`. */
   passages(goal: Spot, start: Spot): Passages | undefined {
     if (goal.node < 0 || goal.node !== start.node || goal.street !== start.street) return undefined;
     if (goal.street !== AT_NODE) {
-      if (goal.share !== start.share || goal.isAtNode || this.connector.waysOf(goal) !== EITHER_WAY) return undefined;
+      if (goal.share !== start.share || goal.isAtNode || this.connector.waysOf(goal) !== ANY_WAY) return undefined;
       const [arrivals, departures] = [goal, start].map((spot) =>
         [FORWARD_WAY, BACKWARD_WAY].map((way) => moveTo(spot.copy(), { ...spot, way })),
       );
@@ -90,7 +90,7 @@ export class Approaches {
   /** Any street but the one that a route came by, unless that is the only way on. The first departure leads nowhere. */
   private departuresAfter(entries: StreetEnd[], start: Spot): Omit<Passages, 'arrivals'> {
     const { turns } = this.graph;
-    const departures = [Object.assign(start.copy(), { ways: NO_KERB })];
+    const departures = [Object.assign(start.copy(), { ways: NO_WAY })];
     const follows = [entries.map((_, i) => i)];
     const known = new Map<string, number>();
     for (const [arrival, entry] of entries.entries()) {
@@ -153,5 +153,5 @@ export class Approaches {
 }
 
 function moveTo(spot: Spot, { street, share, way }: Omit<StreetEnd, 'row'>): Spot {
-  return Object.assign(spot, { street, share, ways: way | NO_KERB });
+  return Object.assign(spot, { street, share, ways: way });
 }

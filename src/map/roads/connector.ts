@@ -1,6 +1,6 @@
 import { withRoom } from '../../base/arrays.js';
 import type { Seeds } from '../seeds.js';
-import { ANY_WAY, AT_NODE, BACKWARD_WAY, EITHER_WAY, FORWARD_WAY, type Spot } from '../spot.js';
+import { ANY_WAY, AT_NODE, BACKWARD_WAY, FORWARD_WAY, type Spot } from '../spot.js';
 import type { Measure, RowValues, Streets } from './edge-table.js';
 import type { Graph } from './graph.js';
 import { RowSegments } from './segments.js';
@@ -52,14 +52,9 @@ export class Connector {
     return this.rows[seed];
   }
 
-  /** The directions in which a route may pass a spot on a street. A kerb counts only if both are open. */
+  /** The directions in which a route may pass a spot on a street. */
   waysOf({ street, ways }: Spot): number {
-    const { table, forward, backward } = this.streets;
-    if (backward[street] < 0) return ways & FORWARD_WAY;
-    if (ways >> 2 === EITHER_WAY) return ways & EITHER_WAY;
-    return table.cost[forward[street]] + table.cost[backward[street]] < Infinity
-      ? ways & (ways >> 2)
-      : ways & EITHER_WAY;
+    return this.streets.backward[street] < 0 ? ways & FORWARD_WAY : ways;
   }
 
   /** What the turn into a start's street adds to the cost, or to a measure. */
