@@ -7,6 +7,8 @@ export interface ModuleFile {
   url: string;
   /** The SHA-256 of the file. */
   hash: string;
+  /** The same of each file that it imports by a relative path, or has loaded so far. */
+  loaded: Record<string, string>;
 }
 
 /** What a search needs from outside the language. These defaults are a browser's, and `system/host.ts` puts Node's in their place. */

@@ -1,11 +1,12 @@
 // What searches take from Node. Whatever runs them there imports this.
 
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { gunzipSync } from 'node:zlib';
 import { parseNpy } from '../base/npy.js';
 import { host } from '../search/host.js';
 import { blocking } from './interrupts.js';
@@ -13,13 +14,31 @@ import { blocking } from './interrupts.js';
 /** Each copy of the code that searches gets its own copy of a user's module too. */
 const COPY = new URL(import.meta.url).hash;
 
+const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]+)['"]/g;
+
+function hashOf(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+/** Adds the hash of each file that a module names by a relative path, at any depth. TypeScript writes `.js` or nothing for `.ts`. */
+function addImports(module: string, hashes: Record<string, string>): void {
+  for (const [, name] of readFileSync(module, 'utf8').matchAll(RELATIVE_IMPORT)) {
+    const path = [name, name.replace(/js$/, 'ts'), `${name}.ts`, `${name}.js`]
+      .map((own) => resolve(dirname(module), own))
+      .find((own) => statSync(own, { throwIfNoEntry: false })?.isFile());
+    if (!path || path in hashes) continue;
+    hashes[path] = hashOf(readFileSync(path));
+    if (/\.[cm]?[jt]s$/.test(path)) addImports(path, hashes);
+  }
+}
+
 Object.assign(host, {
   async identifyModule(path) {
-    const hash = createHash('sha256')
-      .update(await readFile(path))
-      .digest('hex');
+    const [file, loaded] = [await realpath(path), {}];
+    const hash = hashOf(await readFile(file));
+    addImports(file, loaded);
     // Node keeps a module by its URL, so an edited file needs a new one.
-    return { path, url: `${pathToFileURL(await realpath(path))}?${hash}`, hash };
+    return { path, url: `${pathToFileURL(file)}?${hash}`, hash, loaded };
   },
 
   /** Node 20 cannot import TypeScript by itself. */
@@ -36,8 +55,11 @@ Object.assign(host, {
     if (!found) throw new Error(`${path} is neither beside the module nor in the current folder`);
     if (other) throw new Error(`${path} is both beside the module and in the current folder. Give its whole path`);
     const bytes = await readFile(found);
-    const hash = createHash('sha256').update(bytes).digest('hex');
-    return { path: found, hash, values: parseNpy(bytes, path) };
+    return {
+      path: found,
+      hash: hashOf(bytes),
+      values: parseNpy(/\.gz$/i.test(path) ? gunzipSync(bytes) : bytes, path),
+    };
   },
 
   async runUserCode<T>(action: () => T | Promise<T>, holdsThread = false): Promise<T> {

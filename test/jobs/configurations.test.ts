@@ -40,7 +40,7 @@ test('named configurations run with their own rules, and again from the manifest
   );
   expect(here.read('out/table.tex')).toMatch(/^mine\\_1 \\& \{\[\}50\\%\] & 40 &/m);
   expect(here.read('out/table.tex')).toMatch(/^\{\*\}\$\\varepsilon\$=2 &/m);
-  expect(Object.keys(JSON.parse(here.read('out/manifest.json')).inputs)).toHaveLength(5);
+  expect(Object.keys(JSON.parse(here.read('out/manifest.json')).inputs)).toHaveLength(6);
 
   here.exits(0, `${STUDY} --configurations out/manifest.json -o again`);
   const counters = (name) => rowsOf(here.read(`${name}/runs.csv`)).map(({ heuristic: _, ...row }) => row);

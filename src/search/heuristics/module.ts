@@ -24,8 +24,7 @@ export type Precompute<Tables> = (map: MapView) => Tables | Promise<Tables>;
 export interface UserModule extends ModuleFile {
   parameters: Parameters;
   tables: unknown;
-  /** The hash of each file that it has loaded so far, by path. */
-  loaded: Record<string, string>;
+
   hasPriority: boolean;
   /** Whether the module claims to be consistent. */
   consistent: boolean;
@@ -81,7 +80,7 @@ export async function prepareModule(
   const path = modulePathOf(name) ?? name;
   const parameters = parametersOf(name, path);
   if (spaceOf(map).hasNegativeCosts) throw InputError.of(path, 'a heuristic module cannot be used with negative costs');
-  const module = { ...(await identifyModule(path)), parameters, loaded: {} };
+  const module = { ...(await identifyModule(path)), parameters };
   const exports = await load(module);
   if (typeof exports[wanted] !== 'function') throw InputError.of(path, `expected: ${EXPECTED[wanted]}`);
   const precompute = wanted === 'default' ? exports.precompute : undefined;
