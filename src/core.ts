@@ -24,6 +24,6 @@ export async function createPlanner<
   E extends boolean = false,
   G extends boolean = false,
 >(map: M, options: CoreOptions & Wanted<P, E, G> = {}): Promise<CorePlanner<FoundOn<M, Required<Wanted<P, E, G>>>>> {
-  checkPlannerOptions(options);
+  checkPlannerOptions(map, options);
   return new CorePlanner(await prepareHere(map, options), options);
 }

@@ -1,6 +1,8 @@
-import { InputError, within } from '../base/errors.js';
+import { InputError, quote, within } from '../base/errors.js';
+import { checkOptions } from '../base/option.js';
 import { buildGrid, type Grid } from './grid/grid.js';
 import type { GraphRules, GridRules } from './options.js';
+import { GRAPH_RULES, GRID_RULES } from './options.js';
 import type { Graph } from './roads/graph.js';
 import { GraphBuilder } from './roads/graph-builder.js';
 import type { Roads, TurnRules } from './roads/turns/roads.js';
@@ -32,6 +34,7 @@ export interface GraphArrays extends GraphRules {
 
 /** Copies the arrays into a grid that threads can share. */
 export function createGrid(arrays: GridArrays): Grid {
+  checkKeys('createGrid', arrays, ['width', 'height', 'costs'], Object.keys(GRID_RULES));
   const { width, height, costs } = arrays;
   checkLengths(width * height, { costs });
   return buildGrid({ width, height, costAt: (cell) => numberAt(costs, cell) }, arrays);
@@ -39,43 +42,72 @@ export function createGrid(arrays: GridArrays): Grid {
 
 /** Copies the arrays into a graph that threads can share. */
 export function createGraph(arrays: GraphArrays): Graph {
+  checkKeys(
+    'createGraph',
+    arrays,
+    ['from', 'to', 'cost'],
+    ['id', 'sums', 'nodes', 'turns', 'edges', ...Object.keys(GRAPH_RULES)],
+  );
+  checkOptions(GRAPH_RULES, arrays);
   const { from, to, cost, id, sums = {}, nodes, turns } = arrays;
-  checkLengths(from.length, { ...sums, to, cost, id: id ?? from });
+  checkLengths(from.length, { from, to, cost, ...sums, id: id ?? from });
   const measures = Object.values(sums);
   const builder = new GraphBuilder(arrays, { measures: Object.keys(sums), ids: id !== undefined });
   builder.reserve(0, from.length);
   for (let edge = 0; edge < from.length; edge++) {
     for (let i = 0; i < measures.length; i++) builder.measured[i] = numberAt(measures[i], edge);
     builder.beginEdge(id && String(id[edge]));
-    builder.addForward(builder.node(String(from[edge])), builder.node(String(to[edge])), numberAt(cost, edge));
+    builder.addForward(builder.node(idAt(from, edge)), builder.node(idAt(to, edge)), numberAt(cost, edge));
   }
   if (nodes) {
+    checkKeys('nodes', nodes, ['id', 'x', 'y'], ['geographic']);
     const { id: names, x, y, geographic = false } = nodes;
     checkLengths(names.length, { x, y });
     builder.geographic = geographic;
-    for (let i = 0; i < names.length; i++)
-      builder.place(builder.node(String(names[i])), numberAt(x, i), numberAt(y, i));
+    for (let i = 0; i < names.length; i++) builder.place(builder.node(idAt(names, i)), numberAt(x, i), numberAt(y, i));
   }
+  if (turns) checkKeys('turns', turns, ['from', 'via', 'to', 'cost'], []);
   if (turns) builder.turnRules.push((roads) => rulesOf(turns, roads));
   return builder.build();
 }
 
 function rulesOf({ from, via, to, cost }: NonNullable<GraphArrays['turns']>, roads: Roads): TurnRules {
-  checkLengths(from.length, { via, to, cost });
+  checkLengths(from.length, { from, via, to, cost });
   const table = new TurnTable(roads);
   for (let i = 0; i < from.length; i++) {
-    within(`turn ${i}`, () => table.add(String(from[i]), String(via[i]), String(to[i]), cost[i]));
+    within(`turn ${i}`, () => table.add(idAt(from, i), idAt(via, i), idAt(to, i), cost[i]));
   }
   return table.rules();
 }
 
+/** A key that is nearly one of ours is a slip. Any other may be the caller's own. */
+function checkKeys(owner: string, given: object, needed: string[], optional: string[]): void {
+  const values: Record<string, unknown> = { ...given };
+  if (needed.some((key) => (values[key] ?? (given as typeof values)?.[key]) === undefined))
+    throw new InputError(`${owner} needs one object with ${needed.join(', ')}`);
+  const slip = Object.keys(values).find((key) =>
+    [...needed, ...optional].some((own) => own === `${key}s` || own === `un${key}`),
+  );
+  if (slip) throw new InputError(`${owner} has no option ${slip}. Its options are ${optional.join(', ')}`);
+}
+
 function checkLengths(length: number, arrays: Record<string, ArrayLike<unknown>>): void {
   for (const [name, array] of Object.entries(arrays)) {
-    if (array?.length !== length) throw new InputError(`${name} must have ${length} items, not ${array?.length}`);
+    if (typeof array !== 'object' || typeof array?.length !== 'number')
+      throw new InputError(`${name} must be an array`);
+    if (array.length !== length) throw new InputError(`${name} must have ${length} items, not ${array.length}`);
   }
+}
+
+function idAt(array: ArrayLike<string | number>, index: number): string {
+  const id = array[index];
+  if (id !== null && id !== undefined && id !== '' && !Number.isNaN(id)) return String(id);
+  throw new InputError(`item ${index} of an array must be a node's id, not ${id === '' ? 'blank' : id}`);
 }
 
 function numberAt(array: ArrayLike<number>, index: number): number {
   if (Number.isFinite(array[index])) return array[index];
-  throw new InputError(`item ${index} of an array must be a finite number, not ${String(array[index])}`);
+  throw new InputError(
+    `item ${index} of an array must be a finite number, not ${typeof array[index] === 'string' ? quote(String(array[index])) : String(array[index])}`,
+  );
 }

@@ -19,7 +19,7 @@ export const SET_OPTIONS = {
   maps: path("The folder that has the scenarios' maps, at any depth"),
   sample: {
     syntax: 'text',
-    help: 'Take this many queries from each map, or a share such as 1%, seeded and spread evenly over their lengths',
+    help: 'Take this many queries from each scenario, or a share such as 1%, seeded and spread evenly over their lengths',
     check(flag, given) {
       const [, amount, percent] = /^(\d+|\d*\.\d+(?= ?%)) ?(%?)$/.exec(String(given)) ?? [];
       if (Number(amount) > 0 && !(percent && Number(amount) > 100)) return given as string | number;

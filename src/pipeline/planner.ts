@@ -36,7 +36,7 @@ export async function createPlanner<
   E extends boolean = false,
   G extends boolean = false,
 >(map: M, options: PlannerOptions & Wanted<P, E, G> = {}): Promise<Planner<FoundOn<M, Required<Wanted<P, E, G>>>>> {
-  checkPlannerOptions(options);
+  checkPlannerOptions(map, options);
   return plannerIn(new JobContext(options), map, options);
 }
 

@@ -55,7 +55,9 @@ const AS_GIVEN: Projector = {
 };
 const UNLIMITED = { ms: Infinity, bytes: Infinity };
 
-export function checkPlannerOptions(options: CoreOptions): void {
+export function checkPlannerOptions(map: RouteMap, options: CoreOptions): void {
+  if (typeof map?.nodeCount !== 'number')
+    throw new InputError('a planner needs a map from createGrid, createGraph or loadMap');
   const { heuristic } = options;
   heuristicNamed(heuristic);
   checkSearchOptions({
@@ -135,6 +137,7 @@ export class CorePlanner<F extends Found = Found> {
   async withChanges(changes: Iterable<Change>, { allowNegative = false } = {}): Promise<this> {
     const { space } = this.locator;
     const [resolver, list] = [space.changeResolver({ allowNegative }), new FloatList()];
+    if (!changes?.[Symbol.iterator]) throw new InputError('give the changes as an array');
     for (const change of changes) resolver.add(change, list);
     const map = space.withChanges(list.view());
     const planner = await this.on(map);
@@ -150,6 +153,7 @@ export class CorePlanner<F extends Found = Found> {
     const { list, locator } = this;
     // Drops what a call that threw has left behind.
     if (list.length > 0) list.take();
+    if (typeof given === 'string' || !given?.[Symbol.iterator]) throw new InputError('give the places as an array');
     for (const place of given) this.locate(place);
     for (const degrees of locator.pointKinds) {
       const snapping = locator.space.snapping(degrees, this.options, this.snapping, this.projector.toDegrees);

@@ -174,7 +174,9 @@ async function goalsOf(loaded: Inputs, open: Int32Array, options: AuditOptions, 
     addGivenPlace(locator, list, goal, options);
     const { node } = space.placer(await prepareSnapping(locator, options)).place(list.take(), 0, new Spot());
     if (isOpen(node)) return Int32Array.of(node);
-    throw node < 0 ? notOnMap('--goal', goal, space) : new InputError(`--goal ${quote(goal)} is a wall`);
+    throw node < 0
+      ? notOnMap('--goal', goal, space)
+      : new InputError(`--goal ${quote(goal)} is a wall in ${loaded.files[0]}`);
   }
   if (sample !== undefined) {
     const { queries, ownColumns } = await readAllQueries(loaded, options);

@@ -7,6 +7,7 @@ import { drawableEdges, type Graph, lineOf } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import { RADIANS } from '../../map/sphere.js';
 import { successorsOf } from '../../map/successors.js';
+import { FLOAT32_NOISE } from '../../search/search.js';
 import { Canvas, type Colour, WHITE } from './canvas.js';
 import { addLegend, type Key, Scale } from './legend.js';
 import type { Overlay, Scene } from './scene.js';
@@ -26,6 +27,7 @@ const COLOURS = {
   ends: [20, 20, 20],
   point: [20, 20, 20],
   'no route': [225, 225, 225],
+  overestimate: [40, 110, 200],
   'next step': [20, 20, 20],
   target: [214, 48, 38],
 } satisfies Record<string, Colour>;
@@ -117,6 +119,14 @@ class Painter {
     return scale;
   }
 
+  /** An overestimate is a fault, and so has a colour of its own. */
+  shading(kind: 'field' | 'accuracy', values: Float64Array): (value: number) => Colour {
+    const most = kind === 'field' ? Infinity : 1 + 2 * FLOAT32_NOISE;
+    const label = kind === 'field' ? 'cost' : 'h over the true cost';
+    const scale = this.scale(label, kind === 'field' ? values : values.filter((value) => value <= most), SHADES[kind]);
+    return (value) => (value > most ? this.colour('overestimate') : scale.colourOf(value));
+  }
+
   mark(lines: number[][], name: keyof typeof COLOURS, weight: number): void {
     for (const line of lines)
       if (line.length > 0) this.canvas.polyline(line, this.colour(name), Math.max(THINNEST, weight * this.pen));
@@ -181,13 +191,9 @@ function paintGrid(grid: Grid, { expanded = [], overlay, window }: Scene, side: 
   const { cost, minCost, maxCost } = grid;
   if (overlay && 'costs' in overlay) {
     const { costs } = overlay;
-    const shades = painter.scale(
-      overlay.kind === 'field' ? 'cost' : 'h over the true cost',
-      costs,
-      SHADES[overlay.kind],
-    );
+    const shadeOf = painter.shading(overlay.kind, costs);
     const withoutCost = (cell: number): Colour => (grid.island[cell] === 0 ? WHITE : painter.colour('no route'));
-    paint((cell) => (Number.isNaN(costs[cell]) ? withoutCost(cell) : shades.colourOf(costs[cell])));
+    paint((cell) => (Number.isNaN(costs[cell]) ? withoutCost(cell) : shadeOf(costs[cell])));
     if (overlay.kind === 'field') paintFlow(painter, grid, costs, scale);
   } else if (cost) {
     const perUnit = 1 / (grid.frame?.resolution ?? 1);
@@ -257,13 +263,9 @@ function paintGraph(
   const pen = graph.ids.count < 20 * side ? 1 : 0;
   if (overlay && 'costs' in overlay) {
     const { costs } = overlay;
-    const shades = painter.scale(
-      overlay.kind === 'field' ? 'cost' : 'h over the true cost',
-      costs,
-      SHADES[overlay.kind],
-    );
+    const shadeOf = painter.shading(overlay.kind, costs);
     const meanOf = (row: number): number => (costs[table.tail[row]] + costs[table.head[row]]) / 2;
-    paint((row) => (Number.isNaN(meanOf(row)) ? undefined : shades.colourOf(meanOf(row))), pen * painter.pen);
+    paint((row) => (Number.isNaN(meanOf(row)) ? undefined : shadeOf(meanOf(row))), pen * painter.pen);
   }
   const isExpanded = new Uint8Array(graph.nodeCount);
   for (const node of expanded) isExpanded[spaceOf(graph).originalOf(node)] = 1;
