@@ -56,6 +56,8 @@ export async function readSpeeds(
       header.has(['id', ...NAMES.way, ...NAMES.edge, ...NAMES.from]) &&
       (speedColumn !== undefined || header.has(SPEED_NAMES) || header.names.some(looksLikeTime)),
     isPlainRow: (fields) => fields.length >= 3 && fields.slice(0, 3).every(looksNumeric),
+    // OSRM lets a row go on with a rate and a comment.
+    plainWidth: 3,
   };
   const table = await openTable(await openTableFile(path, options.encoding), layout, options);
   try {

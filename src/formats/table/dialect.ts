@@ -16,6 +16,8 @@ export interface TableLayout {
   isUniform?: boolean;
   /** Set if column names mean nothing to this table, so that a row of them is skipped like a title. */
   positional?: boolean;
+  /** How many fields are read from a row of a table without a header, if any number of others may follow them. */
+  plainWidth?: number;
   /** Set if a table of one column makes sense. Its values may then hold spaces. */
   mayBeOneColumn?: boolean;
 }

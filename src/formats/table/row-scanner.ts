@@ -15,6 +15,8 @@ export interface RowRules {
   width: number;
   /** Set if the columns have no meaning of their own, as in a grid. */
   positional?: boolean;
+  /** The fields past this many are ignored. */
+  most?: number;
 }
 
 /** A line that starts otherwise may be blank or a remark. */
@@ -108,7 +110,7 @@ export class RowScanner {
         this.atHeader = false;
       } else if (mayBeRemark(fields[0]) && isRemark(fields, filled, rules.width, rules.delimiter)) this.remarks++;
       else if (this.repeats?.isRepeat(fields)) this.headers++;
-      else this.accept(fields, filled);
+      else this.accept(fields, Math.min(filled, rules.most ?? filled));
     }
     this.line = this.next;
     if (parser.errored) throw new InputError(quoteFault(parser.errored));

@@ -67,11 +67,11 @@ export class TextTable extends Table {
   /** This, `blocks` and `finish` are the steps of `scan`, for a reader that leaves some blocks to other threads. */
   scanner(onRow: (fields: string[]) => void): RowScanner {
     const { delimiter, header, line } = this.dialect;
-    const { positional } = this.layout;
+    const { positional, plainWidth } = this.layout;
     const named = header?.names.length ?? 0;
     const onGaps = (count: number): void =>
       this.options.onNote?.(`${this.path}: skipped ${count} row(s) of empty cells above line ${this.line}`);
-    const rules = { delimiter, named, width: named, positional };
+    const rules = { delimiter, named, width: named, positional, most: named > 0 ? undefined : plainWidth };
     this.rows = new RowScanner(rules, line, named > 0, onRow, this.repeats, positional ? onGaps : undefined);
     return this.rows;
   }

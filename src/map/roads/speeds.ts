@@ -20,14 +20,15 @@ export interface SpeedRules {
 
 /** The graph's measures of seconds must be marked as such. */
 export function withSpeeds(graph: Graph, table: SpeedTable, { metres, isCostSeconds, periods }: SpeedRules): Graph {
-  const { segments, ofRow, ofSegment } = table;
+  const { segments, hasSegments } = table;
+  const ofRow = table.slotsOfRows();
   const { cost } = table.finder.table;
   const [times, closures] = [new FloatList(), new FloatList()];
   const profiles = new Profiles(table);
   const timetable = periods && {
     ...periods,
     ofRow: shared(Int32Array, cost.length).fill(ALL_DAY),
-    ofSegment: ofSegment && shared(Int32Array, ofSegment.length).fill(ALL_DAY),
+    ofSegment: hasSegments ? shared(Int32Array, segments.count).fill(ALL_DAY) : undefined,
   };
   const set = (row: number, segment: number, slot: number, length: number): void => {
     // With one period, a blank leaves nothing to do.
@@ -44,14 +45,14 @@ export function withSpeeds(graph: Graph, table: SpeedTable, { metres, isCostSeco
       (timetable.ofSegment as Int32Array)[segments.firstOf(row) + segment] = profiles.of(slot, own);
   };
   for (let row = 0; row < cost.length; row++) {
-    const [first, count] = ofSegment ? [segments.firstOf(row), segments.countOf(row)] : [0, 0];
+    const [first, count] = hasSegments ? [segments.firstOf(row), segments.countOf(row)] : [0, 0];
     let isUneven = false;
-    for (let i = first; ofSegment && i < first + count; i++) isUneven ||= ofSegment[i] !== NO_SPEEDS;
+    for (let i = first; i < first + count; i++) isUneven ||= table.slotOfSegment(i, ofRow[row]) !== ofRow[row];
     if (!isUneven && ofRow[row] === NO_SPEEDS) continue;
     const length = metres(row);
     if (!isUneven) set(row, WHOLE_ROW, ofRow[row], length);
-    for (let segment = 0; isUneven && ofSegment && segment < count; segment++) {
-      const slot = ofSegment[first + segment] === NO_SPEEDS ? ofRow[row] : ofSegment[first + segment];
+    for (let segment = 0; isUneven && segment < count; segment++) {
+      const slot = table.slotOfSegment(first + segment, ofRow[row]);
       if (slot !== NO_SPEEDS) set(row, segment, slot, length);
     }
   }
@@ -77,7 +78,7 @@ class Profiles {
 
   constructor(private readonly table: SpeedTable) {
     this.count = table.given.length;
-    this.known = new Int32Array(table.speeds.length / this.count);
+    this.known = new Int32Array(table.slotCount);
     this.blanks = new Float64Array(this.known.length).fill(NaN);
   }
 
@@ -101,7 +102,7 @@ class Profiles {
   }
 
   private speedAt(slot: number, period: number, own: number): number {
-    const speed = this.table.speeds.items[slot * this.count + period];
+    const speed = this.table.speedOf(slot, period);
     return Number.isNaN(speed) ? own : speed;
   }
 }
