@@ -57,7 +57,7 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
     reopen: options.reopen ?? !(weight > 1 && heuristic.consistent && typeof priority !== 'object'),
     maxExpansions: options.maxExpansions ?? Infinity,
     ...needs,
-    index: await prepare(index, space.timetable ? { needsPath: false } : needs),
+    index: await prepare(index, needs),
   };
   return { ...settings, algorithm, optimal: isOptimal?.(settings) ?? true };
 }

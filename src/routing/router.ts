@@ -1,6 +1,5 @@
 import type { Connector } from '../map/roads/connector.js';
 import type { Streets } from '../map/roads/edge-table.js';
-import type { Graph } from '../map/roads/graph.js';
 import { Seeds } from '../map/seeds.js';
 import type { Route, SettableRoute, Space } from '../map/space.js';
 import { spaceOf } from '../map/spaces.js';
@@ -8,12 +7,10 @@ import { AT_NODE, type Spot } from '../map/spot.js';
 import { judgeEnds, LIMIT, OK, seedsMayConnect, UNREACHABLE } from '../map/status.js';
 import { ALGORITHMS, type Plan } from '../search/algorithms.js';
 import { PRIORITIES } from '../search/astar/priority.js';
-import type { Cch } from '../search/cch/hierarchy.js';
-import { Potentials } from '../search/cch/potentials.js';
-import { EarliestArrival } from '../search/earliest-arrival.js';
 import { estimateFor } from '../search/heuristics/heuristic.js';
 import { modulePriority } from '../search/heuristics/module.js';
 import { type BatchEnds, type Estimate, estimateTo, Outcome, type Search, TOLERANCE } from '../search/search.js';
+import { TimedSearch } from './timed-search.js';
 
 /** One thread's way to find routes between spots. It searches only if both are open and island labels allow a route. */
 export class Router {
@@ -28,8 +25,7 @@ export class Router {
   connector!: Connector;
   /** Under speeds by the time of day: how many seconds after its start's departure a route leaves. */
   delay = 0;
-  private timed?: EarliestArrival;
-  private readonly potentials?: Potentials;
+  private timed?: TimedSearch;
   private readonly from = new Seeds();
   private readonly to = new Seeds();
 
@@ -39,8 +35,7 @@ export class Router {
     readonly search: Search,
   ) {
     this.space = spaceOf(plan.map);
-    if (this.space.timetable && plan.algorithm === 'cch')
-      this.potentials = new Potentials(plan.map as Graph, plan.index as Cch);
+
     this.useStreets(undefined);
   }
 
@@ -56,7 +51,7 @@ export class Router {
   useStreets(streets: Streets | undefined): void {
     this.connector = this.space.connector(streets);
     this.last = this.own = this.space.route(this.connector);
-    if (this.space.timetable) this.timed = new EarliestArrival(this.plan.map as Graph, this.connector);
+    if (this.space.timetable) this.timed = new TimedSearch(this.plan, this.estimate, this.connector);
   }
 
   /** Returns the status. If the search has prepared for these very spots, they are query `prepared` of `batch`. */
@@ -75,9 +70,13 @@ export class Router {
       connector.seed(start, false, from);
       connector.seed(goal, true, to);
     }
-    if (this.timed) return this.routeByTime(this.timed, start, goal, route);
-    const direct = this.directCost(start, goal);
-    if (seedsMayConnect(space, from, to) && (direct === Infinity || leastOffset(from) + leastOffset(to) < direct)) {
+    const { timed } = this;
+    const direct = timed ? Infinity : this.directCost(start, goal);
+    if (timed) timed.find(start, this.delay, goal, to, seedsMayConnect(space, from, to), outcome);
+    else if (
+      seedsMayConnect(space, from, to) &&
+      (direct === Infinity || leastOffset(from) + leastOffset(to) < direct)
+    ) {
       outcome.bound = this.optimal < Infinity ? (this.optimal + this.shift()) * (1 - TOLERANCE) : 0;
       this.search(from, to, outcome, prepared);
     }
@@ -94,28 +93,8 @@ export class Router {
       if (start.street === AT_NODE) outcome.path.push(start.node);
     }
     if (!needsPath) return OK;
-    route.set(start, outcome.path, goal, outcome.packed);
+    timed ? timed.trace(goal, route) : route.set(start, outcome.path, goal, outcome.packed);
     outcome.cost = route.cost(outcome.cost);
-    return OK;
-  }
-
-  /** The map's own costs are the least that any time of day has, so an estimate of them is a lower bound. */
-  private routeByTime(search: EarliestArrival, start: Spot, goal: Spot, route: SettableRoute): number {
-    const { outcome, plan, potentials, estimate, to } = this;
-    const mayConnect = seedsMayConnect(this.space, this.from, to);
-    potentials?.aim(to);
-    const guess = plan.heuristic.name === 'zero' ? undefined : (node: number): number => estimateTo(estimate, node, to);
-    search.maxExpansions = plan.maxExpansions;
-    search.expandedNodes = outcome.expandedNodes;
-    search.begin(start, this.delay, potentials?.at ?? guess);
-    const seconds = search.secondsTo(goal, mayConnect);
-    outcome.expanded = Math.min(search.expanded, plan.maxExpansions);
-    outcome.generated = search.generated;
-    outcome.reopened = search.reopened;
-    if (search.expanded > plan.maxExpansions) return LIMIT;
-    outcome.cost = seconds;
-    if (seconds === Infinity) return UNREACHABLE;
-    if (plan.needsPath) search.trace(goal, route);
     return OK;
   }
 

@@ -16,6 +16,7 @@ import type { HalvesRules } from './bidirectional/halves.js';
 import { meetInTheMiddle } from './bidirectional/mm.js';
 import { nearOptimalBidirectional } from './bidirectional/nbs.js';
 import { checkSuitsCch } from './cch/hierarchy.js';
+import { withIntervals } from './cch/intervals.js';
 import { cchSearch } from './cch/search.js';
 import { hierarchySearch } from './ch/hierarchy-search.js';
 import { ChQuery } from './ch/query.js';
@@ -155,7 +156,11 @@ export const ALGORITHMS = {
     countsNodes: false,
     async prepare(index, { needsPath, isPacked }) {
       checkSuitsCch(index.map);
-      return { ...(await index.customized(needsPath)), arcSums: isPacked ? sumsByArc(index.map) : [] };
+      const graph = index.map as Graph;
+      // By the time of day the hierarchy gives only potentials, and no routes.
+      if (graph.timetable)
+        return { ...(await withIntervals(graph, await index.customized(false), index.context)), arcSums: [] };
+      return { ...(await index.customized(needsPath)), arcSums: isPacked ? sumsByArc(graph) : [] };
     },
     search: (settings) => cchSearch(settings.map as Graph, settings.index, settings.index.arcSums, settings),
   }),

@@ -65,13 +65,18 @@ export class EarliestArrival {
       this.stamp = 1;
     }
     Object.assign(this.start, start);
-    this.depart = (Number.isNaN(start.depart) ? this.timetable.depart : start.depart) + delay;
-    if (Number.isNaN(this.depart)) throw new InputError('a route under speeds by the time of day needs a departure');
+    this.depart = this.departureOf(start) + delay;
     this.potential = potential;
     this.radius = this.expanded = this.generated = this.reopened = 0;
     this.open.clear();
     for (const link of this.linksOf(start, false))
       this.offer(link.node, this.after(link, this.walkOf(start)), -1, link.row);
+  }
+
+  protected departureOf({ depart }: Spot): number {
+    const time = Number.isNaN(depart) ? this.timetable.depart : depart;
+    if (Number.isNaN(time)) throw new InputError('a route under speeds by the time of day needs a departure');
+    return time;
   }
 
   /** Expands the next node and returns it, or -1 if none is left whose key is at most `bound`. */
@@ -95,15 +100,15 @@ export class EarliestArrival {
     return -1;
   }
 
-  /** The least seconds to a spot. Unless it `grows`, only the nodes that it has expanded so far count. */
-  secondsTo(goal: Spot, grows: boolean): number {
+  /** The least seconds to a spot. Unless it `grows`, only the nodes that it has expanded so far count. A result above `limit` may be too high. */
+  secondsTo(goal: Spot, grows: boolean, limit = Infinity): number {
     const links = this.linksOf(goal, true);
     const direct = this.directTo(goal);
     let best = this.choose(links, direct, goal);
     // A goal's walk is part of a potential, so that ties need not be looked into there.
     const share = this.potential ? 1 - ROUNDING : 1;
     while (grows && links.length > 0) {
-      const node = this.grow(Math.min(Number.MAX_VALUE, best * share));
+      const node = this.grow(Math.min(Number.MAX_VALUE, limit, best * share));
       if (node < 0) break;
       for (let i = 0; i < links.length; i++) if (links[i].node === node) best = this.choose(links, direct, goal);
     }

@@ -2,6 +2,7 @@ import { gather, shared } from '../../base/arrays.js';
 import type { RouteMap } from '../map.js';
 import { groupBy } from '../network.js';
 import { edgesOf, type Graph } from './graph.js';
+import type { Entrances } from './timetable.js';
 import { findTurn, rowsOfTurns } from './turns/expand.js';
 
 /**
@@ -37,16 +38,6 @@ export function sumsByArc(map: RouteMap): Float64Array[] {
         ofArcs[arc] += ofTurns[findTurn(turns, node, edges.rowOfArc[arc])];
     return ofArcs;
   });
-}
-
-/** Every row that a route can enter from each node, parallel ones and loops too. Node v has those from `first[v]` up to `first[v + 1]`. */
-export interface Entrances {
-  first: Int32Array;
-  row: Int32Array;
-  /** The node at the row's end. */
-  head: Int32Array;
-  /** What the turn into it costs. */
-  turn?: Float64Array;
 }
 
 export function entrancesOf(graph: Graph): Entrances {

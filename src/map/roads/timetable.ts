@@ -3,8 +3,17 @@
 
 import { lastAtMost } from '../../base/arrays.js';
 import type { EdgeTable, InnerNodes } from './edge-table.js';
-import type { Entrances } from './links.js';
 import { RowSegments } from './segments.js';
+
+/** Every row that a route can enter from each node, parallel ones and loops too. Node v has those from `first[v]` up to `first[v + 1]`. */
+export interface Entrances {
+  first: Int32Array;
+  row: Int32Array;
+  /** The node at the row's end. */
+  head: Int32Array;
+  /** What the turn into it costs. */
+  turn?: Float64Array;
+}
 
 export const DAY = 86_400;
 /** In place of a row's profile: it has one speed all day, or its segments have profiles of their own. */
@@ -53,6 +62,32 @@ export class TravelTimes {
       if (share > 0) seconds += this.take(own, share * segments.valueOf(cost, uneven, row, segment), time + seconds);
     }
     return seconds;
+  }
+
+  /** The least that each row can take between two times, the first of which is before midnight. */
+  leastBetween(from: number, to: number): Float64Array {
+    const { segments } = this;
+    const { starts, rates, ofRow, ofSegment } = this.timetable;
+    const { cost, uneven } = this.table;
+    const periods = [...starts.keys()].filter((period) =>
+      [-DAY, 0, DAY].some((day) => day + starts[period] < to && day + (starts[period + 1] ?? starts[0] + DAY) > from),
+    );
+    const slowed = (least: number, profile: number): number => {
+      let rate = profile === ALL_DAY || least === 0 ? 1 : 0;
+      for (let i = 0; i < periods.length && rate < 1; i++)
+        rate = Math.max(rate, rates[profile * starts.length + periods[i]]);
+      return least / rate;
+    };
+    return cost.map((least, row) => {
+      if (ofRow[row] !== BY_SEGMENT) return slowed(least, ofRow[row]);
+      let sum = 0;
+      for (let segment = 0; segment < segments.countOf(row); segment++)
+        sum += slowed(
+          segments.valueOf(cost, uneven, row, segment),
+          (ofSegment as Int32Array)[segments.firstOf(row) + segment],
+        );
+      return sum;
+    });
   }
 
   /** How long it takes from `time` to cover what takes `least` seconds at the highest speed. At a speed of 0 it waits. */

@@ -21,7 +21,6 @@ export class Potentials {
   private readonly room: number;
   private used = 0;
 
-  /** `graph` has the weights that the hierarchy was customized with. */
   constructor(
     graph: Network,
     private readonly cch: Cch,
