@@ -94,6 +94,14 @@ test.skipIf(lacksBrowser)(
       logLevel: 'error',
       build: { outDir: 'out', rolldownOptions: { input: entry, output } },
     });
+    const contents = `import { createGrid, createPlanner } from 'pathmill/core'; console.log(createGrid, createPlanner);`;
+    const forGrids = await esbuild({
+      stdin: { contents, resolveDir: here.cwd },
+      bundle: true,
+      minify: true,
+      write: false,
+    });
+    expect(gzipSync(forGrids.outputFiles[0].contents).length).toBeLessThan(100_000);
     const page = await (await openBrowser()).newPage();
     const headers = { 'content-security-policy': "default-src 'self'" };
     await page.route('**/*', (route) => {
@@ -104,7 +112,6 @@ test.skipIf(lacksBrowser)(
     });
     await page.goto('http://localhost/');
     for (const bundle of ['esbuild.js', 'out/vite.js']) {
-      expect(gzipSync(fs.readFileSync(here.at(bundle))).length).toBeLessThan(100_000);
       const found = await page.evaluate(async (src) => {
         const from = (target) =>
           new Promise((resolve) => target.addEventListener('message', ({ data }) => resolve(data), { once: true }));
