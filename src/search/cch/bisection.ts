@@ -1,10 +1,11 @@
 // Inertial flow: Schild and Sommer, "On Balanced Separators in Road Networks", 2015. The axes here come from counting edges
 // to four far vertices of the cell, so a graph needs no coordinates.
 
-import { type Cells, MinCut } from './min-cut.js';
+import type { CellGraph } from './min-cut.js';
+import { MinCut } from './min-cut.js';
 
 /** All its arrays are shared. Threads work on separate cells, and so on separate ranges of them. */
-export interface BisectionWorkload extends Cells {
+export interface BisectionWorkload extends CellGraph {
   kind: 'bisection';
   /** The cluster that each vertex is. Vertices are renumbered at every cut. */
   clusterAt: Int32Array;
@@ -32,7 +33,7 @@ export class Bisection {
   private readonly order: Int32Array;
   private readonly rank: Int32Array;
   private readonly counts: Int32Array;
-  private readonly copy: Cells & { clusterAt: Int32Array };
+  private readonly copy: CellGraph & { clusterAt: Int32Array };
 
   constructor(private readonly cells: BisectionWorkload) {
     const count = cells.end.length;

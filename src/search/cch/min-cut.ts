@@ -4,7 +4,7 @@ import { IntList } from '../../base/arrays.js';
 import type { CutGraph } from './coarsen.js';
 
 /** A `CutGraph` that is being cut into cells. A cell is a range of vertices, and the edges between cells are gone. */
-export interface Cells extends CutGraph {
+export interface CellGraph extends CutGraph {
   /** The edges at v now end at `end[v]`. */
   end: Int32Array;
 }
@@ -26,7 +26,7 @@ export class MinCut {
 
   /** No cut has more than `mostEdges`. */
   constructor(
-    private readonly cells: Cells,
+    private readonly cells: CellGraph,
     private readonly mostEdges: number,
   ) {
     const count = cells.end.length;
