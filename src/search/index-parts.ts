@@ -3,10 +3,10 @@ import type { Grid } from '../map/grid/grid.js';
 import type { RouteMap } from '../map/map.js';
 import type { Graph } from '../map/roads/graph.js';
 import { type BuildContext, checkFits, IndexTooLarge } from './build-context.js';
-import { dissect } from './cch/dissect.js';
 import type { Dissection } from './cch/dissection.js';
 import { withoutClosedArcs } from './cch/dissection.js';
-import { type Cch, customize } from './cch/hierarchy.js';
+import type { Cch } from './cch/hierarchy.js';
+import { inNode } from './cch/in-node.js';
 import { buildHierarchy, type Hierarchy } from './ch/hierarchy.js';
 import { type SearchGraph, searchGraphOf } from './ch/search-graph.js';
 import { buildTopTable, NO_TOP_TABLE, type TopTable, topTableSize } from './ch/top-table.js';
@@ -92,7 +92,7 @@ export class IndexParts {
   async dissection(): Promise<Dissection> {
     const graph = this.map as Graph;
     const { unchanged = graph } = graph;
-    const whole = await this.obtain('dissection', () => dissect(unchanged, this.context));
+    const whole = await this.obtain('dissection', () => inNode.dissect(unchanged, this.context));
     this.restricted ??= withoutClosedArcs(whole, unchanged, graph);
     return this.restricted;
   }
@@ -102,7 +102,7 @@ export class IndexParts {
     const dissection = await this.dissection();
     if (hasWitnesses && !(this.parts.metric as Cch | undefined)?.blocks.witnesses) delete this.parts.metric;
     const build = (): Promise<Omit<Cch, 'dissection'>> =>
-      customize(this.map as Graph, dissection, { hasWitnesses, hasHubs: true }, this.context);
+      inNode.customize(this.map as Graph, dissection, { hasWitnesses, hasHubs: true }, this.context);
     return { dissection, ...(await this.obtain('metric', build)) };
   }
 

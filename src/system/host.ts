@@ -8,6 +8,11 @@ import { dirname, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { parseNpy } from '../base/npy.js';
+import { dissect } from '../search/cch/dissect.js';
+import { customize } from '../search/cch/hierarchy.js';
+import { inNode } from '../search/cch/in-node.js';
+import { withIntervals } from '../search/cch/intervals.js';
+import { cchSearch } from '../search/cch/search.js';
 import { host } from '../search/host.js';
 import { blocking } from './interrupts.js';
 
@@ -31,6 +36,8 @@ function addImports(module: string, hashes: Record<string, string>): void {
     if (/\.[cm]?[jt]s$/.test(path)) addImports(path, hashes);
   }
 }
+
+Object.assign(inNode, { dissect, customize, withIntervals, cchSearch } satisfies typeof inNode);
 
 Object.assign(host, {
   async identifyModule(path) {
