@@ -53,6 +53,7 @@ export interface Change {
   /** A grid's cell. */
   x?: number;
   y?: number;
+  floor?: string;
   /** For a whole edge or way, in each direction. On a grid it is per unit of length, and opens a wall. */
   cost?: number | 'closed';
   /** In place of a `cost`: what the present one is multiplied by. */

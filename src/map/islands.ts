@@ -70,6 +70,14 @@ export function mayReach({ component, island, core }: Reachability, start: numbe
   return (core[from] & ~core[to] & FROM_CORE) === 0 && (core[to] & ~core[from] & TO_CORE) === 0;
 }
 
+/** True only if some route does. */
+export function mustReach({ component, core }: Reachability, start: number, goal: number): boolean {
+  return (
+    component[start] === component[goal] ||
+    Boolean(core[component[start]] & TO_CORE && core[component[goal]] & FROM_CORE)
+  );
+}
+
 export function labelReachability(
   { firstOut, head }: Adjacency,
   { component, members, count }: Components,

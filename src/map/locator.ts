@@ -40,17 +40,18 @@ export class Locator {
     node === undefined ? this.addId(list, id) : list.addNode(node, id);
   }
 
-  /** With `degrees`, x is a longitude and y a latitude. */
+  /** With `degrees`, x is a longitude and y a latitude. On a map with floors, z is the number of one. */
   addPoint(list: PlaceList, x: number, y: number, degrees = false, z = NaN): void {
     const { space } = this;
     if (!(Number.isFinite(x) && Number.isFinite(y))) throw new InputError(`${x}, ${y} is not a point`);
     this.expectPoints(degrees);
-    list.addPoint(space.nodeAt(x, y, degrees), x, y, space.hasHeights ? z : NaN);
+    if (space.cells?.hasFloors) list.addPoint(space.nodeAt(x, y, degrees, z || 0), x, y, z || 0);
+    else list.addPoint(space.nodeAt(x, y, degrees), x, y, space.hasHeights ? z : NaN);
   }
 
   /** A cell, with the coordinates that a report shows for it. */
   addCell(list: PlaceList, cell: number): void {
-    list.addPoint(cell, this.space.xOf(cell), this.space.yOf(cell));
+    this.addPoint(list, this.space.xOf(cell), this.space.yOf(cell));
   }
 
   /** Expects all that `other` has met. */

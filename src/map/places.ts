@@ -16,7 +16,7 @@ export interface Places {
   nodes: Int32Array;
   /** x and y of each in turn, if any was given that way. */
   points?: Float64Array;
-  /** The z of each, or NaN, if any has one. */
+  /** The z of each, or NaN, if any has one. On a grid it is the number of the floor. */
   heights?: Float64Array;
   /** The `Conditions` of each in turn, if any has some. */
   conditions?: Float64Array;

@@ -2,9 +2,8 @@
 
 import type { FloatList, IntList } from '../base/arrays.js';
 import type { Change, Changes } from './changes.js';
-import type { Grid } from './grid/grid.js';
-import type { RouteMap } from './map.js';
-import type { Network } from './network.js';
+import type { Cells } from './grid/cells.js';
+import type { RouteMap, Searchable } from './map.js';
 import type { SnapOptions } from './options.js';
 import type { Places } from './places.js';
 import type { Connector } from './roads/connector.js';
@@ -29,6 +28,10 @@ export interface Space {
   readonly perDegree?: number;
   /** Set if x and y are a column and a row: a place's number is then `y * plainWidth + x`. */
   readonly plainWidth?: number;
+  /** Present on a map of cells. */
+  readonly cells?: Cells;
+  /** Set on a grid where it matters which way a traveller faces. */
+  readonly hasTurnCosts?: boolean;
   readonly hasHeights: boolean;
   readonly hasNegativeCosts: boolean;
   /** Whether sums of costs have no rounding error, so that no allowance may be made for any. */
@@ -64,7 +67,7 @@ export interface Space {
   originalOf(node: number): number;
   statesOf(node: number): number[];
   /** The map with every step turned round. */
-  backward(): Grid | Network;
+  backward(): Searchable;
   /** The input's nodes that are no walls, in the input's order. With `allStates`, their copies too. */
   openNodes(allStates?: boolean): Int32Array;
   allPlaces(): Int32Array;
@@ -73,11 +76,11 @@ export interface Space {
   nodeNamed(id: string): number;
   nodeOfZone(id: string): number | undefined;
   /** The node at a user's point, or `OFF_MAP`, or `AT_POINT` or `AT_DEGREES` if a `Placer` must snap it. Throws if it cannot be one. */
-  nodeAt(x: number, y: number, degrees: boolean): number;
+  nodeAt(x: number, y: number, degrees: boolean, level?: number): number;
   /** Whether points are snapped. Throws unless such points can be put on the map. */
   snaps(degrees: boolean): boolean;
   /** A place as users name it. */
-  placeOf(place: number): [x: number, y: number] | string;
+  placeOf(place: number): CellPlace | string;
   /** A place's id if that is a plain whole number, and otherwise a negative one. */
   numberOf(place: number): number;
   /** NaN where they are unknown. */
@@ -95,9 +98,11 @@ export interface Space {
   route(connector: Connector): SettableRoute;
 
   /** From x and y in turn as users give them, to those of a picture. */
-  inPicture(line: number[]): number[];
+  inPicture(line: number[], level?: number): number[];
+  /** The line through some places in a picture, on whichever floors they are. */
+  pictureOf(places: Iterable<number>): number[];
   /** These three are in users' coordinates. A line through some places follows the cheapest edge between each two. */
-  lineThrough(places: number[]): number[];
+  lineThrough(places: Iterable<number>): number[];
   lineOfPart(part: number): number[];
   /** `name` is what a report of loads calls a step: an edge's id, or the four numbers of its ends. */
   linesOfStep(name: string[]): number[][];
@@ -113,6 +118,23 @@ export interface Space {
   withChanges(changes: Changes): RouteMap;
   /** One thread's way to many such maps in turn. Each is valid until the next. */
   changer(): (changes: Changes) => Changed;
+}
+
+/** It names its floor only if the map has several. */
+export type CellPlace = [x: number, y: number] | [x: number, y: number, floor: string];
+
+/** A route, a spot or a part in a picture. On a grid they go by their places, since an x and a y do not tell the floor. */
+export function routeInPicture(space: Space, route: Route, spherical: boolean): number[] {
+  const line = space.cells ? space.pictureOf(route.places().view()) : route.line(spherical);
+  return line.length > 2 ? line : [...line, ...line];
+}
+
+export function spotInPicture(space: Space, spot: Spot, streets: Streets | undefined, spherical: boolean): number[] {
+  return space.cells ? space.pictureOf([spot.node]) : space.pointOfSpot(spot, streets, spherical);
+}
+
+export function partInPicture(space: Space, part: number): number[] {
+  return space.cells ? space.pictureOf([part, part]) : space.lineOfPart(part);
 }
 
 /** Turns places into spots. */

@@ -9,7 +9,10 @@ export const [NO_WAY, FORWARD_WAY, BACKWARD_WAY, ANY_WAY] = [0, 1, 2, 3];
 export class Spot {
   /** The node itself, or the nearer end of the street. `OFF_MAP` if there is no such spot. */
   node = OFF_MAP;
-  /** `AT_NODE`, or the street and the share of its length that lies before the spot, which is 0 or 1 only with `ways`. */
+  /**
+   * `AT_NODE`, or the street and the share of its length that lies before the spot, which is 0 or 1 only with `ways`. On a grid,
+   * a spot with `ways` has a heading, and `share` is that in degrees.
+   */
   street = AT_NODE;
   share = 0;
   /** The directions that its heading and its kerb allow. */

@@ -1,14 +1,23 @@
 // Changes to a grid's cells.
 
-import { type FloatList, IntList } from '../../base/arrays.js';
+import { FloatList, IntList } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
-import { addChange, type Change, type Changes, changedCost, placeOfChange, valueOfChange } from '../changes.js';
+import {
+  addChange,
+  type Change,
+  type Changes,
+  changedCost,
+  isFactor,
+  placeOfChange,
+  valueOfChange,
+} from '../changes.js';
 import { cellAt, cellSide } from './frame.js';
+import type { Floor } from './grid.js';
 import { buildGrid, type Grid } from './grid.js';
 
 /** A clearance and an inflation follow the walls as they are after the changes. */
 export function changedGrid(grid: Grid, changes: Changes): Grid {
-  const { width, height, frame, moves, corners, margin, island, cost, minCost, crs } = grid;
+  const { width, height, frame, moves, corners, margin, island, cost, minCost, crs, snapLimit } = grid;
   const costs = cost?.slice() ?? new Float64Array(grid.nodeCount).fill(minCost);
   for (let cell = 0; cell < costs.length; cell++) if (island[cell] === 0) costs[cell] = Infinity;
   for (const [i, cell] of margin?.cells.entries() ?? []) costs[cell] = margin?.costs[i] as number;
@@ -17,7 +26,7 @@ export function changedGrid(grid: Grid, changes: Changes): Grid {
     costs[cell] = changedCost(changes, at, costs[cell]);
   }
   const costAt = (cell: number): number => (costs[cell] === Infinity ? 0 : costs[cell]);
-  return { ...buildGrid({ width, height, frame, costAt }, { moves, corners, ...margin?.rules }), crs };
+  return { ...buildGrid({ width, height, frame, costAt }, { moves, corners, ...margin?.rules }), crs, snapLimit };
 }
 
 function cellOf(grid: Grid, { x, y }: Change): number {
@@ -41,12 +50,23 @@ export function costlierCells(before: Grid, after: Grid): Int32Array | undefined
   return cells.view();
 }
 
-export function addCellChange(grid: Grid, change: Change, changes: FloatList): void {
+/** The cells of `grid` are numbered from `first` on. */
+export function addCellChange({ grid, first }: Floor, change: Change, changes: FloatList): void {
   const [value, isFactor] = [valueOfChange(change), change.factor !== undefined];
   if (value <= 0)
     throw new InputError(
       `a cell's ${isFactor ? 'factor' : 'cost'} must be above 0. To make it a wall, give the cost "closed"`,
     );
   const cell = cellOf(grid, change);
-  addChange(changes, cell, isFactor ? value : value * cellSide(grid, cell), isFactor);
+  addChange(changes, first + cell, isFactor ? value : value * cellSide(grid, cell), isFactor);
+}
+
+/** The floor with those of the changes that lie on it. */
+export function changedFloor({ name, grid, first }: Floor, changes: Changes): Floor {
+  const own = new FloatList();
+  for (let at = 0; at < changes.length; at += 2) {
+    const cell = placeOfChange(changes, at) - first;
+    if (cell >= 0 && cell < grid.nodeCount) addChange(own, cell, changes[at + 1], isFactor(changes, at));
+  }
+  return { name, grid: own.length > 0 ? changedGrid(grid, own.view()) : grid, first };
 }

@@ -10,13 +10,29 @@ import type { Frame } from './frame.js';
 import { inflate } from './inflation.js';
 import { type Movement, stepOffsets } from './moves.js';
 
-/** A read-only grid in shared memory. The cell at column x and row y is node `y * width + x`. */
-export interface Grid extends Movement {
-  kind: 'grid';
+/** What every map of cells has, however a traveller moves on it. */
+export interface OnCells {
   /** That of its file. */
   name?: string;
+  /** Of its first floor. */
   width: number;
   height: number;
+  /** The frame's coordinate system, if a file or the user has named it. */
+  crs?: Crs;
+  /** Set if an end in a wall joins the nearest free cell: how far away that may be. */
+  snapLimit?: number;
+}
+
+/** The cells of all floors are numbered in turn, those of this one from `first` on. */
+export interface Floor {
+  name: string;
+  grid: Grid;
+  first: number;
+}
+
+/** A read-only grid in shared memory. The cell at column x and row y is node `y * width + x`. */
+export interface Grid extends Movement, OnCells {
+  kind: 'grid';
   nodeCount: number;
   freeCount: number;
   /** For each free cell, which of the eight around it are free: one bit a direction. */
@@ -32,8 +48,6 @@ export interface Grid extends Movement {
   /** The cells that a clearance has closed or an inflation has made dearer, and what they would cost without. */
   margin?: { rules: GridRules; cells: Int32Array; costs: Float64Array };
   frame?: Frame;
-  /** The frame's coordinate system, if a file or the user has named it. */
-  crs?: Crs;
 }
 
 export interface Terrain {
@@ -55,7 +69,8 @@ export function buildGrid({ width, height, costAt: given, frame }: Terrain, rule
   checkGridSize(width, height);
   const { moves, corners, clearance, inflation, inflationScaling } = resolve(GRID_RULES, rules);
   const resolution = frame?.resolution ?? 1;
-  const movement = { moves, corners };
+  // Under the other kinds of movement, the grid only holds the cells.
+  const movement: Movement = { moves: moves === 4 ? 4 : 8, corners: moves === 6 ? 'always' : corners };
   const nodeCount = width * height;
   const free = new Uint8Array(nodeCount);
   for (let cell = 0; cell < nodeCount; cell++) {

@@ -1,72 +1,72 @@
 import { copyOf, type FloatList, IntList } from '../../base/arrays.js';
 import { pathCost } from '../path-cost.js';
-import type { SettableRoute, Stretch } from '../space.js';
+import type { SettableRoute, Space, Stretch } from '../space.js';
 import type { Spot } from '../spot.js';
-import { cellSide, cellX, cellY } from './frame.js';
-import type { Grid } from './grid.js';
-import { stepOffsets } from './moves.js';
+import type { Cells } from './cells.js';
+import { cellAt, cellSide } from './frame.js';
 
-/** On a grid under three cells wide, two directions can have the same offset. */
-function directionOf(offsets: Int32Array, width: number, from: number, to: number): number {
-  const isDiagonal = from % width !== to % width && Math.floor(from / width) !== Math.floor(to / width);
-  return offsets.indexOf(to - from, isDiagonal ? 4 : 0);
-}
-
+/** A route from cell to cell. */
 export class GridRoute implements SettableRoute {
-  private cells = new IntList();
-  private readonly offsets: Int32Array;
+  protected path = new IntList();
 
-  constructor(private readonly grid: Grid) {
-    this.offsets = stepOffsets(grid.width);
-  }
+  constructor(
+    protected readonly space: Space,
+    protected readonly cells: Cells,
+  ) {}
 
-  set(_start: Spot, cells: IntList): void {
-    this.cells = cells;
+  set(_start: Spot, nodes: IntList, _goal: Spot): void {
+    this.path = nodes;
   }
 
   detach(): void {
-    this.cells = copyOf(this.cells);
+    this.path = copyOf(this.path);
   }
 
   cost = (found: number): number => found;
-  places = (): IntList => this.cells;
-  parts = this.places;
+  places = (): IntList => this.path;
   /** A grid has no measures and no edges. */
   sum = (): number => NaN;
   listEdges = (): void => {};
 
+  parts(): IntList {
+    return this.path;
+  }
+
   listSteps(volume: number, steps: IntList, amounts: FloatList): void {
-    const { items, length } = this.cells;
+    const { items, length } = this.parts();
     for (let i = 1; i < length; i++) {
-      steps.push(8 * items[i - 1] + directionOf(this.offsets, this.grid.width, items[i - 1], items[i]));
+      steps.push(this.stepBetween(items[i - 1], items[i]));
       amounts.push(volume);
     }
   }
 
-  /** A step is named by the cell that it enters. */
   stretches(): Stretch[] {
-    const { grid } = this;
-    const cells = this.cells.view();
-    return Array.from(cells.subarray(1), (cell, i) => {
-      const line = [cells[i], cell].flatMap((own) => [cellX(grid, own), cellY(grid, own)]);
-      const isDiagonal = directionOf(this.offsets, grid.width, cells[i], cell) >= 4;
-      const side =
-        grid.frame && grid.crs?.kind === 'projected' ? cellSide(grid, cell) * (grid.crs.metresPerUnit || 1) : NaN;
-      const cost = pathCost(grid, cells.subarray(i, i + 2));
-      return {
-        edge: String(line.slice(2)),
-        metres: side * (isDiagonal ? Math.SQRT2 : 1),
-        seconds: NaN,
-        turn: 0,
-        cost,
-        line: () => line,
-      };
-    });
+    const places = this.path.view();
+    return Array.from(places.subarray(1), (place, i) =>
+      this.stretch(places[i], place, pathCost(this.space.map, places.subarray(i, i + 2))),
+    );
   }
 
   line(): number[] {
-    const line: number[] = [];
-    for (const cell of this.cells.view()) line.push(cellX(this.grid, cell), cellY(this.grid, cell));
+    const line = this.space.lineThrough(this.path.view());
     return line.length > 2 ? line : [...line, ...line];
+  }
+
+  protected stepBetween(from: number, to: number): number {
+    return 8 * from + this.cells.directionOf(from, to);
+  }
+
+  /** It is named by the place that it leads to. */
+  protected stretch(from: number, to: number, cost: number, turn = 0): Stretch {
+    const { space, cells } = this;
+    const line = space.lineThrough([from, to]);
+    const { grid } = cells.floorOf(to);
+    const cell = cellAt(grid, line[2], line[3]);
+    const perUnit =
+      grid.frame && grid.crs?.kind === 'projected'
+        ? (cellSide(grid, Math.max(0, cell)) / grid.frame.resolution) * (grid.crs.metresPerUnit || 1)
+        : NaN;
+    const metres = perUnit * Math.hypot(line[2] - line[0], line[3] - line[1]);
+    return { edge: String(space.placeOf(to)), metres, seconds: NaN, turn, cost, line: () => line };
   }
 }

@@ -1,5 +1,5 @@
 import type { Changes } from '../changes.js';
-import { FROM_CORE, mayReach, TO_CORE } from '../islands.js';
+import { FROM_CORE, mayReach, mustReach, TO_CORE } from '../islands.js';
 import { besideDateLine } from '../lines.js';
 import { backward, groupBy, type Network } from '../network.js';
 import { AT_DEGREES, AT_POINT } from '../places.js';
@@ -49,19 +49,12 @@ export class RoadSpace implements Space {
 
   isWall = (): boolean => false;
   mayConnect = (start: number, goal: number): boolean => mayReach(this.map.reach, start, goal);
+  mustConnect = (start: number, goal: number): boolean => mustReach(this.map.reach, start, goal);
   isInCore = (node: number): boolean => this.map.reach.core[this.components[node]] === (FROM_CORE | TO_CORE);
   islandOf = (node: number): number => this.map.reach.island[this.components[node]];
   originalOf = (node: number): number => this.map.turns?.original[node] ?? node;
   backward = (): Network => backward(this.map);
   openNodes = (allStates = false): Int32Array => this.map.nodeAt.slice(0, allStates ? undefined : this.map.ids.count);
-
-  mustConnect(start: number, goal: number): boolean {
-    const { component, core } = this.map.reach;
-    return (
-      component[start] === component[goal] ||
-      Boolean(core[component[start]] & TO_CORE && core[component[goal]] & FROM_CORE)
-    );
-  }
 
   statesOf(node: number): number[] {
     const states: number[] = [];
@@ -103,8 +96,10 @@ export class RoadSpace implements Space {
   inPicture = (line: number[]): number[] => line;
   lineOfPart = (row: number): number[] => lineOf(this.map, this.table, row);
 
-  lineThrough(places: number[]): number[] {
-    const { table } = this;
+  pictureOf = (places: Iterable<number>): number[] => this.lineThrough(places);
+
+  lineThrough(given: Iterable<number>): number[] {
+    const [{ table }, places] = [this, [...given]];
     this.leaving ??= groupBy(table.tail, this.map.nodeCount);
     const { first, members } = this.leaving;
     return places.flatMap((place, i) => {
