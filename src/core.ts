@@ -9,6 +9,8 @@ export type { Progress } from './base/progress.js';
 export type { Change } from './map/changes.js';
 export { createGraph, createGrid, type GraphArrays, type GridArrays } from './map/from-arrays.js';
 export type { Grid } from './map/grid/grid.js';
+export type { Link } from './map/lattice/links.js';
+export type { GridMap } from './map/map.js';
 export type { Graph } from './map/roads/graph.js';
 export type { Status } from './map/status.js';
 export type { CostMatrix, FlowField, Found, FoundOn, Place, Query, Route } from './routing/route-types.js';

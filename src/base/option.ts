@@ -6,6 +6,8 @@ export interface Option<Value = unknown> {
   syntax: 'flag' | 'number' | 'text' | 'path';
   /** Set if it may be given without a value, which is then true. */
   mayBeBare?: boolean;
+  /** Set for a number that may be a word too. */
+  mayBeWord?: boolean;
   /** Set for a list. The option may then be repeated, or its items written with `separator` between them. */
   item?: Option;
   separator?: string;
@@ -70,6 +72,7 @@ export function integer(help: string, least: number, most?: number): Option<numb
 export function choice<const Value extends string | number>(choices: readonly Value[], help: string): Option<Value> {
   return {
     syntax: typeof choices[0] === 'number' ? 'number' : 'text',
+    mayBeWord: choices.some((value) => typeof value === 'string'),
     help,
     check: (name, value) => oneOf(name, value, choices),
   };

@@ -1,6 +1,11 @@
 import { InputError, quote, within } from '../base/errors.js';
 import { checkOptions } from '../base/option.js';
+import { Cells } from './grid/cells.js';
 import { buildGrid, type Grid } from './grid/grid.js';
+import type { Link } from './lattice/links.js';
+import { LinkList } from './lattice/links.js';
+import type { GridMap } from './map.js';
+import { checkMovement, hexOf, stacked, withMovement } from './movement.js';
 import type { GraphRules, GridRules } from './options.js';
 import { GRAPH_RULES, GRID_RULES } from './options.js';
 import type { Graph } from './roads/graph.js';
@@ -8,13 +13,22 @@ import { GraphBuilder } from './roads/graph-builder.js';
 import type { Roads, TurnRules } from './roads/turns/roads.js';
 import { TurnTable } from './roads/turns/turn-table.js';
 
-/** A grid for `createGrid`, with the rules of movement on it. */
-export interface GridArrays extends GridRules {
+/** The cells of one floor. */
+export interface FloorArrays {
   width: number;
   height: number;
   /** Row by row from the top left: each cell's cost, or 0 for a wall. */
   costs: ArrayLike<number>;
 }
+
+/** A grid for `createGrid`, with the rules of movement on it. */
+export interface GridArrays extends FloorArrays, GridRules {
+  links?: Iterable<Link>;
+  /** Further floors by their names. The grid itself is the floor `0`. */
+  floors?: Record<string, FloorArrays>;
+}
+
+type PlainRules = { moves?: 4 | 8; turnCost?: undefined; links?: undefined; floors?: undefined };
 
 /** A graph for `createGraph`. Each array has an item for each edge, but those in `turns` and `nodes`. */
 export interface GraphArrays extends GraphRules {
@@ -33,11 +47,24 @@ export interface GraphArrays extends GraphRules {
 }
 
 /** Copies the arrays into a grid that threads can share. */
-export function createGrid(arrays: GridArrays): Grid {
-  checkKeys('createGrid', arrays, ['width', 'height', 'costs'], Object.keys(GRID_RULES));
-  const { width, height, costs } = arrays;
-  checkLengths(width * height, { costs });
-  return buildGrid({ width, height, costAt: (cell) => numberAt(costs, cell) }, arrays);
+export function createGrid(arrays: GridArrays & PlainRules): Grid;
+export function createGrid(arrays: GridArrays): GridMap;
+export function createGrid(arrays: GridArrays): GridMap {
+  const gridOf = (owner: string, floor: FloorArrays, optional: string[]): Grid => {
+    checkKeys(owner, floor, ['width', 'height', 'costs'], optional);
+    const { width, height, costs } = floor;
+    checkLengths(width * height, { costs });
+    return buildGrid({ width, height, costAt: (cell) => numberAt(costs, cell) }, arrays);
+  };
+  const ground = gridOf('createGrid', arrays, [...Object.keys(GRID_RULES), 'links', 'floors']);
+  checkMovement(arrays, (arrays.links ?? arrays.floors) !== undefined);
+  const floors = stacked({
+    ground,
+    others: Object.entries(arrays.floors ?? {}).map(([name, floor]) => [name, gridOf(`floor ${name}`, floor, [])]),
+  });
+  const links = new LinkList(new Cells(floors, hexOf(arrays)));
+  for (const [i, link] of [...(arrays.links ?? [])].entries()) within(`link ${i}`, () => links.add(link));
+  return withMovement(floors, arrays, links.sorted());
 }
 
 /** Copies the arrays into a graph that threads can share. */

@@ -1,5 +1,33 @@
-import type { Grid } from './grid/grid.js';
+import type { AnyAngle } from './any-angle/any-angle.js';
+import type { Floor, Grid } from './grid/grid.js';
+import type { Lattice } from './lattice/lattice.js';
+import type { Network } from './network.js';
+import type { GridRules } from './options.js';
 import type { Graph } from './roads/graph.js';
 
 /** What routes are planned on. It is plain data, so a thread that receives it shares its arrays. `spaceOf` gives its behaviour. */
-export type RouteMap = Grid | Graph;
+export type RouteMap = GridMap | Graph;
+
+/** A map of cells, under any rules of movement. */
+export type GridMap = Grid | Lattice | AnyAngle;
+
+/** A map whose arcs are listed. */
+export type Digraph = Graph | Lattice;
+
+/** What a search can run on. */
+export type Searchable = Grid | AnyAngle | Network;
+
+export function isDigraph(map: RouteMap): map is Digraph {
+  return 'firstOut' in map;
+}
+
+export function floorsOf(map: GridMap): Floor[] {
+  return map.kind === 'lattice' ? map.floors : [{ name: '0', grid: map.kind === 'grid' ? map : map.grid, first: 0 }];
+}
+
+export type Moves = NonNullable<GridRules['moves']>;
+
+export function movesOf(map: RouteMap): Moves | undefined {
+  if (map.kind === 'graph') return undefined;
+  return map.kind === 'any-angle' ? 'any' : map.kind === 'lattice' && map.hex ? 6 : floorsOf(map)[0].grid.moves;
+}

@@ -1,7 +1,21 @@
+import { MAX_COST } from '../base/limits.js';
 import { choice, flag, type Given, number, withDefault } from '../base/option.js';
+import { HEX_LAYOUTS } from './grid/hex.js';
 
 export const GRID_RULES = {
-  moves: withDefault(8, choice([4, 8], '8, or 4 for no diagonal steps')),
+  moves: withDefault(
+    8,
+    choice([4, 6, 8, 'any'], '8, 4 for no diagonal steps, 6 for hexagons, or any for straight lines at any angle'),
+  ),
+  hex: withDefault(
+    'odd-r',
+    choice(HEX_LAYOUTS, 'Which rows of hexagons are shifted right, or columns down: odd-r, even-r, odd-q or even-q'),
+  ),
+  anchor: withDefault(
+    'centre',
+    choice(['centre', 'center', 'corner'], "Under --moves any, whether x,y is a cell's centre or its top left corner"),
+  ),
+  turnCost: withDefault(0, number('What a change of direction costs for each 90 degrees', 0, MAX_COST)),
   corners: withDefault(
     'never',
     choice(['never', 'one', 'always'], 'When a diagonal step may cut a corner: never, one or always'),
@@ -27,11 +41,14 @@ export const SNAP_OPTIONS = {
   snap: withDefault(
     'connected',
     choice(
-      ['connected', 'edge', 'node'],
-      'Where a point joins the network. edge: the nearest spot on any edge. connected: the same, moved off a fragment if need be. node: the nearest node',
+      ['connected', 'edge', 'node', 'nearest'],
+      'Where a point joins the network. edge: the nearest spot on any edge. connected: the same, moved off a fragment if need be. node: the nearest node. nearest: as edge, and on a grid the nearest free cell',
     ),
   ),
-  snapLimit: number("How far a point may be from the network (default 500 m, or the longest edge's span)", 0),
+  snapLimit: number(
+    "How far a point may be from the network (default 500 m, or the longest edge's span, and none on a grid)",
+    0,
+  ),
   moveLimit: number('How much a move off a fragment may add to that distance (default: a fifth of --snap-limit)', 0),
 };
 export type SnapOptions = Given<typeof SNAP_OPTIONS>;

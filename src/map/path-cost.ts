@@ -1,3 +1,4 @@
+import { straightCost } from './any-angle/any-angle.js';
 import type { Grid } from './grid/grid.js';
 import type { RouteMap } from './map.js';
 import { findArc } from './network.js';
@@ -6,8 +7,18 @@ import { findArc } from './network.js';
 export function pathCost(map: RouteMap, path: Int32Array): number {
   if (map.kind === 'grid') return gridPathCost(map, path);
   let sum = 0;
-  for (let i = 1; i < path.length; i++) sum += map.weight[findArc(map, path[i - 1], path[i])];
+  for (let i = 1; i < path.length; i++)
+    sum +=
+      map.kind === 'any-angle'
+        ? straightCost(map, path[i - 1], path[i])
+        : map.weight[findArc(map, path[i - 1], path[i])];
   return sum;
+}
+
+/** No step of the map costs less. */
+export function leastStepOf(map: RouteMap): number {
+  if (map.kind === 'any-angle') return map.grid.minCost / 2;
+  return map.kind === 'grid' ? map.minCost : map.weight.reduce((least, cost) => Math.min(least, cost), Infinity);
 }
 
 /** Where terms of both signs cancel, what is left may be rounding alone: 0.1 + 0.2 - 0.3 is 0. */

@@ -11,6 +11,8 @@ export class Seeds {
   offsets = new Float64Array(64);
   /** On a reweighted graph the offsets are reduced costs, and this is the end's own potential. */
   potential = 0;
+  /** If not negative, the node that the seeds stand for. An estimate then aims at that, and not at each of them. */
+  end = -1;
 
   only(node: number): this {
     this.count = 1;

@@ -1,7 +1,9 @@
 import { FloatList, IntList } from '../base/arrays.js';
+import { InputError } from '../base/errors.js';
+import { TautArcs, TreeArcs } from './any-angle/arcs.js';
 import type { Grid } from './grid/grid.js';
 import { DIRECTION_OF_SIGNS, legalSteps, STEP_LENGTH, stepOffsets } from './grid/moves.js';
-import type { RouteMap } from './map.js';
+import type { RouteMap, Searchable } from './map.js';
 import type { Network } from './network.js';
 
 /**
@@ -21,8 +23,14 @@ export interface Successors {
  * `canonical` has the steps worth trying after each arrival, which hold wherever a cell's neighbours all cost as it
  * does.
  */
-export function successorsOf(map: RouteMap | Network, canonical?: Uint8Array): Successors {
-  return 'firstOut' in map ? new NetworkSuccessors(map) : new GridSuccessors(map, canonical);
+export function successorsOf(map: Searchable, canonical?: Uint8Array): Successors {
+  if ('firstOut' in map) return new NetworkSuccessors(map);
+  return map.kind === 'grid' ? new GridSuccessors(map, canonical) : new TautArcs(map);
+}
+
+/** The same for a search that must reach every node. It must give each node's parent, where a root is its own. */
+export function treeArcsOf(map: Searchable): Successors {
+  return 'corners' in map && map.kind === 'any-angle' ? new TreeArcs(map) : successorsOf(map);
 }
 
 class NetworkSuccessors implements Successors {
@@ -80,6 +88,8 @@ class GridSuccessors implements Successors {
 
 /** A new network of the map's steps, each at the cost that `costOf` gives it. Infinity leaves a step out. */
 export function networkOf(map: RouteMap, costOf = (_from: number, _to: number, cost: number): number => cost): Network {
+  if (map.kind === 'any-angle')
+    throw new InputError('under --moves any there is no list of steps, which this heuristic needs');
   const [arcs, heads, weights] = [successorsOf(map), new IntList(), new FloatList()];
   const firstOut = new Int32Array(map.nodeCount + 1);
   for (let node = 0; node < map.nodeCount; firstOut[++node] = heads.length) {
