@@ -43,7 +43,7 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
   // Where the terms of a sum cancel, its rounding can be told only from all of them.
   const packs =
     algorithm === 'cch'
-      ? space.measures.every(({ values }) => !values.some((value) => value < 0))
+      ? space.hasIds && space.measures.every(({ values }) => !values.some((value) => value < 0))
       : (algorithm === 'ch' || algorithm === 'hub') && options.trace === 'packed' && space.edges !== undefined;
   const needs = { needsPath, isPacked: needsPath && !needsWhole && packs && !space.timetable };
   const settings = {

@@ -1,10 +1,11 @@
 import { FloatList } from '../base/arrays.js';
-import { InputError } from '../base/errors.js';
+import { InputError, inRange } from '../base/errors.js';
 import { resolve } from '../base/option.js';
 import { type Notes, type ProgressOptions, ticker } from '../base/progress.js';
 import type { Change } from '../map/changes.js';
 import { Locator } from '../map/locator.js';
 import type { RouteMap } from '../map/map.js';
+import { withSnapping } from '../map/movement.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
 import { MISSING, PlaceList, type Places } from '../map/places.js';
 import type { Graph } from '../map/roads/graph.js';
@@ -76,7 +77,7 @@ export async function prepareRouter(index: IndexParts, options: CoreOptions): Pr
 
 export function prepareHere(map: RouteMap, options: CoreOptions): Promise<Prepared> {
   const context = onOneThread(parseSize(resolve(INDEX_OPTIONS, options).memory), ticker(options));
-  return prepareRouter(new IndexParts(map, context), options);
+  return prepareRouter(new IndexParts(withSnapping(map, options), context), options);
 }
 
 /** Plans routes on one map, on the calling thread. `F` is what a route has once it is found. */
@@ -166,10 +167,17 @@ export class CorePlanner<F extends Found = Found> {
     const { list, locator } = this;
     if (place === null || place === '') list.addNode(MISSING);
     else if (typeof place === 'string' || typeof place === 'number') locator.addId(list, String(place), false);
-    else if (Array.isArray(place) && place.length >= 2) this.adder(false)(list, place[0], place[1], place[2]);
+    else if (Array.isArray(place) && place.length >= 2)
+      this.addPoint({ x: place[0], y: place[1], z: place[2], floor: place[2] });
     else if (place && 'lon' in place) this.adder(true)(list, place.lon, place.lat, place.z);
-    else if (place && 'x' in place) this.adder(false)(list, place.x, place.y, place.z);
+    else if (place && 'x' in place) this.addPoint(place);
     else throw new InputError(`a place is a node's id, [x, y], { x, y } or { lon, lat }, not ${JSON.stringify(place)}`);
+  }
+
+  private addPoint({ x, y, z, floor, heading }: Extract<Place, { x: number }>): void {
+    const { cells, hasTurnCosts } = this.locator.space;
+    this.adder(false)(this.list, x, y, cells?.hasFloors ? cells.levelNamed(floor) : z);
+    if (hasTurnCosts && heading !== undefined) this.list.setConditions(inRange('a heading', heading, 0, 360), NaN, NaN);
   }
 
   private adder(degrees: boolean): ReturnType<Projector['adder']> {

@@ -1,6 +1,9 @@
 // Queries and routes as the library's users see them.
 
+import type { Lattice } from '../map/lattice/lattice.js';
 import type { RouteMap } from '../map/map.js';
+import type { Graph } from '../map/roads/graph.js';
+import type { CellPlace } from '../map/space.js';
 import type { Status } from '../map/status.js';
 
 /** A node's id, a grid's cell, or a point to snap to a graph. Null is a place that is missing. */
@@ -9,8 +12,9 @@ export type Place =
   | string
   | number
   | readonly [x: number, y: number]
+  | readonly [x: number, y: number, floor: string]
   | readonly number[]
-  | { x: number; y: number; z?: number }
+  | { x: number; y: number; z?: number; floor?: string | number; heading?: number }
   | { lon: number; lat: number; z?: number };
 
 /** One route to plan. It may have other properties too, which come back in its `Route`. */
@@ -33,7 +37,7 @@ export type Route<Q extends Query = Query, F extends Found = Found> = {
 } & (({ status: 'ok' } & F) | ({ status: Exclude<Status, 'ok'> } & { [Key in keyof Found]?: undefined }));
 
 /** What a route has if its status is `ok`. A `Step` is a grid's cell or a graph's node id. */
-export interface Found<Step = [x: number, y: number] | string> {
+export interface Found<Step = CellPlace | string> {
   cost: number;
   /** With the option `paths`: every cell or node id that the route passes. */
   path?: Step[];
@@ -45,7 +49,7 @@ export interface Found<Step = [x: number, y: number] | string> {
   sums?: Record<string, number>;
 }
 
-type StepOn<M extends RouteMap> = M extends { kind: 'grid' } ? [x: number, y: number] : string;
+type StepOn<M extends RouteMap> = M extends Graph ? string : M extends Lattice ? CellPlace : [x: number, y: number];
 
 /** The same on a map of one kind. It is sure to have what these options ask for. */
 export type FoundOn<M extends RouteMap, Options> = Found<StepOn<M>> &
@@ -69,4 +73,6 @@ export interface FlowField {
   target: Int32Array;
   /** On a graph, its nodes in the order of the input. */
   ids?: string[];
+  /** At any angle, `next` is where the line turns or ends. A number past the cells is one of these corners: x and y in turn. */
+  corners?: Float64Array;
 }

@@ -2,10 +2,11 @@ import type { Connector } from '../map/roads/connector.js';
 import type { Streets } from '../map/roads/edge-table.js';
 import { Seeds } from '../map/seeds.js';
 import type { Route, SettableRoute, Space } from '../map/space.js';
+import { routeInPicture } from '../map/space.js';
 import { spaceOf } from '../map/spaces.js';
 import { AT_NODE, type Spot } from '../map/spot.js';
 import { judgeEnds, LIMIT, OK, seedsMayConnect, UNREACHABLE } from '../map/status.js';
-import { ALGORITHMS, type Plan } from '../search/algorithms.js';
+import { type Plan, searchOf } from '../search/algorithms.js';
 import { PRIORITIES } from '../search/astar/priority.js';
 import { estimateFor } from '../search/heuristics/heuristic.js';
 import { modulePriority } from '../search/heuristics/module.js';
@@ -44,7 +45,7 @@ export class Router {
     const { priority: own, weight } = plan;
     const priority =
       typeof own === 'object' ? await modulePriority(own.module, weight) : own && PRIORITIES[own](weight);
-    return new Router(plan, estimate, ALGORITHMS[plan.algorithm].search(plan, estimate, priority));
+    return new Router(plan, estimate, searchOf(plan, estimate, priority));
   }
 
   /** Needed before any spot that is not at a node. */
@@ -101,7 +102,7 @@ export class Router {
   /** The route between two spots in a picture's coordinates, or nothing if there is none. The plan must need paths. */
   lineInPicture(start: Spot, goal: Spot): number[] {
     const { space } = this;
-    return this.route(start, goal) === OK ? space.inPicture(this.last.line(space.isGeographic)) : [];
+    return this.route(start, goal) === OK ? routeInPicture(space, this.last, space.isGeographic) : [];
   }
 
   /** The heuristic's guess at the cost of the last route, between these same spots. */

@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.js';
 import type { Grid } from '../map/grid/grid.js';
 import type { RouteMap } from '../map/map.js';
+import { isDigraph } from '../map/map.js';
 import type { Graph } from '../map/roads/graph.js';
 import { sumsByArc } from '../map/roads/links.js';
 import { spaceOf } from '../map/spaces.js';
@@ -16,8 +17,7 @@ import type { HalvesRules } from './bidirectional/halves.js';
 import { meetInTheMiddle } from './bidirectional/mm.js';
 import { nearOptimalBidirectional } from './bidirectional/nbs.js';
 import { checkSuitsCch } from './cch/hierarchy.js';
-import { withIntervals } from './cch/intervals.js';
-import { cchSearch } from './cch/search.js';
+import { inNode } from './cch/in-node.js';
 import { hierarchySearch } from './ch/hierarchy-search.js';
 import { ChQuery } from './ch/query.js';
 import { jumpPointSearch, suitsJps } from './grid/jps.js';
@@ -28,6 +28,7 @@ import { cellSearch } from './hub/cell-search.js';
 import { HubQuery } from './hub/query.js';
 import type { IndexParts } from './index-parts.js';
 import type { Estimate, Search } from './search.js';
+import { throughCorners } from './through-corners.js';
 import { TREE_BYTES_PER_NODE, treeSearch } from './tree.js';
 
 /** All that a thread needs to make its own search. It is plain data, and its arrays are shared. */
@@ -139,7 +140,7 @@ export const ALGORITHMS = {
     prepare(index) {
       if (suitsJps(index.map)) return index.jumpGraph(index.map);
       throw new InputError(
-        'jps is exact only on a uniform grid with --moves 8 and --corners never. Use astar, ch or hub',
+        'jps is exact only on a uniform grid with --moves 8 and --corners never, and no turn costs, links or floors. Use astar, ch or hub',
       );
     },
     search: ({ map, index, maxExpansions, needsPath }) => jumpPointSearch(map as Grid, index, maxExpansions, needsPath),
@@ -159,10 +160,10 @@ export const ALGORITHMS = {
       const graph = index.map as Graph;
       // By the time of day the hierarchy gives only potentials, and no routes.
       if (graph.timetable)
-        return { ...(await withIntervals(graph, await index.customized(false), index.context)), arcSums: [] };
+        return { ...(await inNode.withIntervals(graph, await index.customized(false), index.context)), arcSums: [] };
       return { ...(await index.customized(needsPath)), arcSums: isPacked ? sumsByArc(graph) : [] };
     },
-    search: (settings) => cchSearch(settings.map as Graph, settings.index, settings.index.arcSums, settings),
+    search: (settings) => inNode.cchSearch(settings.map as Graph, settings.index, settings.index.arcSums, settings),
   }),
   hub: define({
     countsNodes: false,
@@ -176,7 +177,7 @@ export const ALGORITHMS = {
     prepare(index) {
       if (index.map.kind === 'grid' && !index.map.cost) return index.cellLabels(index.map);
       throw new InputError(
-        'hub-cells is for a grid whose free cells all cost the same. On any other map, hub is the same method',
+        'hub-cells is for 4 or 8 plain moves on a grid whose free cells all cost the same. On any other map, hub is the same method',
       );
     },
     search: ({ map, index, needsPath }) => cellSearch(map as Grid, index, needsPath),
@@ -184,6 +185,12 @@ export const ALGORITHMS = {
 };
 
 export type AlgorithmName = keyof typeof ALGORITHMS;
+
+export function searchOf(plan: Plan, estimate: Estimate, priority?: Priority): Search {
+  const { map, algorithm } = plan;
+  const search = ALGORITHMS[algorithm].search(plan, estimate, priority);
+  return map.kind === 'any-angle' && algorithm !== 'tree' ? throughCorners(map, search) : search;
+}
 
 /** Outweighs rounding, so that ties in f go toward the goal, and is far too small to show in a cost. */
 const NUDGE = 1e-11;
@@ -207,7 +214,7 @@ function aStar(settings: SearchConfig, estimate: Estimate, priority?: Priority):
     weight: weight * (tieBreak || spaceOf(map).hasIntegralCosts ? 1 : 1 + NUDGE),
     exact: heuristic.consistent && weight <= 1,
     // All the states of a node lie at one place.
-    standIn: geometric && map.kind === 'graph' ? map.turns?.original : undefined,
+    standIn: geometric && isDigraph(map) ? map.turns?.original : undefined,
   };
   return bestFirst(map, geometric?.scale === 0 ? DISTANCES.zero : estimate, rules);
 }
@@ -215,7 +222,6 @@ function aStar(settings: SearchConfig, estimate: Estimate, priority?: Priority):
 /** Near 2^53, a whole cost plus half an estimate is rounded by more than 1. */
 function hasRoomForHalves(map: RouteMap): boolean {
   return (
-    !(map.kind === 'graph' && spaceOf(map).hasIntegralCosts) ||
-    map.weight.reduce((sum, weight) => sum + weight, 0) < 2 ** 46
+    !(isDigraph(map) && spaceOf(map).hasIntegralCosts) || map.weight.reduce((sum, weight) => sum + weight, 0) < 2 ** 46
   );
 }

@@ -2,8 +2,7 @@
 
 import { sampleAbove, withRoom } from '../base/arrays.js';
 import { MinHeap } from '../base/heap.js';
-import type { Grid } from '../map/grid/grid.js';
-import type { Network } from '../map/network.js';
+import type { Searchable } from '../map/map.js';
 
 const RING = 8192;
 /** Keeps the edges of buckets off round numbers, where rounding would part keys that are really equal. */
@@ -13,13 +12,17 @@ const BUCKETS_PER_STEP = 1024;
 /** Bucket numbers below this, and a ring's length past it, are exact. From here on the queue is one heap. */
 const LAST_BUCKET = 2 ** 52;
 
+/** About how long a step at any angle is. */
+const CELLS_IN_SIGHT = 16;
+
 /** The median cost of a sample of the map's steps. */
-export function medianStep(map: Grid | Network): number {
+export function medianStep(map: Searchable): number {
+  if ('grid' in map) return CELLS_IN_SIGHT * map.grid.minCost;
   const positive = sampleAbove('weight' in map ? map.weight : (map.cost ?? [map.minCost]), 1e-100);
   return positive[positive.length >> 1] ?? 1;
 }
 
-export function queueFor(map: Grid | Network): BucketQueue {
+export function queueFor(map: Searchable): BucketQueue {
   return new BucketQueue(BUCKETS_PER_STEP / medianStep(map));
 }
 

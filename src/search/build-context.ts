@@ -30,8 +30,8 @@ export function checkFits({ memory }: BuildContext, bytes: number): void {
 }
 
 /** The sum of `sizeOf` over the numbers below `count`, estimated from an even sample of them. */
-export function estimateTotal(count: number, sizeOf: (item: number) => number): number {
-  const samples = Math.min(count, 4096);
+export function estimateTotal(count: number, sizeOf: (item: number) => number, mostSamples = 4096): number {
+  const samples = Math.min(count, mostSamples);
   let sum = 0;
   for (let i = 0; i < samples; i++) sum += sizeOf(Math.floor(((i + 0.5) * count) / samples));
   return samples > 0 ? (sum * count) / samples : 0;

@@ -6,7 +6,8 @@ import type { Graph } from '../map/roads/graph.js';
 
 /** Whether some step costs nothing, or so little that it is lost in the rounding of a long route's cost. */
 export function hasNegligibleSteps(map: RouteMap): boolean {
-  const costs = map.kind === 'graph' ? map.weight : (map.cost ?? []);
+  if (map.kind === 'any-angle') return false;
+  const costs = map.kind === 'grid' ? (map.cost ?? []) : map.weight;
   let total = 0;
   let least = Infinity;
   for (let i = 0; i < costs.length; i++) {

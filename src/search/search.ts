@@ -80,14 +80,16 @@ export type Estimate = ((node: number, goal: number) => number) & {
 };
 
 /** The least estimate from `node` to an end, by any of its seeds. It is admissible or consistent if `estimate` is. */
-export function estimateTo(estimate: Estimate, node: number, { count, nodes, offsets }: Seeds): number {
+export function estimateTo(estimate: Estimate, node: number, { count, nodes, offsets, end }: Seeds): number {
+  if (end >= 0) return estimate(node, end);
   let least = Infinity;
   for (let i = 0; i < count; i++) least = Math.min(least, estimate(node, nodes[i]) + offsets[i]);
   return least;
 }
 
 /** The same from an end to `node`. */
-export function estimateFrom(estimate: Estimate, { count, nodes, offsets }: Seeds, node: number): number {
+export function estimateFrom(estimate: Estimate, { count, nodes, offsets, end }: Seeds, node: number): number {
+  if (end >= 0) return estimate(end, node);
   let least = Infinity;
   for (let i = 0; i < count; i++) least = Math.min(least, offsets[i] + estimate(nodes[i], node));
   return least;

@@ -1,11 +1,9 @@
 // Dijkstra, "A Note on Two Problems in Connexion with Graphs", 1959.
 
 import { UNSET_DOUBLE } from '../base/double.js';
-import type { Grid } from '../map/grid/grid.js';
-import type { RouteMap } from '../map/map.js';
-import type { Network } from '../map/network.js';
+import type { RouteMap, Searchable } from '../map/map.js';
 import { Seeds } from '../map/seeds.js';
-import { type Successors, successorsOf } from '../map/successors.js';
+import { type Successors, treeArcsOf } from '../map/successors.js';
 import { type BucketQueue, queueFor } from './bucket-queue.js';
 import { costBetween, type Search } from './search.js';
 
@@ -33,8 +31,8 @@ export class ShortestPathTree {
   /** The distance of the last node that was settled. */
   radius = UNSET_DOUBLE;
 
-  constructor(map: Grid | Network) {
-    this.arcs = successorsOf(map);
+  constructor(map: Searchable) {
+    this.arcs = treeArcsOf(map);
     this.open = queueFor(map);
     this.words = new Int32Array(WORDS * map.nodeCount);
     this.distances = new Float64Array(this.words.buffer);
@@ -72,7 +70,7 @@ export class ShortestPathTree {
       words[WORDS * node + GENERATED] = this.generated;
       const distance = distances[(WORDS / 2) * node];
       this.radius = distance;
-      for (let arc = arcs.open(node), end = arcs.end; arc < end; arc++) {
+      for (let arc = arcs.open(node, words[WORDS * node + PARENT]), end = arcs.end; arc < end; arc++) {
         const next = arcs.head[arc];
         const offer = distance + (quantum > 0 ? Math.floor(arcs.weight[arc] / quantum) * quantum : arcs.weight[arc]);
         if (words[WORDS * next + STAMP] === stamp && offer >= distances[(WORDS / 2) * next]) continue;

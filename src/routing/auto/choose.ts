@@ -1,7 +1,7 @@
 import { bytesIn } from '../../base/arrays.js';
 import { mix, spread } from '../../base/random.js';
-import type { RouteMap } from '../../map/map.js';
-import type { Graph } from '../../map/roads/graph.js';
+import type { Digraph, RouteMap } from '../../map/map.js';
+import { isDigraph } from '../../map/map.js';
 import { Seeds } from '../../map/seeds.js';
 import { spaceOf } from '../../map/spaces.js';
 import { Spot } from '../../map/spot.js';
@@ -13,6 +13,7 @@ import type { Dissection } from '../../search/cch/dissection.js';
 import { customizedBytes, suitsCch } from '../../search/cch/hierarchy.js';
 import { ConnectPhase } from '../../search/ch/connect.js';
 import type { Hierarchy } from '../../search/ch/hierarchy.js';
+import { visibilityGraphSize } from '../../search/ch/search-graph.js';
 import { suitsJps } from '../../search/grid/jps.js';
 import { estimateLabelSize } from '../../search/hub/labels.js';
 import type { IndexParts } from '../../search/index-parts.js';
@@ -44,6 +45,8 @@ const LANDMARKS = 8;
 /** In expansions. */
 const SHORT_TRIAL = 2 ** 15;
 const FEW_JUMP_POINTS = 8;
+/** The mean number of arcs that a corner may have. */
+const MOST_IN_SIGHT = 100;
 const MOST_LABELLED = 300_000;
 /** A larger index would take longer to load than most batches could save. */
 const MOST_KEPT_CELL_BYTES = 2 ** 29;
@@ -78,7 +81,7 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
     if (labelsFirst) await dissect();
   };
 
-  if (map.kind === 'graph' && !sharesStarts) {
+  if (isDigraph(map) && !sharesStarts) {
     const floor = await searchFloor(index, batch);
     if (floor > 0) await considerIndexes(floor);
     if (best() < floor)
@@ -94,13 +97,13 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
       build: costs.wholeTree(map),
       query: 200 + (costs.wholeTree(map) * batch.newStarts) / batch.count,
     });
-  if (map.kind === 'graph' && best() > 3 * costs.reversal(map))
+  if (isDigraph(map) && best() > 3 * costs.reversal(map))
     consider('bidirectional', {
       build: costs.reversal(map),
       query: costs.bidirectionalQuery(await tryOut('bidirectional', index, batch, trials)),
     });
-  if (map.kind === 'graph' || map.cost) {
-    const build = (map.kind === 'graph' ? 2 : 1) * LANDMARKS * 1.3 * costs.wholeTree(map);
+  if (map.kind !== 'grid' || map.cost) {
+    const build = (isDigraph(map) ? 2 : 1) * LANDMARKS * 1.3 * costs.wholeTree(map);
     consider('astar', { build, query: aStar / 3 }, `landmarks:${LANDMARKS}`);
   }
   await unlessRefused(async () => {
@@ -116,7 +119,7 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
  * full trials. Hardly any heuristic or second direction cuts the n nodes that Dijkstra expands to below n^(2/3).
  */
 async function searchFloor(index: IndexParts, batch: QuerySample): Promise<number> {
-  const map = index.map as Graph;
+  const map = index.map as Digraph;
   const floorOf = (expanded: number): number => {
     const floor =
       (batch.count * costs.aStarQuery(map, { expanded: expanded ** (2 / 3), generated: 0 })) / costs.ASSUMED_THREADS;
@@ -133,7 +136,11 @@ export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
   if (spaceOf(map).timetable) return rankByTime(index, Infinity);
   const named = (...names: AlgorithmName[]): Candidate[] => names.map((algorithm) => ({ algorithm, seconds: 0 }));
   const landmarks = { algorithm: 'astar', heuristic: 'landmarks', seconds: 0 } as const;
-  if (map.kind === 'graph' || map.cost) {
+  if (map.kind === 'any-angle') {
+    const hierarchy = await unlessRefused(() => contractIfItPays(index, Infinity));
+    return hierarchy ? named('hub', 'ch', 'astar') : named('astar');
+  }
+  if (isDigraph(map) || map.cost) {
     const isDissected = !suitsLabels(map) && (await unlessRefused(() => dissectIfItPays(index, Infinity)));
     const indexes = isDissected ? named('cch', 'hub', 'ch') : named('hub', 'ch');
     return [...indexes, landmarks, ...named('astar')];
@@ -162,8 +169,8 @@ async function rankByTime(index: IndexParts, searching: number): Promise<Candida
 }
 
 /** Hub labels answer a small graph sooner than `cch` does. Turns make them slow to build, and sums slow to use. */
-function suitsLabels(map: RouteMap): map is Graph {
-  return map.kind === 'graph' && map.nodeCount <= MOST_LABELLED && !map.turns && map.measures.length === 0;
+function suitsLabels(map: RouteMap): map is Digraph {
+  return isDigraph(map) && map.nodeCount <= MOST_LABELLED && !map.turns && spaceOf(map).measures.length === 0;
 }
 
 function timesAfter(map: RouteMap, hierarchy: Hierarchy, sample: QuerySample): [AlgorithmName, costs.Times][] {
@@ -192,6 +199,11 @@ export async function dissectIfItPays(index: IndexParts, saving: number): Promis
 export async function contractIfItPays(index: IndexParts, saving: number): Promise<Hierarchy | undefined> {
   if (index.built.includes('hierarchy')) return index.hierarchy();
   if (saving < 1.5e8 + (index.map.kind === 'grid' ? costs.jumpsBuild(index.map) : 0)) return undefined;
+  if (index.map.kind === 'any-angle') {
+    // A visibility graph may be far too dense to contract, and to list.
+    const { nodes, arcs } = visibilityGraphSize(index.map);
+    if (arcs > MOST_IN_SIGHT * nodes || costs.hierarchyBuild(nodes, arcs) > saving) return undefined;
+  }
   if (saving === Infinity) return index.hierarchy();
   const { network } = await index.searchGraph();
   if (1.3 * costs.hierarchyBuild(network.nodeCount, network.head.length) > saving) return undefined;
@@ -201,8 +213,11 @@ export async function contractIfItPays(index: IndexParts, saving: number): Promi
 
 /** Whether a plain search that kept threads busy for `seconds` took several times as long as preprocessing would. */
 export function autoWouldBeQuicker(map: RouteMap, seconds: number): boolean {
-  const build =
-    map.kind === 'graph' ? costs.dissectionBuild(map) : map.cost ? 30 * costs.wholeTree(map) : costs.jumpsBuild(map);
+  const build = isDigraph(map)
+    ? costs.dissectionBuild(map)
+    : map.kind !== 'grid' || map.cost
+      ? 30 * costs.wholeTree(map)
+      : costs.jumpsBuild(map);
   return (1e9 * seconds) / costs.ASSUMED_THREADS > 2.5 * build;
 }
 

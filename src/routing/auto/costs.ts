@@ -2,8 +2,8 @@
 // only rank the methods, and they are fixed so that the choice, and so the report, is the same on every machine.
 
 import type { Grid } from '../../map/grid/grid.js';
-import type { RouteMap } from '../../map/map.js';
-import type { Graph } from '../../map/roads/graph.js';
+import type { Digraph, RouteMap } from '../../map/map.js';
+import { isDigraph } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
 import { type Dissection, lengthOf } from '../../search/cch/dissection.js';
 import { sizeOf, statesInCell } from '../../search/cch/separators.js';
@@ -19,6 +19,8 @@ export const LEAST_QUERY = 2000;
 
 /** The time to find the jump points of both ends. */
 const CONNECT = 1500;
+/** The time to find the corners that a cell sees. */
+const LOOK_AROUND = 4000;
 /** How many times as long a cell's label is as a subgoal's. */
 const CELL_LABEL = 1.7;
 
@@ -32,8 +34,9 @@ export interface Work {
   generated: number;
 }
 
-export function aStarQuery(map: RouteMap, { expanded }: Work): number {
-  return 500 + expanded * (map.kind === 'graph' ? 150 : map.cost ? 90 : 35);
+export function aStarQuery(map: RouteMap, { expanded, generated }: Work): number {
+  if (map.kind === 'any-angle') return 2 * LOOK_AROUND + 60 * expanded + 80 * generated;
+  return 500 + expanded * (isDigraph(map) ? 150 : map.cost ? 90 : 35);
 }
 
 export function bidirectionalQuery({ expanded }: Work): number {
@@ -41,7 +44,7 @@ export function bidirectionalQuery({ expanded }: Work): number {
 }
 
 /** The time to turn a graph's arcs round, and to allocate the backward search's scratch. */
-export function reversal(graph: Graph): number {
+export function reversal(graph: Digraph): number {
   return 1e7 + 60 * graph.head.length;
 }
 
@@ -107,12 +110,12 @@ export function cellLabelBytes(grid: Grid, label: number): number {
 }
 
 /** The time to dissect a road map, and to customize it. A lattice's further work is counted by `ADDITION`. */
-export function dissectionBuild({ head }: Graph): number {
+export function dissectionBuild({ head }: Digraph): number {
   return 6e7 + 1400 * head.length;
 }
 
 /** Whether the quicker queries of a small graph's hub labels make up for their longer build. */
-export function labelsRepay(graph: Graph, queries: number): boolean {
+export function labelsRepay(graph: Digraph, queries: number): boolean {
   const longer = hierarchyBuild(graph.nodeCount, graph.head.length) / 2 - dissectionBuild(graph);
   return Math.max(longer, 1e8) < (1300 * queries) / ASSUMED_THREADS;
 }

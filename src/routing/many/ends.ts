@@ -1,7 +1,5 @@
 import { shared, sharedCopy } from '../../base/arrays.js';
-import type { Grid } from '../../map/grid/grid.js';
-import type { RouteMap } from '../../map/map.js';
-import type { Network } from '../../map/network.js';
+import type { RouteMap, Searchable } from '../../map/map.js';
 import { AT_POINT, type Places } from '../../map/places.js';
 import type { Connector } from '../../map/roads/connector.js';
 import type { Measure } from '../../map/roads/edge-table.js';
@@ -34,7 +32,7 @@ export interface MatrixEnds extends Pick<Snapping, 'streets' | 'fragments'> {
   /** Each of the map's measures, by arc. */
   arcSums: Float64Array[];
   /** Set if routes lead from the targets to the sources: the map with every step turned round. */
-  backward?: Grid | Network;
+  backward?: Searchable;
 }
 
 /** The same ends, for searches that start where the routes end. */
@@ -140,7 +138,8 @@ export type OneToManySearch = (source: number, end: number, row: TargetCosts) =>
 function placeSide(places: Places, map: RouteMap, placer: Placer, role: Role): SpotSide {
   const count = places.nodes.length;
   const firstSpot = shared(Int32Array, count + 1);
-  if (!places.conditions && places.nodes.every((node) => node > AT_POINT && node < map.nodeCount)) {
+  const snaps = map.kind !== 'graph' && map.snapLimit !== undefined;
+  if (!snaps && !places.conditions && places.nodes.every((node) => node > AT_POINT && node < map.nodeCount)) {
     for (let i = 0; i <= count; i++) firstSpot[i] = i;
     return { firstSpot, spots: { node: sharedCopy(places.nodes) } };
   }

@@ -3,6 +3,7 @@
 import { FloatList, IntList, partitionPoint } from '../../base/arrays.js';
 import { UNSET_DOUBLE } from '../../base/double.js';
 import { MinHeap } from '../../base/heap.js';
+import { isDigraph } from '../../map/map.js';
 import type { Network } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { SettableRoute } from '../../map/space.js';
@@ -72,7 +73,7 @@ export class NearSearch {
         route: space.route(connector),
         goal: new Spot(),
       };
-    else if (bounds.isUnordered && !method.labels && ends.map.kind === 'graph')
+    else if (bounds.isUnordered && !method.labels && isDigraph(ends.map))
       this.range = new RangeSearch((ends.backward ?? ends.map) as Network);
   }
 

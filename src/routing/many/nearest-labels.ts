@@ -5,7 +5,8 @@ import { shared } from '../../base/arrays.js';
 import { findArc } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
-import { successorsOf } from '../../map/successors.js';
+import type { Successors } from '../../map/successors.js';
+import { treeArcsOf } from '../../map/successors.js';
 import { queueFor } from '../../search/bucket-queue.js';
 import type { BuildContext } from '../../search/build-context.js';
 import { type MatrixEnds, SideSeeds, tieTolerance } from './ends.js';
@@ -66,7 +67,7 @@ const SLICE = 2 ** 16;
 
 class LabelSearch {
   readonly labels: NearestLabels;
-  private readonly arcs: ReturnType<typeof successorsOf>;
+  private readonly arcs: Successors;
   private readonly open: ReturnType<typeof queueFor>;
   /** 1 for a slot whose label has yet to be passed on. */
   private readonly isOpen: Uint8Array;
@@ -82,7 +83,7 @@ class LabelSearch {
     const [target, next] = [shared(Int32Array, slots), shared(Int32Array, slots)];
     const [cost, ...sums] = Array.from({ length: 1 + ends.arcSums.length }, () => shared(Float64Array, slots));
     this.labels = { k, target, cost, shift: 0, next, sums };
-    this.arcs = successorsOf(backward);
+    this.arcs = treeArcsOf(backward);
     this.open = queueFor(backward);
     this.isOpen = new Uint8Array(slots);
     this.tolerance = tieTolerance(ends);
@@ -119,7 +120,7 @@ class LabelSearch {
       isOpen[slot] = 0;
       count++;
       const node = (slot / k) | 0;
-      for (let arc = arcs.open(node), end = arcs.end; arc < end; arc++) {
+      for (let arc = arcs.open(node, next[slot] < 0 ? node : next[slot]), end = arcs.end; arc < end; arc++) {
         const taken = this.offer(arcs.head[arc], target[slot], cost[slot] + arcs.weight[arc]);
         if (taken < 0) continue;
         next[taken] = node;

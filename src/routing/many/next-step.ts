@@ -84,7 +84,10 @@ export class NextStep {
 
   private stepFrom(node: number): number {
     const { space } = this.from;
-    const next = this.labels.next[node];
+    let next = this.labels.next[node];
+    // A turn on the spot is no step.
+    while (space.hasTurnCosts && next >= 0 && space.originalOf(next) === space.originalOf(node))
+      next = this.labels.next[next];
     if (!space.isExtract) return next < 0 ? -1 : space.originalOf(next);
     const map = space.map as Graph;
     if (next >= 0) return this.stepAlong(map.edges?.rowOfArc[findArc(map, node, next)] as number, 0, 1);

@@ -43,8 +43,9 @@ export class Reached {
 
   cells(source: number, within: number): Int32Array {
     const cells = new IntList();
-    this.forEachNode(this.ends.sources.firstSpot[source], within, (cell) => cells.push(cell));
-    return cells.view();
+    const { originalOf, partCount } = this.seeds.space;
+    this.forEachNode(this.ends.sources.firstSpot[source], within, (node) => cells.push(originalOf(node)));
+    return cells.view().filter((cell) => cell < partCount);
   }
 
   /** Lines as x and y in turn. The first of each spot is the spot itself. */

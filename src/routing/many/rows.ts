@@ -1,5 +1,5 @@
-import type { Grid } from '../../map/grid/grid.js';
-import { findArc, type Network } from '../../map/network.js';
+import type { Searchable } from '../../map/map.js';
+import { findArc } from '../../map/network.js';
 import { withoutNoise } from '../../map/path-cost.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
@@ -19,7 +19,7 @@ export type OneToMany =
   | BucketMethod
   | { name: 'earliest arrivals' }
   | { name: 'source trees' }
-  | { name: 'target trees'; backward: Grid | Network };
+  | { name: 'target trees'; backward: Searchable };
 
 /** The costs that it gives are the input's own, and include the direct way between two spots on one street. */
 export function oneToManySearch(ends: MatrixEnds, method: OneToMany): OneToManySearch {

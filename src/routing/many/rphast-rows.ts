@@ -1,4 +1,5 @@
 import { FloatList, IntList, shared } from '../../base/arrays.js';
+import { isDigraph } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
@@ -28,6 +29,7 @@ export function rphastMethod(ends: MatrixEnds, hierarchy: Hierarchy): RphastMeth
   const measures = spaceOf(map).measures;
   // A source's jump points can reach a target by any of its subgoals, and not only by its own jump points.
   const scanner = map.kind === 'grid' && hierarchy.jumpDistances ? new SubgoalScanner(map, vertexOf) : undefined;
+  const corners = map.kind === 'any-angle' ? new ConnectPhase(map, hierarchy) : undefined;
   const seeds = new SideSeeds(ends, 'targets');
   const nodeCount = ends.targets.spots.node.length;
   const [firstOut, head, weight] = [shared(Int32Array, nodeCount + 1), new IntList(), new FloatList()];
@@ -35,6 +37,7 @@ export function rphastMethod(ends: MatrixEnds, hierarchy: Hierarchy): RphastMeth
   for (let target = 0; target < nodeCount; target++) {
     const isVertex = seeds.of(target).count === 0 || vertexOf[seeds.nodes[0]] >= 0;
     if (!isVertex) scanner?.scan(seeds.nodes[0], seeds);
+    if (!isVertex && corners) seeds.copy(corners.connect(seeds));
     for (let i = 0; i < seeds.count; i++) {
       head.push(isVertex ? vertexOf[seeds.nodes[i]] : seeds.nodes[i]);
       weight.push(seeds.offsets[i]);
@@ -97,7 +100,7 @@ export function rphastSearch(ends: MatrixEnds, { hierarchy, selection, upSums }:
     }
     const { rphast, first } = sweepFor(source, end, sums.findIndex(Boolean));
     rphast.read(source - first, costs);
-    if (map.kind === 'graph' || seeds.of(source).count === 0) return;
+    if (isDigraph(map) || seeds.of(source).count === 0) return;
     for (let i = 0; i < costs.length; i++) {
       const length = targets[i] < 0 ? Infinity : Math.min(costs[i], connections[source - first].directPath(targets[i]));
       costs[i] = (length / unit) * stepCost;

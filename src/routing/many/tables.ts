@@ -42,9 +42,9 @@ export async function flowField(ends: MatrixEnds, places: Int32Array, context: B
   const space = spaceOf(ends.map);
   const labels = await labelNearest(ends, 1, Infinity, true, context);
   const step = new NextStep(ends, labels, space.isExtract ? indexTargets(ends) : undefined);
-  const length = space.hasIds ? places.length : space.placeCount;
-  const itemOf = new Int32Array(space.placeCount);
-  for (let i = 0; i < places.length; i++) itemOf[places[i]] = space.hasIds ? i : places[i];
+  const length = space.hasIds ? places.length : space.partCount;
+  const itemOf = new Int32Array(space.placeCount).map((_, place) => place);
+  for (let i = 0; space.hasIds && i < places.length; i++) itemOf[places[i]] = i;
   const [next, target] = [0, 1].map(() => new Int32Array(length).fill(-1));
   const cost = new Float64Array(length).fill(Infinity);
   for (let i = 0; i < places.length; i++) {
@@ -54,5 +54,7 @@ export async function flowField(ends: MatrixEnds, places: Int32Array, context: B
     target[item] = step.target;
     if (step.next >= 0) next[item] = itemOf[step.next];
   }
-  return { cost, next, target, ...(space.hasIds && { ids: Array.from(places, space.placeOf) as string[] }) };
+  if (space.hasIds) return { cost, next, target, ids: Array.from(places, space.placeOf) as string[] };
+  const corners = itemOf.subarray(length);
+  return { cost, next, target, ...(corners.length > 0 && { corners: Float64Array.from(space.lineThrough(corners)) }) };
 }

@@ -19,8 +19,8 @@ export async function chooseHierarchy(
 ): Promise<{ hierarchy?: ScenarioHierarchy; reason?: string }> {
   const { map } = index;
   if (method === 'astar') return {};
-  if (map.kind === 'grid' || map.reweighting || allowNegative) {
-    const reason = `${map.kind === 'grid' ? 'a grid has' : 'negative costs have'} no customizable hierarchy`;
+  if (map.kind !== 'graph' || map.reweighting || allowNegative) {
+    const reason = `${map.kind !== 'graph' ? 'a grid has' : 'negative costs have'} no customizable hierarchy`;
     if (method === 'cch') throw new InputError(`${reason}. Leave out --method`);
     return { reason };
   }

@@ -89,6 +89,6 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
 function stepsWorthTrying(map: RouteMap, { exact, tieBreak }: BestFirstRules): Uint8Array | undefined {
   // On a grid under three cells wide, the difference of two cells does not tell the direction between them.
   // Where rounding hides a step's cost, a cell's parent may not be on a cheapest route, as pruning needs.
-  if (map.kind === 'graph' || map.width <= 2 || hasNegligibleSteps(map)) return undefined;
+  if (map.kind !== 'grid' || map.width <= 2 || hasNegligibleSteps(map)) return undefined;
   return exact && !tieBreak ? canonicalSteps(map) : improvingSteps(map);
 }

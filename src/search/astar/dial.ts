@@ -2,6 +2,7 @@
 
 import { shared, withRoom } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
+import { isDigraph } from '../../map/map.js';
 import { betweenSingleSeeds, type Outcome, type Search } from '../search.js';
 
 /** A graph with small whole weights, each beside its head so that an arc costs one trip to memory. */
@@ -17,7 +18,7 @@ const ENTRY = 3;
 
 /** Undefined unless Dial's buckets suit the map. Heavy arcs would leave long gaps between them. */
 export function packArcs(map: RouteMap): PackedArcs | undefined {
-  if (map.kind === 'grid' || !map.integral) return undefined;
+  if (!isDigraph(map) || !map.integral) return undefined;
   const { firstOut, head, weight } = map;
   const total = weight.reduce((sum, cost) => sum + cost, 0);
   const heaviest = weight.reduce((most, cost) => Math.max(most, cost), 0);

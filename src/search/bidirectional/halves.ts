@@ -1,6 +1,4 @@
-import type { Grid } from '../../map/grid/grid.js';
-import type { RouteMap } from '../../map/map.js';
-import type { Network } from '../../map/network.js';
+import type { RouteMap, Searchable } from '../../map/map.js';
 import { Seeds } from '../../map/seeds.js';
 import { spaceOf } from '../../map/spaces.js';
 import { type Successors, successorsOf } from '../../map/successors.js';
@@ -11,7 +9,7 @@ export const [FORWARD, BACKWARD] = [0, 1];
 
 export interface HalvesRules {
   /** The map with its arcs turned round. */
-  backward: Grid | Network;
+  backward: Searchable;
   maxExpansions: number;
 }
 

@@ -2,7 +2,8 @@ import { bytesIn, lastAtMost } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
 import { inSlices } from '../../base/progress.js';
 import { MOST_MEMORY } from '../../base/wasm-memory.js';
-import type { RouteMap } from '../../map/map.js';
+import type { Digraph, RouteMap } from '../../map/map.js';
+import { isDigraph } from '../../map/map.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { type BuildContext, checkFits, IndexTooLarge } from '../build-context.js';
 import { host } from '../host.js';
@@ -17,14 +18,14 @@ export interface Cch {
   hubs?: Hubs;
 }
 
-export function suitsCch(map: RouteMap): map is Graph {
-  return map.kind === 'graph' && host.kernel !== undefined;
+export function suitsCch(map: RouteMap): map is Digraph {
+  return isDigraph(map) && host.kernel !== undefined;
 }
 
 export function checkSuitsCch(map: RouteMap): void {
   if (suitsCch(map)) return;
   throw new InputError(
-    `cch is for graphs${host.kernel ? '' : ', and needs the WebAssembly that pathmill/core goes without'}. Use ch or hub`,
+    `cch is for graphs, and for grids with hexagons, turn costs, links or floors${host.kernel ? '' : ', and needs the WebAssembly that pathmill/core goes without'}. Use ch or hub`,
   );
 }
 

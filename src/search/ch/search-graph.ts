@@ -1,14 +1,17 @@
 import { IntList, shared, withRoom } from '../../base/arrays.js';
+import type { AnyAngle } from '../../map/any-angle/any-angle.js';
+import { TautArcs } from '../../map/any-angle/arcs.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { DIAGONAL, legalSteps, STRAIGHT, stepOffsets } from '../../map/grid/moves.js';
 import type { RouteMap } from '../../map/map.js';
+import { isDigraph } from '../../map/map.js';
 import type { Network } from '../../map/network.js';
 import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits, estimateTotal } from '../build-context.js';
 import type { JumpDistances } from '../grid/jump-distances.js';
 import { SubgoalScanner, subgoalKinds } from '../grid/subgoals.js';
 
-/** The graph that a hierarchy is built on: a graph itself, a uniform grid's subgoals, or another grid's free cells. */
+/** The graph that a hierarchy is built on: a digraph itself, the subgoals or corners of a uniform grid, or another grid's free cells. */
 export interface SearchGraph {
   network: Network;
   /** Whether every arc is known to have an equal one back. */
@@ -31,26 +34,17 @@ export async function searchGraphOf(
   const fixed = 4 * map.nodeCount + (jumpDistances?.byteLength ?? 0);
   const checkSize = (nodes: number, arcs: number): void =>
     checkFits(context, fixed + BYTES.node * nodes + BYTES.arc * arcs);
-  if (map.kind === 'graph') {
+  if (isDigraph(map)) {
     checkSize(map.nodeCount, map.head.length);
     return { network: map, symmetric: false, nodeAt: new Int32Array(map.nodeCount).map((_, node) => node) };
   }
-  if (map.cost) checkSize(map.freeCount, (map.freeCount * map.moves) / 4);
-  const subgoals = map.cost ? undefined : subgoalKinds(map);
-  const cells = new IntList();
-  const numberOf = new Int32Array(map.nodeCount);
-  for (let cell = 0; cell < map.nodeCount; cell++) {
-    if (subgoals ? subgoals[map.neighbours[cell]] === 0 : map.island[cell] === 0) continue;
-    numberOf[cell] = cells.length;
-    cells.push(cell);
-  }
-  const scanner = subgoals ? new SubgoalScanner(map, numberOf) : stepScanner(map, numberOf);
-
-  const nodeCount = cells.length;
+  if (map.kind === 'grid' && map.cost) checkSize(map.freeCount, (map.freeCount * map.moves) / 4);
+  const { nodeAt, scanner } = map.kind === 'grid' ? amongCells(map) : amongCorners(map);
+  const nodeCount = nodeAt.length;
   const firstOut = shared(Int32Array, nodeCount + 1);
   const found = new Seeds();
   const expectedArcs = estimateTotal(nodeCount, (node) => {
-    scanner.scan(cells.items[node], found);
+    scanner.scan(nodeAt[node], found);
     return found.count;
   });
   let head = new Int32Array(0);
@@ -60,7 +54,7 @@ export async function searchGraphOf(
       checkSize(nodeCount, Math.max(arcs, expectedArcs) / 2);
       await context.tick('nodes joined', node, nodeCount);
     }
-    scanner.scan(cells.items[node], found);
+    scanner.scan(nodeAt[node], found);
     head = withRoom(head, arcs + found.count);
     weight = withRoom(weight, arcs + found.count);
     for (let i = 0; i < found.count; i++, arcs++) {
@@ -70,7 +64,40 @@ export async function searchGraphOf(
   }
   const arcCount = firstOut[nodeCount];
   const network = { nodeCount, firstOut, head: head.subarray(0, arcCount), weight: weight.subarray(0, arcCount) };
-  return { network, symmetric: true, nodeAt: cells.view(), jumpDistances };
+  return { network, symmetric: true, nodeAt, jumpDistances };
+}
+
+/** Some of a map's nodes, and the way to the arcs between them, which it gives by their numbers in that list. */
+interface Subgraph {
+  nodeAt: Int32Array;
+  scanner: Pick<SubgoalScanner, 'scan'>;
+}
+
+function amongCells(grid: Grid): Subgraph {
+  const subgoals = grid.cost ? undefined : subgoalKinds(grid);
+  const cells = new IntList();
+  const numberOf = new Int32Array(grid.nodeCount);
+  for (let cell = 0; cell < grid.nodeCount; cell++) {
+    if (subgoals ? subgoals[grid.neighbours[cell]] === 0 : grid.island[cell] === 0) continue;
+    numberOf[cell] = cells.length;
+    cells.push(cell);
+  }
+  return { nodeAt: cells.view(), scanner: subgoals ? new SubgoalScanner(grid, numberOf) : stepScanner(grid, numberOf) };
+}
+
+function amongCorners(map: AnyAngle): Subgraph {
+  const [first, arcs] = [map.grid.nodeCount, new TautArcs(map, 0)];
+  const scan = (corner: number, found: Seeds): void => {
+    arcs.seed(corner, found);
+    for (let i = 0; i < found.count; i++) found.nodes[i] -= first;
+  };
+  return { nodeAt: new Int32Array(map.nodeCount - first).map((_, corner) => first + corner), scanner: { scan } };
+}
+
+/** From a sample of the corners. */
+export function visibilityGraphSize(map: AnyAngle): { nodes: number; arcs: number } {
+  const [nodes, arcs] = [map.corners.length / 4, new TautArcs(map, 0)];
+  return { nodes, arcs: estimateTotal(nodes, (corner) => -arcs.open(map.grid.nodeCount + corner) + arcs.end, 256) };
 }
 
 function stepScanner(grid: Grid, numberOf: Int32Array): Pick<SubgoalScanner, 'scan'> {

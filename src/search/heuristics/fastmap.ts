@@ -2,6 +2,7 @@
 
 import { IntList, shared } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
+import { isDigraph } from '../../map/map.js';
 import { groupBy, type Network } from '../../map/network.js';
 import type { Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
@@ -26,7 +27,7 @@ const SWEEPS = 3;
 export async function embed(map: RouteMap, count: number, context: BuildContext): Promise<Embedding> {
   const { nodeCount } = map;
   checkFits(context, 8 * count * nodeCount);
-  const network = map.kind === 'grid' ? networkOf(map) : twoWay(map);
+  const network = isDigraph(map) ? twoWay(map) : networkOf(map);
   const { firstOut, head, weight } = network;
   // Sums and differences of multiples of this are exact, so no rounding can lift an estimate above a cost.
   const quantum = 2 ** (Math.ceil(Math.log2(weight.reduce((sum, cost) => sum + cost, 1e-200))) - 51);

@@ -1,14 +1,16 @@
 import { shared } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
-import type { Grid } from '../../map/grid/grid.js';
-import type { RouteMap } from '../../map/map.js';
+import type { Moves, RouteMap } from '../../map/map.js';
+import { floorsOf, movesOf } from '../../map/map.js';
 import { type Graph, nodeId } from '../../map/roads/graph.js';
 import { EARTH_RADIUS, fitDegrees, writeUnitVector } from '../../map/sphere.js';
 import type { Estimate } from '../search.js';
-import { DISTANCES, type Distance, type DistanceName } from './distances.js';
+import { DISTANCES, type DistanceName } from './distances.js';
+import type { CellMetric } from './on-cells.js';
+import { anyAngleEstimate, gridEstimate, latticeEstimate } from './on-cells.js';
 
-export type GeometricName = DistanceName | 'haversine';
-export const GEOMETRIC_NAMES = [...Object.keys(DISTANCES), 'haversine'] as GeometricName[];
+export type GeometricName = CellMetric | 'haversine';
+export const GEOMETRIC_NAMES = [...Object.keys(DISTANCES), 'hex', 'haversine'] as GeometricName[];
 
 /** A distance times the least that any step of the map costs per unit of that distance. */
 export interface Geometric {
@@ -23,13 +25,23 @@ export interface Geometric {
 
 const ZERO: Geometric = { name: 'zero', admissible: true, scale: 0 };
 
+/** By the moves on a grid: the distances that no step is shorter than, the tightest first. */
+const ADMISSIBLE: Record<Moves, CellMetric[]> = {
+  4: ['manhattan', 'octile', 'euclidean', 'chebyshev'],
+  6: ['hex', 'euclidean', 'chebyshev'],
+  8: ['octile', 'euclidean', 'chebyshev'],
+  any: ['euclidean', 'chebyshev'],
+};
+
 export function prepareGeometric(map: RouteMap, name: GeometricName): Geometric {
   if (name === 'zero') return ZERO;
-  if (map.kind === 'grid') {
+  if (name === 'hex' && movesOf(map) !== 6)
+    throw new InputError('hex counts the steps between hexagons, so it needs --moves 6');
+  if (map.kind !== 'graph') {
     if (name === 'haversine') throw new InputError('haversine needs longitudes and latitudes, and this map is a grid');
-    const metric: Distance = DISTANCES[name];
-    const admissible = metric(1, 0) <= 1 && (map.moves === 4 || metric(1, 1) <= Math.SQRT2);
-    return { name, admissible, scale: map.minCost };
+    const admissible = ADMISSIBLE[movesOf(map) as Moves].includes(name);
+    const scale = Math.min(...floorsOf(map).map(({ grid }) => grid.minCost));
+    return { name, admissible, scale };
   }
   if (!map.points) throw new InputError(`${name} needs the nodes' coordinates. Give them with --nodes`);
   const unplaced = unplacedNode(map, map.points);
@@ -45,7 +57,7 @@ export function prepareGeometric(map: RouteMap, name: GeometricName): Geometric 
 
 /** The admissible geometric heuristic that promises most on this map. */
 export function tightestGeometric(map: RouteMap): Geometric {
-  if (map.kind === 'grid') return prepareGeometric(map, map.moves === 8 ? 'octile' : 'manhattan');
+  if (map.kind !== 'graph') return prepareGeometric(map, ADMISSIBLE[movesOf(map) as Moves][0]);
   if (!map.points || unplacedNode(map, map.points) >= 0) return ZERO;
   const names: GeometricName[] = map.geographic ? ['haversine'] : ['euclidean', 'octile', 'manhattan', 'chebyshev'];
   let [best, bestPromise] = [ZERO, 0];
@@ -66,18 +78,10 @@ export function tightestGeometric(map: RouteMap): Geometric {
 export function geometricEstimate(map: RouteMap, { name, scale, vectors }: Geometric): Estimate {
   if (name === 'haversine') return sphereEstimate(vectors as Float64Array, scale);
   if (name === 'zero') return DISTANCES.zero;
-  return map.kind === 'grid' ? gridEstimate(map, name, scale) : planeEstimate(map.points as Float64Array, name, scale);
-}
-
-function gridEstimate({ width }: Grid, name: DistanceName, scale: number): Estimate {
-  const metric = DISTANCES[name];
-  const perCell = 1 / width;
-  return (cell, goal) => {
-    // A product is quicker than a quotient, and the half keeps it exact.
-    const rows = ((((cell + 0.5) * perCell) | 0) - (((goal + 0.5) * perCell) | 0)) | 0;
-    const columns = (cell - goal - Math.imul(rows, width)) | 0;
-    return scale * metric(Math.abs(columns), Math.abs(rows));
-  };
+  if (map.kind === 'grid') return gridEstimate(map, name);
+  if (map.kind === 'lattice') return latticeEstimate(map, name);
+  const plain = name as DistanceName;
+  return map.kind === 'graph' ? planeEstimate(map.points as Float64Array, plain, scale) : anyAngleEstimate(map, plain);
 }
 
 function planeEstimate(points: Float64Array, name: DistanceName, scale: number): Estimate {

@@ -3,6 +3,8 @@
 import { lastAtMost, shared } from '../../base/arrays.js';
 import { seededRandom } from '../../base/random.js';
 import type { RouteMap } from '../../map/map.js';
+import { isDigraph } from '../../map/map.js';
+import { leastStepOf } from '../../map/path-cost.js';
 import { spaceOf } from '../../map/spaces.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import { suitsSurfaceSearch, surfaceFrom } from '../grid/surface.js';
@@ -30,10 +32,9 @@ export async function placeLandmarks(
   const trees = sides.map((side) => new ShortestPathTree(side));
   const open = spaceOf(map).openNodes(true).sort();
   const tables = sides.map(() => shared(Float64Array, count * map.nodeCount));
-  const finest =
-    map.kind === 'grid'
-      ? map.minCost
-      : map.weight.reduce((least, weight) => (weight > 0 && weight < least ? weight : least), Infinity);
+  const finest = isDigraph(map)
+    ? map.weight.reduce((least, weight) => (weight > 0 && weight < least ? weight : least), Infinity)
+    : leastStepOf(map);
 
   const fill = (tree: ShortestPathTree, table: Float64Array, landmark: number, source: number, quantum = 0): void => {
     tree.reset(source, quantum);

@@ -1,6 +1,6 @@
 import type { NpyArray } from '../../base/npy.js';
-import { cellX, cellY } from '../../map/grid/frame.js';
 import type { RouteMap } from '../../map/map.js';
+import { floorsOf } from '../../map/map.js';
 import { reversed } from '../../map/network.js';
 import { spaceOf } from '../../map/spaces.js';
 import { networkOf, successorsOf } from '../../map/successors.js';
@@ -13,7 +13,7 @@ export interface MapView {
   kind: 'grid' | 'graph';
   /** The name of the map's file, without its folder and extensions. Empty for a map that was made in memory. */
   name: string;
-  /** On a grid this counts walls too, and a cell's node is `row * width + column`. */
+  /** On a grid this counts walls too, and a cell's node is `row * width + column`. Other floors, directions and corners follow. */
   size: number;
   /** 0 on a graph. */
   width: number;
@@ -70,7 +70,7 @@ export function viewOf(
     return new Float64Array(map.nodeCount).map((_, node) => tree.distanceTo(node));
   };
   return {
-    kind: map.kind,
+    kind: map.kind === 'graph' ? 'graph' : 'grid',
     name: map.name ?? '',
     size: map.nodeCount,
     ...geometryOf(map),
@@ -108,8 +108,9 @@ function geometryOf(map: RouteMap): Pick<MapView, 'width' | 'height' | 'minCost'
       y: (node) => points?.[2 * node + 1] ?? NaN,
     };
   }
-  const { width, height, minCost } = map;
-  if (map.frame) return { width, height, minCost, x: (cell) => cellX(map, cell), y: (cell) => cellY(map, cell) };
+  const { width, height } = map;
+  const minCost = Math.min(...floorsOf(map).map(({ grid }) => grid.minCost));
+  if (map.kind !== 'grid' || map.frame) return { width, height, minCost, x: spaceOf(map).xOf, y: spaceOf(map).yOf };
   // A product is quicker than a quotient, and the half keeps it exact.
   const perCell = 1 / width;
   const x = (cell: number): number => (cell - Math.imul((cell + 0.5) * perCell, width)) | 0;
