@@ -200,7 +200,7 @@ describe('a Tiled map', () => {
   });
 
   test.each([
-    [(text) => text.replace('orthogonal', 'hexagonal'), {}, /"hexagonal"/],
+    [(text) => text.replace('orthogonal', 'staggered'), {}, /"staggered"/],
     [(text) => text.replace('infinite="0"', 'infinite="1"'), {}, /untick Infinite/],
     [(text) => text.replace('height="2"', 'height="3"'), {}, /"ground".*4 tiles/],
     [(text) => text.replace('sets/', ''), {}, /land\.tsx/],

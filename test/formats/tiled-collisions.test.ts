@@ -90,3 +90,85 @@ test('XML has the same shapes, and an object takes its template', async () => {
 
 test('a layer far longer than the map is refused before it is parsed', () =>
   expect(walls([{ name: 'a', data: Array(1e5).fill(1) }])).rejects.toThrow(/far more tiles/));
+
+const ISOMETRIC = { orientation: 'isometric', tilewidth: 32, tileheight: 16 };
+const POINTY = {
+  orientation: 'hexagonal',
+  tilewidth: 16,
+  tileheight: 16,
+  hexsidelength: 8,
+  staggeraxis: 'y',
+  staggerindex: 'odd',
+};
+const FLAT = { ...POINTY, staggeraxis: 'x', staggerindex: 'even' };
+const speck = (x, y) => ({ x: x - 1, y: y - 1, width: 2, height: 2 });
+const shaped = (...shapes) => ({ tiles: [{ id: 0, objectgroup: { objects: shapes } }] });
+const laidOut = (layout, layers, tileset) =>
+  JSON.stringify({
+    width: 3,
+    height: 3,
+    ...layout,
+    tilesets: [{ firstgid: 1, tilewidth: layout.tilewidth, tileheight: 16, ...tileset }],
+    layers,
+  });
+
+test.each([
+  ["an isometric object, along the map's axes", ISOMETRIC, objects('collision', box), {}, '.#. .#. ...'],
+  [
+    'an isometric tile as an object, on its bottom',
+    ISOMETRIC,
+    objects('collision', { gid: 1, x: 32, y: 32, width: 8, height: 12 }),
+    {},
+    '... .#. ...',
+  ],
+  [
+    'an isometric layer that is raised by a tile',
+    ISOMETRIC,
+    [{ name: 'collision', offsety: -16, data: middle() }],
+    {},
+    '#.. ... ...',
+  ],
+  [
+    'the shape of a tall isometric tile',
+    ISOMETRIC,
+    [{ name: 'a', data: middle() }],
+    { tileheight: 32, ...shaped(speck(16, 8), speck(16, 24)) },
+    '#.. .#. ...',
+  ],
+  [
+    'specks at the centres of hexagons in rows',
+    POINTY,
+    objects('collision', speck(8, 8), speck(32, 20), speck(24, 20)),
+    {},
+    '#.. .#. ...',
+  ],
+  [
+    'specks at the centres of hexagons in columns',
+    FLAT,
+    objects('collision', speck(8, 16), speck(20, 40), speck(32, 8)),
+    {},
+    '#.. ... .#.',
+  ],
+  [
+    'a shape that reaches the next hexagon',
+    POINTY,
+    [{ name: 'a', data: middle() }],
+    shaped(speck(16, 20)),
+    '... ... ..#',
+  ],
+  [
+    'a layer of hexagons that is moved by one',
+    POINTY,
+    [{ name: 'collision', offsetx: 8, offsety: -12, data: middle() }],
+    {},
+    '..# ... ...',
+  ],
+])('walls: %s', async (_, layout, layers, tileset, wanted) =>
+  expect(await wallsOf('m.tmj', laidOut(layout, layers, tileset))).toBe(wanted),
+);
+
+test('a hexagonal map says its own moves', async () => {
+  const here = warmFolder({ 'm.tmj': laidOut(FLAT, [{ name: 'a', data: middle() }]), 'q.csv': '0,0,1,1\n0,1,1,0\n' });
+  expect(here.rows('run m.tmj q.csv').map(({ cost }) => cost)).toEqual(['1', '2']);
+  expect(here.refusal('run m.tmj q.csv --moves 8')).toMatch(/hexagons, even-q/);
+});

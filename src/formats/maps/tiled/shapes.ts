@@ -22,18 +22,19 @@ export function rectangle(width: number, height: number): Ring {
 }
 
 /** In the coordinates of its layer or tile. A point, a line and a text have no area. */
-export function outlinesOf(object: Element): Ring[] {
+export function outlinesOf(object: Element, project = (point: Point): Point => point): Ring[] {
+  const place = (ring: Ring): Ring[] => [placed(object, ring.map(project), project)];
   if (object.point || object.polyline || object.text) return [];
   const [width, height] = [numberOf(object.width), numberOf(object.height)];
-  if (object.polygon) return [placed(object, pointsOf(object.polygon))];
+  if (object.polygon) return place(pointsOf(object.polygon));
   if (width * height === 0) return [];
-  if (!object.ellipse && !object.capsule) return [placed(object, rectangle(width, height))];
+  if (!object.ellipse && !object.capsule) return place(rectangle(width, height));
   const [a, b] = [width, height].map((size) => (object.ellipse ? size : Math.min(width, height)) / 2);
   const ring = Array.from({ length: CURVE_VERTICES }, (_, i): Point => {
     const [cos, sin] = [Math.cos, Math.sin].map((of) => of((2 * Math.PI * i) / CURVE_VERTICES));
     return [(cos > 0 ? width - a : a) + a * cos, (sin > 0 ? height - b : b) + b * sin];
   });
-  return [placed(object, ring)];
+  return place(ring);
 }
 
 function pointsOf(polygon: unknown): Ring {
@@ -46,9 +47,9 @@ function pointsOf(polygon: unknown): Ring {
   return pairs.map(([x, y]) => [numberOf(x), numberOf(y)]);
 }
 
-/** An object turns clockwise about its own `x,y`. */
-export function placed({ x, y, rotation }: Element, ring: Ring): Ring {
-  const [left, top, angle] = [numberOf(x), numberOf(y), (numberOf(rotation) * Math.PI) / 180];
+/** An object turns clockwise about its own `x,y`, after `project` has put that on the screen. */
+export function placed({ x, y, rotation }: Element, ring: Ring, project: (point: Point) => Point): Ring {
+  const [[left, top], angle] = [project([numberOf(x), numberOf(y)]), (numberOf(rotation) * Math.PI) / 180];
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return ring.map(([u, v]) => [left + u * cos - v * sin, top + u * sin + v * cos]);
 }
@@ -59,6 +60,15 @@ export function flipped(ring: Ring, [width, height]: Point, gid: number): Ring {
     const [u, v] = gid & TRANSPOSES ? [y / height, x / width] : [x / width, y / height];
     return [gid & FLIPS_X ? 1 - u : u, gid & FLIPS_Y ? 1 - v : v];
   });
+}
+
+/** The same on a hexagonal map, where two of the flags turn a tile by 60 and 120 degrees about its middle. */
+export function turned(ring: Ring, [width, height]: Point, gid: number): Ring {
+  const rotation = (gid & TRANSPOSES ? 60 : 0) + (gid & (ID_BITS + 1) ? 120 : 0);
+  const about = flipped(ring, [width, height], gid & ~TRANSPOSES).map(
+    ([u, v]): Point => [(u - 0.5) * width, (v - 0.5) * height],
+  );
+  return placed({ rotation }, about, (point) => point).map(([x, y]) => [x / width + 0.5, y / height + 0.5]);
 }
 
 /** The cells of row `y` from `left` up to `right`. */

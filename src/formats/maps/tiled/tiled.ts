@@ -8,8 +8,9 @@ import { extensionOf, TextFile } from '../../text-file.js';
 import { truthOf } from '../../truth.js';
 import { finishGrid } from '../finish-grid.js';
 import { FOR_ANY_GRID, type MapFormat } from '../format.js';
-import { Cells } from './cells.js';
+import { TileCosts } from './cells.js';
 import { type Element, listOf, numberOf, readTiledFile, tilesOf } from './files.js';
+import { layoutOf } from './layout.js';
 import type { Point } from './shapes.js';
 import { collides, type Tile, Tilesets } from './tilesets.js';
 
@@ -35,10 +36,10 @@ export const tiled: MapFormat = {
   async read(file, options) {
     const note = (text: string): void => options.onNote?.(`${file.path}: ${text}`);
     const root = await readTiledFile(file);
-    if (root.orientation !== 'orthogonal')
-      throw new InputError(
-        `only orthogonal maps are routed on, and this one is ${quote(String(root.orientation ?? 'no map'))}`,
-      );
+    const layout = layoutOf(root);
+    const { hex } = layout;
+    if (hex && ((options.moves ?? 6) !== 6 || (options.hex ?? hex) !== hex))
+      throw new InputError(`its cells are hexagons, ${hex}. Leave out --moves and --hex`);
     if (truthOf(String(root.infinite)))
       throw new InputError("this map is infinite. In Tiled, untick Infinite among the map's properties");
     const [width, height] = [Number(root.width), Number(root.height)];
@@ -47,7 +48,7 @@ export const tiled: MapFormat = {
     const tilesets = await companions.tilesetsOf(root, dirname(file.path));
     tilesets.price(options);
     const layers = chosenLayers(root, options, note);
-    const cells = new Cells(width, height, [numberOf(root.tilewidth) || 1, numberOf(root.tileheight) || 1]);
+    const cells = new TileCosts(width, height, layout);
     let lineCount = 0;
     for (const { own, offset, isWalls } of layers) {
       const inLayer = <T>(action: () => T): T => within(`the layer ${quote(String(own.name))}`, action);
@@ -67,7 +68,8 @@ export const tiled: MapFormat = {
       note('no tile collides or has a cost, so all are free. Name a layer with --walls, or price tiles with --terrain');
     const costAt = (cell: number): number => (costs[cell] === Infinity ? 0 : costs[cell] || 1);
     return {
-      map: await finishGrid({ width, height, costAt }, options),
+      map: await finishGrid({ width, height, costAt }, hex ? { ...options, moves: 6 } : options),
+      hex,
       companions: companions.paths,
       facts: { layers: namesOf(layers) },
     };

@@ -77,7 +77,7 @@ function tileOf(tile: Element, tileset?: Element): Tile {
   );
   return {
     cost: price === undefined ? 0 : numberFrom(price) > 0 ? numberFrom(price) : Infinity,
-    shapes: objects.flatMap(outlinesOf),
+    shapes: objects.flatMap((object) => outlinesOf(object)),
     size: width * height > 0 ? [width, height] : undefined,
     tileset,
   };
