@@ -11,6 +11,8 @@ import { openTable, openTableFile } from './layers/formats.js';
 import type { TableOptions } from './options.js';
 import type { TableLayout } from './table/dialect.js';
 import {
+  CLOSED_WORDS,
+  FLOOR_NAMES,
   GOAL_NODE_NAMES,
   type Header,
   LAT_NAMES,
@@ -40,13 +42,14 @@ const NAMES = {
   ...EDGE_NAMES,
   x: X_NAMES,
   y: Y_NAMES,
+  floor: FLOOR_NAMES,
   lon: LON_NAMES,
   lat: LAT_NAMES,
   cost: ['cost', 'newcost', 'weight'],
   factor: ['factor', 'costfactor', 'multiplier'],
 };
 const PLACES = ['edge', 'way', 'from', 'x', 'lon'] as const;
-const CLOSED = /^(?:closed?|blocked|wall|banned|\+?inf(?:inity)?)$/i;
+
 const LAYOUT: TableLayout = {
   expected: 'a column cost (a number or "closed") or factor, beside edge, way, from and to, or x and y',
   isHeader: (header) =>
@@ -68,6 +71,9 @@ export async function readChangeTable(
   try {
     const header = table.header as Header;
     const column = table.locating(() => columnsOf(header));
+    if (!spaceOf(map).cells?.hasFloors) column.floor = -1;
+    else if (column.floor < 0)
+      throw InputError.of(path, 'the map has several floors, so changes need the column floor');
     const note = (text: string): void => options.onNote?.(`${path}: ${text}`);
     const unread = [...header.names.keys()].filter((at) => !Object.values(column).includes(at));
     if (unread.length > 0)
@@ -99,9 +105,9 @@ export async function readChangeTable(
       ];
       const cost = at(column.cost);
       if (column.scenario >= 0 && !scenario) throw new InputError(`${header.names[column.scenario]} is blank`);
-      if (cost && !/\d/.test(cost) && !CLOSED.test(cost))
+      if (cost && !/\d/.test(cost) && !CLOSED_WORDS.test(cost))
         throw new InputError(`a cost is a number or "closed", not ${quote(cost)}`);
-      if (CLOSED.test(at(column.factor) ?? ''))
+      if (CLOSED_WORDS.test(at(column.factor) ?? ''))
         throw new InputError('a factor is a number. "closed" goes in a column named cost');
       const given = [xOf(at(xColumn)), yOf(at(yColumn))];
       const [x, y] = transform && !given.includes(undefined) ? transform(...(given as [number, number])) : given;
@@ -112,7 +118,8 @@ export async function readChangeTable(
         to: to && nodeOf(to),
         x,
         y,
-        cost: cost && CLOSED.test(cost) ? 'closed' : costOf(cost),
+        floor: column.floor < 0 ? undefined : fields[column.floor],
+        cost: cost && CLOSED_WORDS.test(cost) ? 'closed' : costOf(cost),
         factor: factorOf(at(column.factor)),
       };
       resolver.add(change, listOf(scenario ?? ''));

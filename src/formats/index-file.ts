@@ -37,6 +37,8 @@ export const FOR_ANOTHER_MAP = 'is for another map or other rules';
 export function hashesOf(map: RouteMap): MapHashes {
   if (map.kind === 'grid')
     return { map: hashOf(pack([map.width, map.moves, map.corners, map.minCost, map.island, map.cost])) };
+  if (map.kind === 'any-angle') return { map: hashOf(pack([map.kind, map.inset, hashesOf(map.grid).map])) };
+  if (map.kind === 'lattice') return { map: hashOf(pack([map.kind, map.firstOut, map.head, map.weight, map.turns])) };
   const { firstOut, head } = map.unchanged ?? map;
   return { map: hashOf(pack([map.firstOut, map.head, map.weight])), arcs: hashOf(pack([firstOut, head])) };
 }

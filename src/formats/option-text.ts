@@ -20,7 +20,7 @@ export function parseOption(name: string, option: Option, written: unknown): unk
   const text = typeof word === 'object' || (typeof word === 'boolean' && syntax !== 'flag') ? '' : String(word);
   if (syntax === 'flag' && truthOf(text) !== undefined) return truthOf(text);
   if (syntax === 'number' && Number.isFinite(plainNumber(text))) return Number(text);
-  if ((syntax === 'text' || syntax === 'path') && text !== '') return text;
+  if ((syntax === 'text' || syntax === 'path' || option.mayBeWord) && text !== '') return text;
   throw new InputError(
     `${name} must be ${WANTED[syntax]}, not ${quote(typeof word === 'object' ? JSON.stringify(word) : String(word))}`,
   );

@@ -1,4 +1,4 @@
-import { oneOf } from '../base/errors.js';
+import { InputError, oneOf, quote } from '../base/errors.js';
 import type { Ids } from '../base/ids.js';
 import {
   choice,
@@ -66,8 +66,20 @@ export const INPUT_OPTIONS = {
   mapCrs: text('The coordinate system of a map that names none, such as EPSG:32632, or local for a plane of its own'),
 };
 
+export function floorParts(floor: string): [name: string, path: string] {
+  const [, name, path] = /^([^=]+)=(.+)$/s.exec(floor) ?? [];
+  if (name) return [name.trim(), path];
+  throw new InputError(`--floor takes NAME=FILE, as in upper=upper.map, not ${quote(floor)}`);
+}
+
 export const GRID_OPTIONS = {
   ...GRID_RULES,
+  links: path('A table of from_x, from_y, to_x, to_y and cost: one-way aisles with "closed", lifts and portals'),
+  floor: {
+    ...list(text('A further floor, as NAME=FILE. May be repeated. The map itself is floor 0', floorParts)),
+    // A checkpoint knows the files by their contents.
+    identity: (floors) => (floors.length > 0 ? floors.map((floor) => floorParts(floor)[0]) : undefined),
+  } satisfies Option<string[]>,
   terrain: text(
     "Costs of a map's letters, values, colours or tiles, as in S=3,G=wall or 4=2.5,*=1 or #00ff00=3",
     parseTerrain,

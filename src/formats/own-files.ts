@@ -72,6 +72,8 @@ const TABLE_STARTS = [
 const COLUMNS = [
   'id start goal status cost expanded generated reopened',
   'id start_x start_y goal_x goal_y status cost expanded generated reopened',
+  'id start_x start_y start_floor goal_x goal_y goal_floor status cost expanded generated reopened',
+  'from_x from_y from_floor to_x to_y to_floor load',
   'source target status cost',
   'source within status targets',
   'edge from to load',

@@ -9,11 +9,14 @@ import type { Locator } from '../map/locator.js';
 import { OFF_MAP, type PlaceList } from '../map/places.js';
 import type { Space } from '../map/space.js';
 
-/** `place` is from the command line: a name in `--places`, a node's id, or else `x,y`. */
+/** `place` is from the command line: a name in `--places`, a node's id, or else `x,y`, with a floor or a z after it. */
 export function addGivenPlace(locator: Locator, list: PlaceList, place: string, options: QueryOptions): void {
   const { map } = locator;
   const node = locator.space.nodeNamed(place);
-  const point = place.split(',').map((part) => plainNumber(part.trim()));
+  const { cells } = locator.space;
+  const point = place
+    .split(',')
+    .map((part, i) => (i === 2 && cells?.hasFloors ? cells.levelNamed(part.trim()) : plainNumber(part.trim())));
   if (options.named && findId(options.named.ids, place) >= 0) {
     locator.expectAs(options.named);
     addNamed(list, place, options);

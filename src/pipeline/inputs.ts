@@ -9,6 +9,8 @@ import { checkOutputs } from '../formats/output-paths.js';
 import { isScenario } from '../formats/queries/scenario.js';
 import { findScenarioMap, stemOf } from '../formats/queries/scenario-files.js';
 import type { RouteMap } from '../map/map.js';
+import { withSnapping } from '../map/movement.js';
+import type { SnapOptions } from '../map/options.js';
 import { NO_EDGE_TABLE } from '../map/roads/edge-table.js';
 import { spaceOf } from '../map/spaces.js';
 import type { IndexOptions } from '../routing/options.js';
@@ -18,7 +20,7 @@ import { type Imported, loadOrImport } from './imports.js';
 import { metricFilesOf, withMetric } from './metric.js';
 import { buildContextOf } from './prepare.js';
 
-export interface InputOptions extends MapOptions, MetricOptions, JobOptions {
+export interface InputOptions extends MapOptions, MetricOptions, SnapOptions, JobOptions {
   /** The map's path, or that of a `.scen` file, which names its own map. The library also takes a map itself. */
   map: string | RouteMap;
   heuristic?: string;
@@ -66,7 +68,7 @@ export async function loadInputs(
   if (changes !== undefined) noteTwins(loaded.map, options);
   const changed = await withMetric(loaded, reading);
   if (path !== undefined) changed.map.name = stemOf(path);
-  return { ...changed, queries };
+  return { ...changed, map: withSnapping(changed.map, options), queries };
 }
 
 /** Under `--undirected`, a table with a row for each direction has every street twice. */
@@ -100,7 +102,7 @@ export function loadMap(path: string, options: MapOptions & JobOptions = {}): Pr
 }
 
 /**
- * Reads a map in any format that the command reads, into memory that threads can share. Its `kind` is `grid` or `graph`.
+ * Reads a map in any format that the command reads, into memory that threads can share. Its `kind` is `graph`, `grid`, `lattice` or `any-angle`.
  * With `index`, an extract is kept in that file, and a later call does not parse it again.
  */
 export async function loadKeptMap(

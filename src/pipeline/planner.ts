@@ -7,6 +7,7 @@ import type { TableOptions } from '../formats/options.js';
 import { type Queries, sliceQueries } from '../formats/queries/query-list.js';
 import { WGS84 } from '../map/crs.js';
 import type { RouteMap } from '../map/map.js';
+import { withSnapping } from '../map/movement.js';
 import type { Snapping } from '../map/roads/snap/snapping.js';
 import type { IndexOptions } from '../routing/options.js';
 import {
@@ -46,7 +47,7 @@ async function plannerIn<F extends Found>(
   options: PlannerOptions,
 ): Promise<Planner<F>> {
   try {
-    const { prepared } = await withIndex(context, map, options, async (index) => ({
+    const { prepared } = await withIndex(context, withSnapping(map, options), options, async (index) => ({
       prepared: await prepareRouter(index, options),
     }));
     return new Planner(prepared, options, context);

@@ -1,8 +1,10 @@
 // Options as a YAML file gives them.
+
 import { InputError, quote } from '../base/errors.js';
 import type { Schema } from '../base/option.js';
 import { isRecord } from '../formats/json.js';
 import { parseOption } from '../formats/option-text.js';
+import { floorParts } from '../formats/options.js';
 import { isProfilePath } from '../formats/osm/profile-names.js';
 import { inFolder } from '../formats/paths.js';
 import { isModulePath } from '../search/heuristics/module.js';
@@ -33,6 +35,7 @@ export function settingsOf(
       const isModule = (name === 'heuristic' || name === 'priority') && isModulePath(String(own));
       if (isModule || (name === 'profile' && isProfilePath(String(own))))
         return inFolder(folder, String(own)).replace(/^[^/\\]*$/, './$&');
+      if (name === 'floor') return `${floorParts(String(own))[0]}=${inFolder(folder, floorParts(String(own))[1])}`;
       return schema[name].syntax === 'path' ? inFolder(folder, String(own)) : own;
     };
     return [[name, Array.isArray(value) ? value.map(located) : located(value)]];

@@ -47,7 +47,7 @@ function* linesOf(name: Table, items: unknown[]): Generator<string> {
   const columnsOf = (place: unknown, end: string): object => {
     if (place === null || place === undefined) return {};
     const row = Array.isArray(place)
-      ? { x: place[0], y: place[1], z: place[2] }
+      ? { x: place[0], y: place[1], [typeof place[2] === 'string' ? 'floor' : 'z']: place[2] }
       : isRecord(place)
         ? place
         : { node: place };

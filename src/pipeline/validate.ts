@@ -1,6 +1,8 @@
 // Checks on what comes through Redis, so that a malformed workload is refused and does not hang a thread.
 
+import { isDeepStrictEqual } from 'node:util';
 import type { TextColumn } from '../base/text-column.js';
+import { buildAnyAngle } from '../map/any-angle/any-angle.js';
 import type { RouteMap } from '../map/map.js';
 import { AT_DEGREES, MISSING, type Places } from '../map/places.js';
 import { spaceOf } from '../map/spaces.js';
@@ -23,6 +25,10 @@ export function validateMap(map: RouteMap): void {
 }
 
 function isSound(map: RouteMap): boolean {
+  if (map.kind === 'any-angle') {
+    const { runs, firstRun, corners } = buildAnyAngle(map.grid, map.inset);
+    return isSound(map.grid) && isDeepStrictEqual([runs, firstRun, corners], [map.runs, map.firstRun, map.corners]);
+  }
   if (map.kind === 'grid') {
     const sized = [map.neighbours, map.island, map.cost ?? map.island].every((array) => array.length === map.nodeCount);
     return sized && map.width * map.height === map.nodeCount && map.minCost > 0;

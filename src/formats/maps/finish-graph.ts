@@ -6,6 +6,7 @@ import { fitDegrees } from '../../map/sphere.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
 import { crsOfMap } from '../crs/read-crs.js';
 import type { MapOptions } from '../options.js';
+import { floorParts } from '../options.js';
 import { isProfilePath } from '../osm/profile-names.js';
 import type { MapReading } from './format.js';
 import { readNodes } from './nodes.js';
@@ -37,10 +38,12 @@ export async function finishGraph(
 }
 
 /** The files beside its own that a graph is made from. */
-export function companionsOf({ nodes, turns, profile }: MapOptions): Record<string, string> {
+export function companionsOf({ nodes, turns, profile, links, floor = [] }: MapOptions): Record<string, string> {
   const files = {
     "map's second file": nodes,
     'file of turns': turns,
+    'file of links': links,
+    ...Object.fromEntries(floor.map(floorParts).map(([name, path]) => [`floor ${name}`, path])),
     profile: isProfilePath(profile) ? profile : undefined,
   };
   return Object.fromEntries(Object.entries(files).filter((entry): entry is [string, string] => entry[1] !== undefined));

@@ -1,3 +1,4 @@
+import type { HexLayout } from '../../map/grid/hex.js';
 import type { RouteMap } from '../../map/map.js';
 import type { BuildContext } from '../../search/build-context.js';
 import type { MapOptions } from '../options.js';
@@ -16,6 +17,8 @@ export interface MapReading {
   marks?: { starts: number[]; goals: number[] };
   /** Whether `--terrain` or `--clearance` changed the map, so that published lengths no longer hold. */
   altered?: boolean;
+  /** Set if the file says that its cells are hexagons. */
+  hex?: HexLayout;
   /** Set if making the map takes so long that `--index` should keep it. */
   isImported?: boolean;
 }
@@ -34,7 +37,7 @@ export interface BinaryMapFormat extends Pick<MapFormat, 'title' | 'options'> {
   read(path: string, options: MapOptions, context: BuildContext): Promise<MapReading>;
 }
 
-export const FOR_ANY_GRID = ['moves', 'corners', 'clearance'] as const;
+export const FOR_ANY_GRID = ['moves', 'hex', 'anchor', 'turnCost', 'links', 'floor', 'corners', 'clearance'] as const;
 export const FOR_ANY_GRAPH = ['undirected', 'allowNegative', 'turns', 'mapCrs'] as const;
 export const FOR_RECORDS = [
   ...FOR_ANY_GRAPH,

@@ -34,8 +34,8 @@ export function conditionReader(
   options: QueryOptions,
 ): ConditionReader {
   const { space } = locator;
-  // On a grid a route has no direction at its ends, and no side.
-  if (!space.hasIds) return { columns: [] };
+  // On a grid a route has no side, and a direction only if turning costs something.
+  if (!space.hasIds && !space.hasTurnCosts) return { columns: [] };
   const own = (names: string[]): string[] => (end ? [...compounds(words, names), ...compounds(names, words)] : names);
   const heading = header.prefer(`the ${end || 'place'}'s heading`, own(HEADING_NAMES));
   const approach = header.prefer('the approach', header.has(own(['approach'])) ? own(['approach']) : ['approach']);

@@ -2,17 +2,20 @@ import { InputError, quote } from '../../base/errors.js';
 import { findId } from '../../base/ids.js';
 import { type Crs, WGS84 } from '../../map/crs.js';
 import type { Locator } from '../../map/locator.js';
+import { floorsOf } from '../../map/map.js';
 import type { PlaceList } from '../../map/places.js';
 import { MISSING, OFF_MAP, placeAt } from '../../map/places.js';
 import { nodeNamed } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import { crsOfPoints, pointAdder, transformInto } from '../crs/into-map.js';
 import { type Transform, transformBetween } from '../crs/transform.js';
+import { unescapeFormula } from '../csv-text.js';
 import { crsOfGeometry, parsePoint } from '../geometry.js';
 import type { QueryOptions } from '../options.js';
 import { checkNoError, isNull } from '../table/blanks.js';
 import {
   compounds,
+  FLOOR_NAMES,
   GEOMETRY_NAMES,
   type Header,
   LAT_NAMES,
@@ -33,8 +36,8 @@ const WKT_POINT = /^(?:SRID=\d+;)?\s*POINT\s*[ZM]*\s*\(/i;
 const EMPTY_POINT = /\bempty$|\(\s*nan\s+nan\b/i;
 
 /** The names of columns that have a role beside a place's, in whatever form it is given. */
-export function placeKeys({ node, plane, sphere, height }: PlaceNames): string[] {
-  return [...node, ...plane, ...sphere, height].flatMap(({ keys }) => keys).concat(GEOMETRY_NAMES);
+export function placeKeys({ node, plane, sphere, height, floor }: PlaceNames): string[] {
+  return [...node, ...plane, ...sphere, height, floor].flatMap(({ keys }) => keys).concat(GEOMETRY_NAMES);
 }
 
 /** A column of a place: its role in `--columns`, and the names under which it is found without that. */
@@ -50,6 +53,7 @@ interface PlaceNames extends Record<Form, Part[]> {
   words: string[];
   title: string;
   height: Part;
+  floor: Part;
 }
 
 /** The columns that `--columns` gives to roles. */
@@ -66,6 +70,7 @@ export function placeNames(end: string, node: string[], words: string[]): PlaceN
     words,
     title: `the ${end || 'place'}`,
     height: along('z', Z_NAMES),
+    floor: along('floor', FLOOR_NAMES),
     node: [{ role: end || 'node', keys: node }],
     zone: [along('zone', end ? ZONE_NAMES : [...ZONE_NAMES, 'stopid', 'stationid'])],
     // A table of points has no column "point" here, since the value POINT (1 2) has that key too.
@@ -85,8 +90,10 @@ export function formOf(
 ): Form | undefined {
   const has = (form: Form): boolean =>
     names[form].every(({ role, keys }) => assigned[role] !== undefined || header.has(keys));
-  if (map.kind === 'grid')
-    return (['plane', 'wkt', 'sphere'] as const).find((form) => has(form) && (form !== 'sphere' || map.frame));
+  if (map.kind !== 'graph')
+    return (['plane', 'wkt', 'sphere'] as const).find(
+      (form) => has(form) && (form !== 'sphere' || floorsOf(map)[0].grid.frame),
+    );
   const chosen = (['node', 'plane', 'sphere'] as const).find((form) =>
     names[form].some(({ role }) => assigned[role] !== undefined),
   );
@@ -192,9 +199,10 @@ function ownPlaceReader(
   names: PlaceNames,
   locator: Locator,
   assigned: Assigned,
-  options: { crs?: string },
+  options: QueryOptions,
 ): PlaceReader {
   const { map } = locator;
+  const floor = floorReader(header, names, locator, assigned, options);
   const form = formOf(header, names, locator, assigned, table) ?? 'node';
   const columns = names[form].map(({ role, keys }, axis, parts) => {
     const title = parts.length === 1 ? names.title : `${names.title}'s ${'xy'[axis]}`;
@@ -215,9 +223,9 @@ function ownPlaceReader(
       checkNoError(header.names[column], text);
       if (isWkt ? isNull(text) || EMPTY_POINT.test(text) : isNull(text) && (text === '' || !isNode(text)))
         list.addMissing(!isWkt);
-      else add(list, text);
+      else add(list, text, floor?.read(fields));
     };
-    return { form: isWkt ? 'wkt' : 'node', columns, read };
+    return { form: isWkt ? 'wkt' : 'node', columns: [...columns, ...(floor?.columns ?? [])], read };
   }
   const addPoint = pointAdder(
     locator,
@@ -230,18 +238,44 @@ function ownPlaceReader(
   const [xs, ys, zs] = [xColumn, yColumn, zColumn].map((column) => table.numbers(header.names[column], column));
   return {
     form,
-    columns: zColumn < 0 ? columns : [...columns, zColumn],
+    columns: [...columns, ...(zColumn < 0 ? [] : [zColumn]), ...(floor?.columns ?? [])],
     read(fields, list) {
       const x = fields[xColumn];
       const y = fields[yColumn];
       if (isNull(x) || isNull(y)) list.addMissing(false);
+      else if (floor) addPoint(list, xs.read(x), ys.read(y), floor.read(fields));
       else
         addPoint(list, xs.read(x), ys.read(y), hasHeights && !isNull(fields[zColumn]) ? zs.read(fields[zColumn]) : NaN);
     },
   };
 }
 
-type AddPlace = (list: PlaceList, text: string) => void;
+/** Reads the number of each place's floor, if the map has several. One column `floor` serves both ends of a trip. */
+function floorReader(
+  header: Header,
+  { floor: { role, keys }, title }: PlaceNames,
+  { space: { cells } }: Locator,
+  assigned: Assigned,
+  { onNote }: QueryOptions,
+): { columns: number[]; read(fields: string[]): number } | undefined {
+  if (!cells?.hasFloors) return undefined;
+  const column =
+    assigned[role] ?? header.prefer(`${title}'s floor`, header.has(keys) ? keys : FLOOR_NAMES, '--columns');
+  if (column < 0) {
+    onNote?.(`there is no column ${role}, so ${title} is always on floor 0`);
+    return undefined;
+  }
+  const levels = new Map<string, number>();
+  const read = (fields: string[]): number => {
+    const name = fields[column];
+    if (name === '') throw new InputError(`${header.names[column]} is blank. The map itself is floor 0`);
+    if (!levels.has(name)) levels.set(name, cells.levelNamed(unescapeFormula(name)));
+    return levels.get(name) as number;
+  };
+  return { columns: [column], read };
+}
+
+type AddPlace = (list: PlaceList, text: string, level?: number) => void;
 
 /** A point that names no system is in that of the first that does, or else in the `stated` one of its layer. */
 function wktReader(sample: string[], stated: Crs | undefined, locator: Locator, options: { crs?: string }): AddPlace {
@@ -249,12 +283,12 @@ function wktReader(sample: string[], stated: Crs | undefined, locator: Locator, 
   const usual = crsOfPoints(stated ?? sample.map(crsOfGeometry).find(Boolean), map, options);
   const addPoint = pointAdder(locator, usual);
   const intoUsual = new Map<Crs, Transform | undefined>();
-  return (list, text) => {
+  return (list, text, level) => {
     const [x, y, z] = parsePoint(text);
     const own = crsOfGeometry(text);
     if (own && own !== usual && !intoUsual.has(own))
       intoUsual.set(own, usual ? transformBetween(own, usual) : transformInto(map, own));
-    addPoint(list, ...((own && intoUsual.get(own)?.(x, y)) ?? [x, y]), z);
+    addPoint(list, ...((own && intoUsual.get(own)?.(x, y)) ?? [x, y]), map.kind === 'graph' ? z : level);
   };
 }
 

@@ -1,7 +1,7 @@
 import { InputError, quote } from '../../base/errors.js';
 import { type Header, nameKey } from '../table/header.js';
 
-const AXES = ['x', 'y', 'z', 'lon', 'lat'];
+const AXES = ['x', 'y', 'z', 'floor', 'lon', 'lat'];
 export const QUERY_ROLES = [
   'id',
   ...['start', 'via', 'goal'].flatMap((end) => [end, ...AXES.map((axis) => `${end}_${axis}`)]),

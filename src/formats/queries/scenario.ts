@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { InputError, quote } from '../../base/errors.js';
 import type { Locator } from '../../map/locator.js';
+import { floorsOf } from '../../map/map.js';
 import { Lines } from '../lines.js';
 import { plainNumber } from '../table/numbers.js';
 import { extensionOf, type TextFile } from '../text-file.js';
@@ -28,7 +29,8 @@ export function parseRow(text: string): { map: string; numbers: number[] } | und
 /** `lengthsHold` says whether the map is under the rules that the published lengths assume. */
 export function readScenario(file: TextFile, locator: Locator, lengthsHold: boolean): QueryStream {
   const { map } = locator;
-  if (map.kind !== 'grid' || map.frame) throw InputError.of(file.path, 'a scenario needs a grid of plain cells');
+  if (map.kind === 'graph' || floorsOf(map)[0].grid.frame)
+    throw InputError.of(file.path, 'a scenario needs a grid of plain cells');
   if (file.head.trim() === '') throw InputError.of(file.path, 'the file is empty');
   const lines = new Lines(file);
   const ownColumns = lengthsHold ? ['reference', 'bucket'] : ['bucket'];

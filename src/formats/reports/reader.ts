@@ -50,8 +50,10 @@ const KINDS: { kind: ReportKind; keys: string[]; value: string; others?: string[
   { kind: 'reach', keys: ['source', 'within'], value: 'targets', others: ['status'] },
   { kind: 'matrix', keys: ['source', 'target'], value: 'cost', others: ['status'] },
   { kind: 'field', keys: ['node'], value: 'cost', others: ['status', 'target'] },
+  { kind: 'field', keys: ['x', 'y', 'floor'], value: 'cost', others: ['status', 'target'] },
   { kind: 'field', keys: ['x', 'y'], value: 'cost', others: ['status', 'target'] },
   { kind: 'loads', keys: ['edge', 'from', 'to'], value: 'load' },
+  { kind: 'loads', keys: ['from_x', 'from_y', 'from_floor', 'to_x', 'to_y', 'to_floor'], value: 'load' },
   { kind: 'loads', keys: ['from_x', 'from_y', 'to_x', 'to_y'], value: 'load' },
 ];
 /** Columns that measure the search, and not its answer. */

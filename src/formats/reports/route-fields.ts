@@ -3,6 +3,7 @@
 import { IntList } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
 import type { TextColumn } from '../../base/text-column.js';
+import type { Cells } from '../../map/grid/cells.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Places } from '../../map/places.js';
 import { edgeId } from '../../map/roads/edge-table.js';
@@ -36,11 +37,13 @@ export function endFields(map: RouteMap, hasNames = false): Field[] {
   return hasNames ? fieldsOf('text', 'start', 'goal') : [...placeFields(map, 'start'), ...placeFields(map, 'goal')];
 }
 
-/** A graph's node under `name`, or a cell as `name_x` and `name_y`. Without a name they are `node`, or `x` and `y`. */
+/** A graph's node under `name`, or a cell as `name_x`, `name_y` and any `name_floor`. Without a name they are `node`, or `x` and `y`. */
 export function placeFields(map: RouteMap, name?: string): Field[] {
-  const { hasIds, plainWidth } = spaceOf(map);
+  const { hasIds, cells } = spaceOf(map);
   if (hasIds) return fieldsOf('text', name ?? 'node');
-  return fieldsOf(plainWidth ? 'integer' : 'number', ...['x', 'y'].map((axis) => (name ? `${name}_${axis}` : axis)));
+  const [x, y, floor] = ['x', 'y', 'floor'].map((axis) => (name ? `${name}_${axis}` : axis));
+  const isWhole = map.kind !== 'any-angle' && cells?.floors.every(({ grid }) => !grid.frame);
+  return [...fieldsOf(isWhole ? 'integer' : 'number', x, y), ...(cells?.hasFloors ? fieldsOf('text', floor) : [])];
 }
 
 /** Fills the fields of `placeFields`. `OFF_MAP` leaves them empty. */
@@ -48,6 +51,7 @@ export function writePlace(row: RowEncoder, space: Space, place: number): void {
   if (!space.hasIds) {
     row.number(place < 0 ? NaN : space.xOf(place));
     row.number(place < 0 ? NaN : space.yOf(place));
+    if (space.cells?.hasFloors) place < 0 ? row.missing() : row.text(space.cells.floorOf(place).name);
   } else if (place < 0) row.missing();
   else {
     const number = space.numberOf(place);
@@ -56,11 +60,21 @@ export function writePlace(row: RowEncoder, space: Space, place: number): void {
 }
 
 /** A cell or an id as it was given, and for a point on a graph the node of its `spot`. */
-export function writeEnd(row: RowEncoder, space: Space, { points, names }: Places, index: number, spot: Spot): void {
+export function writeEnd(
+  row: RowEncoder,
+  space: Space,
+  { points, heights, names }: Places,
+  index: number,
+  spot: Spot,
+): void {
   if (names) row.textAt(names, index);
   else if (!space.hasIds) {
     row.number((points as Float64Array)[2 * index]);
     row.number((points as Float64Array)[2 * index + 1]);
+    if (space.cells?.hasFloors) {
+      const floor = space.cells.floors[heights?.[index] ?? -1];
+      floor ? row.text(floor.name) : row.missing();
+    }
   } else if (spot.idNumber >= 0) row.digits(spot.idNumber);
   else writePlace(row, space, space.placeOfSpot(spot));
 }
@@ -69,6 +83,7 @@ export function writeEnd(row: RowEncoder, space: Space, { points, names }: Place
 export function detailFields(map: RouteMap, { paths, edges, timing }: RouteDetails, others: Field[]): Field[] {
   const fields = [
     ...(paths ? fieldsOf(spaceOf(map).hasIds ? 'texts' : 'points', 'path') : []),
+    ...(paths && spaceOf(map).cells?.hasFloors ? fieldsOf('texts', 'path_floors') : []),
     ...(edges ? fieldsOf('texts', 'edges') : []),
     ...(timing ? fieldsOf('number', 'micros') : []),
   ];
@@ -117,6 +132,8 @@ export class DetailWriter {
     const { router, details } = this;
     const { measures } = router.space;
     if (details.paths) found ? this.writePath(row) : row.missing();
+    if (details.paths && router.space.cells?.hasFloors)
+      found ? this.writeFloors(row, router.space.cells) : row.missing();
     if (details.edges) found ? this.writeEdges(row) : row.missing();
     if (details.timing) row.tenths(micros);
     for (let i = 0; i < measures.length; i++)
@@ -138,6 +155,12 @@ export class DetailWriter {
     if (space.hasIds) for (let i = 0; i < length; i++) row.textItem(space.placeOf(items[i]) as string);
     else if (space.plainWidth) row.cellItems(path, space.plainWidth);
     else for (let i = 0; i < length; i++) row.pointItem(space.xOf(items[i]), space.yOf(items[i]));
+    row.endList();
+  }
+
+  private writeFloors(row: RowEncoder, cells: Cells): void {
+    row.beginList();
+    for (const cell of this.router.last.places().view()) row.textItem(cells.floorOf(cell).name);
     row.endList();
   }
 

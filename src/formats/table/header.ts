@@ -13,6 +13,9 @@ export function compounds(firsts: readonly string[], seconds: readonly string[])
   return firsts.flatMap((first) => seconds.map((second) => first + second));
 }
 
+export const FLOOR_NAMES = ['floor', 'level', 'storey', 'z'];
+/** A cost that closes an edge, a cell or a step. */
+export const CLOSED_WORDS = /^(?:closed?|blocked|wall|banned|\+?inf(?:inity)?)$/i;
 export const X_NAMES = ['x', 'xcoord', 'xcoordinate', 'coordx', 'posx', 'xpos', 'easting'];
 export const Y_NAMES = ['y', 'ycoord', 'ycoordinate', 'coordy', 'posy', 'ypos', 'northing'];
 export const Z_NAMES = ['z', 'zcoord', 'zcoordinate', 'coordz', 'posz', 'zpos'];
