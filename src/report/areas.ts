@@ -2,8 +2,8 @@
 
 import { contours } from 'd3-contour';
 import type { Polygon } from '../formats/reports/antimeridian.js';
+import type { Cells } from '../map/grid/cells.js';
 import { cellLine, pointAt } from '../map/grid/frame.js';
-import type { Grid } from '../map/grid/grid.js';
 import { boundsOf } from '../map/lines.js';
 import { EARTH_RADIUS, pointOnArc, RADIANS, STRAIGHT_DEGREES, wrapDegrees } from '../map/sphere.js';
 
@@ -12,7 +12,7 @@ const CELLS_PER_MARGIN = 3;
 const MOST_CELLS = 2 ** 23;
 
 /** The polygons that cover exactly these cells. */
-export function areaOfCells(grid: Grid, cells: Int32Array): Polygon[] | undefined {
+export function areaOfCells({ floors: [{ grid }], anchor }: Cells, cells: Int32Array): Polygon[] | undefined {
   const { width } = grid;
   const box = boundsOf([cellLine(grid, cells)]);
   if (!box) return undefined;
@@ -20,7 +20,8 @@ export function areaOfCells(grid: Grid, cells: Int32Array): Polygon[] | undefine
   const columns = right - left + 1;
   const inside = new Uint8Array(columns * (bottom - top + 1));
   for (const cell of cells) inside[(Math.floor(cell / width) - top) * columns + (cell % width) - left] = 1;
-  const place = (column: number, row: number): number[] => pointAt(grid, left + column - 0.5, top + row - 0.5);
+  const place = (column: number, row: number): number[] =>
+    pointAt(grid, left + column - 0.5 + anchor, top + row - 0.5 + anchor);
   const polygons = trace(inside, columns, 0.5, false).map((rings) =>
     rings.flatMap((ring) => simpleRings(alongSides(ring))),
   );

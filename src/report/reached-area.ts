@@ -1,8 +1,10 @@
 // The area that a source reaches: its cells, or a margin around its streets.
 
+import { InputError } from '../base/errors.js';
 import type { Geometry } from '../formats/reports/format.js';
 import { GeometryWriter, onSurface, type Surface } from '../formats/reports/geometry-field.js';
-import type { Grid } from '../map/grid/grid.js';
+import type { Cells } from '../map/grid/cells.js';
+import { spaceOf } from '../map/spaces.js';
 import type { MatrixEnds } from '../routing/many/ends.js';
 import { Reached, rowsBeyond } from '../routing/many/reached.js';
 
@@ -15,6 +17,8 @@ export interface AreaRules {
 }
 
 export function areaRules(ends: MatrixEnds, margin: number, surface: Surface): AreaRules {
+  if (spaceOf(ends.map).cells?.hasFloors)
+    throw new InputError('an area has no floors. Write the counts as a table, or draw a field');
   return { entrances: ends.map.kind === 'graph' ? rowsBeyond(ends) : undefined, margin, surface };
 }
 
@@ -24,8 +28,9 @@ export async function areaFinder(
 ): Promise<(source: number, within: number) => Geometry | undefined> {
   const { areaOfCells, areaOfLines } = await import('./areas.js');
   const [reached, geometries] = [new Reached(ends), new GeometryWriter(surface)];
-  if (!entrances)
-    return (source, within) => geometries.area(areaOfCells(ends.map as Grid, reached.cells(source, within)));
+  const { cells } = spaceOf(ends.map);
+  if (cells || !entrances)
+    return (source, within) => geometries.area(areaOfCells(cells as Cells, reached.cells(source, within)));
   return (source, within) => {
     const lines = reached.lines(source, within, entrances, surface.spherical).map((line) => onSurface(line, surface));
     return geometries.area(areaOfLines(lines, margin, surface.inDegrees));

@@ -216,7 +216,7 @@ async function drawWorst(
   const { drawPng, sideFor } = await import('../../report/picture/picture.js');
   for await (const { reply } of check(context, { ...workload, isDrawn: true }, Int32Array.of(goal))) {
     const overlay = { kind: 'accuracy', costs: reply.ratios as Float64Array } as const;
-    const scene = { map, overlay, goal: space.inPicture([space.xOf(goal), space.yOf(goal)]) };
+    const scene = { map, overlay, goal: space.pictureOf([goal]) };
     await writeWhole(path, [drawPng(scene, sideFor(map), true).png]);
   }
   return { map: name, goal: String(space.placeOf(goal)) };

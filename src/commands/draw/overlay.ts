@@ -13,6 +13,7 @@ import { kindOf, openReportTable, textReader } from '../../formats/reports/reade
 import type { Header } from '../../formats/table/header.js';
 import type { Table } from '../../formats/table/table.js';
 import { WGS84 } from '../../map/crs.js';
+import type { Cells } from '../../map/grid/cells.js';
 import type { RouteMap } from '../../map/map.js';
 import type { SnapOptions } from '../../map/options.js';
 import { AT_DEGREES, MISSING } from '../../map/places.js';
@@ -42,17 +43,19 @@ export async function readMarks(path: string, map: RouteMap, options: QueryOptio
   checkNamedColumns([read], options);
   // The points are placed only for the notes on those that miss the map.
   await placeSides(map, read, read, options);
-  const { nodes, points } = read.places;
+  const { nodes, points, heights } = read.places;
   const fromDegrees = nodes.includes(AT_DEGREES) ? transformInto(map, WGS84) : undefined;
   if (points)
     return [...nodes.keys()]
       .filter((i) => nodes[i] !== MISSING)
-      .map((i) => inPicture(map, [[points[2 * i], points[2 * i + 1]]], fromDegrees));
+      .map((i) =>
+        inPicture(map, [[points[2 * i], points[2 * i + 1]]], fromDegrees, spaceOf(map).cells && heights?.[i]),
+      );
   return [...nodes].filter((node) => node >= 0).map((node) => spaceOf(map).lineThrough([node]));
 }
 
 /** Turns `[x, y]` pairs in a user's coordinates into a line in a picture's. */
-export function inPicture(map: RouteMap, points: unknown[], transform?: Transform): number[] {
+export function inPicture(map: RouteMap, points: unknown[], transform?: Transform, level?: number): number[] {
   const space = spaceOf(map);
   const line = points.flatMap((point) => {
     const given = Array.isArray(point) ? point.map(Number) : [NaN, NaN];
@@ -62,7 +65,7 @@ export function inPicture(map: RouteMap, points: unknown[], transform?: Transfor
     const scale = space.perDegree && isOnEarth(x, y) ? space.perDegree : 1;
     return [x * scale, y * scale];
   });
-  return space.inPicture(line);
+  return space.inPicture(line, level);
 }
 
 class OverlayReader {
@@ -76,7 +79,9 @@ class OverlayReader {
     private readonly map: RouteMap,
   ) {
     this.header = table.header as Header;
-    this.hasGeometry = table instanceof LayerTable && table.layer.hasGeometry === true;
+    // A geometry does not tell its floors.
+    this.hasGeometry =
+      table instanceof LayerTable && table.layer.hasGeometry === true && !spaceOf(map).cells?.hasFloors;
     this.textOf = textReader(table);
     // A report in the coordinates of a map without a system does not name one either.
     if (this.hasGeometry && map.crs) this.transform = table.locating(() => transformInto(map, table.crs));
@@ -88,13 +93,17 @@ class OverlayReader {
     const [path] = this.header.matches(['path']);
     if (!this.hasGeometry && path === undefined) throw this.lacks('its routes. Make it with --paths, or as GeoJSON');
     const space = spaceOf(map);
+    const floors = space.cells?.hasFloors ? this.column('pathfloors') : -1;
     await table.forEach((fields) => {
       if (this.hasGeometry)
         lines.push(...linesIn((table as LayerTable).geometry).map((line) => inPicture(this.map, line, this.transform)));
       else if (fields[path] !== '') {
         const steps = listIn(fields[path]);
+        const levels = floors < 0 ? [] : listIn(fields[floors]).map((name) => space.cells?.levelNamed(String(name)));
         lines.push(
-          space.hasIds ? space.lineThrough(steps.map((id) => this.node(String(id)))) : inPicture(this.map, steps),
+          space.hasIds
+            ? space.lineThrough(steps.map((id) => this.node(String(id))))
+            : steps.flatMap((step, i) => inPicture(map, [step], undefined, levels[i])),
         );
       }
     });
@@ -138,16 +147,16 @@ class OverlayReader {
       : [-1, ['from', 'to'].map((end) => this.places('', end))];
     await table.forEach((fields) => {
       const cells = ends.map((end) => end(fields)).sort((a, b) => a - b);
-      const name = space.hasIds ? this.textOf(fields[edge]) : space.lineThrough(cells).join('\0');
+      const name = space.hasIds ? this.textOf(fields[edge]) : cells.join();
       totals.set(name, (totals.get(name) ?? 0) + load(fields));
     });
-    const drawn = [...totals].flatMap(([name, total]) =>
-      space.linesOfStep(name.split('\0')).map((line) => ({ line, total })),
-    );
+    const linesOf = (name: string): number[][] =>
+      space.hasIds ? space.linesOfStep([name]) : [space.pictureOf(name.split(',').map(Number))];
+    const drawn = [...totals].flatMap(([name, total]) => linesOf(name).map((line) => ({ line, total })));
     if (drawn.length === 0 && totals.size > 0) throw InputError.of(table.path, 'none of its edges is in this map');
     return {
       kind: 'loads',
-      lines: drawn.map(({ line }) => space.inPicture(line)),
+      lines: drawn.map(({ line }) => line),
       loads: drawn.map(({ total }) => total),
     };
   }
@@ -160,8 +169,10 @@ class OverlayReader {
       return (fields) => this.node(this.textOf(fields[column]));
     }
     const [x, y] = ['x', 'y'].map((axis) => this.numbers(prefix + axis));
+    const cells = space.cells as Cells;
+    const floor = cells.hasFloors ? this.column(`${prefix}floor`) : -1;
     return (fields) => {
-      const cell = space.nodeAt(x(fields), y(fields), false);
+      const cell = cells.at(x(fields), y(fields), floor < 0 ? 0 : cells.levelNamed(this.textOf(fields[floor])));
       if (cell >= 0) return cell;
       throw new InputError(`${x(fields)},${y(fields)} is not on this map`);
     };
@@ -181,7 +192,10 @@ class OverlayReader {
 
   private column(key: string): number {
     const [column] = this.header.matches([key]);
-    if (column === undefined) throw this.lacks(`the columns for a ${this.map.kind}`);
+    if (column === undefined)
+      throw this.lacks(
+        `the columns for ${spaceOf(this.map).cells?.hasFloors ? 'several floors' : this.map.kind === 'graph' ? 'a graph' : 'a grid'}`,
+      );
     return column;
   }
 

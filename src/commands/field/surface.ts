@@ -13,6 +13,7 @@ import { checkNamedColumns, type Points, readPoints, unnamedPoints } from '../..
 import { asciiGrid, geoTiff } from '../../formats/reports/rasters.js';
 import { extensionOf } from '../../formats/text-file.js';
 import type { Grid } from '../../map/grid/grid.js';
+import type { RouteMap } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
 import { placeSides } from '../../pipeline/by-source/side.js';
 import { MOST_COMPARED } from '../../pipeline/by-source/survey.js';
@@ -41,15 +42,19 @@ export const SURFACE: ReportJob<FieldOptions, FieldSummary> = {
   async open({ context, loaded: { map }, options }) {
     const output = named(options.output as string);
     const extension = extensionOf(output);
-    if (map.kind !== 'grid')
+    const { cells } = spaceOf(map);
+    if (!cells)
       throw new InputError(
         `cannot write ${output}: only a grid's field is a raster. Write a table, and give that to draw --report`,
       );
-    if (map.frame?.yaw && extension !== 'png' && extension !== 'npy')
+    const [{ grid }] = cells.floors;
+    if (cells.hasFloors && extension !== 'png')
+      throw new InputError(`cannot write ${output}: a raster has one floor. Write a table or a picture`);
+    if (grid.frame?.yaw && extension !== 'png' && extension !== 'npy')
       throw new InputError(`cannot write ${output}: this map is turned by a yaw. Write a table`);
     if (options.verify) throw new InputError('--verify checks the rows of a table, and a raster has none');
     await checkCanWrite(output);
-    const prj = prjFor(output, map);
+    const prj = prjFor(output, grid);
     const to = await readPoints(options.targets, map, options);
     checkNamedColumns([to], options);
     return {
@@ -60,9 +65,9 @@ export const SURFACE: ReportJob<FieldOptions, FieldSummary> = {
           costs[cell] = rounded(costs[cell], options.round);
         context.preferInline(0, {});
         return {
-          totals: totalsOf(map, costs),
+          totals: totalsOf(spaceOf(map).openCount, costs),
           output: asFiles(async () => {
-            await writeWhole(output, await encode(map, costs, extension), options.signal);
+            await writeWhole(output, await encode(map, grid, costs, extension), options.signal);
             if (prj) await writeWhole(prj.path, prj.wkt);
           }),
           method: { algorithm: 'labels', optimal: true },
@@ -74,19 +79,19 @@ export const SURFACE: ReportJob<FieldOptions, FieldSummary> = {
 };
 
 /** The free cells, evenly spread, against which a target is judged to be cut off. The search needs no list of them all. */
-function someCells(grid: Grid): Points {
-  const space = spaceOf(grid);
-  const nodes = new Int32Array(Math.min(grid.freeCount, MOST_COMPARED));
+function someCells(map: RouteMap): Points {
+  const { openCount, isWall } = spaceOf(map);
+  const nodes = new Int32Array(Math.min(openCount, MOST_COMPARED));
   for (let cell = 0, free = 0, taken = 0, next = 0; taken < nodes.length; cell++) {
-    if (space.isWall(cell) || free++ < next) continue;
+    if (isWall(cell) || free++ < next) continue;
     nodes[taken++] = cell;
-    next = Math.floor((taken * grid.freeCount) / nodes.length);
+    next = Math.floor((taken * openCount) / nodes.length);
   }
-  return unnamedPoints(grid, nodes);
+  return unnamedPoints(map, nodes);
 }
 
 /** Also turns each Infinity into NaN, which a raster writes as no data. */
-function totalsOf({ freeCount }: Grid, costs: Float64Array): Totals {
+function totalsOf(freeCount: number, costs: Float64Array): Totals {
   const totals = emptyTotals();
   const { cost: range, statuses } = totals;
   for (let cell = 0; cell < costs.length; cell++) {
@@ -100,12 +105,17 @@ function totalsOf({ freeCount }: Grid, costs: Float64Array): Totals {
   return totals;
 }
 
-async function encode(map: Grid, costs: Float64Array, extension: string): Promise<Parameters<typeof writeWhole>[1]> {
+async function encode(
+  map: RouteMap,
+  grid: Grid,
+  costs: Float64Array,
+  extension: string,
+): Promise<Parameters<typeof writeWhole>[1]> {
   if (extension === 'npy') {
     for (let cell = 0; cell < costs.length; cell++) if (Number.isNaN(costs[cell])) costs[cell] = Infinity;
-    return [npyHeader([map.height, map.width]), ...piecesOf([costs])];
+    return [npyHeader([grid.height, grid.width]), ...piecesOf([costs])];
   }
-  if (extension !== 'png') return extension === 'asc' ? asciiGrid(map, costs) : geoTiff(map, costs);
+  if (extension !== 'png') return extension === 'asc' ? asciiGrid(grid, costs) : geoTiff(grid, costs);
   const { drawPng, sideFor } = await import('../../report/picture/picture.js');
   return [drawPng({ map, overlay: { kind: 'field', costs } }, sideFor(map), true).png];
 }
@@ -123,9 +133,14 @@ function prjFor(output: string, { crs }: Grid): { path: OutputPath; wkt: string 
 
 /** To the nearest target, or Infinity. */
 async function costsFrom(ends: MatrixEnds, context: BuildContext): Promise<Float64Array> {
-  const grid = ends.map as Grid;
-  const open = ends.targets.spots.node.filter((cell) => cell >= 0 && !spaceOf(grid).isWall(cell));
-  if (suitsSurfaceSearch(grid)) return blockingIfLarge(grid.nodeCount, () => surfaceFrom(grid, open));
+  const { map } = ends;
+  const { isWall, originalOf, partCount } = spaceOf(map);
+  const open = ends.targets.spots.node.filter((cell) => cell >= 0 && !isWall(cell));
+  if (map.kind === 'grid' && suitsSurfaceSearch(map))
+    return blockingIfLarge(map.nodeCount, () => surfaceFrom(map, open));
   const { target, cost } = await labelNearest(ends, 1, Infinity, true, context);
-  return cost.map((value, cell) => (target[cell] === 0 ? Infinity : value));
+  const costs = new Float64Array(partCount).fill(Infinity);
+  for (let node = 0; node < cost.length; node++)
+    if (target[node] !== 0 && cost[node] < costs[originalOf(node)]) costs[originalOf(node)] = cost[node];
+  return costs;
 }

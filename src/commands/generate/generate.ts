@@ -10,8 +10,8 @@ import { type ReportFormatName, reportFormatOf } from '../../formats/reports/nam
 import { endFields, fieldsOf } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
 import { extensionOf } from '../../formats/text-file.js';
-import type { Grid } from '../../map/grid/grid.js';
-import type { RouteMap } from '../../map/map.js';
+import type { GridMap, RouteMap } from '../../map/map.js';
+import type { CellPlace } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { JobContext, type JobOptions } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
@@ -35,7 +35,8 @@ export async function generate(options: GenerateOptions): Promise<{ queries: num
   const random = seededRandom(seed);
   const { map, files } = await loadInputs(options, [output]);
   const scen = options.scen || (typeof output === 'string' && extensionOf(output) === 'scen');
-  if (scen && !spaceOf(map).plainWidth)
+  const { cells } = spaceOf(map);
+  if (scen && (!cells || cells.hasFloors || cells.floors[0].grid.frame))
     throw new InputError('a .scen file needs a grid of plain cells. Write CSV instead');
   if (by !== 'uniform' && spaceOf(map).hasNegativeCosts)
     throw new InputError(`--by ${by} has no meaning with negative costs`);
@@ -57,7 +58,11 @@ export async function generate(options: GenerateOptions): Promise<{ queries: num
   }
   if (scen) {
     const queries = by === 'uniform' ? withCosts(map, drawn(), options) : drawn();
-    await writeWhole(named(output), inBlocks(scenarioLines(map as Grid, basename(files[0]), queries)), options.signal);
+    await writeWhole(
+      named(output),
+      inBlocks(scenarioLines(map as GridMap, basename(files[0]), queries)),
+      options.signal,
+    );
   } else await new JobContext(options).use((context) => writeQueries(context, options, format, map, drawn()));
   return { queries: count, seed };
 }
@@ -82,7 +87,7 @@ async function writeQueries(
 }
 
 /** The node's place, unless its escaped id would be read back as another node. */
-function readable(map: RouteMap, node: number): string | number[] {
+function readable(map: RouteMap, node: number): string | CellPlace {
   const place = spaceOf(map).placeOf(node);
   if (typeof place !== 'string') return place;
   const written = escapeFormula(place);
@@ -92,7 +97,7 @@ function readable(map: RouteMap, node: number): string | number[] {
   );
 }
 
-async function* scenarioLines(grid: Grid, name: string, queries: AsyncIterable<Drawn>): AsyncGenerator<string> {
+async function* scenarioLines(grid: GridMap, name: string, queries: AsyncIterable<Drawn>): AsyncGenerator<string> {
   yield 'version 1\n';
   for await (const { start, goal, cost = 0, bucket = Math.floor(cost / 4) } of queries) {
     yield `${[bucket, name.replace(/\s/g, ' '), grid.width, grid.height, spaceOf(grid).placeOf(start), spaceOf(grid).placeOf(goal), cost.toFixed(8)].flat().join('\t')}\n`;

@@ -3,7 +3,9 @@ import { InputError } from '../../base/errors.js';
 import type { Random } from '../../base/random.js';
 import type { RouteMap } from '../../map/map.js';
 import { groupBy } from '../../map/network.js';
+import { Seeds } from '../../map/seeds.js';
 import { spaceOf } from '../../map/spaces.js';
+import { Spot } from '../../map/spot.js';
 import { successorsOf } from '../../map/successors.js';
 import { ShortestPathTree } from '../../search/tree.js';
 
@@ -36,10 +38,15 @@ class Trees {
     private readonly map: RouteMap,
     private readonly random: Random,
   ) {
-    const arcs = successorsOf(map);
-    this.starts = spaceOf(map)
+    const [space, arcs] = [spaceOf(map), successorsOf(map.kind === 'any-angle' ? map.grid : map)];
+    const leadsOut = (node: number): boolean => {
+      for (let arc = arcs.open(node); arc < arcs.end; arc++)
+        if (!space.hasTurnCosts || space.originalOf(arcs.head[arc]) !== space.originalOf(node)) return true;
+      return false;
+    };
+    this.starts = space
       .openNodes()
-      .filter((node) => arcs.open(node) < arcs.end);
+      .filter((node) => (space.hasTurnCosts ? space.statesOf(node) : [node]).some(leadsOut));
     if (this.starts.length === 0) throw new InputError('no route joins two different places on this map');
     this.tree = new ShortestPathTree(map);
   }
@@ -59,12 +66,13 @@ class Trees {
 
   /** The nodes that `start` reaches, itself first, nearest first. Of a node's states, only the first counts. */
   grow(start = this.starts[this.random(this.starts.length)]): Int32Array {
-    this.tree.reset(spaceOf(this.map).originalOf(start));
+    const { connector, originalOf, cells } = spaceOf(this.map);
+    this.tree.reset(connector().seed(new Spot().atNode(originalOf(start)), false, new Seeds()));
     this.order.length = 0;
     const seen = new Uint8Array(this.map.nodeCount);
     for (let node = this.tree.grow(); node >= 0; node = this.tree.grow()) {
-      const original = spaceOf(this.map).originalOf(node);
-      if (!seen[original]) this.order.push(node);
+      const original = originalOf(node);
+      if (!seen[original] && original < (cells?.count ?? Infinity)) this.order.push(node);
       seen[original] = 1;
     }
     return this.order.view();

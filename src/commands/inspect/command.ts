@@ -2,7 +2,7 @@ import { quote } from '../../base/errors.js';
 import { counted, figure, labelled, size } from '../../base/wording.js';
 import { formatNumber } from '../../formats/number-text.js';
 import type { Command } from '../command.js';
-import type { GraphFacts, Inspection, InspectOptions, Sample } from './inspect.js';
+import type { GraphFacts, GridFacts, Inspection, InspectOptions, Sample, Traps } from './inspect.js';
 import { INSPECT_GROUPS, writesNetwork } from './options.js';
 
 export const inspectCommand: Command<InspectOptions> = {
@@ -51,25 +51,44 @@ function describe(found: Inspection): string[] {
     format: found.format,
     ...found.facts,
     size: grid
-      ? `${figure(grid.width)} x ${figure(grid.height)} cells, ${figure(grid.freeCells)} free`
+      ? `${(grid.floors ?? [grid]).map(sizeOfFloor).join(', ')}, ${figure(grid.freeCells)} free`
       : `${counted(graph.nodes, 'node')} (${figure(graph.nodesWithCoordinates)} with coordinates), ${counted(graph.arcs, 'arc')}`,
     costs:
       cost &&
       `${formatNumber(cost.min)} to ${formatNumber(cost.max)} per ${step}${cellSize === 1 ? '' : `, or ${figure(cost.min / cellSize)} to ${figure(cost.max / cellSize)} per unit of length`}`,
     islands: `${figure(islands.count)}, the largest with ${counted(islands.largest, unit)}`,
-    ...(grid ? { movement: `${grid.moves} moves, corners ${grid.corners}` } : describeArcs(graph)),
+    ...(grid ? describeSteps(grid) : describeArcs(graph)),
     heuristic: `${heuristic.name}${scaled}${heuristic.limitingEdge ? `, limited by the edge ${heuristic.limitingEdge}` : ''}`,
     memory: `${size(memory.map + memory.workers * memory.perWorker)} beside Node's own: ${size(memory.map)} of map, and up to ${size(memory.perWorker)} for each of ${counted(memory.workers, 'worker')}`,
   });
 }
 
+function sizeOfFloor({ width, height, name }: { width: number; height: number; name?: string }): string {
+  return `${figure(width)} x ${figure(height)} cells${name === undefined ? '' : ` on floor ${name}`}`;
+}
+
+function describeSteps({ moves, corners, hex, turnCost, links, traps }: GridFacts): Record<string, string | undefined> {
+  const steps = moves === 'any' ? 'at any angle' : hex ? `hexagons, ${hex}` : `${moves} moves, corners ${corners}`;
+  return {
+    movement: `${steps}${turnCost ? `, ${formatNumber(turnCost)} for a turn of 90 degrees` : ''}`,
+    links:
+      links &&
+      `${figure(links.count)}, of which ${figure(links.closed)} closed and ${figure(links.portals)} between cells that are apart`,
+    'one-way traps': traps && describeTraps(traps, 'cell'),
+  };
+}
+
+function describeTraps({ noWayOut, noWayIn }: Traps, unit: string): string {
+  const some = ({ count, examples }: Sample, fault: string): string =>
+    `${counted(count, unit)} with ${fault}${count > 0 ? ` (${examples.map(quote).join(', ')}${count > examples.length ? ', ...' : ''})` : ''}`;
+  return `${some(noWayOut, 'no way out')}, ${some(noWayIn, 'no way in')}`;
+}
+
 function describeArcs(graph: GraphFacts): Record<string, string | undefined> {
   const { traps, arcs, oneWayArcs, parallelArcs, selfLoops, turns } = graph;
-  const some = ({ count, examples }: Sample, fault: string): string =>
-    `${counted(count, 'node')} with ${fault}${count > 0 ? ` (${examples.map(quote).join(', ')}${count > examples.length ? ', ...' : ''})` : ''}`;
   return {
     'one-way edges': `${figure(oneWayArcs)}, and ${figure((arcs - oneWayArcs) / 2)} two-way`,
-    'one-way traps': `${some(traps.noWayOut, 'no way out')}, ${some(traps.noWayIn, 'no way in')}`,
+    'one-way traps': describeTraps(traps, 'node'),
     'parallel edges': `${figure(parallelArcs)} set aside for a cheaper one, and ${counted(selfLoops, 'self loop')}`,
     'with turns': turns && `${counted(turns.states, 'state')} and ${counted(turns.arcs, 'arc')} are searched`,
   };

@@ -4,11 +4,16 @@ import type { Target } from '../../formats/output.js';
 import { named } from '../../formats/own-files.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { reportFormatOf } from '../../formats/reports/names.js';
+import type { Cells } from '../../map/grid/cells.js';
 import type { Grid } from '../../map/grid/grid.js';
+import type { HexLayout } from '../../map/grid/hex.js';
 import { FROM_CORE, TO_CORE } from '../../map/islands.js';
+import type { Digraph, GridMap, Moves } from '../../map/map.js';
+import { movesOf } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
-import { type Graph, nodeId, type Topology } from '../../map/roads/graph.js';
+import type { Graph, Topology } from '../../map/roads/graph.js';
 import { deriveTopology } from '../../map/roads/topology.js';
+import type { Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { JobContext } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
@@ -29,7 +34,16 @@ interface MapFacts {
   islands: { count: number; largest: number };
 }
 
-interface GridFacts extends MapFacts, Pick<Grid, 'kind' | 'width' | 'height' | 'moves' | 'corners'> {
+export interface GridFacts extends MapFacts, Pick<Grid, 'kind' | 'width' | 'height' | 'corners'> {
+  moves: Moves;
+  hex?: HexLayout;
+  turnCost?: number;
+  /** Present if there are several. `width` and `height` are those of the first. */
+  floors?: { name: string; width: number; height: number }[];
+  /** Present if there are any. A portal joins two cells that are apart. */
+  links?: { count: number; closed: number; portals: number };
+  /** With links: the cells on the main island from which its core cannot be reached, and those that cannot be reached from it. */
+  traps?: Traps;
   freeCells: number;
   /** In the units of a raster or a ROS map. */
   cellSize?: number;
@@ -47,8 +61,10 @@ export interface GraphFacts extends MapFacts {
   turns?: { states: number; arcs: number };
   nodesWithCoordinates: number;
   /** Nodes on the main island from which its core cannot be reached, and ones that cannot be reached from it. */
-  traps: { noWayOut: Sample; noWayIn: Sample };
+  traps: Traps;
 }
+
+export type Traps = Record<'noWayOut' | 'noWayIn', Sample>;
 
 export interface Sample {
   count: number;
@@ -83,40 +99,78 @@ export async function inspect(options: InspectOptions): Promise<Inspection> {
     file: files[0],
     format: title,
     facts,
-    ...(map.kind === 'grid' ? gridFacts(map) : graphFacts(map)),
+    ...(map.kind === 'graph' ? graphFacts(map) : gridFacts(map)),
     heuristic: { name, scale, limitingEdge },
     memory: { map: bytesIn([map, heuristic]), perWorker, workers: context.threadCount },
   };
 }
 
-function gridFacts(grid: Grid): GridFacts {
-  const { kind, width, height, moves, corners, freeCount: freeCells, island, frame } = grid;
-  const sizes = new Int32Array(island.length + 1);
-  for (let cell = 0; cell < island.length; cell++) if (island[cell] > 0) sizes[island[cell]]++;
-  const cost = freeCells > 0 ? { min: grid.minCost, max: grid.maxCost } : undefined;
-  const islands = islandsOf(sizes);
-  return { kind, width, height, moves, corners, freeCells, cellSize: frame?.resolution, cost, islands };
+function gridFacts(map: GridMap): GridFacts {
+  const space = spaceOf(map);
+  const cells = space.cells as Cells;
+  const [
+    {
+      grid: { width, height, corners, frame },
+    },
+  ] = cells.floors;
+  const used = cells.floors.map(({ grid }) => grid).filter(({ freeCount }) => freeCount > 0);
+  const cost = {
+    min: Math.min(...used.map(({ minCost }) => minCost)),
+    max: Math.max(...used.map(({ maxCost }) => maxCost)),
+  };
+  const facts: GridFacts = {
+    kind: 'grid',
+    width,
+    height,
+    moves: movesOf(map) as Moves,
+    corners,
+    freeCells: space.openCount,
+    cellSize: frame?.resolution,
+    cost: used.length > 0 ? cost : undefined,
+    islands: islandsOf(space),
+  };
+  if (map.kind !== 'lattice') return facts;
+  const { hex, turnCost, floors, links } = map;
+  const isClosed = (link: number): boolean => links.cost[link] === Infinity;
+  const all = [...links.from.keys()];
+  return {
+    ...facts,
+    hex,
+    turnCost: turnCost || undefined,
+    floors: cells.hasFloors
+      ? floors.map(({ name, grid }) => ({ name, width: grid.width, height: grid.height }))
+      : undefined,
+    ...(all.length > 0 && {
+      links: {
+        count: all.length,
+        closed: all.filter(isClosed).length,
+        portals: all.filter((link) => !isClosed(link) && cells.directionOf(links.from[link], links.to[link]) < 0)
+          .length,
+      },
+      traps: trapsOf(map),
+    }),
+  };
+}
+
+function trapsOf(map: Digraph): Traps {
+  const space = spaceOf(map);
+  const { component, island, core } = map.reach;
+  const main = island[core.indexOf(FROM_CORE | TO_CORE)];
+  const traps: Traps = { noWayOut: { count: 0, examples: [] }, noWayIn: { count: 0, examples: [] } };
+  const add = (sample: Sample, node: number): void => {
+    if (sample.count++ < 3) sample.examples.push(String(space.placeOf(node)));
+  };
+  for (const node of space.openNodes()) {
+    if (island[component[node]] !== main) continue;
+    if (!(core[component[node]] & TO_CORE)) add(traps.noWayOut, node);
+    if (!space.statesOf(node).some((state) => core[component[state]] & FROM_CORE)) add(traps.noWayIn, node);
+  }
+  return traps;
 }
 
 function graphFacts(graph: Graph): GraphFacts {
-  const { component, island, core } = graph.reach;
-  const main = island[core.indexOf(FROM_CORE | TO_CORE)];
-  const sizes = new Int32Array(island.length + 1);
-  const traps: GraphFacts['traps'] = { noWayOut: { count: 0, examples: [] }, noWayIn: { count: 0, examples: [] } };
-  const add = (sample: Sample, node: number): void => {
-    if (sample.count++ < 3) sample.examples.push(nodeId(graph, node));
-  };
-  let nodesWithCoordinates = 0;
-  for (const node of spaceOf(graph).openNodes()) {
-    const part = component[node];
-    sizes[island[part]]++;
-    if (graph.points && !Number.isNaN(graph.points[2 * node])) nodesWithCoordinates++;
-    if (island[part] === main && !(core[part] & TO_CORE)) add(traps.noWayOut, node);
-    const isReached = spaceOf(graph)
-      .statesOf(node)
-      .some((state) => core[component[state]] & FROM_CORE);
-    if (island[part] === main && !isReached) add(traps.noWayIn, node);
-  }
+  const space = spaceOf(graph);
+  const nodesWithCoordinates = space.openNodes().filter((node) => !Number.isNaN(space.xOf(node))).length;
   const { arcs, costs, parallel } = withoutTurns(graph);
   return {
     kind: 'graph',
@@ -131,8 +185,8 @@ function graphFacts(graph: Graph): GraphFacts {
       costs.length > 0
         ? { min: costs.reduce((a, b) => Math.min(a, b)), max: costs.reduce((a, b) => Math.max(a, b)) }
         : undefined,
-    islands: islandsOf(sizes),
-    traps,
+    islands: islandsOf(space),
+    traps: trapsOf(graph),
   };
 }
 
@@ -157,7 +211,9 @@ function countOneWay(arcs: Topology): number {
   return count;
 }
 
-function islandsOf(sizes: Int32Array): MapFacts['islands'] {
+function islandsOf(space: Space): MapFacts['islands'] {
+  const sizes = new Int32Array(space.map.nodeCount + 1);
+  for (const node of space.openNodes()) sizes[space.islandOf(node)]++;
   return {
     count: sizes.reduce((count, size) => count + Math.sign(size), 0),
     largest: sizes.reduce((a, b) => Math.max(a, b)),

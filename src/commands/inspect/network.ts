@@ -7,8 +7,9 @@ import { GeometryWriter, geometryField } from '../../formats/reports/geometry-fi
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { detailFields, fieldsOf, placeFields, writePlace } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
+import type { Cells } from '../../map/grid/cells.js';
 import { cellSide } from '../../map/grid/frame.js';
-import type { Grid } from '../../map/grid/grid.js';
+import type { GridMap } from '../../map/map.js';
 import { type EdgeTable, edgeId, LOCAL_ONLY, streetName } from '../../map/roads/edge-table.js';
 import { type Graph, metresOfRows } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
@@ -24,7 +25,7 @@ export async function writeNetwork(
 ): Promise<void> {
   const { geometry, surface } = geometryField(map, format, true, undefined, context.options);
   const first =
-    map.kind === 'grid'
+    map.kind !== 'graph'
       ? [...placeFields(map), ...fieldsOf('number', 'cost')]
       : [
           ...fieldsOf('text', 'edge', 'from', 'to', 'name', 'oneway', 'access'),
@@ -35,7 +36,7 @@ export async function writeNetwork(
   context.defer(table.close);
   const geometries = surface && new GeometryWriter(surface);
   const write =
-    map.kind === 'grid'
+    map.kind !== 'graph'
       ? cellWriter(table, map, geometries)
       : rowWriter(table, map, costUnit === 'seconds', geometries);
   for (let part = 0; part < spaceOf(map).partCount; part++) {
@@ -46,12 +47,14 @@ export async function writeNetwork(
 }
 
 /** A cell's cost is for a unit of length. */
-function cellWriter({ row }: TableOutput, grid: Grid, geometries?: GeometryWriter): (cell: number) => void {
-  const space = spaceOf(grid);
+function cellWriter({ row }: TableOutput, map: GridMap, geometries?: GeometryWriter): (cell: number) => void {
+  const space = spaceOf(map);
+  const cells = space.cells as Cells;
   return (cell) => {
     if (space.isWall(cell)) return;
     writePlace(row, space, cell);
-    row.number((grid.cost?.[cell] ?? grid.minCost) / cellSide(grid, cell));
+    const { grid, first } = cells.floorOf(cell);
+    row.number(cells.costOf(cell) / cellSide(grid, cell - first));
     if (geometries) row.geometry(geometries.point(space.lineThrough([cell])));
     row.endRow();
   };

@@ -110,7 +110,7 @@ const MATRIX: ReportJob<MatrixOptions, MatrixSummary> = {
       async prepare(index, options, skip, checkpoint) {
         const placed = await placeSides(map, from, to, options);
         // A report that was begun in checkpoint format 1 has no snap distances in its header.
-        const snaps = (placed.snapping?.plane ?? placed.snapping?.sphere) !== undefined && checkpoint.format !== 1;
+        const snaps = [from, to].some(({ table }) => table?.locator.pointKinds.size) && checkpoint.format !== 1;
         const output = outputOf(placed, from, to, snaps, format, options);
         const { workload, ...choice } = await (isNear ? nearWorkload : fullWorkload)(
           index,

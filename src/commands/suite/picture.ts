@@ -7,6 +7,7 @@ import { openReportReader } from '../../formats/reports/reader.js';
 import { Locator } from '../../map/locator.js';
 import type { RouteMap } from '../../map/map.js';
 import { OFF_MAP, type PlaceList, placeAt } from '../../map/places.js';
+import { spotInPicture } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
 import { buildContextOf } from '../../pipeline/prepare.js';
@@ -31,7 +32,7 @@ export async function pictureChanges(
   old: string,
 ): Promise<Markup | undefined> {
   const space = spaceOf(map);
-  if (!space.hasCoordinates) return undefined;
+  if (!space.hasCoordinates || space.cells?.hasFloors) return undefined;
   if (options.command === 'loads')
     return changeFigure(map, {
       before: [],
@@ -62,7 +63,7 @@ export async function pictureChanges(
     places.join(queries.start, queries.goal, i);
     after.push(router.lineInPicture(places.start, places.goal));
     for (const spot of [places.start, places.goal].filter(({ node }) => node >= 0))
-      ends.push(space.inPicture(space.pointOfSpot(spot, snapping?.streets, space.isGeographic)));
+      ends.push(spotInPicture(space, spot, snapping?.streets, space.isGeographic));
   }
   return changeFigure(map, { before: await oldRoutes(map, old, worst), after, changed: [], ends });
 }

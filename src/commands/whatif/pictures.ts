@@ -2,6 +2,7 @@ import { type Changes, placeOfChange } from '../../map/changes.js';
 import type { RouteMap } from '../../map/map.js';
 import { streetName } from '../../map/roads/edge-table.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
+import { partInPicture } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { changeFigure } from '../../report/picture/change.js';
@@ -53,7 +54,5 @@ export async function addPlaces(results: ScenarioResult[], scenarios: Scenarios,
 function changedLines(map: RouteMap, changes: Changes): number[][] {
   if (changes.length > 2 * MOST_MARKED) return [];
   const space = spaceOf(map);
-  return Array.from({ length: changes.length / 2 }, (_, i) =>
-    space.inPicture(space.lineOfPart(placeOfChange(changes, 2 * i))),
-  );
+  return Array.from({ length: changes.length / 2 }, (_, i) => partInPicture(space, placeOfChange(changes, 2 * i)));
 }

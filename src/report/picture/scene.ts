@@ -11,6 +11,8 @@ export interface Scene {
   goal?: number[];
   route?: number[];
   expanded?: Int32Array | number[];
+  /** On a grid, the cells of the route. */
+  crossed?: Int32Array;
   overlay?: Overlay;
   /** The x and y of each place to mark. */
   points?: number[][];
@@ -35,7 +37,7 @@ export type ChangeLines = { before: number[][]; after: number[][]; changed: numb
 export function squareAround([west, south, east, north]: number[], map: RouteMap): number[] | undefined {
   const [x, y] = [(west + east) / 2, (south + north) / 2];
   const squeeze = spaceOf(map).isGeographic ? Math.cos(y * RADIANS) : 1;
-  const half = Math.max(map.kind === 'grid' ? 8 : 0, 0.6 * (east - west) * squeeze, 0.6 * (north - south));
+  const half = Math.max(spaceOf(map).cells ? 8 : 0, 0.6 * (east - west) * squeeze, 0.6 * (north - south));
   return half > 0 ? [x - half / squeeze, y - half, x + half / squeeze, y + half] : undefined;
 }
 

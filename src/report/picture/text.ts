@@ -6,19 +6,38 @@ const LIMIT = 250;
 export const TEXT_KEY = '# wall, : dearer cell, o expanded, * route, S start, G goal';
 
 export function drawText(scene: Scene): string {
-  const { map, start = [], goal = [], route = [], expanded = [], overlay } = scene;
+  const { map, start = [], goal = [], crossed = [], expanded = [], overlay } = scene;
   if (overlay) throw new InputError('a report can be drawn only as a picture. Give -o FILE.png');
-  if (map.kind !== 'grid' || Math.max(map.width, map.height) > LIMIT)
+  const space = spaceOf(map);
+  const { cells } = space;
+  if (!cells?.floors.every(({ grid }) => Math.max(grid.width, grid.height) <= LIMIT))
     throw new InputError(`only a grid of up to ${LIMIT} cells a side can be drawn as text. Give -o FILE.png`);
-  const letters = Array.from({ length: map.nodeCount }, (_, cell): string =>
-    spaceOf(map).isWall(cell) ? '#' : map.cost && map.cost[cell] > map.minCost ? ':' : '.',
+  const letters = Array.from({ length: cells.count }, (_, cell): string =>
+    space.isWall(cell) ? '#' : cells.costOf(cell) > cells.floorOf(cell).grid.minCost ? ':' : '.',
   );
-  for (const cell of expanded) letters[cell] = 'o';
-  for (const [line, letter] of [
-    [route, '*'],
-    [goal, 'G'],
-    [start, 'S'],
-  ] as const)
-    for (let at = 0; at < line.length; at += 2) letters[line[at + 1] * map.width + line[at]] = letter;
-  return letters.map((letter, cell) => letter + ((cell + 1) % map.width === 0 ? '\n' : '')).join('');
+  const mark = (cell: number, letter: string): void => {
+    if (letters[cell] !== undefined) letters[cell] = letter;
+  };
+  for (const node of expanded) mark(space.originalOf(node), 'o');
+  for (const cell of crossed) mark(cell, '*');
+  mark(cells.atPicture(goal[0], goal[1]), 'G');
+  mark(cells.atPicture(start[0], start[1]), 'S');
+  const { hexagons, hasFloors } = cells;
+  return cells.floors
+    .flatMap(({ name, grid: { width, height }, first }) => {
+      const rowOf = (row: number): string[] => letters.slice(first + row * width, first + (row + 1) * width);
+      const rows = Array.from({ length: height }, (_, row) => {
+        if (!hexagons) return [rowOf(row).join('')];
+        if (hexagons.shiftsRows) return [' '.repeat(hexagons.shiftOf(0, row)) + rowOf(row).join(' ')];
+        return [0, 1].map((shift) =>
+          rowOf(row)
+            .map((letter, column) => (hexagons.shiftOf(column, row) === shift ? letter : ' '))
+            .join(' ')
+            .trimEnd(),
+        );
+      });
+      return [...(hasFloors ? [`floor ${name}`] : []), ...rows.flat()];
+    })
+    .map((line) => `${line}\n`)
+    .join('');
 }

@@ -2,6 +2,7 @@ import { IntList } from '../../base/arrays.js';
 import type { Queries } from '../../formats/queries/query-list.js';
 import { surfaceOf } from '../../formats/reports/geometry-field.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
+import { routeInPicture, spotInPicture } from '../../map/space.js';
 import { STATUSES, type Status } from '../../map/status.js';
 import { PlaceRouter } from '../../routing/place-router.js';
 import { Router } from '../../routing/router.js';
@@ -34,8 +35,9 @@ export async function traceSearch(
   if (!space.hasCoordinates) return { scene, status, outcome };
   const { spherical } = surfaceOf(map, snapping);
   const [start, goal] = [places.start, places.goal].map((spot) =>
-    space.inPicture(space.pointOfSpot(spot, snapping?.streets, spherical)),
+    spotInPicture(space, spot, snapping?.streets, spherical),
   );
-  const route = found ? space.inPicture(router.last.line(spherical)) : [];
-  return { scene: { ...scene, start, goal, route }, status, outcome };
+  const route = found ? routeInPicture(space, router.last, spherical) : [];
+  const crossed = found && space.cells ? router.last.parts().view() : undefined;
+  return { scene: { ...scene, start, goal, route, crossed }, status, outcome };
 }
