@@ -142,5 +142,5 @@ test('bad arrays are refused', () => {
   expect(() => createGrid({ width: 2, height: 2, costs: [1] })).toThrow(/costs must have 4/);
   expect(() => createGrid({ width: 1, height: 1, costs: [-1] })).toThrow(/cannot cost -1/);
   expect(() => createGraph({ from: ['a'], to: ['b'], cost: [NaN] })).toThrow(/finite/);
-  expect(() => drawn(['.'], { moves: 6 })).toThrow(/--moves/);
+  expect(() => drawn(['.'], { moves: 5 })).toThrow(/--moves/);
 });
