@@ -24,7 +24,7 @@ import { jumpPointSearch, suitsJps } from './grid/jps.js';
 import { DISTANCES, type DistanceName, OCTANT_LINEAR } from './heuristics/distances.js';
 import { type Heuristic, onlyGeometric } from './heuristics/heuristic.js';
 import type { UserModule } from './heuristics/module.js';
-import { cellSearch } from './hub/cell-search.js';
+import { anyAngleCellSearch, cellSearch } from './hub/cell-search.js';
 import { HubQuery } from './hub/query.js';
 import type { IndexParts } from './index-parts.js';
 import type { Estimate, Search } from './search.js';
@@ -175,12 +175,14 @@ export const ALGORITHMS = {
     scratchBytes: 0,
     countsNodes: false,
     prepare(index) {
-      if (index.map.kind === 'grid' && !index.map.cost) return index.cellLabels(index.map);
+      const { map } = index;
+      if (map.kind === 'any-angle' || (map.kind === 'grid' && !map.cost)) return index.cellLabels(map);
       throw new InputError(
-        'hub-cells is for 4 or 8 plain moves on a grid whose free cells all cost the same. On any other map, hub is the same method',
+        'hub-cells is for a grid whose free cells all cost the same, without hexagons, turn costs, links or floors. On any other map, hub is the same method',
       );
     },
-    search: ({ map, index, needsPath }) => cellSearch(map as Grid, index, needsPath),
+    search: ({ map, index, needsPath }) =>
+      map.kind === 'any-angle' ? anyAngleCellSearch(map, index, needsPath) : cellSearch(map as Grid, index, needsPath),
   }),
 };
 
@@ -189,7 +191,9 @@ export type AlgorithmName = keyof typeof ALGORITHMS;
 export function searchOf(plan: Plan, estimate: Estimate, priority?: Priority): Search {
   const { map, algorithm } = plan;
   const search = ALGORITHMS[algorithm].search(plan, estimate, priority);
-  return map.kind === 'any-angle' && algorithm !== 'tree' ? throughCorners(map, search) : search;
+  return map.kind === 'any-angle' && algorithm !== 'tree' && algorithm !== 'hub-cells'
+    ? throughCorners(map, search)
+    : search;
 }
 
 /** Outweighs rounding, so that ties in f go toward the goal, and is far too small to show in a cost. */

@@ -1,4 +1,5 @@
 import { bytesIn } from '../base/arrays.js';
+import type { AnyAngle } from '../map/any-angle/any-angle.js';
 import type { Grid } from '../map/grid/grid.js';
 import type { RouteMap } from '../map/map.js';
 import type { Graph } from '../map/roads/graph.js';
@@ -19,6 +20,7 @@ import { host } from './host.js';
 import { buildCellLabels, type CellLabels } from './hub/cell-labels.js';
 import type { HubLabels } from './hub/labeller.js';
 import { buildLabels } from './hub/labels.js';
+import { labelCorners } from './hub/pruned.js';
 
 /** The preprocessing of one map. Each part is built when first asked for, unless an index file has brought it. */
 export class IndexParts {
@@ -81,10 +83,15 @@ export class IndexParts {
   }
 
   labels(): Promise<HubLabels> {
-    return this.obtain('labels', async () => buildLabels(await this.hierarchy(), this.context));
+    const { map, context } = this;
+    return this.obtain('labels', async () =>
+      map.kind === 'any-angle'
+        ? labelCorners(map, await this.searchGraph(), context)
+        : buildLabels(await this.hierarchy(), context),
+    );
   }
 
-  cellLabels(grid: Grid): Promise<CellLabels> {
+  cellLabels(grid: Grid | AnyAngle): Promise<CellLabels> {
     return this.obtain('cell labels', async () => buildCellLabels(grid, await this.labels(), this.context));
   }
 

@@ -13,6 +13,7 @@ import { earlier } from './earlier.js';
 import { fleet } from './fleet.js';
 import { machines, nightly, overheads, studies } from './jobs.js';
 import { allocation, hugeGraph, manyQueries } from './memory.js';
+import { anyAngle, hexagons, warehouse } from './movement.js';
 import { agreement, hugeExtract, osmImport, turns } from './osm.js';
 import { points } from './points.js';
 import { nearPairs, reports, solverTable } from './questions.js';
@@ -27,6 +28,9 @@ const parts = {
   studyLoop,
   scaling,
   gridIndexes,
+  anyAngle,
+  hexagons,
+  warehouse,
   roadIndexes,
   matrices,
   points,
@@ -70,6 +74,8 @@ const options = yargs(process.argv.slice(2))
     'warthog-jps2': program("Warthog-JPS2's"),
     'warthog-jpsplus': program("Warthog-JPSplus's"),
     sgch: program("2019-SGCH-JPD's"),
+    rayscan: program("RayScan's, from the any-angle track"),
+    polyanya: program("Polyanya_MCDT's"),
     osrm: program('The folder with osrm-extract, osrm-contract and osrm-routed'),
     'osrm-profile': program("OSRM's car.lua"),
     pandana: program('A Python that has pandana'),

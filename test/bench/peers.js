@@ -112,14 +112,14 @@ export function gppcEntry(program, map, limitSeconds = 30) {
   const build = execute(program, ['-pre', map], { timeout: 1000 * limitSeconds })?.seconds;
   if (build === undefined) return undefined;
   return (scenario) => {
-    execute(program, ['-run', map, scenario]);
+    const { seconds } = execute(program, ['-run', map, scenario]);
     const [header, ...lines] = linesOf(path.join(scratch, 'result.csv')).map((line) => line.split(','));
     const [length, time] = ['path_length', 'time_cost'].map((name) => header.indexOf(name));
     const rows = lines.map((fields) => ({ path_length: fields[length], time_cost: fields[time] }));
     const ends = scenarioRows(scenario);
     const isTrivial = ([sx, sy, gx, gy]) => sx === gx && sy === gy;
     const costs = rows.map((row, i) => (+row.path_length > 0 || isTrivial(ends[i]) ? +row.path_length : Infinity));
-    return { time: mean(rows.map((row) => row.time_cost / 1000)), costs, build };
+    return { time: mean(rows.map((row) => row.time_cost / 1000)), costs, build, seconds };
   };
 }
 

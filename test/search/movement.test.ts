@@ -34,7 +34,10 @@ test.each(Object.keys(KINDS))('every exact method agrees with the oracle on %s',
     const { arrays, places, costsFrom, costOfPath } = KINDS[kind](seed);
     const map = createGrid(arrays);
     const wanted = someOf(places, 5).map((start) => [start, costsFrom(start)]);
-    for (const options of [...METHODS, ...(map.kind === 'lattice' ? ON_LATTICES : [])]) {
+    for (const options of [
+      ...METHODS,
+      ...(map.kind === 'lattice' ? ON_LATTICES : map.kind === 'any-angle' ? [{ algorithm: 'hub-cells' }] : []),
+    ]) {
       const planner = await createPlanner(map, { ...options, paths: true });
       expect(planner.optimal).toBe(true);
       for (const [start, costs] of wanted) {

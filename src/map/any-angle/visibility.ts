@@ -183,6 +183,17 @@ export class Visibility {
       const end = isOpen ? runs[at + NEXT + 2 * side + 1] : 0;
       let next = runs[at + NEXT + 2 * side];
       if (end - next > 3) next = this.firstRunPast(next, end, leftAcross, leftDepth);
+      while (next < end && Math.imul(runs[RUN_WORDS * next + RIGHT] - x, leftDepth) < leftAcross) next++;
+      // Most often the whole cone passes into one run, and touches nothing.
+      if (
+        next < end &&
+        Math.imul(Math.max(left, runs[RUN_WORDS * next + LEFT] - x), leftDepth) < leftAcross &&
+        Math.imul(Math.min(right, runs[RUN_WORDS * next + RIGHT] - x), rightDepth) > rightAcross
+      ) {
+        run = next;
+        depth += 2;
+        continue;
+      }
       for (; next < end; next++) {
         const nextLeft = runs[RUN_WORDS * next + LEFT] - x;
         const nextRight = runs[RUN_WORDS * next + RIGHT] - x;

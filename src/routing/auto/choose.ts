@@ -1,5 +1,7 @@
 import { bytesIn } from '../../base/arrays.js';
 import { mix, spread } from '../../base/random.js';
+import type { AnyAngle } from '../../map/any-angle/any-angle.js';
+import { TautArcs } from '../../map/any-angle/arcs.js';
 import type { Digraph, RouteMap } from '../../map/map.js';
 import { isDigraph } from '../../map/map.js';
 import { Seeds } from '../../map/seeds.js';
@@ -7,7 +9,7 @@ import { spaceOf } from '../../map/spaces.js';
 import { Spot } from '../../map/spot.js';
 import { judgeEnds, OK } from '../../map/status.js';
 import type { AlgorithmName } from '../../search/algorithms.js';
-import { checkFits, IndexTooLarge, OverBudget } from '../../search/build-context.js';
+import { checkFits, estimateTotal, IndexTooLarge, OverBudget } from '../../search/build-context.js';
 import { NoSmallSeparators } from '../../search/cch/dissect.js';
 import type { Dissection } from '../../search/cch/dissection.js';
 import { customizedBytes, suitsCch } from '../../search/cch/hierarchy.js';
@@ -15,6 +17,7 @@ import { ConnectPhase } from '../../search/ch/connect.js';
 import type { Hierarchy } from '../../search/ch/hierarchy.js';
 import { visibilityGraphSize } from '../../search/ch/search-graph.js';
 import { suitsJps } from '../../search/grid/jps.js';
+import { meanCellLabel } from '../../search/hub/cell-labels.js';
 import { estimateLabelSize } from '../../search/hub/labels.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import { makePlan, type PlanOptions } from '../plan.js';
@@ -45,8 +48,8 @@ const LANDMARKS = 8;
 /** In expansions. */
 const SHORT_TRIAL = 2 ** 15;
 const FEW_JUMP_POINTS = 8;
-/** The mean number of arcs that a corner may have. */
-const MOST_IN_SIGHT = 100;
+/** In nanoseconds, for an index of corners that is kept. */
+const LONGEST_LABELLING = 2e10;
 const MOST_LABELLED = 300_000;
 /** A larger index would take longer to load than most batches could save. */
 const MOST_KEPT_CELL_BYTES = 2 ** 29;
@@ -70,6 +73,11 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
   const considerIndexes = async (searching: number): Promise<void> => {
     const saving = (): number =>
       Math.min(searching, best()) - (costs.LEAST_QUERY * batch.count) / costs.ASSUMED_THREADS;
+    if (map.kind === 'any-angle') {
+      const labels = await unlessRefused(() => labelIfItPays(index, map, saving()));
+      if (labels) for (const [algorithm, times] of costs.afterCornerLabels(map, labels)) consider(algorithm, times);
+      return;
+    }
     const dissect = async (): Promise<void> => {
       const dissection = await unlessRefused(() => dissectIfItPays(index, saving()));
       if (dissection) consider('cch', costs.afterDissection(dissection));
@@ -102,10 +110,13 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
       build: costs.reversal(map),
       query: costs.bidirectionalQuery(await tryOut('bidirectional', index, batch, trials)),
     });
-  if (map.kind !== 'grid' || map.cost) {
+  if (isDigraph(map) || (map.kind === 'grid' && map.cost)) {
     const build = (isDigraph(map) ? 2 : 1) * LANDMARKS * 1.3 * costs.wholeTree(map);
     consider('astar', { build, query: aStar / 3 }, `landmarks:${LANDMARKS}`);
   }
+  // At any angle a straight line is a good estimate already, unless the map is a maze.
+  if (map.kind === 'any-angle' && aStar > 4e5)
+    consider('astar', { build: LANDMARKS * 2 * costs.wholeTree(map), query: aStar / 2 }, `landmarks:${LANDMARKS}`);
   await unlessRefused(async () => {
     if (suitsJps(map) && best() > 1.5 * costs.jumpsBuild(map))
       consider('jps', { build: 0, query: costs.jpsQuery(await tryOut('jps', index, batch, 16)) });
@@ -137,8 +148,10 @@ export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
   const named = (...names: AlgorithmName[]): Candidate[] => names.map((algorithm) => ({ algorithm, seconds: 0 }));
   const landmarks = { algorithm: 'astar', heuristic: 'landmarks', seconds: 0 } as const;
   if (map.kind === 'any-angle') {
-    const hierarchy = await unlessRefused(() => contractIfItPays(index, Infinity));
-    return hierarchy ? named('hub', 'ch', 'astar') : named('astar');
+    const labels = await unlessRefused(() => labelIfItPays(index, map, LONGEST_LABELLING));
+    if (!labels) return named('astar');
+    const isSmall = 12 * labels.ofCell * map.grid.freeCount <= MOST_KEPT_CELL_BYTES;
+    return isSmall ? named('hub-cells', 'hub', 'astar') : named('hub', 'astar');
   }
   if (isDigraph(map) || map.cost) {
     const isDissected = !suitsLabels(map) && (await unlessRefused(() => dissectIfItPays(index, Infinity)));
@@ -199,16 +212,35 @@ export async function dissectIfItPays(index: IndexParts, saving: number): Promis
 export async function contractIfItPays(index: IndexParts, saving: number): Promise<Hierarchy | undefined> {
   if (index.built.includes('hierarchy')) return index.hierarchy();
   if (saving < 1.5e8 + (index.map.kind === 'grid' ? costs.jumpsBuild(index.map) : 0)) return undefined;
-  if (index.map.kind === 'any-angle') {
-    // A visibility graph may be far too dense to contract, and to list.
-    const { nodes, arcs } = visibilityGraphSize(index.map);
-    if (arcs > MOST_IN_SIGHT * nodes || costs.hierarchyBuild(nodes, arcs) > saving) return undefined;
-  }
+  if (index.map.kind === 'any-angle')
+    return costs.cornerSearches(visibilityGraphSize(index.map)) < saving ? index.hierarchy() : undefined;
   if (saving === Infinity) return index.hierarchy();
   const { network } = await index.searchGraph();
   if (1.3 * costs.hierarchyBuild(network.nodeCount, network.head.length) > saving) return undefined;
   index.context.workBudget = (1.5 * saving) / costs.WITNESS_ARC;
   return index.hierarchy();
+}
+
+/** The same for the labels of a map's corners. A visibility graph may be far too large to list, so a sample goes first. */
+async function labelIfItPays(
+  index: IndexParts,
+  map: AnyAngle,
+  saving: number,
+): Promise<costs.CornerLabels | undefined> {
+  if (costs.cornerLabelling(visibilityGraphSize(map)) > saving) return undefined;
+  index.context.workBudget = saving / costs.LABELLING_STEP;
+  const labels = await index.labels().finally(() => {
+    index.context.workBudget = Infinity;
+  });
+  const { hierarchy, forward } = labels;
+  const [cells, sight] = [spaceOf(map).openNodes(), new TautArcs(map, 0)];
+  const seeds =
+    estimateTotal(cells.length, (i) => sight.seed(cells[i], new Seeds()).count, 256) / Math.max(1, cells.length);
+  return {
+    seeds,
+    ofCorner: forward.hub.length / Math.max(1, hierarchy.up.nodeCount),
+    ofCell: meanCellLabel(map, labels),
+  };
 }
 
 /** Whether a plain search that kept threads busy for `seconds` took several times as long as preprocessing would. */

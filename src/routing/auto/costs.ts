@@ -1,6 +1,7 @@
 // What each method takes, in nanoseconds of one thread. The constants are fitted to the benchmark's maps. They need
 // only rank the methods, and they are fixed so that the choice, and so the report, is the same on every machine.
 
+import type { AnyAngle } from '../../map/any-angle/any-angle.js';
 import type { Grid } from '../../map/grid/grid.js';
 import type { Digraph, RouteMap } from '../../map/map.js';
 import { isDigraph } from '../../map/map.js';
@@ -19,8 +20,10 @@ export const LEAST_QUERY = 2000;
 
 /** The time to find the jump points of both ends. */
 const CONNECT = 1500;
-/** The time to find the corners that a cell sees. */
-const LOOK_AROUND = 4000;
+/** The time for each corner that a cell sees, to find it. */
+const IN_SIGHT = 150;
+/** The time for one arc or entry that the labelling of corners looks at. */
+export const LABELLING_STEP = 2.5;
 /** How many times as long a cell's label is as a subgoal's. */
 const CELL_LABEL = 1.7;
 
@@ -35,7 +38,7 @@ export interface Work {
 }
 
 export function aStarQuery(map: RouteMap, { expanded, generated }: Work): number {
-  if (map.kind === 'any-angle') return 2 * LOOK_AROUND + 60 * expanded + 80 * generated;
+  if (map.kind === 'any-angle') return 4000 + 60 * expanded + 90 * generated;
   return 500 + expanded * (isDigraph(map) ? 150 : map.cost ? 90 : 35);
 }
 
@@ -103,6 +106,35 @@ export function afterLabels(grid: Grid, label: number, hub: Times): Times {
     build: hub.build + (grid.freeCount * (1000 + 2 * (hub.query - CONNECT))) / ASSUMED_THREADS,
     query: 500 + 14 * CELL_LABEL * label,
   };
+}
+
+interface GraphSize {
+  nodes: number;
+  arcs: number;
+}
+
+/** The time to list a visibility graph, and to search it a few times. */
+export function cornerSearches({ arcs }: GraphSize): number {
+  return 2 * IN_SIGHT * arcs;
+}
+
+/** The least that labelling it takes. */
+export function cornerLabelling(size: GraphSize): number {
+  return 5e7 + cornerSearches(size) + (300 * size.nodes + 10 * size.arcs) * Math.sqrt(size.nodes);
+}
+
+/** Means: how many corners a cell sees, and the sizes of labels. */
+export type CornerLabels = Record<'seeds' | 'ofCorner' | 'ofCell', number>;
+
+export function afterCornerLabels(
+  { grid }: AnyAngle,
+  { seeds, ofCorner, ofCell }: CornerLabels,
+): ['hub' | 'hub-cells', Times][] {
+  const end = 1000 + seeds * (IN_SIGHT + 2 * ofCorner);
+  return [
+    ['hub', { build: 0, query: 2 * end }],
+    ['hub-cells', { build: (grid.freeCount * (end + 100 * ofCell)) / ASSUMED_THREADS, query: 1000 + 10 * ofCell }],
+  ];
 }
 
 export function cellLabelBytes(grid: Grid, label: number): number {

@@ -3,7 +3,8 @@ import type { RouteMap } from '../../map/map.js';
 import { backward, groupStarts, type Network } from '../../map/network.js';
 import type { BuildContext } from '../build-context.js';
 import type { JumpDistances } from '../grid/jump-distances.js';
-import type { ArcLists } from './arc-lists.js';
+import { ROUNDING } from '../search.js';
+import { ArcLists } from './arc-lists.js';
 import { type Contraction, contract } from './contract.js';
 import type { SearchGraph } from './search-graph.js';
 
@@ -40,6 +41,12 @@ export async function buildHierarchy(
   context: BuildContext,
 ): Promise<Hierarchy> {
   const { network, symmetric } = searchGraph;
+  if (map.kind === 'any-angle')
+    return withoutShortcuts(
+      map,
+      searchGraph,
+      searchGraph.nodeAt.map((_, node) => node),
+    );
   const slack = network.weight.every(Number.isInteger) ? 1 : 1 + 1e-13;
   const work = MAX_WORK.fixed + MAX_WORK.perArc * network.head.length;
   return assemble(
@@ -48,6 +55,13 @@ export async function buildHierarchy(
     await contract(network, symmetric ? network : backward(network), slack, work, context),
     slack,
   );
+}
+
+/** A symmetric graph as a hierarchy that is all core, in which `vertex` gives the numbers. */
+export function withoutShortcuts(map: RouteMap, graph: SearchGraph, vertex: Int32Array): Hierarchy {
+  const lists = new ArcLists(graph.network, new Uint8Array(vertex.length));
+  const levelStarts = Int32Array.of(0, vertex.length);
+  return numbered(map, graph, { outgoing: lists, incoming: lists }, { vertex, levelStarts, slack: 1 + ROUNDING });
 }
 
 function assemble(
@@ -63,6 +77,16 @@ function assemble(
   const levelStarts = groupStarts(depthOf, highest + 2);
   const next = levelStarts.slice();
   const vertex = depthOf.map((depth) => next[depth]++);
+  return numbered(map, searchGraph, { outgoing, incoming }, { vertex, levelStarts, slack });
+}
+
+function numbered(
+  map: RouteMap,
+  searchGraph: SearchGraph,
+  { outgoing, incoming }: Pick<Contraction, 'outgoing' | 'incoming'>,
+  { vertex, levelStarts, slack }: Pick<Hierarchy, 'levelStarts' | 'slack'> & { vertex: Int32Array },
+): Hierarchy {
+  const nodeCount = vertex.length;
   const byVertex = new Int32Array(nodeCount);
   const vertexOf = shared(Int32Array, map.nodeCount).fill(-1);
   const nodeAt = shared(Int32Array, nodeCount);

@@ -86,12 +86,20 @@ function amongCells(grid: Grid): Subgraph {
 }
 
 function amongCorners(map: AnyAngle): Subgraph {
-  const [first, arcs] = [map.grid.nodeCount, new TautArcs(map, 0)];
-  const scan = (corner: number, found: Seeds): void => {
-    arcs.seed(corner, found);
-    for (let i = 0; i < found.count; i++) found.nodes[i] -= first;
+  const first = map.grid.nodeCount;
+  const numberOf = new Int32Array(map.nodeCount).map((_, node) => node - first);
+  return { nodeAt: numberOf.slice(first).map((corner) => first + corner), scanner: cornerScanner(map, numberOf) };
+}
+
+/** Finds the corners that a node's taut arcs lead to, by the numbers that `numberOf` gives them. */
+export function cornerScanner(map: AnyAngle, numberOf: Int32Array): Subgraph['scanner'] {
+  const arcs = new TautArcs(map, 0);
+  return {
+    scan(node, found) {
+      arcs.seed(node, found);
+      for (let i = 0; i < found.count; i++) found.nodes[i] = numberOf[found.nodes[i]];
+    },
   };
-  return { nodeAt: new Int32Array(map.nodeCount - first).map((_, corner) => first + corner), scanner: { scan } };
 }
 
 /** From a sample of the corners. */

@@ -1,11 +1,13 @@
 // Hub labels for every cell of a uniform grid. A cell is a node below the whole hierarchy, whose arcs lead to the subgoals
-// that it is directly joined to.
+// that it is directly joined to, or at any angle to the corners that it sees.
 
 import { bytesIn } from '../../base/arrays.js';
 import { spread } from '../../base/random.js';
+import type { AnyAngle } from '../../map/any-angle/any-angle.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits } from '../build-context.js';
+import { cornerScanner } from '../ch/search-graph.js';
 import type { JumpDistances } from '../grid/jump-distances.js';
 import { distancesToSubgoals, SubgoalScanner } from '../grid/subgoals.js';
 import { LabelList, type Labels } from './label-list.js';
@@ -15,12 +17,13 @@ import type { HubLabels } from './labeller.js';
 export interface CellLabels {
   ofSubgoals: HubLabels;
   ofCells: Labels;
-  toSubgoals: JumpDistances;
+  /** Absent at any angle. */
+  toSubgoals?: JumpDistances;
 }
 
 interface CellWorkload extends CellLabels {
   kind: 'cells';
-  grid: Grid;
+  grid: Grid | AnyAngle;
 }
 
 const SAMPLES = 256;
@@ -29,12 +32,13 @@ const ENTRY_BYTES = 12;
 
 /** Finds the vertices at which a cell joins the hierarchy. */
 export class CellConnector {
-  private readonly scanner: SubgoalScanner;
+  private readonly scanner: Pick<SubgoalScanner, 'scan'>;
   private readonly vertexOf: Int32Array;
 
-  constructor(grid: Grid, { ofSubgoals, toSubgoals }: Omit<CellLabels, 'ofCells'>) {
+  constructor(grid: Grid | AnyAngle, { ofSubgoals, toSubgoals }: Omit<CellLabels, 'ofCells'>) {
     this.vertexOf = ofSubgoals.hierarchy.vertexOf;
-    this.scanner = new SubgoalScanner(grid, this.vertexOf, toSubgoals);
+    this.scanner =
+      grid.kind === 'grid' ? new SubgoalScanner(grid, this.vertexOf, toSubgoals) : cornerScanner(grid, this.vertexOf);
   }
 
   connect(cell: number, seeds: Seeds): Seeds {
@@ -53,23 +57,39 @@ function cellLabeller(workload: Omit<CellWorkload, 'ofCells'>): (from: number, t
     for (let cell = from; cell < to; cell++) {
       const count = workload.grid.island[cell] === 0 ? 0 : connector.connect(cell, seeds).count;
       for (let i = 0; i < count; i++) list.inherit(forward, seeds.nodes[i], seeds.offsets[i]);
+      // No way to a corner in sight is shorter than the straight one.
+      for (let i = 0; i < count && !workload.toSubgoals; i++) list.keep(seeds.nodes[i]);
       list.endLabel(forward);
     }
     return list.take();
   };
 }
 
-export async function buildCellLabels(grid: Grid, ofSubgoals: HubLabels, context: BuildContext): Promise<CellLabels> {
-  const { nodeCount } = grid;
-  const workload = { kind: 'cells', grid, ofSubgoals, toSubgoals: distancesToSubgoals(grid) } as const;
+function workloadOf(grid: Grid | AnyAngle, ofSubgoals: HubLabels): Omit<CellWorkload, 'ofCells'> {
+  return { kind: 'cells', grid, ofSubgoals, toSubgoals: grid.kind === 'grid' ? distancesToSubgoals(grid) : undefined };
+}
+
+/** How many entries the labels of all cells have, from a sample. */
+function entryCount(cellCount: number, labelsOf: ReturnType<typeof cellLabeller>): number {
+  let entries = 0;
+  for (let i = 0; i < SAMPLES; i++) entries += labelsOf(spread(i, cellCount), spread(i, cellCount) + 1).hub.length;
+  return (entries * cellCount) / SAMPLES;
+}
+
+export function meanCellLabel(map: AnyAngle, ofCorners: HubLabels): number {
+  return entryCount(map.grid.nodeCount, cellLabeller(workloadOf(map, ofCorners))) / Math.max(1, map.grid.freeCount);
+}
+
+export async function buildCellLabels(
+  grid: Grid | AnyAngle,
+  ofSubgoals: HubLabels,
+  context: BuildContext,
+): Promise<CellLabels> {
+  const nodeCount = grid.width * grid.height;
+  const workload = workloadOf(grid, ofSubgoals);
   const here = cellLabeller(workload);
   const fixed = bytesIn([ofSubgoals, workload.toSubgoals]);
-  let entries = 0;
-  for (let i = 0; i < SAMPLES; i++) {
-    const from = spread(i, nodeCount);
-    entries += (here(from, from + 1).hub.length * nodeCount) / SAMPLES;
-  }
-  const estimate = 4 * nodeCount + ENTRY_BYTES * entries;
+  const estimate = 4 * nodeCount + ENTRY_BYTES * entryCount(nodeCount, here);
   checkFits(context, fixed + estimate);
   const ofCells = reserveLabels(nodeCount, ENTRY_BYTES, Math.min(context.memory - fixed, 16 * estimate + 2 ** 28));
   const shared: CellWorkload = { ...workload, ofCells };

@@ -11,8 +11,8 @@ export interface Labels {
 
 /** Proof that a hub is needless is sought among no more than this many others. */
 const PRUNING_EFFORT = 400;
-/** Up to this many candidates are sorted by insertion, as those of the first neighbour are in order already. */
-const MOST_INSERTED = 512;
+/** The candidates of the first neighbour are in order already. Up to this many others are sorted by insertion. */
+const MOST_INSERTED = 64;
 
 /** Makes one label after another. A node's hubs are among those of the nodes that its upward arcs lead to. */
 export class LabelList {
@@ -51,6 +51,11 @@ export class LabelList {
     if (this.neighbourCount++ === 0) this.sortedCount = count;
   }
 
+  /** Spares an inherited hub the search for a proof that it is needless. */
+  keep(hub: number): void {
+    this.owners[hub] = this.neighbourCount;
+  }
+
   /** Offers a hub that is known to be needed. A label either inherits or is given its hubs. */
   add(hub: number, distance: number): void {
     this.candidates.push(hub);
@@ -63,17 +68,17 @@ export class LabelList {
     const { items, length } = this.candidates;
     const from = hubs.length;
     const kept = hubs.extend(length + 1);
+    const inserts = length - sortedCount <= MOST_INSERTED;
     let end = from;
     for (let i = 0; i < length; i++) {
       const hub = items[i];
       // If every neighbour needs a hub, no higher one lies on any way to it.
       if (owners[hub] < this.neighbourCount && !this.isNeeded(hub, opposite)) continue;
       let slot = end++;
-      for (; i >= sortedCount && length <= MOST_INSERTED && slot > from && kept[slot - 1] > hub; slot--)
-        kept[slot] = kept[slot - 1];
+      for (; i >= sortedCount && inserts && slot > from && kept[slot - 1] > hub; slot--) kept[slot] = kept[slot - 1];
       kept[slot] = hub;
     }
-    if (length > MOST_INSERTED) kept.subarray(from, end).sort();
+    if (!inserts) kept.subarray(from, end).sort();
     const lengths = distances.extend(length + 1);
     for (let slot = from; slot < end; slot++) lengths[slot] = known[kept[slot]];
     if (own >= 0) {

@@ -12,6 +12,8 @@ export interface HubLabels {
   forward: Labels;
   /** The same object as `forward` on a symmetric map. */
   backward: Labels;
+  /** Set if even a label in the core shows the way to its hubs. */
+  showsRoutes?: boolean;
 }
 
 export interface LabelWorkload extends HubLabels {

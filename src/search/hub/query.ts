@@ -28,7 +28,7 @@ export class HubQuery implements HierarchyQuery {
   constructor(private readonly index: HubLabels) {
     const { hierarchy } = index;
     this.known = new Float64Array(hierarchy.up.nodeCount + 1).fill(Infinity);
-    if (hierarchy.levelStarts[1] > 0) this.chQuery = new ChQuery(hierarchy, NO_TOP_TABLE);
+    if (hierarchy.levelStarts[1] > 0 && !index.showsRoutes) this.chQuery = new ChQuery(hierarchy, NO_TOP_TABLE);
   }
 
   meet(from: Seeds, to: Seeds, outcome: Outcome): void {
