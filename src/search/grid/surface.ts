@@ -1,102 +1,94 @@
-// Dinitz, "Economical Algorithms for Finding Shortest Paths in a Network", 1978.
-import { IntList } from '../../base/arrays.js';
+// Dijkstra's algorithm with buckets that are not sorted: Meyer and Sanders, "Δ-Stepping", 2003.
+
+import { type IntList, sampleAbove } from '../../base/arrays.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/grid/moves.js';
+import { BucketRing } from './bucket-ring.js';
 
-/** A wider span of costs would leave too many empty buckets. */
-const WIDEST_SPAN = 2 ** 16;
+/** A step crosses at most this many buckets. */
+const MOST_CROSSED = 2 ** 16;
+/** Past this span of costs, rounding could hide a step. */
+const WIDEST_SPAN = 2 ** 24;
 
 export function suitsSurfaceSearch({ minCost, maxCost }: Grid): boolean {
   return maxCost <= WIDEST_SPAN * minCost && minCost > 1e-100;
 }
 
-/**
- * The cost from the nearest of some free cells to every cell, or Infinity. A bucket of distances is narrower than the
- * cheapest step, so none of its cells can improve another, and they need no sorting.
- */
+/** The width of a bucket. Few steps cost less, so few cells can be improved by another of their bucket. */
+export function bucketWidth({ cost, minCost, maxCost }: Grid): number {
+  const sample = sampleAbove(cost ?? [minCost], 0);
+  return Math.max(0.99 * (sample[sample.length >> 3] ?? minCost), maxCost / MOST_CROSSED);
+}
+
+/** The cost from the nearest of some free cells to every cell, or Infinity. A cell that improves is expanded again. */
 export function surfaceFrom(grid: Grid, sources: Iterable<number>): Float64Array {
   const { nodeCount, cost, minCost, maxCost, neighbours } = grid;
   const [legal, offset] = [legalSteps(grid), stepOffsets(grid.width)];
-  // Each cell's distance and half its cost lie side by side, in one cache line. The cost is 0 once it is settled.
+  // Each cell's distance and half its cost lie side by side, in one cache line. That half is negative while the cell is closed.
   const cells = new Float64Array(2 * nodeCount);
   for (let cell = 0; cell < nodeCount; cell++) {
     cells[2 * cell] = Infinity;
     cells[2 * cell + 1] = (cost ? cost[cell] : minCost) / 2;
   }
-  const perUnit = 1 / (0.99 * minCost);
-  const ring = 2 ** Math.max(5, Math.ceil(Math.log2(Math.SQRT2 * maxCost * perUnit + 2)));
-  const buckets = new BucketRing(ring);
+  const perUnit = 1 / bucketWidth(grid);
+  const buckets = new BucketRing(Math.SQRT2 * maxCost * perUnit);
   for (const cell of sources) {
     cells[2 * cell] = 0;
     buckets.add(0, cell);
   }
-  for (let bucket = buckets.next(0); bucket >= 0; bucket = buckets.next(bucket)) {
-    const { items, length } = buckets.take(bucket);
+  const expand = ({ items, length }: IntList): void => {
+    const { current } = buckets;
     // Reading all the bucket's cells first lets their cache misses overlap.
-    for (let i = 0; i < length; i++) buckets.fetched ^= prefetch(cells, items[i], grid.width) ^ neighbours[items[i]];
-    for (let i = 0; i < length; i++) {
+    for (let i = 0; i < length; i++) fetched[0] ^= prefetch(cells, items[i], grid.width) ^ neighbours[items[i]];
+    for (let i = length - 1; i >= 0; i--) {
       const cell = items[i];
       const distance = cells[2 * cell];
       const half = cells[2 * cell + 1];
-      if (half === 0) continue;
-      cells[2 * cell + 1] = 0;
-      for (let steps = legal[neighbours[cell]]; steps !== 0; steps &= steps - 1) {
+      if (half < 0) continue;
+      cells[2 * cell + 1] = -half;
+      let steps = legal[neighbours[cell]];
+      if (steps === 255) steps = improved(cells, cell, grid.width);
+      for (; steps !== 0; steps &= steps - 1) {
         const direction = 31 ^ Math.clz32(steps & (0 - steps));
         const next = cell + offset[direction];
-        // A settled cell is never improved: it is at most a bucket further than this one.
-        const offer = distance + STEP_LENGTH[direction] * (half + (cells[2 * next + 1] || minCost));
+        const other = Math.abs(cells[2 * next + 1]);
+        const offer = distance + STEP_LENGTH[direction] * (half + other);
         if (offer >= cells[2 * next]) continue;
         cells[2 * next] = offer;
-        buckets.add((offer * perUnit) & (ring - 1), next);
+        cells[2 * next + 1] = other;
+        buckets.add((offer * perUnit - current) | 0, next);
       }
     }
-  }
-  const distances = new Float64Array(nodeCount);
-  for (let cell = 0; cell < nodeCount; cell++) distances[cell] = cells[2 * cell];
-  return distances;
+  };
+  while (buckets.size > 0) expand(buckets.take());
+  for (let cell = 0; cell < nodeCount; cell++) cells[cell] = cells[2 * cell];
+  return cells.subarray(0, nodeCount);
 }
+
+/** Which of its eight neighbours a closed cell improves. That is random, so this finds them without a branch. */
+function improved(cells: Float64Array, cell: number, width: number): number {
+  const at = cell << 1;
+  const below = at + 2 * width;
+  const above = at - 2 * width;
+  const distance = cells[at];
+  const half = -cells[at + 1];
+  return (
+    +(distance + (half + Math.abs(cells[at + 3])) < cells[at + 2]) |
+    (+(distance + (half + Math.abs(cells[below + 1])) < cells[below]) << 1) |
+    (+(distance + (half + Math.abs(cells[at - 1])) < cells[at - 2]) << 2) |
+    (+(distance + (half + Math.abs(cells[above + 1])) < cells[above]) << 3) |
+    (+(distance + Math.SQRT2 * (half + Math.abs(cells[below + 3])) < cells[below + 2]) << 4) |
+    (+(distance + Math.SQRT2 * (half + Math.abs(cells[below - 1])) < cells[below - 2]) << 5) |
+    (+(distance + Math.SQRT2 * (half + Math.abs(cells[above - 1])) < cells[above - 2]) << 6) |
+    (+(distance + Math.SQRT2 * (half + Math.abs(cells[above + 3])) < cells[above + 2]) << 7)
+  );
+}
+
+/** Written only so that the compiler cannot drop the reads. */
+const fetched = new Int32Array(1);
 
 function prefetch(cells: Float64Array, cell: number, width: number): number {
   const above = Math.max(0, cell - width);
   const below = Math.min((cells.length >> 1) - 1, cell + width);
   return +(cells[2 * above] + cells[2 * cell] + cells[2 * below] > 0);
-}
-
-/** A ring of lists, and a bit for each that is not empty. */
-class BucketRing {
-  /** Kept only so that the compiler cannot drop the reads. */
-  fetched = 0;
-  private readonly lists: IntList[];
-  private readonly filled: Int32Array;
-  private taken = new IntList();
-
-  constructor(ring: number) {
-    this.lists = Array.from({ length: ring }, () => new IntList());
-    this.filled = new Int32Array(ring / 32);
-  }
-
-  add(bucket: number, cell: number): void {
-    this.lists[bucket].push(cell);
-    this.filled[bucket >> 5] |= 1 << bucket;
-  }
-
-  /** The first bucket that is not empty, from `from` on and round the ring, or -1. */
-  next(from: number): number {
-    const { filled } = this;
-    for (let i = 0, word = from >> 5; i <= filled.length; i++, word = (word + 1) & (filled.length - 1)) {
-      const bits = i === 0 ? filled[word] & (-1 << from) : filled[word];
-      if (bits !== 0) return 32 * word + (31 ^ Math.clz32(bits & (0 - bits)));
-    }
-    return -1;
-  }
-
-  /** Empties the bucket, and returns its cells in a list that lasts until the next call. */
-  take(bucket: number): IntList {
-    const list = this.lists[bucket];
-    this.taken.length = 0;
-    this.lists[bucket] = this.taken;
-    this.taken = list;
-    this.filled[bucket >> 5] &= ~(1 << bucket);
-    return list;
-  }
 }
