@@ -53,12 +53,19 @@ export class Hexagons {
     return this.shiftsRows ? [Math.round(placeIn(line)), line] : [line, Math.round(placeIn(line))];
   }
 
-  /** The number of steps between two cells where nothing is in the way, from their axial coordinates. */
-  steps(column: number, row: number, toColumn: number, toRow: number): number {
+  /** How far apart two cells are on the axis along the shifted lines, in axial coordinates. */
+  along(column: number, row: number, toColumn: number, toRow: number): number {
     const { shiftsRows, parity } = this;
-    const from = shiftsRows ? row : column;
-    const to = shiftsRows ? toRow : toColumn;
-    const along = (shiftsRows ? toColumn - column : toRow - row) - ((to + parity) >> 1) + ((from + parity) >> 1);
-    return (Math.abs(along) + Math.abs(to - from) + Math.abs(along + to - from)) >> 1;
+    const slant = shiftsRows
+      ? ((toRow + parity) >> 1) - ((row + parity) >> 1)
+      : ((toColumn + parity) >> 1) - ((column + parity) >> 1);
+    return (shiftsRows ? toColumn - column : toRow - row) - slant;
+  }
+
+  /** The number of steps between two cells where nothing is in the way. */
+  steps(column: number, row: number, toColumn: number, toRow: number): number {
+    const along = this.along(column, row, toColumn, toRow);
+    const across = this.shiftsRows ? toRow - row : toColumn - column;
+    return (Math.abs(along) + Math.abs(across) + Math.abs(along + across)) >> 1;
   }
 }
