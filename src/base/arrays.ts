@@ -1,6 +1,6 @@
 import { bufferOfMemory } from './wasm-memory.js';
 
-type NumberArray = Uint8Array | Int16Array | Uint16Array | Int32Array | Float64Array;
+type NumberArray = Uint8Array | Int16Array | Uint16Array | Int32Array | Float32Array | Float64Array;
 
 interface ArrayType<T> {
   readonly BYTES_PER_ELEMENT: number;

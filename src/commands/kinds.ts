@@ -19,6 +19,7 @@ const WORKLOAD_KINDS: Record<string, () => Promise<WorkloadKind>> = {
   bisection: async () => (await import('../search/cch/bisection.js')).bisectionKind,
   contraction: async () => (await import('../search/ch/round.js')).contractionKind,
   cells: async () => (await import('../search/hub/cell-labels.js')).cellsKind,
+  surfaces: async () => (await import('../search/grid/border-landmarks.js')).surfacesKind,
   labels: async () => (await import('../search/hub/labeller.js')).labelsKind,
 };
 

@@ -8,6 +8,7 @@ import { spaceOf } from '../map/spaces.js';
 import { type BestFirstRules, bestFirst } from './astar/best-first.js';
 import { bucketsFor } from './astar/buckets.js';
 import { dialDijkstra, packArcs } from './astar/dial.js';
+import { hexagonalAStar, suitsHexagonalAStar } from './astar/hexagonal.js';
 import type { TieBreak } from './astar/open-list.js';
 import type { Priority, PriorityName } from './astar/priority.js';
 import { terrainAStar } from './astar/terrain.js';
@@ -20,6 +21,7 @@ import { checkSuitsCch } from './cch/hierarchy.js';
 import { inNode } from './cch/in-node.js';
 import { hierarchySearch } from './ch/hierarchy-search.js';
 import { ChQuery } from './ch/query.js';
+import { altSearch, suitsAlt } from './grid/alt.js';
 import { jumpPointSearch, suitsJps } from './grid/jps.js';
 import { DISTANCES, type DistanceName, OCTANT_LINEAR } from './heuristics/distances.js';
 import { type Heuristic, onlyGeometric } from './heuristics/heuristic.js';
@@ -145,6 +147,16 @@ export const ALGORITHMS = {
     },
     search: ({ map, index, maxExpansions, needsPath }) => jumpPointSearch(map as Grid, index, maxExpansions, needsPath),
   }),
+  alt: define({
+    scratchBytes: 36,
+    prepare(index) {
+      if (suitsAlt(index.map)) return index.borderLandmarks(index.map);
+      throw new InputError(
+        'alt is for 4 or 8 plain moves on a grid whose costs span at most 16 million to 1. Use bidirectional with --heuristic landmarks',
+      );
+    },
+    search: ({ map, index }) => altSearch(map as Grid, index),
+  }),
   ch: define({
     scratchBytes: 24,
     countsNodes: false,
@@ -211,6 +223,8 @@ function aStar(settings: SearchConfig, estimate: Estimate, priority?: Priority):
     const buckets = bucketsFor(map);
     if (buckets) return terrainAStar(map, buckets, metric, maxExpansions);
   }
+  if (weight === 1 && !tieBreak && geometric?.name === 'hex' && suitsHexagonalAStar(map))
+    return hexagonalAStar(map, maxExpansions);
   const rules: BestFirstRules = {
     ...settings,
     tieBreak,

@@ -11,6 +11,8 @@ import { inNode } from './cch/in-node.js';
 import { buildHierarchy, type Hierarchy } from './ch/hierarchy.js';
 import { type SearchGraph, searchGraphOf } from './ch/search-graph.js';
 import { buildTopTable, NO_TOP_TABLE, type TopTable, topTableSize } from './ch/top-table.js';
+import type { BorderLandmarks } from './grid/border-landmarks.js';
+import { placeBorderLandmarks } from './grid/border-landmarks.js';
 import { type JumpDistances, jumpDistanceBytes } from './grid/jump-distances.js';
 import { buildJumpGraph, type JumpGraph } from './grid/jump-graph.js';
 import { distancesToJumpPoints } from './grid/jumps.js';
@@ -53,6 +55,10 @@ export class IndexParts {
     return this.obtain(`landmarks:${count}${isRandom ? ':random' : ''}`, () =>
       placeLandmarks(this.map, count, isRandom, this.context),
     );
+  }
+
+  borderLandmarks(grid: Grid): Promise<BorderLandmarks> {
+    return this.obtain('border landmarks', () => placeBorderLandmarks(grid, this.context));
   }
 
   embedding(count: number): Promise<Embedding> {

@@ -5,8 +5,19 @@ import { seededRandom } from '../../dist/src/base/random.js';
 import { createGraph, createGrid, createPlanner } from '../../dist/src/index.js';
 import { buildHierarchy } from '../../dist/src/search/ch/hierarchy.js';
 import { searchGraphOf } from '../../dist/src/search/ch/search-graph.js';
+import { surfaceFrom } from '../../dist/src/search/grid/surface.js';
 import { warmFolder } from '../support/folder.js';
-import { drawn, expectExact, graphProblem, graphs, gridProblem, grids, negativeGraphs } from '../support/oracle.js';
+import {
+  distancesFrom,
+  drawn,
+  expectExact,
+  graphProblem,
+  graphs,
+  gridProblem,
+  grids,
+  isClose,
+  negativeGraphs,
+} from '../support/oracle.js';
 
 const METHODS = [
   { heuristic: 'landmarks:3' },
@@ -50,6 +61,10 @@ test.each(METHODS.flatMap((options) => Object.keys(KINDS).map((kind) => [options
 
 test.each(['graphs', 'negative costs'])('cch agrees with the oracle on %s', (kind) =>
   fc.assert(fc.asyncProperty(KINDS[kind], (problem) => expectAgreement(problem, { algorithm: 'cch' }))),
+);
+
+test.each(['uniform grids', 'terrain'])('alt agrees with the oracle on %s', (kind) =>
+  fc.assert(fc.asyncProperty(KINDS[kind], (problem) => expectAgreement(problem, { algorithm: 'alt' }))),
 );
 
 test('hub-cells agrees with the oracle', () =>
@@ -170,3 +185,27 @@ test('contraction gives the same hierarchy on any number of threads, and it is e
   }
   expect(indexes[0].equals(indexes[1])).toBe(true);
 });
+
+test('alt and a surface are exact where costs span millions', () =>
+  fc.assert(
+    fc.asyncProperty(
+      grids({
+        side: 24,
+        terrains: [
+          [1, 8000, 8000, 8000],
+          [0.01, 3, 1e5],
+        ],
+      }).map(gridProblem),
+      async (problem) => {
+        await expectAgreement(problem, { algorithm: 'alt' });
+        for (const source of problem.open.slice(0, 1)) {
+          const wanted = distancesFrom(problem, source);
+          expect(
+            surfaceFrom(problem.map, [source]).every(
+              (cost, cell) => cost === wanted[cell] || isClose(cost, wanted[cell]),
+            ),
+          ).toBe(true);
+        }
+      },
+    ),
+  ));

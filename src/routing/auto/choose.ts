@@ -16,6 +16,7 @@ import { customizedBytes, suitsCch } from '../../search/cch/hierarchy.js';
 import { ConnectPhase } from '../../search/ch/connect.js';
 import type { Hierarchy } from '../../search/ch/hierarchy.js';
 import { visibilityGraphSize } from '../../search/ch/search-graph.js';
+import { suitsAlt } from '../../search/grid/alt.js';
 import { suitsJps } from '../../search/grid/jps.js';
 import { meanCellLabel } from '../../search/hub/cell-labels.js';
 import { estimateLabelSize } from '../../search/hub/labels.js';
@@ -48,8 +49,8 @@ const LANDMARKS = 8;
 /** In expansions. */
 const SHORT_TRIAL = 2 ** 15;
 const FEW_JUMP_POINTS = 8;
-/** In nanoseconds, for an index of corners that is kept. */
-const LONGEST_LABELLING = 2e10;
+/** More corners than this are dense clutter, whose labels have thousands of hubs each. Labelling may take so many nanoseconds. */
+const [MOST_CORNERS, LONGEST_LABELLING] = [50_000, 3e10];
 const MOST_LABELLED = 300_000;
 /** A larger index would take longer to load than most batches could save. */
 const MOST_KEPT_CELL_BYTES = 2 ** 29;
@@ -98,7 +99,8 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
   }
 
   const trials = batch.count < 1000 ? 3 : 8;
-  const aStar = costs.aStarQuery(map, await tryOut('astar', index, batch, trials));
+  const work = await tryOut('astar', index, batch, map.nodeCount > 2 ** 20 ? 3 : trials);
+  const aStar = costs.aStarQuery(map, work);
   consider('astar', { build: 0, query: aStar });
   if (sharesStarts)
     consider('tree', {
@@ -110,13 +112,18 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
       build: costs.reversal(map),
       query: costs.bidirectionalQuery(await tryOut('bidirectional', index, batch, trials)),
     });
-  if (isDigraph(map) || (map.kind === 'grid' && map.cost)) {
+  if (suitsAlt(map) && map.cost) consider('alt', costs.alt(map, work));
+  else if (isDigraph(map) || (map.kind === 'grid' && map.cost)) {
     const build = (isDigraph(map) ? 2 : 1) * LANDMARKS * 1.3 * costs.wholeTree(map);
     consider('astar', { build, query: aStar / 3 }, `landmarks:${LANDMARKS}`);
   }
   // At any angle a straight line is a good estimate already, unless the map is a maze.
   if (map.kind === 'any-angle' && aStar > 4e5)
-    consider('astar', { build: LANDMARKS * 2 * costs.wholeTree(map), query: aStar / 2 }, `landmarks:${LANDMARKS}`);
+    for (const [count, gain] of [
+      [LANDMARKS, 2],
+      [4 * LANDMARKS, 4],
+    ])
+      consider('astar', { build: count * 3 * costs.wholeTree(map), query: aStar / gain }, `landmarks:${count}`);
   await unlessRefused(async () => {
     if (suitsJps(map) && best() > 1.5 * costs.jumpsBuild(map))
       consider('jps', { build: 0, query: costs.jpsQuery(await tryOut('jps', index, batch, 16)) });
@@ -148,7 +155,7 @@ export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
   const named = (...names: AlgorithmName[]): Candidate[] => names.map((algorithm) => ({ algorithm, seconds: 0 }));
   const landmarks = { algorithm: 'astar', heuristic: 'landmarks', seconds: 0 } as const;
   if (map.kind === 'any-angle') {
-    const labels = await unlessRefused(() => labelIfItPays(index, map, LONGEST_LABELLING));
+    const labels = await unlessRefused(() => labelIfItPays(index, map, Infinity));
     if (!labels) return named('astar');
     const isSmall = 12 * labels.ofCell * map.grid.freeCount <= MOST_KEPT_CELL_BYTES;
     return isSmall ? named('hub-cells', 'hub', 'astar') : named('hub', 'astar');
@@ -156,7 +163,9 @@ export async function rankByQuery(index: IndexParts): Promise<Candidate[]> {
   if (isDigraph(map) || map.cost) {
     const isDissected = !suitsLabels(map) && (await unlessRefused(() => dissectIfItPays(index, Infinity)));
     const indexes = isDissected ? named('cch', 'hub', 'ch') : named('hub', 'ch');
-    return [...indexes, landmarks, ...named('astar')];
+    // A hierarchy of a large terrain would take many minutes to build.
+    const alt = suitsAlt(map as RouteMap) ? named('alt') : [];
+    return [...(alt.length > 0 && map.nodeCount > MOST_LABELLED ? [] : indexes), ...alt, landmarks, ...named('astar')];
   }
   const [cells, hasJps, side] = [spaceOf(map).openNodes(), Boolean(suitsJps(map)), (map.width + map.height) / 2];
   const pick = (number: number): number => cells[(mix(number + 1) >>> 0) % cells.length];
@@ -227,8 +236,10 @@ async function labelIfItPays(
   map: AnyAngle,
   saving: number,
 ): Promise<costs.CornerLabels | undefined> {
-  if (costs.cornerLabelling(visibilityGraphSize(map)) > saving) return undefined;
-  index.context.workBudget = saving / costs.LABELLING_STEP;
+  const allowed = Math.min(saving, LONGEST_LABELLING);
+  if (map.corners.length / 4 > MOST_CORNERS || costs.cornerLabelling(visibilityGraphSize(map)) > allowed)
+    return undefined;
+  index.context.workBudget = allowed / costs.LABELLING_STEP;
   const labels = await index.labels().finally(() => {
     index.context.workBudget = Infinity;
   });

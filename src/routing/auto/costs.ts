@@ -10,6 +10,7 @@ import { type Dissection, lengthOf } from '../../search/cch/dissection.js';
 import { sizeOf, statesInCell } from '../../search/cch/separators.js';
 import type { Hierarchy } from '../../search/ch/hierarchy.js';
 import { topTableSize } from '../../search/ch/top-table.js';
+import { BORDER_LANDMARKS } from '../../search/grid/border-landmarks.js';
 
 /** The number of threads that queries and labels are assumed to be spread over. */
 export const ASSUMED_THREADS = 2;
@@ -40,6 +41,11 @@ export interface Work {
 export function aStarQuery(map: RouteMap, { expanded, generated }: Work): number {
   if (map.kind === 'any-angle') return 4000 + 60 * expanded + 90 * generated;
   return 500 + expanded * (isDigraph(map) ? 150 : map.cost ? 90 : 35);
+}
+
+/** `work` is that of A*. */
+export function alt(grid: Grid, work: Work): Times {
+  return { build: (BORDER_LANDMARKS * wholeTree(grid)) / ASSUMED_THREADS, query: 3000 + aStarQuery(grid, work) / 6 };
 }
 
 export function bidirectionalQuery({ expanded }: Work): number {

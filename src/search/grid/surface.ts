@@ -17,7 +17,7 @@ export function suitsSurfaceSearch({ minCost, maxCost }: Grid): boolean {
 /** The width of a bucket. Few steps cost less, so few cells can be improved by another of their bucket. */
 export function bucketWidth({ cost, minCost, maxCost }: Grid): number {
   const sample = sampleAbove(cost ?? [minCost], 0);
-  return Math.max(0.99 * (sample[sample.length >> 3] ?? minCost), maxCost / MOST_CROSSED);
+  return Math.max(0.99 * (sample[sample.length >> 5] ?? minCost), maxCost / MOST_CROSSED);
 }
 
 /** The cost from the nearest of some free cells to every cell, or Infinity. A cell that improves is expanded again. */
