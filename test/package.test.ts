@@ -74,7 +74,11 @@ test.skipIf(lacksBrowser)(
           const [{ cost }, field] = [await planner.matrix([[14, 0]], [[16, 0]]), await planner.field([[16, 0]])];
           answers.push([planner.route([14, 0], [16, 0]).path.length - 1, cost[0], field.cost[14]]);
         }
-        const roads = await createPlanner(createGraph({ from: ['é'], to: ['b'], cost: [2] }), { paths: true });
+        for (const moves of [6, 'any']) {
+          const planner = await createPlanner(createGrid({ width: 3, height: 2, costs: [1, 0, 1, 1, 1, 1], moves }), { algorithm: 'auto' });
+          answers.push(planner.route([0, 0], [2, 0]).cost.toFixed(2));
+        }
+const roads = await createPlanner(createGraph({ from: ['é'], to: ['b'], cost: [2] }), { paths: true });
         return [...answers, roads.route('é', 'b').path];
       }
       plan().catch(String).then((answers) => postMessage(answers));`,
@@ -118,7 +122,7 @@ test.skipIf(lacksBrowser)(
         document.body.append(Object.assign(document.createElement('script'), { src, type: 'module' }));
         return [await from(window), await from(new Worker(src, { type: 'module' }))];
       }, bundle);
-      expect(found).toEqual(Array(2).fill([false, ...Array(4).fill([60, 60, 60]), ['é', 'b']]));
+      expect(found).toEqual(Array(2).fill([false, ...Array(4).fill([60, 60, 60]), '3.00', '2.41', ['é', 'b']]));
     }
   },
 );

@@ -59,7 +59,7 @@ export function describePoints({
   return {
     points:
       snaps &&
-      `${figure(snaps.points - snaps.offMap)} snapped, ${figure(snaps.moved)} of them moved off a fragment${snaps.offMap > 0 ? `; ${figure(snaps.offMap)} off the map` : ''}${snaps.swapped > 0 ? `, of which ${figure(snaps.swapped)} would be on it with x and y swapped` : ''}`,
+      `${figure(snaps.points - snaps.offMap)} snapped${snaps.moved > 0 ? `, ${figure(snaps.moved)} of them moved off a fragment` : ''}${snaps.offMap > 0 ? `; ${figure(snaps.offMap)} off the map` : ''}${snaps.swapped > 0 ? `, of which ${figure(snaps.swapped)} would be on it with x and y swapped` : ''}`,
     'farthest snaps':
       snaps?.farthest
         .slice(0, 3)

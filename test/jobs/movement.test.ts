@@ -165,6 +165,7 @@ test.each([
   ['--floor a=e.csv', { 'e.csv': 'from,to,cost\na,b,1\n' }, /e\.csv/],
   ['--floor a=m.map --links l.csv', { 'l.csv': `${LINKS}\n0,0,0,1,1\n` }, /need the column from_floor/],
   ['--floor a=m.map', { 'q.csv': 'start_x,start_y,goal_x,goal_y,floor\n0,0,1,0,b\n' }, /2.*no floor "b".*"0", "a"/],
+  ['--floor a=m.map', { 'q.csv': 'start_x,start_y,goal_x,goal_y,goal_floor\n0,0,1,0,a\n' }, /no column start_floor/],
   ['--links l.csv', { 'l.csv': `${LINKS}\n0,0,1,1,2\n` }, /l\.csv.*2.*1,1 is a wall/],
   ['--links l.csv', { 'l.csv': `${LINKS}\n0,0,3,0,2\n` }, /3,0 is not a cell/],
   ['--links l.csv', { 'l.csv': `${LINKS}\n0,0,1,0,-2\n` }, /costs 0 or more/],

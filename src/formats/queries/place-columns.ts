@@ -262,6 +262,8 @@ function floorReader(
   const column =
     assigned[role] ?? header.prefer(`${title}'s floor`, header.has(keys) ? keys : FLOOR_NAMES, '--columns');
   if (column < 0) {
+    if (header.names.some((name) => /floor|storey/i.test(name)))
+      throw new InputError(`there is no column ${role}. Add it, or name it with --columns ${role}=COLUMN`);
     onNote?.(`there is no column ${role}, so ${title} is always on floor 0`);
     return undefined;
   }

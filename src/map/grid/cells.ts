@@ -58,7 +58,8 @@ export class Cells {
   /** Letter case counts only where it tells two floors apart. */
   levelNamed(name: string | number = 0): number {
     const names = this.floors.map((floor) => floor.name);
-    const plain = (own: string): string => (/^-?\d+(?:\.0+)?$/.test(own) ? String(Number(own)) : own.toLowerCase());
+    const plain = (own: string): string =>
+      /^-?\d+(?:\.0+)?$/.test(own) ? String(Number(own)) : own.normalize().toLowerCase();
     if (names.includes(String(name))) return names.indexOf(String(name));
     const alike = names.filter((own) => plain(own) === plain(String(name)));
     if (alike.length === 1) return names.indexOf(alike[0]);

@@ -38,6 +38,8 @@ export function paintCells(map: GridMap, scene: Scene, side: number, leastWidth:
       if (colour) canvas.pixels[pixel] = canvas.ink(colour);
     }
   };
+  const outside = cells.hasFloors ? canvas.ink(BORDER) : 0;
+  for (let pixel = 0; pixel < cellAt.length; pixel++) if (cellAt[pixel] < 0) canvas.pixels[pixel] = outside;
   const perUnit = cells.floors.map(({ grid }) => 1 / (grid.frame?.resolution ?? 1));
   const range = cells.floors.flatMap(({ grid }, level) =>
     [grid.minCost, grid.maxCost].map((cost) => cost * perUnit[level]),
@@ -77,7 +79,7 @@ export function paintCells(map: GridMap, scene: Scene, side: number, leastWidth:
   if (map.kind === 'lattice') paintLinks(painter, map, scale);
   const size = scale >= LEAST_FOR_ARROWS ? 2 : 1;
   for (const [level, [x, y]] of cells.hasFloors ? cells.origins.entries() : []) {
-    const [column, row] = [(x - left) * scale, (y - top) * scale - 9 * size].map(Math.round);
+    const [column, row] = [(x - left) * scale + 2 * size, (y - top) * scale - 9 * size].map(Math.round);
     canvas.text(
       `floor ${cells.floors[level].name}`,
       column,

@@ -3,7 +3,7 @@ import type { RouteMap } from '../../map/map.js';
 import { drawableEdges, type Graph, lineOf } from '../../map/roads/graph.js';
 import { cellsOf, spaceOf } from '../../map/spaces.js';
 import { RADIANS } from '../../map/sphere.js';
-import { Canvas, type Colour } from './canvas.js';
+import { Canvas, type Colour, WHITE } from './canvas.js';
 import { paintCells } from './cells.js';
 import { addLegend } from './legend.js';
 import { Painter } from './painter.js';
@@ -33,7 +33,11 @@ export function drawPng(
     map.kind === 'graph' ? paintGraph(map, scene, side, leastWidth) : paintCells(map, scene, side, leastWidth);
   if (overlay) painter.lines(overlay);
   if (route) painter.mark([route], 'route', 1);
-  painter.dots(points, 'point', points.length > 200 ? 1.5 : 3);
+  const weight = points.length > 200 ? 1.5 : 3;
+  // A point may lie in a wall, which is as dark.
+  for (const point of spaceOf(map).cells ? points : [])
+    painter.canvas.polyline([...point, ...point], WHITE, (weight + 1) * painter.pen);
+  painter.dots(points, 'point', weight);
   if (goal) painter.dots([goal], 'goal', 5);
   if (start) painter.dots([start], 'start', 5);
   const { canvas, keys } = painter;
