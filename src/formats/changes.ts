@@ -9,6 +9,7 @@ import { spaceOf } from '../map/spaces.js';
 import { crsOfPoints, transformInto } from './crs/into-map.js';
 import { openTable, openTableFile } from './layers/formats.js';
 import type { TableOptions } from './options.js';
+import { isFloorName } from './queries/floors.js';
 import type { TableLayout } from './table/dialect.js';
 import {
   CLOSED_WORDS,
@@ -71,9 +72,10 @@ export async function readChangeTable(
   try {
     const header = table.header as Header;
     const column = table.locating(() => columnsOf(header));
-    if (!spaceOf(map).cells?.hasFloors) column.floor = -1;
-    else if (column.floor < 0)
+    const { cells } = spaceOf(map);
+    if (cells?.hasFloors && column.floor < 0)
       throw InputError.of(path, 'the map has several floors, so changes need the column floor');
+    if (!cells?.hasFloors && !(cells && isFloorName(header.names[column.floor] ?? ''))) column.floor = -1;
     const note = (text: string): void => options.onNote?.(`${path}: ${text}`);
     const unread = [...header.names.keys()].filter((at) => !Object.values(column).includes(at));
     if (unread.length > 0)

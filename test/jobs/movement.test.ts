@@ -159,6 +159,12 @@ test.each([
   ['--hex odd-q', {}, /needs --moves 6/],
   ['--heuristic hex', {}, /needs --moves 6/],
   ['--turn-cost 1 --algorithm jps', {}, /no turn costs/],
+  [
+    '--moves 4',
+    { 'q.csv': 'start_x,start_y,start_floor,goal_x,goal_y,goal_floor\n0,0,0,1,0,up\n' },
+    /floors "0" and "up".*--floor/,
+  ],
+  ['--changes c.csv', { 'c.csv': 'x,y,floor,cost\n0,1,up,closed\n' }, /no floor "up"/],
   ['--floor m.map', {}, /NAME=FILE/],
   ['--floor 0=m.map', {}, /itself is floor 0/],
   ['--floor a=m.map --floor a=m.map', {}, /two floors are named "a"/],

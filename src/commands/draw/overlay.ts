@@ -27,6 +27,8 @@ export async function readOverlay(path: string, map: RouteMap, options: TextOpti
   const table = await openReportTable(await openTableFile(path, options.encoding), options);
   try {
     const reader = new OverlayReader(table, map);
+    if (spaceOf(map).cells?.hasFloors === false && table.header?.has(['pathfloors', 'fromfloor', 'nextfloor']))
+      throw InputError.of(path, "this report has several floors. Give the map's --floor as you did for the report");
     const kind = kindOf(table.header as Header)?.kind;
     if (kind === 'run' || kind === 'matrix') return await reader.routes();
     if (kind === 'loads' || kind === 'field') return await reader[kind]();

@@ -72,7 +72,9 @@ export class Diagnosis {
     const cause = wasOpen
       ? 'there is a route without what --speeds, --avoid or --changes closes'
       : own === other
-        ? 'streets join the two, but one-way streets, barriers or turn rules bar the way'
+        ? space.cells
+          ? 'steps join the two, but some lead only the other way. A link is one direction'
+          : 'streets join the two, but one-way streets, barriers or turn rules bar the way'
         : 'nothing that this traveller may use joins the two';
     return [fault, cause];
   }

@@ -76,7 +76,7 @@ export async function readLinks(path: string, cells: Cells, options: TableOption
     });
     if (links.idle > 0)
       note(
-        `${counted(links.idle, 'closed link')} join cells that are apart, and so close nothing. An aisle needs a row for each step`,
+        `nothing is closed by ${counted(links.idle, 'link')} between cells that are apart. An aisle needs a row for each step`,
       );
     return links.sorted();
   } finally {

@@ -9,7 +9,6 @@ import { nodeNamed } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import { crsOfPoints, pointAdder, transformInto } from '../crs/into-map.js';
 import { type Transform, transformBetween } from '../crs/transform.js';
-import { unescapeFormula } from '../csv-text.js';
 import { crsOfGeometry, parsePoint } from '../geometry.js';
 import type { QueryOptions } from '../options.js';
 import { checkNoError, isNull } from '../table/blanks.js';
@@ -27,6 +26,8 @@ import {
 import { plainUnlessKnown } from '../table/node-ids.js';
 import type { Columns } from '../table/table.js';
 import { conditionReader } from './conditions.js';
+import type { FloorReader } from './floors.js';
+import { floorReader, isFloorName } from './floors.js';
 
 type Form = 'node' | 'zone' | 'plane' | 'sphere' | 'wkt';
 
@@ -202,7 +203,7 @@ function ownPlaceReader(
   options: QueryOptions,
 ): PlaceReader {
   const { map } = locator;
-  const floor = floorReader(header, names, locator, assigned, options);
+  const floor = ownFloorReader(table, header, names, locator, assigned, options);
   const form = formOf(header, names, locator, assigned, table) ?? 'node';
   const columns = names[form].map(({ role, keys }, axis, parts) => {
     const title = parts.length === 1 ? names.title : `${names.title}'s ${'xy'[axis]}`;
@@ -250,31 +251,23 @@ function ownPlaceReader(
   };
 }
 
-/** Reads the number of each place's floor, if the map has several. One column `floor` serves both ends of a trip. */
-function floorReader(
+/** One column `floor` serves both ends of a trip. */
+function ownFloorReader(
+  table: Columns,
   header: Header,
   { floor: { role, keys }, title }: PlaceNames,
   { space: { cells } }: Locator,
   assigned: Assigned,
   { onNote }: QueryOptions,
-): { columns: number[]; read(fields: string[]): number } | undefined {
-  if (!cells?.hasFloors) return undefined;
-  const column =
-    assigned[role] ?? header.prefer(`${title}'s floor`, header.has(keys) ? keys : FLOOR_NAMES, '--columns');
-  if (column < 0) {
-    if (header.names.some((name) => /floor|storey/i.test(name)))
-      throw new InputError(`there is no column ${role}. Add it, or name it with --columns ${role}=COLUMN`);
-    onNote?.(`there is no column ${role}, so ${title} is always on floor 0`);
-    return undefined;
-  }
-  const levels = new Map<string, number>();
-  const read = (fields: string[]): number => {
-    const name = fields[column];
-    if (name === '') throw new InputError(`${header.names[column]} is blank. The map itself is floor 0`);
-    if (!levels.has(name)) levels.set(name, cells.levelNamed(unescapeFormula(name)));
-    return levels.get(name) as number;
-  };
-  return { columns: [column], read };
+): FloorReader | undefined {
+  if (!cells) return undefined;
+  const names = header.has(keys) ? keys : FLOOR_NAMES;
+  if (!cells.hasFloors) return floorReader(table, header, header.ranked(names)[0] ?? -1, cells);
+  const column = assigned[role] ?? header.prefer(`${title}'s floor`, names, '--columns');
+  if (column < 0 && header.names.some(isFloorName))
+    throw new InputError(`there is no column ${role}. Add it, or name it with --columns ${role}=COLUMN`);
+  if (column < 0) onNote?.(`there is no column ${role}, so ${title} is always on floor 0`);
+  return floorReader(table, header, column, cells);
 }
 
 type AddPlace = (list: PlaceList, text: string, level?: number) => void;
