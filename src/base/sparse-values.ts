@@ -10,7 +10,9 @@ export class SparseValues {
     nodeCount: number,
     private readonly unset = Infinity,
   ) {
-    this.values = new Float64Array(nodeCount).fill(unset);
+    this.values = new Float64Array(nodeCount);
+    // Memory that is never written is never taken.
+    if (unset !== 0) this.values.fill(unset);
   }
 
   set(node: number, value: number): void {

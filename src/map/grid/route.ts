@@ -34,9 +34,17 @@ export class GridRoute implements SettableRoute {
 
   listSteps(volume: number, steps: IntList, amounts: FloatList): void {
     const { items, length } = this.parts();
-    for (let i = 1; i < length; i++) {
-      steps.push(this.stepBetween(items[i - 1], items[i]));
-      amounts.push(volume);
+    if (length < 2) return;
+    const first = steps.length - 1;
+    const listed = steps.extend(length - 1);
+    amounts.extend(length - 1).fill(volume, first + 1, first + length);
+    // On a wide floor, two steps that add the same to a cell's number have the same direction.
+    const hasRuns = !this.cells.hasFloors && this.space.map.kind !== 'lattice' && this.cells.floors[0].grid.width > 2;
+    for (let i = 1, last = 0; i < length; i++) {
+      const offset = items[i] - items[i - 1];
+      listed[first + i] =
+        offset === last && hasRuns ? listed[first + i - 1] + 8 * offset : this.stepBetween(items[i - 1], items[i]);
+      last = offset;
     }
   }
 

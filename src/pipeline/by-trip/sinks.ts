@@ -2,6 +2,7 @@
 
 import { FloatList, IntList } from '../../base/arrays.js';
 import type { Notes } from '../../base/progress.js';
+import { SparseValues } from '../../base/sparse-values.js';
 import { isBlank } from '../../base/text-column.js';
 import type { ValueType } from '../../formats/layers/values.js';
 import { rounded } from '../../formats/number-text.js';
@@ -77,6 +78,13 @@ export function sinkFor(output: RouteOutput | undefined, places: PlaceRouter): S
 function flowSink({ router }: PlaceRouter): Sink {
   const [slots, amounts] = [new IntList(), new FloatList()];
   const [volumes, unrouted] = [new FloatList(), new FloatList()];
+  // A route on a grid has hundreds of steps. Trips without volumes are counted here, since counts add up alike in any order.
+  let counts: SparseValues | undefined;
+  const count = (): void => {
+    counts ??= new SparseValues(router.space.stepCount, 0);
+    for (let i = 0; i < slots.length; i++) counts.set(slots.items[i], counts.values[slots.items[i]] + 1);
+    slots.length = amounts.length = 0;
+  };
 
   return {
     get bytes() {
@@ -87,8 +95,14 @@ function flowSink({ router }: PlaceRouter): Sink {
       volumes.push(volume);
       if (found) listFlows(router, volume, slots, amounts);
       else unrouted.push(volume);
+      if (router.space.cells && !queries.volumes) count();
     },
     take() {
+      for (const slot of counts?.nodes.view() ?? []) {
+        slots.push(slot);
+        amounts.push(counts?.values[slot] ?? 0);
+      }
+      counts?.clear();
       const flows = {
         slots: slots.view().slice(),
         amounts: amounts.view().slice(),
