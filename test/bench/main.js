@@ -11,6 +11,7 @@ import { core } from './core.js';
 import { country, lattice } from './country.js';
 import { earlier } from './earlier.js';
 import { fleet } from './fleet.js';
+import { floors, queryFormats } from './floors.js';
 import { machines, nightly, overheads, studies } from './jobs.js';
 import { allocation, hugeGraph, manyQueries } from './memory.js';
 import { anyAngle, hexagons, warehouse } from './movement.js';
@@ -49,6 +50,8 @@ const parts = {
   hugeRaster,
   auto,
   openGround,
+  floors,
+  queryFormats,
   overheads,
   studies,
   nightly,

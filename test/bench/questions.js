@@ -56,7 +56,7 @@ export async function solverTable({ folder, rounds, peers }) {
     const best = {};
     for (let round = 0; round < rounds; round++) {
       const { seconds, peak } = pathmill(
-        ['matrix', file, '--sources', sources, '--sum', 'metres', '--wide', '-o', 'table.json'],
+        ['matrix', file, '--sources', sources, '--sum', 'metres', '--wide', '--round', 1, '-o', 'table.json'],
         { peak: true },
       );
       const results = { mine: { time: seconds, peak }, osrm: peers.osrm && (await osrmTable(peers, file, places)) };

@@ -30,7 +30,7 @@ async function saveTiff(side, values) {
   return save(`${side}.tif`, new Uint8Array(writeArrayBuffer(values, { ...metadata, ...ground })));
 }
 
-/** Prints the seconds of a whole surface or of a route, and then each route's cost. */
+/** Writes a whole surface, or prints the seconds of a route and then each route's cost. */
 const SKIMAGE = `
 import sys, time, numpy as np
 from skimage.graph import MCP_Geometric, route_through_array
@@ -38,8 +38,7 @@ costs = np.fromfile('costs', dtype='float32').reshape(${SIDE}, ${SIDE})[::-1].T.
 queries = np.loadtxt('trips.csv', delimiter=',', skiprows=1, dtype=int)[:${SAMPLE}]
 began = time.perf_counter()
 if sys.argv[1] == 'surface':
-    MCP_Geometric(costs).find_costs([queries[0][:2]])
-    print(time.perf_counter() - began)
+    MCP_Geometric(costs).find_costs([queries[0][:2]])[0].tofile('surface')
 else:
     found = [route_through_array(costs, query[:2], query[2:])[1] for query in queries]
     print((time.perf_counter() - began) / len(queries), *found)
@@ -54,8 +53,8 @@ export async function surfaces({ rounds, peers }) {
   const theirs = (question) => execute(peers.skimage, ['-c', SKIMAGE, question]).stdout.trim().split(' ').map(Number);
   const target = save('target.csv', `x,y\n${ends[0].slice(0, 2)}\n`);
   const surface = race(rounds, {
-    mine: () => ({ time: pathmill(['field', map, '--targets', target, '-o', 'surface.tif']).summary.seconds.prepare }),
-    peer: peers.skimage && (() => ({ time: theirs('surface')[0] })),
+    mine: () => ({ time: pathmill(['field', map, '--targets', target, '-o', 'surface.tif']).seconds }),
+    peer: peers.skimage && (() => ({ time: execute(peers.skimage, ['-c', SKIMAGE, 'surface']).seconds })),
   });
   const routes = race(1, {
     mine() {
@@ -75,7 +74,7 @@ export async function surfaces({ rounds, peers }) {
       }),
   });
   const rows = Object.entries({
-    'A whole surface, search time': surface,
+    'A whole surface, whole process': surface,
     '1,000 routes under `auto`, whole process': routes,
   });
   table(
