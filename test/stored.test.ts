@@ -40,6 +40,8 @@ test.each([
   ['format-1.index', 'm.map q.csv --algorithm hub', true],
   ['format-1-graph.index.gz', `${TOWN.join(' ')} ${stored('format-1-points.queries.csv')} --algorithm hub`, true],
   ['format-2.index.gz', 'm.map q.csv --algorithm hub-cells', true],
+  ['format-3-any-angle.index.gz', 'm.map q.csv --moves any --algorithm hub-cells --paths', false],
+  ['format-3-terrain.index.gz', 'm.map q.csv --terrain @=2 --algorithm alt', false],
   ['format-3.index.gz', 'e.csv t.csv --algorithm cch --paths', false],
 ])('%s gives the same report as no index, and is rebuilt only if its format is an earlier one', (name, args, isOld) => {
   const here = warmFolder({
@@ -53,6 +55,12 @@ test.each([
   expect([first.stdout, second.stdout]).toEqual(Array(2).fill(here.exits(0, `run ${args}`).stdout));
   expect(first.stderr).toMatch(isOld ? /has format \d, .* so it was rebuilt/ : /loaded in/);
   expect(second.stderr).toMatch(/loaded in/);
+});
+
+test('a report with floors is a baseline', () => {
+  const here = warmFolder({ 'm.map': mapText('.@.', '.@.', '...'), 'q.csv': cellQueries('0,0,2,0') });
+  here.exits(0, 'run m.map q.csv --floor up=m.map --paths -o r.csv');
+  expect(here.exits(0, ['diff', stored('floors.csv'), 'r.csv']).stdout).toMatch(/^no change/);
 });
 
 test('a checkpoint of format 2 opens', () => {

@@ -24,6 +24,8 @@ const CASES = [
   [`reach ${town} --sources ${stops} --within 60,120,300`, 'reach.geojson'],
   [`field ${maze} --targets cells.csv`, 'field.jsonl'],
   [`loads ${town} ${trips} --volume trips --algorithm dijkstra`, 'loads.csv'],
+  [`loads ${dataset('maze.map.scen')} --turn-cost 1 --algorithm astar`, 'turns.csv'],
+  [`run ${dataset('maze.map.scen')} --moves any --paths --algorithm tree`, 'any.csv'],
   [`whatif ${town} ${trips} --each-edge 20`, 'whatif', '/changes.csv'],
   [`study ${dataset('maze.map.scen')} --heuristics octile,zero`, 'study', '/runs.csv'],
   ['suite s.json --maps-in-memory 2', 'suite', '/b.csv'],
