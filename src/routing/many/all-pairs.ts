@@ -107,7 +107,7 @@ export class AllPairs {
   }
 
   /** Solves every pair of a source, and keeps those within the bounds. */
-  match(source: number, end: number, { within, nearest }: Bounds): Matches {
+  match(source: number, end: number, { within, nearest, isUnordered }: Bounds): Matches {
     const { matches, ends } = this;
     const width = ends.targets.firstSpot.length - 1;
     let bound = matches.slack(within);
@@ -122,7 +122,7 @@ export class AllPairs {
       bound = matches.slack(matches.costs.view().toSorted()[nearest - 1]);
       checkAt += Math.max(nearest, checkAt >> 1);
     }
-    matches.rank(nearest);
+    isUnordered ? matches.keepAll() : matches.rank(nearest);
     return matches;
   }
 }

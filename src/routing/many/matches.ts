@@ -39,15 +39,20 @@ export class Matches {
     return cost + this.tolerance * Math.abs(cost) || cost;
   }
 
-  rank(nearest: number): void {
-    const { length, items: costs } = this.costs;
+  /** In the order in which they were found. */
+  keepAll(): void {
+    const { length } = this.costs;
     this.order.length = 0;
     const order = this.order.extend(length);
+    for (let i = 0; i < length; i++) order[i] = i;
+  }
+
+  rank(nearest: number): void {
+    const { length, items: costs } = this.costs;
+    this.keepAll();
+    const order = this.order.items;
     let isSorted = true;
-    for (let i = 0; i < length; i++) {
-      order[i] = i;
-      isSorted &&= i === 0 || costs[i - 1] <= costs[i];
-    }
+    for (let i = 1; i < length; i++) isSorted &&= costs[i - 1] <= costs[i];
     if (!isSorted) order.subarray(0, length).sort((a, b) => costs[a] - costs[b]);
     for (let from = 0, to = 1; from < Math.min(length, nearest); from = to++) {
       const most = this.slack(costs[order[from]]);

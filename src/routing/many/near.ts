@@ -7,7 +7,7 @@ import { isDigraph } from '../../map/map.js';
 import type { Network } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { SettableRoute } from '../../map/space.js';
-import { readSpot, Spot } from '../../map/spot.js';
+import { ANY_WAY, AT_NODE, readSpot, Spot } from '../../map/spot.js';
 import { EarliestArrival } from '../../search/earliest-arrival.js';
 import { ShortestPathTree } from '../../search/tree.js';
 import { type MatrixEnds, Pairing, SideSeeds, tieTolerance } from './ends.js';
@@ -40,6 +40,7 @@ export class NearSearch {
   private readonly matchedBy: Int32Array;
   private stamp = 0;
   private readonly range?: RangeSearch;
+
   private readonly timed?: { search: EarliestArrival; route: SettableRoute; goal: Spot };
   /** By target, while the nodes in range are read. Otherwise Infinity. */
   private readonly costOf: Float64Array;
@@ -74,7 +75,7 @@ export class NearSearch {
         goal: new Spot(),
       };
     else if (bounds.isUnordered && !method.labels && isDigraph(ends.map))
-      this.range = new RangeSearch((ends.backward ?? ends.map) as Network);
+      this.range = new RangeSearch((ends.backward ?? ends.map) as Network, this.within);
   }
 
   find(source: number): Matches {
@@ -100,13 +101,26 @@ export class NearSearch {
   /** Gives the matches only their targets and costs. Every target uses its last spot. */
   private findUnordered(range: RangeSearch, start: number): Matches {
     const { matches, costOf, within } = this;
-    const { first, spot: spotOf, offset, targetOf } = this.method.index;
+    const { first, spot: spotOf, offset, targetOf, targetAt } = this.method.index;
     const { firstSpot, spots } = this.ends.targets;
     const { spot } = this.seeds.of(start);
-    range.search(this.seeds, within);
+    range.search(this.seeds);
     const { values: distance, nodes: reached } = range.reached;
-    const targets = matches.targets.extend(costOf.length);
+    const targets = matches.targets.extend(costOf.length + 1);
     let count = 0;
+    this.work += reached.length / 4;
+    if (targetAt && !spot.walk && spot.street === AT_NODE && spot.ways === ANY_WAY) {
+      const costs = matches.costs.extend(reached.length);
+      for (let i = 0; i < reached.length; i++) {
+        const target = targetAt[reached.items[i]];
+        targets[count] = target;
+        costs[count] = distance[reached.items[i]];
+        count += +(target >= 0);
+      }
+      matches.targets.length = matches.costs.length = count;
+      matches.keepAll();
+      return matches;
+    }
     this.scan.run(spot, within, Infinity, (goal, cost) => {
       if (goal + 1 !== firstSpot[targetOf[goal] + 1]) return false;
       if (costOf[targetOf[goal]] === Infinity) targets[count++] = targetOf[goal];
@@ -125,15 +139,13 @@ export class NearSearch {
         costOf[target] = cost;
       }
     }
-    matches.order.length = 0;
     matches.targets.length = count;
-    const [order, costs] = [matches.order.extend(count), matches.costs.extend(count)];
+    const costs = matches.costs.extend(count);
     for (let i = 0; i < count; i++) {
-      order[i] = i;
       costs[i] = costOf[targets[i]];
       costOf[targets[i]] = Infinity;
     }
-    this.work += reached.length / 3;
+    matches.keepAll();
     return matches;
   }
 

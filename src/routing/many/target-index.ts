@@ -16,6 +16,8 @@ export interface TargetIndex {
   /** The target that each spot belongs to. */
   targetOf: Int32Array;
   sites: Sites;
+  /** If each target is one node of its own: by node, that target or -1. */
+  targetAt?: Int32Array;
   /** How many targets are open. */
   openCount: number;
 }
@@ -47,7 +49,14 @@ export function indexTargets(ends: MatrixEnds): TargetIndex {
   }
   const { first, members } = groupBy(nodes.view(), ends.map.nodeCount);
   for (let node = 0; node < ends.map.nodeCount; node++) sortByKey(members, first[node], first[node + 1], offsets.items);
+  const isOneToOne =
+    !spots.street &&
+    nodes.length === openCount &&
+    first.every((link, node) => node === 0 || link - first[node - 1] <= 1);
+  const targetAt = isOneToOne ? shared(Int32Array, ends.map.nodeCount).fill(-1) : undefined;
+  for (let link = 0; targetAt && link < nodes.length; link++) targetAt[nodes.items[link]] = spotOf.items[link];
   return {
+    targetAt,
     first,
     spot: gather(spotOf.items, members),
     offset: gather(offsets.items, members),

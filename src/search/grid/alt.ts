@@ -7,11 +7,11 @@ import type { Grid } from '../../map/grid/grid.js';
 import { DX, DY, legalSteps, STEP_LENGTH } from '../../map/grid/moves.js';
 import type { RouteMap } from '../../map/map.js';
 import { pathCost } from '../../map/path-cost.js';
+import { BucketRing } from '../bucket-ring.js';
 import type { Search } from '../search.js';
 import { betweenSingleSeeds, FLOAT32_NOISE, type Outcome } from '../search.js';
 import type { BorderLandmarks } from './border-landmarks.js';
 import { BAND, BORDER_LANDMARKS, cellInSlot, slotCount, slotOf } from './border-landmarks.js';
-import { BucketRing } from './bucket-ring.js';
 import { bucketWidth, suitsSurfaceSearch } from './surface.js';
 
 /** A slot's numbers, in half a cache line. First come its two distances: 0 until it is reached, and negated while it is closed. */

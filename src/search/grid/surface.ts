@@ -3,7 +3,7 @@
 import { type IntList, sampleAbove } from '../../base/arrays.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/grid/moves.js';
-import { BucketRing } from './bucket-ring.js';
+import { BucketRing } from '../bucket-ring.js';
 
 /** A step crosses at most this many buckets. */
 const MOST_CROSSED = 2 ** 16;

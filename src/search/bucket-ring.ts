@@ -1,17 +1,17 @@
-import { IntList, withRoom } from '../../base/arrays.js';
+import { IntList, withRoom } from '../base/arrays.js';
 
-/** Cells by the numbers of their buckets, which go round a ring. A bucket is a linked list, in no order. */
+/** Nodes by the numbers of their buckets, which go round a ring. A bucket is a linked list, in no order. */
 export class BucketRing {
-  /** The cells of the bucket that was last taken. */
+  /** The nodes of the bucket that was last taken. */
   readonly taken = new IntList();
   size = 0;
-  /** The number of that bucket. No cell may be added a whole ring beyond it. */
+  /** The number of that bucket. No node may be added a whole ring beyond it. */
   current = 0;
   private readonly first: Int32Array;
   /** A bit for each bucket that is not empty. */
   private readonly filled: Int32Array;
   private readonly mask: number;
-  /** Entry e has its cell at e, and the next entry or 0 after that. */
+  /** Entry e has its node at e, and the next entry or 0 after that. */
   private entries = new Int32Array(4096);
   private used = 2;
   private spare = 0;
@@ -30,12 +30,12 @@ export class BucketRing {
   }
 
   /** Into the bucket so far `ahead` of the current one. */
-  add(ahead: number, cell: number): void {
+  add(ahead: number, node: number): void {
     const bucket = (this.current + ahead) & this.mask;
     const entry = this.spare !== 0 ? this.spare : this.newEntry();
     const { entries, first } = this;
     this.spare = entries[entry + 1];
-    entries[entry] = cell;
+    entries[entry] = node;
     entries[entry + 1] = first[bucket];
     first[bucket] = entry;
     this.filled[bucket >> 5] |= 1 << bucket;
