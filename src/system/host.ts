@@ -12,7 +12,9 @@ import { dissect } from '../search/cch/dissect.js';
 import { customize } from '../search/cch/hierarchy.js';
 import { inNode } from '../search/cch/in-node.js';
 import { withIntervals } from '../search/cch/intervals.js';
+import { Potentials } from '../search/cch/potentials.js';
 import { cchSearch } from '../search/cch/search.js';
+import { Sweep } from '../search/cch/sweep.js';
 import { host } from '../search/host.js';
 import { blocking } from './interrupts.js';
 
@@ -37,7 +39,7 @@ function addImports(module: string, hashes: Record<string, string>): void {
   }
 }
 
-Object.assign(inNode, { dissect, customize, withIntervals, cchSearch } satisfies typeof inNode);
+Object.assign(inNode, { dissect, customize, withIntervals, cchSearch, Sweep, Potentials } satisfies typeof inNode);
 
 Object.assign(host, {
   async identifyModule(path) {
