@@ -119,11 +119,21 @@ export function pathmill(args, { peak = false, main = command, ...options } = {}
   };
 }
 
+/** Paths make a report too long for one string, and too long to be worth parsing. */
+function withoutPaths(report) {
+  const pieces = [];
+  let from = 0;
+  for (let open = report.indexOf('"['); open >= 0; open = report.indexOf('"[', from)) {
+    pieces.push(report.subarray(from, open));
+    from = report.indexOf('"', open + 1) + 1;
+  }
+  return Buffer.concat([...pieces, report.subarray(from)]);
+}
+
 /** Our search time on one thread, in microseconds a query: the mean of the report's `micros` column. */
 export function ours(map, queries, ...options) {
   const { summary } = pathmill(['run', map, queries, '--workers', 1, '--timing', '-o', 'report.csv', ...options]);
-  // A path makes a row too long to be worth parsing in full.
-  const rows = parse(readText(path.join(scratch, 'report.csv')).replace(/"\[.*\]"/g, ''), { columns: true });
+  const rows = parse(withoutPaths(fs.readFileSync(path.join(scratch, 'report.csv'))), { columns: true });
   return {
     time: mean(rows.map((row) => +row.micros)),
     costs: rows.map((row) => (row.cost ? +row.cost : Infinity)),

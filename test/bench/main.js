@@ -95,5 +95,12 @@ if (!longest) throw new Error(`${options.folder} has no NAME.map with a NAME.map
 console.log(
   `Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model.trim()}, best of ${options.rounds}`,
 );
-for (const name of options.only ?? Object.keys(parts))
-  await parts[name]({ folder: options.folder, grids, roads, longest, rounds: options.rounds, peers: options });
+for (const name of options.only ?? Object.keys(parts)) {
+  try {
+    await parts[name]({ folder: options.folder, grids, roads, longest, rounds: options.rounds, peers: options });
+  } catch (error) {
+    // The other parts are still worth their time.
+    console.error(`${name} failed:`, error);
+    process.exitCode = 1;
+  }
+}
