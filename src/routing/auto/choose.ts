@@ -85,6 +85,8 @@ export async function rankMethods(index: IndexParts, batch: QuerySample): Promis
     };
     const labelsFirst = suitsLabels(map) && !batch.hasPoints && costs.labelsRepay(map, batch.count);
     if (!labelsFirst) await dissect();
+    // The states of a grid's cells take far longer to contract than their few arcs suggest.
+    if (spaceOf(map).hasTurnCosts && candidates.some(({ algorithm }) => algorithm === 'cch')) return;
     const hierarchy = await unlessRefused(() => contractIfItPays(index, saving()));
     if (hierarchy) for (const [algorithm, times] of timesAfter(map, hierarchy, batch)) consider(algorithm, times);
     if (labelsFirst) await dissect();
