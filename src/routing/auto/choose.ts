@@ -226,6 +226,10 @@ export async function contractIfItPays(index: IndexParts, saving: number): Promi
   if (index.map.kind === 'any-angle')
     return costs.cornerSearches(visibilityGraphSize(index.map)) < saving ? index.hierarchy() : undefined;
   if (saving === Infinity) return index.hierarchy();
+  const { map } = index;
+  // A terrain's graph is all its cells, so it need not be listed to be judged.
+  if (map.kind === 'grid' && map.cost && costs.hierarchyBuild(map.freeCount, map.freeCount * map.moves) > 2 * saving)
+    return undefined;
   const { network } = await index.searchGraph();
   if (1.3 * costs.hierarchyBuild(network.nodeCount, network.head.length) > saving) return undefined;
   index.context.workBudget = (1.5 * saving) / costs.WITNESS_ARC;
