@@ -48,7 +48,19 @@ export class Lines {
     return this.text.slice(this.at, this.text.indexOf('\n', this.at)).trim();
   }
 
-  number(what: string): number {
+  /** How many words are left on the line. */
+  wordCount(): number {
+    const { text } = this;
+    let count = 0;
+    for (let at = this.at, before = SPACE, code = text.charCodeAt(at); code !== NEWLINE; code = text.charCodeAt(++at)) {
+      count += +(code > SPACE) & +(before <= SPACE);
+      before = code;
+    }
+    return count;
+  }
+
+  /** `parse` reads a word that is not all digits. */
+  number(what: string, parse = plainNumber): number {
     this.atEnd();
     const { text, at: from } = this;
     let at = from;
@@ -60,7 +72,7 @@ export class Lines {
       return value;
     }
     const word = this.word();
-    value = plainNumber(word);
+    value = parse(word);
     if (Number.isFinite(value)) return value;
     throw new InputError(word === '' ? `${what} is missing` : `${what} must be a number, not ${quote(word)}`);
   }

@@ -36,7 +36,7 @@ export async function findScenarioMap(
   const lines = new Lines(file);
   let named: string | undefined;
   const scan = lines.scan(() => {
-    named ??= parseRow(lines.rest())?.map;
+    named ??= parseRow(lines)?.map;
   });
   await scan.next().finally(() => file.close());
   const names = [...(named === undefined ? [] : [basename(named), named]), `${stemOf(path)}.map`];

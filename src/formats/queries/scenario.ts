@@ -7,23 +7,30 @@ import { plainNumber } from '../table/numbers.js';
 import { extensionOf, type TextFile } from '../text-file.js';
 import { QueryList, type QueryStream } from './query-list.js';
 
-const FIELDS = ['bucket', 'map width', 'map height', 'start x', 'start y', 'goal x', 'goal y', 'length'];
+const WHOLE_FIELDS = ['map width', 'map height', 'start x', 'start y', 'goal x', 'goal y'].map((name) => `the ${name}`);
+const withEitherMark = (word: string): number => plainNumber(word.replace(',', '.'));
 
 export function isScenario({ path, head }: Pick<TextFile, 'path' | 'head'>): boolean {
   return extensionOf(path) === 'scen' || /^version 1(?:\.0)?\s*\n\d+\s/i.test(head);
 }
 
 /** One row of a MovingAI `.scen` file, in either dialect. Only the map's name can hold spaces. */
-export function parseRow(text: string): { map: string; numbers: number[] } | undefined {
-  if (/^(?:version\b|#)/i.test(text)) return undefined;
-  const words = text.split(/\s+/);
-  if (words.length < 9) throw new InputError(`a scenario row has 9 fields, and this has ${words.length}`);
-  const numbers = [words[0], ...words.slice(-7)].map((word, i) => {
-    const value = plainNumber(word.replace(',', '.'));
-    if (i === 7 ? Number.isFinite(value) : Number.isInteger(value)) return value;
-    throw new InputError(`the ${FIELDS[i]} must be a ${i === 7 ? '' : 'whole '}number, not ${quote(word)}`);
-  });
-  return { map: words.slice(1, -7).join(' ').replaceAll('\\', '/'), numbers };
+export function parseRow(lines: Lines): { map: string; numbers: number[] } | undefined {
+  if (/^(?:version\b|#)/i.test(lines.rest())) return undefined;
+  const count = lines.wordCount();
+  if (count < 9) throw new InputError(`a scenario row has 9 fields, and this has ${count}`);
+  const numbers = [wholeNumber(lines, 'the bucket')];
+  let map = lines.word();
+  for (let word = 9; word < count; word++) map += ` ${lines.word()}`;
+  for (const name of WHOLE_FIELDS) numbers.push(wholeNumber(lines, name));
+  numbers.push(lines.number('the length', withEitherMark));
+  return { map: map.replaceAll('\\', '/'), numbers };
+}
+
+function wholeNumber(lines: Lines, what: string): number {
+  const value = lines.number(what, withEitherMark);
+  if (Number.isInteger(value)) return value;
+  throw new InputError(`${what} must be a whole number, not ${quote(String(value))}`);
 }
 
 /** `lengthsHold` says whether the map is under the rules that the published lengths assume. */
@@ -39,7 +46,7 @@ export function readScenario(file: TextFile, locator: Locator, lengthsHold: bool
   const hasPlaceholders = !/^(?:\S+[ \t]+){8,}\S*[1-9]\S*[ \t]*\n/m.test(`${file.head}\n`);
   let named: string | undefined;
   const onLine = (): void => {
-    const parsed = parseRow(lines.rest());
+    const parsed = parseRow(lines);
     if (!parsed) return;
     const [bucket, width, height, startX, startY, goalX, goalY, length] = parsed.numbers;
     if (width !== map.width || height !== map.height) {
