@@ -92,3 +92,15 @@ test('a checkpoint of format 3 is continued unasked, unless --no-resume is given
     expect(rowsOf(here.read('r.csv')).map(({ cost }) => cost)).toEqual(Array(20).fill('6'));
   }
 });
+
+test("a study's checkpoint of format 3 ends with the runs of an unbroken study", () => {
+  const here = warmFolder(
+    Object.fromEntries(
+      ['partial', 'checkpoint'].map((end) => [`s/runs.csv.${end}`, fs.readFileSync(stored(`format-3-study.${end}`))]),
+    ),
+  );
+  const study = ['study', dataset('maze.map.scen'), '--heuristics', 'octile,zero', '--sample', 100];
+  expect(here.exits(0, [...study, '-o', 's', '--resume']).stderr).toMatch(/resuming after/);
+  here.exits(0, [...study, '-o', 'whole']);
+  expect(here.read('s/runs.csv')).toBe(here.read('whole/runs.csv'));
+});
