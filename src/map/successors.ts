@@ -30,7 +30,7 @@ export function successorsOf(map: Searchable, canonical?: Uint8Array): Successor
 
 /** The same for a search that must reach every node. It must give each node's parent, where a root is its own. */
 export function treeArcsOf(map: Searchable): Successors {
-  return 'corners' in map && map.kind === 'any-angle' ? new TreeArcs(map) : successorsOf(map);
+  return 'kind' in map && map.kind === 'any-angle' ? new TreeArcs(map) : successorsOf(map);
 }
 
 class NetworkSuccessors implements Successors {

@@ -4,7 +4,6 @@ import type { Target } from '../../formats/output.js';
 import { named } from '../../formats/own-files.js';
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { reportFormatOf } from '../../formats/reports/names.js';
-import type { Cells } from '../../map/grid/cells.js';
 import type { Grid } from '../../map/grid/grid.js';
 import type { HexLayout } from '../../map/grid/hex.js';
 import { FROM_CORE, TO_CORE } from '../../map/islands.js';
@@ -14,7 +13,7 @@ import { findArc } from '../../map/network.js';
 import type { Graph, Topology } from '../../map/roads/graph.js';
 import { deriveTopology } from '../../map/roads/topology.js';
 import type { Space } from '../../map/space.js';
-import { spaceOf } from '../../map/spaces.js';
+import { cellsOf, spaceOf } from '../../map/spaces.js';
 import { JobContext } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
 import { ALGORITHMS } from '../../search/algorithms.js';
@@ -107,7 +106,7 @@ export async function inspect(options: InspectOptions): Promise<Inspection> {
 
 function gridFacts(map: GridMap): GridFacts {
   const space = spaceOf(map);
-  const cells = space.cells as Cells;
+  const cells = cellsOf(map);
   const [
     {
       grid: { width, height, corners, frame },

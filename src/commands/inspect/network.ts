@@ -7,12 +7,11 @@ import { GeometryWriter, geometryField } from '../../formats/reports/geometry-fi
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { detailFields, fieldsOf, placeFields, writePlace } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
-import type { Cells } from '../../map/grid/cells.js';
 import { cellSide } from '../../map/grid/frame.js';
 import type { GridMap } from '../../map/map.js';
 import { type EdgeTable, edgeId, LOCAL_ONLY, streetName } from '../../map/roads/edge-table.js';
 import { type Graph, metresOfRows } from '../../map/roads/graph.js';
-import { spaceOf } from '../../map/spaces.js';
+import { cellsOf, spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
 import { buildContextOf } from '../../pipeline/prepare.js';
 
@@ -49,7 +48,7 @@ export async function writeNetwork(
 /** A cell's cost is for a unit of length. */
 function cellWriter({ row }: TableOutput, map: GridMap, geometries?: GeometryWriter): (cell: number) => void {
   const space = spaceOf(map);
-  const cells = space.cells as Cells;
+  const cells = cellsOf(map);
   return (cell) => {
     if (space.isWall(cell)) return;
     writePlace(row, space, cell);

@@ -39,7 +39,7 @@ export class GridRoute implements SettableRoute {
     const listed = steps.extend(length - 1);
     amounts.extend(length - 1).fill(volume, first + 1, first + length);
     // On a wide floor, two steps that add the same to a cell's number have the same direction.
-    const hasRuns = !this.cells.hasFloors && this.space.map.kind !== 'lattice' && this.cells.floors[0].grid.width > 2;
+    const hasRuns = this.space.map.kind !== 'lattice' && this.cells.floors[0].grid.width > 2;
     for (let i = 1, last = 0; i < length; i++) {
       const offset = items[i] - items[i - 1];
       listed[first + i] =
