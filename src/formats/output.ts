@@ -17,7 +17,7 @@ export type Bytes = Uint8Array | string;
 
 /** Where a file's bytes go as they are made. */
 export interface Output {
-  /** Resolves when there is room for more. */
+  /** Resolves when there is room for more. The caller may then overwrite `data`. */
   write(data: Bytes): Promise<void>;
   /** Declares the file whole. */
   commit(): Promise<void>;
@@ -136,8 +136,11 @@ export function creating<T>(name: string, action: () => Promise<T>): Promise<T> 
 function streamOutput(stream: Writable, name: string, owned: boolean): Output {
   // The callback of `write` reports the error.
   if (stream.listenerCount('error') === 0) stream.on('error', () => {});
+  // A caller's own stream may keep what it is given.
+  const mayKeep = !owned && !('fd' in stream);
   return {
-    write: (data) => writing(name, () => promisify<Bytes, void>(stream.write).call(stream, data)),
+    write: (data) =>
+      writing(name, () => promisify<Bytes, void>(stream.write).call(stream, mayKeep ? Buffer.from(data) : data)),
     commit: async () => {},
     close: async () => void (owned && stream.end()),
   };

@@ -1,6 +1,7 @@
 // The one way from a map and a question to a report: load, lock, resume, prepare, answer, write, verify and summarise.
 
 import { InputError } from '../base/errors.js';
+import { giveBack } from '../base/lent-bytes.js';
 import { checkOptions, identityOf, type Schema } from '../base/option.js';
 import { counted } from '../base/wording.js';
 import type { Reply } from '../batch/in-order.js';
@@ -161,6 +162,7 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
       if (reply.loaded) totals.loaded = { ...totals.loaded, ...reply.loaded };
       threads += reply.ms / 1000;
       await writer.write(reply.rows, done, totals);
+      giveBack(reply.rows);
       onProgress?.({ unit: job.unit[1], done, total: answering.expected?.() ?? done });
     }
   } catch (error) {

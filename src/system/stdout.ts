@@ -10,5 +10,7 @@ export function reserveStdout(): Writable {
   // The callback of `write` reports the error.
   stdout.on('error', () => {});
   stdout.write = stderr.write.bind(stderr);
-  return new Writable({ write: (chunk: Uint8Array, _, done) => void write(chunk, done) });
+  return Object.assign(new Writable({ write: (chunk: Uint8Array, _, done) => void write(chunk, done) }), {
+    fd: stdout.fd,
+  });
 }

@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { InputError, messageOf, RunError } from '../../base/errors.js';
+import { giveBack } from '../../base/lent-bytes.js';
 import { VERSION } from '../../system/version.js';
 import { type Session, WorkerDied, type Workers, type Workload } from '../workers.js';
 import { atomically, type Connection, connect, describeFault } from './connection.js';
@@ -129,6 +130,8 @@ class Server {
       this.noteRefusal(error);
       return send({ chunk, fault: 'run', message: describeFault(this.connection.address, error) });
     });
+    const { rows } = ('reply' in answer ? answer.reply : {}) as { rows?: Uint8Array };
+    if (rows) giveBack(rows);
     this.answered++;
   }
 

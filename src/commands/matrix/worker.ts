@@ -48,8 +48,8 @@ class DoubleRows {
       this.values.push(Number.isNaN(values[i]) ? Infinity : rounded(values[i], decimals));
   }
 
-  take(): Uint8Array {
-    const bytes = new Uint8Array(this.values.view().slice().buffer);
+  drain(): Uint8Array {
+    const bytes = new Uint8Array(this.values.items.buffer, 0, this.length);
     this.values.length = 0;
     return bytes;
   }

@@ -3,6 +3,7 @@
 
 import { fstatSync, readSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
+import { giveBack } from '../../base/lent-bytes.js';
 import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { addTally, emptyTally, type Tally } from '../../pipeline/by-trip/tally.js';
@@ -23,7 +24,9 @@ export interface Runs extends Series {
 
 export function spooled({ rows, ...runs }: Runs): Uint8Array {
   const head = serialize(runs);
-  return Buffer.concat([Buffer.from(Uint32Array.of(head.length, rows.length).buffer), head, rows]);
+  const record = Buffer.concat([Buffer.from(Uint32Array.of(head.length, rows.length).buffer), head, rows]);
+  giveBack(rows);
+  return record;
 }
 
 export interface Gathered extends Pick<StudyReport, 'regions' | 'nameOf'> {

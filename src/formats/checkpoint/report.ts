@@ -13,7 +13,8 @@ import { differences, type Identity, type InputPrefix, journalLine, type Mark, r
 import { acquireLock } from './lock.js';
 
 const MARK_MS = 1000;
-const BUFFER_BYTES = 2 ** 20;
+/** Fewer bytes wait for more. */
+const LEAST_WRITTEN = 2 ** 16;
 /** The journal is cut back to its last marks when it has this many. */
 const MAX_MARKS = 1000;
 
@@ -133,7 +134,7 @@ async function findCheckpoint<State>(
 async function soundMarks<State>(partial: string, marks: Mark<State>[]): Promise<Mark<State>[]> {
   if (!existsSync(partial)) return [];
   let [sound, bytes, crc] = [0, 0, 0];
-  reading: for await (let chunk of createReadStream(partial, { highWaterMark: BUFFER_BYTES })) {
+  reading: for await (let chunk of createReadStream(partial, { highWaterMark: 2 ** 20 })) {
     while (chunk.length > 0 && sound < marks.length) {
       const piece = chunk.subarray(0, marks[sound].bytes - bytes);
       [chunk, bytes, crc] = [chunk.subarray(piece.length), bytes + piece.length, crc32(piece, crc)];
@@ -180,11 +181,11 @@ class CheckpointedReport<State> implements Report<State> {
   }
 
   async write(rows: Bytes, done: number, state: State): Promise<void> {
-    this.waiting.push(typeof rows === 'string' ? Buffer.from(rows) : rows);
+    this.waiting.push(typeof rows === 'string' || rows.length < LEAST_WRITTEN ? Buffer.from(rows) : rows);
     this.waitingBytes += rows.length;
     this.latest = { done, state };
     const due = performance.now() - this.markedAt >= MARK_MS;
-    if (due || this.waitingBytes >= BUFFER_BYTES) await this.flush();
+    if (due || this.waitingBytes >= LEAST_WRITTEN) await this.flush();
     if (due && this.bytes > (this.marks.at(-1)?.bytes ?? 0)) await this.mark();
   }
 

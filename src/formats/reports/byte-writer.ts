@@ -20,9 +20,14 @@ export class ByteWriter {
 
   /** What has been written since the last call. */
   take(): Uint8Array {
-    const taken = this.bytes.slice(0, this.length);
+    return this.drain().slice();
+  }
+
+  /** The same without a copy, so only until the next write. */
+  drain(): Uint8Array {
+    const written = this.bytes.subarray(0, this.length);
     this.length = 0;
-    return taken;
+    return written;
   }
 
   raw(text: string): void {

@@ -64,4 +64,6 @@ export interface RowEncoder {
   endRow(): void;
   /** The rows since the last call. */
   take(): Uint8Array;
+  /** The same without a copy, so only until the next row. */
+  drain(): Uint8Array;
 }

@@ -74,9 +74,9 @@ export abstract class ValueEncoder extends JsonWriter {
   abstract number(value: number): void;
   abstract text(value: string): void;
 
-  override take(): Uint8Array {
+  override drain(): Uint8Array {
     this.column = 0;
-    return super.take();
+    return super.drain();
   }
 
   repeated(values: Float64Array): (index: number) => void {

@@ -1,6 +1,7 @@
 // What the jobs that answer source by source have in common.
 
 import { partitionPoint, sharedCopy } from '../../base/arrays.js';
+import { lend } from '../../base/lent-bytes.js';
 import { seededRandom } from '../../base/random.js';
 import { textAt } from '../../base/text-column.js';
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
@@ -42,7 +43,7 @@ export interface SourcesReply extends Reply {
 /** Calls `answer` for the first items of `range`, until the time or the room of a chunk is up. */
 export function answerRange(
   { from, to }: SourceRange,
-  rows: { readonly length: number; take(): Uint8Array },
+  rows: { readonly length: number; drain(): Uint8Array },
   answer: (item: number, reply: SourcesReply) => void,
 ): SourcesReply {
   const began = performance.now();
@@ -54,13 +55,13 @@ export function answerRange(
     cost: emptyTotals().cost,
     watched: [],
     // Drops what a chunk that threw has left behind.
-    rows: rows.take(),
+    rows: rows.drain(),
   };
   for (; from + reply.done < to && reply.ms < CHUNK_LIMIT.ms && rows.length < CHUNK_LIMIT.bytes; reply.done++) {
     answer(from + reply.done, reply);
     reply.ms = performance.now() - began;
   }
-  return { ...reply, rows: rows.take() };
+  return { ...reply, rows: lend(rows.drain()) };
 }
 
 export function tally({ statuses, cost: range }: SourcesReply, status: number, cost: number): void {

@@ -1,6 +1,7 @@
 // Where a worker puts each route: into the rows of a report, into lists for the library, or into flows for loads.
 
 import { FloatList, IntList } from '../../base/arrays.js';
+import { lend } from '../../base/lent-bytes.js';
 import type { Notes } from '../../base/progress.js';
 import { SparseValues } from '../../base/sparse-values.js';
 import { isBlank } from '../../base/text-column.js';
@@ -215,6 +216,6 @@ class RowSink implements Sink {
   }
 
   take(): Written {
-    return { rows: this.row.take() };
+    return { rows: lend(this.row.drain()) };
   }
 }
