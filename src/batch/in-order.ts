@@ -15,6 +15,7 @@ export interface Reply {
   ms: number;
   /** Set if the worker gains by larger chunks than the pace calls for: how many items it would like. */
   wanted?: number;
+  rows?: Uint8Array;
 }
 
 export interface Work<Batch, R extends Reply> {
@@ -76,7 +77,9 @@ export async function* inOrder<Batch extends { length: number }, R extends Reply
       const reply = await work.solve(chunk.batch, chunk.from, chunk.to, stop.signal);
       cut(chunk, chunk.from + reply.done);
       chunk.reply = reply;
-      const paced = Math.floor((reply.done * (work.workers.chunkMs ?? CHUNK_MS)) / reply.ms);
+      // What a worker hands back it may have parsed in vain, so a chunk should fit its reply as well as its time.
+      const room = (0.8 * CHUNK_LIMIT.bytes) / (reply.rows?.length ?? 0);
+      const paced = Math.floor(reply.done * Math.min(room, (work.workers.chunkMs ?? CHUNK_MS) / reply.ms));
       size = Math.max(1, Math.min(4 * size, 2 ** 20, Math.max(paced, reply.wanted ?? 0)));
     } catch (error) {
       if (!(error instanceof WorkerDied)) throw error;

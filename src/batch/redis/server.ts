@@ -6,6 +6,7 @@ import type { Redis } from 'ioredis';
 import { InputError, messageOf, RunError } from '../../base/errors.js';
 import { giveBack } from '../../base/lent-bytes.js';
 import { VERSION } from '../../system/version.js';
+import type { Reply } from '../in-order.js';
 import { type Session, WorkerDied, type Workers, type Workload } from '../workers.js';
 import { atomically, type Connection, connect, describeFault } from './connection.js';
 import { Downloads } from './downloads.js';
@@ -130,7 +131,7 @@ class Server {
       this.noteRefusal(error);
       return send({ chunk, fault: 'run', message: describeFault(this.connection.address, error) });
     });
-    const { rows } = ('reply' in answer ? answer.reply : {}) as { rows?: Uint8Array };
+    const { rows } = ('reply' in answer ? answer.reply : {}) as Partial<Reply>;
     if (rows) giveBack(rows);
     this.answered++;
   }

@@ -27,7 +27,7 @@ export interface RouteWorkload extends Workload<Queries, RouteReply> {
   warmUp?: Queries[];
 }
 
-export interface RouteReply extends Reply, Solved, Written, Pick<Totals, 'loaded'> {}
+export interface RouteReply extends Omit<Reply, 'rows'>, Solved, Written, Pick<Totals, 'loaded'> {}
 
 /** For how many milliseconds this code is to be warmed up for its next workloads, which bring new objects of each class. */
 const warmUpMs = [150, 50, 10];
