@@ -187,9 +187,17 @@ export interface Packed {
   sum?(measure: number): number;
 }
 
+/** On a grid. The search's path then has the cells up to the first shortcut's tail, and those from the last one's head. */
+export interface PackedCells extends Packed {
+  /** How many of the path's cells come before the shortcuts. */
+  readonly before: number;
+  /** Appends the cells of a shortcut, both its ends among them. */
+  unpack(shortcut: number, cells: IntList): void;
+}
+
 /** The last route that a search found, from spot to spot. */
 export interface SettableRoute extends Route {
-  /** `nodes` is the search's path. If that is `packed`, only its two ends are read. */
+  /** `nodes` is the search's path. If that is `packed`, it lacks its middle. */
   set(start: Spot, nodes: IntList, goal: Spot, packed?: Packed, timed?: Timed): void;
   /** Makes it outlast the next search. Its spots must not change. */
   detach(): void;

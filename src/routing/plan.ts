@@ -45,7 +45,9 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
     algorithm === 'cch'
       ? space.hasIds && space.measures.every(({ values }) => !values.some((value) => value < 0))
       : (algorithm === 'ch' || algorithm === 'hub') && options.trace === 'packed' && space.edges !== undefined;
-  const needs = { needsPath, isPacked: needsPath && !needsWhole && packs && !space.timetable };
+  // A route on a grid unpacks itself if it is asked for every cell.
+  const packsCells = map.kind === 'grid' && !map.cost && ['ch', 'hub', 'hub-cells'].includes(algorithm);
+  const needs = { needsPath, isPacked: needsPath && (packsCells || (!needsWhole && packs && !space.timetable)) };
   const settings = {
     priority,
     bpmx,

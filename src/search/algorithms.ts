@@ -179,16 +179,16 @@ export const ALGORITHMS = {
   }),
   hub: define({
     countsNodes: false,
-    prepare: (index) => index.labels(),
+    prepare: (index, { needsPath }) => index.labels(needsPath),
     search: ({ map, index, needsPath, isPacked }) =>
       hierarchySearch(map, index.hierarchy, new HubQuery(index), needsPath, isPacked),
   }),
   'hub-cells': define({
     scratchBytes: 0,
     countsNodes: false,
-    prepare(index) {
+    prepare(index, { needsPath }) {
       const { map } = index;
-      if (map.kind === 'any-angle' || (map.kind === 'grid' && !map.cost)) return index.cellLabels(map);
+      if (map.kind === 'any-angle' || (map.kind === 'grid' && !map.cost)) return index.cellLabels(map, needsPath);
       throw new InputError(
         'hub-cells is for a grid whose free cells all cost the same, without hexagons, turn costs, links or floors. On any other map, hub is the same method',
       );

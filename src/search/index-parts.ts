@@ -88,17 +88,24 @@ export class IndexParts {
     return this.obtain('summit', () => buildTopTable(hierarchy, this.context));
   }
 
-  labels(): Promise<HubLabels> {
+  labels(hasRoutes = false): Promise<HubLabels> {
     const { map, context } = this;
-    return this.obtain('labels', async () =>
-      map.kind === 'any-angle'
-        ? labelCorners(map, await this.searchGraph(), context)
-        : buildLabels(await this.hierarchy(), context),
+    return this.obtain(
+      'labels',
+      async () =>
+        map.kind === 'any-angle'
+          ? labelCorners(map, await this.searchGraph(), context)
+          : buildLabels(await this.hierarchy(), hasRoutes, context),
+      ({ forward }) => hasRoutes && !forward.next,
     );
   }
 
-  cellLabels(grid: Grid | AnyAngle): Promise<CellLabels> {
-    return this.obtain('cell labels', async () => buildCellLabels(grid, await this.labels(), this.context));
+  cellLabels(grid: Grid | AnyAngle, hasRoutes: boolean): Promise<CellLabels> {
+    return this.obtain(
+      'cell labels',
+      async () => buildCellLabels(grid, await this.labels(hasRoutes), hasRoutes, this.context),
+      ({ ofCells }) => hasRoutes && !ofCells.next,
+    );
   }
 
   /** The one that is kept is of the graph before any changes, so it holds whatever they close. */
@@ -110,13 +117,13 @@ export class IndexParts {
     return this.restricted;
   }
 
-  /** The map must be a graph. A hierarchy has witnesses if any job that used this index has needed routes. */
+  /** The map must be a graph. */
   async customized(hasWitnesses: boolean): Promise<Cch> {
     const dissection = await this.dissection();
-    if (hasWitnesses && !(this.parts.metric as Cch | undefined)?.blocks.witnesses) delete this.parts.metric;
+
     const build = (): Promise<Omit<Cch, 'dissection'>> =>
       inNode.customize(this.map as Graph, dissection, { hasWitnesses, hasHubs: true }, this.context);
-    return { dissection, ...(await this.obtain('metric', build)) };
+    return { dissection, ...(await this.obtain('metric', build, ({ blocks }) => hasWitnesses && !blocks.witnesses)) };
   }
 
   /** Takes a part that was made elsewhere, in place of any that the file brought. */
@@ -126,9 +133,10 @@ export class IndexParts {
     this.built.push(name);
   }
 
-  private async obtain<T>(name: string, build: () => Promise<T>): Promise<T> {
+  /** A part that was built for costs alone is built again by the first job for which it `lacksRoutes`. */
+  private async obtain<T>(name: string, build: () => Promise<T>, lacksRoutes?: (part: T) => boolean): Promise<T> {
     try {
-      if (!Object.hasOwn(this.parts, name)) {
+      if (!Object.hasOwn(this.parts, name) || lacksRoutes?.(this.parts[name] as T)) {
         if (this.built.length === 0) await this.beforeBuilding?.();
         this.parts[name] = await build();
         this.built.push(name);

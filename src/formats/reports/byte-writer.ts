@@ -1,4 +1,4 @@
-import { type IntList, withRoom } from '../../base/arrays.js';
+import { withRoom } from '../../base/arrays.js';
 import { UNSET_DOUBLE } from '../../base/double.js';
 import { DIGITS, formatNumber } from '../number-text.js';
 
@@ -122,30 +122,38 @@ export class ByteWriter {
   }
 
   /** The column and row of each of a grid's cells, as by `pointItem`. A path has hundreds, so this is one tight loop. */
-  cellItems({ items, length }: IntList, width: number): void {
+  cellItems(cells: Int32Array, from: number, to: number, width: number): void {
     // Enough for `pointItem` too, which must not replace the buffer.
-    const bytes = this.reserve(24 * length + 32);
+    this.reserve(24 * (to - from) + 32);
     const { view } = this;
+    // A product is quicker than a quotient, and the half keeps it exact.
+    const perCell = 1 / width;
     let at = this.length;
-    for (let i = 0; i < length; i++) {
-      const y = (items[i] / width) | 0;
-      const x = (items[i] - Math.imul(y, width)) | 0;
+    for (let i = from; i < to; i++) {
+      const y = ((cells[i] + 0.5) * perCell) | 0;
+      const x = (cells[i] - Math.imul(y, width)) | 0;
       if (x >= 10_000 || y >= 10_000) {
         this.length = at;
         this.pointItem(x, y);
         at = this.length;
         continue;
       }
-      bytes[at] = 91;
-      view.setUint32(at + 1, GROUPS[x] >>> (32 - 8 * DIGIT_COUNTS[x]), true);
-      at = (at + 1 + DIGIT_COUNTS[x]) | 0;
-      bytes[at] = 44;
-      view.setUint32(at + 1, GROUPS[y] >>> (32 - 8 * DIGIT_COUNTS[y]), true);
-      at = (at + 1 + DIGIT_COUNTS[y]) | 0;
-      view.setUint16(at, 93 | (44 << 8), true);
-      at = (at + 2) | 0;
+      const across = DIGIT_COUNTS[x];
+      const down = DIGIT_COUNTS[y];
+      view.setUint8(at, 91);
+      view.setUint32((at + 1) | 0, GROUPS[x] >>> (32 - 8 * across), true);
+      at = (at + across) | 0;
+      view.setUint8((at + 1) | 0, 44);
+      view.setUint32((at + 2) | 0, GROUPS[y] >>> (32 - 8 * down), true);
+      at = (at + down + 4) | 0;
+      view.setUint16((at - 2) | 0, 93 | (44 << 8), true);
     }
     this.length = at;
+  }
+
+  copy(bytes: Uint8Array): void {
+    this.reserve(bytes.length).set(bytes, this.length);
+    this.length += bytes.length;
   }
 
   byte(code: number): void {

@@ -1,4 +1,3 @@
-import type { IntList } from '../../base/arrays.js';
 import type { TextColumn } from '../../base/text-column.js';
 import type { BuildContext } from '../../search/build-context.js';
 import type { ValueType } from '../layers/values.js';
@@ -57,8 +56,10 @@ export interface RowEncoder {
   beginList(): void;
   textItem(value: string): void;
   pointItem(x: number, y: number): void;
-  /** The column and row of each cell, on a grid of this width. */
-  cellItems(cells: IntList, width: number): void;
+  /** The column and row of each cell from `from` up to `to`, on a grid of this width. */
+  cellItems(cells: Int32Array, from: number, to: number, width: number): void;
+  /** Items that a `ByteWriter` has written already. */
+  copy(items: Uint8Array): void;
   endList(): void;
   geometry(value?: Geometry): void;
   endRow(): void;

@@ -7,7 +7,7 @@ import type { Cells } from '../../map/grid/cells.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Places } from '../../map/places.js';
 import { edgeId } from '../../map/roads/edge-table.js';
-import type { Space } from '../../map/space.js';
+import type { PackedCells, Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import type { Spot } from '../../map/spot.js';
 import type { Router } from '../../routing/router.js';
@@ -17,6 +17,7 @@ import type { KeptColumn } from '../queries/query-list.js';
 import { nameKey } from '../table/header.js';
 import type { Field, RowEncoder } from './format.js';
 import { GeometryWriter, type Surface } from './geometry-field.js';
+import { PackedPathWriter } from './packed-path.js';
 
 export interface RouteDetails {
   paths?: boolean;
@@ -120,6 +121,7 @@ export function writeKept(row: RowEncoder, values: TextColumn, index: number, ty
 export class DetailWriter {
   private readonly edges = new IntList();
   private readonly geometries?: GeometryWriter;
+  private packedPaths?: PackedPathWriter;
 
   constructor(
     private readonly router: Router,
@@ -148,13 +150,17 @@ export class DetailWriter {
   }
 
   private writePath(row: RowEncoder): void {
-    const { space, last } = this.router;
-    const path = last.places();
-    const { items, length } = path;
+    const { space, last, outcome } = this.router;
     row.beginList();
-    if (space.hasIds) for (let i = 0; i < length; i++) row.textItem(space.placeOf(items[i]) as string);
-    else if (space.plainWidth) row.cellItems(path, space.plainWidth);
-    else for (let i = 0; i < length; i++) row.pointItem(space.xOf(items[i]), space.yOf(items[i]));
+    if (outcome.packed && space.plainWidth) {
+      this.packedPaths ??= new PackedPathWriter(space.plainWidth);
+      this.packedPaths.write(row, outcome.path, outcome.packed as PackedCells);
+    } else {
+      const { items, length } = last.places();
+      if (space.hasIds) for (let i = 0; i < length; i++) row.textItem(space.placeOf(items[i]) as string);
+      else if (space.plainWidth) row.cellItems(items, 0, length, space.plainWidth);
+      else for (let i = 0; i < length; i++) row.pointItem(space.xOf(items[i]), space.yOf(items[i]));
+    }
     row.endList();
   }
 

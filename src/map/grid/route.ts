@@ -1,6 +1,6 @@
 import { copyOf, type FloatList, IntList } from '../../base/arrays.js';
 import { pathCost } from '../path-cost.js';
-import type { SettableRoute, Space, Stretch } from '../space.js';
+import type { Packed, PackedCells, SettableRoute, Space, Stretch } from '../space.js';
 import type { Spot } from '../spot.js';
 import type { Cells } from './cells.js';
 import { cellAt, cellSide } from './frame.js';
@@ -8,55 +8,75 @@ import { cellAt, cellSide } from './frame.js';
 /** A route from cell to cell. */
 export class GridRoute implements SettableRoute {
   protected path = new IntList();
+  /** Set while `path` lacks its middle. */
+  private packed?: PackedCells;
+  private readonly whole = new IntList();
 
   constructor(
     protected readonly space: Space,
     protected readonly cells: Cells,
   ) {}
 
-  set(_start: Spot, nodes: IntList, _goal: Spot): void {
+  set(_start: Spot, nodes: IntList, _goal: Spot, packed?: Packed): void {
     this.path = nodes;
+    this.packed = packed as PackedCells | undefined;
   }
 
   detach(): void {
-    this.path = copyOf(this.path);
+    this.path = copyOf(this.places());
   }
 
   cost = (found: number): number => found;
-  places = (): IntList => this.path;
+  places(): IntList {
+    const { path, packed, whole } = this;
+    if (!packed) return path;
+    whole.length = 0;
+    for (let i = 0; i < packed.before - 1; i++) whole.push(path.items[i]);
+    for (let i = 0; i < packed.shortcuts.length; i++, whole.length--) packed.unpack(packed.shortcuts.items[i], whole);
+    for (let i = packed.before; i < path.length; i++) whole.push(path.items[i]);
+    this.path = whole;
+    this.packed = undefined;
+    return whole;
+  }
   /** A grid has no measures and no edges. */
   sum = (): number => NaN;
   listEdges = (): void => {};
 
   parts(): IntList {
-    return this.path;
+    return this.places();
   }
 
   listSteps(volume: number, steps: IntList, amounts: FloatList): void {
-    const { items, length } = this.parts();
-    if (length < 2) return;
-    const first = steps.length - 1;
-    const listed = steps.extend(length - 1);
-    amounts.extend(length - 1).fill(volume, first + 1, first + length);
+    const { items, length } = this.packed ? this.path : this.parts();
+    const before = this.packed?.before ?? length;
+    this.listRun(items, 0, before, steps);
+    this.listRun(items, before, length, steps);
+    while (amounts.length < steps.length) amounts.push(volume);
+  }
+
+  /** Appends the steps between the cells from `from` up to `to`. */
+  private listRun(cells: Int32Array, from: number, to: number, steps: IntList): void {
+    const shift = steps.length - from - 1;
+    const listed = steps.extend(Math.max(0, to - from - 1));
     // On a wide floor, two steps that add the same to a cell's number have the same direction.
     const hasRuns = this.space.map.kind !== 'lattice' && this.cells.floors[0].grid.width > 2;
-    for (let i = 1, last = 0; i < length; i++) {
-      const offset = items[i] - items[i - 1];
-      listed[first + i] =
-        offset === last && hasRuns ? listed[first + i - 1] + 8 * offset : this.stepBetween(items[i - 1], items[i]);
+    for (let i = from + 1, last = 0; i < to; i++) {
+      const offset = cells[i] - cells[i - 1];
+      listed[shift + i] =
+        offset === last && hasRuns ? listed[shift + i - 1] + 8 * offset : this.stepBetween(cells[i - 1], cells[i]);
       last = offset;
     }
   }
 
   stretches(): Stretch[] {
-    const places = this.path.view();
+    const places = this.places().view();
     return Array.from(places.subarray(1), (place, i) =>
       this.stretch(places[i], place, pathCost(this.space.map, places.subarray(i, i + 2))),
     );
   }
 
   line(): number[] {
-    const line = this.space.lineThrough(this.path.view());
+    const line = this.space.lineThrough(this.places().view());
     return line.length > 2 ? line : [...line, ...line];
   }
 

@@ -27,7 +27,7 @@ import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { roundDistance } from '../../map/spot.js';
 import { STATUSES } from '../../map/status.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
-import { listFlows } from '../../routing/flows.js';
+import { listFlows, slotCount } from '../../routing/flows.js';
 import type { PlaceRouter } from '../../routing/place-router.js';
 import { type ListDetails, ListSink, type RouteLists } from '../../routing/route-lists.js';
 import type { RouteSink } from '../../routing/solver.js';
@@ -82,7 +82,7 @@ function flowSink({ router }: PlaceRouter): Sink {
   // A route on a grid has hundreds of steps. Trips without volumes are counted here, since counts add up alike in any order.
   let counts: SparseValues | undefined;
   const count = (): void => {
-    counts ??= new SparseValues(router.space.stepCount, 0);
+    counts ??= new SparseValues(slotCount(router.plan), 0);
     for (let i = 0; i < slots.length; i++) counts.set(slots.items[i], counts.values[slots.items[i]] + 1);
     slots.length = amounts.length = 0;
   };

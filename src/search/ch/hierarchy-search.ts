@@ -1,15 +1,15 @@
 import { IntList } from '../../base/arrays.js';
+import type { Grid } from '../../map/grid/grid.js';
 import type { RouteMap } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { Seeds } from '../../map/seeds.js';
-import type { Packed } from '../../map/space.js';
-import { mayHaveLoop, negligibleCycles } from '../loops.js';
+import { eraseLoops, hasNegligibleSteps, mayHaveLoop, negligibleCycles } from '../loops.js';
 import type { Outcome, Search } from '../search.js';
 import { ConnectPhase, scaleOf } from './connect.js';
 import type { Hierarchy } from './hierarchy.js';
 import { type ByShortcut, sumShortcuts } from './shortcuts.js';
-import { Unpacker } from './unpack.js';
+import { CellUnpacker, Unpacker } from './unpack.js';
 
 /** Finds the cheapest way across a hierarchy, between the nodes where a query's ends join it. */
 export interface HierarchyQuery {
@@ -33,11 +33,11 @@ export function hierarchySearch(
   isPacked = false,
 ): Search {
   const [from, to] = [new ConnectPhase(map, hierarchy), new ConnectPhase(map, hierarchy)];
-  const unpacker = needsPath ? new Unpacker(map, hierarchy) : undefined;
+  const unpacker = hierarchy.jumpDistances ? new CellUnpacker(map as Grid, hierarchy) : new Unpacker(hierarchy);
+  const hasFreeArcs = needsPath && hasNegligibleSteps(map);
   const { unit, stepCost } = scaleOf(map);
   const vertices = new IntList();
-  /** The upward arcs are numbered first, and then the downward ones. */
-  const packed: Packed = { shortcuts: new IntList() };
+
   const cycles = isPacked && map.kind === 'graph' ? negligibleCycles(map) : undefined;
   const onCycles = cycles && sumShortcuts(map as Graph, hierarchy, cycles);
   return (start, goal, outcome) => {
@@ -56,18 +56,13 @@ export function hierarchySearch(
       if (needsPath && vertices.length === 0) query.trace(from, to, vertices);
     }
     outcome.cost = (outcome.cost / unit) * stepCost;
+    if (!needsPath) return;
     // A route may have a loop that costs nothing, which only unpacking removes.
-    if (!isPacked || (onCycles && mayHaveLoop(sumAlong(hierarchy, vertices, onCycles)))) {
-      unpacker?.unpack(start.nodes[0], vertices, goal.nodes[0], outcome.path);
-      return;
-    }
-    const { up, down, nodeAt } = hierarchy;
-    outcome.packed = packed;
-    packed.shortcuts.length = 0;
-    for (let i = 0; i < vertices.length; i++) outcome.path.push(nodeAt[vertices.items[i]]);
-    for (let i = 1; i < vertices.length; i++) {
-      const [tail, head] = [vertices.items[i - 1], vertices.items[i]];
-      packed.shortcuts.push(head < tail ? findArc(up, tail, head) : up.head.length + findArc(down, head, tail));
+    if (isPacked && !(onCycles && mayHaveLoop(sumAlong(hierarchy, vertices, onCycles))))
+      unpacker.pack(start.nodes[0], vertices, goal.nodes[0], outcome);
+    else {
+      unpacker.expandShortcuts(vertices, outcome.path);
+      if (hasFreeArcs) eraseLoops(outcome.path);
     }
   };
 }

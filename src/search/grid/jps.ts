@@ -1,6 +1,6 @@
 // Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011, and "Improving Jump Point Search", 2014.
 
-import { IntList } from '../../base/arrays.js';
+import { IntList, reverse } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { DIAGONAL, isDefaultMovement, STRAIGHT } from '../../map/grid/moves.js';
@@ -196,7 +196,8 @@ class JumpPointSearch {
     const { items, length } = waypoints;
     for (let i = 1; i < length - 1; i++) items[i] = this.graph.cells[items[i]];
     items[length - 1] = start;
-    this.segment.fillIn(waypoints.view().reverse(), path);
+    reverse(waypoints, 0);
+    this.segment.fillIn(waypoints, path);
   }
 }
 

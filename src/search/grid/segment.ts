@@ -44,19 +44,21 @@ export class CanonicalSegment {
   }
 
   /** Appends every cell on the way through `waypoints`, which must be joined by open segments. */
-  fillIn(waypoints: Int32Array, path: IntList): void {
-    path.push(waypoints[0]);
-    for (let i = 1; i < waypoints.length; i++) {
-      let cell = waypoints[i - 1];
-      const { firstSteps, secondSteps } = this.between(cell, waypoints[i]);
-      const first = this.offset[this.firstDirection];
-      const second = this.offset[this.secondDirection];
-      let at = path.length;
-      const items = path.extend(firstSteps + secondSteps);
-      for (let step = 0; step < firstSteps + secondSteps; step++) {
-        cell = (cell + (step < firstSteps ? first : second)) | 0;
-        items[at++] = cell;
-      }
+  fillIn({ items, length }: IntList, path: IntList): void {
+    path.push(items[0]);
+    for (let i = 1; i < length; i++) this.append(items[i - 1], items[i], path);
+  }
+
+  /** Appends the cells of one segment, without its first. */
+  append(from: number, to: number, path: IntList): void {
+    const { firstSteps, secondSteps } = this.between(from, to);
+    const first = this.offset[this.firstDirection];
+    const second = this.offset[this.secondDirection];
+    let at = path.length;
+    const items = path.extend(firstSteps + secondSteps);
+    for (let step = 0, cell = from; step < firstSteps + secondSteps; step++) {
+      cell = (cell + (step < firstSteps ? first : second)) | 0;
+      items[at++] = cell;
     }
   }
 }

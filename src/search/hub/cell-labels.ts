@@ -11,7 +11,15 @@ import { cornerScanner } from '../ch/search-graph.js';
 import type { JumpDistances } from '../grid/jump-distances.js';
 import { distancesToSubgoals, SubgoalScanner } from '../grid/subgoals.js';
 import { LabelList, type Labels } from './label-list.js';
-import { checkRoom, fillLabels, fillRange, type LabelRange, reserveLabels, trimLabels } from './label-store.js';
+import {
+  checkRoom,
+  entryBytes,
+  fillLabels,
+  fillRange,
+  type LabelRange,
+  reserveLabels,
+  trimLabels,
+} from './label-store.js';
 import type { HubLabels } from './labeller.js';
 
 export interface CellLabels {
@@ -28,37 +36,23 @@ interface CellWorkload extends CellLabels {
 
 const SAMPLES = 256;
 const LEAST_PIECE = 512;
-const ENTRY_BYTES = 12;
-
-/** Finds the vertices at which a cell joins the hierarchy. */
-export class CellConnector {
-  private readonly scanner: Pick<SubgoalScanner, 'scan'>;
-  private readonly vertexOf: Int32Array;
-
-  constructor(grid: Grid | AnyAngle, { ofSubgoals, toSubgoals }: Omit<CellLabels, 'ofCells'>) {
-    this.vertexOf = ofSubgoals.hierarchy.vertexOf;
-    this.scanner =
-      grid.kind === 'grid' ? new SubgoalScanner(grid, this.vertexOf, toSubgoals) : cornerScanner(grid, this.vertexOf);
-  }
-
-  connect(cell: number, seeds: Seeds): Seeds {
-    if (this.vertexOf[cell] >= 0) return seeds.only(this.vertexOf[cell]);
-    this.scanner.scan(cell, seeds);
-    return seeds;
-  }
-}
-
 /** Returns the function that makes the labels of the cells from `from` up to `to`. */
-function cellLabeller(workload: Omit<CellWorkload, 'ofCells'>): (from: number, to: number) => Labels {
-  const { forward, hierarchy } = workload.ofSubgoals;
-  const [connector, seeds] = [new CellConnector(workload.grid, workload), new Seeds()];
+function cellLabeller(workload: Omit<CellWorkload, 'ofCells'>): (from: number, to: number) => Required<Labels> {
+  const { grid, ofSubgoals, toSubgoals } = workload;
+  const { forward, hierarchy } = ofSubgoals;
+  const { vertexOf } = hierarchy;
+  const scanner = grid.kind === 'grid' ? new SubgoalScanner(grid, vertexOf, toSubgoals) : cornerScanner(grid, vertexOf);
+  const seeds = new Seeds();
   const list = new LabelList(hierarchy.up.nodeCount, hierarchy.slack);
   return (from, to) => {
     for (let cell = from; cell < to; cell++) {
-      const count = workload.grid.island[cell] === 0 ? 0 : connector.connect(cell, seeds).count;
+      if (grid.island[cell] === 0) seeds.count = 0;
+      else if (vertexOf[cell] >= 0) seeds.only(vertexOf[cell]);
+      else scanner.scan(cell, seeds);
+      const { count } = seeds;
       for (let i = 0; i < count; i++) list.inherit(forward, seeds.nodes[i], seeds.offsets[i]);
       // No way to a corner in sight is shorter than the straight one.
-      for (let i = 0; i < count && !workload.toSubgoals; i++) list.keep(seeds.nodes[i]);
+      for (let i = 0; i < count && !toSubgoals; i++) list.keep(seeds.nodes[i]);
       list.endLabel(forward);
     }
     return list.take();
@@ -83,15 +77,17 @@ export function meanCellLabel(map: AnyAngle, ofCorners: HubLabels): number {
 export async function buildCellLabels(
   grid: Grid | AnyAngle,
   ofSubgoals: HubLabels,
+  hasRoutes: boolean,
   context: BuildContext,
 ): Promise<CellLabels> {
   const nodeCount = grid.width * grid.height;
   const workload = workloadOf(grid, ofSubgoals);
   const here = cellLabeller(workload);
   const fixed = bytesIn([ofSubgoals, workload.toSubgoals]);
-  const estimate = 4 * nodeCount + ENTRY_BYTES * entryCount(nodeCount, here);
+  const parts = { isShort: false, hasRoutes };
+  const estimate = 4 * nodeCount + entryBytes(parts) * entryCount(nodeCount, here);
   checkFits(context, fixed + estimate);
-  const ofCells = reserveLabels(nodeCount, ENTRY_BYTES, Math.min(context.memory - fixed, 16 * estimate + 2 ** 28));
+  const ofCells = reserveLabels(nodeCount, parts, Math.min(context.memory - fixed, 16 * estimate + 2 ** 28));
   const shared: CellWorkload = { ...workload, ofCells };
   const threads =
     context.threadCount > 1 && estimate > 2 ** 22 ? await context.share<LabelRange, void>(shared) : undefined;

@@ -5,24 +5,45 @@ import { TautArcs } from '../../map/any-angle/arcs.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { STRAIGHT } from '../../map/grid/moves.js';
 import { Seeds } from '../../map/seeds.js';
-import { Unpacker } from '../ch/unpack.js';
+import { CellUnpacker } from '../ch/unpack.js';
 import { CanonicalSegment } from '../grid/segment.js';
 import type { Search } from '../search.js';
-import { CellConnector, type CellLabels } from './cell-labels.js';
-import { HubQuery } from './query.js';
+import type { CellLabels } from './cell-labels.js';
+import { HubQuery, stepToward } from './query.js';
+
+/** Joins two cells by their labels. */
+class CellQuery extends HubQuery {
+  private readonly subgoals: HubQuery;
+  private readonly ends = [new Seeds(), new Seeds()];
+  private readonly vertices = new IntList();
+
+  constructor(private readonly labels: CellLabels) {
+    const { ofSubgoals, ofCells } = labels;
+    super({ hierarchy: ofSubgoals.hierarchy, forward: ofCells, backward: ofCells, showsRoutes: true });
+    this.subgoals = new HubQuery(ofSubgoals);
+  }
+
+  /** Those of the route that `meet` has just found between these cells, or none if it `isDirect`. */
+  verticesBetween(first: number, last: number, isDirect: boolean): IntList {
+    const { subgoals, ends, vertices, top } = this;
+    const { ofCells } = this.labels;
+    vertices.length = 0;
+    subgoals.top = top;
+    if (!isDirect)
+      subgoals.trace(
+        ends[0].only(stepToward(ofCells, first, top)),
+        ends[1].only(stepToward(ofCells, last, top)),
+        vertices,
+      );
+    return vertices;
+  }
+}
 
 /** Either the canonical segment between two cells is open, or some cheapest route passes a subgoal and so a hub of both. */
 export function cellSearch(grid: Grid, index: CellLabels, needsPath: boolean): Search {
-  const { ofSubgoals, ofCells, toSubgoals } = index as Required<CellLabels>;
-  const { hierarchy } = ofSubgoals;
-  const cells = new HubQuery({ hierarchy, forward: ofCells, backward: ofCells });
-  const segment = new CanonicalSegment(grid);
-  const [subgoals, connector, unpacker] = [
-    new HubQuery(ofSubgoals),
-    new CellConnector(grid, index),
-    new Unpacker(grid, hierarchy),
-  ];
-  const [from, to, vertices] = [new Seeds(), new Seeds(), new IntList()];
+  const { ofSubgoals, toSubgoals } = index as Required<CellLabels>;
+  const [cells, segment] = [new CellQuery(index), new CanonicalSegment(grid)];
+  const unpacker = new CellUnpacker(grid, ofSubgoals.hierarchy);
   return (start, goal, outcome) => {
     const first = start.nodes[0];
     const last = goal.nodes[0];
@@ -33,21 +54,15 @@ export function cellSearch(grid: Grid, index: CellLabels, needsPath: boolean): S
     if (isDirect) outcome.cost = segment.length();
     else cells.meet(start, goal, outcome);
     outcome.cost = (outcome.cost / STRAIGHT) * grid.minCost;
-    if (!needsPath || outcome.cost === Infinity) return;
-    vertices.length = 0;
-    subgoals.top = cells.top;
-    if (!isDirect) subgoals.trace(connector.connect(first, from), connector.connect(last, to), vertices);
-    unpacker.unpack(first, vertices, last, outcome.path);
+    if (needsPath && outcome.cost < Infinity)
+      unpacker.pack(first, cells.verticesBetween(first, last, isDirect), last, outcome);
   };
 }
 
 /** Either two cells see each other, or the shortest line between them turns at a hub of both. */
 export function anyAngleCellSearch(map: AnyAngle, index: CellLabels, needsPath: boolean): Search {
-  const { ofSubgoals, ofCells } = index;
-  const { hierarchy } = ofSubgoals;
-  const cells = new HubQuery({ hierarchy, forward: ofCells, backward: ofCells, showsRoutes: true });
-  const [corners, connector, sight] = [new HubQuery(ofSubgoals), new CellConnector(map, index), new TautArcs(map, 0)];
-  const [from, to, vertices] = [new Seeds(), new Seeds(), new IntList()];
+  const { nodeAt } = index.ofSubgoals.hierarchy;
+  const [cells, sight] = [new CellQuery(index), new TautArcs(map, 0)];
   return (start, goal, outcome) => {
     const first = start.nodes[0];
     const last = goal.nodes[0];
@@ -55,11 +70,8 @@ export function anyAngleCellSearch(map: AnyAngle, index: CellLabels, needsPath: 
     if (isDirect) outcome.cost = straightCost(map, first, last);
     else cells.meet(start, goal, outcome);
     if (!needsPath || outcome.cost === Infinity) return;
-    vertices.length = 0;
-    corners.top = cells.top;
-    if (!isDirect) corners.trace(connector.connect(first, from), connector.connect(last, to), vertices);
     outcome.path.push(first);
-    for (const vertex of vertices.view()) outcome.path.push(hierarchy.nodeAt[vertex]);
+    for (const vertex of cells.verticesBetween(first, last, isDirect).view()) outcome.path.push(nodeAt[vertex]);
     if (last !== first) outcome.path.push(last);
   };
 }

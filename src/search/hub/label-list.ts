@@ -7,6 +7,8 @@ export interface Labels {
   hub: Int32Array;
   /** 32 bits where that is exact, which makes labels a third smaller. */
   distance: Float64Array | Int32Array;
+  /** The next vertex on the way to each hub. Absent unless routes are wanted. */
+  next?: Int32Array;
 }
 
 /** Proof that a hub is needless is sought among no more than this many others. */
@@ -19,8 +21,10 @@ export class LabelList {
   private readonly ends = new IntList();
   private readonly hubs = new IntList();
   private readonly distances = new FloatList();
-  /** By hub, for the label in hand: the least distance, and how many of its neighbours have that hub. */
+  private readonly steps = new IntList();
+  /** By hub, for the label in hand: the least distance, the neighbour that gives it, and how many neighbours have that hub. */
   private readonly known: Float64Array;
+  private readonly via: Int32Array;
   private readonly owners: Int32Array;
   private readonly candidates = new IntList();
   /** How many candidates came from the first neighbour, and so are sorted. */
@@ -32,20 +36,23 @@ export class LabelList {
     private readonly slack: number,
   ) {
     this.known = new Float64Array(hubCount).fill(Infinity);
+    this.via = new Int32Array(hubCount);
     this.owners = new Int32Array(hubCount);
     this.ends.push(0);
   }
 
   /** Offers the hubs of `neighbour`, which lies `step` away. */
   inherit({ first, hub, distance }: Labels, neighbour: number, step: number): void {
-    const { known, owners, candidates } = this;
+    const { known, via, owners, candidates } = this;
     let count = candidates.length;
     const items = candidates.extend(first[neighbour + 1] - first[neighbour]);
     for (let entry = first[neighbour], end = first[neighbour + 1]; entry < end; entry++) {
       const own = hub[entry];
       const offer = step + distance[entry];
       if (owners[own]++ === 0) items[count++] = own;
-      if (offer < known[own]) known[own] = offer;
+      if (offer >= known[own]) continue;
+      known[own] = offer;
+      via[own] = neighbour;
     }
     candidates.length = count;
     if (this.neighbourCount++ === 0) this.sortedCount = count;
@@ -64,7 +71,7 @@ export class LabelList {
 
   /** Keeps the hubs that are needed, and then `own` if the node is a hub itself. `opposite` are the labels of the way back. */
   endLabel(opposite: Labels, own = -1): void {
-    const { known, owners, hubs, distances, sortedCount } = this;
+    const { known, via, owners, hubs, distances, steps, sortedCount } = this;
     const { items, length } = this.candidates;
     const from = hubs.length;
     const kept = hubs.extend(length + 1);
@@ -80,9 +87,13 @@ export class LabelList {
     }
     if (!inserts) kept.subarray(from, end).sort();
     const lengths = distances.extend(length + 1);
-    for (let slot = from; slot < end; slot++) lengths[slot] = known[kept[slot]];
+    const next = steps.extend(length + 1);
+    for (let slot = from; slot < end; slot++) {
+      lengths[slot] = known[kept[slot]];
+      next[slot] = via[kept[slot]];
+    }
     if (own >= 0) {
-      kept[end] = own;
+      kept[end] = next[end] = own;
       lengths[end++] = 0;
     }
     for (let i = 0; i < length; i++) {
@@ -90,16 +101,16 @@ export class LabelList {
       owners[items[i]] = 0;
     }
     this.ends.push(end);
-    hubs.length = distances.length = end;
+    hubs.length = distances.length = steps.length = end;
     this.candidates.length = this.neighbourCount = this.sortedCount = 0;
   }
 
   /** The labels since the last call. They are valid until the next one is begun. */
-  take(): Labels {
-    const { ends, hubs, distances } = this;
-    const labels = { first: ends.view(), hub: hubs.view(), distance: distances.view() };
+  take(): Required<Labels> {
+    const { ends, hubs, distances, steps } = this;
+    const labels = { first: ends.view(), hub: hubs.view(), distance: distances.view(), next: steps.view() };
     ends.length = 1;
-    hubs.length = distances.length = 0;
+    hubs.length = distances.length = steps.length = 0;
     return labels;
   }
 

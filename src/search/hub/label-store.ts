@@ -6,16 +6,28 @@ import type { Labels } from './label-list.js';
 const [TAKEN, PLACED] = [0, 1];
 const MOST_ENTRIES = 2 ** 31 - 2;
 
+/** What each entry of some labels holds beside its hub. */
+export interface EntryParts {
+  /** Set if its distance fits a 32-bit integer. */
+  isShort: boolean;
+  hasRoutes: boolean;
+}
+
+export function entryBytes({ isShort, hasRoutes }: EntryParts): number {
+  return (isShort ? 8 : 12) + (hasRoutes ? 4 : 0);
+}
+
 /** Pages that are never written cost no memory, so `room` may be far more bytes than are needed, and they never have to grow. */
-export function reserveLabels(count: number, entryBytes: number, room: number): Labels {
+export function reserveLabels(count: number, parts: EntryParts, room: number): Labels {
   const capacity = Math.max(
     0,
-    Math.floor(Math.min((room - 4 * (count + 1)) / entryBytes, (count * (count + 1)) / 2, MOST_ENTRIES)),
+    Math.floor(Math.min((room - 4 * (count + 1)) / entryBytes(parts), (count * (count + 1)) / 2, MOST_ENTRIES)),
   );
   return {
     first: shared(Int32Array, count + 1),
     hub: shared(Int32Array, capacity),
-    distance: entryBytes === 8 ? shared(Int32Array, capacity) : shared(Float64Array, capacity),
+    distance: parts.isShort ? shared(Int32Array, capacity) : shared(Float64Array, capacity),
+    next: parts.hasRoutes ? shared(Int32Array, capacity) : undefined,
   };
 }
 
@@ -44,8 +56,12 @@ export async function fillRange<Range extends Omit<LabelRange, 'turns'>>(
  * Stores pieces of a range until none is left. Any number of threads may do so at once. A piece starts where the one before
  * ends, so its thread waits for that one's size. Only a thread that is running holds a piece, so the wait is short.
  */
-export function fillLabels(labels: Labels, range: LabelRange, labelsOf: (from: number, to: number) => Labels): void {
-  const { first, hub, distance } = labels;
+export function fillLabels(
+  labels: Labels,
+  range: LabelRange,
+  labelsOf: (from: number, to: number) => Required<Labels>,
+): void {
+  const { first, hub, distance, next } = labels;
   const { piece, turns } = range;
   for (;;) {
     const turn = Atomics.add(turns, TAKEN, 1);
@@ -62,23 +78,25 @@ export function fillLabels(labels: Labels, range: LabelRange, labelsOf: (from: n
     if (first[from + count] > hub.length) continue;
     hub.set(made.hub, base);
     distance.set(made.distance, base);
+    next?.set(made.next, base);
   }
 }
 
 /** Throws if a range that has been filled did not fit. `indexBytes` gives the size of the index if these labels take so many bytes. */
 export function checkRoom(
-  { first, hub, distance }: Labels,
+  { first, hub, distance, next }: Labels,
   { from, to }: Pick<LabelRange, 'from' | 'to'>,
   indexBytes: (bytes: number) => number,
 ): void {
   if (first[to] <= hub.length) return;
   // The nodes still to come are taken to have labels as long as these.
   const entries = first[from] + ((first[to] - first[from]) * (first.length - 1 - from)) / (to - from);
-  throw new IndexTooLarge(indexBytes(first.byteLength + (4 + distance.BYTES_PER_ELEMENT) * entries));
+  throw new IndexTooLarge(indexBytes(first.byteLength + ((next ? 8 : 4) + distance.BYTES_PER_ELEMENT) * entries));
 }
 
 export function trimLabels(labels: Labels): void {
   const count = labels.first[labels.first.length - 1];
   labels.hub = labels.hub.subarray(0, count);
   labels.distance = labels.distance.subarray(0, count);
+  labels.next &&= labels.next.subarray(0, count);
 }

@@ -40,7 +40,7 @@ export function labeller(workload: LabelWorkload): (range: LevelRange) => void {
     }
   }
 
-  function labelsOf(direction: LevelRange['direction'], from: number, to: number): Labels {
+  function labelsOf(direction: LevelRange['direction'], from: number, to: number): Required<Labels> {
     const [side, other, opposite] =
       direction === 'forward' ? [up, down, workload.backward] : [down, up, workload.forward];
     const { firstOut, head, weight } = side;

@@ -3,7 +3,7 @@ import { Seeds } from '../../map/seeds.js';
 import { type BuildContext, checkFits } from '../build-context.js';
 import type { Hierarchy } from '../ch/hierarchy.js';
 import { UpwardSearch } from '../ch/upward-search.js';
-import { checkRoom, fillRange, reserveLabels, trimLabels } from './label-store.js';
+import { checkRoom, entryBytes, fillRange, reserveLabels, trimLabels } from './label-store.js';
 import { type HubLabels, type LabelWorkload, type LevelRange, labeller } from './labeller.js';
 
 const SAMPLES = 32;
@@ -22,29 +22,21 @@ export function estimateLabelSize({ up, down }: Hierarchy): number {
 }
 
 /** A hub is reached by upward arcs, so no distance in a label is more than the sum of them all. */
-function entryBytes({ up, down, slack }: Hierarchy): number {
-  return slack === 1 && [up, down].every(({ weight }) => weight.reduce((sum, length) => sum + length, 0) < 2 ** 31)
-    ? 8
-    : 12;
-}
-
-function estimateLabelBytes(hierarchy: Hierarchy): number {
-  const { up, down } = hierarchy;
-  return (
-    bytesIn(hierarchy) +
-    (up === down ? 1 : 2) * up.nodeCount * (4 + entryBytes(hierarchy) * estimateLabelSize(hierarchy))
-  );
+function hasShortDistances({ up, down, slack }: Hierarchy): boolean {
+  return slack === 1 && [up, down].every(({ weight }) => weight.reduce((sum, length) => sum + length, 0) < 2 ** 31);
 }
 
 /** Labels the levels from the top down. The nodes of a level do not depend on each other, so threads share them. */
-export async function buildLabels(hierarchy: Hierarchy, context: BuildContext): Promise<HubLabels> {
+export async function buildLabels(hierarchy: Hierarchy, hasRoutes: boolean, context: BuildContext): Promise<HubLabels> {
   const { up, down, levelStarts } = hierarchy;
   const { nodeCount } = up;
-  const estimate = estimateLabelBytes(hierarchy);
-  checkFits(context, estimate);
+  const parts = { isShort: hasShortDistances(hierarchy), hasRoutes };
   const directions = up === down ? (['forward'] as const) : (['forward', 'backward'] as const);
+  const estimate =
+    bytesIn(hierarchy) + directions.length * nodeCount * (4 + entryBytes(parts) * estimateLabelSize(hierarchy));
+  checkFits(context, estimate);
   const room = (Math.min(context.memory, 16 * estimate + 2 ** 24) - bytesIn(hierarchy)) / directions.length;
-  const [forward, backward = forward] = directions.map(() => reserveLabels(nodeCount, entryBytes(hierarchy), room));
+  const [forward, backward = forward] = directions.map(() => reserveLabels(nodeCount, parts, room));
   const workload: LabelWorkload = { kind: 'labels', hierarchy, forward, backward };
   const here = labeller(workload);
   const threads =

@@ -20,7 +20,7 @@ import type { HubLabels } from './labeller.js';
 /** A round's sampled trees have so many nodes for each corner, and it ranks this share of as many corners as are ranked already. */
 const [SAMPLED, GROWTH] = [6, 0.5];
 const MOST_TREES = 4096;
-const ENTRY_BYTES = 12;
+const ENTRY_BYTES = 16;
 
 /** Throws `OverBudget` once it has looked at more arcs and entries than the context allows. */
 export async function labelCorners(map: AnyAngle, graph: SearchGraph, context: BuildContext): Promise<HubLabels> {
@@ -55,6 +55,8 @@ class PrunedSearch {
   work = 0;
   /** By node: the rank of each hub and the distance to it, in turn. */
   private readonly labels: FloatList[];
+  /** For each entry of those as it was added: its node, and the next node toward its hub. */
+  private readonly steps = new IntList();
   private readonly reached: SparseValues;
   private readonly from: Int32Array;
   /** By rank, the root's distance to each of its hubs. */
@@ -95,12 +97,16 @@ class PrunedSearch {
 
   /** Gives the nodes that were kept the last root as a hub, and returns how many they are. */
   addHub(rank: number): number {
-    this.rankOf[this.kept.items[0]] = rank;
-    for (const node of this.kept.view()) {
+    const { kept, parents, steps } = this;
+    this.rankOf[kept.items[0]] = rank;
+    for (let i = 0; i < kept.length; i++) {
+      const node = kept.items[i];
       this.labels[node].push(rank);
       this.labels[node].push(this.reached.values[node]);
+      steps.push(node);
+      steps.push(kept.items[Math.max(0, parents.items[i])]);
     }
-    return this.kept.length;
+    return kept.length;
   }
 
   labelsByRank(): Labels {
@@ -115,7 +121,9 @@ class PrunedSearch {
         distance[entry] = items[at + 1];
       }
     }
-    return { first, hub, distance };
+    const [next, entries, steps] = [shared(Int32Array, hub.length), first.slice(), this.steps.view()];
+    for (let at = 0; at < steps.length; at += 2) next[entries[rankOf[steps[at]]]++] = rankOf[steps[at + 1]];
+    return { first, hub, distance, next };
   }
 
   private isCovered(node: number): boolean {

@@ -1,8 +1,7 @@
 // Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths", 2012.
 
-import { type IntList, lastAtMost } from '../../base/arrays.js';
+import { type IntList, lastAtMost, reverse } from '../../base/arrays.js';
 import type { Seeds } from '../../map/seeds.js';
-import type { Side } from '../ch/hierarchy.js';
 import type { HierarchyQuery } from '../ch/hierarchy-search.js';
 import { ChQuery } from '../ch/query.js';
 import { NO_TOP_TABLE } from '../ch/top-table.js';
@@ -114,40 +113,30 @@ export class HubQuery implements HierarchyQuery {
       chQuery.trace(from, to, vertices);
       return;
     }
-    this.ascend(from, index.hierarchy.up, index.forward, vertices);
+    this.ascend(from, index.forward, vertices);
     vertices.push(this.top);
     const descent = vertices.length;
-    this.ascend(to, index.hierarchy.down, index.backward, vertices);
-    vertices.view().subarray(descent).reverse();
+    this.ascend(to, index.backward, vertices);
+    reverse(vertices, descent);
   }
 
-  /** Appends the nodes below the best hub. Each entry came from a neighbour's, so the same sum finds that again. */
-  private ascend(
-    { count, nodes, offsets }: Seeds,
-    { firstOut, head, weight }: Side,
-    labels: Labels,
-    vertices: IntList,
-  ): void {
+  /** Appends the vertices from the best of the seeds up to the last route's hub, without that. */
+  private ascend({ count, nodes, offsets }: Seeds, labels: Labels, vertices: IntList): void {
     const { top } = this;
-    const { distance } = labels;
-    let node = -1;
-    for (let i = 0, least = Infinity; i < count; i++) {
+    let node = nodes[0];
+    for (let i = 0, least = Infinity; i < count && count > 1; i++) {
       const entry = entryOf(labels, nodes[i], top);
-      if (entry < 0 || offsets[i] + distance[entry] >= least) continue;
-      least = offsets[i] + distance[entry];
+      if (entry < 0 || offsets[i] + labels.distance[entry] >= least) continue;
+      least = offsets[i] + labels.distance[entry];
       node = nodes[i];
     }
-    for (let entry = entryOf(labels, node, top); node !== top; ) {
-      vertices.push(node);
-      const left = distance[entry];
-      let arc = firstOut[node] - 1;
-      do {
-        arc++;
-        entry = head[arc] < top || weight[arc] > left ? -1 : entryOf(labels, head[arc], top);
-      } while (entry < 0 || weight[arc] + distance[entry] !== left);
-      node = head[arc];
-    }
+    for (; node !== top; node = stepToward(labels, node, top)) vertices.push(node);
   }
+}
+
+/** The next vertex from a node toward one of its hubs. The labels must have routes. */
+export function stepToward(labels: Labels, node: number, hub: number): number {
+  return (labels.next as Int32Array)[entryOf(labels, node, hub)];
 }
 
 /** Skims a label, so that the trips to memory for it overlap and do not come one by one. */
