@@ -86,6 +86,59 @@ test.each(['auto', 'ch'])('reach by %s counts the targets within each limit', (a
   ),
 );
 
+/** Roads between a few junctions, each through a few more nodes. Some are one-way, some are loops, and some join no junction. */
+const chainedRoads = fc.array(
+  fc.record({
+    ends: fc.tuple(fc.nat(4), fc.nat(4)),
+    costs: fc.array(fc.tuple(fc.nat(4), fc.nat(4)), { minLength: 1, maxLength: 5 }),
+    isOneWay: fc.boolean(),
+  }),
+  { minLength: 1, maxLength: 8 },
+);
+
+test('reach adds up the nodes of a graph that is mostly chains, in either direction', () =>
+  fc.assert(
+    fc.asyncProperty(chainedRoads, fc.boolean(), async (roads, inbound) => {
+      let nodeCount = 5;
+      const arcs = roads.flatMap(({ ends, costs, isOneWay }) => {
+        const nodes = [ends[0], ...costs.slice(1).map(() => nodeCount++), ends[1]];
+        return costs.flatMap(([there, back], i) =>
+          [
+            [nodes[i], nodes[i + 1], there],
+            [nodes[i + 1], nodes[i], back],
+          ].slice(0, isOneWay ? 1 : 2),
+        );
+      });
+      const nodes = [...new Set(arcs.flatMap((arc) => arc.slice(0, 2)))];
+      const here = warmFolder({
+        'e.csv': `from,to,cost\n${arcs.join('\n')}\n`,
+        'p.csv': `node,jobs\n${nodes.map((node) => [node, node + 1]).join('\n')}\n`,
+      });
+      const [map, points, output] = ['e', 'p', 'out'].map((name) => here.at(`${name}.csv`));
+      const within = [0, 3, 7, 15];
+      await reach({
+        map,
+        sources: points,
+        targets: points,
+        output,
+        within,
+        inbound,
+        count: ['jobs'],
+        algorithm: 'tree',
+      });
+      const searched = inbound ? arcs.map(([tail, head, cost]) => [head, tail, cost]) : arcs;
+      const wanted = nodes.flatMap((source) => {
+        const costs = distancesFrom({ size: nodeCount, arcs: searched }, source);
+        return within.map((most) => {
+          const reached = nodes.filter((node) => costs[node] <= most);
+          return [reached.length, reached.reduce((sum, node) => sum + node + 1, 0)];
+        });
+      });
+      expect(rowsOf(here.read('out.csv')).map((row) => [Number(row.targets), Number(row.jobs)])).toEqual(wanted);
+    }),
+    often,
+  ));
+
 test('the steps of a field lead every node to a nearest target, at its cost', () =>
   fc.assert(
     fc.asyncProperty(maps, seeds, async (sample, seed) => {

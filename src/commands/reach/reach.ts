@@ -2,6 +2,7 @@ import { InputError } from '../../base/errors.js';
 import { checkNamedColumns, readPoints, unnamedPoints } from '../../formats/queries/points.js';
 import { geometryField } from '../../formats/reports/geometry-field.js';
 import { copiedFields, fieldsOf } from '../../formats/reports/route-fields.js';
+import type { Network } from '../../map/network.js';
 import { spaceOf } from '../../map/spaces.js';
 import { everyNode, keptOf, namesOf, placeSides } from '../../pipeline/by-source/side.js';
 import { answeringBySource, watchSome, workOf } from '../../pipeline/by-source/sources.js';
@@ -11,8 +12,11 @@ import { asRows } from '../../pipeline/outputs.js';
 import { type CommonOptions, type ReportJob, runPipeline } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
 import { areaRules } from '../../report/reached-area.js';
+import type { MatrixEnds } from '../../routing/many/ends.js';
 import { inbound } from '../../routing/many/ends.js';
 import { chooseNearMethod } from '../../routing/many/methods.js';
+import type { NodeAmounts } from '../../routing/many/range-totals.js';
+import { nodeAmounts } from '../../routing/many/range-totals.js';
 import { REACH_GROUPS } from './options.js';
 import { type ReachWorkload, reachKind } from './worker.js';
 
@@ -88,6 +92,7 @@ const REACH: ReportJob<ReachOptions, ReachSummary> = {
         const bounds = { within: Math.max(...limits), nearest: Infinity, isUnordered: true };
         const { method, ...choice } = await chooseNearMethod(index, ends, bounds, options);
         const length = from.places.nodes.length;
+        const counts = to.amounts.map(({ values }) => values);
         const workload: ReachWorkload = {
           kind: 'reach',
           ends,
@@ -99,7 +104,8 @@ const REACH: ReportJob<ReachOptions, ReachSummary> = {
           fields,
           sources: namesOf(from),
           limits,
-          counts: to.amounts.map(({ values }) => values),
+          counts,
+          atNodes: amountsAtNodes(ends, method, counts),
           area: surface && areaRules(ends, margin, surface),
         };
         // An area takes as long as tens of thousands of rows.
@@ -121,3 +127,17 @@ const REACH: ReportJob<ReachOptions, ReachSummary> = {
     };
   },
 };
+
+/** Finding a graph's chains takes about as long as one source's search for each of so many nodes. */
+const NODES_PER_SOURCE = 500;
+
+function amountsAtNodes(
+  { map, backward, sources }: MatrixEnds,
+  method: ReachWorkload['method'],
+  counts: Float64Array[],
+): NodeAmounts | undefined {
+  const targetAt = method.name === 'near' && !method.labels ? method.index.targetAt : undefined;
+  const repays = NODES_PER_SOURCE * sources.spots.node.length >= map.nodeCount;
+  if (!targetAt || !repays || map.kind !== 'graph' || map.timetable) return undefined;
+  return nodeAmounts((backward ?? map) as Network, targetAt, counts);
+}

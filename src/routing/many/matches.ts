@@ -8,6 +8,11 @@ export interface Bounds {
   isUnordered?: boolean;
 }
 
+/** The greatest cost that counts as equal to `cost`. */
+export function withSlack(cost: number, tolerance: number): number {
+  return cost + tolerance * Math.abs(cost) || cost;
+}
+
 /** One source's matches. */
 export class Matches {
   readonly targets = new IntList();
@@ -34,9 +39,8 @@ export class Matches {
     this.costs.push(cost);
   }
 
-  /** The greatest cost that counts as equal to `cost`. */
   slack(cost: number): number {
-    return cost + this.tolerance * Math.abs(cost) || cost;
+    return withSlack(cost, this.tolerance);
   }
 
   /** In the order in which they were found. */

@@ -7,7 +7,7 @@ import { isDigraph } from '../../map/map.js';
 import type { Network } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { SettableRoute } from '../../map/space.js';
-import { ANY_WAY, AT_NODE, readSpot, Spot } from '../../map/spot.js';
+import { readSpot, Spot } from '../../map/spot.js';
 import { EarliestArrival } from '../../search/earliest-arrival.js';
 import { ShortestPathTree } from '../../search/tree.js';
 import { type MatrixEnds, Pairing, SideSeeds, tieTolerance } from './ends.js';
@@ -101,7 +101,7 @@ export class NearSearch {
   /** Gives the matches only their targets and costs. Every target uses its last spot. */
   private findUnordered(range: RangeSearch, start: number): Matches {
     const { matches, costOf, within } = this;
-    const { first, spot: spotOf, offset, targetOf, targetAt } = this.method.index;
+    const { first, spot: spotOf, offset, targetOf } = this.method.index;
     const { firstSpot, spots } = this.ends.targets;
     const { spot } = this.seeds.of(start);
     range.search(this.seeds);
@@ -109,18 +109,7 @@ export class NearSearch {
     const targets = matches.targets.extend(costOf.length + 1);
     let count = 0;
     this.work += reached.length / 4;
-    if (targetAt && !spot.walk && spot.street === AT_NODE && spot.ways === ANY_WAY) {
-      const costs = matches.costs.extend(reached.length);
-      for (let i = 0; i < reached.length; i++) {
-        const target = targetAt[reached.items[i]];
-        targets[count] = target;
-        costs[count] = distance[reached.items[i]];
-        count += +(target >= 0);
-      }
-      matches.targets.length = matches.costs.length = count;
-      matches.keepAll();
-      return matches;
-    }
+
     this.scan.run(spot, within, Infinity, (goal, cost) => {
       if (goal + 1 !== firstSpot[targetOf[goal] + 1]) return false;
       if (costOf[targetOf[goal]] === Infinity) targets[count++] = targetOf[goal];

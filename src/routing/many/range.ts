@@ -6,7 +6,7 @@ import { medianStep } from '../../search/bucket-queue.js';
 import { BucketRing } from '../../search/bucket-ring.js';
 
 /** A bucket is so many usual arcs wide. A node that lies more buckets ahead than that is expanded early. */
-const [ARCS_WIDE, MOST_AHEAD] = [8, 4096];
+const [ARCS_WIDE, MOST_AHEAD] = [12, 4096];
 
 /**
  * The nodes within a cost of some seeds, in no order. Its buckets are not sorted, and it follows a chain of nodes that have one
