@@ -104,10 +104,7 @@ export async function openRoutes<Wanted extends RouteOutput>(
       const reservoir = new Reservoir(options.verify ?? 0);
       const task: BatchTask<QueryBatch, FileChunk, FileReply> = {
         workload,
-        batches:
-          plan.algorithm === 'cch'
-            ? inWindows(ahead.batches(skip), source, await context.workerCount())
-            : ahead.batches(skip),
+        batches: inWindows(ahead.batches(skip), source, plan, await context.workerCount()),
         slice: (batch, from, to) => batch.chunk(from, to),
         describe: (batch, at) => describeQuery(batch.slice(at, at + 1), 0),
         reconsider: (batch) => batch.parse(),
@@ -137,18 +134,22 @@ export async function openRoutes<Wanted extends RouteOutput>(
   };
 }
 
-/** The lengths of the windows of a solver that gains by long ones. */
-const WINDOW = { least: 2 ** 14, most: 2 ** 17 };
+/** The lengths of the windows of a solver that gains by long ones. Any other needs only to spare round trips. */
+const WINDOW = { least: 2 ** 14, most: 2 ** 17, plain: 2 ** 13 };
 
 /** The last windows are shorter, so that all workers end together. A pipe's queries go on as they come. */
 function inWindows(
   batches: AsyncGenerator<QueryBatch>,
   source: QuerySource,
+  { algorithm }: Plan,
   workers: number,
 ): AsyncGenerator<QueryBatch> {
+  // A table of text comes in long batches already.
+  if (algorithm !== 'cch' && source.head) return batches;
   return longerBatches(batches, (first) => {
     const share = (source.expected() - first) / (2 * workers);
-    return Number.isNaN(share) ? 0 : Math.max(WINDOW.least, Math.min(WINDOW.most, share));
+    if (Number.isNaN(share)) return 0;
+    return algorithm === 'cch' ? Math.max(WINDOW.least, Math.min(WINDOW.most, share)) : WINDOW.plain;
   });
 }
 
