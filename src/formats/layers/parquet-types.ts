@@ -69,6 +69,8 @@ export function logicalOf(value: unknown, type: ValueType | undefined): unknown 
     const text = decimalText(unscaled, type.scale ?? 0);
     return new Typed(text, type, Number(text));
   }
+  // A BigInt takes several times as long to read as the same number.
+  if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);
   if (!(value instanceof Uint8Array)) return value;
   // Older programs store text without saying so. Other bytes are shown in hexadecimal.
   const text = Buffer.from(value).toString();
