@@ -13,6 +13,10 @@ const SCALES = Array.from({ length: DIGITS + 1 }, (_, decimals) => 10 ** decimal
 /** To at most so many decimals, if any are given. A half goes away from 0, even if its sum has fallen a little short. */
 export function rounded(value: number, decimals?: number): number {
   if (decimals === undefined || value === Math.floor(value)) return value;
-  const scaled = Math.abs(value) * SCALES[decimals];
-  return (Math.sign(value) * Math.floor(scaled + Math.min(1e-3, 1e-13 * scaled) + 0.5)) / SCALES[decimals] + 0;
+  return (Math.sign(value) * nearestWhole(Math.abs(value) * SCALES[decimals])) / SCALES[decimals] + 0;
+}
+
+/** `value` must not be negative. */
+export function nearestWhole(value: number): number {
+  return Math.floor(value + (value < 1e10 ? 1e-13 * value : 1e-3) + 0.5);
 }

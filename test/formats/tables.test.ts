@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { TextList } from '../../dist/src/base/text-column.js';
 import { csvField } from '../../dist/src/formats/csv-text.js';
-import { formatNumber } from '../../dist/src/formats/number-text.js';
+import { formatNumber, rounded } from '../../dist/src/formats/number-text.js';
 import { ByteWriter } from '../../dist/src/formats/reports/byte-writer.js';
 import { csv } from '../../dist/src/formats/reports/csv.js';
 import { NumberColumn } from '../../dist/src/formats/table/numbers.js';
@@ -182,6 +182,24 @@ describe('writing', () => {
       { numRuns: 5000 },
     );
     expect([0.1 + 0.2, 2 ** 53 - 1, Infinity].map(formatNumber)).toEqual(['0.3', '9007199254740991', '']);
+  });
+
+  test('a row of numbers is written as each would be once it is rounded', () => {
+    const numbers = fc.oneof(
+      fc.double({ min: -10, max: 3e5 }),
+      fc.tuple(fc.nat(), fc.nat(6)).map(([n, e]) => n / 10 ** e),
+      fc.constantFrom(0.05, 9999.95, 10_000, 199_999.99996, -1e300, Infinity),
+    );
+    fc.assert(
+      fc.property(fc.array(numbers), fc.nat(5), (values, decimals) => {
+        const writer = new ByteWriter();
+        writer.numerals(Float64Array.from(values), decimals, 32, 'none');
+        expect(Buffer.from(writer.take()).toString()).toBe(
+          values.map((value) => `${formatNumber(rounded(value, decimals)) || 'none'} `).join(''),
+        );
+      }),
+      { numRuns: 1000 },
+    );
   });
 
   test('text from a column is written as text from a string is', () =>

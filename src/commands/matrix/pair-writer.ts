@@ -46,7 +46,7 @@ export class PairWriter {
     router?: Router,
   ) {
     this.row = REPORT_FORMATS[output.format].encoder(output.fields);
-    this.details = router && new DetailWriter(router, output);
+    this.details = router && new DetailWriter(router, output, this.row);
     if (output.snaps) {
       this.snapWriters = [ends.sources, ends.targets].map(({ spots }) =>
         this.row.repeated(Float64Array.from(spots.node, (_, spot) => roundDistance(spots.distance?.[spot] ?? NaN))),
@@ -69,8 +69,8 @@ export class PairWriter {
       target < 0 ? row.missing() : snapWriters[1](pair.goal);
     }
     if (details) {
-      details.write(row, status === OK, NaN);
-      details.writeGeometry(row, status === OK);
+      details.write(status === OK, NaN);
+      details.writeGeometry(status === OK);
     } else
       for (let m = 0; m < this.ends.arcSums.length; m++) row.number(status === OK ? rounded(pair.sum(m), round) : NaN);
     row.endRow();

@@ -124,12 +124,30 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
     }
   }
 
+  private tallyRow({ statuses, cost: range }: SourcesReply): void {
+    const { pairs, costs } = this;
+    let { total, min, max } = range;
+    let found = costs.length;
+    for (let target = 0; target < costs.length; target++) {
+      const cost = costs[target];
+      if (cost === Infinity) {
+        statuses[pairs.solve(target)]++;
+        found--;
+        continue;
+      }
+      total += cost;
+      if (cost < min) min = cost;
+      if (cost > max) max = cost;
+    }
+    statuses[OK] += found;
+    Object.assign(range, { total, min, max });
+  }
+
   private writeWide(table: number, source: number, reply: SourcesReply): void {
     const { pairs, costs, values, wide, workload } = this;
     const { name, measure } = (workload.tables as NonNullable<MatrixWorkload['tables']>)[table];
     pairs.solveAll(costs, measure, values);
-    for (let target = 0; table === 0 && target < costs.length; target++)
-      tally(reply, costs[target] < Infinity ? OK : pairs.solve(target), costs[target]);
+    if (table === 0) this.tallyRow(reply);
     let shown = measure < 0 ? costs : values;
     const { round } = workload.output;
     const { fill } = workload;
@@ -140,10 +158,8 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
       wide.addRow(shown, source === 0, round);
     } else if (wide) {
       wide.textAt(workload.output.sources.ids, source);
-      for (let target = 0; target < shown.length; target++)
-        typeof fill === 'string' && !(shown[target] < Infinity)
-          ? wide.text(fill)
-          : wide.number(rounded(shown[target], round));
+      if (typeof fill !== 'string') wide.numbers(shown, round);
+      else for (const value of shown) value < Infinity ? wide.number(rounded(value, round)) : wide.text(fill);
       wide.endRow();
     }
   }

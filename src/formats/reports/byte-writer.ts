@@ -1,6 +1,6 @@
 import { withRoom } from '../../base/arrays.js';
 import { UNSET_DOUBLE } from '../../base/double.js';
-import { DIGITS, formatNumber } from '../number-text.js';
+import { DIGITS, formatNumber, nearestWhole, rounded } from '../number-text.js';
 
 const ZERO = 48;
 const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
@@ -9,6 +9,10 @@ const GROUPS = new Uint32Array(10_000);
 for (let i = 0; i < 10_000; i++)
   GROUPS[i] = i === 0 ? 0x30303030 : (GROUPS[(i / 10) | 0] >>> 8) | ((ZERO + (i % 10)) << 24);
 const DIGIT_COUNTS = new Uint8Array(10_000).fill(1).fill(2, 10).fill(3, 100).fill(4, 1000);
+/** For each fraction in ten-thousandths, the length of its point and its digits without the zeros at their end. */
+const FRACTION_LENGTHS = new Uint8Array(10_000).fill(5);
+for (let step = 10; step <= 10_000; step *= 10)
+  for (let i = 0; i < 10_000; i += step) FRACTION_LENGTHS[i] = i === 0 ? 0 : FRACTION_LENGTHS[i] - 1;
 const encoder = new TextEncoder();
 
 /** Builds text as bytes. On the fast algorithms, making a string for each number would cost more than the search. */
@@ -16,7 +20,7 @@ export class ByteWriter {
   length = 0;
   private value = UNSET_DOUBLE;
   protected bytes = new Uint8Array(2 ** 16);
-  protected view = new DataView(this.bytes.buffer);
+  view = new DataView(this.bytes.buffer);
 
   /** What has been written since the last call. */
   take(): Uint8Array {
@@ -48,6 +52,43 @@ export class ByteWriter {
   numeral(value: number): void {
     this.value = value;
     this.writeValue();
+  }
+
+  /** Each value as `rounded`, or else `missing`, and after it the separator. A matrix has millions, so this is one tight loop. */
+  numerals(values: Float64Array, decimals: number | undefined, separator: number, missing: string): void {
+    // Enough for `numeral` too, which must not replace the buffer.
+    this.reserve(28 * values.length + 96);
+    const { view } = this;
+    const scale = decimals !== undefined && decimals <= 4 ? POWERS[decimals] | 0 : 0;
+    const [perUnit, padding] = [1 / scale, (10_000 / scale) | 0];
+    let at = this.length;
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      if (scale > 0 && value >= 0 && value < 200_000) {
+        const units = nearestWhole(value * scale) | 0;
+        const whole = ((units + 0.5) * perUnit) | 0;
+        const fraction = Math.imul(units - Math.imul(whole, scale), padding);
+        // Whether there are five digits or fewer is random, so this is branch-free.
+        const high = (whole / 10_000) | 0;
+        const isLong = +(high > 0);
+        const low = whole - Math.imul(high, 10_000);
+        const count = Math.max(DIGIT_COUNTS[low], 4 * isLong);
+        view.setUint32(at, GROUPS[high] >>> (32 - 8 * DIGIT_COUNTS[high]), true);
+        at = (at + Math.imul(isLong, DIGIT_COUNTS[high])) | 0;
+        view.setUint32(at, GROUPS[low] >>> (32 - 8 * count), true);
+        at = (at + count) | 0;
+        view.setUint8(at, 46);
+        view.setUint32((at + 1) | 0, GROUPS[fraction], true);
+        at = (at + FRACTION_LENGTHS[fraction]) | 0;
+      } else {
+        this.length = at;
+        Number.isFinite(value) ? this.numeral(rounded(value, decimals)) : this.raw(missing);
+        at = this.length;
+      }
+      view.setUint8(at, separator);
+      at = (at + 1) | 0;
+    }
+    this.length = at;
   }
 
   private writeValue(): void {
@@ -151,16 +192,12 @@ export class ByteWriter {
     this.length = at;
   }
 
-  copy(bytes: Uint8Array): void {
-    this.reserve(bytes.length).set(bytes, this.length);
-    this.length += bytes.length;
-  }
-
   byte(code: number): void {
     this.reserve(1)[this.length++] = code;
   }
 
-  protected reserve(count: number): Uint8Array {
+  /** Makes room for so many more bytes. That may replace `view`. */
+  reserve(count: number): Uint8Array {
     if (this.length + count > this.bytes.length) {
       this.bytes = withRoom(this.bytes, this.length + count);
       this.view = new DataView(this.bytes.buffer);

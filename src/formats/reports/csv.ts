@@ -39,6 +39,10 @@ class CsvEncoder extends ByteWriter implements RowEncoder {
     this.byte(this.separator);
   }
 
+  numbers(values: Float64Array, decimals?: number): void {
+    this.numerals(values, decimals, this.separator, '');
+  }
+
   repeated(values: Float64Array): (index: number) => void {
     const once = new CsvEncoder(this.separator);
     const offsets = new Int32Array(values.length + 1);

@@ -1,6 +1,7 @@
 import type { TextColumn } from '../../base/text-column.js';
 import type { BuildContext } from '../../search/build-context.js';
 import type { ValueType } from '../layers/values.js';
+import type { ByteWriter } from './byte-writer.js';
 
 /** A column of a report. `points` is a list of `[x, y]`, and `texts` a list of ids. A geometry comes last. */
 export interface Field {
@@ -34,12 +35,12 @@ export interface ReportFormat {
 }
 
 /** Takes a value for each field in turn, then `endRow`. */
-export interface RowEncoder {
-  /** About how many bytes `take` would give. */
-  readonly length: number;
+export interface RowEncoder extends ByteWriter {
   missing(): void;
   /** NaN and Infinity are missing. */
   number(value: number): void;
+  /** One for each of the next fields, to at most so many decimals. */
+  numbers(values: Float64Array, decimals?: number): void;
   /** Prepares numbers that each come in many rows. Returns the function that writes the one at an index. */
   repeated(values: Float64Array): (index: number) => void;
   /** A measurement, which is shown to one decimal place. */
@@ -55,16 +56,7 @@ export interface RowEncoder {
   /** A list's items come between `beginList` and `endList`. */
   beginList(): void;
   textItem(value: string): void;
-  pointItem(x: number, y: number): void;
-  /** The column and row of each cell from `from` up to `to`, on a grid of this width. */
-  cellItems(cells: Int32Array, from: number, to: number, width: number): void;
-  /** Items that a `ByteWriter` has written already. */
-  copy(items: Uint8Array): void;
   endList(): void;
   geometry(value?: Geometry): void;
   endRow(): void;
-  /** The rows since the last call. */
-  take(): Uint8Array;
-  /** The same without a copy, so only until the next row. */
-  drain(): Uint8Array;
 }

@@ -1,4 +1,5 @@
 import { type TextColumn, textAt } from '../../base/text-column.js';
+import { rounded } from '../number-text.js';
 import { ByteWriter } from './byte-writer.js';
 import type { Geometry } from './format.js';
 
@@ -77,6 +78,10 @@ export abstract class ValueEncoder extends JsonWriter {
   override drain(): Uint8Array {
     this.column = 0;
     return super.drain();
+  }
+
+  numbers(values: Float64Array, decimals?: number): void {
+    for (let i = 0; i < values.length; i++) this.number(rounded(values[i], decimals));
   }
 
   repeated(values: Float64Array): (index: number) => void {

@@ -17,7 +17,7 @@ import type { KeptColumn } from '../queries/query-list.js';
 import { nameKey } from '../table/header.js';
 import type { Field, RowEncoder } from './format.js';
 import { GeometryWriter, type Surface } from './geometry-field.js';
-import { PackedPathWriter } from './packed-path.js';
+import { ItemTexts } from './item-texts.js';
 
 export interface RouteDetails {
   paths?: boolean;
@@ -121,61 +121,82 @@ export function writeKept(row: RowEncoder, values: TextColumn, index: number, ty
 export class DetailWriter {
   private readonly edges = new IntList();
   private readonly geometries?: GeometryWriter;
-  private packedPaths?: PackedPathWriter;
+  private readonly cells = new IntList();
+  private readonly texts: Record<'places' | 'edges' | 'shortcuts', ItemTexts>;
 
   constructor(
     private readonly router: Router,
     private readonly details: RouteDetails,
+    private readonly row: RowEncoder,
   ) {
+    const { space } = router;
+    this.texts = {
+      places: new ItemTexts(row, (place) =>
+        space.hasIds ? row.textItem(space.placeOf(place) as string) : row.pointItem(space.xOf(place), space.yOf(place)),
+      ),
+      edges: new ItemTexts(row, (edge) => row.textItem(edgeId(space.edges, edge))),
+      shortcuts: new ItemTexts(row, (shortcut) => this.writeShortcut(shortcut)),
+    };
     this.geometries = details.surface && new GeometryWriter(details.surface);
   }
 
-  write(row: RowEncoder, found: boolean, micros: number): void {
-    const { router, details } = this;
+  write(found: boolean, micros: number): void {
+    const { router, details, row } = this;
     const { measures } = router.space;
-    if (details.paths) found ? this.writePath(row) : row.missing();
-    if (details.paths && router.space.cells?.hasFloors)
-      found ? this.writeFloors(row, router.space.cells) : row.missing();
-    if (details.edges) found ? this.writeEdges(row) : row.missing();
+    if (details.paths) found ? this.writePath() : row.missing();
+    if (details.paths && router.space.cells?.hasFloors) found ? this.writeFloors(router.space.cells) : row.missing();
+    if (details.edges) found ? this.writeEdges() : row.missing();
     if (details.timing) row.tenths(micros);
     for (let i = 0; i < measures.length; i++)
       row.number(found ? rounded(router.last.sum(measures[i]), details.round) : NaN);
   }
 
   /** The last field of a row, if the report has it. */
-  writeGeometry(row: RowEncoder, found: boolean): void {
-    const { geometries } = this;
+  writeGeometry(found: boolean): void {
+    const { geometries, row } = this;
     if (geometries)
       row.geometry(found ? geometries.lines([this.router.last.line(geometries.surface.spherical)]) : undefined);
   }
 
-  private writePath(row: RowEncoder): void {
+  private writePath(): void {
+    const { row, texts } = this;
     const { space, last, outcome } = this.router;
+    const { plainWidth: width } = space;
     row.beginList();
-    if (outcome.packed && space.plainWidth) {
-      this.packedPaths ??= new PackedPathWriter(space.plainWidth);
-      this.packedPaths.write(row, outcome.path, outcome.packed as PackedCells);
-    } else {
+    if (!width) texts.places.write(last.places());
+    else if (!outcome.packed) {
       const { items, length } = last.places();
-      if (space.hasIds) for (let i = 0; i < length; i++) row.textItem(space.placeOf(items[i]) as string);
-      else if (space.plainWidth) row.cellItems(items, 0, length, space.plainWidth);
-      else for (let i = 0; i < length; i++) row.pointItem(space.xOf(items[i]), space.yOf(items[i]));
+      row.cellItems(items, 0, length, width);
+    } else {
+      const { shortcuts, before } = outcome.packed as PackedCells;
+      row.cellItems(outcome.path.items, 0, before, width);
+      texts.shortcuts.write(shortcuts);
+      row.cellItems(outcome.path.items, before + 1, outcome.path.length, width);
     }
     row.endList();
   }
 
-  private writeFloors(row: RowEncoder, cells: Cells): void {
+  /** Without its first cell, which ends whatever comes before it. */
+  private writeShortcut(shortcut: number): void {
+    const { cells, router } = this;
+    cells.length = 0;
+    (router.outcome.packed as PackedCells).unpack(shortcut, cells);
+    this.row.cellItems(cells.items, 1, cells.length, router.space.plainWidth as number);
+  }
+
+  private writeFloors(cells: Cells): void {
+    const { row } = this;
     row.beginList();
     for (const cell of this.router.last.places().view()) row.textItem(cells.floorOf(cell).name);
     row.endList();
   }
 
-  private writeEdges(row: RowEncoder): void {
-    const { edges } = this;
+  private writeEdges(): void {
+    const { edges, row } = this;
     edges.length = 0;
     this.router.last.listEdges(edges);
     row.beginList();
-    for (let i = 0; i < edges.length; i++) row.textItem(edgeId(this.router.space.edges, edges.items[i]));
+    this.texts.edges.write(edges);
     row.endList();
   }
 }

@@ -3,7 +3,6 @@
 
 import { InputError } from '../../base/errors.js';
 import { isNumber, isRecord, readJson } from '../json.js';
-import { rounded } from '../number-text.js';
 import type { TextFile } from '../text-file.js';
 import { JsonWriter } from './json-writer.js';
 
@@ -22,10 +21,7 @@ export class WideJsonEncoder extends JsonWriter {
 
   addRow(values: Float64Array, isFirst: boolean, decimals?: number): void {
     this.raw(isFirst ? '\n[' : ',\n[');
-    for (let i = 0; i < values.length; i++) {
-      this.jsonNumber(rounded(values[i], decimals));
-      this.byte(44);
-    }
+    this.numerals(values, decimals, 44, 'null');
     this.closeList();
   }
 }

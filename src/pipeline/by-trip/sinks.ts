@@ -167,7 +167,7 @@ class RowSink implements Sink {
     private readonly places: PlaceRouter,
   ) {
     this.row = REPORT_FORMATS[output.format].encoder(output.fields);
-    this.details = new DetailWriter(places.router, output);
+    this.details = new DetailWriter(places.router, output, this.row);
   }
 
   get bytes(): number {
@@ -200,7 +200,7 @@ class RowSink implements Sink {
       row.number(roundDistance(places.start.distance));
       row.number(roundDistance(places.goal.distance));
     }
-    this.details.write(row, found, answers[at + ANSWER.micros]);
+    this.details.write(found, answers[at + ANSWER.micros]);
     if (output.labels && optimal) {
       for (const value of [
         ...output.labels,
@@ -211,7 +211,7 @@ class RowSink implements Sink {
       ])
         typeof value === 'string' ? row.text(value) : row.number(value);
     }
-    this.details.writeGeometry(row, found);
+    this.details.writeGeometry(found);
     row.endRow();
   }
 
