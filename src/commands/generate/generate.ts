@@ -7,11 +7,11 @@ import { escapeFormula } from '../../formats/csv-text.js';
 import { inBlocks, type Target, writeWhole } from '../../formats/output.js';
 import { named } from '../../formats/own-files.js';
 import { type ReportFormatName, reportFormatOf } from '../../formats/reports/names.js';
-import { endFields, fieldsOf } from '../../formats/reports/route-fields.js';
+import { endFields, fieldsOf, writePlace } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
 import { extensionOf } from '../../formats/text-file.js';
 import type { GridMap, RouteMap } from '../../map/map.js';
-import type { CellPlace } from '../../map/space.js';
+import type { Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { JobContext, type JobOptions } from '../../pipeline/context.js';
 import { type InputOptions, loadInputs } from '../../pipeline/inputs.js';
@@ -44,20 +44,24 @@ export async function generate(options: GenerateOptions): Promise<{ queries: num
     options.onNote?.('the lengths hold under these rules, and other programs will assume the default ones');
 
   const tick = ticker(options);
-  async function* drawn(): AsyncGenerator<Drawn> {
-    let done = 0;
+  const sampler = SAMPLERS[by]({ map, random, count, buckets });
+  async function* drawn(): AsyncGenerator<Drawn[]> {
+    // Any other sampler grows a whole tree for a few queries.
+    const most = by === 'uniform' ? 256 : 1;
     try {
-      for (const query of SAMPLERS[by]({ map, random, count, buckets })) {
-        yield query;
-        if (++done === count) return;
-        if (by !== 'uniform' || done % 256 === 0) await tick('queries', done, count);
+      for (let done = 0; done < count; done += most) {
+        await tick('queries', done, count);
+        const batch: Drawn[] = [];
+        while (batch.length < Math.min(most, count - done)) batch.push(sampler.next().value);
+        yield batch;
       }
     } catch (error) {
       throw located(error, files[0]);
     }
   }
+
   if (scen) {
-    const queries = by === 'uniform' ? withCosts(map, drawn(), options) : drawn();
+    const queries = by === 'uniform' ? withCosts(map, oneByOne(drawn()), options) : oneByOne(drawn());
     await writeWhole(
       named(output),
       inBlocks(scenarioLines(map as GridMap, basename(files[0]), queries)),
@@ -72,26 +76,36 @@ async function writeQueries(
   { output, by = 'uniform' }: GenerateOptions,
   format: ReportFormatName,
   map: RouteMap,
-  queries: AsyncIterable<Drawn>,
+  batches: AsyncIterable<Drawn[]>,
 ): Promise<void> {
   const buckets = by === 'uniform' ? [] : [...fieldsOf('number', 'reference'), ...fieldsOf('integer', 'bucket')];
   const fields = [...fieldsOf('text', 'id'), ...endFields(map), ...buckets];
   const table = await TableOutput.open(named(output), format, fields, buildContextOf(context, 0));
   context.defer(table.close);
+  const [{ row }, space] = [table, spaceOf(map)];
   let id = 0;
-  for await (const { start, goal, cost, bucket } of queries) {
-    table.add([++id, readable(map, start), readable(map, goal), cost, bucket].flat());
+  for await (const batch of batches) {
+    for (const { start, goal, cost = NaN, bucket = NaN } of batch) {
+      row.digits(++id);
+      for (const node of [start, goal]) writePlace(row, space, readable(space, node));
+      if (by !== 'uniform') for (const value of [cost, bucket]) row.number(value);
+      row.endRow();
+    }
     if (table.isFull) await table.write();
   }
   await table.commit();
 }
 
-/** The node's place, unless its escaped id would be read back as another node. */
-function readable(map: RouteMap, node: number): string | CellPlace {
-  const place = spaceOf(map).placeOf(node);
-  if (typeof place !== 'string') return place;
+async function* oneByOne(batches: AsyncIterable<Drawn[]>): AsyncGenerator<Drawn> {
+  for await (const batch of batches) yield* batch;
+}
+
+/** The node, unless its escaped id would be read back as another. */
+function readable(space: Space, node: number): number {
+  if (!space.hasIds || space.numberOf(node) >= 0) return node;
+  const place = space.placeOf(node) as string;
   const written = escapeFormula(place);
-  if (written === place || spaceOf(map).nodeNamed(written) < 0) return place;
+  if (written === place || space.nodeNamed(written) < 0) return node;
   throw new InputError(
     `the node ${quote(place)} would be written as ${quote(written)}, which is another node. Rename one`,
   );

@@ -1,5 +1,6 @@
 // The workers' half of a matrix with `--within` or `--nearest`.
 
+import { UNSET_DOUBLE } from '../../base/double.js';
 import type { Handler, WorkloadKind } from '../../batch/workers.js';
 import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
@@ -45,7 +46,7 @@ async function attach(workload: NearMatrixWorkload): Promise<Handler<SourceRange
   const pair = {
     start: 0,
     goal: 0,
-    cost: 0.5,
+    cost: UNSET_DOUBLE,
     sums: new Float64Array(0) as Float64Array,
     at: 0,
     sum: (measure: number): number => pair.sums[pair.at + measure],

@@ -48,7 +48,14 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
   const [stack, pool] = [new Float64Array(2 * capacity + 4), new Float64Array(2 * capacity + 4)];
   const [stackNodes, links] = [new Int32Array(stack.length), new Int32Array(pool.length)];
   const [first, filled, heap] = [new Int32Array(RING), new Int32Array(RING / 32), new Int32Array(capacity + 2)];
-  const state = { f: UNSET_DOUBLE, g: UNSET_DOUBLE, lastF: UNSET_DOUBLE, share: TIED, widest: 0.5, perUnit: 0.5 };
+  const state = {
+    f: UNSET_DOUBLE,
+    g: UNSET_DOUBLE,
+    lastF: UNSET_DOUBLE,
+    share: TIED,
+    widest: UNSET_DOUBLE,
+    perUnit: UNSET_DOUBLE,
+  };
   /** The stack's top and bucket, the first spare and the last used entry, and the sizes of the ring and the heap. */
   const at = { top: 0, bucket: 0, spare: 0, used: 0, listed: 0, heaped: 0, heapBucket: NONE };
   // The bottom of the stack precedes nothing.
