@@ -5,10 +5,12 @@ import { nodePicker } from './bulk.js';
 import {
   asScenario,
   execute,
+  linesOf,
   pathmill,
   race,
   randomQueries,
   sample,
+  save,
   saveLines,
   scratch,
   show,
@@ -63,6 +65,31 @@ export function floors({ grids: [grid], roads, rounds }) {
       (share) => ({ map: grid.file, queries: sample(grid.queries, 1000 * share), heuristics: ['octile', 'landmarks'] }),
     ],
     '`generate`': ['generate', (share) => ({ map: road.file, count: 1e6 * share })],
+    '`audit`': ['audit', (share) => ({ map: grid.file, goals: 100 * share })],
+    '`inspect`': ['inspect', (share) => ({ map: (share < 1 ? roads[0] : road).file })],
+    '`explain`': [
+      'explain',
+      (share) => {
+        const own = share < 1 ? roads[0] : road;
+        const [start, goal] = linesOf(randomQueries(own, 10_000))[1].split(',').slice(-2);
+        return { map: own.file, start, goal };
+      },
+    ],
+    '`draw`': [
+      'draw',
+      (share) => {
+        const report = path.join(scratch, `paths-${share}.csv`);
+        pathmill(['run', grid.file, randomQueries(grid, 10_000 * share), '--paths', '-o', report]);
+        return { map: grid.file, report };
+      },
+    ],
+    '`suite`': [
+      'suite',
+      (share) => {
+        const job = { map: grid.file, queries: randomQueries(grid, 1e5), ...auto };
+        return { suite: save(`suite-${share}.json`, JSON.stringify({ jobs: Array(10 * share).fill(job) })) };
+      },
+    ],
     '`diff`': [
       'diff',
       (share) => {
@@ -72,22 +99,25 @@ export function floors({ grids: [grid], roads, rounds }) {
     ],
   };
   const rows = Object.entries(jobs).map(([name, [command, optionsOf]]) => {
-    const output = ['whatif', 'study'].includes(command) ? command : 'report.csv';
+    const output = ['whatif', 'study', 'suite'].includes(command)
+      ? command
+      : ({ draw: 'picture.png', audit: 'audit.png' }[command] ?? 'report.csv');
     const [small, large] = [0.1, 1].map(optionsOf);
     const byCommand =
-      ({ map, queries, old, new: now, ...options }) =>
+      ({ map, queries, suite, old, new: now, ...options }) =>
       () => {
         const flags = Object.entries(options).map(
           ([key, value]) => `--${key.replace(/[A-Z]/, '-$&').toLowerCase()}=${value}`,
         );
         return {
-          time: pathmill([command, ...[map, queries, old, now].filter(Boolean), ...flags, '-o', output]).seconds,
+          time: pathmill([command, ...[map, queries, suite, old, now].filter(Boolean), ...flags, '-o', output]).seconds,
         };
       };
     const script = (code, ...args) => ({
       time: execute(process.execPath, ['--input-type=module', '-e', code, ...args]).seconds,
     });
-    const inputs = Object.values(large).filter((value) => typeof value === 'string' && fs.existsSync(value));
+    const given = large.suite ? JSON.parse(fs.readFileSync(large.suite)).jobs : [large];
+    const inputs = given.flatMap(Object.values).filter((value) => typeof value === 'string' && fs.existsSync(value));
     const { tenth, whole, library, floor } = race(rounds, {
       tenth: byCommand(small),
       whole: byCommand(large),
