@@ -1,14 +1,13 @@
-import { IntList } from '../../base/arrays.js';
+import { IntList, joinArrays } from '../../base/arrays.js';
 import type { Grid } from '../../map/grid/grid.js';
 import type { RouteMap } from '../../map/map.js';
-import { findArc } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { Seeds } from '../../map/seeds.js';
 import { eraseLoops, hasNegligibleSteps, mayHaveLoop, negligibleCycles } from '../loops.js';
 import type { Outcome, Search } from '../search.js';
 import { ConnectPhase, scaleOf } from './connect.js';
 import type { Hierarchy } from './hierarchy.js';
-import { type ByShortcut, sumShortcuts } from './shortcuts.js';
+import { sumShortcuts } from './shortcuts.js';
 import { CellUnpacker, Unpacker } from './unpack.js';
 
 /** Finds the cheapest way across a hierarchy, between the nodes where a query's ends join it. */
@@ -39,7 +38,7 @@ export function hierarchySearch(
   const vertices = new IntList();
 
   const cycles = isPacked && map.kind === 'graph' ? negligibleCycles(map) : undefined;
-  const onCycles = cycles && sumShortcuts(map as Graph, hierarchy, cycles);
+  const onCycles = cycles && joinArrays(Object.values(sumShortcuts(map as Graph, hierarchy, cycles)));
   return (start, goal, outcome) => {
     vertices.length = 0;
     outcome.cost = from.connect(start).directPath(goal.nodes[0]);
@@ -57,21 +56,18 @@ export function hierarchySearch(
     }
     outcome.cost = (outcome.cost / unit) * stepCost;
     if (!needsPath) return;
+    if (isPacked) unpacker.pack(start.nodes[0], vertices, goal.nodes[0], outcome);
     // A route may have a loop that costs nothing, which only unpacking removes.
-    if (isPacked && !(onCycles && mayHaveLoop(sumAlong(hierarchy, vertices, onCycles))))
-      unpacker.pack(start.nodes[0], vertices, goal.nodes[0], outcome);
-    else {
-      unpacker.expandShortcuts(vertices, outcome.path);
-      if (hasFreeArcs) eraseLoops(outcome.path);
-    }
+    if (isPacked && !(onCycles && mayHaveLoop(sumAlong(unpacker.shortcuts, onCycles)))) return;
+    outcome.packed = undefined;
+    outcome.path.length = 0;
+    unpacker.expandShortcuts(vertices, outcome.path);
+    if (hasFreeArcs) eraseLoops(outcome.path);
   };
 }
 
-function sumAlong({ up, down }: Hierarchy, { items, length }: IntList, values: ByShortcut): number {
+function sumAlong({ items, length }: IntList, values: Float64Array): number {
   let sum = 0;
-  for (let i = 1; i < length; i++) {
-    const [from, to] = [items[i - 1], items[i]];
-    sum += to < from ? values.up[findArc(up, from, to)] : values.down[findArc(down, to, from)];
-  }
+  for (let i = 0; i < length; i++) sum += values[items[i]];
   return sum;
 }

@@ -1,6 +1,6 @@
 // Abraham, Delling, Goldberg and Werneck, "Hierarchical Hub Labelings for Shortest Paths", 2012.
 
-import { type IntList, lastAtMost, reverse } from '../../base/arrays.js';
+import { IntList, lastAtMost } from '../../base/arrays.js';
 import type { Seeds } from '../../map/seeds.js';
 import type { HierarchyQuery } from '../ch/hierarchy-search.js';
 import { ChQuery } from '../ch/query.js';
@@ -23,6 +23,7 @@ export class HubQuery implements HierarchyQuery {
   fetched = 0;
   /** Labels within a core do not show the way to their hubs. */
   private readonly chQuery?: ChQuery;
+  private readonly descent = new IntList();
 
   constructor(private readonly index: HubLabels) {
     const { hierarchy } = index;
@@ -113,28 +114,36 @@ export class HubQuery implements HierarchyQuery {
       chQuery.trace(from, to, vertices);
       return;
     }
-    this.ascend(from, index.forward, vertices);
-    vertices.push(this.top);
-    const descent = vertices.length;
-    this.ascend(to, index.backward, vertices);
-    reverse(vertices, descent);
+    const { top, descent } = this;
+    descent.length = 0;
+    // Both halves climb together, so that their trips to memory overlap.
+    for (
+      let up = this.bestSeed(from, index.forward), down = this.bestSeed(to, index.backward);
+      up !== top || down !== top;
+    ) {
+      if (up !== top) vertices.push(up);
+      if (down !== top) descent.push(down);
+      up = stepToward(index.forward, up, top);
+      down = stepToward(index.backward, down, top);
+    }
+    vertices.push(top);
+    for (let i = descent.length - 1; i >= 0; i--) vertices.push(descent.items[i]);
   }
 
-  /** Appends the vertices from the best of the seeds up to the last route's hub, without that. */
-  private ascend({ count, nodes, offsets }: Seeds, labels: Labels, vertices: IntList): void {
-    const { top } = this;
+  /** The one from which the last route's hub is nearest. */
+  private bestSeed({ count, nodes, offsets }: Seeds, labels: Labels): number {
     let node = nodes[0];
     for (let i = 0, least = Infinity; i < count && count > 1; i++) {
-      const entry = entryOf(labels, nodes[i], top);
+      const entry = entryOf(labels, nodes[i], this.top);
       if (entry < 0 || offsets[i] + labels.distance[entry] >= least) continue;
       least = offsets[i] + labels.distance[entry];
       node = nodes[i];
     }
-    for (; node !== top; node = stepToward(labels, node, top)) vertices.push(node);
+    return node;
   }
 }
 
-/** The next vertex from a node toward one of its hubs. The labels must have routes. */
+/** The next vertex from a node toward one of its hubs, or that hub from itself. The labels must have routes. */
 export function stepToward(labels: Labels, node: number, hub: number): number {
   return (labels.next as Int32Array)[entryOf(labels, node, hub)];
 }
