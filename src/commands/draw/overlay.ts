@@ -59,14 +59,15 @@ export async function readMarks(path: string, map: RouteMap, options: QueryOptio
 /** Turns `[x, y]` pairs in a user's coordinates into a line in a picture's. */
 export function inPicture(map: RouteMap, points: unknown[], transform?: Transform, level?: number): number[] {
   const space = spaceOf(map);
-  const line = points.flatMap((point) => {
-    const given = Array.isArray(point) ? point.map(Number) : [NaN, NaN];
+  const line: number[] = [];
+  for (const point of points) {
+    const given = Array.isArray(point) ? [Number(point[0]), Number(point[1])] : [NaN, NaN];
     const [x, y] = transform?.(given[0], given[1]) ?? given;
 
     // Points in degrees may be for a map in other units.
     const scale = space.perDegree && isOnEarth(x, y) ? space.perDegree : 1;
-    return [x * scale, y * scale];
-  });
+    line.push(x * scale, y * scale);
+  }
   return space.inPicture(line, level);
 }
 
@@ -105,7 +106,9 @@ class OverlayReader {
         lines.push(
           space.hasIds
             ? space.lineThrough(steps.map((id) => this.node(String(id))))
-            : steps.flatMap((step, i) => inPicture(map, [step], undefined, levels[i])),
+            : floors < 0
+              ? inPicture(map, steps)
+              : steps.flatMap((step, i) => inPicture(map, [step], undefined, levels[i])),
         );
       }
     });

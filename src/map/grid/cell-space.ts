@@ -99,8 +99,11 @@ export abstract class CellSpace<M extends GridMap> implements Space {
   connector = (): Connector => new Connector({});
   route = (_connector: Connector): SettableRoute => new GridRoute(this, this.cells);
 
-  inPicture = (line: number[], level = 0): number[] =>
-    line.flatMap((x, i) => (i % 2 === 0 ? this.cells.inPicture(x, line[i + 1], level) : []));
+  inPicture(line: number[], level = 0): number[] {
+    const pictured: number[] = [];
+    for (let at = 0; at < line.length; at += 2) pictured.push(...this.cells.inPicture(line[at], line[at + 1], level));
+    return pictured;
+  }
   pictureOf = (places: Iterable<number>): number[] =>
     [...places].flatMap((place) =>
       this.inPicture(this.lineThrough([place]), this.cells.levelOf(this.originalOf(place))),
