@@ -22,7 +22,9 @@ export interface Auxiliary {
 export async function readAuxiliary(raster: string, band: number): Promise<Auxiliary | undefined> {
   const path = `${raster}.aux.xml`;
   if (!existsSync(path)) return undefined;
-  const xml = new (await import('../xml-file.js')).XmlFile(await TextFile.open(path));
+  const { XmlFile } = await import('../xml-file.js');
+  const file = await TextFile.open(path);
+  const xml = new XmlFile(file);
   const found: Auxiliary = { path };
   let [text, own] = ['', 0];
   xml.on('opentag', ({ name, attributes }) => {
@@ -42,6 +44,10 @@ export async function readAuxiliary(raster: string, band: number): Promise<Auxil
     if (key !== ('noData' as string) && !Number.isFinite(found[key]))
       throw new InputError(`${name} must be a number, not ${quote(text)}`);
   });
-  for await (const _ of xml.parse());
+  try {
+    for await (const _ of xml.parse());
+  } finally {
+    file.close();
+  }
   return found;
 }
