@@ -67,6 +67,6 @@ export function describePoints({
         .join(', ') || undefined,
     'cut off':
       cutOff &&
-      `${figure(cutOff.count)} off the map or with no route to or from most of the rest: ${some.join(', ')}${cutOff.points.length > some.length ? ', ...' : ''}`,
+      `${figure(cutOff.count)} off the map, blocked, or with no route to or from most of the rest: ${some.join(', ')}${cutOff.points.length > some.length ? ', ...' : ''}`,
   };
 }

@@ -21,7 +21,7 @@ test('a row has the nearer nodes, the nodes passed and the distances to the spot
     rowsOf(stdout).map((row) => [row.start, row.goal, row.cost, row.start_snap_distance, row.path].join(' ')),
   ).toEqual(['a a 30 3 []', 'b d 280 9 ["c"]', 's t 10 1 []', 'a   0 ']);
   expect(stderr).toMatch(
-    /7 snapped, 1 of them moved.*1 off the map\n.*9 for the start of query moved \(110,9\).*\ncut off +1 off the map or with no route.*: the goal of query lost/,
+    /7 snapped, 1 of them moved.*1 off the map\n.*9 for the start of query moved \(110,9\).*\ncut off +1 off the map, blocked, or with no route.*: the goal of query lost/,
   );
   expect(JSON.parse(here.read('s.json')).snaps).toMatchObject({
     points: 8,
