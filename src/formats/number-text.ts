@@ -12,7 +12,9 @@ const SCALES = Array.from({ length: DIGITS + 1 }, (_, decimals) => 10 ** decimal
 
 /** To at most so many decimals, if any are given. A half goes away from 0, even if its sum has fallen a little short. */
 export function rounded(value: number, decimals?: number): number {
-  if (decimals === undefined || value === Math.floor(value)) return value;
+  // A double this large has no further decimals, and scaling it would change its last.
+  if (decimals === undefined || value === Math.floor(value) || Math.abs(value) * SCALES[decimals] >= 2 ** 53)
+    return value;
   return (Math.sign(value) * nearestWhole(Math.abs(value) * SCALES[decimals])) / SCALES[decimals] + 0;
 }
 
