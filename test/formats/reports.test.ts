@@ -121,3 +121,20 @@ test('a path has its cells on either side of column and row 10,000', () => {
   expect(pathOn('wide')).toEqual([...line].map((_, x) => [x, 0]));
   expect(pathOn('tall')).toEqual([...line].map((_, y) => [0, y]));
 });
+
+test('--round leaves a cost that is too large to have that many decimals', () => {
+  const here = warmFolder({ 'e.csv': 'from,to,cost\na,b,1000000000000000.5\n', 'q.csv': 'start,goal\na,b\n' });
+  for (const decimals of [1, 12])
+    expect(here.rows(`run e.csv q.csv --round ${decimals}`)[0].cost).toBe('1000000000000000.5');
+});
+
+test('a route that goes nowhere is drawn alike from its path and from its line', async () => {
+  const here = library({ 'm.map': mapText('....', '....'), 'q.csv': cellQueries('1,1,1,1') });
+  await here.call('draw', { map: 'm.map', output: 'bare.png' });
+  for (const format of ['csv', 'geojson']) {
+    await here.call('run', { map: 'm.map', queries: 'q.csv', paths: true, output: `r.${format}` });
+    await here.call('draw', { map: 'm.map', report: `r.${format}`, output: `${format}.png` });
+  }
+  expect(bytesOf(here, 'csv.png')).toEqual(bytesOf(here, 'geojson.png'));
+  expect(bytesOf(here, 'csv.png')).not.toEqual(bytesOf(here, 'bare.png'));
+});

@@ -103,13 +103,12 @@ class OverlayReader {
       else if (fields[path] !== '') {
         const steps = listIn(fields[path]);
         const levels = floors < 0 ? [] : listIn(fields[floors]).map((name) => space.cells?.levelNamed(String(name)));
-        lines.push(
-          space.hasIds
-            ? space.lineThrough(steps.map((id) => this.node(String(id))))
-            : floors < 0
-              ? inPicture(map, steps)
-              : steps.flatMap((step, i) => inPicture(map, [step], undefined, levels[i])),
-        );
+        const line = space.hasIds
+          ? space.lineThrough(steps.map((id) => this.node(String(id))))
+          : floors < 0
+            ? inPicture(map, steps)
+            : steps.flatMap((step, i) => inPicture(map, [step], undefined, levels[i]));
+        lines.push(line.length > 2 ? line : [...line, ...line]);
       }
     });
     return { kind: 'routes', lines };
