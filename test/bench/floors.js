@@ -31,10 +31,10 @@ const [output, block] = [fs.openSync('floor.out', 'w'), Buffer.alloc(2 ** 20)];
 for (let left = Number(bytes); left > 0; left -= block.length) fs.writeSync(output, block, 0, Math.min(left, block.length));
 fs.fsyncSync(output);`;
 
-/** The same job as a call of the library. */
+/** The same job as a call of the library. Its name goes inside the JSON, since a bare `inspect` starts Node's debugger. */
 const LIBRARY = `
-const [name, options] = process.argv.slice(1);
-await (await import('${new URL('../../dist/src/index.js', import.meta.url)}'))[name](JSON.parse(options));`;
+const [name, options] = JSON.parse(process.argv[1]);
+await (await import('${new URL('../../dist/src/index.js', import.meta.url)}'))[name](options);`;
 
 function bytesIn(name) {
   const file = path.join(scratch, name);
@@ -121,7 +121,7 @@ export function floors({ grids: [grid], roads, rounds }) {
     const { tenth, whole, library, floor } = race(rounds, {
       tenth: byCommand(small),
       whole: byCommand(large),
-      library: () => script(LIBRARY, command, JSON.stringify({ ...large, output })),
+      library: () => script(LIBRARY, JSON.stringify([command, { ...large, output }])),
       floor: () => script(FLOOR, bytesIn(output), ...inputs),
     });
     return [
