@@ -87,7 +87,7 @@ async function writeQueries(
   for await (const batch of batches) {
     for (const { start, goal, cost = NaN, bucket = NaN } of batch) {
       row.digits(++id);
-      for (const node of [start, goal]) writePlace(row, space, readable(space, node));
+      for (const node of [start, goal]) writePlace(row, space, readable(space, space.originalOf(node)));
       if (by !== 'uniform') for (const value of [cost, bucket]) row.number(value);
       row.endRow();
     }
