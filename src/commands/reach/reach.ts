@@ -105,7 +105,8 @@ const REACH: ReportJob<ReachOptions, ReachSummary> = {
           sources: namesOf(from),
           limits,
           counts,
-          atNodes: amountsAtNodes(ends, method, counts),
+          // Chains give totals and no costs, so nothing of them could be verified.
+          atNodes: options.verify ? undefined : amountsAtNodes(ends, method, counts),
           area: surface && areaRules(ends, margin, surface),
         };
         // An area takes as long as tens of thousands of rows.

@@ -8,13 +8,7 @@ import { ANY_WAY } from '../../map/spot.js';
 import { judgeStart, OK, STATUSES } from '../../map/status.js';
 import { finderFor, type NearWorkload } from '../../pipeline/by-source/finder.js';
 import { type Names, validateSide } from '../../pipeline/by-source/side.js';
-import {
-  answerRange,
-  firstWatched,
-  type SourceRange,
-  type SourcesReply,
-  validation,
-} from '../../pipeline/by-source/sources.js';
+import { answerRange, type SourceRange, type SourcesReply, validation } from '../../pipeline/by-source/sources.js';
 import { type AreaRules, areaFinder } from '../../report/reached-area.js';
 import { SideSeeds, tieTolerance } from '../../routing/many/ends.js';
 import { withSlack } from '../../routing/many/matches.js';
@@ -72,7 +66,7 @@ async function attach(workload: ReachWorkload): Promise<Handler<SourceRange, Sou
 type TotalOf = (amount: number, limit: number) => number;
 
 function totalsFinder(workload: ReachWorkload): (source: number, end: number, reply: SourcesReply) => TotalOf {
-  const { ends, counts, atNodes, bounds, watched } = workload;
+  const { ends, counts, atNodes, bounds } = workload;
   const { firstSpot } = ends.sources;
   const [find, seeds] = [finderFor(workload), new SideSeeds(ends, 'sources')];
   const range = atNodes && new RangeTotals(atNodes, withSlack(bounds.within, tieTolerance(ends)));
@@ -80,8 +74,6 @@ function totalsFinder(workload: ReachWorkload): (source: number, end: number, re
     const isPlain =
       firstSpot[source + 1] === firstSpot[source] + 1 && seeds.of(firstSpot[source]).spot.ways === ANY_WAY;
     if (range && isPlain) {
-      // Only a match has a cost that can be verified.
-      if (watched[firstWatched(watched, source)] === source) find(source, end, reply);
       range.search(seeds);
       return (amount, limit) => range.total(amount, limit);
     }
