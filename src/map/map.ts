@@ -27,7 +27,7 @@ export function floorsOf(map: GridMap): Floor[] {
 
 export type Moves = NonNullable<GridRules['moves']>;
 
-export function movesOf(map: RouteMap): Moves | undefined {
-  if (map.kind === 'graph') return undefined;
-  return map.kind === 'any-angle' ? 'any' : map.kind === 'lattice' && map.hex ? 6 : floorsOf(map)[0].grid.moves;
+/** Whether it is a plain grid whose free cells all cost the same, on which a search can jump between corners. */
+export function isUniformGrid(map: RouteMap): map is Grid & { cost: undefined } {
+  return map.kind === 'grid' && !map.cost;
 }

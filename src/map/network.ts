@@ -64,3 +64,24 @@ export function backward(network: Network): Network {
   }
   return network;
 }
+
+export function costAlong(network: Network, path: Int32Array): number {
+  let sum = 0;
+  for (let i = 1; i < path.length; i++) sum += network.weight[findArc(network, path[i - 1], path[i])];
+  return sum;
+}
+
+/** No step costs less than `least`, and no route without a loop much more than `total`. */
+export interface StepCosts {
+  least: number;
+  total: number;
+}
+
+export function stepCostsOf(costs: Float64Array): StepCosts {
+  let [least, total] = [Infinity, 0];
+  for (let i = 0; i < costs.length; i++) {
+    total += costs[i];
+    if (costs[i] < least) least = costs[i];
+  }
+  return { least, total };
+}

@@ -3,7 +3,8 @@
 import type { FloatList, IntList } from '../base/arrays.js';
 import type { Change, Changes } from './changes.js';
 import type { Cells } from './grid/cells.js';
-import type { RouteMap, Searchable } from './map.js';
+import type { Moves, RouteMap, Searchable } from './map.js';
+import type { StepCosts } from './network.js';
 import type { SnapOptions } from './options.js';
 import type { Places } from './places.js';
 import type { Connector } from './roads/connector.js';
@@ -30,6 +31,7 @@ export interface Space {
   readonly plainWidth?: number;
   /** Present on a map of cells. */
   readonly cells?: Cells;
+  readonly moves?: Moves;
   /** Set on a grid where it matters which way a traveller faces. */
   readonly hasTurnCosts?: boolean;
   readonly hasHeights: boolean;
@@ -55,6 +57,8 @@ export interface Space {
   readonly components: Int32Array;
 
   isWall(node: number): boolean;
+  /** Whether a step leads from one of the input's nodes to another. */
+  leadsOut(node: number): boolean;
   /** False only if labels prove that no route leads from `start` to `goal`. */
   mayConnect(start: number, goal: number): boolean;
   /** True only if labels prove that one does. */
@@ -66,6 +70,9 @@ export interface Space {
   /** The input's node of which `node` is a state, and the states at which a route to one of the input's may end. */
   originalOf(node: number): number;
   statesOf(node: number): number[];
+  /** The cost of a path of nodes, as searches count it. On a reweighted graph that is not the input's cost. */
+  pathCost(path: Int32Array): number;
+  stepCosts(): StepCosts;
   /** The map with every step turned round. */
   backward(): Searchable;
   /** The input's nodes that are no walls, in the input's order. With `allStates`, their copies too. */

@@ -25,10 +25,11 @@ export async function withMetric<Loaded extends LoadedMap>(loaded: Loaded, optio
   const { speeds, speedColumn, avoid, changes, depart, lenient = [] } = options;
   if (speeds === undefined && speedColumn !== undefined && !lenient.includes('speedColumn'))
     throw new InputError('--speed-column names a column of --speeds, so give those too');
-  let map =
-    options.needsMetres && loaded.map.kind === 'graph' ? withSecondsMarked(loaded.map, loaded, options) : loaded.map;
-  if (speeds !== undefined && map.kind === 'graph') map = await atSpeeds(map, loaded, speeds, options);
-  else if (speeds !== undefined && !lenient.includes('speeds'))
+  let { map } = loaded;
+  if (map.kind === 'graph') {
+    if (options.needsMetres) map = withSecondsMarked(map, loaded, options);
+    if (speeds !== undefined) map = await atSpeeds(map, loaded, speeds, options);
+  } else if (speeds !== undefined && !lenient.includes('speeds'))
     throw new InputError('--speeds is for the edges of a graph. A grid takes its costs from --terrain or --changes');
   if (depart !== undefined && !spaceOf(map).timetable && !lenient.includes('depart'))
     options.onNote?.('--depart changes nothing, since no speed here depends on the time of day');

@@ -17,9 +17,9 @@ export interface AreaRules {
 }
 
 export function areaRules(ends: MatrixEnds, margin: number, surface: Surface): AreaRules {
-  if (spaceOf(ends.map).cells?.hasFloors)
-    throw new InputError('an area has no floors. Write the counts as a table, or draw a field');
-  return { entrances: ends.map.kind === 'graph' ? rowsBeyond(ends) : undefined, margin, surface };
+  const { cells } = spaceOf(ends.map);
+  if (cells?.hasFloors) throw new InputError('an area has no floors. Write the counts as a table, or draw a field');
+  return { entrances: cells ? undefined : rowsBeyond(ends), margin, surface };
 }
 
 export async function areaFinder(

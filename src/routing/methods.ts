@@ -4,7 +4,10 @@ import type { Notes } from '../base/progress.js';
 import { duration } from '../base/wording.js';
 import type { Plan } from '../search/algorithms.js';
 import type { IndexParts } from '../search/index-parts.js';
-import { type Candidate, rankByQuery, unlessRefused } from './auto/choose.js';
+import { unlessRefused } from './auto/builds.js';
+import { rankByQuery } from './auto/choose.js';
+import type { Candidate } from './auto/ranking.js';
+
 import type { IndexOptions } from './options.js';
 import { makePlan, type PlanOptions, unusedOptions } from './plan.js';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.js';
 import { kebabCase } from '../base/option.js';
-import type { RouteMap } from '../map/map.js';
+import { isUniformGrid, type RouteMap } from '../map/map.js';
 import { NO_EDGE_TABLE } from '../map/roads/edge-table.js';
 import { spaceOf } from '../map/spaces.js';
 import { ALGORITHMS, type AlgorithmName, type Plan } from '../search/algorithms.js';
@@ -46,7 +46,7 @@ export async function makePlan(algorithm: AlgorithmName, index: IndexParts, opti
       ? space.hasIds && space.measures.every(({ values }) => !values.some((value) => value < 0))
       : (algorithm === 'ch' || algorithm === 'hub') && options.trace === 'packed' && space.edges !== undefined;
   // A route on a grid unpacks itself if it is asked for every cell.
-  const packsCells = map.kind === 'grid' && !map.cost && ['ch', 'hub', 'hub-cells'].includes(algorithm);
+  const packsCells = isUniformGrid(map) && ['ch', 'hub', 'hub-cells'].includes(algorithm);
   const needs = { needsPath, isPacked: needsPath && (packsCells || (!needsWhole && packs && !space.timetable)) };
   const settings = {
     priority,

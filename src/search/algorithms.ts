@@ -1,7 +1,6 @@
 import { InputError } from '../base/errors.js';
 import type { Grid } from '../map/grid/grid.js';
-import type { RouteMap } from '../map/map.js';
-import { isDigraph } from '../map/map.js';
+import { isDigraph, isUniformGrid, type RouteMap } from '../map/map.js';
 import type { Graph } from '../map/roads/graph.js';
 import { sumsByArc } from '../map/roads/links.js';
 import { spaceOf } from '../map/spaces.js';
@@ -21,8 +20,9 @@ import { checkSuitsCch } from './cch/hierarchy.js';
 import { inNode } from './cch/in-node.js';
 import { hierarchySearch } from './ch/hierarchy-search.js';
 import { ChQuery } from './ch/query.js';
-import { altSearch, suitsAlt } from './grid/alt.js';
+import { altSearch } from './grid/alt.js';
 import { jumpPointSearch, suitsJps } from './grid/jps.js';
+import { suitsBuckets } from './grid/surface.js';
 import { DISTANCES, type DistanceName, OCTANT_LINEAR } from './heuristics/distances.js';
 import { type Heuristic, onlyGeometric } from './heuristics/heuristic.js';
 import type { UserModule } from './heuristics/module.js';
@@ -150,7 +150,7 @@ export const ALGORITHMS = {
   alt: define({
     scratchBytes: 36,
     prepare(index) {
-      if (suitsAlt(index.map)) return index.borderLandmarks(index.map);
+      if (suitsBuckets(index.map)) return index.borderLandmarks(index.map);
       throw new InputError(
         'alt is for 4 or 8 plain moves on a grid whose costs span at most 16 million to 1. Use bidirectional with --heuristic landmarks',
       );
@@ -188,7 +188,7 @@ export const ALGORITHMS = {
     countsNodes: false,
     prepare(index, { needsPath }) {
       const { map } = index;
-      if (map.kind === 'any-angle' || (map.kind === 'grid' && !map.cost)) return index.cellLabels(map, needsPath);
+      if (map.kind === 'any-angle' || isUniformGrid(map)) return index.cellLabels(map, needsPath);
       throw new InputError(
         'hub-cells is for a grid whose free cells all cost the same, without hexagons, turn costs, links or floors. On any other map, hub is the same method',
       );

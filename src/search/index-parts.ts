@@ -1,7 +1,7 @@
 import { bytesIn } from '../base/arrays.js';
 import type { AnyAngle } from '../map/any-angle/any-angle.js';
 import type { Grid } from '../map/grid/grid.js';
-import type { RouteMap } from '../map/map.js';
+import { isUniformGrid, type RouteMap } from '../map/map.js';
 import type { Graph } from '../map/roads/graph.js';
 import { type BuildContext, checkFits, IndexTooLarge } from './build-context.js';
 import type { Dissection } from './cch/dissection.js';
@@ -67,11 +67,7 @@ export class IndexParts {
 
   async searchGraph(): Promise<SearchGraph> {
     const { map } = this;
-    this.graph ??= await searchGraphOf(
-      map,
-      map.kind === 'grid' && !map.cost ? await this.jumps(map) : undefined,
-      this.context,
-    );
+    this.graph ??= await searchGraphOf(map, isUniformGrid(map) ? await this.jumps(map) : undefined, this.context);
     return this.graph;
   }
 

@@ -3,19 +3,12 @@ import { withRoom } from '../base/arrays.js';
 import { strongComponents } from '../map/components.js';
 import type { RouteMap } from '../map/map.js';
 import type { Graph } from '../map/roads/graph.js';
+import { spaceOf } from '../map/spaces.js';
 
 /** Whether some step costs nothing, or so little that it is lost in the rounding of a long route's cost. */
 export function hasNegligibleSteps(map: RouteMap): boolean {
-  if (map.kind === 'any-angle') return false;
-  const costs = map.kind === 'grid' ? (map.cost ?? []) : map.weight;
-  let total = 0;
-  let least = Infinity;
-  for (let i = 0; i < costs.length; i++) {
-    total += costs[i];
-    if (costs[i] < least) least = costs[i];
-  }
-  // A grid's walls have cost 0.
-  return (map.kind === 'grid' ? map.minCost : least) <= 1e-12 * total;
+  const { least, total } = spaceOf(map).stepCosts();
+  return least <= 1e-12 * total;
 }
 
 /** A tag's low part counts, and its high part has one of 32 bits for the cycles that it lies on. */

@@ -1,8 +1,8 @@
 import { IntList } from '../base/arrays.js';
 import type { RouteMap } from '../map/map.js';
-import { pathCost } from '../map/path-cost.js';
 import type { Seeds } from '../map/seeds.js';
 import type { Packed } from '../map/space.js';
+import { spaceOf } from '../map/spaces.js';
 
 /** What a search found. One is reused from query to query, so that a query allocates nothing. */
 export class Outcome {
@@ -64,7 +64,7 @@ export function betweenSingleSeeds(kernel: NodeSearch): Search {
 
 /** The cost of a path that runs from a seed of `start` to one of `goal`, with their offsets. */
 export function costBetween(map: RouteMap, start: Seeds, path: Int32Array, goal: Seeds): number {
-  return start.offsetOf(path[0]) + pathCost(map, path) + goal.offsetOf(path[path.length - 1]);
+  return start.offsetOf(path[0]) + spaceOf(map).pathCost(path) + goal.offsetOf(path[path.length - 1]);
 }
 
 /** A heuristic's guess at the cost from `node` to `goal`. */

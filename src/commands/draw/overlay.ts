@@ -196,11 +196,9 @@ class OverlayReader {
 
   private column(key: string): number {
     const [column] = this.header.matches([key]);
-    if (column === undefined)
-      throw this.lacks(
-        `the columns for ${spaceOf(this.map).cells?.hasFloors ? 'several floors' : this.map.kind === 'graph' ? 'a graph' : 'a grid'}`,
-      );
-    return column;
+    if (column !== undefined) return column;
+    const { cells } = spaceOf(this.map);
+    throw this.lacks(`the columns for ${cells?.hasFloors ? 'several floors' : cells ? 'a grid' : 'a graph'}`);
   }
 
   private lacks(what: string): InputError {

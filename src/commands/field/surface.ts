@@ -24,7 +24,7 @@ import { addCost, emptyTotals, type Totals } from '../../pipeline/totals.js';
 import type { MatrixEnds } from '../../routing/many/ends.js';
 import { labelNearest } from '../../routing/many/nearest-labels.js';
 import type { BuildContext } from '../../search/build-context.js';
-import { suitsSurfaceSearch, surfaceFrom } from '../../search/grid/surface.js';
+import { suitsBuckets, surfaceFrom } from '../../search/grid/surface.js';
 import { blockingIfLarge } from '../../system/interrupts.js';
 import { FIELD_GROUPS, type FieldOptions, type FieldSummary } from './options.js';
 
@@ -136,8 +136,7 @@ async function costsFrom(ends: MatrixEnds, context: BuildContext): Promise<Float
   const { map } = ends;
   const { isWall, originalOf, partCount } = spaceOf(map);
   const open = ends.targets.spots.node.filter((cell) => cell >= 0 && !isWall(cell));
-  if (map.kind === 'grid' && suitsSurfaceSearch(map))
-    return blockingIfLarge(map.nodeCount, () => surfaceFrom(map, open));
+  if (suitsBuckets(map)) return blockingIfLarge(map.nodeCount, () => surfaceFrom(map, open));
   const { target, cost } = await labelNearest(ends, 1, Infinity, true, context);
   const costs = new Float64Array(partCount).fill(Infinity);
   for (let node = 0; node < cost.length; node++)

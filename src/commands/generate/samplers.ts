@@ -6,7 +6,6 @@ import { groupBy } from '../../map/network.js';
 import { Seeds } from '../../map/seeds.js';
 import { spaceOf } from '../../map/spaces.js';
 import { Spot } from '../../map/spot.js';
-import { successorsOf } from '../../map/successors.js';
 import { ShortestPathTree } from '../../search/tree.js';
 
 /** A solvable query between two different nodes. */
@@ -38,15 +37,7 @@ class Trees {
     private readonly map: RouteMap,
     private readonly random: Random,
   ) {
-    const [space, arcs] = [spaceOf(map), successorsOf(map.kind === 'any-angle' ? map.grid : map)];
-    const leadsOut = (node: number): boolean => {
-      for (let arc = arcs.open(node); arc < arcs.end; arc++)
-        if (!space.hasTurnCosts || space.originalOf(arcs.head[arc]) !== space.originalOf(node)) return true;
-      return false;
-    };
-    this.starts = space
-      .openNodes()
-      .filter((node) => (space.hasTurnCosts ? space.statesOf(node) : [node]).some(leadsOut));
+    this.starts = spaceOf(map).openNodes().filter(spaceOf(map).leadsOut);
     if (this.starts.length === 0) throw new InputError('no route joins two different places on this map');
     this.tree = new ShortestPathTree(map);
   }

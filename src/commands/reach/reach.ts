@@ -139,6 +139,6 @@ function amountsAtNodes(
 ): NodeAmounts | undefined {
   const targetAt = method.name === 'near' && !method.labels ? method.index.targetAt : undefined;
   const repays = NODES_PER_SOURCE * sources.spots.node.length >= map.nodeCount;
-  if (!targetAt || !repays || map.kind !== 'graph' || map.timetable) return undefined;
+  if (!targetAt || !repays || spaceOf(map).cells || spaceOf(map).timetable) return undefined;
   return nodeAmounts((backward ?? map) as Network, targetAt, counts);
 }

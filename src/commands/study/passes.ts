@@ -22,7 +22,7 @@ import { thinned } from '../../report/statistics.js';
 import { fileNameOf, pictureChart } from '../../report/study/charts.js';
 import { byMeasure, queriesWhere } from '../../report/study/results.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
-import type { Candidate } from '../../routing/auto/choose.js';
+import type { Candidate } from '../../routing/auto/ranking.js';
 import { chooseMethod, withNote } from '../../routing/methods.js';
 import { INDEX_OPTIONS, parseSize } from '../../routing/options.js';
 import { makePlan } from '../../routing/plan.js';

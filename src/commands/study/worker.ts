@@ -4,7 +4,7 @@ import type { Workload, WorkloadKind } from '../../batch/workers.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Member } from '../../pipeline/benchmark-set.js';
 import { loadInputs } from '../../pipeline/inputs.js';
-import { unlessRefused } from '../../routing/auto/choose.js';
+import { unlessRefused } from '../../routing/auto/builds.js';
 import { onOneThread } from '../../search/build-context.js';
 import { heuristicNamed } from '../../search/heuristics/heuristic.js';
 import { IndexParts } from '../../search/index-parts.js';

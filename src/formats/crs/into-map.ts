@@ -25,7 +25,7 @@ export function crsOfPoints(stated: Crs | undefined, map: RouteMap, { crs: given
 /** Undefined if such points are in the map's coordinates already, as they are taken to be where either system is missing. */
 export function transformInto(map: RouteMap, crs: Crs | undefined): Transform | undefined {
   const own = systemOf(map);
-  if (crs?.kind === 'geographic' && !own && map.kind !== 'graph' && !crs.isAssumed) throw unplaced(crs);
+  if (crs?.kind === 'geographic' && !own && spaceOf(map).cells && !crs.isAssumed) throw unplaced(crs);
   if (!crs || !own || (crs.isAssumed && own.kind === 'local')) return undefined;
   return crs.kind === 'local' && own.kind !== 'geographic' ? undefined : transformBetween(crs, own);
 }
@@ -37,14 +37,13 @@ type AddPoint = (list: PlaceList, x: number, y: number, z?: number) => void;
  * the sphere, so that their snap distances are metres.
  */
 export function pointAdder(locator: Locator, crs: Crs | undefined): AddPoint {
-  const { map } = locator;
+  const { map, cells } = locator.space;
   const transform = transformInto(map, crs);
   const own = systemOf(map);
-  const staysInDegrees =
-    map.kind === 'graph' && (own ? isWgs84(crs) && own.kind === 'projected' : crs?.kind === 'geographic');
+  const staysInDegrees = !cells && (own ? isWgs84(crs) && own.kind === 'projected' : crs?.kind === 'geographic');
   locator.expectPoints(staysInDegrees);
   if (!transform || staysInDegrees) return (list, x, y, z) => locator.addPoint(list, x, y, staysInDegrees, z);
-  const perUnit = map.kind !== 'graph' ? 1 : (crs?.metresPerUnit || 1) / (own?.metresPerUnit || 1);
+  const perUnit = cells ? 1 : (crs?.metresPerUnit || 1) / (own?.metresPerUnit || 1);
   return (list, x, y, z = NaN) => {
     const [east, north] = transform(x, y);
     if (Number.isFinite(east + north)) locator.addPoint(list, east, north, false, z * perUnit);

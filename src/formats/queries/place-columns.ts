@@ -283,7 +283,7 @@ function wktReader(sample: string[], stated: Crs | undefined, locator: Locator, 
     const own = crsOfGeometry(text);
     if (own && own !== usual && !intoUsual.has(own))
       intoUsual.set(own, usual ? transformBetween(own, usual) : transformInto(map, own));
-    addPoint(list, ...((own && intoUsual.get(own)?.(x, y)) ?? [x, y]), map.kind === 'graph' ? z : level);
+    addPoint(list, ...((own && intoUsual.get(own)?.(x, y)) ?? [x, y]), locator.space.cells ? level : z);
   };
 }
 

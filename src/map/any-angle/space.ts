@@ -7,13 +7,14 @@ import { changedGrid } from '../grid/changes.js';
 import { pointAt } from '../grid/frame.js';
 import { GridRoute } from '../grid/route.js';
 import { floorsOf } from '../map.js';
+import type { StepCosts } from '../network.js';
 import type { ChangeResolver, SettableRoute, Space } from '../space.js';
 import type { Spot } from '../spot.js';
-import type { AnyAngle } from './any-angle.js';
-import { buildAnyAngle, xOfNode, yOfNode } from './any-angle.js';
+import { type AnyAngle, buildAnyAngle, straightCost, xOfNode, yOfNode } from './any-angle.js';
 
 /** Straight lines among the walls. A corner is a place too, which a path may name. */
 export class AnyAngleSpace extends CellSpace<AnyAngle> {
+  readonly moves = 'any';
   override readonly placeCount = this.map.nodeCount;
 
   constructor(map: AnyAngle) {
@@ -24,6 +25,13 @@ export class AnyAngleSpace extends CellSpace<AnyAngle> {
   override yOf = (node: number): number => this.pointOf(node)[1];
   override route = (): SettableRoute => new AnyAngleRoute(this, this.map, this.cells);
   backward = (): AnyAngle => this.map;
+  stepCosts = (): StepCosts => ({ least: this.map.grid.minCost / 2, total: 0 });
+
+  pathCost(path: Int32Array): number {
+    let sum = 0;
+    for (let i = 1; i < path.length; i++) sum += straightCost(this.map, path[i - 1], path[i]);
+    return sum;
+  }
 
   withChanges(changes: Changes): AnyAngle {
     const { grid, inset, snapLimit } = this.map;

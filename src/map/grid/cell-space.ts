@@ -3,6 +3,7 @@ import { InputError } from '../../base/errors.js';
 import type { Changes } from '../changes.js';
 import type { GridMap, Searchable } from '../map.js';
 import { floorsOf } from '../map.js';
+import type { StepCosts } from '../network.js';
 import { AT_POINT, OFF_MAP } from '../places.js';
 import { Connector } from '../roads/connector.js';
 import type {
@@ -21,6 +22,7 @@ import type { Cells } from './cells.js';
 import { addCellChange, costlierCells } from './changes.js';
 import { pointAt } from './frame.js';
 import type { Floor } from './grid.js';
+import { legalSteps } from './moves.js';
 import { CellPlacer } from './placer.js';
 import { GridRoute } from './route.js';
 
@@ -44,6 +46,7 @@ export abstract class CellSpace<M extends GridMap> implements Space {
   readonly placeCount: number = this.cells.count;
   readonly partCount = this.cells.count;
   readonly stepCount: number = 8 * this.cells.count;
+  private legal?: Uint8Array;
 
   /** Walls are component 0, unless `isWall` says otherwise. */
   constructor(
@@ -52,10 +55,17 @@ export abstract class CellSpace<M extends GridMap> implements Space {
     readonly components: Int32Array,
   ) {}
 
+  abstract pathCost(path: Int32Array): number;
+  abstract stepCosts(): StepCosts;
   abstract backward(): Searchable;
   abstract withChanges(changes: Changes): M;
 
   isWall = (node: number): boolean => this.components[node] === 0;
+  leadsOut = (cell: number): boolean => {
+    const [{ grid }] = this.cells.floors;
+    this.legal ??= legalSteps(grid);
+    return this.legal[grid.neighbours[cell]] !== 0;
+  };
   mayConnect = (start: number, goal: number): boolean => this.components[start] === this.components[goal];
   mustConnect = this.mayConnect;
   isInCore = (_node: number): boolean => false;

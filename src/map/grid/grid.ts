@@ -153,3 +153,15 @@ function freeNeighbours(free: Uint8Array, width: number): Uint8Array {
   }
   return neighbours;
 }
+
+export function gridPathCost({ width, cost, minCost }: Grid, path: Int32Array): number {
+  let straight = 0;
+  let diagonal = 0;
+  for (let i = 1; i < path.length; i++) {
+    const [from, to] = [path[i - 1], path[i]];
+    const mean = cost ? (cost[from] + cost[to]) / 2 : 1;
+    if (from % width !== to % width && Math.floor(from / width) !== Math.floor(to / width)) diagonal += mean;
+    else straight += mean;
+  }
+  return (straight + diagonal * Math.SQRT2) * (cost ? 1 : minCost);
+}

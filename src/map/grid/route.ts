@@ -1,5 +1,4 @@
 import { copyOf, type FloatList, IntList } from '../../base/arrays.js';
-import { pathCost } from '../path-cost.js';
 import type { Packed, PackedCells, SettableRoute, Space, Stretch } from '../space.js';
 import type { Spot } from '../spot.js';
 import type { Cells } from './cells.js';
@@ -11,6 +10,8 @@ export class GridRoute implements SettableRoute {
   /** Set while `path` lacks its middle. */
   private packed?: PackedCells;
   private readonly whole = new IntList();
+  /** Whether two steps that add the same to a cell's number have the same direction, as on one wide floor. */
+  protected readonly hasRuns: boolean = this.cells.floors[0].grid.width > 2;
 
   constructor(
     protected readonly space: Space,
@@ -58,8 +59,7 @@ export class GridRoute implements SettableRoute {
   private listRun(cells: Int32Array, from: number, to: number, steps: IntList): void {
     const shift = steps.length - from - 1;
     const listed = steps.extend(Math.max(0, to - from - 1));
-    // On a wide floor, two steps that add the same to a cell's number have the same direction.
-    const hasRuns = this.space.map.kind !== 'lattice' && this.cells.floors[0].grid.width > 2;
+    const { hasRuns } = this;
     for (let i = from + 1, last = 0; i < to; i++) {
       const offset = cells[i] - cells[i - 1];
       listed[shift + i] =
@@ -71,7 +71,7 @@ export class GridRoute implements SettableRoute {
   stretches(): Stretch[] {
     const places = this.places().view();
     return Array.from(places.subarray(1), (place, i) =>
-      this.stretch(places[i], place, pathCost(this.space.map, places.subarray(i, i + 2))),
+      this.stretch(places[i], place, this.space.pathCost(places.subarray(i, i + 2))),
     );
   }
 

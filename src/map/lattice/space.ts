@@ -6,9 +6,7 @@ import { changedFloor } from '../grid/changes.js';
 import { CellPlacer } from '../grid/placer.js';
 import { GridRoute } from '../grid/route.js';
 import { FROM_CORE, mayReach, mustReach, TO_CORE } from '../islands.js';
-import type { Network } from '../network.js';
-import { backward } from '../network.js';
-import { pathCost } from '../path-cost.js';
+import { backward, costAlong, type Network, type StepCosts, stepCostsOf } from '../network.js';
 import { Connector } from '../roads/connector.js';
 import { Seeds } from '../seeds.js';
 import type { Placer, SettableRoute, Stretch } from '../space.js';
@@ -20,6 +18,7 @@ import { buildLattice, firstLink, stateOf } from './lattice.js';
 /** Hexagons, links, floors and turn costs. A link between cells that are apart is a step with a number after those of the cells. */
 export class LatticeSpace extends CellSpace<Lattice> {
   readonly plainWidth = this.cells.hasFloors || this.map.floors[0].grid.frame ? undefined : this.map.width;
+  readonly moves = this.map.hex ? 6 : this.map.floors[0].grid.moves;
   readonly hasTurnCosts = this.map.turns !== undefined;
   override readonly hasIntegralCosts = this.map.integral;
   override readonly stepCount = 8 * this.cells.count + this.map.links.from.length;
@@ -45,12 +44,20 @@ export class LatticeSpace extends CellSpace<Lattice> {
     this.map.turns ? new HeadingConnector(this.map, this.cells) : new Connector({});
   override route = (connector: Connector): SettableRoute => new LatticeRoute(this, connector);
 
+  pathCost = (path: Int32Array): number => costAlong(this.map, path);
+  stepCosts = (): StepCosts => stepCostsOf(this.map.weight);
   backward = (): Network => backward(this.map);
   withChanges = (changes: Changes): Lattice =>
     buildLattice(
       this.map.floors.map((floor) => changedFloor(floor, changes)),
       this.map,
     );
+
+  override leadsOut = (cell: number): boolean => {
+    const { firstOut, head } = this.map;
+    const isElsewhere = (state: number): boolean => this.originalOf(state) !== cell;
+    return this.statesOf(cell).some((state) => head.subarray(firstOut[state], firstOut[state + 1]).some(isElsewhere));
+  };
 
   protected override endsOf(step: number): [from: number, to: number] {
     const link = step - 8 * this.cells.count;
@@ -59,6 +66,7 @@ export class LatticeSpace extends CellSpace<Lattice> {
 }
 
 class LatticeRoute extends GridRoute {
+  protected override readonly hasRuns = false;
   private readonly lattice: Lattice;
   private states = new IntList();
   private start = new Spot();
@@ -91,7 +99,7 @@ class LatticeRoute extends GridRoute {
     let turn = turnTo(start, states[0]);
     for (let i = 1; i < states.length; i++) {
       const [from, to] = [states[i - 1], states[i]].map(space.originalOf);
-      const cost = pathCost(this.lattice, states.subarray(i - 1, i + 1));
+      const cost = space.pathCost(states.subarray(i - 1, i + 1));
       if (from !== to) stretches.push(this.stretch(from, to, cost, turn));
       turn = from === to ? turn + cost : 0;
     }

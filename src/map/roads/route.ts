@@ -1,7 +1,7 @@
 import { copyOf, type FloatList, IntList } from '../../base/arrays.js';
+import { withoutNoise } from '../../base/double.js';
 import { partOfLine } from '../lines.js';
 import { findArc } from '../network.js';
-import { withoutNoise } from '../path-cost.js';
 import { Seeds } from '../seeds.js';
 import type { Packed, SettableRoute, Stretch, Timed } from '../space.js';
 import { AT_NODE, Spot } from '../spot.js';

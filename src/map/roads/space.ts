@@ -1,7 +1,7 @@
 import type { Changes } from '../changes.js';
 import { FROM_CORE, mayReach, mustReach, TO_CORE } from '../islands.js';
 import { besideDateLine } from '../lines.js';
-import { backward, groupBy, type Network } from '../network.js';
+import { backward, costAlong, groupBy, type Network, type StepCosts, stepCostsOf } from '../network.js';
 import { AT_DEGREES, AT_POINT } from '../places.js';
 import type { Area, Changed, Closures, Loaded, Placer, SettableRoute, Space } from '../space.js';
 import type { Spot } from '../spot.js';
@@ -48,11 +48,14 @@ export class RoadSpace implements Space {
   constructor(readonly map: Graph) {}
 
   isWall = (): boolean => false;
+  leadsOut = (node: number): boolean => this.map.firstOut[node] < this.map.firstOut[node + 1];
   mayConnect = (start: number, goal: number): boolean => mayReach(this.map.reach, start, goal);
   mustConnect = (start: number, goal: number): boolean => mustReach(this.map.reach, start, goal);
   isInCore = (node: number): boolean => this.map.reach.core[this.components[node]] === (FROM_CORE | TO_CORE);
   islandOf = (node: number): number => this.map.reach.island[this.components[node]];
   originalOf = (node: number): number => this.map.turns?.original[node] ?? node;
+  pathCost = (path: Int32Array): number => costAlong(this.map, path);
+  stepCosts = (): StepCosts => stepCostsOf(this.map.weight);
   backward = (): Network => backward(this.map);
   openNodes = (allStates = false): Int32Array => this.map.nodeAt.slice(0, allStates ? undefined : this.map.ids.count);
 

@@ -3,7 +3,9 @@ import { needsSnapping } from '../../map/places.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { spaceOf } from '../../map/spaces.js';
 import { Spot } from '../../map/spot.js';
-import { type Candidate, type QuerySample, rankMethods } from '../../routing/auto/choose.js';
+import { rankMethods } from '../../routing/auto/choose.js';
+import type { Candidate, QuerySample } from '../../routing/auto/ranking.js';
+
 import type { IndexParts } from '../../search/index-parts.js';
 
 /** The rest are parsed on this thread only if these share their starts. */

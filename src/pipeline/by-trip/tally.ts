@@ -6,7 +6,7 @@ import type { Places } from '../../map/places.js';
 import { describePlace } from '../../map/places.js';
 import { LIMIT, OK, STATUSES } from '../../map/status.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
-import type { Candidate } from '../../routing/auto/choose.js';
+import type { Candidate } from '../../routing/auto/ranking.js';
 import { CONFINED, MISSED, MOVED, NOT_A_POINT, SWAPPED } from '../../routing/ends.js';
 import {
   addCutOff,

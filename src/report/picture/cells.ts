@@ -68,14 +68,13 @@ export function paintCells(map: GridMap, scene: Scene, side: number, leastWidth:
   if (cells.floors[0].grid.margin) paint((cell) => (seen[cell] ? painter.colour('clearance') : undefined));
   if (cells.hexagons && scale >= LEAST_FOR_TICKS)
     paint((cell, pixel) => (cell !== cellAt[pixel + 1] || cell !== cellAt[pixel + width] ? BORDER : undefined));
-  if (map.kind === 'any-angle') {
-    const corners = [...expanded].filter((node) => node >= cells.count);
+  const corners = [...expanded].filter((node) => space.originalOf(node) >= cells.count);
+  if (corners.length > 0)
     painter.dots(
       corners.map((corner) => space.pictureOf([corner])),
       'expanded',
       1.5,
     );
-  }
   if (map.kind === 'lattice') paintLinks(painter, map, scale);
   const size = scale >= LEAST_FOR_ARROWS ? 2 : 1;
   for (const [level, [x, y]] of cells.hasFloors ? cells.origins.entries() : []) {

@@ -1,7 +1,7 @@
 import { boundsOf } from '../../map/lines.js';
 import type { RouteMap } from '../../map/map.js';
 import { drawableEdges, type Graph, lineOf } from '../../map/roads/graph.js';
-import { cellsOf, spaceOf } from '../../map/spaces.js';
+import { spaceOf } from '../../map/spaces.js';
 import { RADIANS } from '../../map/sphere.js';
 import { Canvas, type Colour, WHITE } from './canvas.js';
 import { paintCells } from './cells.js';
@@ -15,8 +15,8 @@ const SIDE = { least: 1200, most: 4096 };
 const LEAST_WIDTH = 420;
 
 export function sideFor(map: RouteMap): number {
-  const wanted =
-    map.kind === 'graph' ? 4 * Math.ceil(Math.sqrt(map.ids.count)) : Math.ceil(Math.max(...cellsOf(map).extent));
+  const { cells, openNodes } = spaceOf(map);
+  const wanted = cells ? Math.ceil(Math.max(...cells.extent)) : 4 * Math.ceil(Math.sqrt(openNodes().length));
   return Math.min(SIDE.most, Math.max(SIDE.least, wanted));
 }
 

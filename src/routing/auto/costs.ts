@@ -4,7 +4,6 @@
 import type { AnyAngle } from '../../map/any-angle/any-angle.js';
 import type { Grid } from '../../map/grid/grid.js';
 import type { Digraph, RouteMap } from '../../map/map.js';
-import { isDigraph } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
 import { type Dissection, lengthOf } from '../../search/cch/dissection.js';
 import { sizeOf, statesInCell } from '../../search/cch/separators.js';
@@ -19,6 +18,8 @@ export const WITNESS_ARC = 12;
 /** What no method with an index takes much less than. */
 export const LEAST_QUERY = 2000;
 
+/** What no hierarchy is built in much less than. */
+export const LEAST_BUILD = 1.5e8;
 /** The time to find the jump points of both ends. */
 const CONNECT = 1500;
 /** The time for each corner that a cell sees, to find it. */
@@ -38,14 +39,9 @@ export interface Work {
   generated: number;
 }
 
-export function aStarQuery(map: RouteMap, { expanded, generated }: Work): number {
-  if (map.kind === 'any-angle') return 4000 + 60 * expanded + 90 * generated;
-  return 500 + expanded * (isDigraph(map) ? 150 : map.cost ? 90 : 35);
-}
-
-/** `work` is that of A*. */
-export function alt(grid: Grid, work: Work): Times {
-  return { build: (BORDER_LANDMARKS * wholeTree(grid)) / ASSUMED_THREADS, query: 3000 + aStarQuery(grid, work) / 6 };
+/** `aStar` is the time of a query under A*. */
+export function alt(grid: Grid, aStar: number): Times {
+  return { build: (BORDER_LANDMARKS * wholeTree(grid)) / ASSUMED_THREADS, query: 3000 + aStar / 6 };
 }
 
 export function bidirectionalQuery({ expanded }: Work): number {

@@ -7,12 +7,14 @@ import type { Plan } from '../../search/algorithms.js';
 import { checkSuitsCch } from '../../search/cch/hierarchy.js';
 import { host } from '../../search/host.js';
 import type { IndexParts } from '../../search/index-parts.js';
-import { contractIfItPays, dissectIfItPays, type QuerySample, rankMethods, unlessRefused } from '../auto/choose.js';
+import { contractIfItPays, dissectIfItPays, unlessRefused } from '../auto/builds.js';
+import { methodsFor, rankMethods } from '../auto/choose.js';
 import { ASSUMED_THREADS, labelSpread, sweptSource, TREE_NODE, wholeTree } from '../auto/costs.js';
+import type { QuerySample } from '../auto/ranking.js';
+import { fillBuckets } from './buckets.js';
 import { chooseMethod } from '../methods.js';
 import type { IndexOptions, PathNeeds, SearchOptions } from '../options.js';
 import { unusedOptions } from '../plan.js';
-import { fillBuckets } from './buckets.js';
 import type { MatrixEnds } from './ends.js';
 import type { Bounds } from './matches.js';
 import { type NearMethod, NearSearch } from './near.js';
@@ -120,9 +122,13 @@ async function indexedIfItPays(
   saving: number,
 ): Promise<Choice<OneToMany> | false | undefined> {
   if (!host.kernel) return false;
-  const buckets = await unlessRefused(async () => (await dissectIfItPays(index, saving)) && fillBuckets(ends, index));
+  const buckets = await unlessRefused(
+    async () => (await dissectIfItPays(index, saving)) && fillBuckets(ends, index),
+  );
   if (buckets) return { method: buckets, algorithm: 'cch' };
-  const hierarchy = await unlessRefused(async () => (await contractIfItPays(index, saving)) ?? false);
+  const hierarchy = await unlessRefused(
+    async () => (await contractIfItPays(index, saving, methodsFor(index.map))) ?? false,
+  );
   return hierarchy && { method: rphastMethod(ends, hierarchy), algorithm: 'ch' };
 }
 

@@ -1,7 +1,6 @@
 import { IntList } from '../../base/arrays.js';
-import { UNSET_DOUBLE } from '../../base/double.js';
+import { UNSET_DOUBLE, withoutNoise } from '../../base/double.js';
 import { findArc } from '../../map/network.js';
-import { withoutNoise } from '../../map/path-cost.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { listInnerNodes } from '../../map/roads/inner-nodes.js';
 import { AT_NODE } from '../../map/spot.js';

@@ -1,6 +1,6 @@
 import type { Searchable } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
-import { withoutNoise } from '../../map/path-cost.js';
+import { withoutNoise } from '../../base/double.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, readSpot, Spot } from '../../map/spot.js';

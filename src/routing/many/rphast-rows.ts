@@ -29,15 +29,14 @@ export function rphastMethod(ends: MatrixEnds, hierarchy: Hierarchy): RphastMeth
   const measures = spaceOf(map).measures;
   // A source's jump points can reach a target by any of its subgoals, and not only by its own jump points.
   const scanner = map.kind === 'grid' && hierarchy.jumpDistances ? new SubgoalScanner(map, vertexOf) : undefined;
-  const corners = map.kind === 'any-angle' ? new ConnectPhase(map, hierarchy) : undefined;
+  const corners = new ConnectPhase(map, hierarchy);
   const seeds = new SideSeeds(ends, 'targets');
   const nodeCount = ends.targets.spots.node.length;
   const [firstOut, head, weight] = [shared(Int32Array, nodeCount + 1), new IntList(), new FloatList()];
   const links = measures.map(() => new FloatList());
   for (let target = 0; target < nodeCount; target++) {
     const isVertex = seeds.of(target).count === 0 || vertexOf[seeds.nodes[0]] >= 0;
-    if (!isVertex) scanner?.scan(seeds.nodes[0], seeds);
-    if (!isVertex && corners) seeds.copy(corners.connect(seeds));
+    if (!isVertex) scanner ? scanner.scan(seeds.nodes[0], seeds) : seeds.copy(corners.connect(seeds));
     for (let i = 0; i < seeds.count; i++) {
       head.push(isVertex ? vertexOf[seeds.nodes[i]] : seeds.nodes[i]);
       weight.push(seeds.offsets[i]);

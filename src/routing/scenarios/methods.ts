@@ -1,9 +1,11 @@
 import { InputError } from '../../base/errors.js';
+import { spaceOf } from '../../map/spaces.js';
 import { checkFits } from '../../search/build-context.js';
 import type { Dissection } from '../../search/cch/dissection.js';
 import { customize, customizedBytes } from '../../search/cch/hierarchy.js';
 import type { IndexParts } from '../../search/index-parts.js';
-import { dissectIfItPays, unlessRefused } from '../auto/choose.js';
+import { dissectIfItPays, unlessRefused } from '../auto/builds.js';
+
 import { dissectionBuild, wholeTree } from '../auto/costs.js';
 import { forScenarios, type ScenarioHierarchy } from './customized.js';
 
@@ -20,7 +22,7 @@ export async function chooseHierarchy(
   const { map } = index;
   if (method === 'astar') return {};
   if (map.kind !== 'graph' || map.reweighting || allowNegative) {
-    const reason = `${map.kind !== 'graph' ? 'a grid has' : 'negative costs have'} no customizable hierarchy`;
+    const reason = `${spaceOf(map).cells ? 'a grid has' : 'negative costs have'} no customizable hierarchy`;
     if (method === 'cch') throw new InputError(`${reason}. Leave out --method`);
     return { reason };
   }

@@ -1,6 +1,6 @@
 // Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic Determination of Minimum Cost Paths", 1968.
 
-import type { RouteMap } from '../../map/map.js';
+import { isUniformGrid, type RouteMap } from '../../map/map.js';
 import { Seeds } from '../../map/seeds.js';
 import { spaceOf } from '../../map/spaces.js';
 import { successorsOf, UniformSteps } from '../../map/successors.js';
@@ -41,7 +41,7 @@ export interface BestFirstRules {
 export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRules): Search {
   const { weight, priority, tieBreak, focalWeight, reopen, maxExpansions, standIn } = rules;
   const worthTrying = stepsWorthTrying(map, rules);
-  const uniform = map.kind === 'grid' && !map.cost && worthTrying ? new UniformSteps(map, worthTrying) : undefined;
+  const uniform = isUniformGrid(map) && worthTrying ? new UniformSteps(map, worthTrying) : undefined;
   // A goal with several seeds is this one more node, with an arc from each of them.
   const virtualGoal = map.nodeCount;
   const target = { seeds: new Seeds() };

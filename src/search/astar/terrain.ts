@@ -2,9 +2,8 @@
 
 import { withRoom } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
-import type { Grid } from '../../map/grid/grid.js';
+import { type Grid, gridPathCost } from '../../map/grid/grid.js';
 import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/grid/moves.js';
-import { pathCost } from '../../map/path-cost.js';
 import { canonicalSteps, onwardSteps } from '../grid/canonical.js';
 import type { Distance } from '../heuristics/distances.js';
 import { betweenSingleSeeds, type Outcome, ROUNDING, type Search } from '../search.js';
@@ -220,6 +219,6 @@ export class TerrainAStar {
     const { path } = outcome;
     for (let cell = goal; cell !== start; cell -= this.words[OFFSET + (this.cells[cell] & 7)]) path.push(cell);
     path.push(start);
-    outcome.cost = pathCost(this.grid, path.view().reverse());
+    outcome.cost = gridPathCost(this.grid, path.view().reverse());
   }
 }

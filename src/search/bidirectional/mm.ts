@@ -2,13 +2,13 @@
 
 import { MinHeap } from '../../base/heap.js';
 import type { RouteMap } from '../../map/map.js';
-import { leastStepOf } from '../../map/path-cost.js';
+import { spaceOf } from '../../map/spaces.js';
 import type { Estimate, Search } from '../search.js';
 import { BACKWARD, FORWARD, Halves, type HalvesRules } from './halves.js';
 
 /** Nodes go by max(f, 2g), so neither side expands one beyond half the optimum. It is optimal for any admissible h. */
 export function meetInTheMiddle(map: RouteMap, estimate: Estimate, rules: HalvesRules): Search {
-  const cheapestStep = leastStepOf(map);
+  const cheapestStep = spaceOf(map).stepCosts().least;
   const [byPriority, byF, byG] = [0, 1, 2].map(() => [new MinHeap(), new MinHeap()]);
   const halves: Halves = new Halves(map, estimate, rules, (side, node) => {
     const g = halves.nodes[side].g[2 * node];

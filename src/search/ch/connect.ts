@@ -4,7 +4,7 @@ import type { AnyAngle } from '../../map/any-angle/any-angle.js';
 import { straightCost } from '../../map/any-angle/any-angle.js';
 import { TautArcs } from '../../map/any-angle/arcs.js';
 import { STRAIGHT } from '../../map/grid/moves.js';
-import type { RouteMap } from '../../map/map.js';
+import { isUniformGrid, type RouteMap } from '../../map/map.js';
 import { Seeds } from '../../map/seeds.js';
 import { JumpScanner } from '../grid/jumps.js';
 import type { Hierarchy } from './hierarchy.js';
@@ -54,5 +54,5 @@ export class ConnectPhase extends Seeds {
  * whole.
  */
 export function scaleOf(map: RouteMap): { unit: number; stepCost: number } {
-  return { unit: map.kind === 'grid' ? STRAIGHT : 1, stepCost: map.kind === 'grid' && !map.cost ? map.minCost : 1 };
+  return { unit: map.kind === 'grid' ? STRAIGHT : 1, stepCost: isUniformGrid(map) ? map.minCost : 1 };
 }

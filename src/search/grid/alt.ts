@@ -3,25 +3,19 @@
 
 import { IntList } from '../../base/arrays.js';
 import { UNSET_DOUBLE } from '../../base/double.js';
-import type { Grid } from '../../map/grid/grid.js';
+import { type Grid, gridPathCost } from '../../map/grid/grid.js';
 import { DX, DY, legalSteps, STEP_LENGTH } from '../../map/grid/moves.js';
-import type { RouteMap } from '../../map/map.js';
-import { pathCost } from '../../map/path-cost.js';
 import { BucketRing } from '../bucket-ring.js';
 import type { Search } from '../search.js';
 import { betweenSingleSeeds, FLOAT32_NOISE, type Outcome } from '../search.js';
 import type { BorderLandmarks } from './border-landmarks.js';
 import { BAND, BORDER_LANDMARKS, cellInSlot, slotCount, slotOf } from './border-landmarks.js';
-import { bucketWidth, suitsSurfaceSearch } from './surface.js';
+import { bucketWidth } from './surface.js';
 
 /** A slot's numbers, in half a cache line. First come its two distances: 0 until it is reached, and negated while it is closed. */
 const [POTENTIAL, HALF_COST, NUMBERS] = [2, 3, 4];
 /** A bucket is this share of a cheap step, since potentials make many steps cost next to nothing. */
 const NARROWER = 0.25;
-
-export function suitsAlt(map: RouteMap): map is Grid {
-  return map.kind === 'grid' && suitsSurfaceSearch(map);
-}
 
 export function altSearch(grid: Grid, landmarks: BorderLandmarks): Search {
   return betweenSingleSeeds(new Alt(grid, landmarks));
@@ -99,7 +93,7 @@ class Alt {
       outcome.path.view().reverse();
       outcome.path.length--;
       this.descend(1, ends[1], outcome.path);
-      outcome.cost = pathCost(grid, outcome.path.view());
+      outcome.cost = gridPathCost(grid, outcome.path.view());
     }
     for (let i = 0; i < met.length; i++) slots[met.items[i] << 2] = slots[(met.items[i] << 2) + 1] = 0;
     met.length = 0;

@@ -4,7 +4,7 @@ import { IntList, reverse } from '../../base/arrays.js';
 import { MinHeap } from '../../base/heap.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { DIAGONAL, isDefaultMovement, STRAIGHT } from '../../map/grid/moves.js';
-import type { RouteMap } from '../../map/map.js';
+import { isUniformGrid, type RouteMap } from '../../map/map.js';
 import { groupStarts } from '../../map/network.js';
 import { Seeds } from '../../map/seeds.js';
 import { CLOSED, NodeStates } from '../node-states.js';
@@ -19,7 +19,7 @@ const ARRIVAL = 3;
 const SAVING = 2 * STRAIGHT - DIAGONAL;
 
 export function suitsJps(map: RouteMap): map is Grid {
-  return map.kind === 'grid' && !map.cost && isDefaultMovement(map);
+  return isUniformGrid(map) && isDefaultMovement(map);
 }
 
 /**

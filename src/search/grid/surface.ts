@@ -3,6 +3,7 @@
 import { type IntList, sampleAbove } from '../../base/arrays.js';
 import type { Grid } from '../../map/grid/grid.js';
 import { legalSteps, STEP_LENGTH, stepOffsets } from '../../map/grid/moves.js';
+import type { RouteMap } from '../../map/map.js';
 import { BucketRing } from '../bucket-ring.js';
 
 /** A step crosses at most this many buckets. */
@@ -10,8 +11,9 @@ const MOST_CROSSED = 2 ** 16;
 /** Past this span of costs, rounding could hide a step. */
 const WIDEST_SPAN = 2 ** 24;
 
-export function suitsSurfaceSearch({ minCost, maxCost }: Grid): boolean {
-  return maxCost <= WIDEST_SPAN * minCost && minCost > 1e-100;
+/** Whether buckets of cost can search it, here and under `alt`. */
+export function suitsBuckets(map: RouteMap): map is Grid {
+  return map.kind === 'grid' && map.maxCost <= WIDEST_SPAN * map.minCost && map.minCost > 1e-100;
 }
 
 /** The width of a bucket. Few steps cost less, so few cells can be improved by another of their bucket. */

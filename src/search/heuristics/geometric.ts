@@ -1,8 +1,9 @@
 import { shared } from '../../base/arrays.js';
 import { InputError, quote } from '../../base/errors.js';
 import type { Moves, RouteMap } from '../../map/map.js';
-import { floorsOf, movesOf } from '../../map/map.js';
+import { floorsOf } from '../../map/map.js';
 import { type Graph, nodeId } from '../../map/roads/graph.js';
+import { spaceOf } from '../../map/spaces.js';
 import { EARTH_RADIUS, fitDegrees, writeUnitVector } from '../../map/sphere.js';
 import type { Estimate } from '../search.js';
 import { DISTANCES, type DistanceName } from './distances.js';
@@ -35,11 +36,11 @@ const ADMISSIBLE: Record<Moves, CellMetric[]> = {
 
 export function prepareGeometric(map: RouteMap, name: GeometricName): Geometric {
   if (name === 'zero') return ZERO;
-  if (name === 'hex' && movesOf(map) !== 6)
+  if (name === 'hex' && spaceOf(map).moves !== 6)
     throw new InputError('hex counts the steps between hexagons, so it needs --moves 6');
   if (map.kind !== 'graph') {
     if (name === 'haversine') throw new InputError('haversine needs longitudes and latitudes, and this map is a grid');
-    const admissible = ADMISSIBLE[movesOf(map) as Moves].includes(name);
+    const admissible = ADMISSIBLE[spaceOf(map).moves as Moves].includes(name);
     const scale = Math.min(...floorsOf(map).map(({ grid }) => grid.minCost));
     return { name, admissible, scale };
   }
@@ -57,7 +58,7 @@ export function prepareGeometric(map: RouteMap, name: GeometricName): Geometric 
 
 /** The admissible geometric heuristic that promises most on this map. */
 export function tightestGeometric(map: RouteMap): Geometric {
-  if (map.kind !== 'graph') return prepareGeometric(map, ADMISSIBLE[movesOf(map) as Moves][0]);
+  if (map.kind !== 'graph') return prepareGeometric(map, ADMISSIBLE[spaceOf(map).moves as Moves][0]);
   if (!map.points || unplacedNode(map, map.points) >= 0) return ZERO;
   const names: GeometricName[] = map.geographic ? ['haversine'] : ['euclidean', 'octile', 'manhattan', 'chebyshev'];
   let [best, bestPromise] = [ZERO, 0];

@@ -4,10 +4,9 @@ import { lastAtMost, shared } from '../../base/arrays.js';
 import { seededRandom } from '../../base/random.js';
 import type { RouteMap } from '../../map/map.js';
 import { isDigraph } from '../../map/map.js';
-import { leastStepOf } from '../../map/path-cost.js';
 import { spaceOf } from '../../map/spaces.js';
 import { type BuildContext, checkFits } from '../build-context.js';
-import { suitsSurfaceSearch, surfaceFrom } from '../grid/surface.js';
+import { suitsBuckets, surfaceFrom } from '../grid/surface.js';
 import type { Estimate } from '../search.js';
 import { ShortestPathTree } from '../tree.js';
 
@@ -34,12 +33,11 @@ export async function placeLandmarks(
   const tables = sides.map(() => shared(Float64Array, count * map.nodeCount));
   const finest = isDigraph(map)
     ? map.weight.reduce((least, weight) => (weight > 0 && weight < least ? weight : least), Infinity)
-    : leastStepOf(map);
+    : spaceOf(map).stepCosts().least;
 
   const fill = (tree: ShortestPathTree, table: Float64Array, landmark: number, source: number, quantum = 0): void => {
     tree.reset(source, quantum);
-    const surface =
-      quantum === 0 && map.kind === 'grid' && suitsSurfaceSearch(map) ? surfaceFrom(map, [source]) : undefined;
+    const surface = quantum === 0 && suitsBuckets(map) ? surfaceFrom(map, [source]) : undefined;
     let furthest = 0;
     for (let i = 0; i < open.length; i++) {
       const node = open[i];

@@ -1,6 +1,5 @@
 import type { NpyArray } from '../../base/npy.js';
 import type { RouteMap } from '../../map/map.js';
-import { floorsOf } from '../../map/map.js';
 import { reversed } from '../../map/network.js';
 import { spaceOf } from '../../map/spaces.js';
 import { networkOf, successorsOf } from '../../map/successors.js';
@@ -70,7 +69,7 @@ export function viewOf(
     return new Float64Array(map.nodeCount).map((_, node) => tree.distanceTo(node));
   };
   return {
-    kind: map.kind === 'graph' ? 'graph' : 'grid',
+    kind: spaceOf(map).cells ? 'grid' : 'graph',
     name: map.name ?? '',
     size: map.nodeCount,
     ...geometryOf(map),
@@ -97,20 +96,11 @@ export function viewOf(
 }
 
 function geometryOf(map: RouteMap): Pick<MapView, 'width' | 'height' | 'minCost' | 'x' | 'y'> {
-  if (map.kind === 'graph') {
-    const { points, weight } = map;
-    const minCost = weight.reduce((least, cost) => Math.min(least, cost), weight[0] ?? 0);
-    return {
-      width: 0,
-      height: 0,
-      minCost,
-      x: (node) => points?.[2 * node] ?? NaN,
-      y: (node) => points?.[2 * node + 1] ?? NaN,
-    };
-  }
-  const { width, height } = map;
-  const minCost = Math.min(...floorsOf(map).map(({ grid }) => grid.minCost));
-  if (map.kind !== 'grid' || map.frame) return { width, height, minCost, x: spaceOf(map).xOf, y: spaceOf(map).yOf };
+  const { cells, plainWidth, xOf, yOf, stepCosts } = spaceOf(map);
+  const { width, height } = cells?.floors[0].grid ?? { width: 0, height: 0 };
+  const least = cells ? Math.min(...cells.floors.map(({ grid }) => grid.minCost)) : stepCosts().least;
+  const minCost = cells || least < Infinity ? least : 0;
+  if (!plainWidth || map.nodeCount > width * height) return { width, height, minCost, x: xOf, y: yOf };
   // A product is quicker than a quotient, and the half keeps it exact.
   const perCell = 1 / width;
   const x = (cell: number): number => (cell - Math.imul((cell + 0.5) * perCell, width)) | 0;
