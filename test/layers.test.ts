@@ -43,3 +43,8 @@ test('the core imports no package, and nothing of Node', () => {
   const core = [...texts.keys()].filter((file) => layerOf(file) <= LAYERS.indexOf('core.ts'));
   expect(core.flatMap(namesIn).filter((name) => name[0] !== '.')).toEqual([]);
 });
+
+test('no command asks for the kind of a map', () => {
+  const asks = (file) => /map\.kind\b|isDigraph\(|isUniformGrid\(/.test(texts.get(file));
+  expect([...texts.keys()].filter((file) => file.startsWith('commands/') && asks(file))).toEqual([]);
+});

@@ -1,8 +1,9 @@
 import { quote } from '../../base/errors.js';
 import { counted, figure, labelled, size } from '../../base/wording.js';
 import { formatNumber } from '../../formats/number-text.js';
+import type { GraphFacts, GridFacts, Sample, Traps } from '../../report/facts.js';
 import type { Command } from '../command.js';
-import type { GraphFacts, GridFacts, Inspection, InspectOptions, Sample, Traps } from './inspect.js';
+import type { Inspection, InspectOptions } from './inspect.js';
 import { INSPECT_GROUPS, writesNetwork } from './options.js';
 
 export const inspectCommand: Command<InspectOptions> = {

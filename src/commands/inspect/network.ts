@@ -7,11 +7,12 @@ import { GeometryWriter, geometryField } from '../../formats/reports/geometry-fi
 import type { ReportFormatName } from '../../formats/reports/names.js';
 import { detailFields, fieldsOf, placeFields, writePlace } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
+import type { Cells } from '../../map/grid/cells.js';
 import { cellSide } from '../../map/grid/frame.js';
-import type { GridMap } from '../../map/map.js';
 import { type EdgeTable, edgeId, LOCAL_ONLY, streetName } from '../../map/roads/edge-table.js';
 import { type Graph, metresOfRows } from '../../map/roads/graph.js';
-import { cellsOf, spaceOf } from '../../map/spaces.js';
+import type { Space } from '../../map/space.js';
+import { spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
 import { buildContextOf } from '../../pipeline/prepare.js';
 
@@ -23,22 +24,21 @@ export async function writeNetwork(
   format: ReportFormatName,
 ): Promise<void> {
   const { geometry, surface } = geometryField(map, format, true, undefined, context.options);
-  const first =
-    map.kind !== 'graph'
-      ? [...placeFields(map), ...fieldsOf('number', 'cost')]
-      : [
-          ...fieldsOf('text', 'edge', 'from', 'to', 'name', 'oneway', 'access'),
-          ...fieldsOf('number', 'cost', 'metres', 'speed'),
-        ];
+  const { cells, partCount } = spaceOf(map);
+  const first = cells
+    ? [...placeFields(map), ...fieldsOf('number', 'cost')]
+    : [
+        ...fieldsOf('text', 'edge', 'from', 'to', 'name', 'oneway', 'access'),
+        ...fieldsOf('number', 'cost', 'metres', 'speed'),
+      ];
   const fields = [...first, ...detailFields(map, {}, [...first, ...geometry]), ...geometry];
   const table = await TableOutput.open(target, format, fields, buildContextOf(context, 0));
   context.defer(table.close);
   const geometries = surface && new GeometryWriter(surface);
-  const write =
-    map.kind !== 'graph'
-      ? cellWriter(table, map, geometries)
-      : rowWriter(table, map, costUnit === 'seconds', geometries);
-  for (let part = 0; part < spaceOf(map).partCount; part++) {
+  const write = cells
+    ? cellWriter(table, spaceOf(map), cells, geometries)
+    : rowWriter(table, map as Graph, costUnit === 'seconds', geometries);
+  for (let part = 0; part < partCount; part++) {
     write(part);
     if (table.isFull) await table.write();
   }
@@ -46,9 +46,12 @@ export async function writeNetwork(
 }
 
 /** A cell's cost is for a unit of length. */
-function cellWriter({ row }: TableOutput, map: GridMap, geometries?: GeometryWriter): (cell: number) => void {
-  const space = spaceOf(map);
-  const cells = cellsOf(map);
+function cellWriter(
+  { row }: TableOutput,
+  space: Space,
+  cells: Cells,
+  geometries?: GeometryWriter,
+): (cell: number) => void {
   return (cell) => {
     if (space.isWall(cell)) return;
     writePlace(row, space, cell);
