@@ -11,7 +11,8 @@ import { PRIORITIES } from '../search/astar/priority.js';
 import { estimateFor } from '../search/heuristics/heuristic.js';
 import { modulePriority } from '../search/heuristics/module.js';
 import { type BatchEnds, type Estimate, estimateTo, Outcome, type Search, TOLERANCE } from '../search/search.js';
-import { TimedSearch } from './timed-search.js';
+import { routingInNode } from './in-node.js';
+import type { TimedSearch } from './timed-search.js';
 
 /** One thread's way to find routes between spots. It searches only if both are open and island labels allow a route. */
 export class Router {
@@ -52,7 +53,7 @@ export class Router {
   useStreets(streets: Streets | undefined): void {
     this.connector = this.space.connector(streets);
     this.last = this.own = this.space.route(this.connector);
-    if (this.space.timetable) this.timed = new TimedSearch(this.plan, this.estimate, this.connector);
+    if (this.space.timetable) this.timed = new routingInNode.TimedSearch(this.plan, this.estimate, this.connector);
   }
 
   /** Returns the status. If the search has prepared for these very spots, they are query `prepared` of `batch`. */

@@ -4,9 +4,8 @@ import { DAY } from '../map/roads/timetable.js';
 import type { Seeds } from '../map/seeds.js';
 import type { Spot } from '../map/spot.js';
 import type { Plan } from '../search/algorithms.js';
-import { inNode } from '../search/cch/in-node.js';
 import { INTERVAL, type TimedCch } from '../search/cch/intervals.js';
-import type { Potentials } from '../search/cch/potentials.js';
+import { Potentials } from '../search/cch/potentials.js';
 import { EarliestArrival } from '../search/earliest-arrival.js';
 import { type Estimate, estimateTo, type Outcome } from '../search/search.js';
 
@@ -48,7 +47,7 @@ export class TimedSearch extends EarliestArrival {
   private aimed(interval: number, to: Seeds): Potentials['at'] | undefined {
     const cch = this.plan.index as TimedCch;
     const blocks = interval < 0 ? cch.blocks : cch.intervals[interval];
-    this.potentials[interval + 1] ??= blocks && new inNode.Potentials(this.plan.map as Graph, { ...cch, blocks });
+    this.potentials[interval + 1] ??= blocks && new Potentials(this.plan.map as Graph, { ...cch, blocks });
     this.potentials[interval + 1]?.aim(to);
     return this.potentials[interval + 1]?.at;
   }

@@ -8,13 +8,15 @@ import { dirname, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { parseNpy } from '../base/npy.js';
+import { routingInNode } from '../routing/in-node.js';
+import { BucketScan, fillBuckets } from '../routing/many/buckets.js';
+import { earliestArrivals } from '../routing/many/timed-rows.js';
+import { TimedSearch } from '../routing/timed-search.js';
 import { dissect } from '../search/cch/dissect.js';
 import { customize } from '../search/cch/hierarchy.js';
 import { inNode } from '../search/cch/in-node.js';
 import { withIntervals } from '../search/cch/intervals.js';
-import { Potentials } from '../search/cch/potentials.js';
 import { cchSearch } from '../search/cch/search.js';
-import { Sweep } from '../search/cch/sweep.js';
 import { host } from '../search/host.js';
 import { blocking } from './interrupts.js';
 
@@ -39,7 +41,8 @@ function addImports(module: string, hashes: Record<string, string>): void {
   }
 }
 
-Object.assign(inNode, { dissect, customize, withIntervals, cchSearch, Sweep, Potentials } satisfies typeof inNode);
+Object.assign(inNode, { dissect, customize, withIntervals, cchSearch } satisfies typeof inNode);
+Object.assign(routingInNode, { fillBuckets, BucketScan, earliestArrivals, TimedSearch } satisfies typeof routingInNode);
 
 Object.assign(host, {
   async identifyModule(path) {

@@ -10,11 +10,10 @@ import { BACKWARD, FORWARD } from '../../search/bidirectional/halves.js';
 import { checkFits } from '../../search/build-context.js';
 import type { Cch } from '../../search/cch/hierarchy.js';
 import type { Hubs } from '../../search/cch/hubs.js';
-import { inNode } from '../../search/cch/in-node.js';
 import { MinPlus } from '../../search/cch/min-plus.js';
 import { sizeOf } from '../../search/cch/separators.js';
 import { labelShortcut, Shortcuts } from '../../search/cch/shortcuts.js';
-import type { Sweep } from '../../search/cch/sweep.js';
+import { Sweep } from '../../search/cch/sweep.js';
 import { ShortcutSums } from '../../search/cch/unpack.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import { type MatrixEnds, SideSeeds, type TargetCosts } from './ends.js';
@@ -49,7 +48,7 @@ class SpotSweep {
     direction: number,
   ) {
     this.seeds = new SideSeeds(ends, direction === FORWARD ? 'sources' : 'targets');
-    this.sweep = new inNode.Sweep(ends.map as Graph, cch, minPlus, direction);
+    this.sweep = new Sweep(ends.map as Graph, cch, minPlus, direction);
     this.sums = ends.arcSums.map((ofArcs) => new ShortcutSums(new Shortcuts(cch), ofArcs));
   }
 

@@ -11,7 +11,7 @@ import { contractIfItPays, dissectIfItPays, unlessRefused } from '../auto/builds
 import { methodsFor, rankMethods } from '../auto/choose.js';
 import { ASSUMED_THREADS, labelSpread, sweptSource, TREE_NODE, wholeTree } from '../auto/costs.js';
 import type { QuerySample } from '../auto/ranking.js';
-import { fillBuckets } from './buckets.js';
+import { routingInNode } from '../in-node.js';
 import { chooseMethod } from '../methods.js';
 import type { IndexOptions, PathNeeds, SearchOptions } from '../options.js';
 import { unusedOptions } from '../plan.js';
@@ -76,7 +76,7 @@ export async function chooseOneToMany(
   if (algorithm === 'ch') return { method: rphastMethod(ends, await index.hierarchy()), algorithm };
   if (algorithm === 'cch') {
     checkSuitsCch(map);
-    return { method: await fillBuckets(ends, index), algorithm };
+    return { method: await routingInNode.fillBuckets(ends, index), algorithm };
   }
   if (algorithm !== 'auto') return { method: { name: 'source trees' }, algorithm };
 
@@ -123,7 +123,7 @@ async function indexedIfItPays(
 ): Promise<Choice<OneToMany> | false | undefined> {
   if (!host.kernel) return false;
   const buckets = await unlessRefused(
-    async () => (await dissectIfItPays(index, saving)) && fillBuckets(ends, index),
+    async () => (await dissectIfItPays(index, saving)) && routingInNode.fillBuckets(ends, index),
   );
   if (buckets) return { method: buckets, algorithm: 'cch' };
   const hierarchy = await unlessRefused(

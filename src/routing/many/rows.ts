@@ -1,13 +1,13 @@
+import { withoutNoise } from '../../base/double.js';
 import type { Searchable } from '../../map/map.js';
 import { findArc } from '../../map/network.js';
-import { withoutNoise } from '../../base/double.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, readSpot, Spot } from '../../map/spot.js';
 import { seedsMayConnect } from '../../map/status.js';
-import { EarliestArrival } from '../../search/earliest-arrival.js';
 import { ShortestPathTree } from '../../search/tree.js';
-import { type BucketMethod, BucketScan } from './buckets.js';
+import { routingInNode } from '../in-node.js';
+import type { BucketMethod } from './buckets.js';
 import { type MatrixEnds, type OneToManySearch, SideSeeds, type TargetCosts } from './ends.js';
 import { PathSums } from './path-sums.js';
 import { type RphastMethod, rphastSearch } from './rphast-rows.js';
@@ -23,7 +23,7 @@ export type OneToMany =
 
 /** The costs that it gives are the input's own, and include the direct way between two spots on one street. */
 export function oneToManySearch(ends: MatrixEnds, method: OneToMany): OneToManySearch {
-  if (method.name === 'earliest arrivals') return earliestArrivals(ends);
+  if (method.name === 'earliest arrivals') return routingInNode.earliestArrivals(ends);
   const search = searchBy(ends, method);
   const { map } = ends;
   const targets = ends.targets.spots;
@@ -51,29 +51,10 @@ export function oneToManySearch(ends: MatrixEnds, method: OneToMany): OneToManyS
   };
 }
 
-/** A tree from each source at its departure, which grows only as far as the last of the targets. */
-function earliestArrivals(ends: MatrixEnds): OneToManySearch {
-  const [from, to] = [new SideSeeds(ends, 'sources'), new SideSeeds(ends, 'targets')];
-  const { space, connector } = from;
-  const search = new EarliestArrival(ends.map as Graph, connector);
-  const route = space.route(connector);
-  return (source, _end, { costs, sums }) => {
-    costs.fill(Infinity);
-    if (from.of(source).spot.node < 0) return;
-    search.begin(from.spot);
-    for (let i = 0; i < costs.length; i++) {
-      if (to.of(i).spot.node >= 0) costs[i] = search.secondsTo(to.spot, seedsMayConnect(space, from, to));
-      if (costs[i] === Infinity || !sums.some(Boolean)) continue;
-      search.trace(to.spot, route);
-      for (const [m, own] of sums.entries()) if (own) own[i] = route.sum(space.measures[m]);
-    }
-  };
-}
-
 function searchBy(ends: MatrixEnds, method: OneToMany): OneToManySearch {
   if (method.name === 'rphast') return rphastSearch(ends, method);
   if (method.name !== 'buckets') return treeSearchToMany(ends, method);
-  const scan = new BucketScan(ends, method);
+  const scan = new routingInNode.BucketScan(ends, method);
   return (source, _end, row) => scan.fill(source, row);
 }
 

@@ -1,9 +1,7 @@
 import type { dissect } from './dissect.js';
 import type { customize } from './hierarchy.js';
 import type { withIntervals } from './intervals.js';
-import type { Potentials } from './potentials.js';
 import type { cchSearch } from './search.js';
-import type { Sweep } from './sweep.js';
 
 /** These need WebAssembly, which only Node runs. `system/host.ts` fills them in, so a browser's bundle leaves their code out. */
 export const inNode = {} as {
@@ -11,6 +9,4 @@ export const inNode = {} as {
   customize: typeof customize;
   withIntervals: typeof withIntervals;
   cchSearch: typeof cchSearch;
-  Sweep: typeof Sweep;
-  Potentials: typeof Potentials;
 };
