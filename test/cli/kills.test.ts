@@ -24,10 +24,10 @@ const CASES = [
   [`reach ${town} --sources ${stops} --within 60,120,300`, 'reach.geojson'],
   [`field ${maze} --targets cells.csv`, 'field.jsonl'],
   [`loads ${town} ${trips} --volume trips --algorithm dijkstra`, 'loads.csv'],
-  [`loads ${dataset('maze.map.scen')} --turn-cost 1 --algorithm astar`, 'turns.csv'],
+  [`loads ${maze} few.scen --turn-cost 1 --algorithm astar`, 'turns.csv'],
   [`run ${dataset('maze.map.scen')} --moves any --paths --algorithm tree`, 'any.csv'],
   [`whatif ${town} ${trips} --each-edge 20`, 'whatif', '/changes.csv'],
-  [`study ${dataset('maze.map.scen')} --heuristics octile,zero`, 'study', '/runs.csv'],
+  [`study ${maze} few.scen --heuristics octile,zero`, 'study', '/runs.csv'],
   ['suite s.json --maps-in-memory 2', 'suite', '/b.csv'],
 ];
 const KILLS = Math.ceil(Number(process.env.KILLS ?? 1) / CASES.length);
@@ -37,6 +37,7 @@ const FILES = {
   ...ring(0),
   'long.csv': ring(60_000)['q.csv'],
   'homes.csv': firstRows('town.homes.csv', 150),
+  'few.scen': firstRows('maze.map.scen', 300),
   'cells.csv': 'x,y\n10,62\n',
   's.json': JSON.stringify({ jobs: ['a', 'b', 'c'].map((name) => ({ name, map: dataset('maze.map.scen') })) }),
   ...FAST_CLOCK,

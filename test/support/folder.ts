@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { parse } from 'csv-parse/sync';
 import { expect, onTestFinished } from 'vitest';
+import { V8_FLAGS } from './v8-flags.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 const command = path.join(root, 'dist/bin/main.js');
@@ -25,7 +26,7 @@ export const cellQueries = (...queries) => `start_x,start_y,goal_x,goal_y\n${que
 export const answers = (rows) => rows.map(({ status, cost }) => (status === 'ok' ? Number(cost) : status));
 
 const inProcess = (words, options) =>
-  spawnSync(process.execPath, [command, ...words], {
+  spawnSync(process.execPath, [...V8_FLAGS, command, ...words], {
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
     timeout: 100_000,
@@ -49,7 +50,11 @@ export function folder(files = {}, execute = inProcess) {
       return at(name);
     },
     start(args, options = {}) {
-      const child = spawn(process.execPath, [command, ...wordsOf(args)], { cwd, stdio: 'ignore', ...options });
+      const child = spawn(process.execPath, [...V8_FLAGS, command, ...wordsOf(args)], {
+        cwd,
+        stdio: 'ignore',
+        ...options,
+      });
       onTestFinished(() => void child.kill('SIGKILL'));
       return child;
     },
@@ -69,7 +74,7 @@ export function folder(files = {}, execute = inProcess) {
     refusal: (args) => here.exits(2, args).stderr,
     /** A line of bash, in which `pathmill` is the built command. */
     shell: (line) =>
-      spawnSync('bash', ['-c', `pathmill() { "$NODE" "$MAIN" "$@"; }\n${line}`], {
+      spawnSync('bash', ['-c', `pathmill() { "$NODE" ${V8_FLAGS.join(' ')} "$MAIN" "$@"; }\n${line}`], {
         cwd,
         encoding: 'utf8',
         env: { ...process.env, NODE: process.execPath, MAIN: command },
