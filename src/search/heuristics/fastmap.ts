@@ -1,9 +1,9 @@
 // Cohen, Uras, Jahangiri, Arunasalam, Koenig and Kumar, "The FastMap Algorithm for Shortest Path Computations", 2018.
 
-import { IntList, shared } from '../../base/arrays.js';
+import { gather, IntList, shared, sortedBy } from '../../base/arrays.js';
 import type { RouteMap } from '../../map/map.js';
 import { isDigraph } from '../../map/map.js';
-import { groupBy, type Network } from '../../map/network.js';
+import { groupBy, type Network, stepCostsOf } from '../../map/network.js';
 import type { Space } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { networkOf } from '../../map/successors.js';
@@ -27,73 +27,146 @@ const SWEEPS = 3;
 export async function embed(map: RouteMap, count: number, context: BuildContext): Promise<Embedding> {
   const { nodeCount } = map;
   checkFits(context, 8 * count * nodeCount);
-  const network = isDigraph(map) ? twoWay(map) : networkOf(map);
-  const { firstOut, head, weight } = network;
+  const steps = isDigraph(map) ? twoWay(map) : networkOf(map);
   // Sums and differences of multiples of this are exact, so no rounding can lift an estimate above a cost.
-  const quantum = 2 ** (Math.ceil(Math.log2(weight.reduce((sum, cost) => sum + cost, 1e-200))) - 51);
-  for (let arc = 0; arc < weight.length; arc++) weight[arc] = Math.floor(weight[arc] / quantum) * quantum;
+  const quantum = 2 ** (Math.ceil(Math.log2(stepCostsOf(steps.weight).total + 1e-200)) - 51);
+  for (let arc = 0; arc < steps.weight.length; arc++)
+    steps.weight[arc] = Math.floor(steps.weight[arc] / quantum) * quantum;
   const points = shared(Float64Array, count * nodeCount);
-  const open = spaceOf(map).openNodes(true).sort();
-  const islands = groupBy(open.map(spaceOf(map).islandOf), nodeCount + 1).members.map((place) => open[place]);
-  let [distances, before] = [new Float64Array(nodeCount), new Float64Array(nodeCount)];
+  const rest = new Residual(spaceOf(map), steps);
+  const { nodes, vertexOf } = rest;
   for (let axis = 0; axis < count; axis++) {
     await context.tick('axes', axis, count);
-    const queue = queueFor(network);
-    for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      [before, distances] = [distances, before];
-      for (let i = 0; i < open.length; i++) distances[open[i]] = Infinity;
-      spread(network, farthestOfEachIsland(spaceOf(map), islands, before), distances, queue);
-    }
-    // The paper adds half the distance between the two far nodes, a constant that cancels in every estimate.
-    const along = before;
-    for (let i = 0; i < open.length; i++)
-      along[open[i]] = Math.floor((before[open[i]] - distances[open[i]]) / 2 / quantum) * quantum || 0;
-    for (let i = 0; i < open.length; i++) {
-      const node = open[i];
-      points[node * count + axis] = along[node];
-      for (let arc = firstOut[node]; arc < firstOut[node + 1]; arc++)
-        weight[arc] -= Math.abs(along[node] - along[head[arc]]);
-    }
+    if (axis > 0) rest.mergeFreeSteps();
+    const along = rest.takeAxis(quantum);
+    for (let i = 0; i < nodes.length; i++) points[nodes[i] * count + axis] = along[vertexOf[i]];
   }
   return { count, points };
 }
 
-/** `nodes` are the open ones, island by island. */
-function farthestOfEachIsland(space: Space, nodes: Int32Array, distances: Float64Array): number[] {
-  const farthest: number[] = [];
-  for (let i = 0, island = 0; i < nodes.length; i++) {
-    const own = space.islandOf(nodes[i]);
-    if (own !== island) farthest.push(nodes[i]);
-    else if (distances[nodes[i]] > distances[farthest[farthest.length - 1]]) farthest[farthest.length - 1] = nodes[i];
-    island = own;
+/** What the axes so far leave of each step's cost. Nodes that free steps join are one vertex, as no later axis can part them. */
+class Residual {
+  /** The open nodes, island by island, and each one's vertex. Vertices are numbered in the order of their first nodes. */
+  readonly nodes: Int32Array;
+  readonly vertexOf: Int32Array;
+  private network: Network;
+  /** The first vertex of each island, and that from which the next sweep starts there. */
+  private readonly firsts: Int32Array;
+  private readonly sources: Int32Array;
+
+  constructor(space: Space, steps: Network) {
+    const open = space.openNodes(true).sort();
+    const islands = open.map(space.islandOf);
+    const order = sortedBy(islands, steps.nodeCount + 1);
+    const [numberOf, firsts] = [new Int32Array(steps.nodeCount).fill(-1), new IntList()];
+    [this.nodes, this.vertexOf] = [gather(open, order), new Int32Array(open.length)];
+    for (let i = 0; i < open.length; i++) {
+      numberOf[this.nodes[i]] = this.vertexOf[i] = i;
+      if (i === 0 || islands[order[i]] !== islands[order[i - 1]]) firsts.push(i);
+    }
+    this.network = quotient(steps, numberOf, this.nodes, open.length);
+    [this.firsts, this.sources] = [firsts.view(), firsts.view().slice()];
   }
-  return farthest;
+
+  /** Each vertex's place along a new axis. */
+  takeAxis(quantum: number): Float64Array {
+    const { nodeCount, firstOut, head, weight } = this.network;
+    const queue = queueFor(this.network);
+    let [along, distances] = [new Float64Array(nodeCount), new Float64Array(nodeCount)];
+    for (let sweep = 0; sweep < SWEEPS; sweep++) {
+      [along, distances] = [distances, along];
+      spread(this.network, this.sources, distances.fill(Infinity), queue);
+      this.moveSourcesToFarthest(distances);
+    }
+    // The paper adds half the distance between the two far nodes, a constant that cancels in every estimate.
+    for (let vertex = 0; vertex < nodeCount; vertex++)
+      along[vertex] = Math.floor((along[vertex] - distances[vertex]) / 2 / quantum) * quantum || 0;
+    for (let vertex = 0; vertex < nodeCount; vertex++)
+      for (let arc = firstOut[vertex]; arc < firstOut[vertex + 1]; arc++)
+        weight[arc] -= Math.abs(along[vertex] - along[head[arc]]);
+    return along;
+  }
+
+  mergeFreeSteps(): void {
+    const { nodeCount, firstOut, head, weight } = this.network;
+    const [numberOf, members] = [new Int32Array(nodeCount).fill(-1), new Int32Array(nodeCount)];
+    let count = 0;
+    for (let root = 0, at = 0, listed = 0; root < nodeCount; root++) {
+      if (numberOf[root] >= 0) continue;
+      numberOf[root] = count;
+      for (members[listed++] = root; at < listed; at++) {
+        for (let arc = firstOut[members[at]], end = firstOut[members[at] + 1]; arc < end; arc++) {
+          if (weight[arc] !== 0 || numberOf[head[arc]] >= 0) continue;
+          numberOf[head[arc]] = count;
+          members[listed++] = head[arc];
+        }
+      }
+      count++;
+    }
+    this.network = quotient(this.network, numberOf, members, count);
+    for (const vertices of [this.vertexOf, this.firsts, this.sources])
+      for (let i = 0; i < vertices.length; i++) vertices[i] = numberOf[vertices[i]];
+  }
+
+  private moveSourcesToFarthest(distances: Float64Array): void {
+    const { firsts, sources } = this;
+    for (let island = 0; island < firsts.length; island++) {
+      let farthest = firsts[island];
+      for (let vertex = farthest, end = firsts[island + 1] ?? distances.length; vertex < end; vertex++)
+        if (distances[vertex] > distances[farthest]) farthest = vertex;
+      sources[island] = farthest;
+    }
+  }
 }
 
-/** Dijkstra's algorithm. Earlier axes leave many steps free, and a node that is reached by one skips the queue. */
+/** Nodes of one number become one, and keep the cheapest of parallel arcs. `members` lists them by that number. */
+function quotient(
+  { firstOut, head, weight }: Network,
+  numberOf: Int32Array,
+  members: Int32Array,
+  nodeCount: number,
+): Network {
+  const [first, arcTo] = [new Int32Array(nodeCount + 1), new Int32Array(nodeCount).fill(-1)];
+  const [heads, weights] = [new Int32Array(head.length), new Float64Array(head.length)];
+  let used = 0;
+  for (let i = 0; i < members.length; i++) {
+    const own = numberOf[members[i]];
+    for (let arc = firstOut[members[i]], end = firstOut[members[i] + 1]; arc < end; arc++) {
+      const other = numberOf[head[arc]];
+      if (other === own) continue;
+      if (arcTo[other] < first[own]) {
+        arcTo[other] = used;
+        heads[used] = other;
+        weights[used++] = weight[arc];
+      } else if (weight[arc] < weights[arcTo[other]]) weights[arcTo[other]] = weight[arc];
+    }
+    first[own + 1] = used;
+  }
+  return { nodeCount, firstOut: first, head: heads.subarray(0, used), weight: weights.subarray(0, used) };
+}
+
+/** Dijkstra's algorithm. */
 function spread(
   { firstOut, head, weight }: Network,
-  sources: number[],
+  sources: Int32Array,
   distances: Float64Array,
   queue: BucketQueue,
 ): void {
   const isSettled = new Uint8Array(distances.length);
-  const next = new IntList();
   queue.clear();
   for (const source of sources) {
     distances[source] = 0;
-    next.push(source);
+    queue.push(source, 0);
   }
-  while (next.length > 0 || queue.size > 0) {
-    const node = next.length > 0 ? next.items[--next.length] : queue.pop();
+  while (queue.size > 0) {
+    const node = queue.pop();
     if (isSettled[node] === 1) continue;
     isSettled[node] = 1;
     for (let arc = firstOut[node], end = firstOut[node + 1]; arc < end; arc++) {
       const offer = distances[node] + weight[arc];
       if (offer >= distances[head[arc]]) continue;
       distances[head[arc]] = offer;
-      if (weight[arc] === 0) next.push(head[arc]);
-      else queue.push(head[arc], offer);
+      queue.push(head[arc], offer);
     }
   }
 }
