@@ -22,26 +22,61 @@ export function bucketWidth({ cost, minCost, maxCost }: Grid): number {
   return Math.max(0.99 * (sample[sample.length >> 5] ?? minCost), maxCost / MOST_CROSSED);
 }
 
-/** The cost from the nearest of some free cells to every cell, or Infinity. A cell that improves is expanded again. */
+/** The cost from the nearest of some free cells to every cell, or Infinity. */
 export function surfaceFrom(grid: Grid, sources: Iterable<number>): Float64Array {
-  const { nodeCount, cost, minCost, maxCost, neighbours } = grid;
-  const [legal, offset] = [legalSteps(grid), stepOffsets(grid.width)];
-  // Each cell's distance and half its cost lie side by side, in one cache line. That half is negative while the cell is closed.
-  const cells = new Float64Array(2 * nodeCount);
-  for (let cell = 0; cell < nodeCount; cell++) {
+  const { cells } = new SurfaceSearch(grid).run(sources);
+  for (let cell = 0; cell < grid.nodeCount; cell++) cells[cell] = cells[2 * cell];
+  return cells.subarray(0, grid.nodeCount);
+}
+
+/** A cell that improves is expanded again. */
+export class SurfaceSearch {
+  /** Each cell's distance and half its cost lie side by side, in one cache line. That half is negative while the cell is closed. */
+  readonly cells: Float64Array;
+  private readonly legal: Uint8Array;
+  private readonly offset: Int32Array;
+  private readonly perUnit: number;
+  private readonly buckets: BucketRing;
+
+  constructor(private readonly grid: Grid) {
+    const { nodeCount, cost, minCost, maxCost } = grid;
+    const cells = new Float64Array(2 * nodeCount);
+    for (let cell = 0; cell < nodeCount; cell++) {
+      cells[2 * cell] = Infinity;
+      cells[2 * cell + 1] = (cost ? cost[cell] : minCost) / 2;
+    }
+    [this.cells, this.legal, this.offset] = [cells, legalSteps(grid), stepOffsets(grid.width)];
+    this.perUnit = 1 / bucketWidth(grid);
+    this.buckets = new BucketRing(Math.SQRT2 * maxCost * this.perUnit);
+  }
+
+  /** Every cell that an earlier run reached must have been taken. */
+  run(sources: Iterable<number>): this {
+    const { buckets } = this;
+    buckets.clear();
+    for (const cell of sources) {
+      this.cells[2 * cell] = 0;
+      buckets.add(0, cell);
+    }
+    while (buckets.size > 0) this.expand(buckets.take());
+    return this;
+  }
+
+  /** Returns a cell's distance, and forgets it. */
+  take(cell: number): number {
+    const { cells } = this;
+    const distance = cells[2 * cell];
     cells[2 * cell] = Infinity;
-    cells[2 * cell + 1] = (cost ? cost[cell] : minCost) / 2;
+    cells[2 * cell + 1] = Math.abs(cells[2 * cell + 1]);
+    return distance;
   }
-  const perUnit = 1 / bucketWidth(grid);
-  const buckets = new BucketRing(Math.SQRT2 * maxCost * perUnit);
-  for (const cell of sources) {
-    cells[2 * cell] = 0;
-    buckets.add(0, cell);
-  }
-  const expand = ({ items, length }: IntList): void => {
+
+  private expand({ items, length }: IntList): void {
+    const { cells, legal, offset, perUnit, buckets } = this;
+    const { neighbours, width } = this.grid;
     const { current } = buckets;
     // Reading all the bucket's cells first lets their cache misses overlap.
-    for (let i = 0; i < length; i++) fetched[0] ^= prefetch(cells, items[i], grid.width) ^ neighbours[items[i]];
+    for (let i = 0; i < length; i++) fetched[0] ^= prefetch(cells, items[i], width) ^ neighbours[items[i]];
     for (let i = length - 1; i >= 0; i--) {
       const cell = items[i];
       const distance = cells[2 * cell];
@@ -49,7 +84,7 @@ export function surfaceFrom(grid: Grid, sources: Iterable<number>): Float64Array
       if (half < 0) continue;
       cells[2 * cell + 1] = -half;
       let steps = legal[neighbours[cell]];
-      if (steps === 255) steps = improved(cells, cell, grid.width);
+      if (steps === 255) steps = improved(cells, cell, width);
       for (; steps !== 0; steps &= steps - 1) {
         const direction = 31 ^ Math.clz32(steps & (0 - steps));
         const next = cell + offset[direction];
@@ -61,10 +96,7 @@ export function surfaceFrom(grid: Grid, sources: Iterable<number>): Float64Array
         buckets.add((offer * perUnit - current) | 0, next);
       }
     }
-  };
-  while (buckets.size > 0) expand(buckets.take());
-  for (let cell = 0; cell < nodeCount; cell++) cells[cell] = cells[2 * cell];
-  return cells.subarray(0, nodeCount);
+  }
 }
 
 /** Which of its eight neighbours a closed cell improves. That is random, so this finds them without a branch. */

@@ -1,12 +1,12 @@
 // ALT: Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", 2005.
 
-import { lastAtMost, shared } from '../../base/arrays.js';
+import { IntList, lastAtMost, shared } from '../../base/arrays.js';
 import { seededRandom } from '../../base/random.js';
 import type { RouteMap } from '../../map/map.js';
 import { isDigraph } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
 import { type BuildContext, checkFits } from '../build-context.js';
-import { suitsBuckets, surfaceFrom } from '../grid/surface.js';
+import { SurfaceSearch, suitsBuckets } from '../grid/surface.js';
 import type { Estimate } from '../search.js';
 import { ShortestPathTree } from '../tree.js';
 
@@ -35,13 +35,14 @@ export async function placeLandmarks(
     ? map.weight.reduce((least, weight) => (weight > 0 && weight < least ? weight : least), Infinity)
     : spaceOf(map).stepCosts().least;
 
+  const surfaces = suitsBuckets(map) ? new SurfaceSearch(map) : undefined;
   const fill = (tree: ShortestPathTree, table: Float64Array, landmark: number, source: number, quantum = 0): void => {
-    tree.reset(source, quantum);
-    const surface = quantum === 0 && suitsBuckets(map) ? surfaceFrom(map, [source]) : undefined;
+    const surface = quantum === 0 ? surfaces?.run([source]) : undefined;
+    if (!surface) tree.reset(source, quantum);
     let furthest = 0;
     for (let i = 0; i < open.length; i++) {
       const node = open[i];
-      const distance = surface ? surface[node] : tree.distanceTo(node);
+      const distance = surface ? surface.take(node) : tree.distanceTo(node);
       table[node * count + landmark] = distance;
       if (distance > furthest && distance < Infinity) furthest = distance;
     }
@@ -80,7 +81,9 @@ function eligibleNodes(map: RouteMap, open: Int32Array, count: number): Int32Arr
   const size = new Int32Array(map.nodeCount + 1);
   let largest = 0;
   for (let i = 0; i < open.length; i++) largest = Math.max(largest, ++size[components[open[i]]]);
-  return open.filter((node) => size[components[node]] * count >= largest);
+  const eligible = new IntList();
+  for (let i = 0; i < open.length; i++) if (size[components[open[i]]] * count >= largest) eligible.push(open[i]);
+  return eligible.view();
 }
 
 /** The ALT bound: by the triangle inequality, a route costs at least the difference of its ends' distances. */
