@@ -1,5 +1,6 @@
 /** A search that is this many times slower than usual, for its work, was probably held up. */
 const SLOW = 1.2;
+const AGREE = 1.1;
 const MOST_RETRIES = 3;
 /** In a longer search, a hold-up hardly shows. */
 const LONGEST_MS = 50;
@@ -18,7 +19,11 @@ export class SteadyTimes {
     for (let tries = 0; tries < MOST_RETRIES && best > SLOW * this.usual * work && best < LONGEST_MS; tries++) {
       const began = performance.now();
       again();
-      best = Math.min(best, performance.now() - began);
+      const own = performance.now() - began;
+      // Two times that agree are the search's own.
+      const agrees = own < AGREE * best && best < AGREE * own;
+      best = Math.min(best, own);
+      if (agrees) break;
     }
     this.usual = this.usual > 0 ? this.usual * (best > this.usual * work ? 1.05 : 1 / 1.05) : best / work;
     return best;
