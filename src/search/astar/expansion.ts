@@ -98,7 +98,7 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
     if (node === now.goal) return ARRIVED;
     if (now.isWatched === true && !mayExpand(node)) return outcome.gaveUp ? ENDED : GOING;
     const mark = state[(node << 2) | 2];
-    const necessary = +(list.lastF < now.bound) * NECESSARY;
+    const necessary = queue === undefined ? +(list.lastF < now.bound) * NECESSARY : 0;
     outcome.expanded++;
     outcome.reopened += (mark & WAS_EXPANDED) >> 1;
     outcome.necessary += (necessary & ~mark) >> 2;
@@ -148,19 +148,22 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
       // Below 0 for a node that has not been reached, and otherwise its flags.
       const age = (state[(next << 2) | 2] - stamp) | 0;
       const flags = age & ~(age >> 31);
-      if (+(age >= 0) & +(gNext >= g[next << 1] * nodes.toImprove)) continue;
+      if (age >= 0 && gNext >= g[next << 1] * nodes.toImprove) continue;
       if (flags & CLOSED && (gNext >= g[next << 1] * nodes.toReopen || isNoise(next, gNext))) continue;
       g[next << 1] = gNext;
       state[(next << 2) | 2] = stamp | (flags & ~CLOSED);
       state[(next << 2) | 3] = node;
       const h = now.remembers === true && age >= 0 ? estimates[next] : now.estimate(next, now.goal);
       if (now.remembers === true) estimates[next] = h;
-      list.f = settings.priority === undefined ? gNext + settings.weight * h : settings.priority(gNext, h);
-      list.g = settings.sign * gNext;
-      if (now.precision !== WIDE) allowForRounding(h);
-      if (queue === undefined) insert(next);
-      else {
-        queue.incoming = list.f;
+      const f = settings.priority === undefined ? gNext + settings.weight * h : settings.priority(gNext, h);
+      if (now.precision !== WIDE) judgePrecision(h);
+      if (queue === undefined) {
+        list.f = f;
+        list.g = settings.sign * gNext;
+        if (now.precision === ROUNDED) tieWithParent();
+        insert(next);
+      } else {
+        queue.incoming = f;
         queue.insert(next);
       }
       outcome.generated++;
@@ -184,14 +187,16 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
     }
   }
 
-  /** Under estimates that were rounded to float32, a child whose f is its parent's but for that gets that very f. */
-  function allowForRounding(h: number): void {
+  function judgePrecision(h: number): void {
     if (Math.fround(h) !== h) now.precision = WIDE;
     else if (isFullFloat32(h)) now.precision = ROUNDED;
     list.share = now.precision === ROUNDED ? FLOAT32_NOISE : TIED;
     now.bound = boundOnF();
-    if (now.precision === ROUNDED && Math.abs(list.f - list.lastF) <= Math.min(FLOAT32_NOISE * list.f, list.widest))
-      list.f = list.lastF;
+  }
+
+  /** Under estimates that were rounded to float32, a child whose f is its parent's but for that gets that very f. */
+  function tieWithParent(): void {
+    if (Math.abs(list.f - list.lastF) <= Math.min(FLOAT32_NOISE * list.f, list.widest)) list.f = list.lastF;
   }
 
   /** Whether only the rounding of the estimates let a node be closed before this route to it was found. */

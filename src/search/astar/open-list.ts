@@ -6,6 +6,7 @@ export const TIE_BREAKS = ['goal', 'start'] as const;
 export type TieBreak = (typeof TIE_BREAKS)[number];
 
 const RING = 2 ** 14;
+const SPARES = 64;
 /** All keys from this bucket on share it. */
 const LAST = 2 ** 29;
 const NONE = LAST + RING;
@@ -82,11 +83,14 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
     return entry;
   }
 
+  /** Links many spare entries at once. V8 then finds the call rare, and spends its budget for inlining on others. */
   function extend(): number {
-    at.used += 2;
-    if (at.used > 2 * capacity) throw new OpenListFull();
+    const from = at.used + 2;
+    at.used = Math.min(at.used + 2 * SPARES, 2 * capacity);
+    if (at.used < from) throw new OpenListFull();
+    for (let entry = from; entry < at.used; entry += 2) links[entry | 1] = entry + 2;
     links[at.used | 1] = 0;
-    return at.used;
+    return from;
   }
 
   function release(entry: number): void {
@@ -108,16 +112,17 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
     stack[top] = f;
     stack[top | 1] = g;
     stackNodes[top] = node;
-    if (precedes(stack[top - 2], stack[top - 1], stackNodes[top - 2], f, g, node) || top > 2 * capacity) sink();
+    sink();
   }
 
-  /** Sorts the stack's top entry down to its place. */
+  /** Sorts the stack's top entry down to its place. It takes no arguments, since V8 would allocate each double to pass it. */
   function sink(): void {
     const { top } = at;
     const f = stack[top];
     const g = stack[top | 1];
     const node = stackNodes[top];
     if (top > 2 * capacity) throw new OpenListFull();
+    if (!precedes(stack[top - 2], stack[top - 1], stackNodes[top - 2], f, g, node)) return;
     if (top > DEEP && precedes(stack[top - DEEP], stack[top - DEEP + 1], stackNodes[top - DEEP], f, g, node)) {
       heapPush(newEntry(f, g, node));
       at.top -= 2;
