@@ -101,8 +101,6 @@ function geometryOf(map: RouteMap): Pick<MapView, 'width' | 'height' | 'minCost'
   const least = cells ? Math.min(...cells.floors.map(({ grid }) => grid.minCost)) : stepCosts().least;
   const minCost = cells || least < Infinity ? least : 0;
   if (!plainWidth || map.nodeCount > width * height) return { width, height, minCost, x: xOf, y: yOf };
-  // A product is quicker than a quotient, and the half keeps it exact.
-  const perCell = 1 / width;
-  const x = (cell: number): number => (cell - Math.imul((cell + 0.5) * perCell, width)) | 0;
-  return { width, height, minCost, x, y: (cell) => ((cell + 0.5) * perCell) | 0 };
+  const y = (cell: number): number => (cell / width) | 0;
+  return { width, height, minCost, x: (cell) => (cell - Math.imul((cell / width) | 0, width)) | 0, y };
 }

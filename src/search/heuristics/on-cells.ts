@@ -17,12 +17,10 @@ const MOST_PAIRS = 2 ** 28;
 
 /** With `hexagons`, a distance is between their centres. */
 export function gridEstimate({ width, minCost }: Grid, name: CellMetric, hexagons?: Hexagons): Estimate {
-  // A product is quicker than a quotient, and the half keeps it exact.
-  const perCell = 1 / width;
   if (hexagons)
     return (cell, goal) => {
-      const row = ((cell + 0.5) * perCell) | 0;
-      const goalRow = ((goal + 0.5) * perCell) | 0;
+      const row = (cell / width) | 0;
+      const goalRow = (goal / width) | 0;
       const column = (cell - Math.imul(row, width)) | 0;
       const goalColumn = (goal - Math.imul(goalRow, width)) | 0;
       if (name === 'hex') return minCost * hexagons.steps(column, row, goalColumn, goalRow);
@@ -31,7 +29,7 @@ export function gridEstimate({ width, minCost }: Grid, name: CellMetric, hexagon
     };
   const metric = DISTANCES[name as DistanceName];
   return (cell, goal) => {
-    const rows = ((((cell + 0.5) * perCell) | 0) - (((goal + 0.5) * perCell) | 0)) | 0;
+    const rows = (((cell / width) | 0) - ((goal / width) | 0)) | 0;
     const columns = (cell - goal - Math.imul(rows, width)) | 0;
     return minCost * metric(Math.abs(columns), Math.abs(rows));
   };
