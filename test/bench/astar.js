@@ -129,6 +129,7 @@ export function studyLoop({ grids, roads, rounds, peers }) {
     ['Map', 'Against Warthog', 'The same from a module', 'ns an expansion', 'The same at `--weight 1.5`'],
     [...rows, means].map(({ name, values }) => [name, ...values.map((value, i) => (i < 2 ? times : show)(value))]),
   );
+  if (peers.earlier) againstEarlierLoop(grids, rounds, peers.earlier);
   const onRoads = roads.map(({ name, file, queries }) => {
     const some = sample(queries, 250);
     const { plain, tied } = race(rounds, {
@@ -138,6 +139,30 @@ export function studyLoop({ grids, roads, rounds, peers }) {
     return [name, show(plain.time), show(tied.time), (tied.time / plain.time).toFixed(2)];
   });
   table('The same on roads, µs a query', ['Map', 'Plain A*', '`--tie-break goal`', 'Multiple'], onRoads);
+}
+
+function againstEarlierLoop(grids, rounds, main) {
+  const variants = [
+    ['--heuristic', 'landmarks', '--tie-break', 'goal'],
+    ['--weight', 1.5],
+  ];
+  const rows = grids.map(({ name, file, queries }) => {
+    const searching = (options, build) => () => {
+      const args = ['run', file, sample(queries, 500), ...options, '--workers', 1, '-o', 'report.csv'];
+      return { time: pathmill(args, { main: build }).summary.seconds.threads };
+    };
+    const speeds = variants.map((options) => {
+      const { mine, earlier } = race(rounds, { mine: searching(options), earlier: searching(options, main) });
+      return earlier.time / mine.time;
+    });
+    return [name, ...speeds];
+  });
+  const means = ['Geometric mean', ...[1, 2].map((i) => geometricMean(rows.map((row) => row[i])))];
+  table(
+    'Against an earlier build, time of the searches',
+    ['Map', 'With landmarks', 'At `--weight 1.5`'],
+    [...rows, means].map(([name, ...speeds]) => [name, ...speeds.map(times)]),
+  );
 }
 
 export function scaling({ longest, rounds }) {

@@ -19,6 +19,7 @@ import { agreement, hugeExtract, osmImport, turns } from './osm.js';
 import { points } from './points.js';
 import { nearPairs, reports, solverTable } from './questions.js';
 import { hugeRaster, surfaces } from './rasters.js';
+import { longStudy, studySet } from './sets.js';
 import { scenarios } from './whatif.js';
 
 const parts = {
@@ -54,6 +55,8 @@ const parts = {
   queryFormats,
   overheads,
   studies,
+  studySet,
+  longStudy,
   nightly,
   machines,
   allocation,
@@ -73,6 +76,8 @@ const options = yargs(process.argv.slice(2))
     rounds: { describe: 'How often each contestant runs. Its fastest round counts', default: 3 },
     earlier: program('The main.js of an earlier build of pathmill'),
     country: { ...program('A large NAME.osm.pbf: see country.js'), group: 'Options:' },
+    set: { ...program("A folder with a benchmark set's scenarios"), group: 'Options:' },
+    'set-maps': { ...program('The folder with its maps, if that is another'), group: 'Options:' },
     'warthog-astar': program("Warthog-Astar's GPPC program"),
     'warthog-jps2': program("Warthog-JPS2's"),
     'warthog-jpsplus': program("Warthog-JPSplus's"),
