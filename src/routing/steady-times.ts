@@ -1,6 +1,6 @@
 /** A search that is this many times slower than usual, for its work, was probably held up. */
 const SLOW = 1.2;
-const AGREE = 1.1;
+const [AGREE, FAR] = [1.1, 1.6];
 const MOST_RETRIES = 3;
 /** In a longer search, a hold-up hardly shows. */
 const LONGEST_MS = 50;
@@ -20,10 +20,10 @@ export class SteadyTimes {
       const began = performance.now();
       again();
       const own = performance.now() - began;
-      // Two times that agree are the search's own.
+      // Two times that agree are the search's own, unless they are far from the usual.
       const agrees = own < AGREE * best && best < AGREE * own;
       best = Math.min(best, own);
-      if (agrees) break;
+      if (agrees && best < FAR * this.usual * work) break;
     }
     this.usual = this.usual > 0 ? this.usual * (best > this.usual * work ? 1.05 : 1 / 1.05) : best / work;
     return best;
