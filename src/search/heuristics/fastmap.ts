@@ -50,6 +50,8 @@ class Residual {
   readonly nodes: Int32Array;
   readonly vertexOf: Int32Array;
   private network: Network;
+  /** The arrays of the network before, which the next one fills. */
+  private spare: Network;
   /** The first vertex of each island, and that from which the next sweep starts there. */
   private readonly firsts: Int32Array;
   private readonly sources: Int32Array;
@@ -64,7 +66,8 @@ class Residual {
       numberOf[this.nodes[i]] = this.vertexOf[i] = i;
       if (i === 0 || islands[order[i]] !== islands[order[i - 1]]) firsts.push(i);
     }
-    this.network = quotient(steps, numberOf, this.nodes, open.length);
+    const room = { head: new Int32Array(steps.head.length), weight: new Float64Array(steps.head.length) };
+    [this.network, this.spare] = [quotient(steps, numberOf, this.nodes, open.length, room), steps];
     [this.firsts, this.sources] = [firsts.view(), firsts.view().slice()];
   }
 
@@ -103,7 +106,7 @@ class Residual {
       }
       count++;
     }
-    this.network = quotient(this.network, numberOf, members, count);
+    [this.network, this.spare] = [quotient(this.network, numberOf, members, count, this.spare), this.network];
     for (const vertices of [this.vertexOf, this.firsts, this.sources])
       for (let i = 0; i < vertices.length; i++) vertices[i] = numberOf[vertices[i]];
   }
@@ -125,9 +128,10 @@ function quotient(
   numberOf: Int32Array,
   members: Int32Array,
   nodeCount: number,
+  { head: heads, weight: weights }: Pick<Network, 'head' | 'weight'>,
 ): Network {
   const [first, arcTo] = [new Int32Array(nodeCount + 1), new Int32Array(nodeCount).fill(-1)];
-  const [heads, weights] = [new Int32Array(head.length), new Float64Array(head.length)];
+
   let used = 0;
   for (let i = 0; i < members.length; i++) {
     const own = numberOf[members[i]];
