@@ -79,11 +79,12 @@ export async function gatherRuns(spool: number, table: TableOutput): Promise<Gat
     };
     return { map: name, optimal, common: queriesWhere(optimal.length, (query) => !hasFailed[query]), seriesOf };
   });
+  let held: { part: number; queries: Queries } | undefined;
   const nameOf = (query: number): string => {
     let [part, within] = [0, query];
     while (within >= maps[part].optimal.length) within -= maps[part++].optimal.length;
-    const { queries } = entryAt(maps[part].entries[0][0]).set as NonNullable<Runs['set']>;
-    return `${maps.length > 1 ? `${maps[part].name}, ` : ''}${describeQuery(queries, within)}`;
+    if (held?.part !== part) held = { part, ...(entryAt(maps[part].entries[0][0]).set as NonNullable<Runs['set']>) };
+    return `${maps.length > 1 ? `${maps[part].name}, ` : ''}${describeQuery(held.queries, within)}`;
   };
   return { parts, tally, regions, nameOf };
 }

@@ -1,7 +1,6 @@
 import { counted, figure } from '../../base/wording.js';
 import { Markup, markup, page, table } from '../markup.js';
 import { type Chart, Charts } from './charts.js';
-import type { Series } from './results.js';
 import { type Results, type Statistics, suboptimality } from './results.js';
 import { rankingTable } from './tables.js';
 
@@ -87,40 +86,49 @@ function gallery(charts: Chart[]): Markup {
   return markup`<div class="charts">${charts.map(({ svg, caption }) => markup`<figure><figcaption>${caption}</figcaption>${new Markup(svg)}</figure>\n`)}</div>`;
 }
 
+/** The queries that score highest under any configuration, each with that configuration. */
+class Worst {
+  top: { query: number; index: number; value: number }[] = [];
+
+  constructor(
+    readonly title: string,
+    private floor: number,
+  ) {}
+
+  offer(query: number, index: number, value: number): void {
+    if (value > this.floor) this.add({ query, index, value });
+  }
+
+  private add(entry: Worst['top'][number]): void {
+    if (this.top.some(({ query, value }) => query === entry.query && value >= entry.value)) return;
+    this.top = [...this.top.filter(({ query }) => query !== entry.query), entry]
+      .sort((a, b) => b.value - a.value)
+      .slice(0, WORST);
+    this.floor = this.top[WORST - 1]?.value ?? this.floor;
+  }
+}
+
 function worstQueries({ overall, statistics, nameOf }: StudyReport): Markup {
   const { optimal, common, seriesOf } = overall;
   const baseline = seriesOf(0).expanded;
-  /** The queries that score highest under any configuration, with that configuration. */
-  const worst = (
-    title: string,
-    floor: number,
-    score: (own: Series, row: Statistics, query: number) => number,
-  ): Markup | false => {
-    let top: { query: number; index: number; value: number }[] = [];
-    for (const [index, row] of statistics.entries()) {
-      const own = seriesOf(index);
-      for (let i = 0; i < common.length; i++) {
-        const [query, value] = [common[i], score(own, row, common[i])];
-        if (
-          !(value > (top[WORST - 1]?.value ?? floor)) ||
-          top.some((known) => known.query === query && known.value >= value)
-        )
-          continue;
-        top = [...top.filter((known) => known.query !== query), { query, index, value }]
-          .sort((a, b) => b.value - a.value)
-          .slice(0, WORST);
-      }
+  const lists = [new Worst('Expanded', -1), new Worst("Expanded, over the first's", 1), new Worst('Cost / C*', 1)];
+  for (const [index, { countsNodes, expansions }] of statistics.entries()) {
+    const { expanded, cost } = seriesOf(index);
+    for (let i = 0; i < common.length; i++) {
+      const query = common[i];
+      if (countsNodes) lists[0].offer(query, index, expanded[query]);
+      if (expansions) lists[1].offer(query, index, expanded[query] / Math.max(1, baseline[query]));
+      lists[2].offer(query, index, suboptimality(cost[query], optimal[query]));
     }
+  }
+  const tables = lists.map(({ title, top }) => {
     const rows = top.map(({ query, index, value }) => [
       nameOf(query).slice(0, 200),
       statistics[index].label,
       figure(optimal[query]),
       figure(value),
     ]);
-    return rows.length > 0 && table([['Query', 'Configuration', 'C*', title], ...rows], 2);
-  };
-  return markup`<h2>The worst queries</h2>
-${worst('Expanded', -1, (own, row, query) => (row.countsNodes ? own.expanded[query] : NaN))}
-${worst("Expanded, over the first's", 1, (own, row, query) => (row.expansions ? own.expanded[query] / Math.max(1, baseline[query]) : NaN))}
-${worst('Cost / C*', 1, (own, _, query) => suboptimality(own.cost[query], optimal[query]))}`;
+    return markup`\n${rows.length > 0 && table([['Query', 'Configuration', 'C*', title], ...rows], 2)}`;
+  });
+  return markup`<h2>The worst queries</h2>${tables}`;
 }
