@@ -172,7 +172,7 @@ function placeSetter(header: Header, graph: Graph, speeds: SpeedTable): (fields:
     }
     if (tail || head || !name) throw new InputError('give a way, an edge, or both from and to');
     checkNoError(isWay ? 'way' : 'edge', name);
-    const side = DIRECTIONS.get(at(fields, direction).toLowerCase());
+    const side = direction < 0 ? BOTH_WAYS : DIRECTIONS.get(fields[direction].toLowerCase());
     if (side === undefined)
       throw new InputError(`a direction is forward, backward or blank, not ${quote(fields[direction])}`);
     return speeds.setNamed(name, isWay, side);

@@ -6,9 +6,15 @@ import { GOAL_NODE_NAMES, Header, nameKey, START_NODE_NAMES } from './header.js'
 
 const END_NAMES = new Set([...START_NODE_NAMES, ...GOAL_NODE_NAMES]);
 
+function startsWithDigit(text: string): boolean {
+  return text !== '' && text.charCodeAt(0) <= 57 && text.charCodeAt(0) >= 48;
+}
+
 export class HeaderRepeats {
   private readonly keys: string[];
   private readonly known: Set<string>;
+  /** The names that start with a digit. */
+  private readonly numeric: string[];
   private readonly firstName: RegExp;
   /** A first test of a field, which is far quicker than `nameKey` and false for most values. */
   private readonly mayBeName: RegExp;
@@ -18,6 +24,7 @@ export class HeaderRepeats {
     private readonly layout: TableLayout,
   ) {
     this.keys = header.names.map(nameKey);
+    this.numeric = header.names.filter(startsWithDigit);
     this.known = new Set(this.keys.filter((key) => key !== ''));
     // Classes such as \p{L} would take longer to compile than a small file takes to read.
     const spelt = (key: string, length: number): string => [...key].slice(0, length).join('[^a-z\\d\\n]*');
@@ -46,8 +53,8 @@ export class HeaderRepeats {
   /** Whether a row is the header again. Throws if it is another header. */
   isRepeat(fields: string[]): boolean {
     // Nearly every row has a number that is no column's name.
-    for (const field of fields)
-      if (field.charCodeAt(0) <= 57 && field.charCodeAt(0) >= 48 && !this.header.names.includes(field)) return false;
+    for (let i = 0; i < fields.length; i++)
+      if (startsWithDigit(fields[i]) && (this.numeric.length === 0 || !this.numeric.includes(fields[i]))) return false;
     if (!(this.isName(fields[0]) || this.isName(fields[1]) || this.isName(fields[2]))) return false;
     if (this.isSame(fields)) return true;
     const other = new Header(fields.filter((field) => field !== ''));

@@ -7,10 +7,16 @@ const WITH_EXPONENT = /^[1-9](?:\.\d+)?e\+\d\d$/;
 
 /** Turns 2.0 or 1e+05 into a plain whole number. `takesThreePlaces` says whether 1.000 is 1, and not a thousand. */
 function plainId(id: string, takesThreePlaces: () => boolean): string {
-  if (id.length < 3 || !(id.endsWith('0') || id[id.length - 3] === '+')) return id;
+  if (id.length < 3 || !(id[id.length - 3] === '+' || (id[id.length - 1] === '0' && hasZeroDecimals(id)))) return id;
   const [, whole, zeros] = AS_FLOAT.exec(id) ?? [];
   if (whole) return zeros.length !== 4 || takesThreePlaces() ? whole : id;
   return WITH_EXPONENT.test(id) && Number.isSafeInteger(Number(id)) ? String(Number(id)) : id;
+}
+
+function hasZeroDecimals(id: string): boolean {
+  let at = id.length - 1;
+  while (at > 0 && id[at] === '0') at--;
+  return id[at] === '.' || id[at] === ',';
 }
 
 /** Returns the function that makes the ids in these columns plain. It changes nothing unless all of them are whole. */
