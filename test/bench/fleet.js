@@ -72,12 +72,6 @@ export function fleet({ rounds, peers: { country: file } }) {
     ],
     ['The same without kerbs', run(tours, '--tour', 'van'), 'Their legs as trips', whole(run(legs))],
     ['A 1,000 x 1,000 matrix with kerbs', [...matrix, '--approach', 'kerb'], 'No kerbs', whole(matrix)],
-    [
-      'One trip with 10 million speeds, index kept',
-      [...one, '--speeds', speeds.long],
-      'csv-parse alone',
-      () => ({ time: execute(process.execPath, ['-e', parse]).seconds }),
-    ],
   ];
   table(
     'Fleets, whole process',
@@ -86,6 +80,18 @@ export function fleet({ rounds, peers: { country: file } }) {
       const { mine, plain } = race(rounds, { mine: whole(args), plain: other });
       return [name, against, ...[mine.time, plain.time, mine.time / plain.time, mine.peak / 1e6].map(show)];
     }),
+  );
+
+  const { long, short, alone } = race(rounds, {
+    long: whole([...one, '--speeds', speeds.long]),
+    short: whole([...one, '--speeds', speeds.fixed]),
+    alone: () => ({ time: execute(process.execPath, ['-e', parse]).seconds }),
+  });
+  const reading = long.time - short.time;
+  table(
+    'Reading 10 million speeds: what they add to one trip with a speed for every way',
+    ['Seconds', 'csv-parse alone', 'Multiple', 'Peak, MB', 'With a speed for every way'],
+    [[reading, alone.time, reading / alone.time, long.peak / 1e6, short.peak / 1e6].map(show)],
   );
 
   const timed = (source, count, algorithm) => {
