@@ -2,7 +2,7 @@
 
 import { UNSET_DOUBLE } from '../../../base/double.js';
 import type { SegmentTree } from './segment-tree.js';
-import { project } from './segment-tree.js';
+import { LEAF_SIZE, project } from './segment-tree.js';
 
 /** One thread's search for the nearest spot on any segment of a tree. */
 export class NearestSegment {
@@ -17,9 +17,13 @@ export class NearestSegment {
   /** What a spot must beat: the best distance, plus `noise` if that spot is not the end of a segment. */
   private bound = UNSET_DOUBLE;
   private accepts?: (place: number) => boolean;
-  /** A stack of the nodes still to visit, and the square of the distance to each. */
-  private readonly pending = new Int32Array(64);
-  private readonly squares = new Float64Array(64);
+  /** The square of the distance beyond which no box is worth a visit. */
+  private most = UNSET_DOUBLE;
+  /** The point on the plane of the boxes. */
+  private x = UNSET_DOUBLE;
+  private y = UNSET_DOUBLE;
+  /** For each segment of a leaf in turn: the square of the distance to its chord, and how far its arc may lie from that. */
+  private readonly chords = new Float64Array(2 * LEAF_SIZE);
 
   /** `heights` has those of both ends of each segment, by its number. */
   constructor(
@@ -32,46 +36,54 @@ export class NearestSegment {
    * prefers the end of a segment, and then the lowest number.
    */
   find(limit: number, accepts?: (place: number) => boolean): number {
-    const { leafCount, axes, boxes, noise } = this.tree;
-    const { pending, squares, point } = this;
-    const x = project(axes, 0, point, 0);
-    const y = project(axes, 1, point, 0);
+    const { leafCount, axes, splits, noise } = this.tree;
+    const x = project(axes, 0, this.point, 0);
+    const y = project(axes, 1, this.point, 0);
+    this.x = x;
+    this.y = y;
     this.best = -1;
     this.bound = limit + 2 * noise;
     this.accepts = accepts;
-    let most = (this.bound + noise) ** 2;
+    // The leaf on the point's side of every split gives a close bound, so that few of the other sides are looked into.
     let node = 1;
-    let square = 0;
-    for (let top = 0; ; node = pending[top], square = squares[top]) {
-      // Go down to the nearer child, and keep the other for later. Which is nearer is random, so this is branch-free.
-      while (node < leafCount && square <= most) {
-        const at = 8 * node;
-        const left = gap(boxes[at], boxes[at + 2], x) + gap(boxes[at + 1], boxes[at + 3], y);
-        const right = gap(boxes[at + 4], boxes[at + 6], x) + gap(boxes[at + 5], boxes[at + 7], y);
-        const nearer = +(right < left);
-        squares[top + nearer] = right;
-        squares[top + 1 - nearer] = left;
-        square = squares[top + 1];
-        node = 2 * node + nearer;
-        pending[top] = node ^ 1;
-        top += +(squares[top] <= most);
-      }
-      if (square <= most) {
-        this.scanLeaf(node - leafCount);
-        most = (this.bound + noise) ** 2;
-      }
-      if (--top < 0) return this.best;
+    while (node < leafCount) {
+      if ((splits[2 * node] === 0 ? x : y) < splits[2 * node + 1]) node = 2 * node;
+      else node = 2 * node + 1;
     }
+    this.scanLeaf(node - leafCount);
+    for (; node > 1; node >>= 1) if (this.squareTo(node ^ 1) <= this.most) this.visit(node ^ 1);
+    return this.best;
   }
 
-  /** Measures to each chord, without a branch, and only then looks closely at a segment that is near enough. */
+  private squareTo(node: number): number {
+    const { boxes } = this.tree;
+    const at = 4 * node;
+    return gap(boxes[at], boxes[at + 2], this.x) + gap(boxes[at + 1], boxes[at + 3], this.y);
+  }
+
+  private visit(node: number): void {
+    if (node >= this.tree.leafCount) {
+      this.scanLeaf(node - this.tree.leafCount);
+      return;
+    }
+    const left = this.squareTo(2 * node);
+    const right = this.squareTo(2 * node + 1);
+    const nearer = 2 * node + +(right < left);
+    if (+(left <= this.most) | +(right <= this.most)) this.visit(nearer);
+    if (+(left <= this.most) & +(right <= this.most)) this.visit(nearer ^ 1);
+  }
+
+  /** Measures to each chord, without a branch. It then looks closely at the nearest, and at any other that is near enough. */
   private scanLeaf(leaf: number): void {
     const { spherical, leafCount, ends, numbers, noise } = this.tree;
-    const { point } = this;
+    const { point, chords } = this;
     const perLeaf = numbers.length / leafCount;
+    const first = (leaf * perLeaf) | 0;
+    const count = (((leaf + 1) * perLeaf) | 0) - first;
     const bulge = spherical ? 0.25 : 0;
-    for (let place = (leaf * perLeaf) | 0, end = ((leaf + 1) * perLeaf) | 0; place < end; place++) {
-      const at = 6 * place;
+    let nearest = 0;
+    for (let i = 0; i < count; i++) {
+      const at = 6 * (first + i);
       const px = point[0] - ends[at];
       const py = point[1] - ends[at + 1];
       const pz = point[2] - ends[at + 2];
@@ -81,9 +93,19 @@ export class NearestSegment {
       const chord = dx * dx + dy * dy + dz * dz;
       const foot = (px * dx + py * dy + pz * dz) / (chord + 1e-300);
       const t = (Math.abs(foot) - Math.abs(foot - 1) + 1) / 2;
-      const reach = this.bound * (1 + 1e-12) + noise + bulge * chord;
-      if (!((px - t * dx) ** 2 + (py - t * dy) ** 2 + (pz - t * dz) ** 2 > reach * reach)) this.consider(place);
+      const square = (px - t * dx) ** 2 + (py - t * dy) ** 2 + (pz - t * dz) ** 2;
+      chords[2 * i] = square;
+      chords[2 * i + 1] = noise + bulge * chord;
+      nearest += (i - nearest) & (0 - +(square < chords[2 * nearest]));
     }
+    if (count > 0 && this.isNear(nearest)) this.consider(first + nearest);
+    for (let i = 0; i < count; i++) if (+this.isNear(i) & +(i !== nearest)) this.consider(first + i);
+    this.most = (this.bound + noise) ** 2;
+  }
+
+  private isNear(i: number): boolean {
+    const reach = this.bound * (1 + 1e-12) + this.chords[2 * i + 1];
+    return !(this.chords[2 * i] > reach * reach);
   }
 
   private consider(place: number): void {

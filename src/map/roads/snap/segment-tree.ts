@@ -11,6 +11,8 @@ export interface SegmentTree {
   axes: Float64Array;
   /** For each node, its least value along each axis, and then its greatest. */
   boxes: Float64Array;
+  /** For each node above the leaves: the axis along which its children part, and where. */
+  splits: Float64Array;
   /** For each segment in the tree's order, x, y and z of both its ends, and the number that it was given under. */
   ends: Float64Array;
   numbers: Int32Array;
@@ -18,7 +20,8 @@ export interface SegmentTree {
   noise: number;
 }
 
-const LEAF_SIZE = 8;
+/** No leaf has more segments. */
+export const LEAF_SIZE = 8;
 
 export function buildSegmentTree(given: Float64Array, spherical: boolean): SegmentTree {
   const count = given.length / 6;
@@ -26,12 +29,12 @@ export function buildSegmentTree(given: Float64Array, spherical: boolean): Segme
   const numbers = shared(Int32Array, count);
   for (let i = 0; i < count; i++) numbers[i] = i;
   const axes = spherical ? tangentPlane(given) : Float64Array.of(1, 0, 0, 0, 1, 0);
-  sortIntoLeaves(given, axes, numbers, leafCount);
+  const splits = sortIntoLeaves(given, axes, numbers, leafCount);
 
   const ends = shared(Float64Array, given.length);
   for (let i = 0; i < count; i++) for (let k = 0; k < 6; k++) ends[6 * i + k] = given[6 * numbers[i] + k];
   const boxes = shared(Float64Array, 8 * leafCount);
-  const tree = { spherical, leafCount, axes, boxes, ends, numbers, noise: 1e-14 };
+  const tree = { spherical, leafCount, axes, boxes, splits, ends, numbers, noise: 1e-14 };
   for (let leaf = 0; leaf < leafCount; leaf++) enclose(tree, leaf);
   for (let at = 4 * leafCount - 4; at > 0; at -= 4) {
     for (let k = 0; k < 2; k++) {
@@ -58,8 +61,9 @@ function tangentPlane(ends: Float64Array): Float64Array {
   return Float64Array.of(-sin, cos, 0, -Math.sin(lat) * cos, -Math.sin(lat) * sin, Math.cos(lat));
 }
 
-/** Halves each range of leaves at the median of its segments' centres, along the axis in which they spread most. */
-function sortIntoLeaves(ends: Float64Array, axes: Float64Array, numbers: Int32Array, leafCount: number): void {
+/** Halves each range of leaves at the median of its segments' centres, along the axis in which they spread most. Returns the `splits`. */
+function sortIntoLeaves(ends: Float64Array, axes: Float64Array, numbers: Int32Array, leafCount: number): Float64Array {
+  const splits = shared(Float64Array, 2 * leafCount);
   const count = numbers.length;
   // A centre moves with its number, so that each pass reads memory in order.
   const centres = new Float64Array(2 * count);
@@ -69,9 +73,15 @@ function sortIntoLeaves(ends: Float64Array, axes: Float64Array, numbers: Int32Ar
     for (let leaf = 0; leaf < leafCount; leaf += width) {
       const from = ((leaf * count) / leafCount) | 0;
       const to = (((leaf + width) * count) / leafCount) | 0;
-      select(centres, numbers, widestAxis(centres, from, to), from, (((leaf + width / 2) * count) / leafCount) | 0, to);
+      const middle = (((leaf + width / 2) * count) / leafCount) | 0;
+      const axis = widestAxis(centres, from, to);
+      const node = (leafCount + leaf) / width;
+      select(centres, numbers, axis, from, middle, to);
+      splits[2 * node] = axis;
+      splits[2 * node + 1] = centres[2 * middle + axis] / 2;
     }
   }
+  return splits;
 }
 
 /** The axis along which a sample of the centres spreads most. */
