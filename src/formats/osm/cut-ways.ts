@@ -58,7 +58,7 @@ export async function cutWays(
   const firstRow = new Int32Array(order.length + 1);
   for (let n = 0; n < order.length; n++) {
     if (n % 4096 === 0) await context.tick('ways cut into edges', n, order.length);
-    cutter.addWay(order[n], textAt(names, order[n]));
+    cutter.addWay(order[n], rules.edges ? textAt(names, order[n]) : '');
     firstRow[n + 1] = builder.rowCount;
   }
   return { builder, order, firstRow, nodeOf: cutter.nodeOf, kinds: cutter.kinds };
@@ -70,7 +70,7 @@ function isPlaced({ points }: Extract, node: number | undefined): boolean {
 
 /** Of ways with one id, as in extracts that were joined, the longest counts. */
 function usableWays(extract: Extract): Int32Array {
-  const { firstRef, waysLeftOut } = extract;
+  const { firstRef, refs, waysLeftOut } = extract;
   const sizeOf = (way: number): number => firstRef.items[way + 1] - firstRef.items[way];
   const ways = Array.from({ length: extract.wayCount }, (_, way) => way).sort(
     (a, b) => extract.wayId(a) - extract.wayId(b) || sizeOf(b) - sizeOf(a),
@@ -79,13 +79,17 @@ function usableWays(extract: Extract): Int32Array {
     String(extract.ways.items.subarray(WAY_STRIDE * way, WAY_STRIDE * way + WAY.nodeCount));
   const usable = ways.filter((way, n) => {
     const id = extract.wayId(way);
-    const nodes = extract.nodesOf(way);
     const isRepeated = n > 0 && extract.wayId(ways[n - 1]) === id;
     if (extract.isClosed(id) || (isRepeated && passageOf(way) !== passageOf(ways[n - 1])))
       throw severalVersions('way', id);
-    const isUsable = !isRepeated && nodes.some((node, i) => isPlaced(extract, node) && isPlaced(extract, nodes[i + 1]));
+    let [placed, isUsable] = [0, false];
+    for (let at = firstRef.items[way]; at < firstRef.items[way + 1]; at++) {
+      if (!isPlaced(extract, refs.items[at])) continue;
+      placed++;
+      isUsable ||= placed > 1 && !isRepeated && isPlaced(extract, refs.items[at - 1]);
+    }
     if (!isUsable) count(waysLeftOut, isRepeated ? BROKEN.repeated : BROKEN.short, id);
-    else if (!nodes.every((node) => isPlaced(extract, node))) count(waysLeftOut, BROKEN.cut, id);
+    else if (placed < sizeOf(way)) count(waysLeftOut, BROKEN.cut, id);
     return isUsable;
   });
   return Int32Array.from(usable);
@@ -140,7 +144,9 @@ function findRoles(
       segments += Number(hasAfter);
     }
   }
-  const [innerCount, endCount] = [INNER, END].map((role) => roles.reduce((sum, own) => sum + Number(own === role), 0));
+  const counts = [0, 0, 0];
+  for (let node = 0; node < roles.length; node++) counts[roles[node]]++;
+  const [, innerCount, endCount] = counts;
   return { roles, edgeCount: segments - innerCount, innerCount, endCount };
 }
 
@@ -169,7 +175,8 @@ class Cutter {
     let isWhole = true;
     upTo[0] = 0;
     for (let i = 1; i < nodes.length; i++) {
-      const [from, to] = [2 * nodes[i - 1], 2 * nodes[i]];
+      const from = 2 * nodes[i - 1];
+      const to = 2 * nodes[i];
       const metres = greatCircle(points[from], points[from + 1], points[to], points[to + 1]);
       isWhole &&= !Number.isNaN(metres);
       upTo[i] = upTo[i - 1] + (metres || 0);
@@ -177,12 +184,14 @@ class Cutter {
     // A ferry's time is for all of it, so it says nothing of a part.
     const timedSpeed = isWhole ? upTo[nodes.length - 1] / facts[WAY.duration] : NaN;
 
+    const prefix = `${facts[WAY.id]}:`;
     for (let first = 0, last = 1, stretch = 1; last < nodes.length; last++) {
       if (!isPlaced(extract, nodes[first]) || !isPlaced(extract, nodes[last])) first = last;
       if (first === last || roles[nodes[last]] !== END) continue;
       const metres = upTo[last] - upTo[first];
-      const [from, to] = [this.endAt(nodes[first]), this.endAt(nodes[last])];
-      builder.beginEdge(`${facts[WAY.id]}:${stretch++}`, name);
+      const from = this.endAt(nodes[first]);
+      const to = this.endAt(nodes[last]);
+      builder.beginEdge(prefix + stretch++, name);
       for (let i = first + 1; i < last; i++) {
         const node = nodes[i];
         builder.addInnerNode(

@@ -55,9 +55,9 @@ export function labelFragments(graph: Graph, streets: Streets): Fragments {
     if (other >= 0 && other !== one) addStreet(other, street);
   }
   const most = vertices.reduce((a, b) => Math.max(a, b));
-  const flags = Uint8Array.from(vertices, (count) =>
-    count >= Math.min(most, LEAST_VERTICES) ? LEADS_OUT | LEADS_IN : 0,
-  );
+  const flags = new Uint8Array(vertices.length);
+  for (let part = 0; part < flags.length; part++)
+    if (vertices[part] >= Math.min(most, LEAST_VERTICES)) flags[part] = LEADS_OUT | LEADS_IN;
   spreadCoreFlags(graph, component, members, flags);
 
   const [ofNode, ofStreet] = [shared(Uint8Array, nodeCount), shared(Uint8Array, forward.length)];

@@ -1,6 +1,7 @@
 // Private and destination-only roads. A penalty on them would show in costs, so a route goes through phases instead:
 // it may use them to leave where it starts and to arrive where it ends, and never in between.
 
+import { gather } from '../../../base/arrays.js';
 import { strongComponents } from '../../components.js';
 import { FROM_CORE, spreadCoreFlags, TO_CORE, weakComponents } from '../../islands.js';
 import { groupBy } from '../../network.js';
@@ -28,7 +29,7 @@ export class LocalTraffic {
     this.obstacle = new Uint8Array(roads.nodeIds.count);
     for (const node of gates) this.obstacle[node] = GATE;
     for (const node of barriers) this.obstacle[node] = BARRIER;
-    this.isLocal = Uint8Array.from(roads.tail, (_, row) => (roads.flags?.[row] ?? 0) & LOCAL_ONLY);
+    this.isLocal = roads.flags?.map((flags) => flags & LOCAL_ONLY) ?? new Uint8Array(roads.tail.length);
     const links = this.findLinks();
     this.links = this.openLinksBetweenNetworks(links) ? this.findLinks() : links;
   }
@@ -82,7 +83,7 @@ export class LocalTraffic {
       tail.map((node, row) => (isLink(row) ? node : count)),
       count + 1,
     );
-    const network = { firstOut: first.subarray(0, count + 1), head: members.map((row) => head[row]) };
+    const network = { firstOut: first.subarray(0, count + 1), head: gather(head, members) };
     const components = strongComponents(network);
     const { component } = components;
     const size = new Int32Array(components.count);
@@ -105,7 +106,7 @@ export class LocalTraffic {
       }
     }
     spreadCoreFlags(network, component, components.members, flags);
-    return Uint8Array.from(component, (part) => flags[part]);
+    return gather(flags, component);
   }
 
   /** Where only local roads or gates join two public networks, a route has to pass them. Returns whether there were any. */
@@ -125,7 +126,8 @@ export class LocalTraffic {
     const touched = new Int32Array(nodeIds.count + 1);
     const SEVERAL = -1;
     for (let row = 0; row < tail.length; row++) {
-      const [inside, outside] = isInNetwork(tail[row]) ? [head[row], tail[row]] : [tail[row], head[row]];
+      const inside = isInNetwork(tail[row]) ? head[row] : tail[row];
+      const outside = tail[row] + head[row] - inside;
       if (isInNetwork(inside) || !isInNetwork(outside) || obstacle[inside] === BARRIER) continue;
       const known = touched[pocket[inside]];
       touched[pocket[inside]] = known === 0 || known === network[outside] ? network[outside] : SEVERAL;
