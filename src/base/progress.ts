@@ -34,6 +34,21 @@ export function ticker({ signal, onProgress }: ProgressOptions): Tick {
   };
 }
 
+/** Reports progress from a step that holds its thread. */
+export type Reporter = (unit: string, done: number, total: number) => void;
+
+export function reporter({ onProgress }: ProgressOptions = {}): Reporter {
+  let last = performance.now();
+  return (unit, done, total) => {
+    if (performance.now() - last < TICK_MS) return;
+    onProgress?.({ unit, done, total });
+    last = performance.now();
+  };
+}
+
+/** A long loop reports at each multiple of this. */
+export const REPORT_STEP = 2 ** 14;
+
 /** Calls `slice` for the numbers below `count`, a range at a time, and ticks between them. */
 export async function inSlices(
   tick: Tick,

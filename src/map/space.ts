@@ -1,6 +1,7 @@
 // What routing, reports and commands may ask of a map, whatever its kind. A new kind of map is a new `Space`.
 
 import type { FloatList, IntList } from '../base/arrays.js';
+import type { ProgressOptions } from '../base/progress.js';
 import type { Change, Changes } from './changes.js';
 import type { Cells } from './grid/cells.js';
 import type { Moves, RouteMap, Searchable } from './map.js';
@@ -98,7 +99,12 @@ export interface Space {
   pointOfSpot(spot: Spot, streets: Streets | undefined, spherical: boolean): number[];
 
   /** `known` with the spatial index that such points need. */
-  snapping(degrees: boolean, options: SnapOptions, known?: Snapping, toDegrees?: ToDegrees): Snapping | undefined;
+  snapping(
+    degrees: boolean,
+    options: SnapOptions & ProgressOptions,
+    known?: Snapping,
+    toDegrees?: ToDegrees,
+  ): Snapping | undefined;
   /** Each of these three is one thread's own. */
   placer(snapping?: Snapping): Placer;
   connector(streets?: Streets, isBackward?: boolean): Connector;

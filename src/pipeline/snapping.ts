@@ -1,4 +1,4 @@
-import type { Notes } from '../base/progress.js';
+import type { Notes, ProgressOptions } from '../base/progress.js';
 import { type Transform, transformBetween, transformed } from '../formats/crs/transform.js';
 import { WGS84 } from '../map/crs.js';
 import type { Locator } from '../map/locator.js';
@@ -11,7 +11,7 @@ import { blockingIfLarge } from '../system/interrupts.js';
 /** `known`, with a spatial index for each kind of point that `locator` expects. Undefined if it expects none. */
 export function snappingFor(
   { space, pointKinds, needsStreets }: Locator,
-  options: SnapOptions,
+  options: SnapOptions & ProgressOptions,
   known?: Snapping,
 ): Snapping | undefined {
   let snapping = known;
@@ -26,7 +26,10 @@ export function toDegreesOf({ perDegree, map: { crs } }: Space): ToDegrees | und
 }
 
 /** The same for a job, which also notes a plane that looks like degrees. */
-export async function prepareSnapping(locator: Locator, options: SnapOptions & Notes): Promise<Snapping | undefined> {
+export async function prepareSnapping(
+  locator: Locator,
+  options: SnapOptions & Notes & ProgressOptions,
+): Promise<Snapping | undefined> {
   const { map, space, pointKinds } = locator;
   if (pointKinds.size === 0 && !locator.needsStreets) return undefined;
   const snapping = await blockingIfLarge(12 * space.partCount, () => snappingFor(locator, options));

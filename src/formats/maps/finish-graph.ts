@@ -1,4 +1,6 @@
 import { InputError, quote } from '../../base/errors.js';
+import type { ProgressOptions } from '../../base/progress.js';
+import { reporter } from '../../base/progress.js';
 import { describeCrs } from '../../map/crs.js';
 import { type Graph, nodeId } from '../../map/roads/graph.js';
 import type { GraphBuilder } from '../../map/roads/graph-builder.js';
@@ -18,7 +20,7 @@ const MICRODEGREES = 1e6;
 /** Builds a graph whose edges have been read, with the files that go with it. */
 export async function finishGraph(
   builder: GraphBuilder,
-  options: MapOptions,
+  options: MapOptions & ProgressOptions,
   given: Record<string, string> = {},
 ): Promise<MapReading> {
   const { nodes: path, turns } = options;
@@ -31,7 +33,9 @@ export async function finishGraph(
     ...(builder.crs && { system: describeCrs(builder.crs) }),
   };
   if (turns !== undefined) await readTurns(turns, builder, options, facts);
-  const map = await blockingIfLarge(builder.rowCount * (builder.turnRules.length > 0 ? 24 : 2), () => builder.build());
+  const map = await blockingIfLarge(builder.rowCount * (builder.turnRules.length > 0 ? 24 : 2), () =>
+    builder.build(reporter(options)),
+  );
   if (nodes?.isDimacs && !map.crs && map.points && mayBeMicrodegrees(map.points)) map.perDegree = MICRODEGREES;
   if (map.points || nodes) checkPlaced(map, known, options);
   return { map, facts, costUnit: builder.costUnit, companions: companionsOf(options) };

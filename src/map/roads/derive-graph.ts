@@ -1,6 +1,7 @@
 import { gather, shared, sharedCopy } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
 import { type Ids, idAt, shareIds } from '../../base/ids.js';
+import type { Reporter } from '../../base/progress.js';
 import { groupBy } from '../network.js';
 import type { EdgeTable } from './edge-table.js';
 import type { Graph, Topology } from './graph.js';
@@ -22,14 +23,18 @@ export interface GraphInput {
   turnRules: ((roads: Roads) => TurnRules)[];
 }
 
+export const STEPS = 'steps of joining the edges';
+
 /** Derives the arcs that searches follow. The input's arrays are renumbered in place. */
-export function deriveGraph(input: GraphInput): Graph {
+export function deriveGraph(input: GraphInput, report: Reporter): Graph {
   const { table, geographic, loops } = input;
   if (input.ids.count === 0) throw new InputError('the graph has no nodes');
-  const expanded = expand(input);
+  const expanded = expand(input, report);
+  report(STEPS, 2, 5);
   const { topology, rowOfArc, cost, turns } = expanded
     ? overTurns(table, expanded.turns)
     : overRows(input.ids.count, table);
+  report(STEPS, 3, 5);
   const original = expanded?.turns.original;
   const ids = shareIds(input.ids, original?.subarray(input.ids.count));
   const metric = deriveMetric(topology, cost, (node) => idAt(ids, topology.positionOf[node]));
@@ -58,16 +63,16 @@ export function deriveGraph(input: GraphInput): Graph {
   return { ...graph, edges };
 }
 
-function expand(input: GraphInput): ReturnType<typeof expandTurns> | undefined {
+function expand(input: GraphInput, report: Reporter): ReturnType<typeof expandTurns> | undefined {
   const { ids, innerIds, table, points, geographic, turnRules } = input;
   if (turnRules.length === 0) return undefined;
   const { first: firstLeaving, members: leaving } = groupBy(table.tail, ids.count);
   const roads: Roads = { ...table, nodeIds: ids, innerIds, firstLeaving, leaving, points, geographic };
-  const automaton = new TurnAutomaton(
-    roads,
-    turnRules.splice(0).map((rulesOf) => rulesOf(roads)),
-  );
-  return automaton.isTrivial ? undefined : expandTurns(roads, automaton);
+  report(STEPS, 0, 5);
+  const rules = turnRules.splice(0).map((rulesOf) => rulesOf(roads));
+  report(STEPS, 1, 5);
+  const automaton = new TurnAutomaton(roads, rules);
+  return automaton.isTrivial ? undefined : expandTurns(roads, automaton, report);
 }
 
 interface Arcs {
@@ -86,7 +91,8 @@ function overRows(nodeCount: number, table: EdgeTable): Arcs {
 function overTurns(table: EdgeTable, turns: Turns): Arcs {
   const { from, to } = turns;
   const rowOfTurn = rowsOfTurns(turns);
-  const cost = turns.cost.map((extra, turn) => extra + table.cost[rowOfTurn[turn]]);
+  const cost = new Float64Array(from.length);
+  for (let turn = 0; turn < cost.length; turn++) cost[turn] = turns.cost[turn] + table.cost[rowOfTurn[turn]];
   const { topology, rowOfArc: turnOfArc } = deriveTopology(turns.original.length, { tail: from, head: to, cost });
   const { nodeAt, positionOf } = topology;
   const [original, nextCopy] = [gather(turns.original, positionOf), gather(turns.nextCopy, positionOf)];

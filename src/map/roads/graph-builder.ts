@@ -2,12 +2,13 @@ import { FloatList, IntList, shared, sharedCopy, withRoom } from '../../base/arr
 import { InputError, quote } from '../../base/errors.js';
 import { emptyIds, type Ids, idAt, internId, internWhole, reserveIds, shareIds } from '../../base/ids.js';
 import { checkSize, MAX_COST } from '../../base/limits.js';
+import { reporter } from '../../base/progress.js';
 import { TextList } from '../../base/text-column.js';
 import type { Crs } from '../crs.js';
 import type { Position } from '../lines.js';
 import type { GraphRules } from '../options.js';
 import { checkOnEarth } from '../sphere.js';
-import { deriveGraph, type GraphInput } from './derive-graph.js';
+import { deriveGraph, type GraphInput, STEPS } from './derive-graph.js';
 import type { EdgeTable, Shapes } from './edge-table.js';
 import type { Graph, OffStreet } from './graph.js';
 import { withStreets } from './inner-nodes.js';
@@ -105,13 +106,14 @@ export class GraphBuilder {
   }
 
   /** Starts the input's next edge, to which the rows that follow belong. */
-  beginEdge(id = '', name = '', line: Position[] = []): void {
+  beginEdge(id = '', name = '', line?: Position[]): void {
     this.edgeCount++;
     this.edgeIds?.push(id);
     this.edgeNames?.push(name);
     if (!this.shapes) return;
     const { first, points } = this.shapes;
     first.push(points.length / 2);
+    if (!line) return;
     for (const [x, y] of line) {
       points.push(x);
       points.push(y);
@@ -174,7 +176,7 @@ export class GraphBuilder {
   }
 
   /** The builder cannot be used after this. */
-  build(): Graph {
+  build(report = reporter()): Graph {
     const { ids, rowCount, edgeOfRow, flagsOfRow, geographic, loops, turnRules } = this;
     const table: EdgeTable = {
       tail: this.tail.subarray(0, rowCount),
@@ -193,7 +195,8 @@ export class GraphBuilder {
     const isPlaced = this.points.length > 0 || (this.shapes?.points.length ?? 0) > 0;
     const points = isPlaced ? paddedWithNaN(this.points, 2 * ids.count) : undefined;
     if (points && table.edge) table.shapes = this.fittedShapes({ ...table, edge: table.edge }, points);
-    const graph = deriveGraph({ ids, table, points, geographic, loops, turnRules, innerIds: this.inner?.ids });
+    const graph = deriveGraph({ ids, table, points, geographic, loops, turnRules, innerIds: this.inner?.ids }, report);
+    report(STEPS, 4, 5);
     if (this.inner) graph.inner = withStreets(graph, shareIds(this.inner.ids), this.inner.share);
     if (this.zones) graph.zones = this.zones.share(graph.nodeAt);
     if (graph.edges && graph.measures.at(-1)?.name === ROW_METRES) graph.edges.metres = graph.measures.pop()?.values;

@@ -1,6 +1,8 @@
 // A bounding volume hierarchy over line segments. They have three dimensions, where the sphere has no date line and no poles.
 // The boxes bound their shadows on a plane, since no distance is longer there.
+
 import { shared } from '../../../base/arrays.js';
+import type { Reporter } from '../../../base/progress.js';
 
 /** A complete binary tree in shared memory. Node i has the children 2i and 2i + 1, and the leaves share the segments evenly. */
 export interface SegmentTree {
@@ -23,13 +25,13 @@ export interface SegmentTree {
 /** No leaf has more segments. */
 export const LEAF_SIZE = 8;
 
-export function buildSegmentTree(given: Float64Array, spherical: boolean): SegmentTree {
+export function buildSegmentTree(given: Float64Array, spherical: boolean, report: Reporter): SegmentTree {
   const count = given.length / 6;
   const leafCount = 2 ** Math.ceil(Math.log2(Math.max(1, count / LEAF_SIZE)));
   const numbers = shared(Int32Array, count);
   for (let i = 0; i < count; i++) numbers[i] = i;
   const axes = spherical ? tangentPlane(given) : Float64Array.of(1, 0, 0, 0, 1, 0);
-  const splits = sortIntoLeaves(given, axes, numbers, leafCount);
+  const splits = sortIntoLeaves(given, axes, numbers, leafCount, report);
 
   const ends = shared(Float64Array, given.length);
   for (let i = 0; i < count; i++) for (let k = 0; k < 6; k++) ends[6 * i + k] = given[6 * numbers[i] + k];
@@ -62,7 +64,13 @@ function tangentPlane(ends: Float64Array): Float64Array {
 }
 
 /** Halves each range of leaves at the median of its segments' centres, along the axis in which they spread most. Returns the `splits`. */
-function sortIntoLeaves(ends: Float64Array, axes: Float64Array, numbers: Int32Array, leafCount: number): Float64Array {
+function sortIntoLeaves(
+  ends: Float64Array,
+  axes: Float64Array,
+  numbers: Int32Array,
+  leafCount: number,
+  report: Reporter,
+): Float64Array {
   const splits = shared(Float64Array, 2 * leafCount);
   const count = numbers.length;
   // A centre moves with its number, so that each pass reads memory in order.
@@ -70,6 +78,7 @@ function sortIntoLeaves(ends: Float64Array, axes: Float64Array, numbers: Int32Ar
   for (let i = 0; i < count; i++)
     for (let k = 0; k < 2; k++) centres[2 * i + k] = project(axes, k, ends, 6 * i) + project(axes, k, ends, 6 * i + 3);
   for (let width = leafCount; width > 1; width /= 2) {
+    report('levels of the index of streets', Math.log2(leafCount / width), Math.log2(leafCount));
     for (let leaf = 0; leaf < leafCount; leaf += width) {
       const from = ((leaf * count) / leafCount) | 0;
       const to = (((leaf + width) * count) / leafCount) | 0;

@@ -1,5 +1,7 @@
-import { FloatList, IntList, shared, sharedCopy } from '../../../base/arrays.js';
+import { FloatList, gather, IntList, shared, sharedCopy } from '../../../base/arrays.js';
 import { InputError } from '../../../base/errors.js';
+import type { ProgressOptions, Reporter } from '../../../base/progress.js';
+import { REPORT_STEP, reporter } from '../../../base/progress.js';
 import { lengthsAlong } from '../../lines.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../../options.js';
 import { EARTH_RADIUS, fitDegrees, writeUnitVector } from '../../sphere.js';
@@ -59,7 +61,7 @@ export type ToDegrees = (points: Float64Array) => Float64Array;
 /** `known` with the index that such points need. It is `known` itself if that has one. */
 export function withSpatialIndex(
   graph: Graph,
-  options: SnapOptions,
+  options: SnapOptions & ProgressOptions,
   degrees: boolean,
   known?: Snapping,
   toDegrees?: ToDegrees,
@@ -71,13 +73,14 @@ export function withSpatialIndex(
     return snappingOn(graph, withSpatialIndex(graph.unchanged, options, degrees, knownBefore, toDegrees));
   }
   checkCanSnap(graph, degrees);
+  const report = reporter(options);
   const snapping = known ?? prepare(graph, options.snap ?? SNAP_OPTIONS.snap.default);
-  const segments = new SegmentList(surface === 'sphere');
+  const segments = new SegmentList(surface === 'sphere', report);
   const placed = degrees && toDegrees ? inDegrees(graph, toDegrees) : graph;
   const { streets } = snapping;
   if (streets) segments.addStreets(placed, { ...streets, table: placed.edges ?? streets.table }, snapping.toNodes);
   else segments.addNodes(placed);
-  const tree = buildSegmentTree(segments.ends.view(), segments.spherical);
+  const tree = buildSegmentTree(segments.ends.view(), segments.spherical, report);
   const limit =
     options.snapLimit ??
     (segments.spherical ? DEFAULT_LIMIT_METRES : Math.max(segments.longestLine, longestSpan(graph)));
@@ -126,9 +129,7 @@ function prepare(graph: Graph, rule: SnapOptions['snap']): Snapping {
   const { flags } = streets.table;
   const moves = rule === 'connected';
   const lastResort =
-    moves && flags
-      ? sharedCopy(Uint8Array.from(streets.forward, (row) => Math.sign(flags[row] & NO_FRONTAGE)))
-      : undefined;
+    moves && flags ? sharedCopy(gather(flags, streets.forward).map((own) => Math.sign(own & NO_FRONTAGE))) : undefined;
   return { streets, toNodes: false, fragments: labelFragments(graph, streets), lastResort, moves };
 }
 
@@ -156,7 +157,10 @@ class SegmentList {
   shares?: FloatList;
   longestLine = 0;
 
-  constructor(readonly spherical: boolean) {}
+  constructor(
+    readonly spherical: boolean,
+    private readonly report: Reporter,
+  ) {}
 
   /** In the order of the input, so that the first of equally near nodes is taken. */
   addNodes({ nodeAt, ids, points }: Graph): void {
@@ -171,8 +175,10 @@ class SegmentList {
     if (table.shapes || xy.some(Number.isNaN)) {
       this.shares = new FloatList();
       this.ends.items = new Float64Array(6 * forward.length + 3 * (table.shapes?.points.length ?? 0));
-      for (const [street, row] of forward.entries())
-        this.addLine(street, lineOf(graph, table, row), this.shares, verticesOnly);
+      for (let street = 0; street < forward.length; street++) {
+        if (street % REPORT_STEP === 0) this.report('streets cut into segments', street, forward.length);
+        this.addLine(street, lineOf(graph, table, forward[street]), this.shares, verticesOnly);
+      }
       return;
     }
     for (let street = 0; street < forward.length; street++)
@@ -196,7 +202,7 @@ class SegmentList {
     const length = upTo[upTo.length - 1];
     const addPart = (from: number, to: number, start: number, end: number): void => {
       if (Number.isNaN(line[2 * from])) return;
-      this.add(street, line, 2 * from, 2 * to);
+      this.add(street, line, 2 * from, 2 * to, from > 0 && from < to);
       shares.push(start);
       shares.push(end);
     };
@@ -211,12 +217,14 @@ class SegmentList {
     }
   }
 
-  private add(owner: number, xy: ArrayLike<number>, from: number, to: number): void {
+  /** A segment that `goesOn` starts where the last one ends. */
+  private add(owner: number, xy: ArrayLike<number>, from: number, to: number, goesOn = false): void {
     this.owner.push(owner);
     const at = this.ends.length;
     const ends = this.ends.extend(6);
     if (this.spherical) {
-      writeUnitVector(xy[from], xy[from + 1], ends, at);
+      if (goesOn) for (let k = at; k < at + 3; k++) ends[k] = ends[k - 3];
+      else writeUnitVector(xy[from], xy[from + 1], ends, at);
       writeUnitVector(xy[to], xy[to + 1], ends, at + 3);
       return;
     }

@@ -3,6 +3,8 @@
 
 import { IntList, shared } from '../../../base/arrays.js';
 import { checkSize } from '../../../base/limits.js';
+import type { Reporter } from '../../../base/progress.js';
+import { REPORT_STEP } from '../../../base/progress.js';
 import type { TurnAutomaton } from './automaton.js';
 import { type Roads, rowsLeaving } from './roads.js';
 
@@ -30,33 +32,37 @@ export interface Turns {
 export function expandTurns(
   roads: Roads,
   automaton: TurnAutomaton,
+  report: Reporter,
 ): { turns: Turns; measures: Map<string, Float64Array> } {
   const { tail, head, firstLeaving, leaving } = roads;
   const states = new States(roads, automaton);
   const arrival = shared(Int32Array, tail.length);
   for (let row = 0; row < tail.length; row++) arrival[row] = states.obtain(head[row], automaton.startOn(row));
-
-  const forEachTurn = (visit: (state: number, row: number, cost: number, to: number) => void): void => {
-    for (let state = 0; state < states.original.length; state++) {
-      const node = states.original.items[state];
-      const memory = states.memory.items[state];
-      for (let i = firstLeaving[node]; i < firstLeaving[node + 1]; i++) {
-        const row = leaving[i];
-        const cost = automaton.costOfEntering(memory, row);
-        if (cost === Infinity) continue;
-        const next = automaton.after(memory, row);
-        const isUsual = next === states.memory.items[arrival[row]];
-        visit(state, row, cost, next < 0 ? state : isUsual ? arrival[row] : states.obtain(head[row], next));
-      }
-    }
+  const stateAfter = (state: number, row: number): number => {
+    const next = automaton.after(states.memory.items[state], row);
+    if (next < 0) return state;
+    return next === states.memory.items[arrival[row]] ? arrival[row] : states.obtain(head[row], next);
   };
+
   // The first pass finds the states and counts the turns, so that the arrays need never grow.
   const firstTurn = shared(Int32Array, tail.length + 1);
+  const countTurns = (state: number): number => {
+    const node = states.original.items[state];
+    let count = 0;
+    for (let i = firstLeaving[node]; i < firstLeaving[node + 1]; i++) {
+      if (automaton.costOfEntering(states.memory.items[state], leaving[i]) === Infinity) continue;
+      stateAfter(state, leaving[i]);
+      firstTurn[leaving[i] + 1]++;
+      count++;
+    }
+    return count;
+  };
   let count = 0;
-  forEachTurn((_, row) => {
-    firstTurn[row + 1]++;
-    checkSize('turns', ++count);
-  });
+  for (let state = 0; state < states.original.length; state++) {
+    if (state % REPORT_STEP === 0) report('states of turns found', state, states.original.length);
+    count += countTurns(state);
+    checkSize('turns', count);
+  }
   for (let row = 0; row < tail.length; row++) firstTurn[row + 1] += firstTurn[row];
 
   const [from, to, cost] = [shared(Int32Array, count), shared(Int32Array, count), shared(Float64Array, count)];
@@ -65,15 +71,26 @@ export function expandTurns(
     return parts.length > 0 ? [{ name, parts, values: shared(Float64Array, count) }] : [];
   });
   const nextSlot = firstTurn.slice();
-  forEachTurn((state, row, ownCost, next) => {
-    const turn = nextSlot[row]++;
-    from[turn] = state;
-    to[turn] = next;
-    cost[turn] = ownCost;
-    const last = measured.length > 0 ? automaton.lastRow(states.memory.items[state]) : -1;
-    if (last >= 0)
-      for (const { parts, values } of measured) for (const part of parts) values[turn] += part.cost(last, row);
-  });
+  const listTurns = (state: number): void => {
+    const node = states.original.items[state];
+    const memory = states.memory.items[state];
+    const last = measured.length > 0 ? automaton.lastRow(memory) : -1;
+    for (let i = firstLeaving[node]; i < firstLeaving[node + 1]; i++) {
+      const row = leaving[i];
+      const own = automaton.costOfEntering(memory, row);
+      if (own === Infinity) continue;
+      const turn = nextSlot[row]++;
+      from[turn] = state;
+      to[turn] = stateAfter(state, row);
+      cost[turn] = own;
+      if (last >= 0)
+        for (const { parts, values } of measured) for (const part of parts) values[turn] += part.cost(last, row);
+    }
+  };
+  for (let state = 0; state < states.original.length; state++) {
+    if (state % REPORT_STEP === 0) report('states given their turns', state, states.original.length);
+    listTurns(state);
+  }
   const [original, nextCopy] = [states.original.view(), states.nextCopy.view()];
   return {
     turns: { firstTurn, from, to, cost, arrival, original, nextCopy },
