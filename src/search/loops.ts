@@ -43,8 +43,8 @@ export function mayHaveLoop(sumOfTags: number): boolean {
 /** By node, its last place in the path at hand. It is never cleared, since only that path's nodes are read. */
 let last = new Int32Array(0);
 
-/** Cuts the cycles out of a path. A route that is joined from parts can have them where steps are negligible. */
-export function eraseLoops(path: IntList): void {
+/** Cuts the cycles out of a path, and returns whether it had any. They arise where negligible steps join a route's parts. */
+export function eraseLoops(path: IntList): boolean {
   const { items, length } = path;
   for (let i = 0; i < length; i++) {
     if (items[i] >= last.length) last = withRoom(last, items[i] + 1);
@@ -53,4 +53,5 @@ export function eraseLoops(path: IntList): void {
   let kept = 0;
   for (let i = 0; i < length; i = last[items[kept++]] + 1) items[kept] = items[i];
   path.length = kept;
+  return kept < length;
 }

@@ -51,15 +51,15 @@ export function cchSearch(graph: Graph, cch: Cch, arcSums: Float64Array[], { nee
     found.list(number, route);
     path.push(start.nodes[found.seedOf(number, FORWARD)]);
     // A route may have a loop that costs nothing, which only unpacking removes.
-    if (isPacked && !(cycles && mayHaveLoop(found.sumOf(number, arcSums.length)))) {
-      last.found = found;
-      last.number = number;
-      outcome.packed = packed;
-      if (route.length > 0) path.push(goal.nodes[found.seedOf(number, BACKWARD)]);
-      return;
+    if (!isPacked || (cycles && mayHaveLoop(found.sumOf(number, arcSums.length)))) {
+      for (let i = 0; i < route.length; i++) paths.unpack(route.items[i], path);
+      if ((hasFreeArcs && eraseLoops(path)) || !isPacked) return;
+      path.length = 1;
     }
-    for (let i = 0; i < route.length; i++) paths.unpack(route.items[i], path);
-    if (hasFreeArcs) eraseLoops(path);
+    last.found = found;
+    last.number = number;
+    outcome.packed = packed;
+    if (route.length > 0) path.push(goal.nodes[found.seedOf(number, BACKWARD)]);
   }
   return Object.assign(search, { prepare: (ends: BatchEnds[]) => batch.run(ends[FORWARD], ends[BACKWARD]) });
 }

@@ -56,13 +56,16 @@ export function hierarchySearch(
     }
     outcome.cost = (outcome.cost / unit) * stepCost;
     if (!needsPath) return;
+
     if (isPacked) unpacker.pack(start.nodes[0], vertices, goal.nodes[0], outcome);
     // A route may have a loop that costs nothing, which only unpacking removes.
     if (isPacked && !(onCycles && mayHaveLoop(sumAlong(unpacker.shortcuts, onCycles)))) return;
     outcome.packed = undefined;
     outcome.path.length = 0;
     unpacker.expandShortcuts(vertices, outcome.path);
-    if (hasFreeArcs) eraseLoops(outcome.path);
+    if ((hasFreeArcs && eraseLoops(outcome.path)) || !isPacked) return;
+    outcome.path.length = 0;
+    unpacker.pack(start.nodes[0], vertices, goal.nodes[0], outcome);
   };
 }
 
