@@ -9,7 +9,7 @@ import { EDGE_NAMES, plainWay } from './changes.js';
 import { openTable, openTableFile } from './layers/formats.js';
 import type { MetricOptions, TableOptions } from './options.js';
 import { checkNoError, isNull } from './table/blanks.js';
-import { timeOfDay } from './table/clock.js';
+import { savedTime, timeOfDay } from './table/clock.js';
 import type { TableLayout } from './table/dialect.js';
 import { compounds, GOAL_WORDS, Header, START_WORDS } from './table/header.js';
 import { plainUnlessKnown } from './table/node-ids.js';
@@ -54,7 +54,7 @@ export async function readSpeeds(
       'a column speed, or columns such as 07:00, beside way, edge, or from and to. Name another with --speed-column',
     isHeader: (header) =>
       header.has(['id', ...NAMES.way, ...NAMES.edge, ...NAMES.from]) &&
-      (speedColumn !== undefined || header.has(SPEED_NAMES) || header.names.some(looksLikeTime)),
+      (speedColumn !== undefined || header.has(SPEED_NAMES) || header.names.some(mayBeTime)),
     isPlainRow: (fields) => fields.length >= 3 && fields.slice(0, 3).every(looksNumeric),
     // OSRM lets a row go on with a rate and a comment.
     plainWidth: 3,
@@ -95,15 +95,22 @@ function looksLikeTime(name: string): boolean {
   return /\d:\d\d/.test(name) || !Number.isNaN(timeOfDay(name));
 }
 
+/** Such as `9.00`, `0900`, `9h` or `0.375`. To pass over it among times of day would give wrong speeds. */
+function mayBeTime(name: string): boolean {
+  return looksLikeTime(name) || /^\d[\d\s.,h-]*(?:uhr)?$/i.test(name);
+}
+
 /** The one column that holds all day, or else those of the times of day in their order. */
 function speedColumns(header: Header, wanted?: string): { columns: number[]; starts?: Int32Array } {
-  const times = header.names.map((name) => Math.round(timeOfDay(name)));
+  // A date alone is no time of day here.
+  const times = header.names.map((name) => (/^\d{4}-\d\d-\d\d$/.test(name) ? NaN : Math.round(savedTime(name))));
   if (wanted !== undefined) {
     const column = times.indexOf(timeOfDay(wanted));
     return { columns: [column < 0 ? header.named('--speed-column', wanted) : column] };
   }
+  const isTime = header.has(SPEED_NAMES) ? looksLikeTime : mayBeTime;
   const columns = [...times.keys()]
-    .filter((column) => looksLikeTime(header.names[column]))
+    .filter((column) => isTime(header.names[column]))
     .sort((a, b) => times[a] - times[b]);
   if (columns.length === 0) return { columns: [header.find('the speed', SPEED_NAMES, '--speed-column')] };
   const bad = columns.find((column) => Number.isNaN(times[column]));
@@ -126,9 +133,7 @@ function speedReader(
   columns: number[],
   speeds: Float64Array,
 ): (fields: string[]) => void {
-  const titles = columns.map((column) =>
-    looksLikeTime(names[column]) ? `the speed at ${names[column]}` : names[column],
-  );
+  const titles = columns.map((column) => (mayBeTime(names[column]) ? `the speed at ${names[column]}` : names[column]));
   const numbers = columns.map((column, i) => table.numbers(titles[i], column));
   const units = columns.map((column) =>
     /(?<!k)mph/i.test(names[column]) ? KM_PER_MILE : /\bm\/s\b/i.test(names[column]) ? 3.6 : 1,

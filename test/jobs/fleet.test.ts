@@ -67,6 +67,7 @@ describe('a file of speeds', () => {
     ['1,2,20,4.5\n2,3,20,4.5\n', 20],
     ['1,2,20\n2,3,20,,a comment\n', 20],
     ['osm_way_id,osm_start_node_id,osm_end_node_id,speed_kph\n1,1,3,20\n1,3,1,5\n', 20],
+    ['way,speed,2026\n1,20,5\n', 20],
     ['way,speed\n1,5\n1,20\n7,1\n', 20],
   ])('%j', (speeds, speed) =>
     expect(answers(warmFolder({ ...ROAD, 's.csv': speeds }).rows(run))).toEqual(near([seconds(10, speed)])),
@@ -79,10 +80,18 @@ describe('a file of speeds', () => {
     ['way,direction,speed\n1,north,5\n', /line 2.*forward, backward/],
     ['way,speed\n,5\n', /line 2.*give a way/],
     ['way,07:00,25:00\n1,5,5\n', /line 1.*"25:00"/],
+    ['way,07:00,9.00\n1,5,5\n', /line 1.*"9.00" is no time of day/],
+    ['way,7,8,9\n1,5,5,5\n', /line 1.*"7" is no time of day/],
     ['way,07:00,7:00 AM\n1,5,5\n', /same time/],
     ['way,07:00,09:00\n1,5,5\n', /--depart.*--speed-column/],
     ['from,to,speed\n1,3,5\n', /none of its 1 row/],
   ])('%j is refused', (speeds, cause) => expect(warmFolder({ ...ROAD, 's.csv': speeds }).refusal(run)).toMatch(cause));
+
+  test.each(['07:00,0.375', '0.291666667,0.375'])("the columns %s are a spreadsheet's times", (times) => {
+    const here = warmFolder({ ...ROAD, 's.csv': `way,${times}\n1,5,20\n` });
+    for (const [depart, speed] of Object.entries({ '07:30': 5, '09:30': 20 }))
+      expect(answers(here.rows(`${run} --depart ${depart}`))).toEqual(near([seconds(10, speed)]));
+  });
 
   test('is for a table of edges too, if that has seconds and metres', () => {
     const here = warmFolder({

@@ -19,11 +19,16 @@ export function timeOfDay(text: string): number {
 }
 
 /** The same, and also what is left of a time that has lost its format: a date alone, or a spreadsheet's count of days. */
-export function parseDeparture(name: string, text: string): number {
+export function savedTime(text: string): number {
   const time = timeOfDay(text);
   if (!Number.isNaN(time)) return time;
   if (/^\d{4}-\d\d-\d\d$/.test(text) || text === '0') return 0;
   const [, fraction] = /^(?:0|[2-7]\d{4})[.,](\d+)$/.exec(text) ?? [];
-  if (fraction) return Math.round(Number(`0.${fraction}`) * DAY) % DAY;
+  return fraction ? Math.round(Number(`0.${fraction}`) * DAY) % DAY : NaN;
+}
+
+export function parseDeparture(name: string, text: string): number {
+  const time = savedTime(text);
+  if (!Number.isNaN(time)) return time;
   throw new InputError(`${name} must be a time of day such as 07:30, not ${quote(text)}`);
 }
