@@ -1,3 +1,6 @@
+import { quote } from '../base/errors.js';
+import { type Ids, idAt } from '../base/ids.js';
+import { textAt } from '../base/text-column.js';
 import type { RouteMap } from './map.js';
 import { OFF_MAP, type Places } from './places.js';
 import { spaceOf } from './spaces.js';
@@ -6,6 +9,7 @@ import { spaceOf } from './spaces.js';
 export interface Misses {
   places: number;
   unknownIds: number;
+  firstUnknown?: string;
   points: number;
   /** The points that miss it, but would hit it with x and y swapped. */
   swapped: number;
@@ -27,6 +31,7 @@ export function countMisses(
   misses.places += to - from;
   for (let i = from; i < to; i++) {
     if (nodes[i] !== OFF_MAP) continue;
+    if (names) misses.firstUnknown ??= textAt(names, i);
     if (names || (space.hasIds && !points)) misses.unknownIds++;
     else {
       misses.points++;
@@ -36,11 +41,19 @@ export function countMisses(
   return misses;
 }
 
-/** A likely cause, if most places missed the map. */
-export function diagnose({ places, unknownIds, points, swapped }: Misses, map: RouteMap): string | undefined {
+/** Shows a name that `--places` has, since its names may be from another column or in another encoding than was meant. */
+export function notAmong(name: string, named: Ids): string {
+  return `${quote(name)} is not in --places, whose first name is ${quote(idAt(named, 0))}`;
+}
+
+/** A likely cause, if most places missed the map, or if any is not among the `named` ones. */
+export function diagnose(misses: Misses, map: RouteMap, named?: Ids): string | undefined {
+  const { places, unknownIds, firstUnknown, points, swapped } = misses;
   if (2 * swapped > places)
     return `${points} of ${places} points miss the map, and ${swapped} would hit it with their axes swapped. x is the longitude or column, and y the latitude or row`;
   if (2 * points > places) return `${points} of ${places} points miss the map. Are they in its units?`;
+  if (named && firstUnknown !== undefined)
+    return `${unknownIds} of ${places} starts and goals have an unknown name: ${notAmong(firstUnknown, named)}`;
   if (2 * unknownIds > places)
     return `${unknownIds} of ${places} node ids are not in the map. ${spaceOf(map).isExtract ? 'It has only the nodes of ways that the profile may use' : 'Ids are text: 7 and 07 differ'}`;
   return undefined;

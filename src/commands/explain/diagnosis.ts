@@ -1,8 +1,11 @@
 // In words, where a trip's ends joined the map, and why it has no route.
 
 import { quote } from '../../base/errors.js';
+import { findId } from '../../base/ids.js';
 import { counted, figure } from '../../base/wording.js';
+import type { QueryOptions } from '../../formats/options.js';
 import type { Locator } from '../../map/locator.js';
+import { notAmong } from '../../map/misses.js';
 import type { SnapOptions } from '../../map/options.js';
 import { AT_DEGREES, needsSnapping } from '../../map/places.js';
 import { edgeId, streetName } from '../../map/roads/edge-table.js';
@@ -30,7 +33,7 @@ export class Diagnosis {
     private readonly trip: Trips,
     private readonly locator: Locator,
     private readonly snapping: Snapping | undefined,
-    private readonly options: SnapOptions & Record<End, string>,
+    private readonly options: SnapOptions & QueryOptions & Record<End, string>,
   ) {
     this.space = locator.space;
   }
@@ -81,6 +84,8 @@ export class Diagnosis {
 
   private offMap(end: End): string {
     const { space, trip, options } = this;
+    if (options.named && !trip[end].points && findId(options.named.ids, options[end]) < 0)
+      return notAmong(options[end], options.named.ids);
     if (!needsSnapping(trip[end], 0))
       return space.hasIds
         ? `it has no node or place ${quote(options[end])}`

@@ -126,7 +126,7 @@ export async function openRoutes<Wanted extends RouteOutput>(
         expected: source.expected,
         sample: reservoir.sample,
         summarise(common, tally) {
-          noteMisses(plan.map, tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`));
+          noteMisses(plan.map, tally, loaded.queries, options);
           return summarise(common, tally, plan, skip);
         },
       };

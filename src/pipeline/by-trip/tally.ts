@@ -1,4 +1,5 @@
 import { formatNumber } from '../../formats/number-text.js';
+import type { QueryOptions } from '../../formats/options.js';
 import { describeQuery, type Queries, queryId } from '../../formats/queries/query-list.js';
 import type { RouteMap } from '../../map/map.js';
 import { countMisses, diagnose, type Misses, noMisses } from '../../map/misses.js';
@@ -100,6 +101,7 @@ export function addTally(tally: Tally, next: Tally): void {
   for (const point of next.cutOff.points) addCutOff(cutOff, () => point);
   cutOff.count += next.cutOff.count - next.cutOff.points.length;
   addCounts(tally.misses, next.misses, ['places', 'unknownIds', 'points', 'swapped']);
+  tally.misses.firstUnknown ??= next.misses.firstUnknown;
 }
 
 function addCounts<Key extends string>(sum: Record<Key, number>, more: Record<Key, number>, keys: Key[]): void {
@@ -136,10 +138,16 @@ function nameOf(batch: Queries, query: number, end: 'start' | 'via' | 'goal'): N
 }
 
 /** Names the likely cause if most places missed the map. */
-export function noteMisses(map: RouteMap, { snaps, misses }: Tally, say: (cause: string) => void): void {
+export function noteMisses(
+  map: RouteMap,
+  { snaps, misses }: Tally,
+  path: string | undefined,
+  { named, onNote }: QueryOptions,
+): void {
   const cause = diagnose(
     { ...misses, points: misses.points + snaps.offMap, swapped: misses.swapped + snaps.swapped },
     map,
+    named?.ids,
   );
-  if (cause) say(cause);
+  if (cause) onNote?.(`${path}: ${cause}`);
 }
