@@ -374,3 +374,14 @@ test('the network that inspect writes is read back as the same costs, and a pict
   expect(new Set(pictures).size).toBe(3);
   expect(here.refusal('draw m.osm --zoom route -o p.png')).toMatch(/needs --start/);
 });
+
+test('a departure among the named places is said to be unused', () => {
+  const here = warmFolder({
+    ...ROAD,
+    's.csv': 'way,07:00,09:00\n1,5,20\n',
+    'p.csv': 'name,node,depart\na,1,10:00\nb,3,\n',
+    'n.csv': 'start,goal\na,b\n',
+  });
+  const { stderr } = here.exits(0, 'run m.osm n.csv --places p.csv --speeds s.csv --depart 07:30');
+  expect(stderr).toMatch(/p\.csv: the column "depart" is not used/);
+});

@@ -10,7 +10,7 @@ import { compounds, type Header } from '../table/header.js';
 import type { Columns } from '../table/table.js';
 
 const HEADING_NAMES = ['heading'];
-const DEPART_NAMES = ['depart', 'departure', 'departuretime', 'departtime', 'departat'];
+export const DEPART_NAMES = ['depart', 'departure', 'departuretime', 'departtime', 'departat'];
 
 /** 1 to keep a point on the right, -1 on the left, and 0 for any side. */
 export function kerbOf(approach: string | undefined, { driveOn }: QueryOptions): number {

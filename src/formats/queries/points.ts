@@ -12,6 +12,7 @@ import type { TableLayout } from '../table/dialect.js';
 import { Header, nameKey } from '../table/header.js';
 import { looksNumeric } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
+import { DEPART_NAMES } from './conditions.js';
 import type { PlaceReader } from './place-columns.js';
 import { hasPlace, placeKeys, placeNames, placeReader } from './place-columns.js';
 import { PointNames } from './point-names.js';
@@ -163,7 +164,11 @@ export async function withNamedPlaces<Options extends QueryOptions>(options: Opt
     onNote,
     areGoals: true,
   });
-  const { lines, locator } = points.table as NonNullable<Points['table']>;
+  const { header, lines, locator } = points.table as NonNullable<Points['table']>;
+  if (locator.space.timetable && header.has(DEPART_NAMES))
+    onNote?.(
+      `${path}: the column ${header.list(header.matches(DEPART_NAMES))} is not used. A departure belongs to a trip or a tour, so give it in the queries or as --depart`,
+    );
   const ids = emptyIds();
   for (let i = 0; i < lines.length; i++) {
     const earlier = internId(ids, textAt(points.ids, i));
