@@ -277,7 +277,7 @@ describe('on a block', () => {
     ['--start 1 --goal 7', /goal is on a fragment.*2 nodes[\s\S]*nothing that this traveller may use/],
     ['--start 0.002,-0.02 --goal 2', /start is off the map.*"Street 1".*2,224 m away/],
     ['--start 5 --start-heading 90 --goal 1', /without the heading or the kerb of the start/],
-    ['--start 5 --goal 1 --speeds s.csv', /without what --speeds/],
+    ['--start 5 --goal 1 --speeds s.csv', /without what --speeds.* closes, which cuts off the (start|goal)/],
   ])('explain %s says why there is no route', (options, why) =>
     expect(warmFolder({ ...BLOCK, 's.csv': 'way,speed\n3,0\n' }).exits(0, `explain m.osm ${options}`).stderr).toMatch(
       why,

@@ -64,17 +64,18 @@ export class Diagnosis {
     if (blamed.length > 0)
       return [`there is a route without the heading or the kerb of the ${blamed.join(' and the ')}`];
     const { unchanged } = space.map as Partial<Graph>;
-    const wasOpen =
-      unchanged && this.connects(free, freeGoal, spaceOf(unchanged), snapping && snappingOn(unchanged, snapping));
     const [from, to] = [this.reached(free, false), this.reached(freeGoal, true)];
+    if (unchanged && this.connects(free, freeGoal, spaceOf(unchanged), snapping && snappingOn(unchanged, snapping))) {
+      const cutOff = from.length <= to.length ? 'start' : 'goal';
+      return [`there is a route without what --speeds, --avoid or --changes closes, which cuts off the ${cutOff}`];
+    }
     const fault =
       from.length <= to.length
         ? `the start is on a fragment that no route leaves for the goal: it reaches ${this.describe(from)}`
         : `the goal is on a fragment that no route enters from the start: it is reached from ${this.describe(to)}`;
     const [own, other] = [start, goal].map(({ node }) => space.islandOf(node));
-    const cause = wasOpen
-      ? 'there is a route without what --speeds, --avoid or --changes closes'
-      : own === other
+    const cause =
+      own === other
         ? space.cells
           ? 'steps join the two, but some lead only the other way. A link is one direction'
           : 'streets join the two, but one-way streets, barriers or turn rules bar the way'
