@@ -1,5 +1,6 @@
 // Speeds, departures, tours, named places and `explain`, by example: their files, their reports and their refusals.
 import fs from 'node:fs';
+import { decode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { answers, dataset, folder, library, mapText, near, rowsOf, warmFolder } from '../support/folder.js';
 import { workbook } from '../support/writers.js';
@@ -384,4 +385,19 @@ test('a departure among the named places is said to be unused', () => {
   });
   const { stderr } = here.exits(0, 'run m.osm n.csv --places p.csv --speeds s.csv --depart 07:30');
   expect(stderr).toMatch(/p\.csv: the column "depart" is not used/);
+});
+
+test('each tour is drawn in a colour of its own', () => {
+  const here = warmFolder({ 'm.map': mapText('.....', '.....', '.....') });
+  const coloursOf = (secondVan) => {
+    here.write('t.csv', `van,x,y\na,0,0\na,4,0\n${secondVan},0,2\n${secondVan},4,2\n`);
+    here.exits(0, 'run m.map t.csv --tour van --paths -o legs.csv');
+    here.exits(0, 'draw m.map --report legs.csv -o t.png');
+    const { data, channels, palette } = decode(fs.readFileSync(`${here.cwd}/t.png`));
+    const colours = new Set();
+    for (let i = 0; i < data.length; i += channels)
+      colours.add(palette ? data[i] : (data[i] << 16) | (data[i + 1] << 8) | data[i + 2]);
+    return colours.size;
+  };
+  expect(coloursOf('b')).toBe(coloursOf('a') + 1);
 });

@@ -97,6 +97,8 @@ class OverlayReader {
     if (!this.hasGeometry && path === undefined) throw this.lacks('its routes. Make it with --paths, or as GeoJSON');
     const space = spaceOf(map);
     const floors = space.cells?.hasFloors ? this.column('pathfloors') : -1;
+    const [tour] = this.header.has(['leg']) ? this.header.matches(['tour']) : [];
+    const tours: string[] = [];
     await table.forEach((fields) => {
       if (this.hasGeometry)
         lines.push(...linesIn((table as LayerTable).geometry).map((line) => inPicture(this.map, line, this.transform)));
@@ -110,8 +112,9 @@ class OverlayReader {
             : steps.flatMap((step, i) => inPicture(map, [step], undefined, levels[i]));
         lines.push(line.length > 2 ? line : [...line, ...line]);
       }
+      while (tour !== undefined && tours.length < lines.length) tours.push(this.textOf(fields[tour]));
     });
-    return { kind: 'routes', lines };
+    return { kind: 'routes', lines, tours: tour === undefined ? undefined : tours };
   }
 
   async areas(): Promise<Overlay> {

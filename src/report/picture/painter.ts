@@ -24,6 +24,16 @@ const COLOURS = {
   'one way': [110, 120, 135],
   target: [214, 48, 38],
 } satisfies Record<string, Colour>;
+const TOUR_COLOURS: Colour[] = [
+  COLOURS.route,
+  COLOURS.before,
+  COLOURS.start,
+  COLOURS.after,
+  COLOURS.goal,
+  COLOURS.link,
+  [140, 90, 50],
+  [225, 100, 180],
+];
 /** Each scale runs from light to dark or back, so that it can be read in greys. */
 export const SHADES = {
   terrain: [
@@ -109,8 +119,22 @@ export class Painter {
     this.keys.push(...limits.map((limit, i) => ({ label: `within ${figure(limit)}`, colours: [scale.colourOf(i)] })));
   }
 
+  /** Colours come round again if there are more tours than those, and the key then names none. */
+  private tours(lines: number[][], tours: string[]): void {
+    const colours = new Map([...new Set(tours)].map((name, i) => [name, TOUR_COLOURS[i % TOUR_COLOURS.length]]));
+    const pen = Math.max(THINNEST, this.pen * (colours.size > 20 ? 0.5 : 1));
+    for (const [i, line] of lines.entries())
+      if (line.length > 0) this.canvas.polyline(line, colours.get(tours[i]) as Colour, pen);
+    if (colours.size > TOUR_COLOURS.length) this.keys.push({ label: `${figure(colours.size)} tours`, colours: [] });
+    else
+      this.keys.push(
+        ...[...colours].map(([name, colour]) => ({ label: `tour ${name.slice(0, 24)}`, colours: [colour] })),
+      );
+  }
+
   lines(overlay: Overlay): void {
-    if (overlay.kind === 'routes') this.mark(overlay.lines, 'route', overlay.lines.length > 20 ? 0.5 : 1);
+    if (overlay.kind === 'routes' && overlay.tours) this.tours(overlay.lines, overlay.tours);
+    else if (overlay.kind === 'routes') this.mark(overlay.lines, 'route', overlay.lines.length > 20 ? 0.5 : 1);
     if (overlay.kind === 'change') {
       this.mark(overlay.before, 'before', 3);
       this.mark(overlay.after, 'after', 1.6);

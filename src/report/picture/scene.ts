@@ -21,7 +21,8 @@ export interface Scene {
 }
 
 export type Overlay =
-  | { kind: 'routes'; lines: number[][] }
+  /** `tours` has the name of each line's tour, if the routes are legs. */
+  | { kind: 'routes'; lines: number[][]; tours?: string[] }
   | { kind: 'loads'; lines: number[][]; loads: number[] }
   /** By node or cell, and NaN for no cost. */
   | { kind: 'field'; costs: Float64Array }
