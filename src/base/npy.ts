@@ -38,7 +38,7 @@ export function npyHeader(shape: [rows: number, columns: number]): Uint8Array {
 }
 
 /** All the values in one flat array, by rows, in whichever order the file has them. */
-export function parseNpy(bytes: Uint8Array, path: string): NpyArray {
+export function parseNpy(bytes: Uint8Array, path: string): { values: NpyArray; shape: number[] } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const textAt = (from: number, to: number): string => new TextDecoder().decode(bytes.subarray(from, to));
   if (bytes.length < 12 || bytes[0] !== 0x93 || textAt(1, 6) !== 'NUMPY')
@@ -57,7 +57,7 @@ export function parseNpy(bytes: Uint8Array, path: string): NpyArray {
   const isByColumns = /'fortran_order':\s*True/.test(facts);
   for (let i = 0; i < length; i++)
     values[i] = read(view, first + size * (isByColumns ? byColumns(i, shape) : i), order !== '>');
-  return values;
+  return { values, shape };
 }
 
 /** Where an item lies if the first axis runs fastest, from where it would lie if the last did. */

@@ -16,7 +16,10 @@ export const host: {
   identifyModule(path: string): Promise<ModuleFile>;
   loadModule(file: ModuleFile): Promise<unknown>;
   /** Reads a `.npy` file for a module, and says where it was and what its SHA-256 is. */
-  loadArray(path: string, module: ModuleFile): Promise<{ path: string; hash: string; values: NpyArray }>;
+  loadArray(
+    path: string,
+    module: ModuleFile,
+  ): Promise<{ path: string; hash: string; values: NpyArray; shape: number[] }>;
   /** Runs a user's code, which may hold the thread for long or never end. */
   runUserCode<T>(action: () => T | Promise<T>, holdsThread?: boolean): Promise<T>;
   /** The WebAssembly of a SIMD kernel. A content security policy may forbid that, so a browser goes without. */

@@ -70,7 +70,7 @@ Object.assign(host, {
     return {
       path: found,
       hash: hashOf(bytes),
-      values: parseNpy(/\.gz$/i.test(path) ? gunzipSync(bytes) : bytes, path),
+      ...parseNpy(/\.gz$/i.test(path) ? gunzipSync(bytes) : bytes, path),
     };
   },
 

@@ -132,6 +132,20 @@ test("a field comes back through a module, whose file is in the study's manifest
   );
 });
 
+test("a table that has a grid's columns for rows, or not the shape that its module asks for, is refused", () => {
+  const here = warmFolder({
+    ...OPEN,
+    'tall.map': mapText(...Array(7).fill('.....')),
+    'g.csv': 'x,y\n0,0',
+    'h.mjs': LOADS,
+    'asks.mjs': LOADS.replace('".npy"', '".npy", [map.parameters.rows, 5]'),
+  });
+  here.exits(0, 'field tall.map --targets g.csv -o m.npy');
+  expect(here.refusal('run m.map q.csv --heuristic ./h.mjs')).toMatch(/shape \(7, 5\).*5 rows of 7 cells/);
+  expect(here.refusal('run m.map q.csv --heuristic ./asks.mjs:rows=8')).toMatch(/shape \(7, 5\), and not \(8, 5\)/);
+  here.exits(0, 'run m.map q.csv --heuristic ./asks.mjs:rows=7');
+});
+
 const lacksNumPy = lacks('python3', 'The tests with NumPy', ['-c', 'import numpy']);
 
 test.skipIf(lacksNumPy)('NumPy reads what we write, and we read each of its types and orders', () => {

@@ -35,8 +35,11 @@ export interface MapView {
   distancesTo(node: number, costOf?: StepCost): Float64Array;
   /** What follows the module's path: `./mine.mjs:k=5:mode=fast` gives `{ k: 5, mode: 'fast' }`. */
   parameters: Parameters;
-  /** Reads a `.npy` file, from beside the module or from the current folder, into one flat array by rows. */
-  load(path: string): Promise<NpyArray>;
+  /**
+   * Reads a `.npy` file, from beside the module or from the current folder, into one flat array by rows. With `shape`, a
+   * file of another shape is refused. Without, one that has a grid's columns for rows is.
+   */
+  load(path: string, shape?: number[]): Promise<NpyArray>;
 }
 
 export type Parameters = Record<string, number | boolean | string>;
@@ -49,6 +52,7 @@ export function viewOf(
   module?: ModuleFile & { parameters: Parameters; loaded: Record<string, string> },
 ): MapView {
   const arcs = successorsOf(map);
+  const geometry = geometryOf(map);
   const trees: ShortestPathTree[] = [];
   const checked = (node: number): number => {
     if (Number.isInteger(node) && node >= 0 && node < map.nodeCount) return node;
@@ -72,7 +76,7 @@ export function viewOf(
     kind: spaceOf(map).cells ? 'grid' : 'graph',
     name: map.name ?? '',
     size: map.nodeCount,
-    ...geometryOf(map),
+    ...geometry,
     id: (node) => String(spaceOf(map).placeOf(checked(node))),
     isWall: (node) => spaceOf(map).isWall(node),
     neighbours(node) {
@@ -86,13 +90,28 @@ export function viewOf(
     distancesFrom: (node, costOf) => distances(0, node, typeof costOf === 'function' ? costOf : undefined),
     distancesTo: (node, costOf) => distances(1, node, typeof costOf === 'function' ? costOf : undefined),
     parameters: module?.parameters ?? {},
-    async load(given) {
+    async load(given, wanted) {
       if (!module) throw new TypeError('only a module can load a file');
-      const { path, hash, values } = await host.loadArray(given, module);
+      const { path, hash, values, shape } = await host.loadArray(given, module);
+      checkShape(given, shape, Array.isArray(wanted) ? wanted : undefined, geometry);
       module.loaded[path] = hash;
       return values;
     },
   };
+}
+
+function checkShape(
+  path: string,
+  shape: number[],
+  wanted: number[] | undefined,
+  { width, height }: Pick<MapView, 'width' | 'height'>,
+): void {
+  const lead = `${path} has the shape (${shape.join(', ')})`;
+  if (wanted && shape.join() !== wanted.join()) throw new RangeError(`${lead}, and not (${wanted.join(', ')})`);
+  if (!wanted && width !== height && shape.join() === `${width},${height}`)
+    throw new RangeError(
+      `${lead}, but the grid has ${height} rows of ${width} cells. Save its transpose, or give that shape to load`,
+    );
 }
 
 function geometryOf(map: RouteMap): Pick<MapView, 'width' | 'height' | 'minCost' | 'x' | 'y'> {
