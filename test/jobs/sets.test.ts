@@ -181,3 +181,13 @@ test('an audit of several maps names the one that fails, and draws its worst goa
   expect(here.exits(0, 'audit one-scen --maps maps --sample 3').stdout).toMatch(/a sample of 3 /);
   expect(here.refusal('audit m.map --goal 9,9')).toMatch(/not on the map/);
 });
+
+test("a set's table gives the memory of one map, and says so", () => {
+  const here = warmFolder(SET);
+  const memoryOf = (scenarios) => {
+    here.exits(0, `study ${scenarios} --maps maps --sample 2 --heuristics landmarks:2 -o out`);
+    return /& ([\d.]+ [kM]B) &/.exec(here.read('out/table.tex'))[1];
+  };
+  expect(memoryOf('one-scen')).toBe(memoryOf('one-scen two-scen'));
+  expect(here.read('out/table.tex')).toMatch(/means over the 2 maps/);
+});

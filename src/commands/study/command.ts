@@ -35,14 +35,14 @@ export const studyCommand: Command<StudyOptions> = {
   ],
 
   async perform(options) {
-    const [{ study }, { pairingNote, rankingTable }] = await Promise.all([
+    const [{ study }, { rankingNotes, rankingTable }] = await Promise.all([
       import('./study.js'),
       import('../../report/study/tables.js'),
     ]);
     const summary = await study(options);
     const lines = [
       ...aligned(rankingTable(summary.configurations)),
-      ...[pairingNote(summary.configurations) ?? []].flat(),
+      ...rankingNotes(summary.configurations),
       ...labelled(describePoints(summary)),
       `The charts are in ${options.output.replace(/\/$/, '')}/report.html`,
     ];

@@ -131,8 +131,9 @@ export class Charts {
     return [this.plot('work-against-suboptimality', caption, options, this.counting)];
   }
 
-  /** Expansions against what the heuristics' tables take, as a mean over so many maps. */
-  againstPrecomputation(mapCount: number): Chart[] {
+  /** Expansions against what the heuristics' tables take, as a mean over the maps. */
+  againstPrecomputation(): Chart[] {
+    const mapCount = this.rows[0].maps;
     const [withTables, without] = [true, false].map((has) =>
       this.counting.filter(({ row }) => row.paired > 0 && row.prepareBytes > 0 === has),
     );

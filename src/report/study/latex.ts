@@ -1,6 +1,6 @@
 import { printable } from '../markup.js';
 import type { Statistics } from './results.js';
-import { pairingNote, rankingTable } from './tables.js';
+import { rankingNotes, rankingTable } from './tables.js';
 
 const COLUMNS = [
   'Configuration',
@@ -9,6 +9,7 @@ const COLUMNS = [
   'Total ratio',
   'Geometric mean (95%)',
   'Reopened',
+  'h/C*',
   'Worst',
   'µs',
   'Memory',
@@ -47,8 +48,7 @@ export function latexTable(statistics: Statistics[]): string {
     header,
     '\\midrule',
   ];
-  const note = pairingNote(statistics);
-  const foot = note ? [`\\multicolumn{${columns.length}}{l}{${note}} \\\\`] : [];
+  const foot = rankingNotes(statistics).map((note) => `\\multicolumn{${columns.length}}{l}{${note}} \\\\`);
   return `${[...lines, ...rows, '\\bottomrule', ...foot, '\\end{tabular}', '}'].join('\n')}\n`;
 }
 

@@ -27,12 +27,7 @@ export function studyPage(report: StudyReport): { html: string; charts: Chart[] 
   const [rankings, spreads, trends, scatters] = [
     draw.rankings(),
     draw.byMap(byMap),
-    [
-      ...draw.againstPrecomputation(Math.max(1, byMap.length)),
-      ...draw.byLength(),
-      ...draw.accuracy(),
-      ...draw.tradeOff(),
-    ],
+    [...draw.againstPrecomputation(), ...draw.byLength(), ...draw.accuracy(), ...draw.tradeOff()],
     draw.scatters(),
   ];
   const section = (title: string, lead: string, charts: Chart[]): Markup | false =>
@@ -40,7 +35,7 @@ export function studyPage(report: StudyReport): { html: string; charts: Chart[] 
 
   const body = markup`<p>${counted(overall.optimal.length, 'query', 'queries')}, of which every configuration solved ${figure(statistics[0].paired)}. ${report.rules}</p>
 <h2>Ranking</h2>
-<p>Every mean is over the queries that all configurations solved. The ranking is by the number solved, and then by mean expansions. The total ratio compares all expansions with those of ${statistics[0].label}, so long queries count for more. The geometric mean compares them query by query, so each counts alike. The two can fall on opposite sides of 1. Its 95% bootstrap interval resamples ${byMap.length > 1 ? 'maps, and then their queries' : 'the queries'}. The time ratio is of totals. Worst is the highest cost / C*.</p>
+<p>Every mean is over the queries that all configurations solved. The ranking is by the number solved, and then by mean expansions. The total ratio compares all expansions with those of ${statistics[0].label}, so long queries count for more. The geometric mean compares them query by query, so each counts alike. The two can fall on opposite sides of 1. Its 95% bootstrap interval resamples ${byMap.length > 1 ? 'maps, and then their queries' : 'the queries'}. The time ratio is of totals. Worst is the highest cost / C*.${byMap.length > 1 && ' Any memory and build time are means for a map.'}</p>
 ${table(rankingTable(statistics))}${gallery(rankings)}
 ${section('Work and quality', 'Each line carries the number that it has in the key.', trends)}
 ${section('Query by query', 'Each dot is a query, from an even sample. Below the line, it took less than under the first configuration.', scatters)}

@@ -57,8 +57,10 @@ export interface Statistics extends Configuration {
   suboptimalityMean: number;
   suboptimalityWorst: number;
   microsMean: number;
+  /** These two are totals over so many `maps`. */
   prepareSeconds: number;
   prepareBytes: number;
+  maps: number;
   /** How many those queries are. */
   paired: number;
   expansions?: Paired;
@@ -127,6 +129,7 @@ export function summarise(results: Results, configurations: Configuration[], see
       microsMean: mean(of(own.micros)),
       prepareSeconds: own.prepareSeconds,
       prepareBytes: own.prepareBytes,
+      maps: sizes?.length ?? 1,
       paired: common.length,
       expansions: configuration.countsNodes && configurations[0].countsNodes ? versus('expanded', 1) : undefined,
       time: versus('micros', 0.1),

@@ -58,10 +58,15 @@ export function ranked(rows: Statistics[]): Statistics[] {
 
 /** A header and rows, for the terminal and the page alike. `rows[0]` is what the others are compared with. */
 export function rankingTable(rows: Statistics[]): string[][] {
-  const hasTables = rows.some(({ prepareBytes }) => prepareBytes > 0);
   const prepared = (row: Statistics): Record<string, string> =>
-    hasTables ? { Memory: size(row.prepareBytes), Build: duration(row.prepareSeconds) } : {};
+    hasTables(rows)
+      ? { Memory: size(Math.round(row.prepareBytes / row.maps)), Build: duration(row.prepareSeconds / row.maps) }
+      : {};
   return withHeader(ranked(rows).map((row) => ({ ...rankingCells(row, row === rows[0]), ...prepared(row) })));
+}
+
+function hasTables(rows: Statistics[]): boolean {
+  return rows.some(({ prepareBytes }) => prepareBytes > 0);
 }
 
 function rankingCells(row: Statistics, isBaseline: boolean): Record<string, string> {
@@ -85,10 +90,13 @@ function rankingCells(row: Statistics, isBaseline: boolean): Record<string, stri
   };
 }
 
-/** Undefined if all configurations solved the same queries. */
-export function pairingNote(rows: Statistics[]): string | undefined {
-  const [{ paired }] = rows;
-  return rows.some(({ solved }) => solved > paired)
-    ? `Means and ratios are over the ${figure(paired)} queries that every configuration solved.`
-    : undefined;
+/** What the ranking's means are over, where that is not plain. */
+export function rankingNotes(rows: Statistics[]): string[] {
+  const [{ paired, maps }] = rows;
+  return [
+    ...(rows.some(({ solved }) => solved > paired)
+      ? [`Means and ratios are over the ${figure(paired)} queries that every configuration solved.`]
+      : []),
+    ...(maps > 1 && hasTables(rows) ? [`Memory and Build are means over the ${figure(maps)} maps.`] : []),
+  ];
 }
