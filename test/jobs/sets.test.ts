@@ -70,6 +70,8 @@ test('ranges and lists of heuristics run again from the manifest, and a table wi
   expect(here.list('a/charts')).toEqual(
     expect.arrayContaining(['expansions-by-memory.svg', 'expansions-by-precomputation.svg']),
   );
+  const texts = here.read('a/charts/expansions-by-memory.svg').match(/(?<=>)[^<>]+(?=<\/text>)/g);
+  expect(texts).toEqual(expect.arrayContaining(['A L K', 'B F', 'C both', '1', '2', '3', '3+3']));
   expect(here.read('a/table.tex')).toMatch(/Memory & Build/);
 });
 

@@ -26,6 +26,8 @@ const COLOURS = [
   '#70767d',
 ];
 const DASHES = [undefined, '6 3', '2 2', '8 2 2 2'];
+/** As in `landmarks:8` or `./mine.mjs:k=8`. */
+const SIZES = /(?<=[:=])\d+/g;
 const POINTS = 1200;
 /** A curve is drawn from an even sample of at most this many queries. */
 const MOST_SUMMARISED = 30_000;
@@ -35,10 +37,16 @@ const AXIS: Plot.ScaleOptions = { labelAnchor: 'center', grid: true, labelArrow:
 const SVG = 'http://www.w3.org/2000/svg';
 const SVG_ATTRIBUTES = { xmlns: SVG, 'font-size': '12', role: 'img', style: 'background: #fff' };
 
-interface Drawn {
+/** A line of a chart's key. */
+interface Keyed {
+  sign: string;
+  label: string;
+  colour: string;
+}
+
+interface Drawn extends Keyed {
   row: Statistics;
   index: number;
-  colour: string;
 }
 
 /** Draws the charts of one set of results. Each summarises or samples, so its size does not grow with the queries. */
@@ -52,7 +60,13 @@ export class Charts {
     private readonly results: Results,
     private readonly rows: Statistics[],
   ) {
-    this.all = rows.map((row, index) => ({ row, index, colour: colourOf(index) }));
+    this.all = rows.map((row, index) => ({
+      row,
+      index,
+      sign: String(index + 1),
+      label: row.label,
+      colour: colourOf(index),
+    }));
     this.counting = this.all.filter(({ row }) => row.countsNodes && row.solved > 0);
   }
 
@@ -119,7 +133,7 @@ export class Charts {
       ...sweeps.map((sweep, i) =>
         Plot.line(sweep.map(pointOf), { stroke: sweep[0].colour, strokeDasharray: DASHES[i % DASHES.length] }),
       ),
-      ...this.counting.map((drawn) => numberAt(drawn, pointOf(drawn))),
+      ...this.counting.map((drawn) => textAt(drawn.sign, drawn.colour, pointOf(drawn))),
     ];
     const options = {
       inset: 10,
@@ -138,8 +152,16 @@ export class Charts {
       this.counting.filter(({ row }) => row.paired > 0 && row.prepareBytes > 0 === has),
     );
     if (withTables.length === 0) return [];
-    const kindOf = ({ row }: Drawn): string =>
-      [row.algorithm, row.weight, row.heuristic.replace(/[:=]\d+/g, '')].join();
+    const kindOf = ({ row }: Drawn): string => [row.algorithm, row.weight, row.heuristic.replace(SIZES, '')].join();
+    const lines = [...new Set(withTables.map(kindOf))].map((kind) =>
+      withTables.filter((drawn) => kindOf(drawn) === kind).sort((a, b) => a.row.prepareBytes - b.row.prepareBytes),
+    );
+    // Lines have letters, since the numbers on them are sizes.
+    const key = [...lines, ...without.map((drawn) => [drawn])].map(([first, ...larger], i) => ({
+      sign: String.fromCharCode(65 + (i % 26)).repeat(1 + i / 26),
+      label: larger.length > 0 ? withoutSize(first.row.label, larger[0].row.label) : first.row.label,
+      colour: colourOf(i),
+    }));
     const each = mapCount > 1 ? ' a map' : '';
     const axes: [name: string, label: string, xOf: (row: Statistics) => number][] = [
       ['memory', `Megabytes of tables${each}`, (row) => row.prepareBytes / 1e6],
@@ -147,25 +169,27 @@ export class Charts {
     ];
     return axes.map(([name, label, xOf]) => {
       const pointOf = ({ row }: Drawn): number[] => [xOf(row) / mapCount, Math.max(1, row.expandedMean)];
-      const lines = [...new Set(withTables.map(kindOf))].map((kind, i) => {
-        const own = withTables
-          .filter((drawn) => kindOf(drawn) === kind)
-          .sort((a, b) => a.row.prepareBytes - b.row.prepareBytes);
-        return Plot.line(own.map(pointOf), { stroke: own[0].colour, strokeDasharray: DASHES[i % DASHES.length] });
+      const xs = withTables.map((drawn) => pointOf(drawn)[0]).sort((a, b) => a - b);
+      const marks = key.flatMap(({ sign, colour }, i) => {
+        const level = without[i - lines.length];
+        if (level) {
+          const y = pointOf(level)[1];
+          return [Plot.ruleY([y], { stroke: colour, strokeDasharray: '1 3' }), textAt(sign, colour, [xs[0], y], -20)];
+        }
+        return [
+          Plot.line(lines[i].map(pointOf), { stroke: colour, strokeDasharray: DASHES[i % DASHES.length] }),
+          textAt(sign, colour, pointOf(lines[i][0]), -20),
+          ...lines[i].map((drawn) => textAt(sizeOf(drawn.row), colour, pointOf(drawn))),
+        ];
       });
-      const least = Math.min(...withTables.map((drawn) => pointOf(drawn)[0]));
-      const levels = without.flatMap((drawn) => [
-        Plot.ruleY([pointOf(drawn)[1]], { stroke: drawn.colour, strokeDasharray: '1 3' }),
-        numberAt(drawn, [least, pointOf(drawn)[1]]),
-      ]);
       const options = {
-        inset: 10,
-        x: { label, type: 'log' as const, tickFormat: '~g' },
+        inset: 12,
+        x: { label, type: 'log' as const, insetLeft: 32, ticks: wellSpaced(xs), tickFormat: twoDigits },
         y: { label: 'Mean expansions', type: 'log' as const },
-        marks: [...levels, ...lines, ...withTables.map((drawn) => numberAt(drawn, pointOf(drawn)))],
+        marks,
       };
       const caption = `Work against ${name}. A line joins the sizes of one heuristic, and a dotted level needs no tables`;
-      return this.plot(`expansions-by-${name}`, caption, options, this.counting);
+      return this.plot(`expansions-by-${name}`, caption, options, key);
     });
   }
 
@@ -256,13 +280,13 @@ export class Charts {
     name: string,
     caption: string,
     { x, y, marks = [], ...options }: Plot.PlotOptions,
-    key: Drawn[] = [],
+    key: Keyed[] = [],
   ): Chart {
-    const columns = key.length > 12 && key.every(({ row }) => row.label.length <= 16) ? 3 : key.length > 3 ? 2 : 1;
+    const columns = key.length > 12 && key.every(({ label }) => label.length <= 16) ? 3 : key.length > 3 ? 2 : 1;
     const lines = Math.ceil(key.length / columns);
     const marginTop = 20 + LINE * lines;
-    const keyMarks = key.map(({ row, index, colour }, place) =>
-      Plot.text([`${index + 1} ${shortened(row.label, Math.floor(64 / columns) - 3)}`], {
+    const keyMarks = key.map(({ sign, label, colour }, place) =>
+      Plot.text([`${sign} ${shortened(label, Math.floor(64 / columns) - 3)}`], {
         frameAnchor: 'top-left',
         dx: (Math.floor(place / lines) * WIDTH) / columns - 54,
         dy: 2 + LINE * (place % lines) - marginTop,
@@ -297,18 +321,42 @@ function numberedLine(drawn: Drawn, points: number[][]): Plot.Markish[] {
   const at = Math.round((1 - 0.75 * ((index * 0.381966) % 1)) * (points.length - 1));
   return [
     Plot.line(points, { stroke: colour, strokeDasharray: DASHES[index % DASHES.length] }),
-    numberAt(drawn, points[at]),
+    textAt(drawn.sign, colour, points[at]),
   ];
 }
 
-function numberAt({ index, colour }: Drawn, point: number[]): Plot.Markish {
+function textAt(text: string, colour: string, point: number[], dx = 0): Plot.Markish {
   return Plot.text([point], {
-    text: () => String(index + 1),
+    text: () => text,
+    dx,
     fill: colour,
     stroke: 'white',
     strokeWidth: 4,
     fontWeight: 'bold',
   });
+}
+
+function sizeOf({ heuristic }: Statistics): string {
+  return heuristic.match(SIZES)?.join('+') ?? '•';
+}
+
+/** The label with K for each number in which `other` differs. */
+function withoutSize(label: string, other: string): string {
+  const numbers = other.match(/\d+/g) ?? [];
+  let next = 0;
+  return label.replace(/\d+/g, (number) => (number === numbers[next++] ? number : 'K'));
+}
+
+/** Those of the rising values whose labels have room on a logarithmic axis, whose own ticks may all miss a narrow range. */
+function wellSpaced(values: number[]): number[] {
+  const factor = (values[values.length - 1] / values[0]) ** (1 / 7);
+  const ticks = [values[0]];
+  for (const value of values) if (value > factor * ticks[ticks.length - 1]) ticks.push(value);
+  return ticks;
+}
+
+function twoDigits(value: number): string {
+  return String(Number(value.toPrecision(2)));
 }
 
 /** A configuration's part of a file's name. The number keeps two names apart that differ only in their marks. */
