@@ -36,12 +36,12 @@ export function studyPage(report: StudyReport): { html: string; charts: Chart[] 
   const body = markup`<p>${counted(overall.optimal.length, 'query', 'queries')}, of which every configuration solved ${figure(statistics[0].paired)}. ${report.rules}</p>
 <h2>Ranking</h2>
 <p>Every mean is over the queries that all configurations solved. The ranking is by the number solved, and then by mean expansions. The total ratio compares all expansions with those of ${statistics[0].label}, so long queries count for more. The geometric mean compares them query by query, so each counts alike. The two can fall on opposite sides of 1. Its 95% bootstrap interval resamples ${byMap.length > 1 ? 'maps, and then their queries' : 'the queries'}. The time ratio is of totals. Worst is the highest cost / C*.${byMap.length > 1 && ' Any memory and build time are means for a map.'}</p>
-${table(rankingTable(statistics))}${gallery(rankings)}
+${table(rankingTable(statistics))}${gallery([...rankings, ...spreads])}
 ${section('Work and quality', 'Each line carries the number or letter that it has in the key.', trends)}
 ${section('Query by query', 'Each dot is a query, from an even sample. Below the line, it took less than under the first configuration.', scatters)}
 ${worstQueries(report)}
 ${section('Expanded regions', `For ${regions.query}. Expanded nodes are blue, the route red, the start green and the goal purple.`, regions.charts)}
-${byMap.length > 0 && markup`<h2>By map</h2>${gallery(spreads)}${ratiosByMap(byMap)}${rankingsByMap(byMap)}`}`;
+${byMap.length > 0 && markup`<h2>By map</h2>${ratiosByMap(byMap)}${rankingsByMap(byMap)}`}`;
   return {
     html: page(report.title, body),
     charts: [...rankings, ...spreads, ...trends, ...scatters, ...regions.charts],
