@@ -152,7 +152,8 @@ export class TextFile {
         .decode(chunk)
         .replace(/^\ufffd{1,3}/, this.lineCount > 0 ? '' : '$&')
         .split('\ufffd', 1);
-      const advice = 'Name its encoding, as in --encoding windows-1252 or --encoding utf-16le';
+      const advice =
+        'Save it as UTF-8, or name the encoding of all the text files, as in --encoding windows-1252 or --encoding utf-16le';
       throw InputError.at(this.path, this.lineCount + countLines(sound) + 1, `this is not ${encoding} text. ${advice}`);
     }
   }
