@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.js';
+import type { Ids } from '../base/ids.js';
 import type { RouteMap } from './map.js';
 import { OFF_MAP, type PlaceList } from './places.js';
 import type { Space } from './space.js';
@@ -13,6 +14,8 @@ export class Locator {
   needsStreets = false;
   /** Set if the starts have departures of their own. */
   hasDepartures = false;
+  /** The names of `--places`, if the queries use those. */
+  named?: Ids;
 
   readonly space: Space;
 

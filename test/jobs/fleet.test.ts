@@ -335,7 +335,7 @@ test('named places may be polygons, and on a grid the report shows their names',
   expect(here.exits(0, 'run m.map n.csv --places p.csv').stderr).toContain(
     `1 of 4 starts and goals have an unknown name: ${unknown}`,
   );
-  expect(here.run('explain m.map --start bay --goal roof --places p.csv').stderr).toContain(unknown);
+  expect(here.exits(0, 'explain m.map --start bay --goal roof --places p.csv').stderr).toContain(unknown);
   expect(here.refusal('run m.map n.csv --places twice.csv')).toMatch(/line 3.*"bay".*line 2/);
 });
 

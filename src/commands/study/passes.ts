@@ -122,7 +122,7 @@ export class Passes {
       if (this.isFirst)
         context.options.onProgress?.({ unit: 'optimal costs', done: tally.queries, total: optimal.length });
     }
-    noteMisses(map, tally, this.member.loaded.queries, { onNote: context.options.onNote });
+    noteMisses(map, tally, (cause) => context.options.onNote?.(`${this.member.loaded.queries}: ${cause}`));
     return { name: this.member.rows.labels[0] ?? basename(files[0]), optimal, queries, tally };
   }
 

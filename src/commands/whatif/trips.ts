@@ -57,7 +57,7 @@ export async function readTrips(context: JobContext, loaded: Inputs, options: Tr
   const snapping = await prepareSnapping(source.locator, options);
   const trips = await placeTrips(source.batches, map, snapping);
   if (trips.count === 0) throw InputError.of(queries as string, 'there are no trips');
-  noteMisses(map, trips.tally, queries, options);
+  noteMisses(map, trips.tally, (cause) => options.onNote?.(`${queries}: ${cause}`), source.locator.named);
   return { trips, snapping, survey: pointSummary(trips.tally) };
 }
 

@@ -31,6 +31,7 @@ export async function openQueries(
 ): Promise<QuerySource> {
   const locator = new Locator(loaded.map);
   const options = await withNamedPlaces(given, loaded.map);
+  locator.named = options.named?.ids;
   if (path !== undefined && options.tour !== undefined) return readTours(path, locator, options);
   if (path === undefined && loaded.marks) refuseTableOptions(options, loaded.files[0]);
   if (path === undefined)

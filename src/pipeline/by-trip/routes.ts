@@ -126,7 +126,7 @@ export async function openRoutes<Wanted extends RouteOutput>(
         expected: source.expected,
         sample: reservoir.sample,
         summarise(common, tally) {
-          noteMisses(plan.map, tally, loaded.queries, options);
+          noteMisses(plan.map, tally, (cause) => options.onNote?.(`${loaded.queries}: ${cause}`), locator.named);
           return summarise(common, tally, plan, skip);
         },
       };

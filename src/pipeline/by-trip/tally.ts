@@ -1,5 +1,5 @@
+import type { Ids } from '../../base/ids.js';
 import { formatNumber } from '../../formats/number-text.js';
-import type { QueryOptions } from '../../formats/options.js';
 import { describeQuery, type Queries, queryId } from '../../formats/queries/query-list.js';
 import type { RouteMap } from '../../map/map.js';
 import { countMisses, diagnose, type Misses, noMisses } from '../../map/misses.js';
@@ -138,16 +138,11 @@ function nameOf(batch: Queries, query: number, end: 'start' | 'via' | 'goal'): N
 }
 
 /** Names the likely cause if most places missed the map. */
-export function noteMisses(
-  map: RouteMap,
-  { snaps, misses }: Tally,
-  path: string | undefined,
-  { named, onNote }: QueryOptions,
-): void {
+export function noteMisses(map: RouteMap, { snaps, misses }: Tally, say: (cause: string) => void, named?: Ids): void {
   const cause = diagnose(
     { ...misses, points: misses.points + snaps.offMap, swapped: misses.swapped + snaps.swapped },
     map,
-    named?.ids,
+    named,
   );
-  if (cause) onNote?.(`${path}: ${cause}`);
+  if (cause) say(cause);
 }
