@@ -182,9 +182,12 @@ export class Charts {
           ...lines[i].map((drawn) => textAt(sizeOf(drawn.row), colour, pointOf(drawn))),
         ];
       });
+      const ticks = wellSpaced(xs);
+      // A logarithmic scale's own format leaves some ticks blank.
+      marks.push(Plot.axisX(ticks, { text: twoDigits, label, labelAnchor: 'center', labelArrow: 'none' }));
       const options = {
         inset: 12,
-        x: { label, type: 'log' as const, insetLeft: 32, ticks: wellSpaced(xs), tickFormat: twoDigits },
+        x: { label, type: 'log' as const, insetLeft: 32, ticks },
         y: { label: 'Mean expansions', type: 'log' as const },
         marks,
       };
