@@ -60,9 +60,13 @@ export function ranked(rows: Statistics[]): Statistics[] {
 export function rankingTable(rows: Statistics[]): string[][] {
   const prepared = (row: Statistics): Record<string, string> =>
     hasTables(rows)
-      ? { Memory: size(Math.round(row.prepareBytes / row.maps)), Build: duration(row.prepareSeconds / row.maps) }
+      ? { Memory: size(Math.round(row.prepareBytes / row.maps)), Build: buildTime(row.prepareSeconds / row.maps) }
       : {};
   return withHeader(ranked(rows).map((row) => ({ ...rankingCells(row, row === rows[0]), ...prepared(row) })));
+}
+
+function buildTime(seconds: number): string {
+  return seconds < 1 ? `${Math.round(1000 * seconds)} ms` : duration(seconds);
 }
 
 function hasTables(rows: Statistics[]): boolean {
