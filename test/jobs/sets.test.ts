@@ -127,7 +127,7 @@ test("a field comes back through a module, whose file is in the study's manifest
   expect(Object.keys(JSON.parse(here.read('out/manifest.json')).inputs)).toContainEqual(
     expect.stringMatching(/m\.npy$/),
   );
-  here.exits(0, 'audit m.map --heuristic h/h.mjs --goal 6,4');
+  expect(here.exits(0, 'audit m.map --heuristic h/h.mjs --goal 6,4').stdout).toMatch(/goals +only that of --goal/);
   here.write('m.npy', 'text');
   expect(here.refusal('run m.map q.csv --heuristic h/h.mjs')).toMatch(
     /both beside the module and in the current folder/,

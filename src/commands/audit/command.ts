@@ -22,13 +22,13 @@ export const auditCommand: Command<AuditOptions & { map: string; more?: string[]
     const summary = await (await import('./audit.js')).audit({ ...options, map: [map, ...more] });
     return {
       summary,
-      text: describe(summary),
+      text: describe(summary, options.goal !== undefined),
       exitCode: summary.admissibility.failed + summary.consistency.failed > 0 ? 1 : 0,
     };
   },
 };
 
-function describe(summary: AuditSummary): string[] {
+function describe(summary: AuditSummary, hasGoal: boolean): string[] {
   const { heuristic, goals, possibleGoals, admissibility, consistency, accuracy, maps, pictured } = summary;
   const sampled = goals < possibleGoals;
   const verdict = ({ checked, failed }: Verdict, things: string): string =>
@@ -49,9 +49,11 @@ function describe(summary: AuditSummary): string[] {
     : [];
   const overall = labelled({
     heuristic,
-    goals: sampled
-      ? `a sample of ${figure(goals)} out of ${figure(possibleGoals)}, so a pass is no proof. --goals checks more`
-      : `all ${figure(goals)}`,
+    goals: hasGoal
+      ? 'only that of --goal'
+      : sampled
+        ? `a sample of ${figure(goals)} out of ${figure(possibleGoals)}, so a pass is no proof. --goals checks more`
+        : `all ${figure(goals)}`,
     admissible: verdict(admissibility, 'estimates'),
     'worst overestimate': over && `${lead(over)}, but the true cost is ${number(over.bound)}`,
     consistent: verdict(consistency, 'steps'),
