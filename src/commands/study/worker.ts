@@ -23,13 +23,24 @@ export interface Tables {
   seconds: number;
 }
 
+/** By kind of table, how long this thread has run the code that builds it. Until that is warm, a quick build is repeated. */
+const secondsSpent = new Map<string, number>();
+const [WARM_UP_SECONDS, SLOW_SECONDS, MOST_BUILDS] = [0.06, 0.5, 8];
+
 export const tablesKind: WorkloadKind<TablesWorkload, string[], Tables> = {
   attach: async ({ map, memory }) => ({
     async answer(names) {
-      const began = performance.now();
-      const index = new IndexParts(map, onOneThread(memory));
-      await unlessRefused(() => heuristicNamed(names)(index));
-      return { parts: index.parts, seconds: (performance.now() - began) / 1000 };
+      const kinds = names.join().replace(/\d/g, '');
+      for (let builds = 1; ; builds++) {
+        const began = performance.now();
+        const index = new IndexParts(map, onOneThread(memory));
+        await unlessRefused(() => heuristicNamed(names)(index));
+        const seconds = (performance.now() - began) / 1000;
+        const before = secondsSpent.get(kinds) ?? 0;
+        secondsSpent.set(kinds, before + seconds);
+        if (before > WARM_UP_SECONDS || seconds > SLOW_SECONDS || builds === MOST_BUILDS)
+          return { parts: index.parts, seconds };
+      }
     },
   }),
 };
