@@ -106,7 +106,8 @@ function isTable(start: string, end: string): boolean {
 
 const END_BYTES = 2 ** 16;
 
-function endsOf(path: string): { start: string; end: string } {
+/** The first and the last bytes of a file, as Latin-1. */
+export function endsOf(path: string): { start: string; end: string } {
   try {
     const file = openSync(path, 'r');
     try {

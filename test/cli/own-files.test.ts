@@ -35,6 +35,32 @@ test.each([
   expect([here.list(), here.read(name)]).toEqual([before, 'source,target,cost\nmine,yours,1\n']);
 });
 
+test.each([
+  ['suite', 'night.csv'],
+  ['suite', 'summary.csv'],
+  ['study', 'runs.csv'],
+  ['study', 'summary.csv'],
+  ['whatif', 'changes.csv'],
+])('%s does not replace its own %s once the user has added a column', async (command, name) => {
+  const here = library(INPUTS);
+  const options = { suite: { suite: 'n.yaml' }, study: TRIPS, whatif: { ...TRIPS, eachEdge: true } }[command];
+  const call = () => here.call(command, { ...options, output: here.at('out') });
+  await call();
+  await call();
+  const annotated = here.read(`out/${name}`).replaceAll('\n', ',note\n');
+  here.write(`out/${name}`, annotated);
+  await expect(call()).rejects.toThrow(new RegExp(`${name}.* is in the way`));
+  expect(here.read(`out/${name}`)).toBe(annotated);
+});
+
+test('a suite replaces reports to which its own options added columns', async () => {
+  const here = library(INPUTS);
+  for (const paths of [false, true, true, false]) {
+    await here.call('suite', { suite: 'n.yaml', output: here.at('out'), paths });
+    expect(here.read('out/night.csv').includes(',path')).toBe(paths);
+  }
+});
+
 test('-o replaces any file, and --summary only a summary', () => {
   const here = warmFolder({ ...INPUTS, 'r.csv': 'mine\n', 'mine.json': '{\n  "a": 1\n}\n' });
   expect(here.refusal('run e.csv q.csv -o r.csv --summary mine.json')).toMatch(/mine\.json is in the way/);

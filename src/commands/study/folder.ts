@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { resolve } from '../../base/option.js';
 import { counted } from '../../base/wording.js';
+import { checkNoAddedColumns, columnCounts } from '../../formats/manifest.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { claim, type OutputPath } from '../../formats/own-files.js';
 import { inFolder } from '../../formats/paths.js';
@@ -33,13 +34,19 @@ export class StudyFolder {
   private readonly charts: string;
   private readonly oldCharts: OutputPath[];
 
-  constructor(private readonly options: StudyOptions) {
+  private constructor(private readonly options: StudyOptions) {
     const names = [`runs.${options.outputFormat ?? 'csv'}`, 'summary.csv', 'report.html', 'table.tex', 'manifest.json'];
     [this.runs, ...this.others] = names.map((name) => claim(inFolder(options.output, name)));
     this.charts = inFolder(options.output, 'charts');
     this.oldCharts = (existsSync(this.charts) ? readdirSync(this.charts) : [])
       .filter(isChartName)
       .map((name) => claim(inFolder(this.charts, name)));
+  }
+
+  static async claim(options: StudyOptions): Promise<StudyFolder> {
+    const folder = new StudyFolder(options);
+    await checkNoAddedColumns(options.output, [folder.runs, ...folder.others], `${folder.runs}.checkpoint`);
+    return folder;
   }
 
   /** `runs` holds every row, and is committed once the page has been made. `inputs` are all the files that were read. */
@@ -63,10 +70,12 @@ export class StudyFolder {
     const rules = describeRules(options);
     const { html, charts } = studyPage({ title, rules, overall, statistics, byMap, regions, nameOf });
     const manifest = await studyManifest(options, configurations, new Set(inputs));
-    const texts = [summaryCsv([...byMap.flat(), ...statistics]), html, latexTable(statistics), manifest];
+    const texts = [summaryCsv([...byMap.flat(), ...statistics]), html, latexTable(statistics)];
 
     await runs.commit();
-    for (const [i, path] of this.others.entries()) await writeWhole(path, texts[i]);
+    for (const [i, text] of texts.entries()) await writeWhole(this.others[i], text);
+    const columns = columnCounts(options.output, [this.runs, ...this.others]);
+    await writeWhole(this.others[texts.length], `${JSON.stringify({ ...manifest, columns }, null, 2)}\n`);
     await makeFolder(this.charts);
     for (const path of this.oldCharts) rmSync(path, { force: true });
     for (const { name, svg } of charts) await writeWhole(claim(inFolder(this.charts, `${name}.svg`)), svg);

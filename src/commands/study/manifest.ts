@@ -15,7 +15,7 @@ export async function studyManifest(
   options: StudyOptions,
   configurations: Named[],
   files: Iterable<string>,
-): Promise<string> {
+): Promise<object> {
   const schema = merged(STUDY_GROUPS);
   const { redis: _, ...all } = resolve(schema, options);
   const fromFolder = (name?: string): string | undefined => {
@@ -23,7 +23,7 @@ export async function studyManifest(
     return path ? `./${relative(options.output, path)}${name?.slice(path.length)}` : name;
   };
   const { tieBreak = 'goal', reopen, priority, bpmx, maxExpansions, queries } = options;
-  const manifest = {
+  return {
     versions: VERSIONS,
     finished: new Date(),
     map: typeof options.map === 'string' || Array.isArray(options.map) ? options.map : undefined,
@@ -45,5 +45,4 @@ export async function studyManifest(
       return { name: label, algorithm, ...Object.fromEntries(used), maxExpansions: limit };
     }),
   };
-  return `${JSON.stringify(manifest, null, 2)}\n`;
 }

@@ -41,7 +41,7 @@ export async function study(options: StudyOptions): Promise<StudySummary> {
 
   return new JobContext(options).use(async (context) => {
     context.defer(await makeFolder(options.output));
-    const folder = new StudyFolder(options);
+    const folder = await StudyFolder.claim(options);
     const [{ map, queries }] = members;
     return runPipeline(context, STUDY, {
       ...options,

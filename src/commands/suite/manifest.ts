@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { differences } from '../../formats/checkpoint/journal.js';
 import { isRecord } from '../../formats/json.js';
-import { inFolder } from '../../formats/paths.js';
+import { manifestIn } from '../../formats/manifest.js';
 import type { Summary } from '../../pipeline/summary.js';
 import { ALGORITHMS, type AlgorithmName } from '../../search/algorithms.js';
 import { VERSION } from '../../system/version.js';
@@ -13,12 +12,11 @@ export interface RecordedJob {
   version?: string;
 }
 
-/** The jobs of the suite in `folder`, by name. A baseline need not have a manifest, so one that cannot be read has none. */
+/** The jobs of the suite in `folder`, by name. */
 export async function readManifest(folder: string | undefined): Promise<Map<string, RecordedJob>> {
-  const text = folder === undefined ? Promise.resolve('{}') : readFile(inFolder(folder, 'manifest.json'), 'utf8');
-  const manifest: unknown = await text.then(JSON.parse).catch(() => undefined);
-  const jobs = isRecord(manifest) && Array.isArray(manifest.jobs) ? manifest.jobs.filter(isRecord) : [];
-  const version = isRecord(manifest) && isRecord(manifest.versions) ? String(manifest.versions.pathmill) : undefined;
+  const manifest = folder === undefined ? {} : await manifestIn(folder);
+  const jobs = Array.isArray(manifest.jobs) ? manifest.jobs.filter(isRecord) : [];
+  const version = isRecord(manifest.versions) ? String(manifest.versions.pathmill) : undefined;
   return new Map(jobs.map((job) => [String(job.name), { ...job, version }]));
 }
 

@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../../base/errors.js';
 import { resolve } from '../../base/option.js';
 import { acquireLock } from '../../formats/checkpoint/lock.js';
 import { sidecarsOf } from '../../formats/checkpoint/report.js';
+import { checkNoAddedColumns, columnCounts } from '../../formats/manifest.js';
 import { companionsOf } from '../../formats/maps/finish-graph.js';
 import { makeFolder, writeWhole } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
@@ -39,7 +40,8 @@ export interface SuiteSummary {
   seconds: number;
 }
 
-const OWN_FILES = ['summary.csv', 'junit.xml', 'summary.md', 'report.html', 'manifest.json'];
+const PAGES = ['summary.csv', 'junit.xml', 'summary.md', 'report.html'];
+const OWN_FILES = [...PAGES, 'manifest.json'];
 
 const REMOVED =
   'The baseline has this report, but no job makes it any more. If that is meant, delete it there or give --allow-removed';
@@ -67,15 +69,15 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
       job.targets,
       ...Object.values(companionsOf(job)),
     ]);
-    const hasChanges = existsSync(inFolder(output, 'changes'));
-    const reports = [...jobs.map(reportName), ...(hasChanges ? jobs.map(({ name }) => `changes/${name}.csv`) : [])];
-    const outputs = [...OWN_FILES, 'suite.checkpoint', ...reports].map((name) => inFolder(output, name));
+    const outputs = outputsOf(jobs, output);
     const baselinePaths = baseline === undefined ? [] : readdirSync(baseline).map((name) => inFolder(baseline, name));
     checkOutputs([...outputs, ...(options.otherOutputs ?? [])], [options.suite, ...inputs, ...baselinePaths]);
     for (const path of [...outputs, ...jobs.flatMap((job) => sidecarsOf(inFolder(output, reportName(job))).slice(1))])
       claim(path);
+    const checkpoint = claim(inFolder(output, 'suite.checkpoint'));
+    await checkNoAddedColumns(output, outputs, checkpoint);
     context.deferEvenIfAborted(await acquireLock(claim(inFolder(output, 'suite.lock')), output));
-    const finished = await FinishedJobs.open(claim(inFolder(output, 'suite.checkpoint')), options.resume);
+    const finished = await FinishedJobs.open(checkpoint, options.resume);
 
     const recorded = await readManifest(baseline);
     const pictures = new Map<string, Markup>();
@@ -96,6 +98,13 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
     for (const note of notes) options.onNote?.(note);
     const exitCode = Math.max(...results.map((result) => result.exitCode));
     const seconds = (Date.now() - started.getTime()) / 1000;
+    const pages = [
+      suiteCsv(results),
+      suiteJunit(results),
+      suiteMarkdown(results, notes),
+      suitePage(results, notes, pictures),
+    ];
+    for (const [i, name] of PAGES.entries()) await writeWhole(claim(inFolder(output, name)), pages[i]);
     const manifest = {
       versions: VERSIONS,
       suite: options.suite,
@@ -104,20 +113,14 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
       finished: new Date(),
       workers: (await context.workers()).count,
       exitCode,
+      columns: columnCounts(output, outputsOf(jobs, output)),
       jobs: results.map(({ run, ...result }, i) => ({
         ...result,
         options: { ...jobs[i]?.options, lenient: undefined },
         run,
       })),
     };
-    const contents = [
-      suiteCsv(results),
-      suiteJunit(results),
-      suiteMarkdown(results, notes),
-      suitePage(results, notes, pictures),
-      `${JSON.stringify(manifest, null, 2)}\n`,
-    ];
-    for (const [i, name] of OWN_FILES.entries()) await writeWhole(claim(inFolder(output, name)), contents[i]);
+    await writeWhole(claim(inFolder(output, 'manifest.json')), `${JSON.stringify(manifest, null, 2)}\n`);
     if (exitCode < 3) await finished.remove();
     return { exitCode, jobs: results, seconds };
   });
@@ -202,6 +205,11 @@ function removedJobs(jobs: SuiteJob[], recorded: Map<string, unknown>, baseline:
     .filter(isReport)
     .flatMap((file) => pattern.exec(file)?.[1] ?? []);
   return [...new Set(names)].filter((name) => !known.has(name)).sort();
+}
+
+function outputsOf(jobs: SuiteJob[], folder: string): string[] {
+  const changes = existsSync(inFolder(folder, 'changes')) ? jobs.map(({ name }) => `changes/${name}.csv`) : [];
+  return [...OWN_FILES, 'suite.checkpoint', ...jobs.map(reportName), ...changes].map((name) => inFolder(folder, name));
 }
 
 function reportName({ name, options }: SuiteJob): string {
