@@ -179,7 +179,8 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
     at.top = 0;
   }
 
-  /** Sorts the next bucket onto the empty stack, unless the heap comes first. Returns whether it did. */ function openBucket(): boolean {
+  /** Sorts the next bucket onto the empty stack, unless the heap comes first. Returns whether it did. */
+  function openBucket(): boolean {
     let word = at.bucket >> 5;
     let bits = filled[word & (RING / 32 - 1)] & (-1 << at.bucket);
     while (bits === 0) bits = filled[++word & (RING / 32 - 1)];
@@ -203,7 +204,8 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
     return true;
   }
 
-  /** Puts the least entry on the stack, if there is any. */ function refill(): void {
+  /** Puts the least entry on the stack, if there is any. */
+  function refill(): void {
     while (at.top === 0 && at.listed > 0 && openBucket() === true);
     if (at.heaped > 0 && (at.top === 0 || at.heapBucket <= at.bucket)) {
       if (at.top === 0) at.bucket = at.heapBucket;
