@@ -8,7 +8,7 @@ import { claim, type OutputPath } from '../../formats/own-files.js';
 import { inFolder } from '../../formats/paths.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import type { Check } from '../../pipeline/totals.js';
-import { isChartName } from '../../report/study/charts.js';
+import { isChartName } from '../../report/study/chart-files.js';
 import { latexTable } from '../../report/study/latex.js';
 import { studyPage } from '../../report/study/page.js';
 import { pooled, type Statistics, summarise } from '../../report/study/results.js';

@@ -19,7 +19,7 @@ import { withIndex } from '../../pipeline/prepare.js';
 import { drawPng } from '../../report/picture/picture.js';
 import { traceSearch } from '../../report/picture/trace.js';
 import { thinned } from '../../report/statistics.js';
-import { fileNameOf, pictureChart } from '../../report/study/charts.js';
+import { fileNameOf, pictureChart } from '../../report/study/chart-files.js';
 import { byMeasure, queriesWhere } from '../../report/study/results.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
 import type { Candidate } from '../../routing/auto/ranking.js';

@@ -7,7 +7,7 @@ import { giveBack } from '../../base/lent-bytes.js';
 import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { addTally, emptyTally, type Tally } from '../../pipeline/by-trip/tally.js';
-import type { Chart } from '../../report/study/charts.js';
+import type { Chart } from '../../report/study/chart-files.js';
 import type { StudyReport } from '../../report/study/page.js';
 import { joinSeries, queriesWhere, type Results, type Series } from '../../report/study/results.js';
 

@@ -1,49 +1,16 @@
 import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
 import { figure } from '../../base/wording.js';
-import { dataUrl, markup, printable } from '../markup.js';
 import { quantile, thinned } from '../statistics.js';
+import { type Chart, fileNameOf } from './chart-files.js';
+import { colourOf, type Keyed, lineOf, plot, shortened, textAt } from './plot.js';
 import { type Results, type Statistics, valuesAt } from './results.js';
 import { ranked } from './tables.js';
 
-/** One self-contained SVG. `name` is its file's. */
-export interface Chart {
-  name: string;
-  caption: string;
-  svg: string;
-}
-
-const COLOURS = [
-  '#4269d0',
-  '#e08a00',
-  '#d6453d',
-  '#2a9d8f',
-  '#3ca951',
-  '#e85aa8',
-  '#8c4fd6',
-  '#5fa8e8',
-  '#9c6b4e',
-  '#70767d',
-];
-const DASHES = [undefined, '6 3', '2 2', '8 2 2 2'];
 /** As in `landmarks:8` or `./mine.mjs:k=8`. */
 const SIZES = /(?<=[:=])\d+/g;
 const POINTS = 1200;
 /** A curve is drawn from an even sample of at most this many queries. */
 const MOST_SUMMARISED = 30_000;
-const WIDTH = 420;
-const LINE = 13;
-const AXIS: Plot.ScaleOptions = { labelAnchor: 'center', grid: true, labelArrow: 'none', ticks: 5 };
-const SVG = 'http://www.w3.org/2000/svg';
-const SVG_ATTRIBUTES = { xmlns: SVG, 'font-size': '12', role: 'img', style: 'background: #fff' };
-
-/** A line of a chart's key. */
-interface Keyed {
-  sign: string;
-  label: string;
-  colour: string;
-}
-
 interface Drawn extends Keyed {
   row: Statistics;
   index: number;
@@ -51,8 +18,6 @@ interface Drawn extends Keyed {
 
 /** Draws the charts of one set of results. Each summarises or samples, so its size does not grow with the queries. */
 export class Charts {
-  private readonly document = parseHTML('<html></html>').document;
-
   private readonly all: Drawn[];
   private readonly counting: Drawn[];
 
@@ -94,7 +59,7 @@ export class Charts {
     });
     const axes = { x: { label: 'Optimal cost C*' }, y: { label: 'Median expansions', type: 'log' as const } };
     const caption = 'Expansions against route length';
-    return [this.plot('expansions-by-route-length', caption, { ...axes, marks }, this.counting)];
+    return [plot('expansions-by-route-length', caption, { ...axes, marks }, this.counting)];
   }
 
   accuracy(): Chart[] {
@@ -119,7 +84,7 @@ export class Charts {
       marks: [Plot.ruleX([1], { strokeDasharray: '3' }), ...marks],
     };
     const caption = 'The distribution of h/C*, once for each heuristic. Right of 1 is an overestimate';
-    return [this.plot('heuristic-accuracy', caption, options, distinct)];
+    return [plot('heuristic-accuracy', caption, options, distinct)];
   }
 
   tradeOff(): Chart[] {
@@ -130,9 +95,7 @@ export class Charts {
       this.counting.filter(({ row }) => row.family === family).sort((a, b) => a.row.weight - b.row.weight),
     );
     const marks = [
-      ...sweeps.map((sweep, i) =>
-        Plot.line(sweep.map(pointOf), { stroke: sweep[0].colour, strokeDasharray: DASHES[i % DASHES.length] }),
-      ),
+      ...sweeps.map((sweep, i) => lineOf(sweep.map(pointOf), sweep[0].colour, i)),
       ...this.counting.map((drawn) => textAt(drawn.sign, drawn.colour, pointOf(drawn))),
     ];
     const options = {
@@ -142,7 +105,7 @@ export class Charts {
       marks,
     };
     const caption = 'Work against suboptimality. A line joins the weights of one method';
-    return [this.plot('work-against-suboptimality', caption, options, this.counting)];
+    return [plot('work-against-suboptimality', caption, options, this.counting)];
   }
 
   /** Expansions against what the heuristics' tables take, as a mean over the maps. */
@@ -177,7 +140,7 @@ export class Charts {
           return [Plot.ruleY([y], { stroke: colour, strokeDasharray: '1 3' }), textAt(sign, colour, [xs[0], y], -20)];
         }
         return [
-          Plot.line(lines[i].map(pointOf), { stroke: colour, strokeDasharray: DASHES[i % DASHES.length] }),
+          lineOf(lines[i].map(pointOf), colour, i),
           textAt(sign, colour, pointOf(lines[i][0]), -20),
           ...lines[i].map((drawn) => textAt(sizeOf(drawn.row), colour, pointOf(drawn))),
         ];
@@ -192,7 +155,7 @@ export class Charts {
         marks,
       };
       const caption = `Work against ${name}. A line joins the sizes of one heuristic, and a dotted level needs no tables`;
-      return this.plot(`expansions-by-${name}`, caption, options, key);
+      return plot(`expansions-by-${name}`, caption, options, key);
     });
   }
 
@@ -219,7 +182,7 @@ export class Charts {
       y: { axis: null, grid: false },
       marks: [Plot.ruleX([1], { strokeDasharray: '3' }), ...marks],
     };
-    return [this.plot('expansions-by-map', 'The total ratio on each map, as one tick', options)];
+    return [plot('expansions-by-map', 'The total ratio on each map, as one tick', options)];
   }
 
   /** Each configuration against the first, query by query. */
@@ -248,7 +211,7 @@ export class Charts {
       const [first] = this.rows;
       const options = { height: 380, x: axis(first), y: axis(row), marks };
       const name = `${unit}-by-query-${fileNameOf(row.label, index)}`;
-      return this.plot(name, `${row.label} against ${first.label}`, options);
+      return plot(name, `${row.label} against ${first.label}`, options);
     });
   }
 
@@ -275,68 +238,15 @@ export class Charts {
       y: { axis: null, grid: false },
       marks,
     };
-    return [this.plot(name, label, options)];
+    return [plot(name, label, options)];
   }
-
-  /** The key is drawn inside the SVG, so that a saved chart stands alone. */
-  private plot(
-    name: string,
-    caption: string,
-    { x, y, marks = [], ...options }: Plot.PlotOptions,
-    key: Keyed[] = [],
-  ): Chart {
-    const columns = key.length > 12 && key.every(({ label }) => label.length <= 16) ? 3 : key.length > 3 ? 2 : 1;
-    const lines = Math.ceil(key.length / columns);
-    const marginTop = 20 + LINE * lines;
-    const keyMarks = key.map(({ sign, label, colour }, place) =>
-      Plot.text([`${sign} ${shortened(label, Math.floor(64 / columns) - 3)}`], {
-        frameAnchor: 'top-left',
-        dx: (Math.floor(place / lines) * WIDTH) / columns - 54,
-        dy: 2 + LINE * (place % lines) - marginTop,
-        fill: colour,
-        fontSize: 11,
-      }),
-    );
-    const svg = Plot.plot({
-      document: this.document,
-      width: WIDTH,
-      height: 270 + marginTop,
-      marginTop,
-      marginLeft: 58,
-      marginBottom: 40,
-      ...options,
-      x: { ...AXIS, ...x },
-      y: { ...AXIS, ...y },
-      marks: [...marks, ...keyMarks],
-    });
-    for (const [attribute, value] of Object.entries(SVG_ATTRIBUTES)) svg.setAttribute(attribute, value);
-    return { name, caption, svg: svg.outerHTML };
-  }
-}
-
-function colourOf(index: number): string {
-  return COLOURS[index] ?? `hsl(${Math.round(index * 137.508) % 360}, 70%, ${index % 2 ? 28 : 40}%)`;
 }
 
 /** A line's number and dashes tell it apart in print. Numbers stand at different places along their lines, to keep clear of each other. */
 function numberedLine(drawn: Drawn, points: number[][]): Plot.Markish[] {
   const { index, colour } = drawn;
   const at = Math.round((1 - 0.75 * ((index * 0.381966) % 1)) * (points.length - 1));
-  return [
-    Plot.line(points, { stroke: colour, strokeDasharray: DASHES[index % DASHES.length] }),
-    textAt(drawn.sign, colour, points[at]),
-  ];
-}
-
-function textAt(text: string, colour: string, point: number[], dx = 0): Plot.Markish {
-  return Plot.text([point], {
-    text: () => text,
-    dx,
-    fill: colour,
-    stroke: 'white',
-    strokeWidth: 4,
-    fontWeight: 'bold',
-  });
+  return [lineOf(points, colour, index), textAt(drawn.sign, colour, points[at])];
 }
 
 function sizeOf({ heuristic }: Statistics): string {
@@ -360,31 +270,4 @@ function wellSpaced(values: number[]): number[] {
 
 function twoDigits(value: number): string {
   return String(Number(value.toPrecision(2)));
-}
-
-/** A configuration's part of a file's name. The number keeps two names apart that differ only in their marks. */
-export function fileNameOf(label: string, index: number): string {
-  return [index + 1, ...(label.toLowerCase().match(/[a-z\d]+(?:\.\d+)?/g) ?? [])].join('-').slice(0, 60);
-}
-
-/** Whether a study could have written this file. The first release had shorter names. */
-export function isChartName(name: string): boolean {
-  const own =
-    'mean-(?:expansions|time)|expansions-by-(?:route-length|memory|precomputation|map)|heuristic-accuracy|work-against-suboptimality';
-  const numbered = '(?:(?:expansions|microseconds)-by-query|expanded-by)-\\d[a-z\\d.-]*';
-  return new RegExp(`^(?:${own}|${numbered})\\.svg$`).test(name);
-}
-
-export function pictureChart(
-  name: string,
-  caption: string,
-  { png, width, height }: { png: Uint8Array; width: number; height: number },
-): Chart {
-  const source = dataUrl(png);
-  const svg = markup`<svg xmlns="${SVG}" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}" role="img"><image width="${width}" height="${height}" href="${source}"/></svg>`;
-  return { name, caption, svg: svg.text };
-}
-
-function shortened(label: string, length: number): string {
-  return printable(label.length > length ? `…${label.slice(1 - length)}` : label);
 }

@@ -1,6 +1,7 @@
 import { counted, figure } from '../../base/wording.js';
 import { Markup, markup, page, table } from '../markup.js';
-import { type Chart, Charts } from './charts.js';
+import type { Chart } from './chart-files.js';
+import { Charts } from './charts.js';
 import { type Results, type Statistics, suboptimality } from './results.js';
 import { rankingTable } from './tables.js';
 
