@@ -122,7 +122,7 @@ test('the open list gives its entries in order, however far apart their keys are
         for (let node = 0; node < 1500; node++) {
           const f = (1 + random(9)) * scales[random(scales.length)];
           Object.assign(open.state, { f, g: f < Infinity ? random(3) : 0 });
-          open.insert(node);
+          open.insert(node, open.bucketOf(open.state.f));
           waiting.push([f, -open.state.g, node]);
           for (let pops = random(3) + (node % 400 === 0) * 99; pops > 0 && waiting.length > 0; pops--) {
             waiting.sort((a, b) => b[0] - a[0] || b[1] - a[1] || b[2] - a[2]);

@@ -40,7 +40,8 @@ export interface BestFirstRules {
  */
 export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRules): Search {
   const { weight, priority, tieBreak, focalWeight, reopen, maxExpansions, standIn } = rules;
-  const worthTrying = stepsWorthTrying(map, rules);
+  const prunes = Boolean(rules.exact) && !tieBreak;
+  const worthTrying = stepsWorthTrying(map, prunes);
   const uniform = isUniformGrid(map) && worthTrying ? new UniformSteps(map, worthTrying) : undefined;
   // A goal with several seeds is this one more node, with an arc from each of them.
   const virtualGoal = map.nodeCount;
@@ -50,6 +51,7 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
   const settings: Settings = {
     arcs: successorsOf(map, worthTrying),
     uniform,
+    prunes,
     queue: focalWeight ? new FocalList(focalWeight) : tieBreak ? undefined : queueFor(map),
     pathmax,
     priority,
@@ -86,9 +88,9 @@ export function bestFirst(map: RouteMap, estimate: Estimate, rules: BestFirstRul
   };
 }
 
-function stepsWorthTrying(map: RouteMap, { exact, tieBreak }: BestFirstRules): Uint8Array | undefined {
+function stepsWorthTrying(map: RouteMap, prunes: boolean): Uint8Array | undefined {
   // On a grid under three cells wide, the difference of two cells does not tell the direction between them.
   // Where rounding hides a step's cost, a cell's parent may not be on a cheapest route, as pruning needs.
   if (map.kind !== 'grid' || map.width <= 2 || hasNegligibleSteps(map)) return undefined;
-  return exact && !tieBreak ? canonicalSteps(map) : improvingSteps(map);
+  return prunes ? canonicalSteps(map) : improvingSteps(map);
 }

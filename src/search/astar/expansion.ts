@@ -18,6 +18,8 @@ export interface Settings {
   arcs: Successors;
   /** Takes the place of `arcs` on a uniform grid. */
   uniform?: UniformSteps;
+  /** Whether a cell's parent makes some of its steps needless, beyond those that improve nothing. */
+  prunes: boolean;
   /** Takes the place of the open list that has a stated order. */
   queue?: BucketQueue | FocalList;
   pathmax?: Pathmax;
@@ -64,16 +66,25 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
   const { g, state } = nodes;
   const estimates = new Float64Array(nodeCount);
   const open = createOpenList(capacity, state);
-  const { state: list, insert, pop } = open;
+  const { state: list, bucketOf, insert, pop } = open;
   // Copies of what `UniformSteps` has. V8 keeps an array of 64 bytes or fewer where it may move.
   const [offset, length, table] = [new Int32Array(32), new Float64Array(32), new Uint8Array(9 * 256)];
+  const counts = { expanded: 0, generated: 0, reopened: 0, necessary: 0 };
   const now = {
     settings: undefined as unknown as Settings,
     estimate: DISTANCES.zero as Estimate,
     outcome: new Outcome(),
     goalSeeds: new Seeds(),
     goal: 0,
+    // Copies of the settings that each expansion reads, which V8 then need not check. `width` is 0 unless the grid is uniform.
+    arcs: undefined as unknown as Successors,
+    neighbours: new Uint8Array(0) as Uint8Array,
+    queue: undefined as Settings['queue'],
+    priority: undefined as Settings['priority'],
+    weight: UNSET_DOUBLE,
+    sign: UNSET_DOUBLE,
     width: 0,
+    prunes: false,
     precision: WIDE,
     /** Nodes whose f is below this are necessary. */
     bound: UNSET_DOUBLE,
@@ -85,90 +96,95 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
   };
 
   /**
-   * One expansion a call: V8 may keep a long loop in the slower code with which it replaces a running function. The tests
-   * here are explicit, since asking whether a value is truthy takes five comparisons.
+   * One expansion a call: V8 may keep a long loop in the slower code with which it replaces a running function. It can do
+   * that for good to a short loop too, unless the loop lies within another. The tests here are explicit, since asking whether
+   * a value is truthy takes five comparisons.
    */
   function expandNext(): number {
-    const { settings, outcome } = now;
-    const { uniform, queue } = settings;
-    const node = queue === undefined ? pop() : queue.size > 0 ? queue.pop() : -1;
-    if (node < 0) return ENDED;
-    // Invariant: a node's newest entry in the open list is its best, so an entry for a closed node is stale.
-    if (state[(node << 2) | 2] & CLOSED) return GOING;
-    if (node === now.goal) return ARRIVED;
-    if (now.isWatched === true && !mayExpand(node)) return outcome.gaveUp ? ENDED : GOING;
-    const mark = state[(node << 2) | 2];
-    const necessary = queue === undefined ? +(list.lastF < now.bound) * NECESSARY : 0;
-    outcome.expanded++;
-    outcome.reopened += (mark & WAS_EXPANDED) >> 1;
-    outcome.necessary += (necessary & ~mark) >> 2;
-    state[(node << 2) | 2] = mark | necessary | CLOSED | WAS_EXPANDED;
-    if (mark & GOAL_SEED) offerGoal(node);
+    for (;;) {
+      const { queue } = now;
+      const node = queue === undefined ? pop() : queue.size > 0 ? queue.pop() : -1;
+      if (node < 0) return ENDED;
+      // Invariant: a node's newest entry in the open list is its best, so an entry for a closed node is stale.
+      if (state[(node << 2) | 2] & CLOSED) continue;
+      if (node === now.goal) return ARRIVED;
+      if (now.isWatched === true && !mayExpand(node)) return now.outcome.gaveUp ? ENDED : GOING;
+      const mark = state[(node << 2) | 2];
+      const necessary = queue === undefined ? +(list.lastF < now.bound) * NECESSARY : 0;
+      counts.expanded++;
+      counts.reopened += (mark & WAS_EXPANDED) >> 1;
+      counts.necessary += (necessary & ~mark) >> 2;
+      state[(node << 2) | 2] = mark | necessary | CLOSED | WAS_EXPANDED;
+      if (mark & GOAL_SEED) offerGoal(node);
 
-    const cost = g[node << 1];
-    // Nothing can then seem to improve it.
-    if (nodes.toReopen === 0) g[node << 1] = -1;
-    const parent = state[(node << 2) | 3];
-    const { stamp } = nodes;
-    const { arcs } = settings;
-    // On a uniform grid the arcs are the bits of a set of steps, which spares listing them.
-    let steps = 0;
-    let arc = 0;
-    let end = 0;
-    if (uniform === undefined) {
-      arc = arcs.open(node, parent);
-      end = arcs.end;
-    } else {
-      const { width } = now;
-      const step = (node - parent) | 0;
-      steps = table[((step - Math.imul(+(step > 1) - +(step < -1), width - 3) + 4) << 8) | uniform.neighbours[node]];
-      const above = (node - width) | 0;
-      const below = (node + width) | 0;
-      // Which neighbours it improves is random, so this finds them without a branch.
-      if (above > 0 && below + 1 < nodeCount) {
-        const straight = (cost + length[0]) * (1 + ROUNDING / 2);
-        const diagonal = (cost + length[4]) * (1 + ROUNDING / 2);
-        steps &=
-          +(straight < g[(node + 1) << 1]) |
-          +(state[((node + 1) << 2) | 2] < stamp) |
-          ((+(straight < g[below << 1]) | +(state[(below << 2) | 2] < stamp)) << 1) |
-          ((+(straight < g[(node - 1) << 1]) | +(state[((node - 1) << 2) | 2] < stamp)) << 2) |
-          ((+(straight < g[above << 1]) | +(state[(above << 2) | 2] < stamp)) << 3) |
-          ((+(diagonal < g[(below + 1) << 1]) | +(state[((below + 1) << 2) | 2] < stamp)) << 4) |
-          ((+(diagonal < g[(below - 1) << 1]) | +(state[((below - 1) << 2) | 2] < stamp)) << 5) |
-          ((+(diagonal < g[(above - 1) << 1]) | +(state[((above - 1) << 2) | 2] < stamp)) << 6) |
-          ((+(diagonal < g[(above + 1) << 1]) | +(state[((above + 1) << 2) | 2] < stamp)) << 7);
-      }
-    }
-    for (; steps !== 0 || arc < end; arc = (arc + 1) | 0) {
-      const step = (31 ^ Math.clz32(steps & (0 - steps))) & 7;
-      const next = steps !== 0 ? (node + offset[step]) | 0 : arcs.head[arc];
-      const gNext = cost + (steps !== 0 ? length[step] : arcs.weight[arc]);
-      steps &= steps - 1;
-      // Below 0 for a node that has not been reached, and otherwise its flags.
-      const age = (state[(next << 2) | 2] - stamp) | 0;
-      const flags = age & ~(age >> 31);
-      if (age >= 0 && gNext >= g[next << 1] * nodes.toImprove) continue;
-      if (flags & CLOSED && (gNext >= g[next << 1] * nodes.toReopen || isNoise(next, gNext))) continue;
-      g[next << 1] = gNext;
-      state[(next << 2) | 2] = stamp | (flags & ~CLOSED);
-      state[(next << 2) | 3] = node;
-      const h = now.remembers === true && age >= 0 ? estimates[next] : now.estimate(next, now.goal);
-      if (now.remembers === true) estimates[next] = h;
-      const f = settings.priority === undefined ? gNext + settings.weight * h : settings.priority(gNext, h);
-      if (now.precision !== WIDE) judgePrecision(h);
-      if (queue === undefined) {
-        list.f = f;
-        list.g = settings.sign * gNext;
-        if (now.precision === ROUNDED) tieWithParent();
-        insert(next);
+      const cost = g[node << 1];
+      // Nothing can then seem to improve it.
+      if (nodes.toReopen === 0) g[node << 1] = -1;
+      const { stamp } = nodes;
+      const { arcs, neighbours, width } = now;
+      // On a uniform grid the arcs are the bits of a set of steps, which spares listing them.
+      let steps = 0;
+      let arc = 0;
+      let end = 0;
+      if (width === 0) {
+        arc = arcs.open(node, state[(node << 2) | 3]);
+        end = arcs.end;
       } else {
-        queue.incoming = f;
-        queue.insert(next);
+        const step = now.prunes === true ? (node - state[(node << 2) | 3]) | 0 : 0;
+        steps = table[((step - Math.imul(+(step > 1) - +(step < -1), width - 3) + 4) << 8) | neighbours[node]];
+        const above = (node - width) | 0;
+        const below = (node + width) | 0;
+        // Which neighbours it improves is random, so this finds them without a branch.
+        if (above > 0 && ((below + 1) | 0) < nodeCount) {
+          const straight = (cost + length[0]) * (1 + ROUNDING / 2);
+          const diagonal = (cost + length[4]) * (1 + ROUNDING / 2);
+          steps &=
+            +(straight < g[(node + 1) << 1]) |
+            +(state[((node + 1) << 2) | 2] < stamp) |
+            ((+(straight < g[below << 1]) | +(state[(below << 2) | 2] < stamp)) << 1) |
+            ((+(straight < g[(node - 1) << 1]) | +(state[((node - 1) << 2) | 2] < stamp)) << 2) |
+            ((+(straight < g[above << 1]) | +(state[(above << 2) | 2] < stamp)) << 3) |
+            ((+(diagonal < g[(below + 1) << 1]) | +(state[((below + 1) << 2) | 2] < stamp)) << 4) |
+            ((+(diagonal < g[(below - 1) << 1]) | +(state[((below - 1) << 2) | 2] < stamp)) << 5) |
+            ((+(diagonal < g[(above - 1) << 1]) | +(state[((above - 1) << 2) | 2] < stamp)) << 6) |
+            ((+(diagonal < g[(above + 1) << 1]) | +(state[((above + 1) << 2) | 2] < stamp)) << 7);
+        }
       }
-      outcome.generated++;
+      for (; steps !== 0 || arc < end; arc = (arc + 1) | 0) {
+        const step = (31 ^ Math.clz32(steps & (0 - steps))) & 7;
+        const next = steps !== 0 ? (node + offset[step]) | 0 : arcs.head[arc];
+        const gNext = cost + (steps !== 0 ? length[step] : arcs.weight[arc]);
+        steps &= steps - 1;
+        // Below 0 for a node that has not been reached, and otherwise its flags.
+        const age = (state[(next << 2) | 2] - stamp) | 0;
+        const flags = age & ~(age >> 31);
+        if ((+(age >= 0) & +(gNext >= g[next << 1] * nodes.toImprove)) !== 0) continue;
+        if (flags & CLOSED && (gNext >= g[next << 1] * nodes.toReopen || isNoise(next, gNext))) continue;
+        g[next << 1] = gNext;
+        state[(next << 2) | 2] = stamp | (flags & ~CLOSED);
+        state[(next << 2) | 3] = node;
+        let h = now.remembers === true ? estimates[next] : 0;
+        if (now.remembers === false || age < 0) h = now.estimate(next, now.goal);
+        if (now.remembers === true) estimates[next] = h;
+        let f = now.priority === undefined ? gNext + now.weight * h : now.priority(gNext, h);
+        if (now.precision !== WIDE) {
+          judgePrecision(h);
+          // A child whose f is its parent's but for the rounding to float32 gets that very f.
+          if (now.precision === ROUNDED && Math.abs(f - list.lastF) <= Math.min(FLOAT32_NOISE * f, list.widest))
+            f = list.lastF;
+        }
+        if (queue === undefined) {
+          list.f = f;
+          list.g = now.sign * gNext;
+          insert(next, bucketOf(f));
+        } else {
+          queue.incoming = f;
+          queue.insert(next);
+        }
+        counts.generated++;
+      }
+      return GOING;
     }
-    return GOING;
   }
 
   function priorityOf(cost: number, h: number): number {
@@ -180,7 +196,7 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
     const { queue, sign } = now.settings;
     list.f = f;
     list.g = sign * g[2 * node];
-    if (!queue) insert(node);
+    if (!queue) insert(node, bucketOf(f));
     else {
       queue.incoming = f;
       queue.insert(node);
@@ -192,11 +208,6 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
     else if (isFullFloat32(h)) now.precision = ROUNDED;
     list.share = now.precision === ROUNDED ? FLOAT32_NOISE : TIED;
     now.bound = boundOnF();
-  }
-
-  /** Under estimates that were rounded to float32, a child whose f is its parent's but for that gets that very f. */
-  function tieWithParent(): void {
-    if (Math.abs(list.f - list.lastF) <= Math.min(FLOAT32_NOISE * list.f, list.widest)) list.f = list.lastF;
   }
 
   /** Whether only the rounding of the estimates let a node be closed before this route to it was found. */
@@ -217,13 +228,13 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
   function mayExpand(node: number): boolean {
     const { outcome, settings } = now;
     if (settings.pathmax && isRaised(settings.pathmax, node)) return false;
-    outcome.gaveUp = outcome.expanded >= settings.maxExpansions;
+    outcome.gaveUp = counts.expanded >= settings.maxExpansions;
     if (outcome.gaveUp) return false;
     outcome.expandedNodes?.push(node);
     const isOpen = outcome.bound > 0 && !isSum(settings) && !(state[(node << 2) | 2] & NECESSARY);
     if (isOpen && g[2 * node] + now.estimate(node, now.goal) < boundOnSum()) {
       state[(node << 2) | 2] |= NECESSARY;
-      outcome.necessary++;
+      counts.necessary++;
     }
     return true;
   }
@@ -246,7 +257,17 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
     g[2 * goal] = cost;
     state[4 * goal + 3] = seed;
     push(goal, priorityOf(cost, 0));
-    now.outcome.generated++;
+    counts.generated++;
+  }
+
+  function adopt(settings: Settings): void {
+    const { arcs, uniform, queue, priority, weight, sign, prunes } = settings;
+    Object.assign(now, { settings, arcs, queue, priority, weight, sign, prunes, width: (uniform?.width ?? 0) | 0 });
+    if (!uniform) return;
+    now.neighbours = uniform.neighbours;
+    offset.set(uniform.offset);
+    length.set(uniform.length);
+    table.set(uniform.table);
   }
 
   function begin(start: Seeds): void {
@@ -276,18 +297,13 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
       if (now.remembers) estimates[start.nodes[i]] = h;
       push(start.nodes[i], isKeyed ? priorityOf(start.offsets[i], h) : 0);
     }
-    outcome.generated = start.count;
+    counts.expanded = counts.reopened = counts.necessary = 0;
+    counts.generated = start.count;
   }
 
   return {
     search(settings, estimate, start, goalSeeds, outcome) {
-      if (settings.uniform && settings !== now.settings) {
-        offset.set(settings.uniform.offset);
-        length.set(settings.uniform.length);
-        table.set(settings.uniform.table);
-        now.width = settings.uniform.width;
-      }
-      now.settings = settings;
+      if (settings !== now.settings) adopt(settings);
       now.estimate = estimate;
       now.goalSeeds = goalSeeds;
       now.outcome = outcome;
@@ -296,6 +312,10 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
         begin(start);
         let status = GOING;
         while (status === GOING) status = expandNext();
+        outcome.expanded = counts.expanded;
+        outcome.generated = counts.generated;
+        outcome.reopened = counts.reopened;
+        outcome.necessary = counts.necessary;
         if (status === ARRIVED)
           nodes.traceBack(goalSeeds.count === 1 ? now.goal : state[4 * now.goal + 3], outcome.path);
       } finally {

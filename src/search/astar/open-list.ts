@@ -31,8 +31,9 @@ export interface OpenList {
     perUnit: number;
   };
   clear(): void;
-  /** Throws `OpenListFull` past the list's capacity. */
-  insert(node: number): void;
+  bucketOf(f: number): number;
+  /** The caller gives the bucket, since it has f in a register. Throws `OpenListFull` past the list's capacity. */
+  insert(node: number, bucket: number): void;
   /** Returns the least node, or -1 if none is left. It may leave out closed ones. */
   pop(): number;
 }
@@ -45,6 +46,7 @@ export interface OpenList {
  * f has the largest g and stays on top. A heap takes whatever would make those two slow. `marks` are those of `NodeStates`.
  */
 export function createOpenList(capacity: number, marks: Int32Array): OpenList {
+  const room = 2 * capacity;
   // An entry has an even index. Its f and g are doubles, and its node and (in the pool) the next entry are words.
   const [stack, pool] = [new Float64Array(2 * capacity + 4), new Float64Array(2 * capacity + 4)];
   const [stackNodes, links] = [new Int32Array(stack.length), new Int32Array(pool.length)];
@@ -60,10 +62,12 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
   /** The stack's top and bucket, the first spare and the last used entry, and the sizes of the ring and the heap. */
   const at = { top: 0, bucket: 0, spare: 0, used: 0, listed: 0, heaped: 0, heapBucket: NONE };
   // The bottom of the stack precedes nothing.
-  stack[0] = stack[1] = NaN;
-  stackNodes[0] = 2 ** 31 - 1;
+  [stack[0], stack[1]] = [Infinity, -Infinity];
 
-  const bucketOf = (f: number): number => (f * state.perUnit < LAST ? (f * state.perUnit + SHIFT) | 0 : LAST);
+  function bucketOf(f: number): number {
+    const scaled = f * state.perUnit + SHIFT;
+    return scaled < LAST ? scaled | 0 : LAST;
+  }
 
   function precedes(f: number, g: number, node: number, otherF: number, otherG: number, other: number): boolean {
     const noise = Math.min(otherF * state.share, state.widest);
@@ -86,7 +90,7 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
   /** Links many spare entries at once. V8 then finds the call rare, and spends its budget for inlining on others. */
   function extend(): number {
     const from = at.used + 2;
-    at.used = Math.min(at.used + 2 * SPARES, 2 * capacity);
+    at.used = Math.min(at.used + 2 * SPARES, room);
     if (at.used < from) throw new OpenListFull();
     for (let entry = from; entry < at.used; entry += 2) links[entry | 1] = entry + 2;
     links[at.used | 1] = 0;
@@ -112,7 +116,9 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
     stack[top] = f;
     stack[top | 1] = g;
     stackNodes[top] = node;
-    sink();
+    // This is the usual case of `precedes`, and short enough for V8 to inline.
+    const noise = Math.min(f * state.share, state.widest);
+    if (!(f - stack[top - 2] <= noise && g - stack[top - 1] > noise && top < room)) sink();
   }
 
   /** Sorts the stack's top entry down to its place. It takes no arguments, since V8 would allocate each double to pass it. */
@@ -121,7 +127,7 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
     const f = stack[top];
     const g = stack[top | 1];
     const node = stackNodes[top];
-    if (top > 2 * capacity) throw new OpenListFull();
+    if (top > room) throw new OpenListFull();
     if (!precedes(stack[top - 2], stack[top - 1], stackNodes[top - 2], f, g, node)) return;
     if (top > DEEP && precedes(stack[top - DEEP], stack[top - DEEP + 1], stackNodes[top - DEEP], f, g, node)) {
       heapPush(newEntry(f, g, node));
@@ -224,12 +230,13 @@ export function createOpenList(capacity: number, marks: Int32Array): OpenList {
       at.top = at.spare = at.used = at.listed = at.heaped = 0;
       at.bucket = at.heapBucket = NONE;
     },
-    insert(node) {
+    bucketOf,
+    insert(node, bucket) {
       const { f, g } = state;
-      const bucket = bucketOf(f);
-      if (bucket > at.bucket) link(newEntry(f, g, node), bucket);
+      const current = at.bucket;
+      if (bucket > current) link(newEntry(f, g, node), bucket);
       else {
-        if (bucket < at.bucket && at.top > 0) spill();
+        if (bucket < current && at.top > 0) spill();
         at.bucket = bucket;
         stackUp(f, g, node);
       }
