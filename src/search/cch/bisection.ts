@@ -26,7 +26,7 @@ export interface Cell {
 /** A cell with fewer vertices is cut along one axis, and not four. */
 const LEAST_FOR_FOUR_AXES = 24;
 
-export class Bisection {
+class Bisection {
   private readonly cut: MinCut;
   /** The numbers of edges from each of the four far vertices. */
   private readonly hops: Int32Array[];
@@ -201,4 +201,18 @@ export class Bisection {
   }
 }
 
-export const bisectionKind = { attach: async (workload: BisectionWorkload) => new Bisection(workload) };
+/**
+ * The first cell is the largest, so V8 would compile each function before it has seen its end, and then fall back from that
+ * code in thousands of later calls. A small graph first shows it every branch.
+ */
+export function bisectionOf(workload: BisectionWorkload): Bisection {
+  const [count, steps] = [300, [-17, -1, 1, 17]];
+  const first = new Int32Array(count + 1).map((_, vertex) => vertex * steps.length);
+  const head = new Int32Array(first[count]).map((_, edge) => ((edge >> 2) + steps[edge & 3] + count) % count);
+  const [clusterAt, cuts, capacity] = [count, count, head.length].map((length) => new Int32Array(length).fill(1));
+  const small = { ...workload, first, end: first.slice(1), head, capacity, clusterAt, cuts, mostEdges: count };
+  new Bisection(small).answer({ from: 0, to: count, slot: 0, isWhole: true });
+  return new Bisection(workload);
+}
+
+export const bisectionKind = { attach: async (workload: BisectionWorkload) => bisectionOf(workload) };

@@ -3,7 +3,7 @@
 import { shared, sharedCopy } from '../../base/arrays.js';
 import type { Graph } from '../../map/roads/graph.js';
 import type { BuildContext } from '../build-context.js';
-import { Bisection, type BisectionWorkload, type Cell } from './bisection.js';
+import { type BisectionWorkload, bisectionOf, type Cell } from './bisection.js';
 import { coarsen, type JunctionTree } from './coarsen.js';
 
 /** With fewer clusters, starting threads takes longer than they save. */
@@ -30,7 +30,7 @@ export async function orderJunctions(
   const workload: BisectionWorkload = { kind: 'bisection', first, end, head, capacity, clusterAt, cuts, mostEdges };
   const threads =
     context.threadCount > 1 && count >= LEAST_SHARED ? await context.share<Cell, boolean>(workload) : undefined;
-  const here = threads ? undefined : new Bisection(workload);
+  const here = threads ? undefined : bisectionOf(workload);
 
   let done = 0;
   let isPossible = true;
