@@ -165,8 +165,13 @@ export function partitionPoint(from: number, to: number, isBefore: (place: numbe
 
 /** The values above `floor` in an evenly spread sample, in ascending order. */
 export function sampleAbove(values: ArrayLike<number>, floor: number): Float64Array {
-  const sample = Float64Array.from({ length: 999 }, (_, i) => values[Math.floor((i * values.length) / 999)]);
-  return sample.filter((value) => value > floor).sort();
+  const sample = new Float64Array(999);
+  let count = 0;
+  for (let i = 0; i < sample.length; i++) {
+    sample[count] = values[Math.floor((i * values.length) / sample.length)];
+    if (sample[count] > floor) count++;
+  }
+  return sample.subarray(0, count).sort();
 }
 
 /** The bytes in all the typed arrays that `value` holds, at any depth. */

@@ -91,6 +91,8 @@ export function networkOf(map: RouteMap, costOf = (_from: number, _to: number, c
   if (map.kind === 'any-angle')
     throw new InputError('under --moves any there is no list of steps, which this heuristic needs');
   const [arcs, heads, weights] = [successorsOf(map), new IntList(), new FloatList()];
+  const most = 'head' in map ? map.head.length : map.moves * map.freeCount;
+  [heads.items, weights.items] = [new Int32Array(most), new Float64Array(most)];
   const firstOut = new Int32Array(map.nodeCount + 1);
   for (let node = 0; node < map.nodeCount; firstOut[++node] = heads.length) {
     for (let arc = arcs.open(node); arc < arcs.end; arc++) {

@@ -31,12 +31,13 @@ export function stepOffsets(width: number): Int32Array {
 /** Maps the set of a cell's free neighbours, one bit a direction, to the set of its legal steps. */
 export function legalSteps({ moves, corners }: Movement): Uint8Array {
   const sidesNeeded = { never: 2, one: 1, always: 0 }[corners];
-  return Uint8Array.from({ length: 256 }, (_, free) => {
-    let legal = free & 15;
+  const legal = new Uint8Array(256);
+  for (let free = 0; free < 256; free++) {
+    legal[free] = free & 15;
     for (let side = 0; side < 4 && moves === 8; side++) {
       const freeSides = ((free >> side) & 1) + ((free >> ((side + 1) & 3)) & 1);
-      if (freeSides >= sidesNeeded) legal |= free & (16 << side);
+      if (freeSides >= sidesNeeded) legal[free] |= free & (16 << side);
     }
-    return legal;
-  });
+  }
+  return legal;
 }

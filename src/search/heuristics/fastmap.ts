@@ -30,31 +30,36 @@ export async function embed(map: RouteMap, count: number, context: BuildContext)
   const steps = isDigraph(map) ? twoWay(map) : networkOf(map);
   // Sums and differences of multiples of this are exact, so no rounding can lift an estimate above a cost.
   const quantum = 2 ** (Math.ceil(Math.log2(stepCostsOf(steps.weight).total + 1e-200)) - 51);
-  for (let arc = 0; arc < steps.weight.length; arc++)
-    steps.weight[arc] = Math.floor(steps.weight[arc] / quantum) * quantum;
+  roundDown(steps.weight, quantum);
   const points = shared(Float64Array, count * nodeCount);
   const rest = new Residual(spaceOf(map), steps);
-  const { nodes, vertexOf } = rest;
   for (let axis = 0; axis < count; axis++) {
     await context.tick('axes', axis, count);
     if (axis > 0) rest.mergeFreeSteps();
-    const along = rest.takeAxis(quantum);
-    for (let i = 0; i < nodes.length; i++) points[nodes[i] * count + axis] = along[vertexOf[i]];
+    rest.copyToNodes(rest.takeAxis(quantum), points.subarray(axis), count);
   }
   return { count, points };
+}
+
+/** `quantum` is a power of two. */
+function roundDown(values: Float64Array, quantum: number): void {
+  for (let i = 0, perUnit = 1 / quantum; i < values.length; i++)
+    values[i] = Math.floor(values[i] * perUnit) * quantum || 0;
 }
 
 /** What the axes so far leave of each step's cost. Nodes that free steps join are one vertex, as no later axis can part them. */
 class Residual {
   /** The open nodes, island by island, and each one's vertex. Vertices are numbered in the order of their first nodes. */
-  readonly nodes: Int32Array;
-  readonly vertexOf: Int32Array;
+  private readonly nodes: Int32Array;
+  private readonly vertexOf: Int32Array;
   private network: Network;
   /** The arrays of the network before, which the next one fills. */
   private spare: Network;
   /** The first vertex of each island, and that from which the next sweep starts there. */
   private readonly firsts: Int32Array;
   private readonly sources: Int32Array;
+  /** Room for the distances of two sweeps. */
+  private readonly sweeps: Float64Array[];
 
   constructor(space: Space, steps: Network) {
     const open = space.openNodes(true).sort();
@@ -69,25 +74,32 @@ class Residual {
     const room = { head: new Int32Array(steps.head.length), weight: new Float64Array(steps.head.length) };
     [this.network, this.spare] = [quotient(steps, numberOf, this.nodes, open.length, room), steps];
     [this.firsts, this.sources] = [firsts.view(), firsts.view().slice()];
+    this.sweeps = [new Float64Array(open.length), new Float64Array(open.length)];
   }
 
-  /** Each vertex's place along a new axis. */
+  /** Each vertex's place along a new axis, valid until the next call. */
   takeAxis(quantum: number): Float64Array {
     const { nodeCount, firstOut, head, weight } = this.network;
     const queue = queueFor(this.network);
-    let [along, distances] = [new Float64Array(nodeCount), new Float64Array(nodeCount)];
+    let [along, distances] = this.sweeps.map((room) => room.subarray(0, nodeCount));
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
       [along, distances] = [distances, along];
       spread(this.network, this.sources, distances.fill(Infinity), queue);
       this.moveSourcesToFarthest(distances);
     }
     // The paper adds half the distance between the two far nodes, a constant that cancels in every estimate.
-    for (let vertex = 0; vertex < nodeCount; vertex++)
-      along[vertex] = Math.floor((along[vertex] - distances[vertex]) / 2 / quantum) * quantum || 0;
+    for (let vertex = 0; vertex < nodeCount; vertex++) along[vertex] = (along[vertex] - distances[vertex]) / 2;
+    roundDown(along, quantum);
     for (let vertex = 0; vertex < nodeCount; vertex++)
       for (let arc = firstOut[vertex]; arc < firstOut[vertex + 1]; arc++)
         weight[arc] -= Math.abs(along[vertex] - along[head[arc]]);
     return along;
+  }
+
+  /** Node n gets its vertex's value at `to[n * step]`. */
+  copyToNodes(values: Float64Array, to: Float64Array, step: number): void {
+    const { nodes, vertexOf } = this;
+    for (let i = 0; i < nodes.length; i++) to[nodes[i] * step] = values[vertexOf[i]];
   }
 
   mergeFreeSteps(): void {
@@ -166,11 +178,13 @@ function spread(
     const node = queue.pop();
     if (isSettled[node] === 1) continue;
     isSettled[node] = 1;
+    const distance = distances[node];
     for (let arc = firstOut[node], end = firstOut[node + 1]; arc < end; arc++) {
-      const offer = distances[node] + weight[arc];
-      if (offer >= distances[head[arc]]) continue;
-      distances[head[arc]] = offer;
-      queue.push(head[arc], offer);
+      const next = head[arc];
+      const offer = distance + weight[arc];
+      if (offer >= distances[next]) continue;
+      distances[next] = offer;
+      queue.push(next, offer);
     }
   }
 }

@@ -55,24 +55,33 @@ export async function placeLandmarks(
   /** For each of those, how far it is from the landmarks so far. */
   const gaps = new Float64Array(eligible.length).fill(Infinity);
   // The first is the furthest from an arbitrary node.
-  let source = eligible[0] ?? 0;
-  trees[0].reset(source);
-  for (let node = source; node >= 0; node = trees[0].grow())
-    if (eligible[lastAtMost(eligible, node)] === node) source = node;
+  let source = furthestFromFirst(trees[0], eligible);
 
   const random = seededRandom(1);
   for (let landmark = 0; landmark < count && eligible.length > 0; landmark++) {
     if (isRandom) source = eligible[random(eligible.length)];
     await context.tick('landmarks', landmark, count);
     for (const [side, tree] of trees.entries()) fill(tree, tables[side], landmark, source);
-    let widest = 0;
-    for (let i = 0; i < gaps.length; i++) {
-      gaps[i] = Math.min(gaps[i], tables[0][eligible[i] * count + landmark]);
-      if (gaps[i] > gaps[widest]) widest = i;
-    }
-    source = eligible[widest];
+    source = eligible[narrow(gaps, eligible, tables[0].subarray(landmark), count)];
   }
   return { count, from: tables[0], to: tables[sides.length - 1] };
+}
+
+function furthestFromFirst(tree: ShortestPathTree, nodes: Int32Array): number {
+  const settled = new IntList();
+  tree.reset(nodes[0] ?? 0);
+  for (let node = tree.grow(); node >= 0; node = tree.grow()) settled.push(node);
+  return settled.view().findLast((node) => nodes[lastAtMost(nodes, node)] === node) ?? 0;
+}
+
+/** Lowers each node's gap to its distance from a new landmark, at `distances[node * step]`. Returns the place of the widest. */
+function narrow(gaps: Float64Array, nodes: Int32Array, distances: Float64Array, step: number): number {
+  let widest = 0;
+  for (let i = 0; i < gaps.length; i++) {
+    if (distances[nodes[i] * step] < gaps[i]) gaps[i] = distances[nodes[i] * step];
+    if (gaps[i] > gaps[widest]) widest = i;
+  }
+  return widest;
 }
 
 /** Those of the `open` nodes that may become a landmark. */
