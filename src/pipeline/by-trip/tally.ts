@@ -58,11 +58,26 @@ export function addReply(
   { done, answers }: RouteReply,
   { map, optimal }: Pick<Plan, 'map' | 'optimal'>,
 ): void {
-  const { expanded } = tally;
-  const { references } = batch;
   const statuses = STATUSES.map(() => 0);
   const { cost } = emptyTotals();
-  for (let query = from, at = 0; query < from + done; query++, at += STRIDE) {
+  addAnswers(tally, { statuses, cost }, batch, from, answers.subarray(0, done * STRIDE), optimal);
+  addTotals(tally, statuses, cost);
+  for (const places of [batch.start, batch.goal]) countMisses(tally.misses, map, places, from, from + done);
+  tally.queries += done;
+}
+
+/** The loop stands alone, since V8 would discard its code for each new shape of the objects around it. */
+function addAnswers(
+  tally: Tally,
+  { statuses, cost }: { statuses: number[]; cost: Totals['cost'] },
+  batch: Queries,
+  from: number,
+  answers: Float64Array,
+  optimal: boolean,
+): void {
+  const { expanded } = tally;
+  const { references } = batch;
+  for (let query = from, at = 0; at < answers.length; query++, at += STRIDE) {
     const status = answers[at + ANSWER.status];
     const found = answers[at + ANSWER.cost];
     statuses[status]++;
@@ -78,9 +93,6 @@ export function addReply(
     if (optimal && references && status !== LIMIT && !Number.isNaN(references[2 * query]))
       checkReference(tally.references, batch, query, status, found);
   }
-  addTotals(tally, statuses, cost);
-  for (const places of [batch.start, batch.goal]) countMisses(tally.misses, map, places, from, from + done);
-  tally.queries += done;
 }
 
 /** Adds the tally of the queries that come next. */
