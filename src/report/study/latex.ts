@@ -15,6 +15,8 @@ const COLUMNS = [
   'Memory',
   'Build',
 ];
+/** A column is left out if this is all that it says, so that the table fits a page. */
+const USUAL: Record<string, string> = { Reopened: '0', Worst: '1.000' };
 const COMMANDS: Record<string, string> = {
   '\\': '\\textbackslash{}',
   '~': '\\textasciitilde{}',
@@ -36,13 +38,15 @@ const GREEK =
 /** The ranking as a `tabular`, to be put in a document that uses booktabs. */
 export function latexTable(statistics: Statistics[]): string {
   const table = rankingTable(statistics);
-  const columns = COLUMNS.filter((name) => table[0].includes(name));
+  const columns = COLUMNS.map((name) => table[0].indexOf(name)).filter(
+    (at) => at >= 0 && table.slice(1).some((row) => row[at] !== USUAL[table[0][at]]),
+  );
   const [header, ...rows] = table.map(
-    (row) => `${columns.map((name) => escaped(row[table[0].indexOf(name)])).join(' & ')} \\\\`,
+    (row, line) => `${columns.map((at) => (line === 0 ? heading : escaped)(row[at])).join(' & ')} \\\\`,
   );
   const lines = [
     '% Needs \\usepackage{booktabs}.',
-    '{\\scriptsize\\setlength{\\tabcolsep}{3pt}',
+    '{\\scriptsize\\setlength{\\tabcolsep}{2.5pt}',
     `\\begin{tabular}{l${'r'.repeat(columns.length - 1)}}`,
     '\\toprule',
     header,
@@ -50,6 +54,10 @@ export function latexTable(statistics: Statistics[]): string {
   ];
   const foot = rankingNotes(statistics).map((note) => `\\multicolumn{${columns.length}}{l}{${note}} \\\\`);
   return `${[...lines, ...rows, '\\bottomrule', ...foot, '\\end{tabular}', '}'].join('\n')}\n`;
+}
+
+function heading(name: string): string {
+  return name.includes(' ') ? `\\shortstack[r]{${escaped(name).replace(' ', '\\\\')}}` : escaped(name);
 }
 
 function escaped(text: string): string {
