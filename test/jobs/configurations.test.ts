@@ -54,7 +54,7 @@ test('charts show all of twenty configurations, and one with nothing to show is 
     0,
     `${STUDY} --heuristics octile,euclidean,landmarks:2,fastmap:2 --weights 1,1.2,1.5,2,3 -o out --workers 1`,
   );
-  for (const chart of ['expansions-by-route-length', 'work-against-suboptimality'])
+  for (const chart of ['expansions-by-route-length-3', 'work-against-suboptimality'])
     expect(here.read(`out/charts/${chart}.svg`)).toContain('20 fastmap:2 ×3');
   here.exits(0, `${STUDY} --heuristics zero -o out`);
   expect(here.list('out/charts')).toEqual([

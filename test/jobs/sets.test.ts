@@ -75,6 +75,29 @@ test('ranges and lists of heuristics run again from the manifest, and a table wi
   expect(here.read('a/table.tex')).toMatch(/Memory & Build/);
 });
 
+test('many lines are shared among charts, each with the baseline, and a smaller study removes those', () => {
+  const here = warmFolder({ 'm.map': fs.readFileSync('datasets/warehouse.map') });
+  here.exits(0, 'generate m.map --count 40 -o q.csv');
+  const keys = (heuristics) => {
+    here.exits(0, `study m.map q.csv --heuristics ${heuristics} -o out`);
+    const charts = here.list('out/charts').filter((name) => name.includes('route-length'));
+    return charts
+      .map((name) =>
+        here
+          .read(`out/charts/${name}`)
+          .match(/(?<=>\d+ )[a-z][^<]*/g)
+          .join(),
+      )
+      .sort();
+  };
+  expect(keys('octile,landmarks:1..8,fastmap:1..8')).toEqual([
+    'octile,fastmap:1,fastmap:2,fastmap:4,fastmap:8',
+    'octile,landmarks:1,landmarks:2,landmarks:4,landmarks:8',
+  ]);
+  expect(here.read('out/table.tex')).not.toMatch(/Reopened|Worst/);
+  expect(keys('octile,zero')).toEqual(['octile,zero']);
+});
+
 test('every mean is over the queries that all configurations solved', () => {
   const here = warmFolder({ ...OPEN, 'c.yaml': '- { name: whole }\n- { name: short, max-expansions: 2 }' });
   expect(here.exits(0, 'study m.map q.csv --configurations c.yaml -o out').stderr).toMatch(/over the 1 quer/);

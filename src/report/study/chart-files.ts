@@ -17,7 +17,7 @@ export function fileNameOf(label: string, index: number): string {
 /** Whether a study could have written this file. The first release had shorter names. */
 export function isChartName(name: string): boolean {
   const own =
-    'mean-(?:expansions|time)|expansions-by-(?:route-length|memory|precomputation|map)|heuristic-accuracy|work-against-suboptimality';
+    'mean-(?:expansions|time)|expansions-by-(?:route-length(?:-\\d+)?|memory|precomputation|map)|heuristic-accuracy|work-against-suboptimality';
   const numbered = '(?:(?:expansions|microseconds)-by-query|expanded-by)-\\d[a-z\\d.-]*';
   return new RegExp(`^(?:${own}|${numbered})\\.svg$`).test(name);
 }

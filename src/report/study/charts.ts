@@ -9,6 +9,7 @@ import { ranked } from './tables.js';
 /** As in `landmarks:8` or `./mine.mjs:k=8`. */
 const SIZES = /(?<=[:=])\d+/g;
 const POINTS = 1200;
+const MOST_LINES = 8;
 /** A curve is drawn from an even sample of at most this many queries. */
 const MOST_SUMMARISED = 30_000;
 interface Drawn extends Keyed {
@@ -52,14 +53,24 @@ export class Charts {
     const median = (bin: Int32Array, values: Float64Array): number =>
       quantile(valuesAt(bin, (query) => values[query]).sort(), 0.5);
     if (count <= 1 || this.counting.length === 0) return [];
-    const marks = this.counting.flatMap((drawn) => {
+    const lines = this.counting.map((drawn) => {
       const { expanded } = seriesOf(drawn.index);
-      const points = bins.map((bin) => [median(bin, optimal), Math.max(1, median(bin, expanded))]);
-      return numberedLine(drawn, points);
+      return { ...drawn, points: bins.map((bin) => [median(bin, optimal), Math.max(1, median(bin, expanded))]) };
     });
-    const axes = { x: { label: 'Optimal cost C*' }, y: { label: 'Median expansions', type: 'log' as const } };
-    const caption = 'Expansions against route length';
-    return [plot('expansions-by-route-length', caption, { ...axes, marks }, this.counting)];
+    const heights = lines.flatMap(({ points }) => points.map(([, y]) => y));
+    const y = {
+      label: 'Median expansions',
+      type: 'log' as const,
+      domain: [Math.min(...heights), Math.max(...heights)],
+    };
+    return inPanels(lines).map((panel, i, { length }) =>
+      plot(
+        `expansions-by-route-length${i > 0 ? `-${i + 1}` : ''}`,
+        `Expansions against route length${length > 1 ? `, ${i + 1} of ${length}` : ''}`,
+        { x: { label: 'Optimal cost C*' }, y, marks: panel.flatMap((line) => numberedLine(line, line.points)) },
+        panel,
+      ),
+    );
   }
 
   accuracy(): Chart[] {
@@ -115,10 +126,7 @@ export class Charts {
       this.counting.filter(({ row }) => row.paired > 0 && row.prepareBytes > 0 === has),
     );
     if (withTables.length === 0) return [];
-    const kindOf = ({ row }: Drawn): string => [row.algorithm, row.weight, row.heuristic.replace(SIZES, '')].join();
-    const lines = [...new Set(withTables.map(kindOf))].map((kind) =>
-      withTables.filter((drawn) => kindOf(drawn) === kind).sort((a, b) => a.row.prepareBytes - b.row.prepareBytes),
-    );
+    const lines = byKind(withTables).map((kind) => kind.sort((a, b) => a.row.prepareBytes - b.row.prepareBytes));
     // Lines have letters, since the numbers on them are sizes.
     const key = [...lines, ...without.map((drawn) => [drawn])].map(([first, ...larger], i) => ({
       sign: String.fromCharCode(65 + (i % 26)).repeat(1 + i / 26),
@@ -137,7 +145,10 @@ export class Charts {
         const level = without[i - lines.length];
         if (level) {
           const y = pointOf(level)[1];
-          return [Plot.ruleY([y], { stroke: colour, strokeDasharray: '1 3' }), textAt(sign, colour, [xs[0], y], -20)];
+          return [
+            Plot.ruleY([y], { stroke: colour, strokeDasharray: '1 3' }),
+            textAt(sign, colour, [xs[0], y], 14 * (i - lines.length) - 20),
+          ];
         }
         return [
           lineOf(lines[i].map(pointOf), colour, i),
@@ -240,6 +251,26 @@ export class Charts {
     };
     return [plot(name, label, options)];
   }
+}
+
+/** Those of one *kind* differ only in the size of their heuristic. */
+function byKind<T extends Drawn>(all: T[]): T[][] {
+  const kindOf = ({ row }: Drawn): string => [row.algorithm, row.weight, row.heuristic.replace(SIZES, '')].join();
+  return [...new Set(all.map(kindOf))].map((kind) => all.filter((drawn) => kindOf(drawn) === kind));
+}
+
+/** Shares many lines among several charts. Each has the first line, and a kind stays together if it fits. */
+function inPanels<T extends Drawn>([first, ...others]: T[]): T[][] {
+  if (others.length < MOST_LINES) return [[first, ...others]];
+  const panels = [[first]];
+  for (const kind of byKind(others)) {
+    for (const [i, line] of kind.entries()) {
+      const { length } = panels[panels.length - 1];
+      if (length > 1 && length + (i === 0 ? kind.length : 1) > MOST_LINES) panels.push([first]);
+      panels[panels.length - 1].push(line);
+    }
+  }
+  return panels;
 }
 
 /** A line's number and dashes tell it apart in print. Numbers stand at different places along their lines, to keep clear of each other. */
