@@ -4,6 +4,7 @@ import { joinArrays } from '../../base/arrays.js';
 import type { Handler, Workload, WorkloadKind } from '../../batch/workers.js';
 import type { QueryLineParser, QueryLines, TableHead } from '../../formats/queries/query-lines.js';
 import { joinQueries, type Queries } from '../../formats/queries/query-list.js';
+import { LIMIT } from '../../map/status.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
 import { expectSound } from '../validate.js';
 import { addReply, emptyTally, type Tally } from './tally.js';
@@ -65,11 +66,15 @@ export const fileKind: WorkloadKind<FileWorkload, FileChunk, FileReply> = {
   },
 };
 
-/** The reply as that to some tours. Each one's answer is its last leg's, with the total as its cost. */
+/** The reply as that to some tours. Each one's answer is its last leg's, with the total as its cost, unless a leg gave up. */
 function byTour(reply: RouteReply, legs: Int32Array): RouteReply {
   const lastLegs = [...legs.subarray(0, reply.done).keys()].filter((leg) => !(legs[leg + 1] > 1));
   const answers = joinArrays(lastLegs.map((leg) => reply.answers.subarray(leg * STRIDE, (leg + 1) * STRIDE)));
-  for (let at = 0; at < answers.length; at += STRIDE) answers[at + ANSWER.cost] = answers[at + ANSWER.total];
+  for (let leg = 0, at = -STRIDE; leg < reply.done; leg++) {
+    if (legs[leg] === 1) at += STRIDE;
+    answers[at + ANSWER.cost] = answers[at + ANSWER.total];
+    if (reply.answers[leg * STRIDE + ANSWER.status] === LIMIT) answers[at + ANSWER.status] = LIMIT;
+  }
   const wanted = reply.wanted && Math.ceil((reply.wanted * lastLegs.length) / reply.done);
   return { ...reply, done: lastLegs.length, answers, wanted };
 }
