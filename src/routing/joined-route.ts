@@ -44,7 +44,11 @@ export class JoinedRoute implements Route {
   listEdges(edges: IntList): void {
     const [first, second] = this.legs;
     first.listEdges(edges);
-    if (this.parts().length < first.parts().length + second.parts().length) edges.length--;
+    const [last, next] = [first.parts().view().at(-1), second.parts().view().at(0)];
+    const edge = this.space.edges?.edge as Int32Array;
+    // The segments of one line count once, as they do within a leg.
+    if (last !== undefined && next !== undefined && (last === next ? this.isAlongEdge : edge[last] === edge[next]))
+      edges.length--;
     second.listEdges(edges);
   }
 
