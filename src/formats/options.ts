@@ -126,6 +126,8 @@ export const MAP_OPTIONS = { ...INPUT_OPTIONS, ...GRID_OPTIONS, ...GRAPH_OPTIONS
 export interface MapOptions extends Given<typeof MAP_OPTIONS>, Pick<GraphRules, 'edges'>, Notes {
   /** Set by a job that needs the length of each edge. */
   needsMetres?: boolean;
+  /** Set by a job that shows the seconds of an extract's edges, whatever the cost is. */
+  needsSeconds?: boolean;
   /** Options that are passed over, and not refused, if the map's format has no use for them. */
   lenient?: string[];
 }

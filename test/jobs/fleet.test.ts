@@ -401,3 +401,22 @@ test('each tour is drawn in a colour of its own', () => {
   };
   expect(coloursOf('b')).toBe(coloursOf('a') + 1);
 });
+
+test('--verify passes over a tour of which a leg gave up', () => {
+  const here = warmFolder({ 't.csv': 'tour,node\n1,n456\n1,n727\n1,n728\n' });
+  const { stdout } = here.exits(0, `run ${dataset('town.edges.csv')} t.csv --tour tour --max-expansions 20 --verify 5`);
+  expect(rowsOf(stdout).map(({ status }) => status)).toEqual(['limit', 'ok']);
+});
+
+test('a line counts once among the edges, also with a via at a junction along it', () => {
+  const here = warmFolder({
+    'm.csv': 'id,geometry\nL,"LINESTRING(0 0,1000 0,2000 0)"\nM,"LINESTRING(1000 -1000,1000 0,1000 1000)"\n',
+    'q.csv': 'start_x,start_y,via_x,via_y,goal_x,goal_y\n0,0,1000,0,2000,0\n0,0,500,0,2000,0\n0,0,1000,0,1000,1000\n',
+  });
+  expect(here.rows('run m.csv q.csv --edges').map(({ edges }) => edges)).toEqual(['["L"]', '["L"]', '["L","M"]']);
+});
+
+test('explain gives the seconds of an extract under any name, when the cost is its length', () => {
+  const [row] = warmFolder({ 'm.xml': ROAD['m.osm'] }).rows('explain m.xml --start 1 --goal 3 --cost metres');
+  expect([Number(row.seconds)]).toEqual(near([seconds(10, row.speed)]));
+});

@@ -1,6 +1,5 @@
 import { InputError } from '../../base/errors.js';
 import { checkOptions } from '../../base/option.js';
-import { LENGTH_NAMES } from '../../formats/network/columns.js';
 import { rounded } from '../../formats/number-text.js';
 import type { Target } from '../../formats/output.js';
 import { named } from '../../formats/own-files.js';
@@ -10,7 +9,6 @@ import { GeometryWriter, geometryField } from '../../formats/reports/geometry-fi
 import { reportFormatOf } from '../../formats/reports/names.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
-import { extensionOf } from '../../formats/text-file.js';
 import { Locator } from '../../map/locator.js';
 import type { SettableRoute, Stretch } from '../../map/space.js';
 import { OK, STATUSES, type Status } from '../../map/status.js';
@@ -51,7 +49,8 @@ export function explain(given: ExplainOptions): Promise<ExplainSummary> {
     checkOptions(merged(EXPLAIN_GROUPS), given);
     if (given.start === undefined || given.goal === undefined) throw new InputError('give --start and --goal');
     const [target, format] = [named(given.output), reportFormatOf(given.output, given.outputFormat)];
-    const needs = { edges: true, needsMetres: true, takesDeparture: true, sum: sumsFor(given) };
+    // Further seconds would replace a kept import.
+    const needs = { edges: true, needsMetres: true, needsSeconds: given.index === undefined, takesDeparture: true };
     const { map, costUnit, imported } = await loadInputs({ ...given, ...needs }, [target, given.index], [given.places]);
     const options = await withNamedPlaces(given, map);
     const [locator, list] = [new Locator(map), new QueryList()];
@@ -96,14 +95,6 @@ export function explain(given: ExplainOptions): Promise<ExplainSummary> {
       reasons: status === OK ? [] : diagnosis.reasons(),
     };
   });
-}
-
-/** An extract that is routed by length is given its seconds too, unless that would replace a kept import. */
-function sumsFor({ map, cost = '', sum, index }: ExplainOptions): string[] | undefined {
-  const isExtract = typeof map === 'string' && ['osm', 'pbf'].includes(extensionOf(map));
-  return (
-    sum ?? (isExtract && index === undefined && LENGTH_NAMES.includes(cost.toLowerCase()) ? ['seconds'] : undefined)
-  );
 }
 
 function writeStretches(

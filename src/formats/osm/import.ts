@@ -22,8 +22,10 @@ export async function importExtract(
   options: MapOptions,
   context: BuildContext,
 ): Promise<MapReading> {
-  const { profile: name = 'car', cost = 'seconds', sum = [] } = options;
-  const quantities = [quantityNamed('--cost', cost), ...sum.map((given) => quantityNamed('--sum', given))];
+  const { profile: name = 'car', cost = 'seconds', needsSeconds } = options;
+  const own = quantityNamed('--cost', cost);
+  const sum = options.sum ?? (needsSeconds && !own.isTime ? ['seconds'] : []);
+  const quantities = [own, ...sum.map((given) => quantityNamed('--sum', given))];
   const { builder, tallies } = await prepare(source, options, quantities, context);
   const reading = await finishGraph(builder, { ...options, nodes: undefined });
   const { kept, applied, conditional, waysLeftOut, restrictionsSkipped } = tallies;
