@@ -94,3 +94,9 @@ test('run writes to a stream and returns the summary', async () => {
   expect(summary.cost.max).toBeCloseTo(Math.max(...rows.map((row) => Number(row.cost))));
   expect(progress.at(-1)).toEqual({ unit: 'queries', done: 1000, total: 1000 });
 });
+
+test('a matrix is exact under a limit on expansions', async () => {
+  const graph = createGraph({ from: ['a', 'b'], to: ['b', 'c'], cost: [2, 3] });
+  const planner = await plannerOn(graph, { algorithm: 'hub', maxExpansions: 0 });
+  expect([...(await planner.matrix(['a'], ['c'])).cost]).toEqual([5]);
+});

@@ -18,13 +18,13 @@ export async function costMatrix(ends: MatrixEnds, index: IndexParts, router: Ro
   const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
   const cost = new Float64Array(height * width);
   if (cost.length === 0) return { cost };
-  const { algorithm } = router.plan;
-  const isByPairs = algorithm.startsWith('hub') || (algorithm === 'ch' && !host.kernel);
+  const { algorithm, maxExpansions } = router.plan;
+  const isByPairs = maxExpansions === Infinity && (algorithm.startsWith('hub') || (algorithm === 'ch' && !host.kernel));
   const method = isByPairs
     ? router
     : (
         await chooseOneToMany(index, ends, {
-          algorithm: algorithm === 'ch' || algorithm === 'cch' ? algorithm : 'auto',
+          algorithm: host.kernel && (algorithm === 'ch' || algorithm === 'cch') ? algorithm : 'auto',
         })
       ).method;
   const pairs = new AllPairs(ends, method);
