@@ -99,8 +99,9 @@ export const memory = withDefault<number | string>('4GB', {
     parseSize(size);
     return size;
   },
-  // It decides what `auto` picks, and how much of a hierarchy is tabulated.
-  identity: (size, { algorithm }) => (algorithm === 'auto' || algorithm === 'ch' ? size : undefined),
+  // The limit decides what `auto` picks, how much of a hierarchy is tabulated, and which hours get a metric of their own.
+  identity: (size, { algorithm, speeds }) =>
+    algorithm === 'auto' || algorithm === 'ch' || (algorithm === 'cch' && speeds !== undefined) ? size : undefined,
 });
 
 export const INDEX_OPTIONS = {
