@@ -102,7 +102,7 @@ export async function withIndex<T>(
       (error.part === 'labels' && algorithm === 'hub-cells');
     const rest = isFirstPart ? ` for its ${error.part} alone, and more for the rest` : '';
     throw new InputError(
-      `the index would take about ${size(error.bytes)}${rest}, and --memory allows ${size(index.context.memory)}. ${advice}`,
+      `the index would take ${error.isLeast ? 'at least' : 'about'} ${size(error.bytes)}${rest}, and --memory allows ${size(index.context.memory)}. ${advice}`,
     );
   } finally {
     const isNew = index.built.some((part) => !keepsFile || part !== 'metric');

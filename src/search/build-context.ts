@@ -18,7 +18,11 @@ export class IndexTooLarge extends InputError {
   /** The part of the index that `bytes` is an estimate of, with those that it is built on. */
   part?: string;
 
-  constructor(readonly bytes: number) {
+  /** With `isLeast`, a build that has taken so many bytes is not yet done. */
+  constructor(
+    readonly bytes: number,
+    readonly isLeast = false,
+  ) {
     super('the index would not fit --memory');
   }
 }
