@@ -7,6 +7,7 @@ import {
   cellQueries,
   dataset,
   firstRows,
+  library,
   mapText,
   rowsOf,
   someThreads,
@@ -332,4 +333,11 @@ test('a long detour is ranked too where other closures lose trips', async () => 
   });
   expect([worst, costliest].map((ranking) => ranking.map(({ name }) => name))).toEqual([['spur', 'short'], ['short']]);
   expect(here.read('out/report.html')).toMatch(/By extra cost alone/);
+});
+
+test('--each-edge says that it left edges out only if it did', async () => {
+  const here = library({ 'e.csv': 'from,to,cost\na,b,1\nb,c,1\n', 'q.csv': 'start,goal\na,c\n' });
+  const scopeOf = async (eachEdge) =>
+    (await here.call('whatif', { map: 'e.csv', queries: 'q.csv', eachEdge, output: here.at('out') })).scope;
+  expect([await scopeOf(1), await scopeOf(2)]).toEqual([expect.stringMatching(/Only the 1 busiest/), undefined]);
 });

@@ -192,10 +192,10 @@ function noteUnused(options: StudyOptions, listed?: Listed[]): void {
   for (const { name, algorithm = 'astar', ...own } of listed ?? [])
     for (const flag of unusedOptions(algorithm, own)) options.onNote?.(`${name}: ${algorithm} has no use for ${flag}`);
   const algorithms = listed?.map(({ algorithm = 'astar' }) => algorithm) ?? options.algorithms ?? ['astar'];
-  const { priority, bpmx, weights } = options;
+  const { priority, bpmx, weights, heuristics } = options;
   const [first, ...rest] = algorithms.map((algorithm) =>
-    unusedOptions(algorithm, { priority, bpmx, weight: weights?.[0] }),
+    unusedOptions(algorithm, { priority, bpmx, weight: weights?.[0], heuristic: heuristics?.[0] }),
   );
   for (const flag of first?.filter((own) => rest.every((flags) => flags.includes(own))) ?? [])
-    options.onNote?.(`none of these algorithms has a use for ${flag}`);
+    options.onNote?.(`none of these algorithms has a use for ${flag.replace(/weight|heuristic/, '$&s')}`);
 }

@@ -16,6 +16,8 @@ import type { JobContext } from '../../pipeline/context.js';
 
 export interface Scenarios {
   count: number;
+  /** How many closures of used edges are not among them. */
+  leftOut?: number;
   nameOf(scenario: number): string;
   changesOf(scenario: number): Promise<Changes>;
 }
@@ -88,6 +90,7 @@ export function closures(map: RouteMap, loads: Float64Array, most: number): Scen
     .sort((a, b) => totals[b] - totals[a] || a - b);
   return {
     count: Math.min(most, order.length),
+    leftOut: Math.max(0, order.length - most),
     nameOf: (scenario) => nameOf(order[scenario]),
     async changesOf(scenario) {
       const changes = new FloatList();

@@ -123,10 +123,9 @@ const WHATIF: ReportJob<Options, WhatifSummary, Totals & { searched: number }> =
         const { before, loads } = await findBaseline(context, workload, trips);
         const scenarios = listed ?? closures(map, loads, most);
         const blocks = Math.ceil(trips.count / BLOCK);
-        const scope =
-          !listed && scenarios.count === most
-            ? `Only the ${most} busiest were closed. A quieter one may hurt more, and --each-edge without a number closes all that are used`
-            : undefined;
+        const scope = scenarios.leftOut
+          ? `Only the ${most} busiest were closed. A quieter one may hurt more, and --each-edge without a number closes all that are used`
+          : undefined;
         let results: Results;
         const task: BatchTask<Batch, TripRange, TripsReply> = {
           workload: { ...workload, before } as TripsWorkload,

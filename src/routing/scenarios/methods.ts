@@ -22,7 +22,7 @@ export async function chooseHierarchy(
   const { map } = index;
   if (method === 'astar') return {};
   if (map.kind !== 'graph' || map.reweighting || allowNegative) {
-    const reason = `${spaceOf(map).cells ? 'a grid has' : 'negative costs have'} no customizable hierarchy`;
+    const reason = `whatif customizes no hierarchy ${spaceOf(map).cells ? 'on a grid' : 'with negative costs'}`;
     if (method === 'cch') throw new InputError(`${reason}. Leave out --method`);
     return { reason };
   }
