@@ -13,6 +13,8 @@ export interface Option<Value = unknown> {
   separator?: string;
   /** Set for a text of entries with commas between them. If the option is repeated, all its entries count. */
   hasEntries?: boolean;
+  /** Set if a second value is refused. Otherwise the last counts. */
+  isSingle?: boolean;
   help: string;
   default?: Value;
   /** Throws unless `value` is valid. `flag` names the option in the message. */
@@ -59,6 +61,11 @@ export function entries(help: string, validate: (text: string) => unknown): Opti
 /** A checkpoint knows an input by its content, and not by its path. */
 export function path(help: string): Option<string> {
   return incidental({ ...text(help), syntax: 'path' });
+}
+
+/** A file whose rows would be lost if a second took its place. */
+export function table(help: string): Option<string> {
+  return { ...path(help), isSingle: true };
 }
 
 export function number(help: string, least: number, most?: number): Option<number> {

@@ -10,6 +10,8 @@ export function parseOption(name: string, option: Option, written: unknown): unk
   const words = [written].flat();
   const word = option.hasEntries && words.length > 1 ? words.join() : words.at(-1);
   const { syntax, item, separator } = option;
+  if (option.isSingle && new Set(words).size > 1)
+    throw new InputError(`${name} takes one file, and was given ${words.length}. Join them into one`);
   if (item) {
     const items = words.flatMap((part) =>
       separator && typeof part === 'string' ? part.split(separator).map((piece) => piece.trim()) : [part],

@@ -8,7 +8,7 @@ import {
   integer,
   list,
   type Option,
-  path,
+  table,
   text,
   withDefault,
 } from '../base/option.js';
@@ -74,7 +74,7 @@ export function floorParts(floor: string): [name: string, path: string] {
 
 export const GRID_OPTIONS = {
   ...GRID_RULES,
-  links: path('A table of from_x, from_y, to_x, to_y and cost: one-way aisles with "closed", lifts and portals'),
+  links: table('A table of from_x, from_y, to_x, to_y and cost: one-way aisles with "closed", lifts and portals'),
   floor: {
     ...list(text('A further floor, as NAME=FILE. May be repeated. The map itself is floor 0', floorParts)),
     // A checkpoint knows the files by their contents.
@@ -97,8 +97,8 @@ export const GRID_OPTIONS = {
 };
 
 export const GRAPH_OPTIONS = {
-  nodes: path("A table, or a DIMACS .co file, of the nodes' coordinates"),
-  turns: path('A table of turns: the nodes from, via and to, and a cost that is a number or "banned"'),
+  nodes: table("A table, or a DIMACS .co file, of the nodes' coordinates"),
+  turns: table('A table of turns: the nodes from, via and to, and a cost that is a number or "banned"'),
   from: text('The column with the node where an edge starts'),
   to: text('The column with the node where an edge ends'),
   cost: text('The column or property with the cost. Under a profile: seconds (default) or metres'),
@@ -134,11 +134,11 @@ export interface MapOptions extends Given<typeof MAP_OPTIONS>, Pick<GraphRules, 
 
 /** What changes a map once it is read. */
 export const METRIC_OPTIONS = {
-  speeds: path(
+  speeds: table(
     'A table of speeds in km/h, by way, edge, or from and to. Columns such as 07:00 give them by the time of day',
   ),
   speedColumn: text('The column of --speeds that holds all day'),
-  avoid: path('A file of polygons. Every edge or cell that touches one is closed'),
+  avoid: table('A file of polygons. Every edge or cell that touches one is closed'),
 };
 export const DEPART_OPTIONS = {
   depart: text(
@@ -155,7 +155,7 @@ export const END_OPTIONS = {
   ),
   driveOn: withDefault('right', choice(['right', 'left'], 'The side that traffic keeps to: right or left')),
 };
-export const PLACES_OPTIONS = { places: path('A table of points, whose names the starts, goals and stops then are') };
+export const PLACES_OPTIONS = { places: table('A table of points, whose names the starts, goals and stops then are') };
 export const TRIP_OPTIONS = {
   ...END_OPTIONS,
   ...PLACES_OPTIONS,
@@ -186,7 +186,8 @@ export const VOLUME_OPTIONS = {
 };
 export type QueryOptions = Given<typeof QUERY_OPTIONS & typeof VOLUME_OPTIONS & typeof TRIP_OPTIONS> &
   TableOptions &
-  Pick<MapOptions, 'lenient'> & {
+  Pick<MapOptions, 'lenient'> &
+  Pick<MetricOptions, 'speeds'> & {
     /** Set by a job that uses the volume of each trip. */
     hasVolumes?: boolean;
     /** Set by a job that can follow a trip through a via. */

@@ -9,8 +9,8 @@ import {
   integer,
   number,
   type Option,
-  path,
   type Schema,
+  table,
   text,
   withDefault,
 } from '../base/option.js';
@@ -103,7 +103,7 @@ export const ROW_OPTIONS = {
   round,
   timing: flag('Add a column with the microseconds of each search'),
 };
-const changes = path('A table of closures, new costs and factors to apply to the map');
+const changes = table('A table of closures, new costs and factors to apply to the map');
 export const MAP_GROUPS = {
   Input: { ...INPUT_OPTIONS, changes, ...METRIC_OPTIONS },
   Grids: GRID_OPTIONS,
@@ -142,4 +142,4 @@ export const JOB_GROUPS = {
 export const SUITE_JOB_OPTIONS = merged({ ...JOB_GROUPS, Index: INDEX_OPTIONS });
 export type SuiteJobOptions = OptionsOf<typeof JOB_GROUPS> & IndexOptions;
 
-export const sources = path('A table of points: x,y or lon,lat or node, and an optional id (default: every node)');
+export const sources = table('A table of points: x,y or lon,lat or node, and an optional id (default: every node)');

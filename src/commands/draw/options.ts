@@ -1,5 +1,5 @@
 import { InputError, quote } from '../../base/errors.js';
-import { path, text } from '../../base/option.js';
+import { path, table, text } from '../../base/option.js';
 import { END_OPTIONS, QUERY_OPTIONS } from '../../formats/options.js';
 import { plainNumber } from '../../formats/table/numbers.js';
 import { MAP_GROUPS, output } from '../../pipeline/options.js';
@@ -18,7 +18,7 @@ export const DRAW_GROUPS = {
     start: text("x,y or a node's id. Write a negative x as --start=-1.5,2"),
     goal: text('The same for the goal'),
     report: path('A report to draw over the map: routes, loads, a field, or areas as GeoJSON'),
-    points: path('A table of points to mark, such as the stops of a report'),
+    points: table('A table of points to mark, such as the stops of a report'),
     zoom: text(
       'Show only a part of the map: route, or the box west,south,east,north. Write a negative one as --zoom=-1.5,2,-1.4,2.1',
       (zoom) => zoom === 'route' || parseBox(zoom),

@@ -1,11 +1,11 @@
-import { path } from '../../base/option.js';
+import { table } from '../../base/option.js';
 import { type OptionsOf, outputFormat, POINT_GROUPS, report, resume, round, verify } from '../../pipeline/options.js';
 import type { CommonOptions } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
 import { INDEX_OPTIONS } from '../../routing/options.js';
 
 export const FIELD_GROUPS = {
-  Field: { targets: path('A table of points: x,y or lon,lat or node, and an optional id') },
+  Field: { targets: table('A table of points: x,y or lon,lat or node, and an optional id') },
   Report: {
     output: { ...report, help: `${report.help}. On a grid, .asc, .tif, .npy and .png get the costs alone` },
     outputFormat,

@@ -1,12 +1,12 @@
 import type { Option } from '../../base/option.js';
-import { flag, integer, number, path, text } from '../../base/option.js';
+import { flag, integer, number, table, text } from '../../base/option.js';
 import { END_OPTIONS } from '../../formats/options.js';
 import { REPORT_GROUPS, sources } from '../../pipeline/options.js';
 
 export const MATRIX_GROUPS = {
   Matrix: {
     sources,
-    targets: path('The same for the targets (default: the sources)'),
+    targets: table('The same for the targets (default: the sources)'),
     within: number('Only the pairs that cost at most this', -Number.MAX_VALUE),
     nearest: integer("Only each source's nearest targets, up to this many", 1),
     wide: flag(

@@ -1,4 +1,4 @@
-import { choice, flag, list, number, path, text } from '../../base/option.js';
+import { choice, flag, list, number, table, text } from '../../base/option.js';
 import { END_OPTIONS } from '../../formats/options.js';
 import { outputFormat, POINT_GROUPS, report, resume, sources, verify } from '../../pipeline/options.js';
 import { INDEX_OPTIONS } from '../../routing/options.js';
@@ -7,7 +7,7 @@ export const REACH_GROUPS = {
   Reach: {
     sources,
     within: list(number('The limits of cost, separated by commas', -Number.MAX_VALUE), ','),
-    targets: path('A table of the points to count (default: every node or free cell)'),
+    targets: table('A table of the points to count (default: every node or free cell)'),
     count: list(text('A column of the targets to add up, such as jobs. May be repeated')),
     inbound: flag('The limit is on routes to each source, not from it'),
     ...END_OPTIONS,

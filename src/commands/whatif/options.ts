@@ -1,4 +1,4 @@
-import { choice, integer, type Option, path } from '../../base/option.js';
+import { choice, integer, type Option, path, table } from '../../base/option.js';
 import {
   END_OPTIONS,
   INPUT_OPTIONS,
@@ -12,7 +12,7 @@ import { INDEX_OPTIONS, memory } from '../../routing/options.js';
 
 export const WHATIF_GROUPS = {
   Scenarios: {
-    changes: path('A table of closures, new costs and factors, with a column that names their scenario'),
+    changes: table('A table of closures, new costs and factors, with a column that names their scenario'),
     eachEdge: {
       syntax: 'number',
       mayBeBare: true,
@@ -21,8 +21,8 @@ export const WHATIF_GROUPS = {
     } satisfies Option<number | boolean>,
   },
   Trips: {
-    sources: path('In place of the queries, a table of points. There is a trip from each to every other'),
-    targets: path('A table of the points that the trips from --sources go to'),
+    sources: table('In place of the queries, a table of points. There is a trip from each to every other'),
+    targets: table('A table of the points that the trips from --sources go to'),
     ...VOLUME_OPTIONS,
     ...PLACES_OPTIONS,
     approach: END_OPTIONS.approach,
