@@ -8,6 +8,7 @@ import { BOTH_WAYS, SpeedTable } from '../map/roads/speed-table.js';
 import { EDGE_NAMES, plainWay } from './changes.js';
 import { openTable, openTableFile } from './layers/formats.js';
 import type { MetricOptions, TableOptions } from './options.js';
+import { speedUnitIn, unknownUnit } from './speed-units.js';
 import { checkNoError, isNull } from './table/blanks.js';
 import { savedTime, timeOfDay } from './table/clock.js';
 import type { TableLayout } from './table/dialect.js';
@@ -16,7 +17,13 @@ import { plainUnlessKnown } from './table/node-ids.js';
 import { looksNumeric } from './table/numbers.js';
 import type { Table } from './table/table.js';
 
-const SPEED_NAMES = ['speed', ...compounds(['speed', ''], ['kmh', 'kph', 'kmph', 'mph'])];
+const SPEED_NAMES = ['speed', ...compounds(['speed', ''], ['kmh', 'kph', 'kmph', 'mph', 'mps', 'knots'])];
+const UNIT_NAMES = ['unit', 'units', 'speedunit', 'speedunits'];
+const BACKWARD_NAMES = [['backward', 'bwd', 'back', 'reverse'], ['speed']].flatMap((one, i, both) =>
+  compounds(one, both[1 - i]),
+);
+/** Columns that would say when, or for whom, a speed holds. */
+const QUALIFIERS = /day|date|time|hour|period|month|season|vehicle|mode|forward|backward|reverse|dir/i;
 const OSM_NODES = (words: string[]): string[] => [
   ...compounds(words, ['osmid']),
   ...words.map((word) => `osm${word}nodeid`),
@@ -25,7 +32,7 @@ const NAMES = {
   ...EDGE_NAMES,
   from: [...EDGE_NAMES.from, ...OSM_NODES(START_WORDS)],
   to: [...EDGE_NAMES.to, ...OSM_NODES(GOAL_WORDS)],
-  direction: ['direction', 'dir'],
+  direction: ['direction', 'dir', 'traveldirection', 'directionoftravel'],
 };
 const DIRECTIONS = new Map([
   ['forward', 0],
@@ -36,7 +43,6 @@ const DIRECTIONS = new Map([
   ['both', BOTH_WAYS],
   ['', BOTH_WAYS],
 ]);
-const KM_PER_MILE = 1.609344;
 const [SLOWEST, FASTEST] = [0.001, 2000];
 const MOST_PERIODS = 1440;
 
@@ -66,13 +72,23 @@ export async function readSpeeds(
     const header = table.header ?? new Header(['from', 'to', 'speed']);
     const { columns, starts } = table.locating(() => speedColumns(header, speedColumn));
     const speeds = new SpeedTable(graph, new Float64Array(columns.length));
-    const read = speedReader(table, header, columns, speeds.given);
+    const read = table.locating(() => speedReader(table, header, columns, speeds.given));
     const set = table.locating(() => placeSetter(header, graph, speeds));
-    let [rows, missed, firstMissed] = [0, 0, 0];
+    const taken = [...columns, ...header.matches(NAMES.direction)];
+    const qualifiers = [...header.names.keys()].filter(
+      (at) => QUALIFIERS.test(header.names[at]) && !taken.includes(at),
+    );
+    let [rows, missed, firstMissed, firstReplacing] = [0, 0, 0, 0];
     const onRow = (fields: string[]): void => {
       read(fields);
       rows++;
       if (!set(fields) && missed++ === 0) firstMissed = table.line;
+      if (speeds.replaced === 0 || firstReplacing > 0) return;
+      firstReplacing = table.line;
+      if (qualifiers.length > 0)
+        throw new InputError(
+          `an earlier row gives this edge another speed, and the column ${header.list(qualifiers)} is not read. Keep one row for each edge, with a column such as 07:00 for each time, and a column direction of forward or backward`,
+        );
     };
     for await (const _ of table.scan(onRow)) {
       options.signal?.throwIfAborted();
@@ -85,6 +101,8 @@ export async function readSpeeds(
       );
     if (missed > 0)
       options.onNote?.(`${path}: ${missed} of ${counted(rows, 'row')} match no edge, the first on line ${firstMissed}`);
+    if (firstReplacing > 0)
+      options.onNote?.(`${path}: some rows replace an earlier row's speed, the first on line ${firstReplacing}`);
     return { speeds, starts };
   } finally {
     table.close();
@@ -100,14 +118,24 @@ function mayBeTime(name: string): boolean {
   return looksLikeTime(name) || /^\d[\d\s.,h-]*(?:uhr)?$/i.test(name);
 }
 
+function withoutUnit(name: string): string {
+  return name.replace(/[\s_]*[([]?[a-z][a-z/]+[)\]]?$/i, (end) => (speedUnitIn(end) ? '' : end));
+}
+
 /** The one column that holds all day, or else those of the times of day in their order. */
 function speedColumns(header: Header, wanted?: string): { columns: number[]; starts?: Int32Array } {
   // A date alone is no time of day here.
-  const times = header.names.map((name) => (/^\d{4}-\d\d-\d\d$/.test(name) ? NaN : Math.round(savedTime(name))));
+  const times = header.names.map((name) =>
+    /^\d{4}-\d\d-\d\d$/.test(name) ? NaN : Math.round(savedTime(withoutUnit(name))),
+  );
   if (wanted !== undefined) {
     const column = times.indexOf(timeOfDay(wanted));
     return { columns: [column < 0 ? header.named('--speed-column', wanted) : column] };
   }
+  if (header.has(BACKWARD_NAMES))
+    throw new InputError(
+      `${header.list(header.matches(BACKWARD_NAMES))} is not read. Give each direction a row, with forward or backward in a column direction`,
+    );
   const isTime = header.has(SPEED_NAMES) ? looksLikeTime : mayBeTime;
   const columns = [...times.keys()]
     .filter((column) => isTime(header.names[column]))
@@ -126,26 +154,35 @@ function speedColumns(header: Header, wanted?: string): { columns: number[]; sta
   return { columns, starts: Int32Array.from(columns, (column) => times[column]) };
 }
 
-/** Returns the function that puts a row's speeds into `speeds`, in metres a second. */
+/** Returns the function that puts a row's speeds into `speeds`, in metres a second. Their unit is the row's, the column's or the title's. */
 function speedReader(
   table: Table,
-  { names }: Header,
+  header: Header,
   columns: number[],
   speeds: Float64Array,
 ): (fields: string[]) => void {
+  const { names } = header;
+  const unitColumn = header.find('the unit', UNIT_NAMES);
   const titles = columns.map((column) => (mayBeTime(names[column]) ? `the speed at ${names[column]}` : names[column]));
   const numbers = columns.map((column, i) => table.numbers(titles[i], column));
-  const units = columns.map((column) =>
-    /(?<!k)mph/i.test(names[column]) ? KM_PER_MILE : /\bm\/s\b/i.test(names[column]) ? 3.6 : 1,
-  );
+  const units = columns.map((column) => {
+    const [unit, stated] = [speedUnitIn(names[column]), /[([](.*(?:\/| per ).*)[)\]]/.exec(names[column])?.[1]];
+    if (!unit && stated) throw unknownUnit(stated);
+    return unit ?? speedUnitIn(table.title ?? '') ?? 1;
+  });
+  let [stated, ownUnit] = ['', undefined as number | undefined];
   return (fields) => {
+    if (unitColumn >= 0 && fields[unitColumn] !== stated) {
+      [stated, ownUnit] = [fields[unitColumn], speedUnitIn(fields[unitColumn])];
+      if (!ownUnit && !isNull(stated)) throw unknownUnit(stated);
+    }
     for (let i = 0; i < columns.length; i++) {
       const text = fields[columns[i]];
       checkNoError(titles[i], text);
       const speed = isNull(text) ? NaN : numbers[i].read(text);
       if (speed < 0) throw new InputError(`${titles[i]} is negative: ${text}. To close an edge, give 0`);
       if (speed > 0) inRange(titles[i], speed, SLOWEST, FASTEST);
-      speeds[i] = (speed * units[i]) / 3.6;
+      speeds[i] = (speed * (ownUnit ?? units[i])) / 3.6;
     }
   };
 }
@@ -162,10 +199,12 @@ function placeSetter(header: Header, graph: Graph, speeds: SpeedTable): (fields:
   );
   const at = (fields: string[], column: number): string => (column < 0 ? '' : fields[column]);
   return (fields) => {
-    const isWay = at(fields, edge) === '';
-    const name = isWay ? at(fields, way) && plainWay(plainId(fields[way])) : plainEdge(fields[edge]);
     const tail = at(fields, from);
     const head = at(fields, to);
+    const isWay = at(fields, edge) === '';
+    // Two nodes are enough on a map that knows no ways.
+    const hasWay = at(fields, way) !== '' && !(tail && !speeds.finder.table.ids);
+    const name = isWay ? hasWay && plainWay(plainId(fields[way])) : plainEdge(fields[edge]);
     if (tail && head) {
       const start = nodeNamed(graph, plainNode(tail));
       const end = nodeNamed(graph, plainNode(head));

@@ -32,7 +32,7 @@ export class LayerTable extends Table {
 
   private constructor(
     readonly path: string,
-    private readonly title: string,
+    private readonly format: string,
     readonly layer: Layer,
     private readonly request: LayerRequest,
     private readonly first: Feature[],
@@ -40,6 +40,7 @@ export class LayerTable extends Table {
     super();
     const names = layer.names?.slice();
     this.crs = layer.crs;
+    this.title = layer.title;
     this.columnOf = new Map(names?.map((name, column) => [name, column]));
     if (names && names.length + first.length > 0 && layer.hasGeometry && request.wanted === 'points')
       this.pointColumn = names.push('geometry') - 1;
@@ -146,7 +147,7 @@ export class LayerTable extends Table {
     try {
       return (await this.layer.batches.next()).value ?? undefined;
     } catch (error) {
-      throw unreadable(error, this.path, this.title);
+      throw unreadable(error, this.path, this.format);
     }
   }
 

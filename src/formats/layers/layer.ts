@@ -18,6 +18,8 @@ export interface Feature {
 export interface Layer {
   /** Absent for rows without a header. */
   names?: string[];
+  /** The first row of what stands above the header. */
+  title?: string;
   /** What each column holds, if the format says so before its records. */
   types?: (ValueType | undefined)[];
   /** By column, the value of a record that lacks it. */

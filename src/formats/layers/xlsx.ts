@@ -56,8 +56,9 @@ async function layerOf(path: string, sheets: Candidate[], request: LayerRequest)
   const stray = top.slice(0, start).find((row) => layout.isPlainRow(filledIn(row)));
   if (stray) throw new InputError(`row ${stray.line} looks like data, but is above the header`);
   const { line } = top[start];
-  if (start > 0) options.onNote?.(`${path}: skipped the title above row ${line}, ${quote(filledIn(top[0]).join(' '))}`);
-  return tableOf(path, sheet, await sheet.merges(), request);
+  const title = start > 0 ? filledIn(top[0]).join(' ') : undefined;
+  if (title !== undefined) options.onNote?.(`${path}: skipped the title above row ${line}, ${quote(title)}`);
+  return { ...tableOf(path, sheet, await sheet.merges(), request), title };
 }
 
 function tableOf(path: string, sheet: Candidate, merges: Range[], { layout, options }: LayerRequest): Layer {

@@ -58,6 +58,8 @@ export abstract class Table {
   abstract readonly progress: number;
   /** The column that holds each feature's own point, if this is a layer of points. */
   pointColumn?: number;
+  /** The first line of what stands above the header. */
+  title?: string;
   /** The column by which a layer's format knows its records: see `Layer`. */
   key?: { column: number; isSerial: boolean };
   /** The system of a layer's own geometries, or of a text table's coordinates, if it names one. */

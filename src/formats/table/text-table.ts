@@ -35,6 +35,7 @@ export class TextTable extends Table {
     this.sample.push(...(options.lateRows?.[file.path] ?? []));
     this.numberColumns = new NumberColumns(this.sample, this.dialect.delimiter, options.decimal);
     const { title } = this.dialect;
+    this.title = title;
     if (title) options.onNote?.(`${file.path}: skipped the title above line ${this.line}, ${quote(title)}`);
   }
 

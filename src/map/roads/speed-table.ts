@@ -16,6 +16,8 @@ const [ROWS, SEGMENTS] = [2, 3];
 export class SpeedTable {
   readonly finder: RowFinder;
   readonly segments: RowSegments;
+  /** How often a slot has been given other speeds than it had. */
+  replaced = 0;
   /** For each slot in turn: how many were set before it last was, and its speeds. */
   private readonly values = new FloatList();
   private setCount = 0;
@@ -94,9 +96,15 @@ export class SpeedTable {
     return this.slots[SEGMENTS].length > 0;
   }
 
-  /** That of a segment, given its row's. */
+  /** A segment's slot: its own or its row's, whichever was set later. */
   slotOfSegment(segment: number, ofRow: number): number {
     return this.later(ofRow, (this.slots[SEGMENTS][segment] ?? 0) - 1);
+  }
+
+  private differs(slot: number): boolean {
+    const { given } = this;
+    for (let i = 0; i < given.length; i++) if (!Object.is(given[i], this.speedOf(slot, i))) return true;
+    return false;
   }
 
   private later(one: number, other: number): number {
@@ -116,7 +124,7 @@ export class SpeedTable {
       checkSize('speeds', (this.slotCount + 1) * given.length);
       values.extend(given.length + 1);
       slots[key] = this.slotCount;
-    }
+    } else if (this.differs(slots[key] - 1)) this.replaced++;
     const at = (slots[key] - 1) * (given.length + 1);
     values.items[at] = this.setCount++;
     for (let i = 0; i < given.length; i++) values.items[at + 1 + i] = given[i];
