@@ -26,6 +26,7 @@ export const TIME_NAMES = ['seconds', 'time', 'duration'];
 export const IN_SECONDS = /^(?:seconds|(?:travel[ _]?time|time|duration|cost)[ _(]+(?:s|secs?|seconds)\)?)$/i;
 /** The columns that hold an edge's metres, from the surest to the least sure. */
 const METRES_NAMES = ['metres', 'meters', 'lengthm', 'lengthmetres', 'lengthmeters', 'length'];
+const OTHER_UNIT = /[([](?:in )?(?:[kc]m|mi|ft|yd|(?:kilomet(?:re|er)|mile|yard)s?|feet)\.?[)\]]$/i;
 
 /** The names of a quantity along a line and against it, as AequilibraE, Esri and TransCAD write them. */
 const PAIRS = [
@@ -74,7 +75,9 @@ export function namesBothEnds(header: Header, { from, to }: MapOptions): boolean
 /** Lines need not name their ends, and cost their length unless `--cost` says otherwise. With `hasSpeeds` the default is seconds. */
 export function edgeColumns(header: Header, options: MapOptions, areLines: boolean, hasSpeeds: boolean): EdgeColumns {
   const ends = endColumns(header, options, areLines);
-  const metres = areLines ? OWN_LENGTH : header.ranked(METRES_NAMES)[0];
+  const metres = areLines
+    ? OWN_LENGTH
+    : header.ranked(METRES_NAMES).find((column) => !OTHER_UNIT.test(header.names[column]));
   const time =
     hasSpeeds && metres !== undefined
       ? { name: 'seconds', forward: metres, backward: metres, isTime: true, isMetres: true }

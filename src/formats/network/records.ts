@@ -1,8 +1,9 @@
 import { FloatList, IntList } from '../../base/arrays.js';
-import { InputError } from '../../base/errors.js';
+import { InputError, inRange } from '../../base/errors.js';
 import { emptyIds, idAt, internId } from '../../base/ids.js';
 import { isBlank, type TextColumn, TextList, textAt } from '../../base/text-column.js';
 import type { Position } from '../../map/lines.js';
+import { ROW_METRES } from '../../map/roads/graph-builder.js';
 import { checkNoError, isNull } from '../table/blanks.js';
 import { plainIds } from '../table/node-ids.js';
 import { costReader } from '../table/numbers.js';
@@ -43,10 +44,11 @@ export function recordReader(source: Source): (fields: string[], record: EdgeRec
   const { id, name, from, to, measures } = source.columns;
   const plain = plainIds(table, from < 0 ? [] : [from, to]);
   const readers = [...measures.map(({ forward }) => forward), ...measures.map(({ backward }) => backward)].map(
-    (column): ((fields: string[]) => number) => {
+    (column, i): ((fields: string[]) => number) => {
       if (column < 0) return () => (column === OWN_LENGTH ? NaN : 1);
       const read = costReader(header.names[column], table.numbers(header.names[column], column));
-      return (fields) => read(fields[column]);
+      if (measures[i % measures.length].name !== ROW_METRES) return (fields) => read(fields[column]);
+      return (fields) => inRange(header.names[column], read(fields[column]), 0);
     },
   );
   const count = measures.length;
