@@ -6,6 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../base/errors.js';
 import { isRecord } from '../formats/json.js';
+import { DEPART_NAMES } from '../formats/queries/conditions.js';
+import { nameKey } from '../formats/table/header.js';
 import type { Place, Query } from '../routing/route-types.js';
 
 /** A place, or a row with the columns that a table would have. */
@@ -40,6 +42,13 @@ export function takingArrays<Options extends object, Result>(
   };
 }
 
+/** A departure that is a Date means the time on this machine's clock, where JSON would give that of UTC. */
+function asText(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  const given = this[key];
+  if (given instanceof Date && DEPART_NAMES.includes(nameKey(key))) return given.toTimeString().slice(0, 8);
+  return typeof value === 'bigint' ? String(value) : value;
+}
+
 function* linesOf(name: Table, items: unknown[]): Generator<string> {
   if (items.length === 0) throw new InputError(`${name} is empty`);
   const forms = new Map<string, string>();
@@ -64,7 +73,6 @@ function* linesOf(name: Table, items: unknown[]): Generator<string> {
     const { start, via, goal, ...others } = item as Query & { via?: Place };
     return { ...others, ...columnsOf(start, 'start'), ...columnsOf(via, 'via'), ...columnsOf(goal, 'goal') };
   };
-  const asText = (_: string, value: unknown): unknown => (typeof value === 'bigint' ? String(value) : value);
   for (let from = 0; from < items.length; from += 4096)
     yield items
       .slice(from, from + 4096)

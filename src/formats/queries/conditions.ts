@@ -41,6 +41,10 @@ export function conditionReader(
   const approach = header.prefer('the approach', header.has(own(['approach'])) ? own(['approach']) : ['approach']);
   const leaves = end ? end === 'start' : !options.areGoals;
   const depart = space.timetable && leaves ? header.prefer('the departure', DEPART_NAMES) : -1;
+  if (options.speeds !== undefined && !space.timetable && leaves && header.has(DEPART_NAMES))
+    options.onNote?.(
+      `the column ${header.list(header.matches(DEPART_NAMES))} changes nothing, since no speed here depends on the time of day`,
+    );
   const columns = [heading, approach, depart].filter((column) => column >= 0);
   if (end === 'start' && heading < 0 && header.has(['heading']))
     throw new InputError(
