@@ -53,7 +53,7 @@ export function diagnose(misses: Misses, map: RouteMap, named?: Ids): string | u
     return `${points} of ${places} points miss the map, and ${swapped} would hit it with their axes swapped. x is the longitude or column, and y the latitude or row`;
   if (2 * points > places) return `${points} of ${places} points miss the map. Are they in its units?`;
   if (named && firstUnknown !== undefined)
-    return `${unknownIds} of ${places} starts and goals have an unknown name: ${notAmong(firstUnknown, named)}`;
+    return `${unknownIds} of ${places} places have an unknown name: ${notAmong(firstUnknown, named)}`;
   if (2 * unknownIds > places)
     return `${unknownIds} of ${places} node ids are not in the map. ${spaceOf(map).isExtract ? 'It has only the nodes of ways that the profile may use' : 'Ids are text: 7 and 07 differ'}`;
   return undefined;

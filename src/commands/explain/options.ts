@@ -1,5 +1,5 @@
 import { number, text } from '../../base/option.js';
-import { END_OPTIONS, PLACES_OPTIONS } from '../../formats/options.js';
+import { END_OPTIONS, PLACES_OPTIONS, QUERY_OPTIONS } from '../../formats/options.js';
 import { MAP_GROUPS, outputFormat, report, round } from '../../pipeline/options.js';
 import { INDEX_OPTIONS } from '../../routing/options.js';
 
@@ -13,6 +13,10 @@ export const EXPLAIN_GROUPS = {
     goalHeading: number('The direction in which it arrives', 0, 360),
     ...END_OPTIONS,
     ...PLACES_OPTIONS,
+    columns: {
+      ...QUERY_OPTIONS.columns,
+      help: 'Names the columns of --places by their roles, as in id=stop,lon=E,lat=N',
+    },
   },
   Report: { output: report, outputFormat, round },
   Search: INDEX_OPTIONS,

@@ -32,7 +32,8 @@ import { floorReader, isFloorName } from './floors.js';
 type Form = 'node' | 'zone' | 'plane' | 'sphere' | 'wkt';
 
 export const ZONE_NAMES = ['zone', 'zoneid', 'taz', 'tazid'];
-const WKT_POINT = /^(?:SRID=\d+;)?\s*POINT\s*[ZM]*\s*\(/i;
+/** A polygon stands for a point inside it. */
+const WKT_POINT = /^(?:SRID=\d+;)?\s*(?:POINT|(?:MULTI)?POLYGON)\s*[ZM]*\s*\(/i;
 
 const EMPTY_POINT = /\bempty$|\(\s*nan\s+nan\b/i;
 
@@ -243,8 +244,11 @@ function ownPlaceReader(
     read(fields, list) {
       const x = fields[xColumn];
       const y = fields[yColumn];
-      if (isNull(x) || isNull(y)) list.addMissing(false);
-      else if (floor) addPoint(list, xs.read(x), ys.read(y), floor.read(fields));
+      if (isNull(x) || isNull(y)) {
+        if (names.end === 'via' && !(isNull(x) && isNull(y)))
+          throw new InputError('the via has only one of its coordinates');
+        list.addMissing(false);
+      } else if (floor) addPoint(list, xs.read(x), ys.read(y), floor.read(fields));
       else
         addPoint(list, xs.read(x), ys.read(y), hasHeights && !isNull(fields[zColumn]) ? zs.read(fields[zColumn]) : NaN);
     },

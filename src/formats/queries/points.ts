@@ -17,7 +17,7 @@ import type { PlaceReader } from './place-columns.js';
 import { hasPlace, placeKeys, placeNames, placeReader } from './place-columns.js';
 import { PointNames } from './point-names.js';
 import type { KeptColumn } from './query-list.js';
-import { assignedColumns, assignmentsFor, POINT_ROLES } from './roles.js';
+import { assignedColumns, assignmentsFor, columnsFor, POINT_ROLES, QUERY_ROLES } from './roles.js';
 
 /** Named places, such as the sources or the targets of a matrix. */
 export interface Points {
@@ -75,9 +75,12 @@ export async function withPointTable<T>(
   const assignments = assignmentsFor(POINT_ROLES, 'points', options.columns);
   const hasPlaces = (header: Header): boolean =>
     hasPlace(header, PLACE, locator, assignedColumns(header, assignments), options);
+  // The stops of tours may be one sheet of a workbook, and their places another.
+  const hasTours = (header: Header): boolean => options.tour === undefined || header.isNamed(options.tour);
   const layout: TableLayout = {
-    expected: `${options.named ? 'the column place' : !hasIds ? 'the columns x and y' : 'the column node, or lon and lat, or x and y'}. Name others with --columns`,
-    isHeader: (header) => hasPlaces(header) || (hasIds && header.names.length === 1 && header.has(['id'])),
+    expected: `${options.tour === undefined ? '' : `the column ${quote(options.tour)} that --tour names, and `}${options.named ? 'the column place' : !hasIds ? 'the columns x and y' : 'the column node, or lon and lat, or x and y'}. Name others with --columns`,
+    isHeader: (header) =>
+      hasTours(header) && (hasPlaces(header) || (hasIds && header.names.length === 1 && header.has(['id']))),
     isData: (fields) => fields.some((id) => nodeNamed(id) >= 0),
     mayBeOneColumn: hasIds,
     isPlainRow: (fields) =>
@@ -155,6 +158,7 @@ export async function withNamedPlaces<Options extends QueryOptions>(options: Opt
   const { places: path, encoding, decimal, layer, crs, approach, driveOn, onNote } = options;
   if (path === undefined) return options;
   const points = await readPoints(path, map, {
+    columns: columnsFor(POINT_ROLES, options.columns),
     encoding,
     decimal,
     layer,
@@ -178,6 +182,7 @@ export async function withNamedPlaces<Options extends QueryOptions>(options: Opt
   const places = shareAll({ ...points.places, names: undefined }) as Places;
   return {
     ...options,
+    columns: options.tour === undefined ? columnsFor(QUERY_ROLES, options.columns) : options.columns,
     named: { ids: shareIds(ids), places, pointKinds: [...locator.pointKinds], needsStreets: locator.needsStreets },
   };
 }

@@ -3,7 +3,7 @@ import { findId } from '../../base/ids.js';
 import type { Locator } from '../../map/locator.js';
 import type { QueryOptions } from '../options.js';
 import type { TableLayout } from '../table/dialect.js';
-import { GOAL_NODE_NAMES, GOAL_WORDS, Header, START_NODE_NAMES, START_WORDS } from '../table/header.js';
+import { GOAL_NODE_NAMES, GOAL_WORDS, Header, nameKey, START_NODE_NAMES, START_WORDS } from '../table/header.js';
 import { looksNumeric, type NumberReader } from '../table/numbers.js';
 import type { Columns } from '../table/table.js';
 import { hasPlace, placeNames, placeReader } from './place-columns.js';
@@ -13,6 +13,7 @@ import { assignedColumns, assignmentsFor, QUERY_ROLES } from './roles.js';
 const START = placeNames('start', [...START_NODE_NAMES, 's'], [...START_WORDS, 's', 'o', '1', 'pickup']);
 const GOAL = placeNames('goal', [...GOAL_NODE_NAMES, 'g', 't'], [...GOAL_WORDS, 'g', 't', 'd', 'e', '2', 'dropoff']);
 const VIA = placeNames('via', ['via', 'vianode', 'viaid'], ['via']);
+const PART_OF_VIA = /^via(?:\d+(?:x|y|lon|lng|lat)?|(?:x|y|lon|lng|lat)\d*)$/;
 const ID_NAMES = ['id', 'queryid', 'query', 'qid', 'tripid', 'routeid'];
 /** These may name a query, or something that several share. */
 const LABEL_NAMES = ['trip', 'route', 'name', 'label'];
@@ -22,7 +23,10 @@ const REFERENCE_NAMES = ['reference', 'referencecost', 'expectedcost', 'optimalc
 /** A table with a start and a goal in each row. */
 export function queryLayout(locator: Locator, options: QueryOptions): TableLayout {
   const { space } = locator;
-  const assignments = assignmentsFor(QUERY_ROLES, 'queries', options.columns);
+  // The column of ids may be that of the places.
+  const assignments = assignmentsFor(QUERY_ROLES, 'queries', options.columns).filter(
+    ([role]) => !(options.named && role === 'id'),
+  );
   const usual = options.named
     ? 'start and goal'
     : !space.hasIds
@@ -65,6 +69,13 @@ export function queryRows(table: Columns, locator: Locator, options: QueryOption
   const via = hasPlace(header, VIA, locator, assigned, options)
     ? placeReader(table, header, VIA, locator, assigned, options)
     : undefined;
+  const strays = [...header.names.keys()].filter(
+    (at) => PART_OF_VIA.test(nameKey(header.names[at])) && !via?.columns.includes(at),
+  );
+  if (strays.length > 0 && (!via || strays.some((at) => /\d/.test(header.names[at]))))
+    throw new InputError(
+      `${header.list(strays)} is not read. A trip has one via, as a column via or both of its coordinates. For more stops, use --tour`,
+    );
   if (via && !options.takesVias)
     throw new InputError(
       `only run and loads follow a trip through ${header.list(via.columns)}. Split such trips in two, or rename the column`,

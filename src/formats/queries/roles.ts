@@ -35,6 +35,12 @@ export function assignmentsFor(roles: string[], kind: string, text?: string): As
   return assignments;
 }
 
+/** The entries of `--columns` that are for these roles, where it serves two kinds of table. */
+export function columnsFor(roles: string[], text?: string): string | undefined {
+  const own = text === undefined ? [] : parseColumns(text).filter(([role]) => roles.includes(role));
+  return own.map((entry) => entry.join('=')).join() || undefined;
+}
+
 /** The column of each role that the user named and `header` has. */
 export function assignedColumns(header: Header, assignments: Assignment[]): Record<string, number | undefined> {
   const present = assignments.filter(([, column]) => header.isNamed(column));

@@ -10,12 +10,18 @@ import { groupBy } from '../../map/network.js';
 import { PlaceList, type Places, placeAt } from '../../map/places.js';
 import type { QueryOptions } from '../options.js';
 import { checkNoError, isNull } from '../table/blanks.js';
+import { compounds } from '../table/header.js';
 import { checkCount, type PointTable, withPointTable } from './points.js';
 import { batchOfTours } from './query-batch.js';
 import { type KeptColumn, QueryList } from './query-list.js';
 import type { QuerySource } from './query-source.js';
 
-const SEQUENCE_NAMES = ['sequence', 'seq', 'stopsequence'];
+const SEQUENCE_NAMES = [
+  ...compounds(['sequence', 'seq', 'stopsequence', 'stopseq'], ['', 'number', 'no', 'num', 'nr']),
+  ...compounds(['stop', 'visit', 'call'], ['order']),
+];
+/** These may as well number a customer's order or a stop. */
+const MAYBE_SEQUENCE = ['order', 'position', 'pos', 'rank', 'step', 'index', 'stopnumber', 'stopno', 'leg'];
 
 interface Stops {
   names: string[];
@@ -78,6 +84,11 @@ async function readStops({ table, header, assigned, place }: PointTable, options
     assigned.sequence ?? header.prefer('the sequence', SEQUENCE_NAMES, '--columns'),
     ...new Set(options.keep?.map((name) => header.named('--keep', name))),
   ]);
+  const [maybe] = order < 0 ? header.matches(MAYBE_SEQUENCE).filter((own) => own !== column) : [];
+  if (maybe !== undefined)
+    options.onNote?.(
+      `${table.path}: the stops are in the order of the file. For that of ${header.list([maybe])}, give --columns sequence=${header.names[maybe]}`,
+    );
   const numbers = table.numbers(header.names[order], order);
   const kept = keptColumns.map((own) => ({ name: header.names[own], keeper: table.keeper(own), list: new TextList() }));
   const [ids, tours, sequence, places, lines] = [

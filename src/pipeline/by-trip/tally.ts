@@ -62,7 +62,8 @@ export function addReply(
   const { cost } = emptyTotals();
   addAnswers(tally, { statuses, cost }, batch, from, answers.subarray(0, done * STRIDE), optimal);
   addTotals(tally, statuses, cost);
-  for (const places of [batch.start, batch.goal]) countMisses(tally.misses, map, places, from, from + done);
+  for (const places of [batch.start, batch.goal, ...(batch.via?.names ? [batch.via] : [])])
+    countMisses(tally.misses, map, places, from, from + done);
   tally.queries += done;
 }
 
