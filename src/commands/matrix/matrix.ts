@@ -78,6 +78,8 @@ export function checkMatrixOptions(options: OptionsOf<typeof MATRIX_GROUPS>, for
   if (isNear && maxExpansions !== undefined) throw new InputError('--within and --nearest take no --max-expansions');
   if (!wide && value !== undefined)
     throw new InputError('--value needs --wide. A long matrix has a column for each --sum');
+  if (/^-?\d+$/.test(String(options.fill)) && !Number.isSafeInteger(Number(options.fill)))
+    throw new InputError(`a whole --fill is at most ${Number.MAX_SAFE_INTEGER}, since a larger one would lose digits`);
   if (!wide && options.fill !== undefined)
     throw new InputError('--fill needs --wide. A long matrix has a status for each pair');
   if (typeof fillOf(options) === 'string' && format !== 'csv' && format !== 'tsv')
