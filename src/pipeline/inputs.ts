@@ -1,9 +1,10 @@
 import { InputError } from '../base/errors.js';
+import type { Given } from '../base/option.js';
 import { writeIndex } from '../formats/index-file.js';
 import { companionsOf } from '../formats/maps/finish-graph.js';
 import { checkMapOptions, type LoadedMap, readMap } from '../formats/maps/read-map.js';
 import type { MetricOptions } from '../formats/options.js';
-import { GRAPH_OPTIONS, GRID_OPTIONS, type MapOptions } from '../formats/options.js';
+import { GRAPH_OPTIONS, GRID_OPTIONS, type MapOptions, type METRIC_OPTIONS } from '../formats/options.js';
 import { checkCanWrite, type Target } from '../formats/output.js';
 import { checkOutputs } from '../formats/output-paths.js';
 import { isScenario } from '../formats/queries/scenario.js';
@@ -12,6 +13,7 @@ import type { RouteMap } from '../map/map.js';
 import { withSnapping } from '../map/movement.js';
 import type { SnapOptions } from '../map/options.js';
 import { NO_EDGE_TABLE } from '../map/roads/edge-table.js';
+import type { Graph } from '../map/roads/graph.js';
 import { spaceOf } from '../map/spaces.js';
 import type { IndexOptions } from '../routing/options.js';
 import { modulePathOf } from '../search/heuristics/module.js';
@@ -39,7 +41,7 @@ export async function loadInputs(
   inputs: (string | undefined)[] = [],
 ): Promise<Inputs> {
   checkMapOptions(options);
-  const { changes, speeds, map } = options;
+  const { changes, map } = options;
   const isPath = typeof map === 'string';
   const scenarioAlone = isPath && options.queries === undefined && isScenario({ path: map, head: '' });
   const queries = scenarioAlone ? map : options.queries;
@@ -55,11 +57,7 @@ export async function loadInputs(
     ...inputs,
   ]);
   for (const other of options.otherOutputs ?? []) if (other !== undefined) await checkCanWrite(other);
-  const reading = {
-    ...options,
-    edges: options.edges || (changes ?? speeds) !== undefined,
-    needsMetres: options.needsMetres || speeds !== undefined,
-  };
+  const reading = withNeeds({ ...options, edges: options.edges ?? false });
   const loaded =
     path === undefined
       ? inMemory(map as RouteMap, options)
@@ -69,6 +67,16 @@ export async function loadInputs(
   const changed = await withMetric(loaded, reading);
   if (path !== undefined) changed.map.name = stemOf(path);
   return { ...changed, map: withSnapping(changed.map, options), queries };
+}
+
+/** Speeds and changes need more of a map than a search does. */
+function withNeeds<Options extends Omit<InputOptions, 'map'>>(options: Options): Options {
+  const { edges, needsMetres, changes, speeds } = options;
+  return {
+    ...options,
+    edges: (changes ?? speeds) !== undefined || edges,
+    needsMetres: needsMetres || speeds !== undefined,
+  };
 }
 
 /** Under `--undirected`, a table with a row for each direction has every street twice. */
@@ -90,7 +98,14 @@ function inMemory(map: RouteMap, options: MapOptions): Inputs {
   );
   if (stray) throw new InputError(`the map is made already, so give ${stray} to the function that makes it`);
   if (options.edges && hasIds && !edges?.edge) throw new InputError(NO_EDGE_TABLE);
-  return { map, title: 'map in memory', files: ['the map in memory'], companions: {}, isInMemory: true };
+  return {
+    map,
+    title: 'map in memory',
+    files: ['the map in memory'],
+    companions: {},
+    costUnit: (map as Graph).costUnit,
+    isInMemory: true,
+  };
 }
 
 /** The threads of an import end with it, and so free their memory. */
@@ -107,12 +122,14 @@ export function loadMap(path: string, options: MapOptions & JobOptions = {}): Pr
  */
 export async function loadKeptMap(
   path: string,
-  options: MapOptions & JobOptions & Pick<IndexOptions, 'index'> = {},
+  options: MapOptions & JobOptions & Pick<IndexOptions, 'index'> & Given<typeof METRIC_OPTIONS> = {},
 ): Promise<RouteMap> {
   const { index, signal } = options;
-  checkOutputs([index], [path, ...Object.values(companionsOf(options))]);
-  const { map, imported } = await loadOrImport(path, options, (given) => loadMap(path, given));
-  if (index !== undefined && imported?.isNew) await writeIndex(index, map, imported.parts, signal);
-  map.name = stemOf(path);
-  return map;
+  checkOutputs([index], [path, options.speeds, options.avoid, ...Object.values(companionsOf(options))]);
+  const reading = withNeeds({ ...options, changes: undefined, depart: undefined });
+  const { imported, ...loaded } = await loadOrImport(path, reading, (given) => loadMap(path, given));
+  if (index !== undefined && imported?.isNew) await writeIndex(index, loaded.map, imported.parts, signal);
+  // A later job cannot tell which measures are seconds.
+  const { map, costUnit } = await withMetric(loaded, { ...reading, needsMetres: true });
+  return Object.assign(map, { name: stemOf(path) }, costUnit && { costUnit });
 }

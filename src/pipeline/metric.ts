@@ -68,7 +68,13 @@ async function closuresIn(path: string, map: RouteMap, options: Options): Promis
 function withSecondsMarked(graph: Graph, { isImported }: LoadedMap, { profile }: MapOptions): Graph {
   const isSeconds = (name: string): boolean =>
     IN_SECONDS.test(name) || (Boolean(isImported || profile) && TIME_NAMES.includes(name.toLowerCase()));
-  return { ...graph, measures: graph.measures.map((measure) => ({ ...measure, isSeconds: isSeconds(measure.name) })) };
+  return {
+    ...graph,
+    measures: graph.measures.map((measure) => ({
+      ...measure,
+      isSeconds: measure.isSeconds || isSeconds(measure.name),
+    })),
+  };
 }
 
 async function atSpeeds(graph: Graph, loaded: LoadedMap, path: string, options: Options): Promise<Graph> {
@@ -78,8 +84,8 @@ async function atSpeeds(graph: Graph, loaded: LoadedMap, path: string, options: 
   ]);
 
   const [metres, isCostSeconds] = [metresOfRows(graph), loaded.costUnit === 'seconds'];
-  if (!isCostSeconds && !graph.measures.some(({ isSeconds }) => isSeconds)) {
-    if (!loaded.isImported && !options.profile)
+  if (!isCostSeconds) {
+    if (!graph.inner && !options.profile && !graph.measures.some(({ isSeconds }) => isSeconds))
       throw new InputError(
         '--speeds needs costs in seconds. Give --profile, or a --cost whose column is named seconds',
       );

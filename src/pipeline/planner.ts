@@ -3,7 +3,7 @@ import { InputError } from '../base/errors.js';
 import { inOrder } from '../batch/in-order.js';
 import { inlineWorkers, type Session } from '../batch/workers.js';
 import { crsOfPoints, pointAdder } from '../formats/crs/into-map.js';
-import type { TableOptions } from '../formats/options.js';
+import { METRIC_OPTIONS, type QueryOptions, TRIP_OPTIONS } from '../formats/options.js';
 import { type Queries, sliceQueries } from '../formats/queries/query-list.js';
 import { WGS84 } from '../map/crs.js';
 import type { RouteMap } from '../map/map.js';
@@ -26,7 +26,7 @@ import { withIndex } from './prepare.js';
 import { toDegreesOf } from './snapping.js';
 
 /** The command's options for a search, in camel case. With a function as its heuristic, a planner answers on the calling thread alone. */
-export type PlannerOptions = CoreOptions & IndexOptions & Pick<TableOptions, 'crs'> & JobOptions;
+export type PlannerOptions = CoreOptions & IndexOptions & Pick<QueryOptions, 'crs' | 'turnAtStops'> & JobOptions;
 
 const BATCH_LENGTH = 4096;
 
@@ -38,6 +38,13 @@ export async function createPlanner<
   G extends boolean = false,
 >(map: M, options: PlannerOptions & Wanted<P, E, G> = {}): Promise<Planner<FoundOn<M, Required<Wanted<P, E, G>>>>> {
   checkPlannerOptions(map, options);
+  const stray = Object.keys({ ...METRIC_OPTIONS, ...TRIP_OPTIONS }).find(
+    (name) => name !== 'turnAtStops' && Reflect.get(options, name) !== undefined,
+  );
+  if (stray)
+    throw new InputError(
+      `a planner does not take ${stray}. Give it to ${stray in METRIC_OPTIONS ? 'loadMap' : 'a job, such as run'}`,
+    );
   return plannerIn(new JobContext(options), map, options);
 }
 
@@ -67,6 +74,7 @@ interface Batch<Q> extends Queries {
 export class Planner<F extends Found = Found> extends CorePlanner<F> implements AsyncDisposable {
   private readonly sessions = new Map<Snapping | undefined, Promise<Session<Queries, RouteReply>>>();
   private closed = false;
+  private readonly turnsAtStops: boolean;
 
   /** Use `createPlanner`. */
   constructor(
@@ -78,6 +86,7 @@ export class Planner<F extends Found = Found> extends CorePlanner<F> implements 
       adder: (locator, degrees) => pointAdder(locator, degrees ? WGS84 : crsOfPoints(undefined, locator.map, options)),
       toDegrees: toDegreesOf(prepared.router.space),
     });
+    this.turnsAtStops = options.turnAtStops ?? !prepared.router.space.bansUTurns;
   }
 
   /** Plans on worker threads, and yields the routes in the order of `queries`, which it reads only a little ahead. */
@@ -97,6 +106,7 @@ export class Planner<F extends Found = Found> extends CorePlanner<F> implements 
           kind: 'routes',
           plan,
           snapping,
+          turnsAtStops: this.turnsAtStops,
           output: { as: 'lists', paths, edges, geometry },
         };
         const session = this.sessions.get(snapping) ?? workers.open(workload);
@@ -145,7 +155,9 @@ export class Planner<F extends Found = Found> extends CorePlanner<F> implements 
       const given: Q[] = [first];
       while (given.length < BATCH_LENGTH && stream.readableLength > 0) given.push(stream.read());
       const [start, goal] = (['start', 'goal'] as const).map((end) => this.placesOf(given.map((query) => query[end])));
-      yield { first: 0, length: given.length, start, goal, copied: [], given, snapping: this.snapping };
+      const vias = given.map(({ via = null }) => via);
+      const via = vias.some((place) => place !== null) ? this.placesOf(vias, !this.turnsAtStops) : undefined;
+      yield { first: 0, length: given.length, start, goal, via, copied: [], given, snapping: this.snapping };
     }
   }
 }

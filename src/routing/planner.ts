@@ -9,7 +9,7 @@ import { withSnapping } from '../map/movement.js';
 import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
 import { MISSING, PlaceList, type Places } from '../map/places.js';
 import type { Graph } from '../map/roads/graph.js';
-import { type Snapping, snappingOn, type ToDegrees } from '../map/roads/snap/snapping.js';
+import { type Snapping, snappingOn, type ToDegrees, withStreetsFound } from '../map/roads/snap/snapping.js';
 import { spaceOf } from '../map/spaces.js';
 import { onOneThread } from '../search/build-context.js';
 import { heuristicNamed } from '../search/heuristics/heuristic.js';
@@ -39,7 +39,7 @@ export type CoreOptions = Omit<PlanOptions, 'trace'> &
 export type Wanted<Paths, Edges, Geometry> = { paths?: Paths; edges?: Edges; geometry?: Geometry };
 
 /** How users' points come onto a map whose system may be another. */
-export interface Projector {
+interface Projector {
   /** For `lon,lat`, or else for `x,y`. */
   adder(locator: Locator, degrees: boolean): (list: PlaceList, x: number, y: number, z?: number) => void;
   toDegrees?: ToDegrees;
@@ -150,8 +150,10 @@ export class CorePlanner<F extends Found = Found> {
     return new CorePlanner(await prepareHere(map, this.options), this.options);
   }
 
-  protected placesOf(given: readonly Place[]): Places {
+  /** With `areDirected`, a route may have to keep its direction at them. */
+  protected placesOf(given: readonly Place[], areDirected = false): Places {
     const { list, locator } = this;
+    locator.needsStreets ||= areDirected && locator.space.hasIds;
     // Drops what a call that threw has left behind.
     if (list.length > 0) list.take();
     if (typeof given === 'string' || !given?.[Symbol.iterator]) throw new InputError('give the places as an array');
@@ -160,6 +162,8 @@ export class CorePlanner<F extends Found = Found> {
       const snapping = locator.space.snapping(degrees, this.options, this.snapping, this.projector.toDegrees);
       if (snapping !== this.snapping) this.use(snapping);
     }
+    if (locator.needsStreets && !this.snapping?.streets)
+      this.use(withStreetsFound(this.index.map as Graph, this.snapping));
     return list.take();
   }
 
@@ -169,15 +173,23 @@ export class CorePlanner<F extends Found = Found> {
     else if (typeof place === 'string' || typeof place === 'number') locator.addId(list, String(place), false);
     else if (Array.isArray(place) && place.length >= 2)
       this.addPoint({ x: place[0], y: place[1], z: place[2], floor: place[2] });
-    else if (place && 'lon' in place) this.adder(true)(list, place.lon, place.lat, place.z);
-    else if (place && 'x' in place) this.addPoint(place);
+    else if (typeof place === 'object' && 'lon' in place) this.adder(true)(list, place.lon, place.lat, place.z);
+    else if (typeof place === 'object' && 'x' in place) this.addPoint(place);
     else throw new InputError(`a place is a node's id, [x, y], { x, y } or { lon, lat }, not ${JSON.stringify(place)}`);
+    this.setHeading((place as { heading?: number | null } | null)?.heading);
   }
 
-  private addPoint({ x, y, z, floor, heading }: Extract<Place, { x: number }>): void {
-    const { cells, hasTurnCosts } = this.locator.space;
+  private addPoint({ x, y, z, floor }: Extract<Place, { x: number }>): void {
+    const { cells } = this.locator.space;
     this.adder(false)(this.list, x, y, cells?.hasFloors ? cells.levelNamed(floor) : z);
-    if (hasTurnCosts && heading !== undefined) this.list.setConditions(inRange('a heading', heading, 0, 360), NaN, NaN);
+  }
+
+  /** On a grid a route has a direction only if turning costs something. */
+  private setHeading(heading?: number | null): void {
+    const { hasIds, hasTurnCosts } = this.locator.space;
+    if (heading === undefined || heading === null || !(hasIds || hasTurnCosts)) return;
+    this.list.setConditions(inRange('a heading', heading, 0, 360), NaN, NaN);
+    this.locator.needsStreets ||= hasIds;
   }
 
   private adder(degrees: boolean): ReturnType<Projector['adder']> {

@@ -15,11 +15,13 @@ export type Place =
   | readonly [x: number, y: number, floor: string]
   | readonly number[]
   | { x: number; y: number; z?: number; floor?: string | number; heading?: number }
-  | { lon: number; lat: number; z?: number };
+  | { lon: number; lat: number; z?: number; heading?: number };
 
 /** One route to plan. It may have other properties too, which come back in its `Route`. */
 export interface Query {
   start: Place;
+  /** A place that the route must pass. */
+  via?: Place;
   goal: Place;
 }
 

@@ -43,6 +43,8 @@ export interface Graph extends Topology, Metric {
   kind: 'graph';
   /** That of its file. */
   name?: string;
+  /** Set for a map that the library has loaded, if its file says what the costs are. */
+  costUnit?: 'seconds' | 'metres';
   ids: Ids;
   /** x and y of each node in turn, NaN where unknown. Absent if no node has any. */
   points?: Float64Array;
