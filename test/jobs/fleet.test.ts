@@ -1,7 +1,8 @@
 // Speeds, departures, tours, named places and `explain`, by example: their files, their reports and their refusals.
 import fs from 'node:fs';
 import { decode } from 'fast-png';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { createPlanner, loadMap } from '../../dist/src/index.js';
 import { answers, dataset, folder, library, mapText, near, rowsOf, warmFolder } from '../support/folder.js';
 import { workbook } from '../support/writers.js';
 
@@ -70,6 +71,14 @@ describe('a file of speeds', () => {
     ['osm_way_id,osm_start_node_id,osm_end_node_id,speed_kph\n1,1,3,20\n1,3,1,5\n', 20],
     ['way,speed,2026\n1,20,5\n', 20],
     ['way,speed\n1,5\n1,20\n7,1\n', 20],
+    ['way,speed (mi/h)\n1,10\n', 16.093_44],
+    ['way,speed (miles per hour)\n1,10\n', 16.093_44],
+    ['way,speed,unit\n1,10,mph\n', 16.093_44],
+    ['Speeds in mph\nway,speed\n1,10\n', 16.093_44],
+    ['way,speed_mps\n1,10\n', 36],
+    ['way,SpeedKMPH\n1,10\n', 10],
+    ['way,speed (knots)\n1,10\n', 18.52],
+    ['way,Direction of travel,speed\n1,forward,20\n1,backward,5\n', 20],
   ])('%j', (speeds, speed) =>
     expect(answers(warmFolder({ ...ROAD, 's.csv': speeds }).rows(run))).toEqual(near([seconds(10, speed)])),
   );
@@ -86,12 +95,47 @@ describe('a file of speeds', () => {
     ['way,07:00,7:00 AM\n1,5,5\n', /same time/],
     ['way,07:00,09:00\n1,5,5\n', /--depart.*--speed-column/],
     ['from,to,speed\n1,3,5\n', /none of its 1 row/],
+    ['way,speed (ft/s)\n1,5\n', /unit of speed.*"ft\/s"/],
+    ['way,speed,unit\n1,5,km/h\n1,5,furlongs\n', /line 3.*"furlongs"/],
+    ['way,07:00-09:00,16:00-18:00\n1,5,5\n', /"07:00-09:00" is no time of day/],
+    ['way,speed,speed_backward\n1,5,9\n', /"speed_backward" is not read/],
+    ['way,day,speed\n1,Mon,5\n1,Sun,9\n', /line 3.*"day" is not read/],
   ])('%j is refused', (speeds, cause) => expect(warmFolder({ ...ROAD, 's.csv': speeds }).refusal(run)).toMatch(cause));
 
   test.each(['07:00,0.375', '0.291666667,0.375'])("the columns %s are a spreadsheet's times", (times) => {
     const here = warmFolder({ ...ROAD, 's.csv': `way,${times}\n1,5,20\n` });
     for (const [depart, speed] of Object.entries({ '07:30': 5, '09:30': 20 }))
       expect(answers(here.rows(`${run} --depart ${depart}`))).toEqual(near([seconds(10, speed)]));
+  });
+
+  test.each([
+    ['way,PeakMPH\n1,10\n', '--speed-column PeakMPH'],
+    ['way,07:00 (mph),09:00 mph\n1,10,5\n', '--depart 07:30'],
+  ])('%j is in miles an hour', (speeds, more) =>
+    expect(answers(warmFolder({ ...ROAD, 's.csv': speeds }).rows(`${run} ${more}`))).toEqual(
+      near([seconds(10, 16.093_44)]),
+    ),
+  );
+
+  test('may be given only once, and notes rows that replace others and departures that do nothing', () => {
+    const here = warmFolder({
+      ...ROAD,
+      's.csv': 'way,speed\n1,5\n1,5\n1,9\n',
+      'q.csv': 'start,goal,depart\n1,3,07:00\n',
+    });
+    expect(here.exits(0, run).stderr).toMatch(
+      /replace an earlier row's speed, the first on line 4.*"depart" changes nothing/s,
+    );
+    expect(here.refusal(`${run} --speeds t.csv`)).toMatch(/--speeds takes one file/);
+  });
+
+  test.each([
+    ['id,from,to,seconds,length (km)\nx,a,b,10,1\n', 'edge', /needs the length of each edge/],
+    ['id,from,to,seconds,metres\nx,a,b,10,-5\n', 'edge', /line 2.*metres must be/],
+    ['from,to,seconds,metres,osmid\na,b,10,5,7\n', 'way', /knows no ways/],
+  ])('is refused on the edges %j', (edges, name, cause) => {
+    const here = warmFolder({ 'e.csv': edges, 'q.csv': 'start,goal\na,b\n', 's.csv': `${name},speed\n1,9\n` });
+    expect(here.refusal('run e.csv q.csv --cost seconds --speeds s.csv')).toMatch(cause);
   });
 
   test('is for a table of edges too, if that has seconds and metres', () => {
@@ -153,6 +197,19 @@ describe('a departure', () => {
       }),
     );
     expect(answers(here.rows('run m.osm q.xlsx --speeds s.csv'))).toEqual(near([wanted]));
+  });
+
+  test.each(['25200.0', '0.30', '07:00-09:00'])('of %s is ambiguous', (time) =>
+    expect(
+      warmFolder({ ...TIMED, 'q.csv': `start,goal,depart\n1,3,${time}\n` }).refusal('run m.osm q.csv --speeds s.csv'),
+    ).toMatch(/line 2.*time of day/),
+  );
+
+  test("that is a Date is on the caller's clock", async () => {
+    vi.stubEnv('TZ', 'Asia/Tokyo');
+    onTestFinished(() => vi.unstubAllEnvs());
+    const queries = [{ start: '1', goal: '3', depart: new Date(2027, 2, 1, 7, 1) }];
+    expect(await library(TIMED).answers('run', { map: 'm.osm', queries, speeds: 's.csv' })).toEqual(near([wanted]));
   });
 
   test.each([
@@ -251,7 +308,7 @@ describe('on a block', () => {
     ['start,goal,approach\n1,2,left\n', 'run', /line 2.*kerb, curb or any/],
     ['van,sequence,node\na,1,1\nb,1,1\na,1,2\n', 'run --tour van', /line 4.*"a".*line 2/],
     ['van,node\n,1\n', 'run --tour van', /line 2.*van is blank/],
-    ['van,node\na,1\n', 'run --tour lorry', /--tour "lorry" is not a column/],
+    ['van,node\na,1\n', 'run --tour lorry', /expected the column "lorry" that --tour names/],
     ['start,via,goal\n1,3,2\n', 'whatif --each-edge -o out', /only run and loads/],
   ])('%j is refused by %s', (queries, command, cause) =>
     expect(warmFolder({ ...BLOCK, 'q.csv': queries }).refusal(command.replace(/^\w+/, '$& m.osm q.csv'))).toMatch(
@@ -333,7 +390,7 @@ test('named places may be polygons, and on a grid the report shows their names',
   ]);
   const unknown = '"roof" is not in --places, whose first name is "bay"';
   expect(here.exits(0, 'run m.map n.csv --places p.csv').stderr).toContain(
-    `1 of 4 starts and goals have an unknown name: ${unknown}`,
+    `1 of 4 places have an unknown name: ${unknown}`,
   );
   expect(here.exits(0, 'explain m.map --start bay --goal roof --places p.csv').stderr).toContain(unknown);
   expect(here.refusal('run m.map n.csv --places twice.csv')).toMatch(/line 3.*"bay".*line 2/);
@@ -357,6 +414,7 @@ test('--fill stands for no route, as a text only in a table of text', () => {
   const here = warmFolder({ 'e.csv': 'from,to,cost\na,b,2.6\n' });
   expect(here.exits(0, 'matrix e.csv --wide --fill NA').stdout).toBe('source,a,b\na,0,2.6\nb,NA,0\n');
   expect(here.exits(0, 'matrix e.csv --wide --fill -1 --round 0').stdout).toBe('source,a,b\na,0,3\nb,-1,0\n');
+  expect(here.refusal('matrix e.csv --wide --fill 9223372036854775807')).toMatch(/lose digits/);
   expect(here.refusal('matrix e.csv --wide --fill NA -o m.json')).toMatch(/must be a number/);
 });
 
@@ -419,4 +477,110 @@ test('a line counts once among the edges, also with a via at a junction along it
 test('explain gives the seconds of an extract under any name, when the cost is its length', () => {
   const [row] = warmFolder({ 'm.xml': ROAD['m.osm'] }).rows('explain m.xml --start 1 --goal 3 --cost metres');
   expect([Number(row.seconds)]).toEqual(near([seconds(10, row.speed)]));
+});
+
+describe('tables of stops', () => {
+  const PLACES = { ...ROAD, 'p.csv': 'id,name,E,N\n7,a,0,0\n8,b,0.005,0\n9,c,0.01,0\n' };
+  const named = '--places p.csv --columns id=name,lon=E,lat=N';
+  const legsOf = (rows) => rows.map(({ start, goal }) => start + goal).join();
+
+  test('--columns names those of the places too', () => {
+    const here = warmFolder({ ...PLACES, 'q.csv': 'start,goal\na,c\n', 't.csv': 'van,stop\n1,a\n1,c\n' });
+    const costs = ['run m.osm q.csv', 'run m.osm t.csv --tour van', 'explain m.osm --start a --goal c'].map(
+      (command) => here.rows(`${command} ${named}`)[0].cost,
+    );
+    expect(costs).toEqual(Array(3).fill(here.rows('explain m.osm --start 1 --goal 3')[0].cost));
+  });
+
+  test('a sequence is found under its usual names, and a doubtful one is pointed out', () => {
+    const here = warmFolder(PLACES);
+    const run = (name) => {
+      here.write('t.csv', `van,stop,${name}\n1,b,3\n1,a,1\n1,c,2\n`);
+      return here.exits(0, `run m.osm t.csv --tour van ${named}`);
+    };
+    for (const name of ['Sequence number', 'seq_no', 'stop_order'])
+      expect(legsOf(rowsOf(run(name).stdout))).toBe('ac,cb');
+    expect(run('order').stderr).toMatch(/--columns sequence=order/);
+  });
+
+  test('one workbook may have the places and the tours', () => {
+    const sheets = {
+      Stops: [
+        ['name', 'lon', 'lat'],
+        ['a', 0, 0],
+        ['c', 0.01, 0],
+      ],
+      Tours: [
+        ['van', 'stop'],
+        [1, 'c'],
+        [1, 'a'],
+      ],
+    };
+    const here = warmFolder({ ...ROAD, 'all.xlsx': workbook(sheets) });
+    expect(legsOf(here.rows('run m.osm all.xlsx --tour van --places all.xlsx'))).toBe('ca');
+  });
+
+  test.each([
+    ['start,goal,via_lon,via_lat\n1,3,0.004,\n', /line 2.*only one of its coordinates/],
+    ['start,goal,via_lon\n1,3,0.004\n', /"via_lon" is not read/],
+    ['start,via,via2,goal\n1,2,3,1\n', /"via2" is not read/],
+  ])('a via of %j is not dropped', (queries, cause) =>
+    expect(warmFolder({ ...ROAD, 'q.csv': queries }).refusal('run m.osm q.csv')).toMatch(cause),
+  );
+
+  test('an unknown via is named in a note', () => {
+    const here = warmFolder({ ...PLACES, 'q.csv': 'start,via,goal\na,z,c\n' });
+    expect(here.exits(0, `run m.osm q.csv ${named}`).stderr).toMatch(/"z" is not in --places/);
+  });
+
+  test('a start may be a polygon', () => {
+    const queries = 'start,goal\n"POLYGON((-0.001 -0.001,0.001 -0.001,0.001 0.001,-0.001 0.001,-0.001 -0.001))",3\n';
+    const here = warmFolder({ ...ROAD, 'p.csv': queries });
+    expect(answers(here.rows('run m.osm p.csv'))).toEqual(near(answers(here.rows('run m.osm q.csv'))));
+  });
+});
+
+describe('the library', () => {
+  const FILES = { ...BLOCK, 's.csv': 'way,speed\n1,9\n', 'a.geojson': polygon(box(0.001, -0.0005, 0.002, 0.0005)) };
+  const queries = [{ start: '1', goal: '2' }];
+
+  test.each([{ speeds: 's.csv' }, { avoid: 'a.geojson' }])(
+    'obeys %j in loadMap, and on a map that is loaded',
+    async (given) => {
+      const here = library(FILES);
+      const [[name, file]] = Object.entries(given);
+      const [wanted] = await here.answers('run', { map: 'm.osm', queries, ...given });
+      const planner = await createPlanner(await loadMap(here.at('m.osm'), { [name]: here.at(file) }));
+      const map = await loadMap(here.at('m.osm'), { sum: ['time'] });
+      const [row] = await here.rows('run', { map, queries, ...given });
+      expect([planner.route('1', '2').cost, Number(row.cost), Number(row.time)]).toEqual(
+        near([wanted, wanted, wanted]),
+      );
+      expect(await here.answers('run', { map, queries })).not.toEqual(near([wanted]));
+      await expect(createPlanner(map, given)).rejects.toThrow(/Give it to loadMap/);
+    },
+  );
+
+  test.each(['astar', 'cch', 'hub'])(
+    "gives a planner's vias and headings the routes of a job, under %s",
+    async (algorithm) => {
+      const here = library(FILES);
+      const at = (lon, heading) => ({ lon, lat: 0, heading });
+      const trips = [
+        { start: at(0.001, 270), goal: at(0.003) },
+        { start: at(0.001), goal: at(0.003, 270) },
+        { start: at(0.001), via: at(0.003), goal: at(0.002) },
+        { start: at(0.001), goal: at(0.003) },
+      ];
+      const rows = await here.rows('run', { map: 'm.osm', queries: trips, paths: true });
+      const planner = await createPlanner(await loadMap(here.at('m.osm')), { algorithm, paths: true, workers: 1 });
+      onTestFinished(() => planner.close());
+      const routes = [];
+      for await (const route of planner.routes(trips)) routes.push(route);
+      expect(routes.map(({ cost }) => cost)).toEqual(near(answers(rows)));
+      expect(routes.map(({ path }) => path.join())).toEqual(rows.map(({ path }) => JSON.parse(path).join()));
+      expect(routes.slice(0, 3).every(({ cost }) => cost > 2 * routes[3].cost)).toBe(true);
+      expect(() => planner.route(at(0, 400), '2')).toThrow(/heading/);
+    },
+  );
 });
