@@ -8,7 +8,7 @@ const LIMITS = {
   turns: 250_000_000,
   /** Each edge into a node that has a rule of its own makes a turn into every edge out of it. */
   'turns at one node': 2 ** 24,
-  /** Those of all ways, edges and segments, at all times of day. */
+  /** The speeds of all ways, edges and segments, at all times of day. */
   speeds: 2 ** 28,
 };
 

@@ -16,9 +16,9 @@ const MAGIC = 'pathmill index\n';
 const VERSION = 3;
 
 export interface MapHashes {
-  /** Of all that distances depend on. */
+  /** The hash of all that distances depend on. */
   map: string;
-  /** Of a graph's arcs before any changes, which is all that its order depends on. */
+  /** The hash of a graph's arcs before any changes, which is all that its order depends on. */
   arcs?: string;
 }
 

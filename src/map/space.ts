@@ -133,7 +133,7 @@ export interface Space {
   changer(): (changes: Changes) => Changed;
 }
 
-/** It names its floor only if the map has several. */
+/** A cell, which names its floor only if the map has several. */
 export type CellPlace = [x: number, y: number] | [x: number, y: number, floor: string];
 
 /** A route, a spot or a part in a picture. On a grid they go by their places, since an x and a y do not tell the floor. */
@@ -216,7 +216,7 @@ export interface SettableRoute extends Route {
   detach(): void;
   /** The route's cost in the input's terms, given what the search found. */
   cost(found: number): number;
-  /** It must not be packed. */
+  /** The route edge by edge. A packed route has none. */
   stretches(spherical: boolean): Stretch[];
 }
 

@@ -150,6 +150,7 @@ export async function runPipeline<Options extends ReportOptions, S, T extends To
   const prepare = clock.lap();
 
   const totals = { ...answering.totals, ...report.resumed?.state };
+  // An older checkpoint lacks the statuses that were added since.
   totals.statuses = { ...answering.totals.statuses, ...totals.statuses };
   let threads = 0;
   const writer = await answering.output(

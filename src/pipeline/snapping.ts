@@ -25,7 +25,7 @@ export function toDegreesOf({ perDegree, map: { crs } }: Space): ToDegrees | und
   return (points) => transformed(points, transformBetween(crs, WGS84) as Transform);
 }
 
-/** The same for a job, which also notes a plane that looks like degrees. */
+/** `snappingFor` in a job. Notes if x and y look like degrees. */
 export async function prepareSnapping(
   locator: Locator,
   options: SnapOptions & Notes & ProgressOptions,

@@ -22,7 +22,7 @@ export interface Summary {
   snapUnit?: string;
   /** Absent unless points were snapped. */
   snaps?: SnapSummary;
-  /** Absent if no point is. */
+  /** The points with no route to or from the rest. Absent if there are none. */
   cutOff?: CutOff;
   /** Each file that was read, by its role. */
   inputs: Record<string, string>;

@@ -1,4 +1,4 @@
-/** Where each number of an answer lies among its `STRIDE`. The last two are set only in a study. */
+/** An answer is `STRIDE` numbers, at these offsets. Only a study sets `hStart` and `necessary`. */
 export const ANSWER = {
   status: 0,
   cost: 1,

@@ -19,7 +19,7 @@ import type { CellLabels } from '../search/hub/cell-labels.js';
 import type { HubLabels } from '../search/hub/labeller.js';
 import type { Router } from './router.js';
 
-/** A grid has eight for each cell. */
+/** The most steps that loads can count. A grid has eight for each cell. */
 const MOST_STEPS = 2 ** 29;
 
 /** How many shortcuts a plan's paths may keep, and the way to pass their flows on to a graph's arcs or a grid's steps. */

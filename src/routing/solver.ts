@@ -36,7 +36,7 @@ export interface Solver {
 /** With `isTimed`, each search is timed on its own. With `steady`, one that was held up is timed again. */
 export function solverFor(places: PlaceRouter, isTimed = false, steady?: SteadyTimes): Solver {
   const { algorithm, needsPath } = places.router.plan;
-  // These two keep work from one query to the next, so a repeat would be quicker.
+  // A tree, and a heuristic that is cached by goal, keep work between queries, so a repeat would time too short.
   const inTurn = new InTurn(
     places,
     isTimed,

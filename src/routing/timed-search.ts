@@ -11,7 +11,7 @@ import { type Estimate, estimateTo, type Outcome } from '../search/search.js';
 
 /** A plan's search under speeds by the time of day. The map's own costs are the least of any time, so estimates of them hold. */
 export class TimedSearch extends EarliestArrival {
-  /** Those of the whole day, and then of each interval. */
+  /** The potentials for the whole day, and then for each interval. */
   private readonly potentials: (Potentials | undefined)[] = [];
 
   constructor(

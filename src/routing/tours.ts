@@ -25,7 +25,7 @@ interface Label {
   before?: Label;
 }
 
-/** After a leg that has no route, the rest is a tour of its own. */
+/** Gives each leg the directed spots of the cheapest tour. After a leg with no route, the rest is a tour of its own. */
 export function directLegs(all: Leg[], router: Router, placer: Placer): void {
   // A tour that stays at a node keeps its direction.
   const legs = all.filter(

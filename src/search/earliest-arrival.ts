@@ -58,7 +58,7 @@ export class EarliestArrival {
     this.values = new Float64Array(this.words.buffer);
   }
 
-  /** It leaves `delay` seconds after the start's departure. `potential` is a lower bound on the seconds to the one goal. */
+  /** Starts a tree that leaves `delay` seconds after the start's departure. `potential` is a lower bound on the seconds to the one goal. */
   begin(start: Spot, delay = 0, potential?: (node: number) => number): void {
     if (++this.stamp === 2 ** 31) {
       this.words.fill(0);

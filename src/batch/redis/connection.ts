@@ -57,7 +57,7 @@ export async function connect(given: string | true): Promise<Connection> {
 
 /** Runs `commands` as one transaction, and throws the first error among them. */
 export async function atomically(commands: ReturnType<Redis['multi']>): Promise<unknown[]> {
-  // Of a transaction that it discards, Redis says only that. The cause is in the reply to one of the commands.
+  // Redis says only that it has discarded a transaction. The cause is in the reply to one of the commands.
   const results = (await commands.exec().catch((error) => Promise.reject(error.previousErrors?.[0] ?? error))) ?? [];
   for (const [error] of results) if (error) throw error;
   return results.map(([, result]) => result);

@@ -164,7 +164,7 @@ function check(
   });
 }
 
-/** It may shuffle `open`. */
+/** The goals to audit. `open` may be shuffled. */
 async function goalsOf(loaded: Inputs, open: Int32Array, options: AuditOptions, mapCount: number): Promise<Int32Array> {
   const { goal, goals, sample, seed } = resolve(merged(AUDIT_GROUPS), options);
   const space = spaceOf(loaded.map);

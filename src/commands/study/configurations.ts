@@ -56,7 +56,7 @@ export function configurationsOf(lists: Lists, map: RouteMap): Named[] {
   return [...new Map(all.map((configuration) => [configuration.label, configuration])).values()];
 }
 
-/** Of several heuristics, the largest value counts. */
+/** A configuration from a file. With several heuristics, the largest value counts. */
 export type Listed = Omit<SearchOptions, 'heuristic'> & { name: string; heuristic?: string[] };
 
 const LISTED_OPTIONS = { name: text(''), ...SEARCH_OPTIONS, heuristic: list(heuristicOrRange) };

@@ -46,7 +46,7 @@ export type RunsChunk = Omit<Chunk, 'rows'> & { runs: Runs };
 /** One map's queries, held so that each configuration can make its own pass over them. */
 export class Passes {
   private set?: Promise<NonNullable<Runs['set']>>;
-  /** Those of the last heuristic. The next configuration often differs only in its weight. */
+  /** The last heuristic's tables, kept since the next configuration often differs only in its weight. */
   private tables?: { names: string; built: Promise<Tables> };
 
   /** The first map's searches are pictured, and run one configuration at a time. */

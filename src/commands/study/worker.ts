@@ -18,7 +18,7 @@ export interface TablesWorkload extends Workload<string[], Tables> {
 }
 
 export interface Tables {
-  /** Of an index. Any that would not fit is left out. */
+  /** The parts of an index that were built. A part that would not fit is left out. */
   parts: Record<string, unknown>;
   seconds: number;
 }

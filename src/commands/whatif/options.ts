@@ -39,7 +39,7 @@ export const WHATIF_GROUPS = {
       'auto (default); cch, a customizable hierarchy; or astar on each changed map',
     ),
     ...INDEX_OPTIONS,
-    // It decides the method, and so the order of equally busy edges.
+    // The memory limit decides the method, and so the order of equally busy edges.
     memory: { ...memory, identity: undefined },
   },
   ...MAP_GROUPS,

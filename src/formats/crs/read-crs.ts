@@ -18,7 +18,7 @@ export function readCrs(given: string): Crs | undefined {
   const outline = outlineOf(text);
   if (outline) return crsOfOutline(outline);
   if (IN_DEGREES.test(text)) return WGS84;
-  // Of a compound system's codes, the first is the horizontal one.
+  // A compound system's first code is the horizontal one.
   const code =
     { CRS83: 4269, CRS27: 4267 }[text.slice(-5)] ??
     Number(/(?:^(?=\d+$)|(?:EPSG|ESRI|SRID)(?:[:/][\d.]*(?=[:/]))?[:/=])(\d+)/i.exec(text)?.[1]);

@@ -52,7 +52,7 @@ async function readTable(table: Table, builder: GraphBuilder): Promise<string> {
   const header = table.header ?? new Header(['id', 'x', 'y']);
   const isKnown = (id: string): boolean => findId(builder.ids, id) >= 0;
   const idOf = plainUnlessKnown(isKnown);
-  // Of several columns that could be the id, it is the one that names the edges' nodes.
+  // Where several columns could be the id, the one that names the edges' nodes is taken.
   const hits = (column: number): number => table.sample.filter((row) => isKnown(idOf(row[column] ?? ''))).length;
   const candidates = [...header.ranked(ID_NAMES), ...(table.key ? [table.key.column] : [])];
   const [id] = candidates.sort((a, b) => hits(b) - hits(a));

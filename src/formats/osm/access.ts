@@ -105,7 +105,7 @@ export class AccessRules {
     return undefined;
   }
 
-  /** Of each kind of limit, the one for the most specific mode counts. */
+  /** For each kind of limit, the tag for the most specific mode counts. */
   isTooLarge(tags: Tags, direction: number): boolean {
     let mayHaveLimit = !tags.keys;
     for (const key of tags.keys?.() ?? []) mayHaveLimit ||= key.startsWith('max') && key !== 'maxspeed';

@@ -68,7 +68,7 @@ function isPlaced({ points }: Extract, node: number | undefined): boolean {
   return node !== undefined && !Number.isNaN(points[2 * node] ?? NaN);
 }
 
-/** Of ways with one id, as in extracts that were joined, the longest counts. */
+/** The ways to keep, by ascending id. Where ways share an id, as in extracts that were joined, the longest counts. */
 function usableWays(extract: Extract): Int32Array {
   const { firstRef, refs, waysLeftOut } = extract;
   const sizeOf = (way: number): number => firstRef.items[way + 1] - firstRef.items[way];

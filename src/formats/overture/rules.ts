@@ -1,5 +1,5 @@
 // The rules on one of Overture's segments, as the OpenStreetMap tags that mean the same to one traveller.
-// Of the rules whose scope covers a place, a heading and a traveller, the last decides.
+// The last rule whose scope covers a place, a heading and a traveller decides.
 
 import type { Profile } from '../osm/profile.js';
 

@@ -22,7 +22,7 @@ export function parsedBatch(queries: Queries): QueryBatch {
   return { first: queries.first, length: queries.length, chunk, slice, parse() {}, release() {} };
 }
 
-/** Its items are tours, so that none is ever cut. */
+/** A batch whose items are tours, so that none is ever cut. */
 export function batchOfTours(queries: Queries): QueryBatch {
   const { length, legs = [] } = queries;
   const firstLeg = [...[...legs.keys()].filter((leg) => legs[leg] === 1), length];

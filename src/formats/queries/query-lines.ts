@@ -22,7 +22,7 @@ export interface TableHead {
   options: QueryOptions;
 }
 
-/** Those that bear on how a row is read, as plain data. */
+/** The options that bear on how a row is read, as plain data. */
 export function rowOptionsOf(options: QueryOptions): QueryOptions {
   const { columns, keep, volume, hasVolumes, decimal, crs, approach, driveOn, named, takesVias } = options;
   return { columns, keep, volume, hasVolumes, decimal, crs, approach, driveOn, named, takesVias };

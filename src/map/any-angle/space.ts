@@ -59,7 +59,7 @@ export class AnyAngleSpace extends CellSpace<AnyAngle> {
   }
 }
 
-/** Its places are its ends and its turns. Its parts, and the steps that carry its load, are the cells that it crosses. */
+/** A route whose places are its ends and its turns. Its parts, and the steps that carry its load, are the cells that it crosses. */
 class AnyAngleRoute extends GridRoute {
   private readonly crossed = new IntList();
 

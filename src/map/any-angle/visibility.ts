@@ -145,7 +145,7 @@ export class Visibility {
     const { runs, runCorners, inset } = this.map;
     const { x, seesAll } = this;
     let run = this.firstRun(side);
-    /** Of the far side of the run's row. */
+    /** The depth of the far side of the run's row. */
     let depth = 2 - (this.y & 1);
     let leftX = fromX;
     let leftDepth = fromDepth;

@@ -86,7 +86,7 @@ export class Cells {
     return cellY(grid, cell - first);
   }
 
-  /** Of crossing a cell, or 0 for a wall. */
+  /** The cost of crossing a cell, or 0 for a wall. */
   costOf(cell: number): number {
     const { grid, first } = this.floorOf(cell);
     return grid.island[cell - first] === 0 ? 0 : (grid.cost?.[cell - first] ?? grid.minCost);

@@ -12,9 +12,9 @@ import { type Movement, stepOffsets } from './moves.js';
 
 /** What every map of cells has, however a traveller moves on it. */
 export interface OnCells {
-  /** That of its file. */
+  /** The name of the map's file. */
   name?: string;
-  /** Of its first floor. */
+  /** The width of the first floor. */
   width: number;
   height: number;
   /** The frame's coordinate system, if a file or the user has named it. */

@@ -84,7 +84,7 @@ export class GridRoute implements SettableRoute {
     return 8 * from + this.cells.directionOf(from, to);
   }
 
-  /** It is named by the place that it leads to. */
+  /** A stretch is named by the place that it leads to. */
   protected stretch(from: number, to: number, cost: number, turn = 0): Stretch {
     const { space, cells } = this;
     const line = space.lineThrough([from, to]);

@@ -111,7 +111,7 @@ export class Approaches {
     return { departures, follows };
   }
 
-  /** Those by which a route can reach a node, or leave it. */
+  /** The street ends by which a route can reach a node, or leave it. */
   private endsAt(node: number, arriving: boolean): StreetEnd[] {
     const { table, forward, backward } = this.streets;
     this.ends ??= groupBy(

@@ -39,7 +39,7 @@ export interface EdgeTable {
   tail: Int32Array;
   head: Int32Array;
   cost: Float64Array;
-  /** Of the cost. */
+  /** The rows whose cost is not spread evenly. */
   uneven?: Uneven;
   measures: Measure[];
   /** Each row's length on the ground. Absent unless a job needs it and the input states it. */

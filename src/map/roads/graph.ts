@@ -41,7 +41,7 @@ export interface OffStreet {
 /** A read-only weighted digraph in shared memory. */
 export interface Graph extends Topology, Metric {
   kind: 'graph';
-  /** That of its file. */
+  /** The name of the map's file. */
   name?: string;
   /** Set for a map that the library has loaded, if its file says what the costs are. */
   costUnit?: 'seconds' | 'metres';

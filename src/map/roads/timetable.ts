@@ -19,7 +19,7 @@ export const DAY = 86_400;
 /** In place of a row's profile: it has one speed all day, or its segments have profiles of their own. */
 export const [ALL_DAY, BY_SEGMENT] = [-1, -2];
 
-/** A graph that has one costs each row at its highest speed. A *profile* says what share of that speed holds in each period. */
+/** Speeds by the time of day. Each row's cost is its time at its highest speed. A *profile* says what share of that speed holds in each period. */
 export interface Timetable {
   /** The second of the day at which each period starts, ascending. The last goes on past midnight. */
   starts: Int32Array;

@@ -21,7 +21,7 @@ export interface RouteWorkload extends Workload<Queries, RouteReply> {
   output?: RouteOutput;
   /** Whether each search is timed on its own. */
   timed?: boolean;
-  /** Unset if a tour may not turn round at a stop. */
+  /** False if a tour may not turn round at a stop. */
   turnsAtStops?: boolean;
   /** Queries that a thread answers first, unseen, so that no timed one runs on code that V8 has yet to compile. */
   warmUp?: Queries[];

@@ -253,7 +253,7 @@ export class Charts {
   }
 }
 
-/** Those of one *kind* differ only in the size of their heuristic. */
+/** Configurations of one *kind* differ only in the size of their heuristic. */
 function byKind<T extends Drawn>(all: T[]): T[][] {
   const kindOf = ({ row }: Drawn): string => [row.algorithm, row.weight, row.heuristic.replace(SIZES, '')].join();
   return [...new Set(all.map(kindOf))].map((kind) => all.filter((drawn) => kindOf(drawn) === kind));
@@ -291,7 +291,7 @@ function withoutSize(label: string, other: string): string {
   return label.replace(/\d+/g, (number) => (number === numbers[next++] ? number : 'K'));
 }
 
-/** Those of the rising values whose labels have room on a logarithmic axis, whose own ticks may all miss a narrow range. */
+/** The rising values whose labels have room on a logarithmic axis, whose own ticks may all miss a narrow range. */
 function wellSpaced(values: number[]): number[] {
   const factor = (values[values.length - 1] / values[0]) ** (1 / 7);
   const ticks = [values[0]];

@@ -50,7 +50,7 @@ export async function contractIfItPays(
   return pays ? index.hierarchy() : undefined;
 }
 
-/** Judges by the size of the graph that would be contracted, and sets the budget for that. */
+/** Whether contraction should take less than `saving`, by the size of its graph. If so, limits the contraction's work. */
 export async function repaysContraction(index: IndexParts, saving: number): Promise<boolean> {
   if (saving === Infinity) return true;
   const { network } = await index.searchGraph();

@@ -4,7 +4,7 @@ import { dissectIfItPays, repaysContraction, unlessRefused, weighHierarchy } fro
 import * as costs from './costs.js';
 import { LANDMARKS, type Methods, MOST_LABELLED, named, WITH_LANDMARKS } from './ranking.js';
 
-/** In expansions. */
+/** A trial search may always expand this many nodes. */
 const SHORT_TRIAL = 2 ** 15;
 
 export function onDigraph(map: Digraph): Methods {

@@ -63,7 +63,7 @@ export function onTerrain(grid: Grid): Methods {
   const methods: Methods = {
     aStarQuery: ({ expanded }) => 500 + 90 * expanded,
     leastBuild: () => 30 * costs.wholeTree(grid),
-    // Its graph is all its cells, so that need not be listed to be judged.
+    // Every free cell is a node, so the graph's size is known without listing it.
     repaysHierarchy: async (index, saving) =>
       saving >= costs.LEAST_BUILD + costs.jumpsBuild(grid) &&
       costs.hierarchyBuild(grid.freeCount, grid.freeCount * grid.moves) <= 2 * saving &&

@@ -41,7 +41,7 @@ export interface Methods {
   weighIndexes(ranking: Ranking, searching: number): Promise<void>;
   /** The exact methods by the time of a query alone, for an index that is kept. The choice rests on the map alone. */
   byQuery(index: IndexParts): Promise<Candidate[]>;
-  /** Whether a contraction hierarchy should take less than `saving` to build. It may set the budget of that build. */
+  /** Whether a contraction hierarchy should take less than `saving` to build. If so, that build's work may be limited. */
   repaysHierarchy(index: IndexParts, saving: number): Promise<boolean>;
 }
 

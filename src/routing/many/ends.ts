@@ -127,7 +127,7 @@ export class Pairing {
 
 /** From one spot to each of the other side's. A measure is summed only if `sums` has an array for it. */
 export interface TargetCosts {
-  /** Infinity where there is no route. Entries for an end that is not open mean nothing. */
+  /** Infinity where there is no route, or an end is not open. */
   costs: Float64Array;
   sums: (Float64Array | undefined)[];
 }

@@ -199,7 +199,7 @@ export class NearSearch {
     this.work += tree.settled;
   }
 
-  /** The same from the source's departure. The index's offsets are then only lower bounds. */
+  /** Grows a tree of earliest arrivals from the source's departure. The index's offsets are then only lower bounds. */
   private growTimed(search: EarliestArrival): void {
     const { spot: start } = this.seeds;
     const { first, spot, openCount } = this.method.index;

@@ -320,7 +320,7 @@ function createExpansion(nodeCount: number, capacity: number): Expansion {
           nodes.traceBack(goalSeeds.count === 1 ? now.goal : state[4 * now.goal + 3], outcome.path);
       } finally {
         now.isBusy = false;
-        // Its tables may be large.
+        // An estimate's tables may be large, and must not outlive their search.
         now.estimate = DISTANCES.zero;
       }
     },

@@ -21,7 +21,7 @@ export function suitsHexagonalAStar(map: RouteMap): map is Lattice {
   );
 }
 
-/** Its estimate is the number of steps where nothing is in the way. */
+/** A* whose estimate is the number of steps where nothing is in the way. */
 export function hexagonalAStar({ floors: [{ grid }], hex }: Lattice, maxExpansions: number): Search {
   return betweenSingleSeeds(new HexagonalAStar(grid, new Hexagons(hex as HexLayout), maxExpansions));
 }

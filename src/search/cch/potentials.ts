@@ -44,7 +44,7 @@ export class Potentials {
       fronts[3 * separators.items[level] + 2] = vectors.items[level];
   }
 
-  /** It is 0 for a state that no arc enters, since that can only be a start. */
+  /** The cost from a state to the goal. A state that no arc enters gets 0, since it can only be a start. */
   readonly at = (state: number): number => {
     const { starts } = this.cch.dissection.boundaries[FORWARD];
     if (starts[2 * state] < 0) return 0;
@@ -74,7 +74,7 @@ export class Potentials {
     return cost;
   }
 
-  /** Its boundary gets the costs that its parent has. Those of its own states are NaN until they are asked for. */
+  /** Makes a separator's front. The boundary takes its costs from the parent, and the own states are NaN until they are asked for. */
   private openFront(separator: number): void {
     const { dissection } = this.cch;
     const { values } = this.minPlus;

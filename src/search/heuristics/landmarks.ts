@@ -84,7 +84,7 @@ function narrow(gaps: Float64Array, nodes: Int32Array, distances: Float64Array, 
   return widest;
 }
 
-/** Those of the `open` nodes that may become a landmark. */
+/** The `open` nodes that may become a landmark. */
 function eligibleNodes(map: RouteMap, open: Int32Array, count: number): Int32Array {
   const { components } = spaceOf(map);
   const size = new Int32Array(map.nodeCount + 1);

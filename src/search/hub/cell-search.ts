@@ -23,7 +23,7 @@ class CellQuery extends HubQuery {
     this.subgoals = new HubQuery(ofSubgoals);
   }
 
-  /** Those of the route that `meet` has just found between these cells, or none if it `isDirect`. */
+  /** The vertices of the route that `meet` has just found between these cells, or none if it `isDirect`. */
   verticesBetween(first: number, last: number, isDirect: boolean): IntList {
     const { subgoals, ends, vertices, top } = this;
     const { ofCells } = this.labels;

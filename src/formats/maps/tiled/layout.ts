@@ -10,7 +10,7 @@ import { runsIn } from './shapes.js';
 
 export interface Layout {
   hex?: HexLayout;
-  /** Of the box around a cell. */
+  /** The size of the box around a cell. */
   size: Point;
   /** Where a tile object stands, unless its tileset says. */
   anchor: 'bottomleft' | 'bottom';
