@@ -9,7 +9,7 @@ import { asStored, convertSpool, TableOutput } from '../formats/reports/table-ou
 import type { BuildContext } from '../search/build-context.js';
 
 /** What stands before and after a report's rows. */
-export interface HeaderAndFooter {
+interface HeaderAndFooter {
   header: string | Uint8Array;
   footer: string;
   hasLeadingCommas?: boolean;

@@ -64,7 +64,7 @@ export interface JobSetup<Options> {
   format: ReportFormatName;
 }
 
-export interface Question<Options, S, T> {
+interface Question<Options, S, T> {
   /** Set if an input is still being read while rows are written. */
   streamed?: StreamedInput;
   /** Set if its inputs mean something else than they did under checkpoint format 2. */

@@ -42,7 +42,7 @@ export class PlaceRouter extends Ends {
   /** Returns the status of a query. With `nearest`, the search has prepared for those spots. A tour's legs must come in order. */
   route(trips: Trips, index: number, nearest?: NearestSpots[]): number {
     this.viaResult = NOT_A_POINT;
-    if (trips.legs) return this.routeLeg(trips, index, nearest);
+    if (trips.legs) return this.routeLeg(trips, trips.legs, index, nearest);
     if (trips.via && trips.via.nodes[index] !== MISSING) return this.routeVia(trips, trips.via, index);
     this.join(trips.start, trips.goal, index, nearest);
     return this.routeJoined(index, nearest);
@@ -54,7 +54,7 @@ export class PlaceRouter extends Ends {
     return nearest && !hasMoved ? router.route(start, goal, nearest, index) : router.route(start, goal);
   }
 
-  private routeLeg({ start, goal, legs = new Int32Array(0) }: Trips, index: number, nearest?: NearestSpots[]): number {
+  private routeLeg({ start, goal }: Trips, legs: Int32Array, index: number, nearest?: NearestSpots[]): number {
     const { router } = this;
     if (legs[index] === 1) {
       this.total = this.elapsed = 0;

@@ -9,7 +9,7 @@ import type { SteadyTimes } from './steady-times.js';
 /** Some queries in a row. */
 export interface Window extends Trips {
   length: number;
-  /** Each one's true cost, against which a heuristic is judged. */
+  /** Each one's true cost, against which a heuristic is judged. Only a solver that times its searches takes these. */
   optimal?: Float64Array;
 }
 
@@ -124,8 +124,7 @@ class InBatch implements Solver {
 
   pairs<W extends Window>(window: W, sink: RouteSink<W>, limit: { ms: number; bytes: number }): Solved {
     if (window.via) return this.inTurn.pairs(window, sink, limit);
-    if (window.length < LEAST_BATCH || window.optimal)
-      return { ...this.inTurn.pairs(window, sink, limit), wanted: 4 * LEAST_BATCH };
+    if (window.length < LEAST_BATCH) return { ...this.inTurn.pairs(window, sink, limit), wanted: 4 * LEAST_BATCH };
     const { nearest } = this;
     const began = performance.now();
     nearest[0].find(window.start);
@@ -168,7 +167,7 @@ class ByStart implements Solver {
     }
     // Starts that come in runs share their trees as they are. Otherwise more queries may show more of them to repeat.
     const wanted = done === window.length && runs > 1 && 4 * runs > done ? 4 * done : undefined;
-    if (runs === groups.size || window.optimal) return { ...this.inTurn.pairs(window, sink, limit), wanted };
+    if (runs === groups.size) return { ...this.inTurn.pairs(window, sink, limit), wanted };
     const answers = new Float64Array(done * STRIDE);
     for (const group of groups.values()) for (const index of group) this.inTurn.answer(window, index, answers);
     for (let index = 0; index < done; index++) {

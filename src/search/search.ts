@@ -4,6 +4,9 @@ import type { Seeds } from '../map/seeds.js';
 import type { Packed } from '../map/space.js';
 import { spaceOf } from '../map/spaces.js';
 
+/** The directions of a search: from the start along the arcs, or from the goal against them. */
+export const [FORWARD, BACKWARD] = [0, 1];
+
 /** What a search found. One is reused from query to query, so that a query allocates nothing. */
 export class Outcome {
   /** Infinity if there is no route, or if the search gave up. */

@@ -107,9 +107,8 @@ class TripsHandler implements Handler<TripRange, TripsReply> {
     const [records, parts, lengths] = [new FloatList(), new IntList(), new IntList()];
     const step = scenario ? BLOCK : 1;
     let [done, searched] = [0, 0];
+    await router.prepare(this.affectedCount, !scenario);
     do {
-      // For each block, so that none depends on which others this thread has had.
-      await router.prepare(this.affectedCount, !scenario);
       const end = Math.min(isAffected.length, (from + done + 1) * step);
       for (let trip = (from + done) * step; trip < end; trip++) {
         if (isAffected[trip] === 0) continue;

@@ -9,7 +9,7 @@ import { entrancesOf } from './links.js';
 import { NO_SPEEDS, type SpeedTable } from './speed-table.js';
 import { ALL_DAY, BY_SEGMENT, type Timetable } from './timetable.js';
 
-export interface SpeedRules {
+interface SpeedRules {
   /** By row. */
   metres: (row: number) => number;
   /** Unless the cost is seconds, speeds change it only by closing. */

@@ -24,7 +24,7 @@ import {
 /** A point is judged against at most this many of each side, evenly spread. */
 export const MOST_COMPARED = 500;
 
-export interface PlacedPoints extends Points {
+interface PlacedPoints extends Points {
   side: SpotSide;
 }
 

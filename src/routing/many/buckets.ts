@@ -6,16 +6,17 @@ import { FloatList, gather, IntList, shared } from '../../base/arrays.js';
 import { inSlices } from '../../base/progress.js';
 import { groupBy } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
-import { BACKWARD, FORWARD } from '../../search/bidirectional/halves.js';
 import { checkFits } from '../../search/build-context.js';
 import type { Cch } from '../../search/cch/hierarchy.js';
 import type { Hubs } from '../../search/cch/hubs.js';
 import { MinPlus } from '../../search/cch/min-plus.js';
+import { AT_HUB, AT_SEED, IN_SEPARATOR } from '../../search/cch/query.js';
 import { sizeOf } from '../../search/cch/separators.js';
 import { labelShortcut, Shortcuts } from '../../search/cch/shortcuts.js';
 import { Sweep } from '../../search/cch/sweep.js';
 import { ShortcutSums } from '../../search/cch/unpack.js';
 import type { IndexParts } from '../../search/index-parts.js';
+import { BACKWARD, FORWARD } from '../../search/search.js';
 import { type MatrixEnds, SideSeeds, type TargetCosts } from './ends.js';
 
 export interface BucketMethod {
@@ -168,9 +169,6 @@ function numberHubs(
   }
   return { bucketOfHub, ofRegion, bucketCount };
 }
-
-/** What a source's way to a bucket ends at. */
-const [AT_SEED, IN_SEPARATOR, AT_HUB] = [0, 1, 2];
 
 /** One thread's way to a source's costs. */
 export class BucketScan {

@@ -11,11 +11,11 @@ import { Seeds } from '../../map/seeds.js';
 import { spaceOf } from '../../map/spaces.js';
 import { AT_NODE, type Spot } from '../../map/spot.js';
 import { judgeEnds, OK, seedsMayConnect, UNREACHABLE } from '../../map/status.js';
-import { BACKWARD } from '../../search/bidirectional/halves.js';
 import { Customization } from '../../search/cch/customization.js';
 import type { Cch } from '../../search/cch/hierarchy.js';
 import { CchQuery } from '../../search/cch/query.js';
 import { Shortcuts } from '../../search/cch/shortcuts.js';
+import { BACKWARD } from '../../search/search.js';
 import type { ScenarioRouter } from './router.js';
 
 /** A hierarchy of the unchanged map, and the way from a row of its edge table to the arcs that a change of it can reach. */

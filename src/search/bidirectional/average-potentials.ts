@@ -4,7 +4,8 @@
 import { MinHeap } from '../../base/heap.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Estimate, Search } from '../search.js';
-import { BACKWARD, FORWARD, Halves, type HalvesRules } from './halves.js';
+import { BACKWARD, FORWARD } from '../search.js';
+import { Halves, type HalvesRules } from './halves.js';
 
 interface Rules extends HalvesRules {
   /** Whether the estimate is consistent, and safe to halve and subtract. */

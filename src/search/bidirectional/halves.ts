@@ -3,9 +3,7 @@ import { Seeds } from '../../map/seeds.js';
 import { spaceOf } from '../../map/spaces.js';
 import { type Successors, successorsOf } from '../../map/successors.js';
 import { CLOSED, NodeStates, WAS_EXPANDED } from '../node-states.js';
-import { costBetween, type Estimate, estimateFrom, estimateTo, Outcome } from '../search.js';
-
-export const [FORWARD, BACKWARD] = [0, 1];
+import { BACKWARD, costBetween, type Estimate, estimateFrom, estimateTo, FORWARD, Outcome } from '../search.js';
 
 export interface HalvesRules {
   /** The map with its arcs turned round. */

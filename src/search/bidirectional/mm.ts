@@ -4,7 +4,8 @@ import { MinHeap } from '../../base/heap.js';
 import type { RouteMap } from '../../map/map.js';
 import { spaceOf } from '../../map/spaces.js';
 import type { Estimate, Search } from '../search.js';
-import { BACKWARD, FORWARD, Halves, type HalvesRules } from './halves.js';
+import { BACKWARD, FORWARD } from '../search.js';
+import { Halves, type HalvesRules } from './halves.js';
 
 /** Nodes go by max(f, 2g), so neither side expands one beyond half the optimum. It is optimal for any admissible h. */
 export function meetInTheMiddle(map: RouteMap, estimate: Estimate, rules: HalvesRules): Search {

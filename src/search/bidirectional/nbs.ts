@@ -3,7 +3,8 @@
 import { MinHeap } from '../../base/heap.js';
 import type { RouteMap } from '../../map/map.js';
 import type { Estimate, Search } from '../search.js';
-import { BACKWARD, FORWARD, Halves, type HalvesRules } from './halves.js';
+import { BACKWARD, FORWARD } from '../search.js';
+import { Halves, type HalvesRules } from './halves.js';
 
 /**
  * A route through a node of each side costs at least the greatest of their f's and the sum of their g's. It expands both

@@ -2,7 +2,8 @@
 
 import { shared } from '../../base/arrays.js';
 import { reserveMemory } from '../../base/wasm-memory.js';
-import { BACKWARD, type Dissection, FORWARD, lengthOf, padded, shortcutAt, widthOf } from './dissection.js';
+import { BACKWARD, FORWARD } from '../search.js';
+import { type Dissection, lengthOf, padded, shortcutAt, widthOf } from './dissection.js';
 import { MinPlus } from './min-plus.js';
 import { sizeOf, statesInCell } from './separators.js';
 

@@ -4,9 +4,8 @@
 
 import { sharedCopy } from '../../base/arrays.js';
 import type { Adjacency } from '../../map/network.js';
+import { FORWARD } from '../search.js';
 import { type Separators, sizeOf } from './separators.js';
-
-export const [FORWARD, BACKWARD] = [0, 1];
 
 /**
  * The *boundary* of a cell in one direction: forward, the states outside it that its arcs lead to, and backward, those whose

@@ -5,8 +5,9 @@
 import { IntList, shared, sharedCopy } from '../../base/arrays.js';
 import { spread } from '../../base/random.js';
 import { type BuildContext, checkFits } from '../build-context.js';
+import { BACKWARD, FORWARD } from '../search.js';
 import type { Customization } from './customization.js';
-import { BACKWARD, type Dissection, FORWARD, lengthOf } from './dissection.js';
+import { type Dissection, lengthOf } from './dissection.js';
 import { hubAt, Labeller, type Labels } from './labels.js';
 import { regionsOf } from './layout.js';
 import type { MinPlus } from './min-plus.js';

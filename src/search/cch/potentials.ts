@@ -3,7 +3,8 @@
 
 import type { Network } from '../../map/network.js';
 import { Seeds } from '../../map/seeds.js';
-import { BACKWARD, FORWARD, lengthOf, padded } from './dissection.js';
+import { BACKWARD, FORWARD } from '../search.js';
+import { lengthOf, padded } from './dissection.js';
 import type { Cch } from './hierarchy.js';
 import { MinPlus } from './min-plus.js';
 import { sizeOf } from './separators.js';

@@ -2,15 +2,15 @@ import type { IntList } from '../../base/arrays.js';
 import { UNSET_DOUBLE } from '../../base/double.js';
 import type { Network } from '../../map/network.js';
 import type { Seeds } from '../../map/seeds.js';
-import { BACKWARD, FORWARD } from './dissection.js';
+import { BACKWARD, FORWARD } from '../search.js';
 import type { Cch } from './hierarchy.js';
 import type { Hubs } from './hubs.js';
 import { leastSum, MinPlus } from './min-plus.js';
 import { sizeOf } from './separators.js';
 import { Sweep } from './sweep.js';
 
-/** How the best route so far joins the two sweeps. */
-const [AT_SEED, IN_SEPARATOR, AT_HUB] = [0, 1, 2];
+/** Where a route joins a sweep from its start to one from its goal. */
+export const [AT_SEED, IN_SEPARATOR, AT_HUB] = [0, 1, 2];
 
 /** Sweeps up from both ends. The two meet in a separator that both have passed, or at a hub between their regions. */
 export class CchQuery {
@@ -19,6 +19,7 @@ export class CchQuery {
   hubCount = 0;
   /** By direction. */
   readonly sweeps: Sweep[];
+  private readonly minPlus: MinPlus;
   private meeting = AT_SEED;
   /** By direction: the level of the sweep at the meeting, or the end's seed. */
   private readonly at = new Int32Array(2);
@@ -29,9 +30,9 @@ export class CchQuery {
   constructor(
     graph: Network,
     private readonly cch: Cch,
-    private readonly minPlus = new MinPlus(cch.blocks.memory),
   ) {
-    this.sweeps = [FORWARD, BACKWARD].map((direction) => new Sweep(graph, cch, minPlus, direction));
+    this.minPlus = new MinPlus(cch.blocks.memory);
+    this.sweeps = [FORWARD, BACKWARD].map((direction) => new Sweep(graph, cch, this.minPlus, direction));
   }
 
   /** How many separators the last query visited. */

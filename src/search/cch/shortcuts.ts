@@ -2,8 +2,9 @@
 // of labels. Each is made of lower ones.
 
 import { IntList, lastAtMost, reverse } from '../../base/arrays.js';
+import { BACKWARD } from '../search.js';
 import { withinAt } from './customization.js';
-import { BACKWARD, LARGEST_FRONT, lengthOf, padded, shortcutAt, widthOf } from './dissection.js';
+import { LARGEST_FRONT, lengthOf, padded, shortcutAt, widthOf } from './dissection.js';
 import type { Cch } from './hierarchy.js';
 import type { Hubs } from './hubs.js';
 import { hubAt } from './labels.js';

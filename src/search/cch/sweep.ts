@@ -3,8 +3,9 @@
 import { FloatList, IntList } from '../../base/arrays.js';
 import type { Network } from '../../map/network.js';
 import type { Seeds } from '../../map/seeds.js';
+import { FORWARD } from '../search.js';
 import { positionsLength } from './customization.js';
-import { type Boundaries, FORWARD, LARGEST_FRONT, lengthOf, padded, shortcutAt } from './dissection.js';
+import { type Boundaries, LARGEST_FRONT, lengthOf, padded, shortcutAt } from './dissection.js';
 import type { Cch } from './hierarchy.js';
 import type { Hubs } from './hubs.js';
 import { leastSum, type MinPlus } from './min-plus.js';
