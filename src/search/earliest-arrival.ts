@@ -7,7 +7,7 @@ import { InputError } from '../base/errors.js';
 import { MinHeap } from '../base/heap.js';
 import type { Connector } from '../map/roads/connector.js';
 import type { Graph } from '../map/roads/graph.js';
-import { type Timetable, TravelTimes } from '../map/roads/timetable.js';
+import { departureAt, type Timetable, TravelTimes } from '../map/roads/timetable.js';
 import type { SettableRoute } from '../map/space.js';
 import { ANY_WAY, AT_NODE, BACKWARD_WAY, FORWARD_WAY, Spot } from '../map/spot.js';
 import { ROUNDING } from './search.js';
@@ -73,8 +73,8 @@ export class EarliestArrival {
       this.offer(link.node, this.after(link, this.walkOf(start)), -1, link.row);
   }
 
-  protected departureOf({ depart }: Spot): number {
-    const time = Number.isNaN(depart) ? this.timetable.depart : depart;
+  protected departureOf(start: Spot): number {
+    const time = departureAt(start, this.timetable);
     if (Number.isNaN(time)) throw new InputError('a route under speeds by the time of day needs a departure');
     return time;
   }
@@ -171,7 +171,7 @@ export class EarliestArrival {
     const link = {
       node: -1,
       turn: connector.turnInto(start, this.graph.turns?.cost),
-      row: (isForward ? connector.streets.forward : connector.streets.backward)[start.street],
+      row: connector.rowBetween(start.street, start.share, goal.share),
       from: isForward ? start.share : 1 - start.share,
       length: Math.abs(goal.share - start.share),
     };

@@ -100,8 +100,18 @@ export class Connector {
     return this.along(street, from, to);
   }
 
+  /** The row that leads from one share of a street to another, or -1 against a one-way street. */
+  rowBetween(street: number, from: number, to: number): number {
+    return (to >= from ? this.streets.forward : this.streets.backward)[street];
+  }
+
+  /** The share of one of its street's rows that lies before a spot. */
+  shareOn(row: number, { street, share }: Spot): number {
+    return row === this.streets.forward[street] ? share : 1 - share;
+  }
+
   private along(street: number, from: number, to: number, measure?: RowValues): number {
-    const row = (to >= from ? this.streets.forward : this.streets.backward)[street];
+    const row = this.rowBetween(street, from, to);
     return to === from
       ? 0
       : row < 0

@@ -11,7 +11,7 @@ import { edgeId, streetName } from './edge-table.js';
 import { drawableEdges, type Graph, lineOf, metresOfRows, rowCosts } from './graph.js';
 import { listInnerNodes, placeOfSpot } from './inner-nodes.js';
 import { pointOfSpot } from './snap/streets.js';
-import { TravelTimes } from './timetable.js';
+import { departureAt, TravelTimes } from './timetable.js';
 import { findTurn, type Turns } from './turns/expand.js';
 
 /** A route on a graph as the rows of the edge table that it travels, of which the first and last may be travelled in part. */
@@ -63,7 +63,7 @@ export class RoadRoute implements SettableRoute {
     if (length === 0) {
       const forward = goal.share > start.share;
       if (goal.share !== start.share)
-        this.push((forward ? connector.streets.forward : connector.streets.backward)[start.street], start.turnFrom);
+        this.push(connector.rowBetween(start.street, start.share, goal.share), start.turnFrom);
       this.entry = forward ? start.share : 1 - start.share;
       this.exit = forward ? goal.share : 1 - goal.share;
       return;
@@ -198,7 +198,7 @@ export class RoadRoute implements SettableRoute {
           ]
         : [];
     const stretches = walkOf(start, '(to the street)');
-    let time = (Number.isNaN(start.depart) ? (graph.timetable?.depart ?? 0) : start.depart) + (stretches[0]?.cost ?? 0);
+    let time = departureAt(start, graph.timetable) + (stretches[0]?.cost ?? 0);
     for (const [i, row] of rows.view().entries()) {
       const turn =
         graph.turns && tails.items[i] >= 0 ? graph.turns.cost[findTurn(graph.turns, tails.items[i], row)] : 0;
@@ -239,7 +239,7 @@ export class RoadRoute implements SettableRoute {
       ? timed.rows.items[arriving ? timed.rows.length - 1 : 0]
       : connector.rowTo(spot, arriving, node, this.seeds);
     this.push(row, arriving ? node : spot.turnFrom);
-    return row === connector.streets.forward[spot.street] ? spot.share : 1 - spot.share;
+    return connector.shareOn(row, spot);
   }
 
   private push(row: number, tail: number): void {

@@ -32,6 +32,11 @@ export interface Timetable {
   entrances: Entrances;
 }
 
+/** The second of the day at which a route leaves a spot: its own, or else the timetable's. NaN if there is neither. */
+export function departureAt({ depart }: { depart: number }, timetable?: Timetable): number {
+  return Number.isNaN(depart) ? (timetable?.depart ?? 0) : depart;
+}
+
 export class TravelTimes {
   private readonly segments: RowSegments;
   private readonly table: EdgeTable;

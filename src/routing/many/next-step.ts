@@ -5,6 +5,7 @@ import type { Graph } from '../../map/roads/graph.js';
 import { listInnerNodes } from '../../map/roads/inner-nodes.js';
 import { AT_NODE } from '../../map/spot.js';
 import { type MatrixEnds, SideSeeds, tieTolerance } from './ends.js';
+import { withSlack } from './matches.js';
 import type { NearestLabels } from './nearest-labels.js';
 import { SiteScan } from './sites.js';
 import type { TargetIndex } from './target-index.js';
@@ -34,7 +35,7 @@ export class NextStep {
     this.tolerance = tieTolerance(ends);
     this.scan =
       index &&
-      new SiteScan(index.sites, ends.targets.spots, this.from.connector, (cost) => cost * (1 + this.tolerance));
+      new SiteScan(index.sites, ends.targets.spots, this.from.connector, (cost) => withSlack(cost, this.tolerance));
   }
 
   find(source: number): void {
@@ -59,15 +60,15 @@ export class NextStep {
       this.next =
         spot.street === AT_NODE
           ? this.stepFrom(node)
-          : this.stepAlong(connector.rows[i], this.shareOf(connector.rows[i], from), 1);
+          : this.stepAlong(connector.rows[i], connector.shareOn(connector.rows[i], spot), 1);
     }
     const { index, scan } = this;
     if (!index || !scan || spot.street === AT_NODE) return;
-    scan.run(spot, this.cost * (1 + this.tolerance), 1, (goal, cost) => {
+    scan.run(spot, withSlack(this.cost, this.tolerance), 1, (goal, cost) => {
       if (!this.takes(index.targetOf[goal], cost)) return true;
       for (let m = 0; m < sums.length; m++) sums[m] = connector.direct(spot, scan.goal, measures[m]);
-      const row = (scan.goal.share >= spot.share ? connector.streets.forward : connector.streets.backward)[spot.street];
-      this.next = this.stepAlong(row, this.shareOf(row, from), this.shareOf(row, this.to.of(goal)));
+      const row = connector.rowBetween(spot.street, spot.share, scan.goal.share);
+      this.next = this.stepAlong(row, connector.shareOn(row, spot), connector.shareOn(row, this.to.of(goal).spot));
       return true;
     });
   }
@@ -93,7 +94,7 @@ export class NextStep {
     const to = this.to.of(-1 - next);
     if (to.spot.street === AT_NODE) return -1;
     const row = to.connector.rows[to.indexOf(node)];
-    return this.stepAlong(row, 0, this.shareOf(row, to));
+    return this.stepAlong(row, 0, to.connector.shareOn(row, to.spot));
   }
 
   /** The first place after one share of a row, up to another. */
@@ -102,9 +103,5 @@ export class NextStep {
     this.passed.length = 0;
     listInnerNodes(graph, row, from + 1e-10, to, this.passed);
     return this.passed.length > 0 ? this.passed.items[0] : to === 1 ? (graph.edges?.head[row] as number) : -1;
-  }
-
-  private shareOf(row: number, { spot, connector }: SideSeeds): number {
-    return row === connector.streets.forward[spot.street] ? spot.share : 1 - spot.share;
   }
 }

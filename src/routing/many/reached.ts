@@ -8,7 +8,7 @@ import { drawableEdges, edgesOf, type Graph, lineOf } from '../../map/roads/grap
 import { entrancesOf } from '../../map/roads/links.js';
 import { pointOfSpot } from '../../map/roads/snap/streets.js';
 import type { Entrances } from '../../map/roads/timetable.js';
-import { TravelTimes } from '../../map/roads/timetable.js';
+import { departureAt, TravelTimes } from '../../map/roads/timetable.js';
 import { AT_NODE, BACKWARD_WAY, FORWARD_WAY } from '../../map/spot.js';
 import { EarliestArrival } from '../../search/earliest-arrival.js';
 import { ShortestPathTree } from '../../search/tree.js';
@@ -92,7 +92,7 @@ export class Reached {
     const { spot, connector, space } = this.seeds;
     const left = within - spent;
     if (!times && !uneven?.isUneven[row]) return Math.min(1 - from, cost[row] > 0 ? left / cost[row] : 1);
-    const time = spent + (Number.isNaN(spot.depart) ? (space.timetable?.depart ?? 0) : spot.depart);
+    const time = spent + departureAt(spot, space.timetable);
     const fits = (length: number): boolean =>
       (times?.along(row, from, length, time) ??
         connector.part(row, this.ends.backward ? 1 - from - length : from, length)) <= left;

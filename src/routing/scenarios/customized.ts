@@ -173,8 +173,7 @@ export class CustomizedRouter implements ScenarioRouter {
     const { connector } = this;
     const { start, goal, isDirect } = this.last as NonNullable<typeof this.last>;
     if (isDirect) {
-      if (goal.share !== start.share)
-        parts.push(connector.streets[goal.share > start.share ? 'forward' : 'backward'][start.street]);
+      if (goal.share !== start.share) parts.push(connector.rowBetween(start.street, start.share, goal.share));
       return;
     }
     for (const [direction, spot] of [start, goal].entries()) {
