@@ -22,3 +22,10 @@ export function mix(value: number): number {
 export function spread(pick: number, length: number): number {
   return Math.floor(((0.5 + pick * 0.618033988749895) % 1) * length);
 }
+
+/** One number from each of `count` equal stretches of those below `length`, ascending. */
+export function stratifiedSample(count: number, length: number, seed: number): Float64Array {
+  const random = seededRandom(seed);
+  const edge = (i: number): number => Math.floor((i * length) / count);
+  return Float64Array.from({ length: count }, (_, i) => edge(i) + random(edge(i + 1) - edge(i)));
+}

@@ -3,11 +3,11 @@
 import { basename, dirname } from 'node:path';
 import { InputError, quote } from '../base/errors.js';
 import { type Given, type Option, path } from '../base/option.js';
-import { seededRandom } from '../base/random.js';
+import { stratifiedSample } from '../base/random.js';
 import { TextList, textAt } from '../base/text-column.js';
 import type { QueryOptions } from '../formats/options.js';
 import { realPath } from '../formats/paths.js';
-import { joinQueries, type Queries, queryId, sliceQueries } from '../formats/queries/query-list.js';
+import { joinQueries, type Queries, queryAt, queryId } from '../formats/queries/query-list.js';
 import type { QuerySource } from '../formats/queries/query-source.js';
 import { openQueries } from '../formats/queries/read-queries.js';
 import { isScenario } from '../formats/queries/scenario.js';
@@ -109,13 +109,13 @@ export function sampleOf(queries: Queries, lengths: Float64Array, sample: string
   const count = String(sample).endsWith('%') ? Math.max(1, Math.round((amount * queries.length) / 100)) : amount;
   if (count >= queries.length) return queries;
   const ranked = [...lengths.keys()].sort((a, b) => lengths[a] - lengths[b] || a - b);
-  const random = seededRandom(seed);
-  const edge = (i: number): number => Math.floor((i * ranked.length) / count);
-  const picked = Int32Array.from({ length: count }, (_, i) => ranked[edge(i) + random(edge(i + 1) - edge(i))]).sort();
+  const picked = stratifiedSample(count, ranked.length, seed)
+    .map((rank) => ranked[rank])
+    .sort();
   const ids = new TextList();
   for (const query of picked) ids.push(queryId(queries, query));
   return {
-    ...joinQueries(Array.from(picked, (query) => sliceQueries(queries, query, query + 1))),
+    ...joinQueries(Array.from(picked, (query) => queryAt(queries, query))),
     first: 0,
     ids: ids.take(),
   };

@@ -1,6 +1,5 @@
 import { bytesIn } from '../base/arrays.js';
 import { InputError } from '../base/errors.js';
-import { resolve } from '../base/option.js';
 import { ticker } from '../base/progress.js';
 import { size } from '../base/wording.js';
 import { FOR_ANOTHER_MAP, hashesOf, readIndex, writeIndex } from '../formats/index-file.js';
@@ -8,7 +7,7 @@ import { checkCanWrite } from '../formats/output.js';
 import { claim } from '../formats/own-files.js';
 import type { RouteMap } from '../map/map.js';
 import type { Graph } from '../map/roads/graph.js';
-import { INDEX_OPTIONS, type IndexOptions, parseSize } from '../routing/options.js';
+import { type IndexOptions, memoryOf } from '../routing/options.js';
 import type { PlanOptions } from '../routing/plan.js';
 import { ALGORITHMS } from '../search/algorithms.js';
 import { type BuildContext, IndexTooLarge } from '../search/build-context.js';
@@ -69,12 +68,7 @@ export async function withIndex<T>(
     stored.fault !== undefined && 'dissection' in stored.parts && (map as Graph).unchanged !== undefined;
   // An index that has all that is needed may be read-only.
   const checkPath = path === undefined || keepsFile ? undefined : () => checkCanWrite(claim(path));
-  const index = new IndexParts(
-    map,
-    buildContextOf(context, parseSize(resolve(INDEX_OPTIONS, options).memory)),
-    stored.parts,
-    checkPath,
-  );
+  const index = new IndexParts(map, buildContextOf(context, memoryOf(options)), stored.parts, checkPath);
   if (imported?.isNew) await index.add('network', imported.parts.network);
   try {
     const prepared = await prepare(index);

@@ -2,7 +2,7 @@
 
 import type { Notes } from '../base/progress.js';
 import { duration } from '../base/wording.js';
-import type { Plan } from '../search/algorithms.js';
+import type { AlgorithmName, Plan } from '../search/algorithms.js';
 import type { IndexParts } from '../search/index-parts.js';
 import { unlessRefused } from './auto/builds.js';
 import { rankByQuery } from './auto/choose.js';
@@ -26,7 +26,7 @@ export async function chooseMethod(
   earlier?: Candidate,
 ): Promise<Method> {
   const { algorithm = 'astar', paths, edges, trace } = options;
-  for (const flag of unusedOptions(algorithm, options)) options.onNote?.(`${algorithm} has no use for ${flag}`);
+  noteUnused(algorithm, options);
   if (algorithm !== 'auto') return { plan: withNote(await makePlan(algorithm, index, options), options) };
 
   if (earlier) {
@@ -47,6 +47,11 @@ export async function chooseMethod(
     };
   }
   throw new Error('plain A* needs no index, so it cannot be refused');
+}
+
+export function noteUnused(algorithm: AlgorithmName | 'auto', options: PlanOptions & Notes): void {
+  for (const flag of unusedOptions(algorithm, options))
+    options.onNote?.(`${options.algorithm ?? algorithm} has no use for ${flag}`);
 }
 
 /** Says so if a plan is not the search that its name promises. */

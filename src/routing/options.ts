@@ -114,3 +114,8 @@ export const INDEX_OPTIONS = {
 };
 
 export type IndexOptions = Given<typeof INDEX_OPTIONS>;
+
+/** The bytes that an index may take. */
+export function memoryOf(options: Pick<IndexOptions, 'memory'>): number {
+  return parseSize(options.memory ?? memory.default);
+}

@@ -17,7 +17,7 @@ import { IndexParts } from '../search/index-parts.js';
 import { matrixEnds } from './many/ends.js';
 import { costMatrix, flowField } from './many/tables.js';
 import { chooseMethod } from './methods.js';
-import { checkSearchOptions, INDEX_OPTIONS, type IndexOptions, parseSize } from './options.js';
+import { checkSearchOptions, type IndexOptions, memoryOf } from './options.js';
 import { PlaceRouter } from './place-router.js';
 import type { PlanOptions } from './plan.js';
 import { ListSink, routesIn } from './route-lists.js';
@@ -76,7 +76,7 @@ export async function prepareRouter(index: IndexParts, options: CoreOptions): Pr
 }
 
 export function prepareHere(map: RouteMap, options: CoreOptions): Promise<Prepared> {
-  const context = onOneThread(parseSize(resolve(INDEX_OPTIONS, options).memory), ticker(options));
+  const context = onOneThread(memoryOf(options), ticker(options));
   return prepareRouter(new IndexParts(withSnapping(map, options), context), options);
 }
 

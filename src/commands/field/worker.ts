@@ -17,6 +17,7 @@ import {
   tally,
   validation,
 } from '../../pipeline/by-source/sources.js';
+import { pointCount } from '../../routing/many/ends.js';
 import type { NearestLabels } from '../../routing/many/nearest-labels.js';
 import { NextStep } from '../../routing/many/next-step.js';
 import type { TargetIndex } from '../../routing/many/target-index.js';
@@ -40,7 +41,7 @@ export const fieldKind: WorkloadKind<FieldWorkload, SourceRange, SourcesReply> =
   attach,
   validate(workload) {
     validation.validate(workload);
-    validateSide(workload.targets, workload.ends.targets.firstSpot.length - 1);
+    validateSide(workload.targets, pointCount(workload.ends.targets));
   },
   validateInput: validation.validateInput,
 };

@@ -19,14 +19,9 @@ import { merged, type OptionsOf } from '../../pipeline/options.js';
 import { asRows } from '../../pipeline/outputs.js';
 import { type ReportJob, type ReportOptions, runPipeline } from '../../pipeline/pipeline.js';
 import type { Summary } from '../../pipeline/summary.js';
-import {
-  type Choice,
-  chooseNearMethod,
-  chooseOneToMany,
-  needsPlan,
-  noteUnused,
-  planPairs,
-} from '../../routing/many/methods.js';
+import { pointCount } from '../../routing/many/ends.js';
+import { type Choice, chooseNearMethod, chooseOneToMany, needsPlan, planPairs } from '../../routing/many/methods.js';
+import { noteUnused } from '../../routing/methods.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import { type NearMatrixWorkload, nearKind } from './near-worker.js';
@@ -165,7 +160,7 @@ async function fullWorkload(
   options: MatrixOptions,
   skip: number,
 ): Promise<Prepared> {
-  const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
+  const [height, width] = [ends.sources, ends.targets].map(pointCount);
   const needs = { ...options, trace: output.surface && ('whole' as const) };
   // By the time of day, a few guided searches from a source are quicker than its tree.
   const isGuided =
@@ -199,11 +194,11 @@ async function nearWorkload(
   skip: number,
 ): Promise<Prepared> {
   const { within = Infinity, nearest = Infinity, paths, edges, algorithm } = options;
-  const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
+  const [height, width] = [ends.sources, ends.targets].map(pointCount);
   const bounds = { within, nearest };
   const { method, ...choice } = await chooseNearMethod(index, ends, bounds, options);
   const showsRoutes = Boolean(paths || edges || output.surface);
-  noteUnused(options);
+  noteUnused('auto', options);
   if (!showsRoutes && needsPlan({ algorithm }))
     options.onNote?.(`${algorithm} finds one route at a time, so it is used only for --paths`);
   // Only an exact method finds the route that has the match's cost. A match is near, so plain A* is quick.

@@ -7,6 +7,7 @@ import { roundDistance } from '../../map/spot.js';
 import { OK, STATUSES } from '../../map/status.js';
 import { type Names, validateSide } from '../../pipeline/by-source/side.js';
 import type { MatrixEnds } from '../../routing/many/ends.js';
+import { pointCount } from '../../routing/many/ends.js';
 import type { Router } from '../../routing/router.js';
 
 /** The rows of a long matrix. */
@@ -20,8 +21,8 @@ export interface PairOutput extends RouteDetails {
 }
 
 export function validateNames({ sources, targets }: Pick<PairOutput, 'sources' | 'targets'>, ends: MatrixEnds): void {
-  validateSide(sources, ends.sources.firstSpot.length - 1);
-  validateSide(targets, ends.targets.firstSpot.length - 1);
+  validateSide(sources, pointCount(ends.sources));
+  validateSide(targets, pointCount(ends.targets));
 }
 
 /** A pair's answer. */

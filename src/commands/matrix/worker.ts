@@ -17,6 +17,7 @@ import {
 } from '../../pipeline/by-source/sources.js';
 import { validatePlan } from '../../pipeline/validate.js';
 import { AllPairs } from '../../routing/many/all-pairs.js';
+import { pointCount } from '../../routing/many/ends.js';
 import type { OneToMany } from '../../routing/many/rows.js';
 import { Router } from '../../routing/router.js';
 import type { Plan } from '../../search/algorithms.js';
@@ -88,8 +89,8 @@ class MatrixHandler implements Handler<SourceRange, SourcesReply> {
     private setUpMs: number,
   ) {
     const { ends, output, tables } = workload;
-    this.height = ends.sources.firstSpot.length - 1;
-    [this.costs, this.values] = [0, 1].map(() => new Float64Array(ends.targets.firstSpot.length - 1));
+    this.height = pointCount(ends.sources);
+    [this.costs, this.values] = [0, 1].map(() => new Float64Array(pointCount(ends.targets)));
     if (!tables) this.long = new PairWriter(output, ends, router);
     else if (workload.isArray) this.wide = new DoubleRows();
     else

@@ -16,7 +16,7 @@ import { summaryCsv } from '../../report/study/tables.js';
 import { type CutOff, pointSummary, type SnapSummary } from '../../routing/snap-summary.js';
 import type { Named } from './configurations.js';
 import { studyManifest } from './manifest.js';
-import { STUDY_GROUPS, type StudyOptions } from './options.js';
+import { STUDY_GROUPS, STUDY_TIE_BREAK, type StudyOptions } from './options.js';
 import type { Gathered } from './spool.js';
 
 export interface Findings {
@@ -83,7 +83,7 @@ export class StudyFolder {
   }
 }
 
-function describeRules({ configurations, tieBreak = 'goal', reopen, priority, bpmx }: StudyOptions): string {
+function describeRules({ configurations, tieBreak = STUDY_TIE_BREAK, reopen, priority, bpmx }: StudyOptions): string {
   const usual = ', except at a weight above 1 with a built-in priority and a heuristic that is known to be consistent';
   const own = [priority && `the priority ${priority}`, bpmx && 'BPMX'].filter(Boolean).join(' and ');
   return [

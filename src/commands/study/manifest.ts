@@ -8,7 +8,7 @@ import { ALGORITHMS } from '../../search/algorithms.js';
 import { modulePathOf } from '../../search/heuristics/module.js';
 import { VERSIONS } from '../../system/version.js';
 import type { Named } from './configurations.js';
-import { STUDY_GROUPS, type StudyOptions } from './options.js';
+import { STUDY_GROUPS, STUDY_TIE_BREAK, type StudyOptions } from './options.js';
 
 /** The manifest's `configurations` are complete, and `--configurations` reads them from it. `files` are all that the study read. */
 export async function studyManifest(
@@ -22,7 +22,7 @@ export async function studyManifest(
     const path = modulePathOf(name);
     return path ? `./${relative(options.output, path)}${name?.slice(path.length)}` : name;
   };
-  const { tieBreak = 'goal', reopen, priority, bpmx, maxExpansions, queries } = options;
+  const { tieBreak = STUDY_TIE_BREAK, reopen, priority, bpmx, maxExpansions, queries } = options;
   return {
     versions: VERSIONS,
     finished: new Date(),

@@ -54,3 +54,6 @@ export type StudyOptions = OptionsOf<typeof STUDY_GROUPS> &
     queries?: string | string[];
     output: string;
   };
+
+/** Unlike a run, a study has a tie rule by default, so that its counts are the textbook's. */
+export const STUDY_TIE_BREAK = 'goal';

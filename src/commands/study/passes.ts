@@ -7,7 +7,7 @@ import { counted } from '../../base/wording.js';
 import type { Answered } from '../../batch/in-order.js';
 import { batchOf, orderedMap } from '../../batch/ordered-map.js';
 import { parsedBatches } from '../../formats/queries/query-batch.js';
-import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
+import { describeQuery, type Queries, queryAt, sliceQueries } from '../../formats/queries/query-list.js';
 import { spaceOf } from '../../map/spaces.js';
 import { sampleOf } from '../../pipeline/benchmark-set.js';
 import { Lookahead } from '../../pipeline/by-trip/lookahead.js';
@@ -24,7 +24,7 @@ import { byMeasure, queriesWhere } from '../../report/study/results.js';
 import { ANSWER, STRIDE } from '../../routing/answers.js';
 import type { Candidate } from '../../routing/auto/ranking.js';
 import { chooseMethod, withNote } from '../../routing/methods.js';
-import { INDEX_OPTIONS, parseSize } from '../../routing/options.js';
+import { memoryOf } from '../../routing/options.js';
 import { makePlan } from '../../routing/plan.js';
 import type { Plan } from '../../search/algorithms.js';
 import type { GeometricName } from '../../search/heuristics/geometric.js';
@@ -33,8 +33,8 @@ import { isModulePath } from '../../search/heuristics/module.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import type { Named } from './configurations.js';
 import type { LoadedMember, MemberOptions } from './member.js';
-import { STUDY_GROUPS } from './options.js';
-import { queryAt, type Runs } from './spool.js';
+import { STUDY_GROUPS, STUDY_TIE_BREAK } from './options.js';
+import type { Runs } from './spool.js';
 import type { Tables, TablesWorkload } from './worker.js';
 
 /** A thread gets this many queries at first, so that a pass over a small sample is one chunk. */
@@ -130,7 +130,7 @@ export class Passes {
     const { context, options } = this;
     const { algorithm, weight, rules } = configuration;
     const heuristic = configuration.largestOf ?? configuration.heuristic;
-    const tieBreak = rules?.tieBreak ?? options.tieBreak ?? 'goal';
+    const tieBreak = rules?.tieBreak ?? options.tieBreak ?? STUDY_TIE_BREAK;
     const trace = this.member.rows.surface && ('whole' as const);
     const settings = { ...options, ...rules, algorithm, heuristic, weight, tieBreak, trace };
     const { parts, seconds } = await this.tablesFor([heuristic].flat());
@@ -149,7 +149,7 @@ export class Passes {
     const names = heuristics.filter((name) => !isModulePath(name) && !GEOMETRIC_NAMES.includes(name as GeometricName));
     if (names.length === 0) return { parts: {}, seconds: 0 };
     const build = async (): Promise<Tables> => {
-      const memory = parseSize(resolve(INDEX_OPTIONS, this.options).memory);
+      const memory = memoryOf(this.options);
       const workload: TablesWorkload = { kind: 'tables', map: this.member.loaded.map, memory };
       const session = await this.context.threads().open(workload);
       return session.run(names, this.options.signal).finally(session.close);

@@ -4,7 +4,7 @@
 import { fstatSync, readSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import { giveBack } from '../../base/lent-bytes.js';
-import { describeQuery, type Queries, sliceQueries } from '../../formats/queries/query-list.js';
+import { describeQuery, type Queries } from '../../formats/queries/query-list.js';
 import type { TableOutput } from '../../formats/reports/table-output.js';
 import { addTally, emptyTally, type Tally } from '../../pipeline/by-trip/tally.js';
 import type { Chart } from '../../report/study/chart-files.js';
@@ -87,9 +87,4 @@ export async function gatherRuns(spool: number, table: TableOutput): Promise<Gat
     return `${maps.length > 1 ? `${maps[part].name}, ` : ''}${describeQuery(held.queries, within)}`;
   };
   return { parts, tally, regions, nameOf };
-}
-
-/** A batch of that one query. */
-export function queryAt(queries: Queries, query: number): Queries {
-  return sliceQueries(queries, query, query + 1);
 }

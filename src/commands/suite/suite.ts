@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { InputError, messageOf } from '../../base/errors.js';
@@ -11,6 +11,7 @@ import { makeFolder, writeWhole } from '../../formats/output.js';
 import { checkOutputs } from '../../formats/output-paths.js';
 import { claim } from '../../formats/own-files.js';
 import { inFolder, realPath } from '../../formats/paths.js';
+import { isFolder } from '../../formats/queries/scenario-files.js';
 import { REPORT_FORMAT_NAMES } from '../../formats/reports/names.js';
 import { JobContext, type JobOptions } from '../../pipeline/context.js';
 import { merged, type OptionsOf, SUITE_JOB_OPTIONS } from '../../pipeline/options.js';
@@ -53,8 +54,7 @@ export async function suite(options: SuiteOptions): Promise<SuiteSummary> {
   const limit = pLimit(resolve(merged(SUITE_GROUPS), options).mapsInMemory);
   const defaults = Object.entries(options).filter(([key, value]) => key in SUITE_JOB_OPTIONS && value !== undefined);
   const jobs = await readSuite(options.suite, Object.fromEntries(defaults));
-  if (baseline !== undefined && !statSync(baseline, { throwIfNoEntry: false })?.isDirectory())
-    throw new InputError(`the baseline ${baseline} is not a folder`);
+  if (baseline !== undefined && !isFolder(baseline)) throw new InputError(`the baseline ${baseline} is not a folder`);
 
   return new JobContext(options).use(async (context) => {
     context.defer(await makeFolder(output));

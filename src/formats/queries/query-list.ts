@@ -117,6 +117,11 @@ export function sliceQueries(queries: Queries, from: number, to: number): Querie
   };
 }
 
+/** A batch of that one query. */
+export function queryAt(queries: Queries, query: number): Queries {
+  return sliceQueries(queries, query, query + 1);
+}
+
 /** Consecutive batches of one file, as one. */
 export function joinQueries(parts: Queries[]): Queries {
   if (parts.length === 1) return parts[0];

@@ -2,7 +2,7 @@
 
 import { partitionPoint, sharedCopy } from '../../base/arrays.js';
 import { lend } from '../../base/lent-bytes.js';
-import { seededRandom } from '../../base/random.js';
+import { stratifiedSample } from '../../base/random.js';
 import { textAt } from '../../base/text-column.js';
 import { CHUNK_LIMIT, type Reply } from '../../batch/in-order.js';
 import { type BatchTask, batchOf, orderedMap } from '../../batch/ordered-map.js';
@@ -76,10 +76,8 @@ export function firstWatched(watched: Float64Array, item: number): number {
 
 /** One from each of `wanted` equal stretches of the numbers from `first` up to `end`. */
 export function watchSome(first: number, end: number, wanted = 0): Float64Array {
-  const random = seededRandom(0);
   const count = Math.max(0, Math.min(wanted, end - first));
-  const edge = (i: number): number => first + Math.floor((i * (end - first)) / count);
-  return sharedCopy(Float64Array.from({ length: count }, (_, i) => edge(i) + random(edge(i + 1) - edge(i))));
+  return sharedCopy(stratifiedSample(count, end - first, 0).map((item) => first + item));
 }
 
 export const validation = {

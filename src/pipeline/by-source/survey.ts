@@ -11,6 +11,7 @@ import type { Placer } from '../../map/space.js';
 import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import type { SpotSide } from '../../routing/many/ends.js';
+import { pointCount } from '../../routing/many/ends.js';
 import {
   addCutOff,
   addFar,
@@ -123,7 +124,7 @@ export class Survey {
   }
 
   private sampleOf(side: SpotSide, arriving: boolean): Entry[] {
-    const count = side.firstSpot.length - 1;
+    const count = pointCount(side);
     const length = Math.min(count, MOST_COMPARED);
     return Array.from({ length }, (_, i) => this.entryOf(side, Math.floor((i * count) / length), arriving)).filter(
       ([nodes]) => nodes.length > 0,

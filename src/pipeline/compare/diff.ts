@@ -4,6 +4,7 @@ import { checkOptions } from '../../base/option.js';
 import type { TextOptions } from '../../formats/options.js';
 import { checkOutputs } from '../../formats/output-paths.js';
 import { named } from '../../formats/own-files.js';
+import { isFolder } from '../../formats/queries/scenario-files.js';
 import { reportFormatOf } from '../../formats/reports/names.js';
 import { openReportReader, type ReportReader, type ReportRow } from '../../formats/reports/reader.js';
 import { TableOutput } from '../../formats/reports/table-output.js';
@@ -29,7 +30,7 @@ const MAX_UNMATCHED = 5_000_000;
 /** Says what changed between two reports. */
 export async function diff(options: DiffOptions): Promise<Comparison> {
   checkOptions(merged(DIFF_GROUPS), options);
-  if (statSync(options.old, { throwIfNoEntry: false })?.isDirectory())
+  if (isFolder(options.old))
     throw InputError.of(options.old, 'this is a folder. Whole suites are compared by suite --baseline');
   const format = reportFormatOf(options.output, options.outputFormat);
   checkOutputs([options.output, ...(options.otherOutputs ?? [])], [options.old, options.new]);

@@ -4,7 +4,7 @@ import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { judgeEnds, OK, UNREACHABLE } from '../../map/status.js';
 import type { Router } from '../router.js';
-import { type MatrixEnds, type OneToManySearch, Pairing, type TargetCosts, tieTolerance } from './ends.js';
+import { type MatrixEnds, type OneToManySearch, Pairing, pointCount, type TargetCosts, tieTolerance } from './ends.js';
 import { type Bounds, Matches } from './matches.js';
 import { type OneToMany, oneToManySearch } from './rows.js';
 
@@ -109,7 +109,7 @@ export class AllPairs {
   /** Solves every pair of a source, and keeps those within the bounds. */
   match(source: number, end: number, { within, nearest, isUnordered }: Bounds): Matches {
     const { matches, ends } = this;
-    const width = ends.targets.firstSpot.length - 1;
+    const width = pointCount(ends.targets);
     let bound = matches.slack(within);
     this.begin(source, end);
     matches.clear();

@@ -24,6 +24,10 @@ export interface SpotSide {
   spots: Spots;
 }
 
+export function pointCount({ firstSpot }: SpotSide): number {
+  return firstSpot.length - 1;
+}
+
 /** Many sources and many targets on a map, as plain data. */
 export interface MatrixEnds extends Pick<Snapping, 'streets' | 'fragments'> {
   map: RouteMap;

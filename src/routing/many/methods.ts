@@ -12,10 +12,10 @@ import { methodsFor, rankMethods } from '../auto/choose.js';
 import { ASSUMED_THREADS, labelSpread, sweptSource, TREE_NODE, wholeTree } from '../auto/costs.js';
 import type { QuerySample } from '../auto/ranking.js';
 import { routingInNode } from '../in-node.js';
-import { chooseMethod } from '../methods.js';
+import { chooseMethod, noteUnused } from '../methods.js';
 import type { IndexOptions, PathNeeds, SearchOptions } from '../options.js';
-import { unusedOptions } from '../plan.js';
 import type { MatrixEnds } from './ends.js';
+import { pointCount } from './ends.js';
 import type { Bounds } from './matches.js';
 import { type NearMethod, NearSearch } from './near.js';
 import { labelBytes, labelNearest } from './nearest-labels.js';
@@ -70,7 +70,7 @@ export async function chooseOneToMany(
   const { map } = ends;
   const [sources, targets] = [ends.sources.spots.node, ends.targets.spots.node];
   const { algorithm = 'auto' } = options;
-  noteUnused(options);
+  noteUnused('auto', options);
   if (spaceOf(map).timetable) return treesOnly({ name: 'earliest arrivals' }, ends, options);
   if (ends.backward) return treesOnly({ name: 'source trees' }, ends, options);
   if (algorithm === 'ch') return { method: rphastMethod(ends, await index.hierarchy()), algorithm };
@@ -148,7 +148,7 @@ export async function chooseNearMethod(
   if (algorithm !== 'auto') return { method, algorithm };
   if (ends.backward || spaceOf(map).timetable) return treesOnly(method, ends, options);
 
-  const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
+  const [height, width] = [ends.sources, ends.targets].map(pointCount);
   const trial = new NearSearch(ends, method, bounds);
   const trials = Math.min(16, Math.ceil(height / 8));
   let found = 0;
@@ -172,9 +172,4 @@ export async function chooseNearMethod(
     algorithm: 'labels',
     reason: `one search from all targets takes about ${estimate}`,
   };
-}
-
-export function noteUnused(options: Options): void {
-  const { onNote } = options;
-  for (const flag of unusedOptions('auto', options)) onNote?.(`${options.algorithm ?? 'auto'} has no use for ${flag}`);
 }

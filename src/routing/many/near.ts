@@ -10,7 +10,7 @@ import type { SettableRoute } from '../../map/space.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { EarliestArrival } from '../../search/earliest-arrival.js';
 import { ShortestPathTree } from '../../search/tree.js';
-import { type MatrixEnds, Pairing, SideSeeds, tieTolerance } from './ends.js';
+import { type MatrixEnds, Pairing, pointCount, SideSeeds, tieTolerance } from './ends.js';
 import { type Bounds, Matches } from './matches.js';
 import type { NearestLabels } from './nearest-labels.js';
 import type { PathSums } from './path-sums.js';
@@ -66,7 +66,7 @@ export class NearSearch {
     );
     this.within = this.matches.slack(bounds.within);
     this.matchedBy = new Int32Array(ends.targets.firstSpot.length);
-    this.costOf = new Float64Array(bounds.isUnordered ? ends.targets.firstSpot.length - 1 : 0).fill(Infinity);
+    this.costOf = new Float64Array(bounds.isUnordered ? pointCount(ends.targets) : 0).fill(Infinity);
     const { space, connector } = this.seeds;
     if (space.timetable)
       this.timed = {

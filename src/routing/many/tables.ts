@@ -8,6 +8,7 @@ import type { CostMatrix, FlowField } from '../route-types.js';
 import type { Router } from '../router.js';
 import { AllPairs } from './all-pairs.js';
 import type { MatrixEnds } from './ends.js';
+import { pointCount } from './ends.js';
 import { chooseOneToMany } from './methods.js';
 import { labelNearest } from './nearest-labels.js';
 import { NextStep } from './next-step.js';
@@ -15,7 +16,7 @@ import { indexTargets } from './target-index.js';
 
 /** `router` is used if its index answers a pair more quickly than a search from each end could. */
 export async function costMatrix(ends: MatrixEnds, index: IndexParts, router: Router): Promise<CostMatrix> {
-  const [height, width] = [ends.sources, ends.targets].map(({ firstSpot }) => firstSpot.length - 1);
+  const [height, width] = [ends.sources, ends.targets].map(pointCount);
   const cost = new Float64Array(height * width);
   if (cost.length === 0) return { cost };
   const { algorithm, maxExpansions } = router.plan;
