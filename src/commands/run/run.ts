@@ -1,5 +1,5 @@
 import { openRoutes, PLACES_FILE, QUERY_FILE, type RunSummary } from '../../pipeline/by-trip/routes.js';
-import { rowOutput } from '../../pipeline/by-trip/sinks.js';
+import { rowOutput } from '../../pipeline/by-trip/rows.js';
 import type { Tally } from '../../pipeline/by-trip/tally.js';
 import { JobContext } from '../../pipeline/context.js';
 import { merged, type OptionsOf } from '../../pipeline/options.js';

@@ -2,7 +2,7 @@ import type { Queries } from '../../formats/queries/query-list.js';
 import { fieldsOf } from '../../formats/reports/route-fields.js';
 import type { Snapping } from '../../map/roads/snap/snapping.js';
 import { readAllQueries, sampleOf, statedLengths } from '../../pipeline/benchmark-set.js';
-import { type RowOutput, rowOutput } from '../../pipeline/by-trip/sinks.js';
+import { type RowOutput, rowOutput } from '../../pipeline/by-trip/rows.js';
 import type { Inputs } from '../../pipeline/inputs.js';
 import { prepareSnapping } from '../../pipeline/snapping.js';
 import { STUDY_GROUPS, type StudyOptions } from './options.js';
