@@ -4,8 +4,9 @@ import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { judgeEnds, OK, UNREACHABLE } from '../../map/status.js';
 import type { Router } from '../router.js';
-import { type MatrixEnds, type OneToManySearch, Pairing, pointCount, type TargetCosts, tieTolerance } from './ends.js';
+import { type MatrixEnds, type OneToManySearch, pointCount, type TargetCosts, tieTolerance } from './ends.js';
 import { type Bounds, Matches } from './matches.js';
+import { Pairing } from './pairing.js';
 import { type OneToMany, oneToManySearch } from './rows.js';
 
 /** One thread's way to the answer for every pair: by a many-to-many method, or else pair by pair. */

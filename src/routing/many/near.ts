@@ -10,14 +10,15 @@ import type { SettableRoute } from '../../map/space.js';
 import { readSpot, Spot } from '../../map/spot.js';
 import { EarliestArrival } from '../../search/earliest-arrival.js';
 import { ShortestPathTree } from '../../search/tree.js';
-import { type MatrixEnds, Pairing, pointCount, SideSeeds, tieTolerance } from './ends.js';
+import { type MatrixEnds, pointCount, SideSeeds, tieTolerance } from './ends.js';
 import { type Bounds, Matches } from './matches.js';
 import type { NearestLabels } from './nearest-labels.js';
+import { Pairing } from './pairing.js';
 import type { PathSums } from './path-sums.js';
 import { RangeSearch } from './range.js';
-import { sumsAlong } from './rows.js';
 import { SiteScan } from './sites.js';
 import type { TargetIndex } from './target-index.js';
+import { sumsAlong } from './tree-rows.js';
 
 /** A tree from each source that stops at the bounds. With `labels`, nearly every source needs only to read those. */
 export interface NearMethod {
