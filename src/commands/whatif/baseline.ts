@@ -7,7 +7,7 @@ import { groupStarts } from '../../map/network.js';
 import type { Graph } from '../../map/roads/graph.js';
 import { spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
-import { spreadFlows } from '../../routing/scenarios/customized.js';
+import { spreadFlows } from '../../routing/scenarios/hierarchy.js';
 import { shortcutCount } from '../../search/cch/shortcuts.js';
 import type { Trips } from './trips.js';
 import type { Baseline, TripsWorkload } from './worker.js';

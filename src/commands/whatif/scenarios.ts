@@ -1,4 +1,4 @@
-// Where scenarios come from: a file, or the edges that trips use.
+// The scenarios in a file of changes.
 
 import { open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -9,9 +9,8 @@ import { readChangeTable } from '../../formats/changes.js';
 import { discardDraft, draftName } from '../../formats/drafts.js';
 import { writing } from '../../formats/output.js';
 import { stemOf } from '../../formats/queries/scenario-files.js';
-import { addChange, type Changes } from '../../map/changes.js';
+import type { Changes } from '../../map/changes.js';
 import type { RouteMap } from '../../map/map.js';
-import { spaceOf } from '../../map/spaces.js';
 import type { JobContext } from '../../pipeline/context.js';
 
 export interface Scenarios {
@@ -77,25 +76,6 @@ export async function readScenarios(
       for (let i = 0, at = 0; i < own.length; at += own[i + 1], i += 2)
         await file.read(changes, at, own[i + 1], own[i]);
       return new Float64Array(changes.buffer);
-    },
-  };
-}
-
-/** One closure for each of the `most` busiest streets or cells, the busiest first. `loads` is by row or cell. */
-export function closures(map: RouteMap, loads: Float64Array, most: number): Scenarios {
-  const { loads: totals, nameOf, partsOf } = spaceOf(map).closures(loads);
-  const order = new Int32Array(totals.length)
-    .map((_, item) => item)
-    .filter((item) => totals[item] > 0)
-    .sort((a, b) => totals[b] - totals[a] || a - b);
-  return {
-    count: Math.min(most, order.length),
-    leftOut: Math.max(0, order.length - most),
-    nameOf: (scenario) => nameOf(order[scenario]),
-    async changesOf(scenario) {
-      const changes = new FloatList();
-      for (const place of partsOf(order[scenario])) addChange(changes, place, Infinity, false);
-      return changes.view().slice();
     },
   };
 }

@@ -21,9 +21,10 @@ import { addCost, emptyTotals, type Totals } from '../../pipeline/totals.js';
 import type { Rankings, ScenarioResult } from '../../report/whatif.js';
 import { chooseHierarchy } from '../../routing/scenarios/methods.js';
 import { findBaseline } from './baseline.js';
+import { closures } from './closures.js';
 import { WHATIF_GROUPS } from './options.js';
 import { CHANGE_FIELDS, type Results, SCENARIO_FIELDS, writeResults } from './results.js';
-import { closures, readScenarios, type Scenarios } from './scenarios.js';
+import { readScenarios, type Scenarios } from './scenarios.js';
 import { readTrips } from './trips.js';
 import { type Baseline, BLOCK, type TripRange, type TripsReply, type TripsWorkload, whatifKind } from './worker.js';
 

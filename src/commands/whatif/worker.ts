@@ -12,7 +12,8 @@ import { spaceOf } from '../../map/spaces.js';
 import { readSpot, Spot, type Spots } from '../../map/spot.js';
 import { OK } from '../../map/status.js';
 import { areNodes, expectSound, validateMap } from '../../pipeline/validate.js';
-import { CustomizedRouter, type ScenarioHierarchy } from '../../routing/scenarios/customized.js';
+import { CustomizedRouter } from '../../routing/scenarios/customized.js';
+import type { ScenarioHierarchy } from '../../routing/scenarios/hierarchy.js';
 import type { ScenarioRouter } from '../../routing/scenarios/router.js';
 import { SearchedRouter } from '../../routing/scenarios/searched.js';
 

@@ -5,9 +5,8 @@ import type { Dissection } from '../../search/cch/dissection.js';
 import { customize, customizedBytes } from '../../search/cch/hierarchy.js';
 import type { IndexParts } from '../../search/index-parts.js';
 import { dissectIfItPays, unlessRefused } from '../auto/builds.js';
-
 import { dissectionBuild, wholeTree } from '../auto/costs.js';
-import { forScenarios, type ScenarioHierarchy } from './customized.js';
+import { forScenarios, type ScenarioHierarchy } from './hierarchy.js';
 
 /** From this many trips on, hubs repay themselves in the one pass over the unchanged map. */
 const LEAST_FOR_HUBS = 200_000;
