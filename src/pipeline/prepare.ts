@@ -94,9 +94,11 @@ export async function withIndex<T>(
       error.part === 'jumps' ||
       (error.part === 'hierarchy' && algorithm.startsWith('hub')) ||
       (error.part === 'labels' && algorithm === 'hub-cells');
+    // What cch takes is known only as it is built.
+    const isLeast = error.part === 'dissection' || error.part === 'metric';
     const rest = isFirstPart ? ` for its ${error.part} alone, and more for the rest` : '';
     throw new InputError(
-      `the index would take ${error.isLeast ? 'at least' : 'about'} ${size(error.bytes)}${rest}, and --memory allows ${size(index.context.memory)}. ${advice}`,
+      `the index would take ${isLeast ? 'at least' : 'about'} ${size(error.bytes)}${rest}, and --memory allows ${size(index.context.memory)}. ${advice}`,
     );
   } finally {
     const isNew = index.built.some((part) => !keepsFile || part !== 'metric');

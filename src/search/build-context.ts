@@ -18,11 +18,7 @@ export class IndexTooLarge extends InputError {
   /** The part of the index that `bytes` is an estimate of, with those that it is built on. */
   part?: string;
 
-  /** With `isLeast`, a build that has taken so many bytes is not yet done. */
-  constructor(
-    readonly bytes: number,
-    readonly isLeast = false,
-  ) {
+  constructor(readonly bytes: number) {
     super('the index would not fit --memory');
   }
 }

@@ -24,7 +24,7 @@ export class NoSmallSeparators extends InputError {
   /** `states` is the size of the largest separator, or the least that it could be. */
   constructor(states: number, bytes: number) {
     super(
-      `this graph has no small separators, which cch needs: one has ${figure(states)} nodes or more, and the index would take at least ${size(bytes)}. Use --algorithm auto`,
+      `this graph has no small separators, which cch needs: one has ${figure(states)} nodes or more. The index would take at least ${size(bytes)}, and a time that grows with the cube of each separator. Use --algorithm auto`,
     );
   }
 }

@@ -64,7 +64,7 @@ export async function customize(
 
   const memory = context.memory - fixed - (blocks.witnesses?.byteLength ?? 0);
   const hubs = await findHubs(dissection, customization, graph.integral, { ...context, memory }).catch((error) => {
-    throw error instanceof IndexTooLarge ? new IndexTooLarge(error.bytes + context.memory - memory, true) : error;
+    throw error instanceof IndexTooLarge ? new IndexTooLarge(error.bytes + context.memory - memory) : error;
   });
   return { blocks, hubs };
 }
