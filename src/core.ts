@@ -1,10 +1,10 @@
 // `pathmill/core`: maps from arrays and a planner on the calling thread, with nothing of Node.
 
+import { InputError } from './base/errors.js';
 import type { RouteMap } from './map/map.js';
 import { type CoreOptions, CorePlanner, checkPlannerOptions, prepareHere, type Wanted } from './routing/planner.js';
 import type { FoundOn } from './routing/route-types.js';
 
-export { InputError } from './base/errors.js';
 export type { Progress } from './base/progress.js';
 export type { Change } from './map/changes.js';
 export { createGraph, createGrid, type GraphArrays, type GridArrays } from './map/from-arrays.js';
@@ -18,6 +18,7 @@ export type { MapView } from './search/heuristics/map-view.js';
 export type { HeuristicFunction } from './search/heuristics/module.js';
 export type { Estimate } from './search/search.js';
 export type { CoreOptions as PlannerOptions, CorePlanner as Planner, RouteMap };
+export { InputError };
 
 /** Prepares to plan routes on `map`. */
 export async function createPlanner<
@@ -27,5 +28,7 @@ export async function createPlanner<
   G extends boolean = false,
 >(map: M, options: CoreOptions & Wanted<P, E, G> = {}): Promise<CorePlanner<FoundOn<M, Required<Wanted<P, E, G>>>>> {
   checkPlannerOptions(map, options);
+  if (Reflect.get(options, 'index'))
+    throw new InputError('pathmill/core keeps no index file. The planner of pathmill does');
   return new CorePlanner(await prepareHere(map, options), options);
 }

@@ -106,3 +106,16 @@ test('trees are shared by queries in any order, and the report stays the same', 
   // A timed run takes its queries in turn.
   expect(await rowsBy(false)).toEqual((await rowsBy(true)).map(({ micros: _, ...row }) => row));
 });
+
+test('a slip in an argument is named', async () => {
+  const cells = { width: 2, height: 2, costs: [1, 1, 1, 1] };
+  const grid = createGrid(cells);
+  expect(() => createGrid({ ...cells, moves: '4' })).toThrow(/not the text "4"/);
+  expect(() => createGrid({ ...cells, width: 2.5 })).toThrow(/width must be a whole number/);
+  expect(() => createGrid({ ...cells, costs: [1, null, 1, 1] })).toThrow(/item 1 of costs/);
+  await expect(createPlanner(grid, { moves: 4 })).rejects.toThrow(/belong to the map/);
+  await expect(createPlanner(grid, { path: true })).rejects.toThrow(/called paths/);
+  await expect(createPlanner(grid, { index: 'kept' })).rejects.toThrow(/no index file/);
+  const planner = await createPlanner(grid, { moves: 8 });
+  expect(() => planner.route(['0', 1], [1, 1])).toThrow(/the text "0", 1 is not a point/);
+});

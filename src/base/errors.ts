@@ -54,16 +54,24 @@ export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** A value for a message. Text that could pass for a number is called text. */
+export function described(value: unknown): string {
+  if (typeof value !== 'string') return String(value);
+  return Number.isNaN(Number.parseFloat(value)) ? quote(value) : `the text ${quote(value)}`;
+}
+
 export function oneOf<T extends string | number>(option: string, value: unknown, choices: readonly T[]): T {
   const choice = choices.find((candidate) => candidate === value);
   if (choice !== undefined) return choice;
-  throw new InputError(`${option} must be one of ${choices.join(', ')}, not ${quote(String(value))}`);
+  throw new InputError(
+    `${option} must be one of ${choices.join(', ')}, not ${choices.some((own) => String(own) === value) ? described(value) : quote(String(value))}`,
+  );
 }
 
 export function inRange(option: string, value: number, least: number, most = Number.MAX_VALUE): number {
   if (typeof value === 'number' && value >= least && value <= most) return value;
   const range = most >= Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
-  throw new InputError(`${option} must be a number ${range}, not ${value}`);
+  throw new InputError(`${option} must be a number ${range}, not ${described(value)}`);
 }
 
 export function wholeInRange(option: string, value: number, least: number, most = Number.MAX_SAFE_INTEGER): number {

@@ -1,4 +1,4 @@
-import { InputError, quote, within } from '../base/errors.js';
+import { described, InputError, wholeInRange, within } from '../base/errors.js';
 import { checkOptions } from '../base/option.js';
 import { Cells } from './grid/cells.js';
 import { buildGrid, type Grid } from './grid/grid.js';
@@ -53,8 +53,8 @@ export function createGrid(arrays: GridArrays): GridMap {
   const gridOf = (owner: string, floor: FloorArrays, optional: string[]): Grid => {
     checkKeys(owner, floor, ['width', 'height', 'costs'], optional);
     const { width, height, costs } = floor;
-    checkLengths(width * height, { costs });
-    return buildGrid({ width, height, costAt: (cell) => numberAt(costs, cell) }, arrays);
+    checkLengths(wholeInRange('width', width, 0) * wholeInRange('height', height, 0), { costs });
+    return buildGrid({ width, height, costAt: (cell) => numberAt('costs', costs, cell) }, arrays);
   };
   const ground = gridOf('createGrid', arrays, [...Object.keys(GRID_RULES), 'links', 'floors']);
   checkMovement(arrays, (arrays.links ?? arrays.floors) !== undefined);
@@ -78,20 +78,21 @@ export function createGraph(arrays: GraphArrays): Graph {
   checkOptions(GRAPH_RULES, arrays);
   const { from, to, cost, id, sums = {}, nodes, turns } = arrays;
   checkLengths(from.length, { from, to, cost, ...sums, id: id ?? from });
-  const measures = Object.values(sums);
+  const measures = Object.entries(sums);
   const builder = new GraphBuilder(arrays, { measures: Object.keys(sums), ids: id !== undefined });
   builder.reserve(0, from.length);
   for (let edge = 0; edge < from.length; edge++) {
-    for (let i = 0; i < measures.length; i++) builder.measured[i] = numberAt(measures[i], edge);
+    for (let i = 0; i < measures.length; i++) builder.measured[i] = numberAt(measures[i][0], measures[i][1], edge);
     builder.beginEdge(id && String(id[edge]));
-    builder.addForward(builder.node(idAt(from, edge)), builder.node(idAt(to, edge)), numberAt(cost, edge));
+    builder.addForward(builder.node(idAt(from, edge)), builder.node(idAt(to, edge)), numberAt('cost', cost, edge));
   }
   if (nodes) {
     checkKeys('nodes', nodes, ['id', 'x', 'y'], ['geographic']);
     const { id: names, x, y, geographic = false } = nodes;
     checkLengths(names.length, { x, y });
     builder.geographic = geographic;
-    for (let i = 0; i < names.length; i++) builder.place(builder.node(idAt(names, i)), numberAt(x, i), numberAt(y, i));
+    for (let i = 0; i < names.length; i++)
+      builder.place(builder.node(idAt(names, i)), numberAt('x', x, i), numberAt('y', y, i));
   }
   if (turns) checkKeys('turns', turns, ['from', 'via', 'to', 'cost'], []);
   if (turns) builder.turnRules.push((roads) => rulesOf(turns, roads));
@@ -132,9 +133,7 @@ function idAt(array: ArrayLike<string | number>, index: number): string {
   throw new InputError(`item ${index} of an array must be a node's id, not ${id === '' ? 'blank' : id}`);
 }
 
-function numberAt(array: ArrayLike<number>, index: number): number {
+function numberAt(name: string, array: ArrayLike<number>, index: number): number {
   if (Number.isFinite(array[index])) return array[index];
-  throw new InputError(
-    `item ${index} of an array must be a finite number, not ${typeof array[index] === 'string' ? quote(String(array[index])) : String(array[index])}`,
-  );
+  throw new InputError(`item ${index} of ${name} must be a finite number, not ${described(array[index])}`);
 }

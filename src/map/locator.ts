@@ -1,4 +1,4 @@
-import { InputError } from '../base/errors.js';
+import { described, InputError } from '../base/errors.js';
 import type { Ids } from '../base/ids.js';
 import type { RouteMap } from './map.js';
 import { OFF_MAP, type PlaceList } from './places.js';
@@ -46,7 +46,8 @@ export class Locator {
   /** With `degrees`, x is a longitude and y a latitude. On a map with floors, z is the number of one. */
   addPoint(list: PlaceList, x: number, y: number, degrees = false, z = NaN): void {
     const { space } = this;
-    if (!(Number.isFinite(x) && Number.isFinite(y))) throw new InputError(`${x}, ${y} is not a point`);
+    if (!(Number.isFinite(x) && Number.isFinite(y)))
+      throw new InputError(`${described(x)}, ${described(y)} is not a point`);
     this.expectPoints(degrees);
     if (space.cells?.hasFloors) list.addPoint(space.nodeAt(x, y, degrees, z || 0), x, y, z || 0);
     else list.addPoint(space.nodeAt(x, y, degrees), x, y, space.hasHeights ? z : NaN);

@@ -6,7 +6,7 @@ import type { Change } from '../map/changes.js';
 import { Locator } from '../map/locator.js';
 import type { RouteMap } from '../map/map.js';
 import { withSnapping } from '../map/movement.js';
-import { SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
+import { type GridRules, SNAP_OPTIONS, type SnapOptions } from '../map/options.js';
 import { MISSING, PlaceList, type Places } from '../map/places.js';
 import type { Graph } from '../map/roads/graph.js';
 import { type Snapping, snappingOn, type ToDegrees, withStreetsFound } from '../map/roads/snap/snapping.js';
@@ -59,7 +59,13 @@ const UNLIMITED = { ms: Infinity, bytes: Infinity };
 export function checkPlannerOptions(map: RouteMap, options: CoreOptions): void {
   if (typeof map?.nodeCount !== 'number')
     throw new InputError('a planner needs a map from createGrid, createGraph or loadMap');
-  const { heuristic } = options;
+  const { heuristic, moves, corners, turnCost, path } = options as CoreOptions & GridRules & { path?: unknown };
+  // One object may have the options of the map too, as long as the map was made with them.
+  const differs =
+    'moves' in map && ((moves ?? map.moves) !== map.moves || (corners ?? map.corners) !== map.corners || turnCost);
+  if (differs)
+    throw new InputError('moves, corners and turnCost belong to the map. Give them to createGrid or loadMap');
+  if (path === true) throw new InputError('a planner has no option path. It is called paths');
   heuristicNamed(heuristic);
   checkSearchOptions({
     ...resolve(SNAP_OPTIONS, options),
