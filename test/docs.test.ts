@@ -50,7 +50,9 @@ test.each(pages)('%s works as written', (page) => {
       );
     if (kind === 'js run') commands.push(`"$NODE" ${here.write('example.mjs', code)}`);
     for (const line of commands.filter((command) => command !== '' && !command.startsWith('npm '))) {
-      const { status, stdout, stderr } = here.shell(line);
+      // The README's commands get a shell and a process, as does any line that needs them.
+      const words = page === 'README.md' ? undefined : /^pathmill ([\w ./:,=%-]+)$/.exec(line)?.[1].trim().split(/ +/);
+      const { status, stdout, stderr } = words ? here.warmly(words) : here.shell(line);
       printed += stdout;
       expect(status, `${line}\n${stderr}`).toBe(Number(/# exits (\d)/.exec(line)?.[1] ?? 0));
     }
