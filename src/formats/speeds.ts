@@ -83,7 +83,7 @@ export async function readSpeeds(
       read(fields);
       rows++;
       if (!set(fields) && missed++ === 0) firstMissed = table.line;
-      if (speeds.replaced === 0 || firstReplacing > 0) return;
+      if (firstReplacing > 0 || !speeds.hasReplaced) return;
       firstReplacing = table.line;
       if (qualifiers.length > 0)
         throw new InputError(

@@ -16,8 +16,8 @@ const [ROWS, SEGMENTS] = [2, 3];
 export class SpeedTable {
   readonly finder: RowFinder;
   readonly segments: RowSegments;
-  /** How often a slot has been given other speeds than it had. */
-  replaced = 0;
+  /** Whether a slot has been given other speeds than it had. */
+  hasReplaced = false;
   /** For each slot in turn: how many were set before it last was, and its speeds. */
   private readonly values = new FloatList();
   private setCount = 0;
@@ -124,7 +124,7 @@ export class SpeedTable {
       checkSize('speeds', (this.slotCount + 1) * given.length);
       values.extend(given.length + 1);
       slots[key] = this.slotCount;
-    } else if (this.differs(slots[key] - 1)) this.replaced++;
+    } else this.hasReplaced ||= this.differs(slots[key] - 1);
     const at = (slots[key] - 1) * (given.length + 1);
     values.items[at] = this.setCount++;
     for (let i = 0; i < given.length; i++) values.items[at + 1 + i] = given[i];
