@@ -14,6 +14,9 @@ export function speedUnitIn(text: string): number | undefined {
   return UNITS.find(([spelling]) => spelling.test(words))?.[1];
 }
 
-export function unknownUnit(text: string): InputError {
-  return new InputError(`a unit of speed is km/h, mph, m/s or knots, not ${quote(text)}`);
+/** The same for a text that must be a unit. */
+export function knownUnit(text: string): number {
+  const size = speedUnitIn(text);
+  if (size) return size;
+  throw new InputError(`a unit of speed is km/h, mph, m/s or knots, not ${quote(text)}`);
 }

@@ -8,7 +8,7 @@ import { BOTH_WAYS, SpeedTable } from '../map/roads/speed-table.js';
 import { EDGE_NAMES, plainWay } from './changes.js';
 import { openTable, openTableFile } from './layers/formats.js';
 import type { MetricOptions, TableOptions } from './options.js';
-import { speedUnitIn, unknownUnit } from './speed-units.js';
+import { knownUnit, speedUnitIn } from './speed-units.js';
 import { checkNoError, isNull } from './table/blanks.js';
 import { savedTime, timeOfDay } from './table/clock.js';
 import type { TableLayout } from './table/dialect.js';
@@ -154,7 +154,7 @@ function speedColumns(header: Header, wanted?: string): { columns: number[]; sta
   return { columns, starts: Int32Array.from(columns, (column) => times[column]) };
 }
 
-/** Returns the function that puts a row's speeds into `speeds`, in metres a second. Their unit is the row's, the column's or the title's. */
+/** Returns the function that puts a row's speeds into `speeds`, in metres a second. Their unit is the cell's, the row's, the column's or the title's. */
 function speedReader(
   table: Table,
   header: Header,
@@ -166,15 +166,14 @@ function speedReader(
   const titles = columns.map((column) => (mayBeTime(names[column]) ? `the speed at ${names[column]}` : names[column]));
   const numbers = columns.map((column, i) => table.numbers(titles[i], column));
   const units = columns.map((column) => {
-    const [unit, stated] = [speedUnitIn(names[column]), /[([](.*(?:\/| per ).*)[)\]]/.exec(names[column])?.[1]];
-    if (!unit && stated) throw unknownUnit(stated);
-    return unit ?? speedUnitIn(table.title ?? '') ?? 1;
+    const stated = /[([](.*(?:\/| per ).*)[)\]]/.exec(names[column])?.[1];
+    return speedUnitIn(names[column]) ?? (stated ? knownUnit(stated) : (speedUnitIn(table.title ?? '') ?? 1));
   });
   let [stated, ownUnit] = ['', undefined as number | undefined];
   return (fields) => {
     if (unitColumn >= 0 && fields[unitColumn] !== stated) {
-      [stated, ownUnit] = [fields[unitColumn], speedUnitIn(fields[unitColumn])];
-      if (!ownUnit && !isNull(stated)) throw unknownUnit(stated);
+      stated = fields[unitColumn];
+      ownUnit = isNull(stated) ? undefined : knownUnit(stated);
     }
     for (let i = 0; i < columns.length; i++) {
       const text = fields[columns[i]];
@@ -182,7 +181,8 @@ function speedReader(
       const speed = isNull(text) ? NaN : numbers[i].read(text);
       if (speed < 0) throw new InputError(`${titles[i]} is negative: ${text}. To close an edge, give 0`);
       if (speed > 0) inRange(titles[i], speed, SLOWEST, FASTEST);
-      speeds[i] = (speed * (ownUnit ?? units[i])) / 3.6;
+      const shown = table.unitAt(columns[i]);
+      speeds[i] = (speed * (shown ? knownUnit(shown) : (ownUnit ?? units[i]))) / 3.6;
     }
   };
 }

@@ -2,7 +2,23 @@ import { expect, test } from 'vitest';
 import { geoJson, library, near } from '../support/folder.js';
 import { workbook } from '../support/writers.js';
 
-const FORMATS = ['00000', '"S"000', '[h]:mm:ss', '#,##0', '0.0', '0.00'];
+const FORMATS = [
+  '00000',
+  '"S"000',
+  '[h]:mm:ss',
+  '#,##0',
+  '0.0',
+  '0.00',
+  '0\\ "mph"',
+  '00 "mph"',
+  'General" mph"',
+  '0.0\\ \\m\\p\\h;0',
+  '0 "km/h"',
+  '_(0 "mph"_)',
+  '0 "ft/s"',
+  '0.0 "km"',
+  '0 "m"',
+];
 const styles = {
   'xl/styles.xml': `<styleSheet><numFmts>${FORMATS.map((code, i) => `<numFmt numFmtId="${164 + i}" formatCode='${code}'/>`).join('')}</numFmts>
     <cellXfs>${FORMATS.map((_, i) => `<xf numFmtId="${164 + i}"/>`).join('')}</cellXfs></styleSheet>`,
@@ -118,4 +134,49 @@ test('a header may take two rows', async () => {
     'q.xlsx': workbook({ Trips: rows }, {}, ['A1:B1', 'C1:D1']),
   });
   expect(await here.answers('run', { map: 'm.geojson', queries: 'q.xlsx' })).toEqual(near([111.195]));
+});
+
+test('skips typed totals under a number format', async () => {
+  const rows = [
+    ['a', 'b', shown(1.5, '0.00'), 'x'],
+    ['b', 'c', shown(2, '0 "m"'), 'x'],
+    ['Total', undefined, shown(3.5, '0.00')],
+  ];
+  expect(await costs(rows, ['a,c'])).toEqual([3.5]);
+});
+
+const atSpeed = (length, speed) =>
+  library({
+    'e.xlsx': workbook(
+      {
+        Roads: [
+          ['id', 'from', 'to', 'seconds', 'length'],
+          ['x', 'a', 'b', 1, length],
+        ],
+      },
+      styles,
+    ),
+    's.xlsx': workbook(
+      {
+        Speeds: [
+          ['edge', 'speed'],
+          ['x', speed],
+        ],
+      },
+      styles,
+    ),
+    'q.csv': 'start,goal\na,b\n',
+  }).answers('run', { map: 'e.xlsx', queries: 'q.csv', speeds: 's.xlsx', cost: 'seconds' });
+
+test.each(FORMATS.filter((format) => /h/.test(format) && !format.includes(':')))(
+  'obeys the unit of a speed shown as %s',
+  async (format) => {
+    const [seconds] = await atSpeed(shown(1000, '0 "m"'), shown(36, format));
+    expect(seconds).toBeCloseTo(format.includes('km') ? 100 : 100 / 1.609_344, 6);
+  },
+);
+
+test('refuses a speed or a length that is shown in another unit', async () => {
+  await expect(atSpeed(1000, shown(36, '0 "ft/s"'))).rejects.toThrow(/row 2.*unit of speed.*"ft\/s"/);
+  await expect(atSpeed(shown(1, '0.0 "km"'), 36)).rejects.toThrow(/row 2.*length is shown in km/);
 });

@@ -8,7 +8,7 @@ import { Header } from '../table/header.js';
 import { NumberColumn, type NumberReader } from '../table/numbers.js';
 import { type Keeper, Table } from '../table/table.js';
 import type { Feature, Layer, LayerRequest } from './layer.js';
-import { BINARY, Faulty, NULL_TEXT, Typed, textOf } from './values.js';
+import { BINARY, Faulty, NULL_TEXT, storedNumber, Typed, textOf } from './values.js';
 
 const SAMPLE_LENGTH = 200;
 
@@ -110,10 +110,13 @@ export class LayerTable extends Table {
     return { type, read };
   }
 
-  private numberAt(column: number): number | undefined {
+  override unitAt(column: number): string | undefined {
     const value = this.values[column];
-    const number = value instanceof Typed ? value.number : value;
-    return Number.isFinite(number) ? (number as number) + 0 : undefined;
+    return value instanceof Typed ? value.unit : undefined;
+  }
+
+  private numberAt(column: number): number | undefined {
+    return storedNumber(this.values[column]);
   }
 
   async *scan(onRow: (fields: string[]) => void): AsyncGenerator<void> {

@@ -35,10 +35,12 @@ export class CellReader {
 
   addStyle(formatId: string, pattern = formatId === '2' ? '0.00' : 'General'): void {
     const { type } = getFormatInfo(pattern);
+    const unit = wordsIn(pattern);
     if (type === 'time' || BUILT_IN_TIMES.test(formatId)) this.styles.push(durationOf);
     else if (type.startsWith('date') || BUILT_IN_DATES.test(formatId)) this.styles.push((days) => this.dateOf(days));
     else if (/^0\.0+$/.test(pattern)) this.styles.push((value) => decimalOf(value, pattern.length - 2));
-    else this.styles.push(showsId(pattern) ? (value) => idOf(value, pattern) : undefined);
+    else if (showsId(pattern)) this.styles.push((value) => idOf(value, pattern, unit));
+    else this.styles.push(unit ? (value) => new Typed(String(value), NUMBER, value, unit) : undefined);
   }
 
   takeCell({ t: type = 'n', s: style }: Record<string, string>, hasFormula: boolean): Cell {
@@ -62,6 +64,13 @@ export class CellReader {
   }
 }
 
+/** The text that a format shows beside a positive number, if it has a letter. */
+function wordsIn(pattern: string): string | undefined {
+  const literals = pattern.split(';')[0].match(/"[^"]*"|\\.|\//g) ?? [];
+  const words = literals.join('').replace(/["\\]/g, '').trim();
+  return /\p{L}/u.test(words) ? words : undefined;
+}
+
 /** A format that pads with zeros or adds letters, as `00000` and `"S"000` do. Decimals, thousands and units make an amount. */
 function showsId(pattern: string): boolean {
   const [positive] = pattern.replace(/\[[^\]]*\]/g, '').split(';');
@@ -69,10 +78,9 @@ function showsId(pattern: string): boolean {
   return !/[.,%Ee/?$€£]/.test(codes) && (/0.*0/.test(codes) || /^(?:"\p{L}|\\\p{L})/u.test(positive));
 }
 
-function idOf(value: number, pattern: string): Cell {
-  return Number.isInteger(value)
-    ? new Typed(format(pattern, value, { throws: false }).trim(), undefined, value)
-    : value;
+function idOf(value: number, pattern: string, unit?: string): Cell {
+  const text = Number.isInteger(value) ? format(pattern, value, { throws: false }).trim() : String(value);
+  return new Typed(text, undefined, value, unit);
 }
 
 /** Keeps the decimals that the format shows, since 1.1 and 1.10 are different ids. It never rounds the number. */

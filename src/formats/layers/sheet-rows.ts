@@ -1,6 +1,7 @@
 // What people add to a table in a spreadsheet: merged cells, a header of two rows, and rows of totals.
+
 import type { Cell } from './sheet-cells.js';
-import { textOf } from './values.js';
+import { storedNumber, textOf } from './values.js';
 import type { Range, Row } from './workbook.js';
 
 /** Gives every cell of a merged range the value of its first. Takes the rows from the top down. */
@@ -51,7 +52,7 @@ export class TotalRows {
       if (cell !== undefined && count++ === 0) isLabelled = typeof cell === 'string' && TOTAL.test(cell);
     }
     const addsUp = (column: number): boolean =>
-      this.sums.some((sums) => Math.abs((sums.get(column) ?? NaN) / Number(cells[column]) - 1) < 1e-3);
+      this.sums.some((sums) => Math.abs((sums.get(column) ?? NaN) / (storedNumber(cells[column]) ?? NaN) - 1) < 1e-3);
     const standsOut = count < this.lastCount || (sumsColumn && isLabelled);
     if (standsOut && (sumsColumn || (isLabelled && columns.some(addsUp)))) {
       this.sums[0].clear();
@@ -59,8 +60,8 @@ export class TotalRows {
     }
     this.lastCount = count;
     for (const column of columns) {
-      const cell = cells[column];
-      if (typeof cell === 'number') for (const sums of this.sums) sums.set(column, (sums.get(column) ?? 0) + cell);
+      const number = storedNumber(cells[column]);
+      if (number !== undefined) for (const sums of this.sums) sums.set(column, (sums.get(column) ?? 0) + number);
     }
     return false;
   }

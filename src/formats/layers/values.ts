@@ -17,7 +17,14 @@ export class Typed {
     readonly text: string,
     readonly type?: ValueType,
     readonly number?: number,
+    /** The words that a spreadsheet shows beside the number. */
+    readonly unit?: string,
   ) {}
+}
+
+export function storedNumber(value: unknown): number | undefined {
+  const number = value instanceof Typed ? value.number : value;
+  return Number.isFinite(number) ? (number as number) + 0 : undefined;
 }
 
 /** A cell that is bad input if it is read. `fault` follows the name of its column. */

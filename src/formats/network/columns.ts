@@ -26,7 +26,8 @@ export const TIME_NAMES = ['seconds', 'time', 'duration'];
 export const IN_SECONDS = /^(?:seconds|(?:travel[ _]?time|time|duration|cost)[ _(]+(?:s|secs?|seconds)\)?)$/i;
 /** The columns that hold an edge's metres, from the surest to the least sure. */
 const METRES_NAMES = ['metres', 'meters', 'lengthm', 'lengthmetres', 'lengthmeters', 'length'];
-const OTHER_UNIT = /[([](?:in )?(?:[kc]m|mi|ft|yd|(?:kilomet(?:re|er)|mile|yard)s?|feet)\.?[)\]]$/i;
+/** A length's unit that is not metres, alone or in brackets after a name. */
+export const OTHER_UNIT = /(?:^|[([])(?:in )?(?:[kc]m|mi|ft|yd|(?:kilomet(?:re|er)|mile|yard)s?|feet)\.?[)\]]?$/i;
 
 /** The names of a quantity along a line and against it, as AequilibraE, Esri and TransCAD write them. */
 const PAIRS = [

@@ -8,7 +8,7 @@ import { checkNoError, isNull } from '../table/blanks.js';
 import { plainIds } from '../table/node-ids.js';
 import { costReader } from '../table/numbers.js';
 import type { Table } from '../table/table.js';
-import { OWN_LENGTH } from './columns.js';
+import { OTHER_UNIT, OWN_LENGTH } from './columns.js';
 import { OPEN_BACKWARD, OPEN_FORWARD } from './direction.js';
 import type { Source } from './source.js';
 
@@ -47,8 +47,16 @@ export function recordReader(source: Source): (fields: string[], record: EdgeRec
     (column, i): ((fields: string[]) => number) => {
       if (column < 0) return () => (column === OWN_LENGTH ? NaN : 1);
       const read = costReader(header.names[column], table.numbers(header.names[column], column));
-      if (measures[i % measures.length].name !== ROW_METRES) return (fields) => read(fields[column]);
-      return (fields) => inRange(header.names[column], read(fields[column]), 0);
+      const { name, isMetres } = measures[i % measures.length];
+      if (!isMetres) return (fields) => read(fields[column]);
+      return (fields) => {
+        const unit = table.unitAt(column);
+        if (unit && OTHER_UNIT.test(unit))
+          throw new InputError(
+            `${header.names[column]} is shown in ${unit}, but speeds need metres. Add a column metres`,
+          );
+        return name === ROW_METRES ? inRange(header.names[column], read(fields[column]), 0) : read(fields[column]);
+      };
     },
   );
   const count = measures.length;

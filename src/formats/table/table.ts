@@ -75,6 +75,11 @@ export abstract class Table {
     return { read: (fields) => fields[column] };
   }
 
+  /** The unit that a spreadsheet's number format shows in this column of the present row. */
+  unitAt(_column: number): string | undefined {
+    return undefined;
+  }
+
   /** The fields of the present row, where a faulty cell is blank and does not throw. */
   peek(fields: string[]): string[] {
     return fields;
