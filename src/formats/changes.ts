@@ -19,6 +19,7 @@ import {
   LAT_NAMES,
   LON_NAMES,
   START_NODE_NAMES,
+  WAY_NAMES,
   X_NAMES,
   Y_NAMES,
 } from './table/header.js';
@@ -28,7 +29,7 @@ import { costReader } from './table/numbers.js';
 /** The columns that name an edge, a way, or two nodes. */
 export const EDGE_NAMES = {
   edge: ['edge', 'edgeid', 'link', 'linkid'],
-  way: ['way', 'wayid', 'osmway', 'osmwayid', 'osmid'],
+  way: WAY_NAMES,
   from: ['from', ...START_NODE_NAMES],
   to: ['to', ...GOAL_NODE_NAMES],
 };

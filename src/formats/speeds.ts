@@ -203,7 +203,7 @@ function placeSetter(header: Header, graph: Graph, speeds: SpeedTable): (fields:
     const head = at(fields, to);
     const isWay = at(fields, edge) === '';
     // Two nodes are enough on a map that knows no ways.
-    const hasWay = at(fields, way) !== '' && !(tail && !speeds.finder.table.ids);
+    const hasWay = at(fields, way) !== '' && !(tail && !speeds.finder.knowsWays);
     const name = isWay ? hasWay && plainWay(plainId(fields[way])) : plainEdge(fields[edge]);
     if (tail && head) {
       const start = nodeNamed(graph, plainNode(tail));

@@ -4,7 +4,7 @@ import { decode } from 'fast-png';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createPlanner, loadMap } from '../../dist/src/index.js';
 import { answers, dataset, folder, library, mapText, near, rowsOf, warmFolder } from '../support/folder.js';
-import { workbook } from '../support/writers.js';
+import { geopackage, workbook } from '../support/writers.js';
 
 /** The metres in a thousandth of a degree. */
 const UNIT = 111.195_08;
@@ -133,9 +133,29 @@ describe('a file of speeds', () => {
     ['id,from,to,seconds,length (km)\nx,a,b,10,1\n', 'edge', /needs the length of each edge/],
     ['id,from,to,seconds,metres\nx,a,b,10,-5\n', 'edge', /line 2.*metres must be/],
     ['from,to,seconds,metres,osmid\na,b,10,5,7\n', 'way', /knows no ways/],
+    ['id,from,to,seconds,metres,osmid\n1,a,b,10,5,7\n', 'way', /knows no ways/],
   ])('is refused on the edges %j', (edges, name, cause) => {
     const here = warmFolder({ 'e.csv': edges, 'q.csv': 'start,goal\na,b\n', 's.csv': `${name},speed\n1,9\n` });
     expect(here.refusal('run e.csv q.csv --cost seconds --speeds s.csv')).toMatch(cause);
+  });
+
+  test('does not take the number of a feature for its way', () => {
+    const geometry = {
+      type: 'LineString',
+      coordinates: [
+        [0, 0],
+        [0.001, 0],
+      ],
+    };
+    const here = warmFolder({
+      'q.csv': 'start_lon,start_lat,goal_lon,goal_lat\n0,0,0.001,0\n',
+      'ways.csv': 'way,speed\n1,20\n',
+      'edges.csv': 'edge,speed\n1,20\n',
+    });
+    geopackage(here.at('e.gpkg'), { roads: [{ properties: { fid: 1, seconds: 10 }, geometry }] });
+    const withSpeeds = 'run e.gpkg q.csv --cost seconds --speeds';
+    expect(here.refusal(`${withSpeeds} ways.csv`)).toMatch(/knows no ways/);
+    expect(answers(here.rows(`${withSpeeds} edges.csv`))).toEqual(near([seconds(1, 20)]));
   });
 
   test('is for a table of edges too, if that has seconds and metres', () => {

@@ -63,7 +63,7 @@ export function geopackage(path, layers, definition = DEGREES) {
     db.run('INSERT INTO gpkg_contents VALUES (?, ?)', [layer, features[0].geometry ? 'features' : 'attributes']);
     if (features[0].geometry) db.run("INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', 1)", layer);
     db.exec(
-      `CREATE TABLE "${layer}" (${names.map((name) => `"${name}", `).join('')}${features[0].geometry ? 'geom' : 'note'})`,
+      `CREATE TABLE "${layer}" (${names.map((name) => `"${name}"${name === 'fid' ? ' INTEGER PRIMARY KEY' : ''}, `).join('')}${features[0].geometry ? 'geom' : 'note'})`,
     );
     for (const { properties, geometry } of features) {
       const blob = geometry ? Buffer.concat([Buffer.from('GP\0\x01\x01\0\0\0', 'latin1'), wkb(geometry)]) : null;

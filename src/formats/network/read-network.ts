@@ -4,7 +4,7 @@ import { ROUTE_COST } from '../layers/route-graph.js';
 import type { MapOptions } from '../options.js';
 import type { Profile } from '../osm/profile.js';
 import { addJunctionRules, addOffStreet, type Signs } from '../osm/traffic.js';
-import { Header } from '../table/header.js';
+import { Header, WAY_NAMES } from '../table/header.js';
 import type { Table } from '../table/table.js';
 import { edgeColumns, IN_SECONDS, namesBothEnds, OWN_LENGTH } from './columns.js';
 import { directionRule } from './direction.js';
@@ -48,12 +48,14 @@ async function readRecords(
   const profile = await profileFor(header, options);
   const hasSpeeds = profile !== undefined && accessIn(header) === 'tags';
   const columns = table.locating(() => edgeColumns(header, options, areLines, hasSpeeds));
+  const hasOwnIds = header.has(WAY_NAMES) || (columns.id < 0 && table.key?.isSerial);
   if (columns.id < 0) columns.id = table.key?.column ?? -1;
   const input = { table, header, columns, options, areLines, hasSpeeds };
   const own = table.locating(() => directionRule(input));
   const direction = profile ? (await import('./traveller.js')).forTraveller(own, header, profile, areLines) : own;
   const source = { ...input, direction, access: new AccessSurvey(header), geometry };
   const network = await (areLines ? readLines(source, prefersVertices) : readRows(source));
+  if (hasOwnIds) network.builder.hasOwnIds = true;
   const [cost] = columns.measures;
   if (cost.isTime || IN_SECONDS.test(cost.name)) network.builder.costUnit = 'seconds';
   else if (cost.forward === OWN_LENGTH && (network.builder.geographic || cost.isMetres))

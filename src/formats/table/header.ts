@@ -45,6 +45,7 @@ export const GOAL_NODE_NAMES = [
   'termnode',
   'tnode',
 ];
+export const WAY_NAMES = ['way', 'wayid', 'osmway', 'osmwayid', 'osmid'];
 export const EDGE_ID_NAMES = ['id', 'edgeid', 'linkid'];
 
 /** A table's column names. Columns are numbered from 0, and -1 is one that is not there. */

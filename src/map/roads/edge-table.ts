@@ -49,6 +49,8 @@ export interface EdgeTable {
   flags?: Uint8Array;
   /** `ids`, `names` and `shapes` have an item for each edge, and not for each row. */
   ids?: TextColumn;
+  /** Set if the ids are not those of OpenStreetMap's ways, which they could match by chance. */
+  hasOwnIds?: boolean;
   /** The name of the street that each edge is part of, for people. */
   names?: TextColumn;
   shapes?: Shapes;

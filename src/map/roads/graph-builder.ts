@@ -37,6 +37,7 @@ export class GraphBuilder {
   crs?: Crs;
   costUnit?: 'seconds' | 'metres';
   bansUTurns?: boolean;
+  hasOwnIds?: boolean;
   /** The measures of the rows about to be added. */
   readonly measured: Float64Array;
   /** Why the shapes cannot be trusted, if they cannot. */
@@ -190,6 +191,7 @@ export class GraphBuilder {
       edge: edgeOfRow && sharedCopy(edgeOfRow.view()),
       flags: flagsOfRow.length > 0 ? sharedCopy(flagsOfRow, rowCount) : undefined,
       ids: this.edgeIds?.share(),
+      hasOwnIds: this.hasOwnIds,
       names: this.edgeNames?.share(),
     };
     const isPlaced = this.points.length > 0 || (this.shapes?.points.length ?? 0) > 0;

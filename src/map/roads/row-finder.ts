@@ -83,11 +83,17 @@ export class RowFinder {
     this.table = edgesOf(graph);
   }
 
+  get knowsWays(): boolean {
+    return this.table.ids !== undefined && !this.table.hasOwnIds;
+  }
+
   byName(isWay: boolean): RowsByName {
     const { table, graph } = this;
     if (!table.edge) throw new InputError(NO_EDGE_TABLE);
-    if (isWay && !table.ids)
-      throw new InputError("this map's edges have no ids, so it knows no ways. Name an edge by its nodes from and to");
+    if (isWay && !this.knowsWays)
+      throw new InputError(
+        "this map's edges are not named by their ways, so it knows no ways. Give a column edge, or from and to",
+      );
     const numberOf = graph.inner && ((edge: number): number => wayNumberOf(table.ids as TextColumn, edge));
     this.named[Number(isWay)] ??= isWay ? new RowsByName(table, wayOf, numberOf) : new RowsByName(table);
     return this.named[Number(isWay)];
