@@ -1,6 +1,6 @@
 // From the names that users give to the rows of an edge table.
 
-import { IntList, lastAtMost } from '../../base/arrays.js';
+import { IntList } from '../../base/arrays.js';
 import { InputError } from '../../base/errors.js';
 import { emptyIds, findId, type Ids, idAt, internId, internNumber } from '../../base/ids.js';
 import type { TextColumn } from '../../base/text-column.js';
@@ -8,7 +8,6 @@ import { WHOLE_ROW } from '../changes.js';
 import { groupBy } from '../network.js';
 import { type EdgeTable, edgeId, NO_EDGE_TABLE, type Shapes } from './edge-table.js';
 import { edgesOf, type Graph } from './graph.js';
-import { edgeOfInner } from './inner-nodes.js';
 
 /** The rows of an edge table, by the name of their edge. */
 export class RowsByName {
@@ -72,11 +71,19 @@ function wayNumberOf({ bytes, offsets }: TextColumn, edge: number): number {
   return number;
 }
 
+/** For each inner node, the last row of its edge, or -1. Bisecting for it would miss the cache on every row of a long file. */
+function lastRowsOfInner(edge: Int32Array, { first }: Shapes): Int32Array {
+  const rows = new Int32Array(first[first.length - 1]).fill(-1);
+  for (let row = 0; row < edge.length; row++) rows.fill(row, first[edge[row] >> 1], first[(edge[row] >> 1) + 1]);
+  return rows;
+}
+
 /** Each of its indexes is built when it is first needed. */
 export class RowFinder {
   readonly table: EdgeTable;
   private readonly named: RowsByName[] = [];
   private byTail?: ReturnType<typeof groupBy>;
+  private lastRowOfInner?: Int32Array;
   private readonly found = new IntList();
 
   constructor(private readonly graph: Graph) {
@@ -111,9 +118,10 @@ export class RowFinder {
       return found;
     }
     // An edge with inner nodes has one row or two, side by side.
-    const [edges, wanted] = [table.edge as Int32Array, edgeOfInner(table.shapes as Shapes, inner)];
-    for (let row = lastAtMost(edges, 2 * wanted + 1); row >= 0 && edges[row] >> 1 === wanted; row--)
-      this.consider(row, from, to);
+    const edge = table.edge as Int32Array;
+    this.lastRowOfInner ??= lastRowsOfInner(edge, table.shapes as Shapes);
+    const last = this.lastRowOfInner[inner];
+    for (let row = last; row >= 0 && edge[row] >> 1 === edge[last] >> 1; row--) this.consider(row, from, to);
     return found;
   }
 
